@@ -1,0 +1,381 @@
+/* Hone: an auto-tuned BLAS for OpenCL devices.
+ *
+ * This header works on views: a few functions that take any layout, structure and mix of types.
+ * hone_blas.h has the same routines under their classic names.
+ *
+ * Every routine ends, as OpenCL's own commands do, in (wait_count, wait_list, event). It enqueues
+ * its work and returns at once. The work starts after the listed events, and *event, unless NULL,
+ * completes when all of it is done. A routine that refuses its arguments has enqueued nothing.
+ * Every function may be called from any thread.
+ *
+ * SPDX-License-Identifier: Apache-2.0
+ */
+#ifndef HONE_H
+#define HONE_H
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
+#ifdef __APPLE__
+#include <OpenCL/opencl.h>
+#else
+#include <CL/cl.h>
+#endif
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(HONE_BUILDING)
+#define HONE_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define HONE_API __attribute__((visibility("default")))
+#else
+#define HONE_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define HONE_VERSION_MAJOR 0
+#define HONE_VERSION_MINOR 1
+#define HONE_VERSION_PATCH 0
+
+/* The version of the library in use, such as "0.1.0". */
+HONE_API const char *hone_version(void);
+
+/* ---- Errors ---------------------------------------------------------------------------------- */
+
+/* Later versions may add to every enum here. */
+typedef enum hone_status {
+  HONE_SUCCESS = 0,
+  HONE_INVALID_ARGUMENT = 1,   /* a null pointer, an unknown flag, a type that does not suit */
+  HONE_INVALID_SIZE = 2,       /* a negative size, or sizes that do not agree */
+  HONE_INVALID_STRIDE = 3,     /* a leading dimension or increment that BLAS forbids */
+  HONE_INVALID_BUFFER = 4,     /* null, not a buffer, another context's, or a read-only output */
+  HONE_BUFFER_TOO_SMALL = 5,   /* the operand reaches outside its buffer */
+  HONE_OVERLAPPING_OUTPUT = 6, /* two elements of an output share an address */
+  HONE_UNSUPPORTED = 7,        /* the device cannot do this: double precision without fp64 */
+  HONE_NO_DEVICE = 8,          /* no OpenCL platform, or no device matches HONE_DEVICE */
+  HONE_OUT_OF_MEMORY = 9,      /* on the host or on the device */
+  HONE_BUILD_FAILED = 10,      /* the driver compiled none of the kernels that could serve */
+  HONE_OPENCL_ERROR = 11,      /* any other failure of the driver */
+  HONE_FILE_ERROR = 12         /* a file cannot be read or written, or is damaged */
+} hone_status;
+
+/* The status's own name, such as "HONE_INVALID_SIZE". */
+HONE_API const char *hone_status_name(hone_status status);
+
+/* What went wrong in the calling thread's last failed call, such as "A needs 4096 elements, its
+ * buffer holds 4000". The text, like the two details below, lasts until that thread's next call. */
+HONE_API const char *hone_error_message(void);
+
+/* The argument at fault, such as "A" or "incx"; "" if the failure was no argument's. */
+HONE_API const char *hone_error_argument(void);
+
+/* OpenCL's code, if the driver reported the failure; otherwise CL_SUCCESS. */
+HONE_API cl_int hone_error_opencl(void);
+
+/* ---- Handles --------------------------------------------------------------------------------- */
+
+/* A queue, with its scratch memory. Handles on one context and device share compiled kernels. */
+typedef struct hone_handle_s *hone_handle;
+
+/* Makes a handle that enqueues on `queue`, in order or out of order, and retains it. */
+HONE_API hone_status hone_create(cl_command_queue queue, hone_handle *handle);
+
+/* Makes a handle with a context and an in-order queue of its own, on hone_find_device(NULL). */
+HONE_API hone_status hone_create_default(hone_handle *handle);
+
+/* Releases a handle that no thread is calling. Enqueued work goes on. NULL is allowed. */
+HONE_API void hone_destroy(hone_handle handle);
+
+/* The handle's OpenCL objects, valid while it lives; NULL for a null handle. */
+HONE_API cl_command_queue hone_queue(hone_handle handle);
+HONE_API cl_context hone_context(hone_handle handle);
+HONE_API cl_device_id hone_device(hone_handle handle);
+
+/* Finds a device by its index in `hone devices`, or by part of its name in any letter case. With
+ * NULL the variable HONE_DEVICE selects; without that, a GPU is preferred. */
+HONE_API hone_status hone_find_device(const char *selector, cl_device_id *device);
+
+/* ---- Scalars and views ----------------------------------------------------------------------- */
+
+/* A routine computes in the widest type among its operands, and in fp32 at least. */
+typedef enum hone_type {
+  HONE_F16 = 1, /* half; needs no cl_khr_fp16 */
+  HONE_F32 = 2,
+  HONE_F64 = 3,
+  HONE_C32 = 4, /* a pair of F32 */
+  HONE_C64 = 5, /* a pair of F64 */
+  HONE_U32 = 6, /* indices only */
+  HONE_U64 = 7  /* indices only */
+} hone_type;
+
+/* The bytes in one element; 0 for an unknown type. */
+HONE_API size_t hone_type_size(hone_type type);
+
+/* Host conversions of half precision; the first rounds to nearest, ties to even. */
+HONE_API cl_half hone_half_from_double(double value);
+HONE_API double hone_half_to_double(cl_half value);
+
+/* A factor of any type. It is rounded to the type that the routine computes in. */
+typedef struct hone_scalar {
+  double real, imag;
+} hone_scalar;
+
+HONE_API hone_scalar hone_real(double real);
+HONE_API hone_scalar hone_complex(double real, double imag);
+
+/* These two have CBLAS's values. */
+typedef enum hone_layout { HONE_ROW_MAJOR = 101, HONE_COL_MAJOR = 102 } hone_layout;
+typedef enum hone_triangle { HONE_UPPER = 121, HONE_LOWER = 122 } hone_triangle;
+
+/* A structured matrix is square, and only its one triangle is ever read or written. */
+typedef enum hone_structure {
+  HONE_GENERAL = 0,
+  HONE_SYMMETRIC = 1,
+  HONE_HERMITIAN = 2,      /* the diagonal's imaginary parts are read, and written, as zero */
+  HONE_TRIANGULAR = 3,     /* zero outside the triangle */
+  HONE_UNIT_TRIANGULAR = 4 /* and one on the diagonal, which is not read */
+} hone_structure;
+
+typedef enum hone_storage {
+  HONE_DENSE = 0,
+  HONE_BAND = 1,  /* addressed as dense; zero, and not touched, outside the band */
+  HONE_PACKED = 2 /* a triangle without gaps: strides (1, 0) by columns, (0, 1) by rows */
+} hone_storage;
+
+/* A matrix, a vector (one column) or a batch of them, inside a buffer. Element (i, j) of matrix b
+ * lies at offset + i * row_stride + j * col_stride + b * batch_stride, counted in elements. Strides
+ * may be negative and, in an input, zero. An input with a batch of 1 serves the whole batch.
+ * Start from one of the functions below, then set any field. */
+typedef struct hone_view {
+  cl_mem buffer;
+  const char *name; /* what error messages call it; NULL for the parameter's name */
+  uint64_t offset;
+  int64_t rows, cols, batch;
+  int64_t row_stride, col_stride, batch_stride;
+  int64_t lower_bands, upper_bands; /* HONE_BAND: the diagonals below and above the main one */
+  hone_type type;
+  hone_structure structure;
+  hone_triangle triangle; /* the stored one, unless HONE_GENERAL */
+  hone_storage storage;
+  int32_t conjugate;   /* nonzero: an input is read conjugated */
+  int32_t reserved[9]; /* zero */
+} hone_view;
+
+/* Elements side by side from the start of the buffer. */
+HONE_API hone_view hone_vector(cl_mem buffer, hone_type type, int64_t length);
+HONE_API hone_view hone_matrix(cl_mem buffer, hone_type type, hone_layout layout, int64_t rows,
+                               int64_t cols);
+
+/* BLAS's band array, whose columns (rows, if row-major) are `ld` apart. Add to its offset to move
+ * it: that already points at element (0, 0). */
+HONE_API hone_view hone_band_matrix(cl_mem buffer, hone_type type, hone_layout layout, int64_t rows,
+                                    int64_t cols, int64_t lower_bands, int64_t upper_bands,
+                                    int64_t ld);
+
+/* BLAS's packed array of n (n + 1) / 2 elements. */
+HONE_API hone_view hone_packed_matrix(cl_mem buffer, hone_type type, hone_layout layout, int64_t n,
+                                      hone_structure structure, hone_triangle triangle);
+
+/* Other views of the same memory. These check nothing; the routine that gets the result does. */
+HONE_API hone_view hone_transposed(hone_view view);
+HONE_API hone_view hone_conjugated(hone_view view);
+HONE_API hone_view hone_structured(hone_view view, hone_structure structure,
+                                   hone_triangle triangle);
+HONE_API hone_view hone_batched(hone_view view, int64_t batch, int64_t batch_stride);
+
+/* The rows x cols block of a dense view that starts at (row, col), as a general matrix. */
+HONE_API hone_view hone_block(hone_view view, int64_t row, int64_t col, int64_t rows, int64_t cols);
+
+/* ---- Matrix routines -------------------------------------------------------------------------
+ * All take batches. With alpha = 0 the operands that it multiplies are not read, and with beta = 0
+ * neither is the output. Operands are all real or all complex. An output must not overlap an
+ * input, except in hone_copy. */
+
+/* C = alpha A B + beta C, all dense. One of A and B may be structured (SYMM, HEMM), or else C may
+ * be, and then only its triangle is computed (GEMMT, SYRK, HERK). */
+HONE_API hone_status hone_gemm(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
+                               hone_scalar beta, hone_view c, cl_uint wait_count,
+                               const cl_event *wait_list, cl_event *event);
+
+/* C = alpha A B' + alpha' B A' + beta C, where ' transposes if C is symmetric, and also conjugates
+ * if C is Hermitian (SYR2K, HER2K). */
+HONE_API hone_status hone_rank_2k(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
+                                  hone_scalar beta, hone_view c, cl_uint wait_count,
+                                  const cl_event *wait_list, cl_event *event);
+
+/* B = alpha A B, for a triangular A. A band or packed A takes a B of one column. For a product
+ * from the right, transpose both views. */
+HONE_API hone_status hone_trmm(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
+                               cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+
+/* B = alpha inverse(A) B, by substitution, with the operands of hone_trmm. */
+HONE_API hone_status hone_trsm(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
+                               cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+
+/* y = alpha A x + beta y, for an A of any structure and storage. */
+HONE_API hone_status hone_gemv(hone_handle handle, hone_scalar alpha, hone_view a, hone_view x,
+                               hone_scalar beta, hone_view y, cl_uint wait_count,
+                               const cl_event *wait_list, cl_event *event);
+
+/* A += alpha x transpose(y), on the stored part of A (GER, SYR, HER, SPR, HPR). */
+HONE_API hone_status hone_rank_1(hone_handle handle, hone_scalar alpha, hone_view x, hone_view y,
+                                 hone_view a, cl_uint wait_count, const cl_event *wait_list,
+                                 cl_event *event);
+
+/* A += alpha x y' + alpha' y x', with ' as in hone_rank_2k (SYR2, HER2, SPR2, HPR2). */
+HONE_API hone_status hone_rank_2(hone_handle handle, hone_scalar alpha, hone_view x, hone_view y,
+                                 hone_view a, cl_uint wait_count, const cl_event *wait_list,
+                                 cl_event *event);
+
+/* B = alpha A, converted to B's type, which may be complex where A's is real. A larger B is padded
+ * with zeros. A may have any structure and storage; a structured B gets only its triangle. A and B
+ * may overlap within one buffer, so a matrix can be transposed in place. */
+HONE_API hone_status hone_copy(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
+                               cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+
+/* ---- Vector routines -------------------------------------------------------------------------
+ * The element-wise ones take batches. Scalar results go to a view of one element on the device. */
+
+/* y = alpha x + beta y */
+HONE_API hone_status hone_axpby(hone_handle handle, hone_scalar alpha, hone_view x,
+                                hone_scalar beta, hone_view y, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event);
+
+/* x = alpha x. As in the reference BLAS this always multiplies: 0 times NaN is NaN. */
+HONE_API hone_status hone_scal(hone_handle handle, hone_scalar alpha, hone_view x,
+                               cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+
+/* z = alpha x y + beta z, element by element. z may be the very same view as x or y. */
+HONE_API hone_status hone_had(hone_handle handle, hone_scalar alpha, hone_view x, hone_view y,
+                              hone_scalar beta, hone_view z, cl_uint wait_count,
+                              const cl_event *wait_list, cl_event *event);
+
+/* Exchanges x and y. */
+HONE_API hone_status hone_swap(hone_handle handle, hone_view x, hone_view y, cl_uint wait_count,
+                               const cl_event *wait_list, cl_event *event);
+
+/* (x, y) = (c x + s y, c y - conjugate(s) x) */
+HONE_API hone_status hone_rot(hone_handle handle, hone_view x, hone_view y, double c, hone_scalar s,
+                              cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+
+/* Applies the modified rotation in the five elements of `param` to real x and y. */
+HONE_API hone_status hone_rotm(hone_handle handle, hone_view x, hone_view y, hone_view param,
+                               cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+
+/* Computes the rotation (c, s) that zeroes b, as BLAS's ROTG does. c has the real type of a. */
+HONE_API hone_status hone_rotg(hone_handle handle, hone_view a, hone_view b, hone_view c,
+                               hone_view s, cl_uint wait_count, const cl_event *wait_list,
+                               cl_event *event);
+
+/* Computes the five elements of a modified rotation, as BLAS's ROTMG does. */
+HONE_API hone_status hone_rotmg(hone_handle handle, hone_view d1, hone_view d2, hone_view x1,
+                                hone_view y1, hone_view param, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event);
+
+/* result = sum of x y. Conjugate x for DOTC; an F64 result gives DSDOT. */
+HONE_API hone_status hone_dot(hone_handle handle, hone_view x, hone_view y, hone_view result,
+                              cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+
+/* result = addend + sum of x y, summed in double precision whatever the types (SDSDOT). */
+HONE_API hone_status hone_dot_wide(hone_handle handle, hone_scalar addend, hone_view x, hone_view y,
+                                   hone_view result, cl_uint wait_count, const cl_event *wait_list,
+                                   cl_event *event);
+
+/* The magnitude of a complex element is |real| + |imag| here, as in BLAS, except in the norm. An
+ * index counts from 0 and is the first among equals; a NaN wins only in first place. */
+typedef enum hone_reduction {
+  HONE_NRM2 = 1,  /* the Euclidean norm, free of overflow and underflow on the way */
+  HONE_ASUM = 2,  /* the sum of magnitudes */
+  HONE_SUM = 3,   /* the sum; a real result of a complex x adds both parts */
+  HONE_IAMAX = 4, /* the index of the largest magnitude */
+  HONE_IAMIN = 5, /* the index of the smallest magnitude */
+  HONE_IMAX = 6,  /* the index of the largest value; magnitude, if complex */
+  HONE_IMIN = 7   /* the index of the smallest value; magnitude, if complex */
+} hone_reduction;
+
+/* Reduces x to one value, or to one index of type HONE_U32 or HONE_U64. An empty x gives 0. */
+HONE_API hone_status hone_reduce(hone_handle handle, hone_reduction reduction, hone_view x,
+                                 hone_view result, cl_uint wait_count, const cl_event *wait_list,
+                                 cl_event *event);
+
+/* ---- Batches by list ------------------------------------------------------------------------- */
+
+/* One problem of a list. The list is copied before the call returns. */
+typedef struct hone_batch_item {
+  hone_scalar alpha, beta;
+  uint64_t offsets[4]; /* added to the views' offsets, in the views' order; the rest are unused */
+} hone_batch_item;
+
+/* hone_gemm for each item, on single general matrices. */
+HONE_API hone_status hone_gemm_list(hone_handle handle, int64_t count, const hone_batch_item *items,
+                                    hone_view a, hone_view b, hone_view c, cl_uint wait_count,
+                                    const cl_event *wait_list, cl_event *event);
+
+/* hone_axpby for each item, on single vectors. */
+HONE_API hone_status hone_axpby_list(hone_handle handle, int64_t count,
+                                     const hone_batch_item *items, hone_view x, hone_view y,
+                                     cl_uint wait_count, const cl_event *wait_list,
+                                     cl_event *event);
+
+/* ---- Convolution -----------------------------------------------------------------------------
+ * All take batches. An image is a vector of channels * height * width elements, width fastest. Its
+ * matrix of patches has a row for each of the out_h * out_w window positions, out_w fastest, and a
+ * column for each of the channels * kernel_h * kernel_w taps, kernel_w fastest, where
+ *   out_h = (height + 2 pad_h - dilation_h (kernel_h - 1) - 1) / stride_h + 1,
+ * and 1 if the window is larger than the padded image. */
+
+typedef struct hone_window {
+  int64_t channels, height, width;
+  int64_t kernel_h, kernel_w, pad_h, pad_w, stride_h, stride_w, dilation_h, dilation_w;
+  int64_t flip;        /* nonzero reverses each channel's taps: convolution, not correlation */
+  int64_t reserved[4]; /* zero */
+} hone_window;
+
+/* Gives out_h and out_w. */
+HONE_API hone_status hone_window_output(const hone_window *window, int64_t *out_h, int64_t *out_w);
+
+/* Writes the image's matrix of patches. */
+HONE_API hone_status hone_im2col(hone_handle handle, const hone_window *window, hone_view image,
+                                 hone_view patches, cl_uint wait_count, const cl_event *wait_list,
+                                 cl_event *event);
+
+/* image = beta image + the patches, each added back to where it came from. */
+HONE_API hone_status hone_col2im(hone_handle handle, const hone_window *window, hone_view patches,
+                                 hone_scalar beta, hone_view image, cl_uint wait_count,
+                                 const cl_event *wait_list, cl_event *event);
+
+/* result = alpha patches(image) kernels + beta result, without storing the patches. `kernels` and
+ * `result` have a column for each output channel. */
+HONE_API hone_status hone_convgemm(hone_handle handle, const hone_window *window, hone_scalar alpha,
+                                   hone_view image, hone_view kernels, hone_scalar beta,
+                                   hone_view result, cl_uint wait_count, const cl_event *wait_list,
+                                   cl_event *event);
+
+/* ---- Choosing kernels ------------------------------------------------------------------------ */
+
+/* Makes this handle run a kernel family ("gemm") in one precision with the given solver and
+ * parameters ("tiled tile_m=64 tile_n=64"); those left out take the solver's defaults. Parameters
+ * that the device cannot run are refused. NULL parameters remove the pin. */
+HONE_API hone_status hone_pin(hone_handle handle, const char *family, hone_type type,
+                              const char *parameters);
+
+typedef struct hone_choice {
+  char family[32];      /* "gemm" */
+  char shape_class[32]; /* "large" */
+  char parameters[448]; /* the solver and its parameters, as hone_pin takes them */
+  char origin[256];     /* where they came from, in words */
+  char reserved[256];
+} hone_choice;
+
+/* Tells what would run a problem written as in a workload file: "sgemm 4096 4096 4096 tn". It
+ * compiles the kernels, since their limits are part of the choice, and runs nothing. */
+HONE_API hone_status hone_explain(hone_handle handle, const char *problem, hone_choice *choice);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* HONE_H */

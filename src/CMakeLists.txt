@@ -1,0 +1,27 @@
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
+add_custom_command(
+  OUTPUT "${generated}/kernel_sources.c" "${generated}/kernel_sources.h"
+  COMMAND "${CMAKE_COMMAND}" "-DKERNELS=${PROJECT_SOURCE_DIR}/kernels"
+          "-DOUTPUT=${generated}/kernel_sources" -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
+  DEPENDS ${kernels} "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
+  COMMENT "Embedding the kernels"
+  VERBATIM)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.c")
+add_library(hone_objects OBJECT ${sources} "${generated}/kernel_sources.c")
+target_compile_definitions(hone_objects PRIVATE HONE_BUILDING)
+target_include_directories(hone_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" . "${generated}")
+target_link_libraries(hone_objects PUBLIC OpenCL::OpenCL Threads::Threads m)
+
+# The command line and the tests reach below the public API, so they link this archive.
+add_library(hone_internal STATIC)
+target_link_libraries(hone_internal PUBLIC hone_objects)
+
+add_library(hone SHARED $<TARGET_OBJECTS:hone_objects>)
+target_include_directories(hone PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                       "$<INSTALL_INTERFACE:include>")
+target_link_libraries(hone PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads m)
+set_target_properties(hone PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                                      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")

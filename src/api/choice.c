@@ -1,0 +1,67 @@
+// Pinning a solver, and telling which would run.
+#include "api/handle.h"
+#include "base/text.h"
+#include "plan/solver.h"
+#include "tuning/shape_text.h"
+
+static hone_status read_family(const char *name, hn_family *family) {
+  if (name && hn_family_from_name(name, family))
+    return HONE_SUCCESS;
+  char known[128] = "";
+  for (int i = 0; i < HN_FAMILY_COUNT; i++)
+    hn_append(known, sizeof known, " %s", hn_family_name((hn_family)i));
+  return hn_fail(HONE_INVALID_ARGUMENT, "family", "family is \"%.64s\", and must be one of%s",
+                 name ? name : "", known);
+}
+
+hone_status hone_pin(hone_handle handle, const char *family, hone_type type,
+                     const char *parameters) {
+  hn_family pinned = HN_GEMM;
+  HN_TRY(hn_check_handle(handle));
+  HN_TRY(read_family(family, &pinned));
+  if (!hn_is_floating(type))
+    return hn_fail(HONE_INVALID_ARGUMENT, "type", "type is %d, which is no precision", (int)type);
+  if (!parameters) {
+    hn_pins_set(&handle->pins, pinned, type, NULL);
+    return HONE_SUCCESS;
+  }
+
+  const hn_device *device = &handle->planner->device;
+  hn_config config;
+  HN_TRY(hn_device_require(device, type));
+  HN_TRY(hn_config_parse(hn_solver_spaces, pinned, parameters, &config));
+  const char *objection = hn_config_objection(&config, device, type);
+  if (objection)
+    return hn_fail(HONE_UNSUPPORTED, "parameters", "%s cannot run these parameters: %s",
+                   device->name, objection);
+  hn_pins_set(&handle->pins, pinned, type, &config);
+  return HONE_SUCCESS;
+}
+
+hone_status hone_explain(hone_handle handle, const char *problem, hone_choice *choice) {
+  HN_TRY(hn_check_handle(handle));
+  if (!problem || !choice)
+    return hn_fail(HONE_INVALID_ARGUMENT, problem ? "choice" : "problem", "%s is null",
+                   problem ? "choice" : "problem");
+  const hn_device *device = &handle->planner->device;
+  hn_shape shape;
+  HN_TRY(hn_shape_parse(problem, &shape));
+  HN_TRY(hn_device_require(device, shape.type));
+
+  const hn_problem unbound = hn_problem_from_shape(&shape, (const cl_mem[3]){NULL, NULL, NULL});
+  hn_candidate chosen;
+  hn_plan plan;
+  hn_plan_init(&plan, handle->planner, &handle->pins);
+  plan.chosen = &chosen;
+  const hone_status status = hn_choose(&plan, &unbound);
+  hn_plan_destroy(&plan);
+  HN_TRY(status);
+
+  *choice = (hone_choice){0};
+  hn_append(choice->family, sizeof choice->family, "%s", hn_family_name(shape.family));
+  hn_append(choice->shape_class, sizeof choice->shape_class, "%s",
+            hn_class_name(hn_classify(&shape, device->kind)));
+  hn_config_format(&chosen.config, choice->parameters);
+  hn_append(choice->origin, sizeof choice->origin, "%s", chosen.origin);
+  return HONE_SUCCESS;
+}

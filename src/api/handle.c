@@ -1,0 +1,110 @@
+#include "api/handle.h"
+
+#include <stdlib.h>
+
+#define TEXT(value) #value
+#define VERSION_TEXT(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)
+
+const char *hone_version(void) {
+  return VERSION_TEXT(HONE_VERSION_MAJOR, HONE_VERSION_MINOR, HONE_VERSION_PATCH);
+}
+
+hone_status hone_create(cl_command_queue queue, hone_handle *handle) {
+  HN_TRY(handle ? HONE_SUCCESS : hn_check_handle(NULL));
+  *handle = NULL;
+  if (!queue)
+    return hn_fail(HONE_INVALID_ARGUMENT, "queue", "queue is null");
+  cl_context context = NULL;
+  cl_device_id device = NULL;
+  cl_int error = clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
+  if (error == CL_SUCCESS)
+    error = clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
+  if (error != CL_SUCCESS)
+    return hn_fail_opencl(error, "describe the queue");
+
+  hone_handle made = malloc(sizeof *made);
+  if (!made)
+    return hn_fail_memory();
+  hone_status status = hn_planner_acquire(context, device, &made->planner);
+  if (status != HONE_SUCCESS)
+    goto free_handle;
+  status = hn_launcher_init(&made->launcher, queue, context, &made->planner->device);
+  if (status != HONE_SUCCESS)
+    goto release_planner;
+  hn_pins_init(&made->pins);
+  *handle = made;
+  return HONE_SUCCESS;
+
+release_planner:
+  hn_planner_release(made->planner);
+free_handle:
+  free(made);
+  return status;
+}
+
+hone_status hone_create_default(hone_handle *handle) {
+  HN_TRY(handle ? HONE_SUCCESS : hn_check_handle(NULL));
+  *handle = NULL;
+  cl_device_id device = NULL;
+  HN_TRY(hone_find_device(NULL, &device));
+  cl_int error = CL_SUCCESS;
+  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
+  if (!context)
+    return hn_fail_opencl(error, "create a context");
+  cl_command_queue queue = clCreateCommandQueue(context, device, 0, &error);
+  const hone_status status =
+      queue ? hone_create(queue, handle) : hn_fail_opencl(error, "create a queue");
+  if (queue)
+    clReleaseCommandQueue(queue);
+  clReleaseContext(context);
+  return status;
+}
+
+void hone_destroy(hone_handle handle) {
+  if (!handle)
+    return;
+  hn_pins_destroy(&handle->pins);
+  hn_launcher_destroy(&handle->launcher);
+  hn_planner_release(handle->planner);
+  free(handle);
+}
+
+cl_command_queue hone_queue(hone_handle handle) {
+  return handle ? handle->launcher.queue : NULL;
+}
+
+cl_context hone_context(hone_handle handle) {
+  return handle ? handle->planner->context : NULL;
+}
+
+cl_device_id hone_device(hone_handle handle) {
+  return handle ? handle->planner->device.id : NULL;
+}
+
+hone_status hn_check_handle(hone_handle handle) {
+  return handle ? HONE_SUCCESS : hn_fail(HONE_INVALID_ARGUMENT, "handle", "handle is null");
+}
+
+static hone_status check_wait_list(hn_events events) {
+  if (events.wait_count > 0 && !events.wait_list)
+    return hn_fail(HONE_INVALID_ARGUMENT, "wait_list", "wait_list is null, and wait_count is %u",
+                   events.wait_count);
+  for (cl_uint i = 0; i < events.wait_count; i++)
+    if (!events.wait_list[i])
+      return hn_fail(HONE_INVALID_ARGUMENT, "wait_list", "wait_list[%u] is null", i);
+  return HONE_SUCCESS;
+}
+
+hone_status hn_run(hone_handle handle, hn_routine routine, const hn_problem *problem,
+                   hn_events events) {
+  HN_TRY(check_wait_list(events));
+  HN_TRY(hn_device_require(&handle->planner->device, problem->compute));
+  hn_plan plan;
+  hn_plan_init(&plan, handle->planner, &handle->pins);
+  const bool empty = problem->batch == 0 || problem->c.rows == 0 || problem->c.cols == 0;
+  hone_status status = empty ? HONE_SUCCESS : routine(&plan, problem);
+  if (status == HONE_SUCCESS)
+    status = hn_launch(&handle->launcher, &plan.steps, events);
+  hn_plan_destroy(&plan);
+  return status;
+}

@@ -1,0 +1,20 @@
+// The handle, and the one way from a problem to the queue.
+#ifndef HONE_API_HANDLE_H
+#define HONE_API_HANDLE_H
+
+#include "plan/plan.h"
+#include "runtime/launcher.h"
+
+struct hone_handle_s {
+  hn_planner *planner;
+  hn_launcher launcher;
+  hn_pins pins;
+};
+
+hone_status hn_check_handle(hone_handle handle);
+
+// Plans a valid problem and enqueues it.
+hone_status hn_run(hone_handle handle, hn_routine routine, const hn_problem *problem,
+                   hn_events events);
+
+#endif

@@ -1,0 +1,37 @@
+// Records why a call failed, for hone_error_message and its kin.
+#ifndef HONE_BASE_ERROR_H
+#define HONE_BASE_ERROR_H
+
+#include "hone.h"
+
+#ifdef __GNUC__
+#define HN_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define HN_PRINTF(format_index)
+#endif
+
+// Returns early from a function that has nothing to clean up.
+#define HN_TRY(call)                                                                               \
+  do {                                                                                             \
+    const hone_status tried = (call);                                                              \
+    if (tried != HONE_SUCCESS)                                                                     \
+      return tried;                                                                                \
+  } while (0)
+
+// `argument` names the argument at fault, or is NULL. The old message may be among the values.
+HN_PRINTF(2) void hn_set_error(const char *argument, const char *format, ...);
+void hn_set_opencl_error(cl_int code, const char *action);
+
+// Sets the message and yields `status`. A macro, so that static analysis sees the value.
+#define hn_fail(status, argument, ...) (hn_set_error(argument, __VA_ARGS__), (status))
+#define hn_fail_memory() hn_fail(HONE_OUT_OF_MEMORY, NULL, "the host is out of memory")
+
+// `action` completes "OpenCL failed to ...".
+static inline hone_status hn_fail_opencl(cl_int code, const char *action) {
+  hn_set_opencl_error(code, action);
+  if (code == CL_OUT_OF_HOST_MEMORY || code == CL_MEM_OBJECT_ALLOCATION_FAILURE)
+    return HONE_OUT_OF_MEMORY;
+  return HONE_OPENCL_ERROR;
+}
+
+#endif

@@ -1,0 +1,41 @@
+// Everything that the library needs from the operating system.
+#ifndef HONE_BASE_SYSTEM_H
+#define HONE_BASE_SYSTEM_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "hone.h"
+
+typedef pthread_mutex_t hn_mutex;
+#define HN_MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
+
+void hn_mutex_init(hn_mutex *mutex);
+void hn_mutex_destroy(hn_mutex *mutex);
+void hn_lock(hn_mutex *mutex);
+void hn_unlock(hn_mutex *mutex);
+
+// Seconds on a clock that never goes back.
+double hn_now(void);
+
+enum { HN_PATH_BYTES = 4096 };
+
+typedef enum hn_folder { HN_DATA_FOLDER, HN_CACHE_FOLDER } hn_folder;
+
+// The path of one of Hone's folders, which need not exist. False if the user has no home.
+bool hn_user_folder(hn_folder folder, char path[HN_PATH_BYTES]);
+
+// Makes a folder and its parents, for the user alone.
+hone_status hn_make_folder(const char *path);
+
+// Whether the path exists, is this user's, and can be written by nobody else.
+bool hn_is_private(const char *path);
+
+// Reads a regular file of at most `limit` bytes. The caller frees *data, which ends in an added 0.
+hone_status hn_read_file(const char *path, size_t limit, char **data, size_t *size);
+
+// Replaces a file whole or not at all. If `durable`, that also holds across a loss of power.
+hone_status hn_replace_file(const char *path, const void *data, size_t size, bool durable);
+
+#endif

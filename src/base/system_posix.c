@@ -1,0 +1,151 @@
+#include "base/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+void hn_mutex_init(hn_mutex *mutex) {
+  pthread_mutex_init(mutex, NULL);
+}
+
+void hn_mutex_destroy(hn_mutex *mutex) {
+  pthread_mutex_destroy(mutex);
+}
+
+void hn_lock(hn_mutex *mutex) {
+  pthread_mutex_lock(mutex);
+}
+
+void hn_unlock(hn_mutex *mutex) {
+  pthread_mutex_unlock(mutex);
+}
+
+double hn_now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static hone_status fail_file(const char *action, const char *path) {
+  char reason[128] = "unknown error";
+  strerror_r(errno, reason, sizeof reason);
+  return hn_fail(HONE_FILE_ERROR, NULL, "cannot %s %s: %s", action, path, reason);
+}
+
+bool hn_user_folder(hn_folder folder, char path[HN_PATH_BYTES]) {
+  const bool cache = folder == HN_CACHE_FOLDER;
+  const char *base = getenv(cache ? "XDG_CACHE_HOME" : "XDG_DATA_HOME");
+  const char *home = getenv("HOME");
+  path[0] = '\0';
+  // The XDG specification has relative paths ignored.
+  if (base && base[0] == '/')
+    return hn_append(path, HN_PATH_BYTES, "%s/hone", base);
+  if (home && home[0] == '/')
+    return hn_append(path, HN_PATH_BYTES, "%s/%s/hone", home, cache ? ".cache" : ".local/share");
+  return false;
+}
+
+hone_status hn_make_folder(const char *path) {
+  char partial[HN_PATH_BYTES] = "";
+  if (!hn_append(partial, sizeof partial, "%s/", path))
+    return hn_fail(HONE_FILE_ERROR, NULL, "the path %.64s... is too long", path);
+  for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    *slash = '\0';
+    if (access(partial, F_OK) != 0 && mkdir(partial, S_IRWXU) != 0 && errno != EEXIST)
+      return fail_file("make the folder", partial);
+    *slash = '/';
+  }
+  return HONE_SUCCESS;
+}
+
+bool hn_is_private(const char *path) {
+  struct stat facts;
+  return stat(path, &facts) == 0 && facts.st_uid == geteuid() &&
+         (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+static hone_status read_open_file(int file, const char *path, size_t limit, char **data,
+                                  size_t *size) {
+  struct stat facts;
+  if (fstat(file, &facts) != 0)
+    return fail_file("read", path);
+  if (!S_ISREG(facts.st_mode))
+    return hn_fail(HONE_FILE_ERROR, NULL, "%s is not a regular file", path);
+  if ((uint64_t)facts.st_size > limit)
+    return hn_fail(HONE_FILE_ERROR, NULL, "%s has %lld bytes, and the limit is %zu", path,
+                   (long long)facts.st_size, limit);
+
+  const size_t expected = (size_t)facts.st_size;
+  char *bytes = malloc(expected + 1);
+  if (!bytes)
+    return hn_fail_memory();
+  size_t done = 0;
+  while (done < expected) {
+    const ssize_t count = read(file, bytes + done, expected - done);
+    if (count == 0)
+      break;
+    if (count > 0) {
+      done += (size_t)count;
+    } else if (errno != EINTR) {
+      const hone_status status = fail_file("read", path);
+      free(bytes);
+      return status;
+    }
+  }
+  bytes[done] = '\0';
+  *data = bytes;
+  *size = done;
+  return HONE_SUCCESS;
+}
+
+hone_status hn_read_file(const char *path, size_t limit, char **data, size_t *size) {
+  // O_NONBLOCK: opening a named pipe must not hang the host program.
+  const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file < 0)
+    return fail_file("read", path);
+  const hone_status status = read_open_file(file, path, limit, data, size);
+  close(file);
+  return status;
+}
+
+static bool write_all(int file, const char *data, size_t size) {
+  while (size > 0) {
+    const ssize_t count = write(file, data, size);
+    if (count < 0 && errno != EINTR)
+      return false;
+    if (count > 0) {
+      data += count;
+      size -= (size_t)count;
+    }
+  }
+  return true;
+}
+
+hone_status hn_replace_file(const char *path, const void *data, size_t size, bool durable) {
+  char draft[HN_PATH_BYTES] = "";
+  if (!hn_append(draft, sizeof draft, "%s.XXXXXX", path))
+    return hn_fail(HONE_FILE_ERROR, NULL, "the path %.64s... is too long", path);
+  const int file = mkstemp(draft);
+  if (file < 0)
+    return fail_file("write", path);
+
+  hone_status status = HONE_SUCCESS;
+  if (fchmod(file, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH) != 0 || !write_all(file, data, size) ||
+      (durable && fsync(file) != 0))
+    status = fail_file("write", path);
+  if (close(file) != 0 && status == HONE_SUCCESS)
+    status = fail_file("write", path);
+  if (status == HONE_SUCCESS && rename(draft, path) != 0)
+    status = fail_file("replace", path);
+  if (status != HONE_SUCCESS)
+    unlink(draft);
+  return status;
+}

@@ -1,0 +1,58 @@
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/integer.h"
+
+static bool starts_with_nocase(const char *text, const char *prefix) {
+  for (; *prefix; text++, prefix++)
+    if (hn_lower(*text) != hn_lower(*prefix))
+      return false;
+  return true;
+}
+
+bool hn_equal_nocase(const char *a, const char *b) {
+  return starts_with_nocase(a, b) && a[strlen(b)] == '\0';
+}
+
+const char *hn_find_nocase(const char *text, const char *part) {
+  for (; *text; text++)
+    if (starts_with_nocase(text, part))
+      return text;
+  return NULL;
+}
+
+bool hn_append(char *buffer, size_t size, const char *format, ...) {
+  const size_t used = strlen(buffer);
+  va_list values;
+  va_start(values, format);
+  const int added = vsnprintf(buffer + used, size - used, format, values);
+  va_end(values);
+  return added >= 0 && (size_t)added < size - used;
+}
+
+bool hn_parse_count(const char *text, int64_t *count) {
+  int64_t value = 0;
+  if (!*text)
+    return false;
+  for (; *text; text++) {
+    if (!hn_is_digit(*text) || value >= HN_HUGE / 10)
+      return false;
+    value = value * 10 + (*text - '0');
+  }
+  *count = value;
+  return true;
+}
+
+bool hn_next_word(const char **cursor, char *word, size_t size) {
+  static const char separators[] = " \t\r\n,;";
+  const char *start = *cursor + strspn(*cursor, separators);
+  const size_t length = strcspn(start, separators);
+  const size_t kept = length < size ? length : size - 1;
+  memcpy(word, start, kept);
+  word[kept] = '\0';
+  *cursor = start + length;
+  return length > 0;
+}

@@ -1,0 +1,77 @@
+#include "plan/operand.h"
+
+#include "base/types.h"
+
+hn_operand hn_dense(cl_mem buffer, hone_type type, int64_t rows, int64_t cols) {
+  return (hn_operand){.buffer = buffer,
+                      .type = type,
+                      .rows = rows,
+                      .cols = cols,
+                      .at = {.row_stride = 1,
+                             .col_stride = rows,
+                             .batch_stride = hn_product(rows, cols),
+                             .first_diagonal = -HN_HUGE,
+                             .last_diagonal = HN_HUGE}};
+}
+
+hn_operand hn_transpose(hn_operand operand) {
+  hn_operand result = operand;
+  result.rows = operand.cols;
+  result.cols = operand.rows;
+  result.at.row_stride = operand.at.col_stride;
+  result.at.col_stride = operand.at.row_stride;
+  result.at.row_growth = operand.at.col_growth;
+  result.at.col_growth = operand.at.row_growth;
+  result.at.first_diagonal = -operand.at.last_diagonal;
+  result.at.last_diagonal = -operand.at.first_diagonal;
+  result.at.main_diagonal = -operand.at.main_diagonal;
+  return result;
+}
+
+hn_operand hn_conjugated(hn_operand operand) {
+  operand.at.conjugate = hn_is_complex(operand.type) && !operand.at.conjugate;
+  return operand;
+}
+
+// How far index `steps` lies along a dimension whose stride changes by `growth` at each step.
+static int64_t distance(int64_t steps, int64_t stride, int growth) {
+  return steps * stride + (growth ? growth * (steps * (steps - 1) / 2) : 0);
+}
+
+hn_operand hn_block(hn_operand operand, int64_t row, int64_t col, int64_t rows, int64_t cols) {
+  hn_layout *at = &operand.at;
+  at->offset +=
+      distance(row, at->row_stride, at->row_growth) + distance(col, at->col_stride, at->col_growth);
+  at->row_stride += row * at->row_growth;
+  at->col_stride += col * at->col_growth;
+  at->first_diagonal -= col - row;
+  at->last_diagonal -= col - row;
+  at->main_diagonal -= col - row;
+  operand.rows = rows;
+  operand.cols = cols;
+  return operand;
+}
+
+hn_operand hn_batch_from(hn_operand operand, int64_t index) {
+  operand.at.offset += index * operand.at.batch_stride;
+  return operand;
+}
+
+hn_operand hn_structured_like(hn_operand operand, const hn_operand *model) {
+  operand.at.first_diagonal = model->at.first_diagonal;
+  operand.at.last_diagonal = model->at.last_diagonal;
+  operand.at.main_diagonal = model->at.main_diagonal;
+  operand.at.unit_diagonal = model->at.unit_diagonal;
+  operand.at.hermitian = model->at.hermitian;
+  operand.at.mirrored = model->at.mirrored;
+  return operand;
+}
+
+void hn_span(const hn_operand *operand, int64_t batch, int64_t *lowest, int64_t *highest) {
+  const int64_t reaches[] = {hn_product(operand->rows - 1, operand->at.row_stride),
+                             hn_product(operand->cols - 1, operand->at.col_stride),
+                             hn_product(batch - 1, operand->at.batch_stride)};
+  *lowest = *highest = operand->at.offset;
+  for (int i = 0; i < HN_COUNT(reaches); i++)
+    *(reaches[i] < 0 ? lowest : highest) += reaches[i];
+}

@@ -1,0 +1,76 @@
+// A validated view, in the one form that covers every layout, structure and storage.
+#ifndef HONE_PLAN_OPERAND_H
+#define HONE_PLAN_OPERAND_H
+
+#include <stdbool.h>
+
+#include "base/integer.h"
+#include "hone.h"
+
+// Passed to kernels as it is: kernels/common/matrix.cl has its twin. Element (i, j) lies at
+//   offset + i row_stride + j col_stride + row_growth i (i - 1) / 2 + col_growth j (j - 1) / 2.
+// A band is a dense matrix with a short stride, and a packed triangle one whose stride grows or
+// shrinks by one a column. So blocks and transposes of either keep this form.
+typedef struct hn_layout {
+  cl_long offset, row_stride, col_stride, batch_stride;
+  // Values of j - i: the range that is stored, and the one that is the main diagonal.
+  cl_long first_diagonal, last_diagonal, main_diagonal;
+  cl_int row_growth, col_growth;
+  cl_int conjugate;
+  cl_int unit_diagonal; // reads as one, and is not stored
+  cl_int hermitian;     // the diagonal is real, and a mirrored element is conjugated
+  cl_int mirrored;      // what is not stored is the reflection of what is; otherwise it is zero
+} hn_layout;
+
+typedef struct hn_operand {
+  cl_mem buffer; // NULL for the call's scratch memory
+  hone_type type;
+  int64_t rows, cols;
+  hn_layout at;
+} hn_operand;
+
+// A general matrix stored by columns, with no gaps within it or between those of a batch.
+hn_operand hn_dense(cl_mem buffer, hone_type type, int64_t rows, int64_t cols);
+
+hn_operand hn_transpose(hn_operand operand);
+hn_operand hn_conjugated(hn_operand operand);
+hn_operand hn_block(hn_operand operand, int64_t row, int64_t col, int64_t rows, int64_t cols);
+
+// The batch from matrix `index` on.
+hn_operand hn_batch_from(hn_operand operand, int64_t index);
+
+// Gives `operand` the stored diagonals and the structure of `model`.
+hn_operand hn_structured_like(hn_operand operand, const hn_operand *model);
+
+// Whether every element is stored as it is read, at two fixed strides.
+static inline bool hn_is_general(const hn_operand *operand) {
+  const hn_layout *at = &operand->at;
+  const bool meets_diagonal =
+      at->main_diagonal > -operand->rows && at->main_diagonal < operand->cols;
+  return at->first_diagonal <= 1 - operand->rows && at->last_diagonal >= operand->cols - 1 &&
+         !at->row_growth && !at->col_growth &&
+         !(meets_diagonal && (at->unit_diagonal || at->hermitian));
+}
+
+// Whether a triangle's stored part lies below the diagonal.
+static inline bool hn_is_lower(const hn_operand *operand) {
+  return operand->at.last_diagonal <= operand->at.main_diagonal;
+}
+
+// Whether the elements of a column lie closer together than those of a row.
+static inline bool hn_is_by_columns(const hn_operand *operand) {
+  const hn_layout *at = &operand->at;
+  if (at->row_growth || at->col_growth)
+    return at->col_growth != 0;
+  if (operand->rows == 1 || operand->cols == 1)
+    return operand->cols == 1 ? hn_abs(at->row_stride) <= 1 || hn_abs(at->col_stride) != 1
+                              : hn_abs(at->row_stride) == 1 && hn_abs(at->col_stride) != 1;
+  // A band of one or two diagonals has a stride of 0 or 1 between its columns.
+  return hn_abs(at->row_stride) == 1 ||
+         (hn_abs(at->col_stride) != 1 && hn_abs(at->row_stride) <= hn_abs(at->col_stride));
+}
+
+// The elements from the lowest address to the highest, of a dense batch.
+void hn_span(const hn_operand *operand, int64_t batch, int64_t *lowest, int64_t *highest);
+
+#endif

@@ -1,0 +1,99 @@
+#include "plan/plan.h"
+
+#include "base/log.h"
+#include "plan/solver.h"
+#include "runtime/scratch.h"
+#include "tuning/shape_text.h"
+
+// The widest vector load is 16 doubles.
+enum { SCRATCH_ALIGNMENT = 128, COLUMN_ALIGNMENT = 8 };
+
+void hn_plan_init(hn_plan *plan, hn_planner *planner, hn_pins *pins) {
+  plan->planner = planner;
+  plan->device = &planner->device;
+  plan->pins = pins;
+  plan->scratch_used = 0;
+  plan->chosen = NULL;
+  hn_steps_init(&plan->steps);
+}
+
+void hn_plan_destroy(hn_plan *plan) {
+  hn_steps_destroy(&plan->steps);
+}
+
+hone_status hn_emit(hn_plan *plan, const hn_variant *variant, int64_t groups,
+                    const hn_argument *arguments, int argument_count) {
+  hn_kernel *kernel = NULL;
+  HN_TRY(hn_kernel_cache_get(&plan->planner->kernels, variant, &kernel));
+  return hn_steps_add(&plan->steps, kernel, groups, arguments, argument_count);
+}
+
+hn_operand hn_scratch(hn_plan *plan, hone_type type, int64_t rows, int64_t cols, int64_t batch,
+                      bool aligned) {
+  hn_operand operand =
+      hn_dense(NULL, type, aligned ? hn_round_up(rows, COLUMN_ALIGNMENT) : rows, cols);
+  operand.rows = rows;
+  operand.at.offset = plan->scratch_used / hn_size(type);
+  const int64_t bytes = hn_product(hn_product(operand.at.batch_stride, batch), hn_size(type));
+  plan->scratch_used += hn_round_up(bytes, SCRATCH_ALIGNMENT);
+  plan->steps.scratch_bytes = hn_max(plan->steps.scratch_bytes, plan->scratch_used);
+  return operand;
+}
+
+int64_t hn_scratch_room(const hn_plan *plan) {
+  return hn_max(0, hn_scratch_cap(plan->device) - plan->scratch_used - SCRATCH_ALIGNMENT);
+}
+
+static void trace(const hn_shape *shape, const hn_candidate *candidate) {
+  char problem[HN_SHAPE_TEXT_BYTES];
+  char parameters[HN_CONFIG_TEXT_BYTES];
+  hn_shape_format(shape, problem);
+  hn_config_format(&candidate->config, parameters);
+  hn_log(HN_LOG_TRACE, "%s: %s (%s)", problem, parameters, candidate->origin);
+}
+
+// Leaves the plan as it was if the candidate fails.
+static hone_status try_candidate(hn_plan *plan, const hn_problem *problem, const hn_shape *shape,
+                                 const hn_candidate *candidate) {
+  const int64_t step_count = plan->steps.count;
+  const int64_t scratch_bytes = plan->steps.scratch_bytes;
+  const int64_t scratch_used = plan->scratch_used;
+  const hone_status status =
+      hn_solver_of(candidate->config.space)->plan(plan, problem, candidate->config.values);
+  plan->scratch_used = scratch_used;
+  if (status != HONE_SUCCESS) {
+    plan->steps.count = step_count;
+    plan->steps.scratch_bytes = scratch_bytes;
+    return status;
+  }
+  if (plan->chosen)
+    *plan->chosen = *candidate;
+  if (hn_log_enabled(HN_LOG_TRACE))
+    trace(shape, candidate);
+  return HONE_SUCCESS;
+}
+
+hone_status hn_choose(hn_plan *plan, const hn_problem *problem) {
+  const hn_shape shape = hn_problem_shape(problem);
+  hone_status status = HONE_UNSUPPORTED;
+
+  // A pinned solver may decline a problem, but if it does not compile, whoever pinned it is told.
+  hn_config pin;
+  if (hn_pins_get(plan->pins, shape.family, shape.type, &pin)) {
+    status = try_candidate(plan, problem, &shape, &(hn_candidate){pin, "pinned by the program"});
+    if (status != HONE_UNSUPPORTED)
+      return status;
+  }
+
+  const hn_advice *advice = NULL;
+  HN_TRY(hn_advise(plan->planner->advisor, &shape, &advice));
+  if (advice->count == 0)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "no %s kernel fits the limits of %s",
+                   hn_family_name(shape.family), plan->device->name);
+  for (int i = 0; i < advice->count; i++) {
+    status = try_candidate(plan, problem, &shape, &advice->candidates[i]);
+    if (status != HONE_UNSUPPORTED && status != HONE_BUILD_FAILED)
+      break;
+  }
+  return status;
+}

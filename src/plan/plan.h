@@ -1,0 +1,42 @@
+// A plan gathers the steps of one call. Everything is compiled and sized before the first enqueue,
+// so a failure can fall back to another solver, or return with the outputs untouched.
+#ifndef HONE_PLAN_PLAN_H
+#define HONE_PLAN_PLAN_H
+
+#include "plan/pins.h"
+#include "plan/planner.h"
+#include "plan/problem.h"
+#include "runtime/steps.h"
+
+typedef struct hn_plan {
+  hn_planner *planner;
+  const hn_device *device;
+  hn_pins *pins;
+  hn_steps steps;
+  // Scratch is a stack: what a routine takes, it gives back by restoring this.
+  int64_t scratch_used;
+  hn_candidate *chosen; // if set, receives each choice, the outermost one last
+} hn_plan;
+
+// Whatever adds the steps for a problem: a routine, or hn_choose itself.
+typedef hone_status (*hn_routine)(hn_plan *plan, const hn_problem *problem);
+
+void hn_plan_init(hn_plan *plan, hn_planner *planner, hn_pins *pins);
+void hn_plan_destroy(hn_plan *plan);
+
+// Has the best solver of the problem's family, that can, add its steps. No size may be zero, except
+// the length of a reduction.
+hone_status hn_choose(hn_plan *plan, const hn_problem *problem);
+
+// Compiles the variant if need be, and adds its launch.
+hone_status hn_emit(hn_plan *plan, const hn_variant *variant, int64_t groups,
+                    const hn_argument *arguments, int argument_count);
+
+// A batch of dense matrices in scratch memory. If `aligned`, every column suits vector loads.
+hn_operand hn_scratch(hn_plan *plan, hone_type type, int64_t rows, int64_t cols, int64_t batch,
+                      bool aligned);
+
+// The scratch bytes still free under the cap.
+int64_t hn_scratch_room(const hn_plan *plan);
+
+#endif

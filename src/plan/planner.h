@@ -1,0 +1,21 @@
+// What all handles on one context and device share: compiled kernels and tuning advice.
+#ifndef HONE_PLAN_PLANNER_H
+#define HONE_PLAN_PLANNER_H
+
+#include "runtime/kernel_cache.h"
+#include "tuning/advisor.h"
+
+typedef struct hn_planner {
+  cl_context context; // retained, so that no other context can take its address
+  hn_device device;
+  hn_kernel_cache kernels;
+  hn_advisor *advisor;
+  int users;
+  struct hn_planner *next;
+} hn_planner;
+
+// The last release frees the planner, and lets go of the context.
+hone_status hn_planner_acquire(cl_context context, cl_device_id device, hn_planner **planner);
+void hn_planner_release(hn_planner *planner);
+
+#endif

@@ -1,0 +1,67 @@
+// One piece of work for one kernel family.
+#ifndef HONE_PLAN_PROBLEM_H
+#define HONE_PLAN_PROBLEM_H
+
+#include "plan/operand.h"
+#include "tuning/shape.h"
+
+// kernels/common/operations.cl has the same numbers.
+typedef enum hn_operation {
+  HN_OP_NONE = 0,
+  // map
+  HN_OP_AXPBY = 1, // c = alpha a + beta c
+  HN_OP_SCAL = 2,  // c = alpha c
+  HN_OP_HAD = 3,   // c = alpha a b + beta c
+  HN_OP_SWAP = 4,  // of a and c
+  HN_OP_ROT = 5,   // of a and c, by the cosine beta and the sine alpha
+  HN_OP_ROTM = 6,  // of a and c, by the parameters in b
+  // reduce, to c
+  HN_OP_DOT = 7, // of a and b, plus beta
+  HN_OP_NRM2 = 8,
+  HN_OP_ASUM = 9,
+  HN_OP_SUM = 10,
+  HN_OP_IAMAX = 11,
+  HN_OP_IAMIN = 12,
+  HN_OP_IMAX = 13,
+  HN_OP_IMIN = 14,
+  // rank
+  HN_OP_RANK_1 = 15, // c += alpha a transpose(b)
+  HN_OP_RANK_2 = 16  // c += alpha a b' + alpha' b a'
+} hn_operation;
+
+// A validated hone_window. kernels/common/window.cl has its twin.
+typedef struct hn_window {
+  cl_int channels, height, width, out_h, out_w;
+  cl_int kernel_h, kernel_w, pad_h, pad_w, stride_h, stride_w, dilation_h, dilation_w, flip;
+} hn_window;
+
+// The output is always c.
+//   gemm             c = alpha a b + beta c; a may be triangular, and c one triangle
+//   gemv_n           c = alpha a b + beta c, with a stored by columns
+//   gemv_t           c = alpha transpose(a) b + beta c, likewise
+//   solve            c = alpha inverse(a) c
+//   copy, transpose  c = alpha a, padded with zeros
+typedef struct hn_problem {
+  hn_family family;
+  hn_operation operation;
+  hone_type compute;
+  int64_t batch;
+  hone_scalar alpha, beta;
+  hn_operand a, b, c;
+  // gemm and copy: if set, a is the matrix of patches of an image, whose stride is a's row_stride.
+  const hn_window *window;
+  // gemm and map: if set, holds the scalars and added offsets of each problem of the batch.
+  cl_mem items;
+} hn_problem;
+
+hn_shape hn_problem_shape(const hn_problem *problem);
+
+// The plainest problem of a shape, for the tuner, the benchmark and hone_explain: operands a, b and
+// c are dense and start their buffers; alpha is 1; beta is 0, but 1 for AXPY; a triangle is lower
+// with a unit diagonal. The buffers may be NULL if it is not launched.
+hn_problem hn_problem_from_shape(const hn_shape *shape, const cl_mem buffers[3]);
+
+// The same work on `count` problems of the batch, from `first` on.
+hn_problem hn_problem_batch(const hn_problem *problem, int64_t first, int64_t count);
+
+#endif

@@ -1,0 +1,88 @@
+#include "runtime/disk_cache.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/integer.h"
+#include "base/log.h"
+#include "base/system.h"
+#include "base/text.h"
+
+enum { MAX_ENTRY_BYTES = 64 << 20 };
+
+// An entry is the driver's binary, then this.
+typedef struct trailer {
+  uint64_t proof;
+  uint64_t checksum;
+} trailer;
+
+hn_cache_key hn_disk_cache_key(const hn_device *device, const char *source, const char *options) {
+  const char *const parts[] = {source,          options,        device->name,
+                               device->version, device->driver, device->platform_version};
+  hn_cache_key key = {HN_HASH_START, HN_HASH_START};
+  for (int i = 0; i < HN_COUNT(parts); i++) {
+    key.name = hn_hash_string(key.name, parts[i]);
+    key.proof = hn_hash_string(key.proof, parts[HN_COUNT(parts) - 1 - i]);
+  }
+  return key;
+}
+
+// A binary is code, so a folder that others can write is not used.
+static bool entry_path(hn_cache_key key, char path[HN_PATH_BYTES]) {
+  return hn_user_folder(HN_CACHE_FOLDER, path) && hn_is_private(path) &&
+         hn_append(path, HN_PATH_BYTES, "/%016" PRIx64 ".bin", key.name);
+}
+
+static trailer trailer_for(hn_cache_key key, const void *binary, size_t size) {
+  return (trailer){key.proof, hn_hash_bytes(HN_HASH_START, binary, size)};
+}
+
+unsigned char *hn_disk_cache_load(hn_cache_key key, size_t *size) {
+  char path[HN_PATH_BYTES];
+  char *entry = NULL;
+  size_t entry_size = 0;
+  if (!entry_path(key, path) || !hn_is_private(path) ||
+      hn_read_file(path, MAX_ENTRY_BYTES, &entry, &entry_size) != HONE_SUCCESS)
+    return NULL;
+  if (entry_size > sizeof(trailer)) {
+    *size = entry_size - sizeof(trailer);
+    const trailer expected = trailer_for(key, entry, *size);
+    if (memcmp(entry + *size, &expected, sizeof expected) == 0) {
+      entry[*size] = '\0'; // for drivers whose binaries are text
+      return (unsigned char *)entry;
+    }
+  }
+  hn_log(HN_LOG_WARNING, "%s is damaged, and is compiled again", path);
+  free(entry);
+  return NULL;
+}
+
+bool hn_disk_cache_prepare(void) {
+  char path[HN_PATH_BYTES];
+  if (!hn_user_folder(HN_CACHE_FOLDER, path))
+    hn_log(HN_LOG_INFO, "compiled kernels are not kept: neither XDG_CACHE_HOME nor HOME is set");
+  else if (hn_make_folder(path) != HONE_SUCCESS)
+    hn_log(HN_LOG_INFO, "compiled kernels are not kept: %s", hone_error_message());
+  else if (!hn_is_private(path))
+    hn_log(HN_LOG_INFO, "compiled kernels are not kept: another user can write to %s", path);
+  else
+    return true;
+  return false;
+}
+
+void hn_disk_cache_store(hn_cache_key key, const unsigned char *binary, size_t size) {
+  char path[HN_PATH_BYTES];
+  if (size + sizeof(trailer) > MAX_ENTRY_BYTES || !entry_path(key, path))
+    return;
+  unsigned char *entry = malloc(size + sizeof(trailer));
+  if (!entry)
+    return;
+  const trailer end = trailer_for(key, binary, size);
+  memcpy(entry, binary, size);
+  memcpy(entry + size, &end, sizeof end);
+  if (hn_replace_file(path, entry, size + sizeof end, false) != HONE_SUCCESS)
+    hn_log(HN_LOG_INFO, "a compiled kernel is not kept: %s", hone_error_message());
+  free(entry);
+}

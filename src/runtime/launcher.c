@@ -1,0 +1,166 @@
+#include "runtime/launcher.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/integer.h"
+
+// Some drivers count work-items in 32 bits, so a larger step goes in pieces.
+enum { MAX_WORK_ITEMS = 1 << 30 };
+
+// The commands of one call so far.
+typedef struct chain {
+  const hn_launcher *launcher;
+  cl_mem scratch;
+  cl_uint wait_count; // what the next command waits for
+  const cl_event *wait_list;
+  cl_event last; // the latest command's event, if it has one; owned
+} chain;
+
+hone_status hn_launcher_init(hn_launcher *launcher, cl_command_queue queue, cl_context context,
+                             const hn_device *device) {
+  cl_command_queue_properties properties = 0;
+  cl_int error =
+      clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+  if (error == CL_SUCCESS)
+    error = clRetainCommandQueue(queue);
+  if (error != CL_SUCCESS)
+    return hn_fail_opencl(error, "retain the queue");
+  launcher->queue = queue;
+  launcher->out_of_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
+  hn_scratch_init(&launcher->scratch, context, device);
+  return HONE_SUCCESS;
+}
+
+void hn_launcher_destroy(hn_launcher *launcher) {
+  hn_scratch_destroy(&launcher->scratch);
+  clReleaseCommandQueue(launcher->queue);
+}
+
+// Records a command just enqueued. An in-order queue needs no event to keep the order.
+static void advance(chain *commands, cl_event event) {
+  if (commands->last)
+    clReleaseEvent(commands->last);
+  commands->last = event;
+  commands->wait_count = event ? 1 : 0;
+  commands->wait_list = event ? &commands->last : NULL;
+}
+
+static cl_int set_arguments(const hn_step *step, cl_mem scratch) {
+  const unsigned char *next = step->values;
+  cl_int error = CL_SUCCESS;
+  for (int i = 0; i < step->argument_count && error == CL_SUCCESS; i++) {
+    alignas(16) unsigned char value[UINT8_MAX]; // drivers read the value as its own type
+    memcpy(value, next, step->sizes[i]);
+    next += step->sizes[i];
+    error = step->sizes[i]
+                ? clSetKernelArg(step->kernel->object, (cl_uint)i, step->sizes[i], value)
+                : clSetKernelArg(step->kernel->object, (cl_uint)i, sizeof scratch, &scratch);
+  }
+  return error;
+}
+
+// A piece learns its first group from the offset of a second dimension: see group_index().
+static cl_int enqueue_piece(chain *commands, const hn_kernel *kernel, int64_t first_group,
+                            int64_t groups, bool with_event) {
+  const size_t offset[] = {0, (size_t)first_group};
+  const size_t local[] = {(size_t)kernel->variant.group_size, 1};
+  const size_t global[] = {(size_t)groups *local[0], 1};
+  cl_event event = NULL;
+  const cl_int error = clEnqueueNDRangeKernel(
+      commands->launcher->queue, kernel->object, first_group ? 2 : 1, first_group ? offset : NULL,
+      global, local, commands->wait_count, commands->wait_list, with_event ? &event : NULL);
+  if (error == CL_SUCCESS)
+    advance(commands, event);
+  return error;
+}
+
+static cl_int enqueue_step(chain *commands, const hn_step *step, bool with_event) {
+  const int64_t piece = MAX_WORK_ITEMS / step->kernel->variant.group_size;
+  hn_lock(&step->kernel->lock);
+  cl_int error = set_arguments(step, commands->scratch);
+  for (int64_t first = 0; first < step->groups && error == CL_SUCCESS; first += piece)
+    error = enqueue_piece(commands, step->kernel, first, hn_min(piece, step->groups - first),
+                          with_event);
+  hn_unlock(&step->kernel->lock);
+  return error;
+}
+
+static hone_status enqueue_steps(chain *commands, const hn_steps *steps, bool wants_event) {
+  for (int64_t i = 0; i < steps->count; i++) {
+    // Events are dear on some drivers, so none is made that nobody needs.
+    const bool last = i + 1 == steps->count;
+    const bool with_event =
+        (last && wants_event) || (commands->launcher->out_of_order && (!last || commands->scratch));
+    const cl_int error = enqueue_step(commands, &steps->items[i], with_event);
+    if (error != CL_SUCCESS)
+      return hn_fail_opencl(error, "enqueue a kernel");
+  }
+  return HONE_SUCCESS;
+}
+
+static hone_status enqueue_with_scratch(chain *commands, hn_scratch_pool *pool,
+                                        const hn_steps *steps, hn_events events) {
+  hn_scratch_block block;
+  HN_TRY(
+      hn_scratch_borrow(pool, steps->scratch_bytes, events.wait_count, events.wait_list, &block));
+  commands->scratch = block.buffer;
+
+  cl_event few[8];
+  cl_event *waits = few;
+  hone_status status = HONE_SUCCESS;
+  if (block.last_use) {
+    if (events.wait_count >= (cl_uint)HN_COUNT(few))
+      waits = malloc(((size_t)events.wait_count + 1) * sizeof *waits);
+    if (!waits) {
+      status = hn_fail_memory();
+      goto give_back;
+    }
+    for (cl_uint i = 0; i < events.wait_count; i++)
+      waits[i] = events.wait_list[i];
+    waits[commands->wait_count++] = block.last_use;
+    commands->wait_list = waits;
+  }
+  status = enqueue_steps(commands, steps, events.done != NULL);
+  commands->wait_list = NULL;
+
+  if (commands->launcher->out_of_order && commands->last) {
+    if (block.last_use)
+      clReleaseEvent(block.last_use);
+    clRetainEvent(commands->last);
+    block.last_use = commands->last;
+    block.gated = events.wait_count > 0;
+  }
+give_back:
+  if (waits != few)
+    free(waits);
+  hn_scratch_return(pool, block);
+  return status;
+}
+
+// A call with nothing to do still orders what follows it after its wait list.
+static hone_status enqueue_nothing(const hn_launcher *launcher, hn_events events) {
+  if (!events.done && events.wait_count == 0)
+    return HONE_SUCCESS;
+  const cl_int error = clEnqueueMarkerWithWaitList(
+      launcher->queue, events.wait_count, events.wait_count ? events.wait_list : NULL, events.done);
+  return error == CL_SUCCESS ? HONE_SUCCESS : hn_fail_opencl(error, "enqueue a marker");
+}
+
+hone_status hn_launch(hn_launcher *launcher, const hn_steps *steps, hn_events events) {
+  if (steps->count == 0)
+    return enqueue_nothing(launcher, events);
+  chain commands = {.launcher = launcher,
+                    .wait_count = events.wait_count,
+                    .wait_list = events.wait_count ? events.wait_list : NULL};
+  const hone_status status =
+      steps->scratch_bytes > 0 ? enqueue_with_scratch(&commands, &launcher->scratch, steps, events)
+                               : enqueue_steps(&commands, steps, events.done != NULL);
+  if (status == HONE_SUCCESS && events.done)
+    *events.done = commands.last;
+  else if (commands.last)
+    clReleaseEvent(commands.last);
+  return status;
+}

@@ -1,0 +1,114 @@
+#include "runtime/scratch.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/integer.h"
+
+enum { LARGEST_CAP = 256 << 20, SMALLEST_BLOCK = 64 << 10 };
+
+int64_t hn_scratch_cap(const hn_device *device) {
+  return hn_min(LARGEST_CAP, hn_min(device->max_buffer_bytes, device->global_bytes / 16));
+}
+
+void hn_scratch_init(hn_scratch_pool *pool, cl_context context, const hn_device *device) {
+  *pool = (hn_scratch_pool){.context = context, .cap = hn_scratch_cap(device)};
+  hn_mutex_init(&pool->lock);
+}
+
+// OpenCL frees the memory only once the commands that use it are done.
+static void release(hn_scratch_block block) {
+  clReleaseMemObject(block.buffer);
+  if (block.last_use)
+    clReleaseEvent(block.last_use);
+}
+
+void hn_scratch_destroy(hn_scratch_pool *pool) {
+  for (int i = 0; i < pool->count; i++)
+    release(pool->blocks[i]);
+  hn_mutex_destroy(&pool->lock);
+}
+
+static hn_scratch_block take(hn_scratch_pool *pool, int index) {
+  const hn_scratch_block block = pool->blocks[index];
+  pool->count--;
+  memmove(&pool->blocks[index], &pool->blocks[index + 1],
+          (size_t)(pool->count - index) * sizeof block);
+  return block;
+}
+
+static bool has_room(const hn_scratch_pool *pool, int64_t bytes) {
+  for (int i = 0; i < pool->count; i++)
+    bytes += pool->blocks[i].bytes;
+  return pool->count < HN_SCRATCH_BLOCKS && bytes <= pool->cap;
+}
+
+static bool is_done(cl_event event) {
+  cl_int state = CL_QUEUED;
+  clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+  return state == CL_COMPLETE;
+}
+
+// Whether a call with this wait list loses nothing by waiting for the block.
+static bool is_free(const hn_scratch_block *block, cl_uint wait_count, const cl_event *wait_list) {
+  for (cl_uint i = 0; i < wait_count; i++)
+    if (wait_list[i] == block->last_use)
+      return true;
+  return !block->last_use || is_done(block->last_use);
+}
+
+// A free block, or, when the pool is full, one in use that is sure to come free. Queueing behind a
+// gated one could deadlock: what it waits for may be waiting for this call.
+static int find(const hn_scratch_pool *pool, int64_t bytes, cl_uint wait_count,
+                const cl_event *wait_list) {
+  int in_use = -1;
+  for (int i = 0; i < pool->count; i++) {
+    const hn_scratch_block *block = &pool->blocks[i];
+    if (block->bytes < bytes)
+      continue;
+    if (is_free(block, wait_count, wait_list))
+      return i;
+    if (in_use < 0 && !block->gated)
+      in_use = i;
+  }
+  return has_room(pool, bytes) ? -1 : in_use;
+}
+
+hone_status hn_scratch_borrow(hn_scratch_pool *pool, int64_t bytes, cl_uint wait_count,
+                              const cl_event *wait_list, hn_scratch_block *block) {
+  // Powers of two, so that slowly growing problems allocate seldom.
+  int64_t size = SMALLEST_BLOCK;
+  while (size < bytes)
+    size *= 2;
+  size = hn_max(bytes, hn_min(size, pool->cap));
+
+  hn_lock(&pool->lock);
+  const int index = find(pool, size, wait_count, wait_list);
+  if (index >= 0)
+    *block = take(pool, index);
+  hn_unlock(&pool->lock);
+  if (index >= 0)
+    return HONE_SUCCESS;
+
+  cl_int error = CL_INVALID_BUFFER_SIZE;
+  *block = (hn_scratch_block){.bytes = size};
+  if ((uint64_t)size <= SIZE_MAX)
+    block->buffer = clCreateBuffer(pool->context, CL_MEM_READ_WRITE, (size_t)size, NULL, &error);
+  if (block->buffer)
+    return HONE_SUCCESS;
+  return hn_fail(HONE_OUT_OF_MEMORY, NULL,
+                 "the device has no room for %lld bytes of scratch memory (OpenCL error %d)",
+                 (long long)size, (int)error);
+}
+
+void hn_scratch_return(hn_scratch_pool *pool, hn_scratch_block block) {
+  if (block.bytes > pool->cap) {
+    release(block);
+    return;
+  }
+  hn_lock(&pool->lock);
+  while (!has_room(pool, block.bytes))
+    release(take(pool, 0));
+  pool->blocks[pool->count++] = block;
+  hn_unlock(&pool->lock);
+}

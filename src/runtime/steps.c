@@ -1,0 +1,57 @@
+#include "runtime/steps.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+
+void hn_steps_init(hn_steps *steps) {
+  steps->items = steps->first;
+  steps->count = 0;
+  steps->capacity = HN_INLINE_STEPS;
+  steps->scratch_bytes = 0;
+}
+
+void hn_steps_destroy(hn_steps *steps) {
+  if (steps->items != steps->first)
+    free(steps->items);
+}
+
+static hone_status grow(hn_steps *steps) {
+  hn_step *items = malloc((size_t)steps->capacity * 4 * sizeof *items);
+  if (!items)
+    return hn_fail_memory();
+  memcpy(items, steps->items, (size_t)steps->count * sizeof *items);
+  hn_steps_destroy(steps);
+  steps->items = items;
+  steps->capacity *= 4;
+  return HONE_SUCCESS;
+}
+
+hone_status hn_steps_add(hn_steps *steps, hn_kernel *kernel, int64_t groups,
+                         const hn_argument *arguments, int argument_count) {
+  const char *name = kernel->variant.source->name;
+  // Kernels count their work-groups in 32 bits.
+  if (groups > UINT32_MAX)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "the kernel %s would need %lld work-groups", name,
+                   (long long)groups);
+  if (steps->count == steps->capacity)
+    HN_TRY(grow(steps));
+
+  hn_step *step = &steps->items[steps->count];
+  step->kernel = kernel;
+  step->groups = groups;
+  step->argument_count = argument_count;
+  size_t used = 0;
+  for (int i = 0; i < argument_count; i++) {
+    const size_t size = arguments[i].value ? arguments[i].size : 0;
+    if (i == HN_MAX_ARGUMENTS || size > UINT8_MAX || used + size > sizeof step->values)
+      return hn_fail(HONE_UNSUPPORTED, NULL, "the kernel %s has too many arguments", name);
+    if (size > 0)
+      memcpy(step->values + used, arguments[i].value, size);
+    step->sizes[i] = (uint8_t)size;
+    used += size;
+  }
+  steps->count += groups > 0;
+  return HONE_SUCCESS;
+}

@@ -1,0 +1,38 @@
+// The kernel launches of one call, in order, with their arguments: all that is left is to enqueue.
+#ifndef HONE_RUNTIME_STEPS_H
+#define HONE_RUNTIME_STEPS_H
+
+#include "runtime/kernel_cache.h"
+
+// A kernel argument. With no value it stands for the call's scratch buffer.
+typedef struct hn_argument {
+  const void *value;
+  size_t size;
+} hn_argument;
+
+enum { HN_MAX_ARGUMENTS = 20, HN_ARGUMENT_BYTES = 640, HN_INLINE_STEPS = 4 };
+
+typedef struct hn_step {
+  hn_kernel *kernel;
+  int64_t groups;
+  int argument_count;
+  uint8_t sizes[HN_MAX_ARGUMENTS]; // 0 for the scratch buffer
+  unsigned char values[HN_ARGUMENT_BYTES];
+} hn_step;
+
+// Most calls have few steps, and then allocate nothing. Not to be copied.
+typedef struct hn_steps {
+  hn_step *items;
+  int64_t count, capacity;
+  int64_t scratch_bytes;
+  hn_step first[HN_INLINE_STEPS];
+} hn_steps;
+
+void hn_steps_init(hn_steps *steps);
+void hn_steps_destroy(hn_steps *steps);
+
+// Copies the arguments.
+hone_status hn_steps_add(hn_steps *steps, hn_kernel *kernel, int64_t groups,
+                         const hn_argument *arguments, int argument_count);
+
+#endif

@@ -1,0 +1,29 @@
+// Answers, for one device, "which solver and parameters should run this shape?"
+#ifndef HONE_TUNING_ADVISOR_H
+#define HONE_TUNING_ADVISOR_H
+
+#include "tuning/space.h"
+
+enum { HN_ORIGIN_BYTES = 256 };
+
+typedef struct hn_candidate {
+  hn_config config;
+  char origin[HN_ORIGIN_BYTES]; // in words, for hone_explain
+} hn_candidate;
+
+// Candidates that fit the device's limits, best first. The planner takes the first that compiles.
+typedef struct hn_advice {
+  int count;
+  hn_candidate candidates[];
+} hn_advice;
+
+typedef struct hn_advisor hn_advisor;
+
+// The device must outlive the advisor.
+hone_status hn_advisor_open(const hn_device *device, hn_spaces spaces, hn_advisor **advisor);
+void hn_advisor_close(hn_advisor *advisor);
+
+// Runs on every call, from any thread, so it remembers its answers. They live as long as it does.
+hone_status hn_advise(hn_advisor *advisor, const hn_shape *shape, const hn_advice **advice);
+
+#endif

@@ -1,0 +1,88 @@
+#include "tuning/shape.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+
+static const char *const family_names[HN_FAMILY_COUNT] = {
+    "gemm", "gemv_n", "gemv_t", "rank", "solve", "map", "reduce", "copy", "transpose"};
+
+static const char *const class_names[HN_CLASS_COUNT] = {"large", "medium", "small",   "skinny",
+                                                        "flat",  "deep",   "batched", "tiny"};
+
+const char *hn_family_name(hn_family family) {
+  return family_names[family];
+}
+
+const char *hn_class_name(hn_class shape_class) {
+  return class_names[shape_class];
+}
+
+static int find_name(const char *name, const char *const *names, int count) {
+  for (int i = 0; i < count; i++)
+    if (hn_equal_nocase(name, names[i]))
+      return i;
+  return -1;
+}
+
+bool hn_family_from_name(const char *name, hn_family *family) {
+  const int index = find_name(name, family_names, HN_FAMILY_COUNT);
+  if (index >= 0)
+    *family = (hn_family)index;
+  return index >= 0;
+}
+
+bool hn_class_from_name(const char *name, hn_class *shape_class) {
+  const int index = find_name(name, class_names, HN_CLASS_COUNT);
+  if (index >= 0)
+    *shape_class = (hn_class)index;
+  return index >= 0;
+}
+
+bool hn_shape_equal(const hn_shape *a, const hn_shape *b) {
+  return a->family == b->family && a->type == b->type && a->m == b->m && a->n == b->n &&
+         a->k == b->k && a->batch == b->batch && a->a_transposed == b->a_transposed &&
+         a->b_transposed == b->b_transposed;
+}
+
+static hn_class classify_gemm(const hn_shape *shape, hn_device_kind kind) {
+  const int64_t longer = hn_max(shape->m, shape->n);
+  const int64_t shorter = hn_min(shape->m, shape->n);
+  const int64_t results = hn_product(hn_product(shape->m, shape->n), shape->batch);
+  if (shape->batch >= 16 && longer <= 16)
+    return HN_TINY;
+  if (shorter <= 32 && longer >= 128)
+    return shorter == shape->n ? HN_SKINNY : HN_FLAT;
+  if (shape->batch >= 16 && shorter <= 96)
+    return HN_BATCHED;
+
+  const int64_t small = kind == HN_CPU ? 192 : 640;
+  const int64_t medium = kind == HN_CPU ? 768 : 2560;
+  if (results <= small * small)
+    return shape->k >= 2048 && shape->k / 4 >= longer ? HN_DEEP : HN_SMALL;
+  return results <= medium * medium ? HN_MEDIUM : HN_LARGE;
+}
+
+hn_class hn_classify(const hn_shape *shape, hn_device_kind kind) {
+  const int64_t elements = hn_product(hn_product(shape->m, shape->n), shape->batch);
+  const bool small = elements <= (kind == HN_CPU ? 1 << 17 : 1 << 21);
+  switch (shape->family) {
+  case HN_GEMM:
+    return classify_gemm(shape, kind);
+  case HN_GEMV_N:
+  case HN_GEMV_T:
+    if (shape->m <= 256 && shape->n >= 2 * shape->m)
+      return HN_FLAT;
+    if (small)
+      return HN_SMALL;
+    return shape->n <= 256 ? HN_SKINNY : HN_LARGE;
+  case HN_RANK:
+    return shape->m <= 128 ? HN_FLAT : HN_LARGE;
+  case HN_SOLVE:
+    return shape->n <= 2 ? HN_SKINNY : HN_LARGE;
+  case HN_MAP:
+  case HN_REDUCE:
+    return small ? HN_SMALL : HN_LARGE;
+  default:
+    return HN_LARGE;
+  }
+}

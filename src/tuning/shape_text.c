@@ -1,0 +1,156 @@
+#include "tuning/shape_text.h"
+
+#include <string.h>
+
+#include "base/integer.h"
+#include "base/text.h"
+#include "base/types.h"
+
+typedef struct routine {
+  const char *name;
+  hn_family family;
+  int size_count;
+  const char *usage;
+} routine;
+
+// The first row of each family is the one that Hone writes.
+static const routine routines[] = {
+    {"gemm", HN_GEMM, 3, "M N K [nn|nt|tn|tt]"},
+    {"gemv", HN_GEMV_N, 2, "M N [n|t]"},
+    {"ger", HN_RANK, 2, "M N"},
+    {"geru", HN_RANK, 2, "M N"},
+    {"gerc", HN_RANK, 2, "M N"},
+    {"trsm", HN_SOLVE, 2, "M N"},
+    {"trsv", HN_SOLVE, 1, "N"},
+    {"axpy", HN_MAP, 1, "N"},
+    {"axpby", HN_MAP, 1, "N"},
+    {"copy", HN_MAP, 1, "N"},
+    {"scal", HN_MAP, 1, "N"},
+    {"swap", HN_MAP, 1, "N"},
+    {"dot", HN_REDUCE, 1, "N"},
+    {"dotu", HN_REDUCE, 1, "N"},
+    {"dotc", HN_REDUCE, 1, "N"},
+    {"nrm2", HN_REDUCE, 1, "N"},
+    {"asum", HN_REDUCE, 1, "N"},
+    {"amax", HN_REDUCE, 1, "N"},
+    {"omatcopy", HN_COPY, 2, "M N [n|t]"},
+};
+
+static const routine *find_routine(const char *name) {
+  for (int i = 0; i < HN_COUNT(routines); i++)
+    if (hn_equal_nocase(name, routines[i].name))
+      return &routines[i];
+  return NULL;
+}
+
+bool hn_family_of_routine(const char *routine_name, hn_family *family) {
+  const routine *found = find_routine(routine_name);
+  if (found)
+    *family = found->family;
+  return found != NULL;
+}
+
+// OMATCOPY is written with the sizes of its source, and a shape has those of the result.
+static hn_shape with_transposed_sizes(hn_shape shape) {
+  if (shape.family == HN_TRANSPOSE) {
+    const int64_t m = shape.m;
+    shape.m = shape.n;
+    shape.n = m;
+  }
+  return shape;
+}
+
+void hn_shape_format(const hn_shape *shape, char text[HN_SHAPE_TEXT_BYTES]) {
+  const bool transposed = shape->family == HN_GEMV_T || shape->family == HN_TRANSPOSE;
+  const routine *row = routines;
+  while (row->family != shape->family - transposed)
+    row++;
+  const hn_shape written = with_transposed_sizes(*shape);
+  const int64_t sizes[] = {written.m, written.n, written.k};
+  text[0] = '\0';
+  hn_append(text, HN_SHAPE_TEXT_BYTES, "%c%s", hn_type_letter(shape->type), row->name);
+  for (int i = 0; i < hn_min(row->size_count, HN_COUNT(sizes)); i++)
+    hn_append(text, HN_SHAPE_TEXT_BYTES, " %lld", (long long)sizes[i]);
+  if (shape->family == HN_GEMM)
+    hn_append(text, HN_SHAPE_TEXT_BYTES, " %c%c", shape->a_transposed ? 't' : 'n',
+              shape->b_transposed ? 't' : 'n');
+  else if (transposed)
+    hn_append(text, HN_SHAPE_TEXT_BYTES, " t");
+  if (shape->batch != 1)
+    hn_append(text, HN_SHAPE_TEXT_BYTES, " batch=%lld", (long long)shape->batch);
+}
+
+// Appends the word's letters to `flags` if they are all transpositions; "c" runs as "t" does.
+static bool read_flags(const char *word, char *flags, size_t size) {
+  return strspn(word, "ntcNTC") == strlen(word) && hn_append(flags, size, "%s", word);
+}
+
+static bool read_batch(const char *word, int64_t *batch) {
+  static const char key[] = "batch=";
+  return hn_find_nocase(word, key) == word && hn_parse_count(word + strlen(key), batch) &&
+         *batch > 0;
+}
+
+// What follows the routine's name. Returns the word at fault, "" if one is missing, or NULL.
+static const char *read_operands(const char *cursor, const routine *row, hn_shape *shape,
+                                 char *word, size_t word_size) {
+  const size_t flag_count = row->family == HN_GEMM ? 2 : strchr(row->usage, '[') ? 1 : 0;
+  int64_t sizes[] = {1, 1, 1};
+  int size_count = 0;
+  char flags[3] = "";
+  while (hn_next_word(&cursor, word, word_size)) {
+    int64_t size = 0;
+    if (hn_parse_count(word, &size) && size > 0 && size_count < hn_min(row->size_count, 3))
+      sizes[size_count++] = size;
+    else if (!read_batch(word, &shape->batch) && !read_flags(word, flags, flag_count + 1))
+      return word;
+  }
+  if (size_count < row->size_count || (flags[0] && strlen(flags) != flag_count))
+    return "";
+
+  shape->m = sizes[0];
+  shape->n = sizes[1];
+  shape->k = sizes[2];
+  const bool first_transposed = flags[0] && hn_lower(flags[0]) != 'n';
+  if (row->family == HN_GEMM) {
+    shape->a_transposed = first_transposed;
+    shape->b_transposed = flags[1] && hn_lower(flags[1]) != 'n';
+  } else {
+    shape->family += first_transposed;
+  }
+  return NULL;
+}
+
+hone_status hn_shape_parse(const char *text, hn_shape *shape) {
+  char name[32];
+  char word[32];
+  hn_next_word(&text, name, sizeof name);
+  const hone_type type = hn_type_from_letter(name[0]);
+  const routine *row = type ? find_routine(name + 1) : NULL;
+  if (!row) {
+    char known[256] = "";
+    for (int i = 0; i < HN_COUNT(routines); i++)
+      hn_append(known, sizeof known, "%s%s", i ? ", " : "", routines[i].name);
+    return hn_fail(HONE_INVALID_ARGUMENT, "problem",
+                   "\"%s\" names no problem: write h, s, d, c or z, joined to one of %s", name,
+                   known);
+  }
+
+  hn_shape parsed = {.family = row->family, .type = type, .batch = 1};
+  const char *fault = read_operands(text, row, &parsed, word, sizeof word);
+  if (fault && *fault)
+    return hn_fail(HONE_INVALID_ARGUMENT, "problem",
+                   "\"%s\" does not fit \"%s %s [batch=COUNT]\", with whole numbers above 0", fault,
+                   name, row->usage);
+  if (fault)
+    return hn_fail(HONE_INVALID_ARGUMENT, "problem",
+                   "the problem is incomplete: write \"%s %s [batch=COUNT]\"", name, row->usage);
+  const int64_t longest = hn_max(hn_product(parsed.m, hn_max(parsed.n, parsed.k)),
+                                 hn_product(parsed.family == HN_SOLVE ? parsed.m : parsed.n,
+                                            parsed.family == HN_SOLVE ? parsed.m : parsed.k));
+  if (hn_product(longest, parsed.batch) > (int64_t)1 << 44)
+    return hn_fail(HONE_INVALID_SIZE, "problem", "an operand of this %s has over 2^44 elements",
+                   name);
+  *shape = with_transposed_sizes(parsed);
+  return HONE_SUCCESS;
+}

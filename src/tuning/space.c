@@ -1,0 +1,110 @@
+#include "tuning/space.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+const hn_space *hn_space_find(hn_spaces spaces, hn_family family, const char *name) {
+  for (; *spaces; spaces++)
+    if ((*spaces)->family == family && hn_equal_nocase((*spaces)->name, name))
+      return *spaces;
+  return NULL;
+}
+
+int hn_value_index(const hn_parameter *parameter, int value) {
+  for (int i = 0; i < parameter->value_count; i++)
+    if (parameter->values[i] == value)
+      return i;
+  return -1;
+}
+
+static hone_status fail_name(const hn_space *space, const char *name) {
+  char known[HN_CONFIG_TEXT_BYTES] = "";
+  for (int i = 0; i < space->parameter_count; i++)
+    hn_append(known, sizeof known, " %s", space->parameters[i].name);
+  return hn_fail(HONE_INVALID_ARGUMENT, "parameters",
+                 "the solver %s has no parameter \"%s\"; it has%s", space->name, name, known);
+}
+
+static hone_status fail_value(const hn_parameter *parameter, const char *value) {
+  char known[128] = "";
+  for (int i = 0; i < parameter->value_count; i++)
+    hn_append(known, sizeof known, " %d", parameter->values[i]);
+  return hn_fail(HONE_INVALID_ARGUMENT, "parameters", "%s is \"%s\", and must be one of%s",
+                 parameter->name, value, known);
+}
+
+static hone_status assign(hn_config *config, char *word) {
+  const hn_space *space = config->space;
+  char *equals = strchr(word, '=');
+  const char *text = equals ? equals + 1 : "";
+  if (equals)
+    *equals = '\0';
+  for (int i = 0; i < space->parameter_count; i++) {
+    const hn_parameter *parameter = &space->parameters[i];
+    if (!hn_equal_nocase(word, parameter->name))
+      continue;
+    int64_t value = 0;
+    if (!hn_parse_count(text, &value) || value > INT32_MAX ||
+        hn_value_index(parameter, (int)value) < 0)
+      return fail_value(parameter, text);
+    config->values[i] = (int)value;
+    return HONE_SUCCESS;
+  }
+  return fail_name(space, word);
+}
+
+hone_status hn_config_parse_values(const hn_space *space, const char *text, hn_config *config) {
+  hn_config parsed = {.space = space};
+  for (int i = 0; i < space->parameter_count; i++)
+    parsed.values[i] = space->parameters[i].fallback;
+  char word[64];
+  while (hn_next_word(&text, word, sizeof word))
+    HN_TRY(assign(&parsed, word));
+  *config = parsed;
+  return HONE_SUCCESS;
+}
+
+hone_status hn_config_parse(hn_spaces spaces, hn_family family, const char *text,
+                            hn_config *config) {
+  char name[64];
+  hn_next_word(&text, name, sizeof name);
+  const hn_space *space = hn_space_find(spaces, family, name);
+  if (space)
+    return hn_config_parse_values(space, text, config);
+  char known[128] = "";
+  for (; *spaces; spaces++)
+    if ((*spaces)->family == family)
+      hn_append(known, sizeof known, " %s", (*spaces)->name);
+  return hn_fail(HONE_INVALID_ARGUMENT, "parameters",
+                 "the family %s has no solver \"%s\"; it has%s", hn_family_name(family), name,
+                 known);
+}
+
+void hn_config_format(const hn_config *config, char text[HN_CONFIG_TEXT_BYTES]) {
+  text[0] = '\0';
+  hn_append(text, HN_CONFIG_TEXT_BYTES, "%s", config->space->name);
+  for (int i = 0; i < config->space->parameter_count; i++)
+    hn_append(text, HN_CONFIG_TEXT_BYTES, " %s=%d", config->space->parameters[i].name,
+              config->values[i]);
+}
+
+bool hn_config_equal(const hn_config *a, const hn_config *b) {
+  return a->space == b->space && memcmp(a->values, b->values, sizeof a->values) == 0;
+}
+
+int hn_presets(hn_spaces spaces, const hn_device *device, hn_family family, hone_type type,
+               hn_class shape_class, hn_config *configs, int room) {
+  int count = 0;
+  for (; *spaces; spaces++) {
+    const hn_space *space = *spaces;
+    for (int i = 0; space->family == family && i < space->preset_count && count < room; i++) {
+      const hn_preset *preset = &space->presets[i];
+      if ((preset->kinds & 1U << device->kind) && (preset->classes & HN_FOR(shape_class)) &&
+          hn_config_parse_values(space, preset->parameters, &configs[count]) == HONE_SUCCESS &&
+          !hn_config_objection(&configs[count], device, type))
+        count++;
+    }
+  }
+  return count;
+}
