@@ -3,6 +3,7 @@
 #ifndef HONE_PLAN_PLAN_H
 #define HONE_PLAN_PLAN_H
 
+#include "base/error.h"
 #include "plan/pins.h"
 #include "plan/planner.h"
 #include "plan/problem.h"
