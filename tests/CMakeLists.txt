@@ -1,0 +1,30 @@
+# Each test_*.c is a cmocka program. Each test_*.sh is given the build folder. Either may exit with
+# 77 to be counted as skipped.
+
+file(GLOB support CONFIGURE_DEPENDS "support/*.c")
+add_library(hone_test_support STATIC ${support})
+target_include_directories(hone_test_support PUBLIC . "${CMOCKA_INCLUDE_DIR}")
+target_link_libraries(hone_test_support PUBLIC $<TARGET_NAME_IF_EXISTS:hone_cli> hone_internal
+                                               "${CMOCKA_LIBRARY}")
+
+# A test has a data folder of its own. All share the compiled kernels, which take most of the time.
+function(hone_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set(environment "XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/data/${name}"
+                  "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache" HONE_LOG= HONE_RECORD=)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+endfunction()
+
+file(GLOB programs CONFIGURE_DEPENDS "test_*.c")
+foreach(source IN LISTS programs)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE hone_test_support)
+  hone_add_test(${name} ${name})
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS "test_*.sh")
+foreach(script IN LISTS scripts)
+  get_filename_component(name "${script}" NAME_WE)
+  hone_add_test(${name} bash "${script}" "${PROJECT_BINARY_DIR}")
+endforeach()

@@ -1,0 +1,116 @@
+#include "support/support.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/system.h"
+#include "base/types.h"
+
+enum { MAX_BUFFERS = 4096 };
+
+static hn_mutex buffers_lock = HN_MUTEX_INITIALIZER;
+static cl_mem buffers[MAX_BUFFERS];
+static int buffer_count;
+
+int open_handle(void **state) {
+  hone_handle handle = NULL;
+  if (hone_create_default(&handle) != HONE_SUCCESS)
+    print_error("%s\n", hone_error_message());
+  *state = handle;
+  return handle ? 0 : -1;
+}
+
+int close_handle(void **state) {
+  const cl_int error = clFinish(hone_queue(*state));
+  release_buffers();
+  hone_destroy(*state);
+  return error == CL_SUCCESS ? 0 : -1;
+}
+
+void expect_status(hone_status got, hone_status wanted, const char *words, const char *file,
+                   int line) {
+  if (got == wanted && (!words || strstr(hone_error_message(), words)))
+    return;
+  print_error("wanted %s \"%s\", got %s \"%s\"\n", hone_status_name(wanted), words ? words : "",
+              hone_status_name(got), got == HONE_SUCCESS ? "" : hone_error_message());
+  _fail(file, line);
+}
+
+static int64_t part_count(hone_type type, int64_t count) {
+  return hn_is_complex(type) ? 2 * count : count;
+}
+
+// `step` is 1 to walk through the values, and 0 to repeat the first.
+static cl_mem make_buffer(hone_handle handle, hone_type type, int64_t count, const double *values,
+                          int step) {
+  void *bytes = calloc((size_t)count, hone_type_size(type));
+  assert_non_null(bytes);
+  for (int64_t i = 0; i < part_count(type, count); i++)
+    if (type == HONE_U32)
+      ((cl_uint *)bytes)[i] = (cl_uint)values[i * step];
+    else if (type == HONE_U64)
+      ((cl_ulong *)bytes)[i] = (cl_ulong)values[i * step];
+    else
+      hn_store_scalar(hn_real_type(type), bytes, i, hone_real(values[i * step]));
+  cl_mem buffer = clCreateBuffer(hone_context(handle), CL_MEM_COPY_HOST_PTR,
+                                 (size_t)count * hone_type_size(type), bytes, NULL);
+  free(bytes);
+  assert_non_null(buffer);
+
+  hn_lock(&buffers_lock);
+  const bool kept = buffer_count < MAX_BUFFERS;
+  if (kept)
+    buffers[buffer_count++] = buffer;
+  hn_unlock(&buffers_lock);
+  assert_true(kept);
+  return buffer;
+}
+
+cl_mem buffer_of(hone_handle handle, hone_type type, int64_t count, const double *values) {
+  return make_buffer(handle, type, count, values, 1);
+}
+
+cl_mem buffer_filled(hone_handle handle, hone_type type, int64_t count, double value) {
+  return make_buffer(handle, type, count, &value, 0);
+}
+
+void read_buffer(hone_handle handle, cl_mem buffer, hone_type type, int64_t count, double *values) {
+  void *bytes = calloc((size_t)count, hone_type_size(type));
+  assert_non_null(bytes);
+  assert_int_equal(clFinish(hone_queue(handle)), CL_SUCCESS);
+  assert_int_equal(clEnqueueReadBuffer(hone_queue(handle), buffer, CL_TRUE, 0,
+                                       (size_t)count * hone_type_size(type), bytes, 0, NULL, NULL),
+                   CL_SUCCESS);
+  for (int64_t i = 0; i < part_count(type, count); i++)
+    if (type == HONE_U32)
+      values[i] = ((const cl_uint *)bytes)[i];
+    else if (type == HONE_U64)
+      values[i] = (double)((const cl_ulong *)bytes)[i];
+    else
+      values[i] = hn_load_scalar(hn_real_type(type), bytes, i).real;
+  free(bytes);
+}
+
+void expect_buffer(hone_handle handle, cl_mem buffer, hone_type type, int64_t count,
+                   const double *values, const char *file, int line) {
+  const int64_t parts = part_count(type, count);
+  double *got = calloc((size_t)parts, sizeof *got);
+  assert_non_null(got);
+  read_buffer(handle, buffer, type, count, got);
+  int64_t i = 0;
+  while (i < parts && (got[i] == values[i] || (isnan(got[i]) && isnan(values[i]))))
+    i++;
+  if (i < parts)
+    print_error("value %lld is %.17g, and should be %.17g\n", (long long)i, got[i], values[i]);
+  free(got);
+  if (i < parts)
+    _fail(file, line);
+}
+
+void release_buffers(void) {
+  hn_lock(&buffers_lock);
+  while (buffer_count > 0)
+    clReleaseMemObject(buffers[--buffer_count]);
+  hn_unlock(&buffers_lock);
+}

@@ -1,0 +1,47 @@
+// What every test program needs: cmocka, a device, and buffers of known values.
+#ifndef HONE_TESTS_SUPPORT_H
+#define HONE_TESTS_SUPPORT_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "hone.h"
+
+// Fixtures that keep a handle on the default device in *state.
+int open_handle(void **state);
+int close_handle(void **state);
+
+// Fails the test with the library's message unless the call succeeds.
+#define assert_success(call) expect_status(call, HONE_SUCCESS, NULL, __FILE__, __LINE__)
+
+// Fails the test unless the call returns `status`, with a message that contains `words`.
+#define assert_refused(call, status, words) expect_status(call, status, words, __FILE__, __LINE__)
+
+void expect_status(hone_status got, hone_status wanted, const char *words, const char *file,
+                   int line);
+
+// A buffer of exactly `count` elements. A complex element takes two of `values`.
+cl_mem buffer_of(hone_handle handle, hone_type type, int64_t count, const double *values);
+
+// The same with `value` in every element, and in both parts of a complex one.
+cl_mem buffer_filled(hone_handle handle, hone_type type, int64_t count, double value);
+
+// Waits for the queue, and reads `count` elements as buffer_of takes them.
+void read_buffer(hone_handle handle, cl_mem buffer, hone_type type, int64_t count, double *values);
+
+// Fails the test unless the buffer begins with exactly these elements. A NaN equals a NaN.
+#define assert_buffer(handle, buffer, type, count, values)                                         \
+  expect_buffer(handle, buffer, type, count, values, __FILE__, __LINE__)
+
+void expect_buffer(hone_handle handle, cl_mem buffer, hone_type type, int64_t count,
+                   const double *values, const char *file, int line);
+
+// Releases every buffer made above. close_handle does so too.
+void release_buffers(void);
+
+#endif
