@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.16)
 project(Hone VERSION 0.1.0 LANGUAGES C DESCRIPTION "An auto-tuned BLAS for OpenCL devices")
 
+option(HONE_BUILD_CLI "Build the hone program, which needs Jansson" ON)
 option(HONE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -23,6 +24,9 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(src)
+if(HONE_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
 
 find_path(CMOCKA_INCLUDE_DIR cmocka.h)
 find_library(CMOCKA_LIBRARY cmocka)

@@ -42,11 +42,7 @@ free_handle:
   return status;
 }
 
-hone_status hone_create_default(hone_handle *handle) {
-  HN_TRY(handle ? HONE_SUCCESS : hn_check_handle(NULL));
-  *handle = NULL;
-  cl_device_id device = NULL;
-  HN_TRY(hone_find_device(NULL, &device));
+hone_status hn_create_on_device(cl_device_id device, hone_handle *handle) {
   cl_int error = CL_SUCCESS;
   cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
   if (!context)
@@ -58,6 +54,14 @@ hone_status hone_create_default(hone_handle *handle) {
     clReleaseCommandQueue(queue);
   clReleaseContext(context);
   return status;
+}
+
+hone_status hone_create_default(hone_handle *handle) {
+  HN_TRY(handle ? HONE_SUCCESS : hn_check_handle(NULL));
+  *handle = NULL;
+  cl_device_id device = NULL;
+  HN_TRY(hone_find_device(NULL, &device));
+  return hn_create_on_device(device, handle);
 }
 
 void hone_destroy(hone_handle handle) {

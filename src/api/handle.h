@@ -11,6 +11,9 @@ struct hone_handle_s {
   hn_pins pins;
 };
 
+// Makes a handle with a context and an in-order queue of its own.
+hone_status hn_create_on_device(cl_device_id device, hone_handle *handle);
+
 hone_status hn_check_handle(hone_handle handle);
 
 // Plans a valid problem and enqueues it.

@@ -1,0 +1,19 @@
+// What the commands share of the operating system, beyond base/system.h.
+#ifndef HONE_CLI_SYSTEM_H
+#define HONE_CLI_SYSTEM_H
+
+#include <stdbool.h>
+
+// The width of the terminal on standard error; 0 if there is none that can redraw a line.
+int cli_terminal_columns(void);
+
+// Loads a shared library for the life of the process, keeping its names to itself. NULL if absent.
+void *cli_library_open(const char *name);
+
+// To be cast to the function's real type.
+typedef void (*cli_function)(void);
+
+// Looks in the library and in those that it depends on. NULL if none has the function.
+cli_function cli_library_function(void *library, const char *name);
+
+#endif

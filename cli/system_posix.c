@@ -1,0 +1,30 @@
+#include "system.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { USUAL_COLUMNS = 80 };
+
+int cli_terminal_columns(void) {
+  const char *terminal = getenv("TERM");
+  if (!isatty(STDERR_FILENO) || (terminal && !strcmp(terminal, "dumb")))
+    return 0;
+  struct winsize size = {0};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_COLUMNS;
+}
+
+void *cli_library_open(const char *name) {
+  return dlopen(name, RTLD_NOW | RTLD_LOCAL);
+}
+
+cli_function cli_library_function(void *library, const char *name) {
+  // ISO C has no cast from an object pointer to a function pointer.
+  const union {
+    void *object;
+    cli_function function;
+  } symbol = {dlsym(library, name)};
+  return symbol.function;
+}

@@ -1,0 +1,90 @@
+#include "timing.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/integer.h"
+#include "base/system.h"
+#include "base/types.h"
+
+// Drivers hold every queued call in memory.
+enum { MAX_CALLS = 4096 };
+
+static hone_status time_batch(const cli_subject *subject, int64_t calls, double *seconds_per_call) {
+  if (subject->calls_per_reset)
+    HN_TRY(subject->reset(subject->self));
+  const double start = hn_now();
+  for (int64_t i = 0; i < calls; i++)
+    HN_TRY(subject->launch(subject->self));
+  HN_TRY(subject->finish(subject->self));
+  *seconds_per_call = (hn_now() - start) / (double)calls;
+  return HONE_SUCCESS;
+}
+
+static int64_t calls_lasting(const cli_subject *subject, double seconds, double seconds_per_call) {
+  const int64_t most = subject->calls_per_reset ? subject->calls_per_reset : MAX_CALLS;
+  return (int64_t)fmax(1, fmin(ceil(seconds / seconds_per_call), (double)most));
+}
+
+static int ascending(const void *a, const void *b) {
+  const double x = *(const double *)a;
+  const double y = *(const double *)b;
+  return (x > y) - (x < y);
+}
+
+hone_status cli_time(const cli_subject *subject, cli_schedule schedule, double *seconds) {
+  HN_TRY(subject->finish(subject->self));
+  const double warm_until = hn_now() + schedule.warm_seconds;
+  double estimate = 0;
+  int64_t calls = 1;
+  do {
+    HN_TRY(time_batch(subject, calls, &estimate));
+    calls = calls_lasting(subject, warm_until - hn_now(), estimate);
+  } while (hn_now() < warm_until);
+
+  const int batches = (int)hn_clamp(schedule.batches, 1, CLI_MAX_BATCHES);
+  double timings[CLI_MAX_BATCHES];
+  for (int i = 0; i < batches; i++) {
+    HN_TRY(
+        time_batch(subject, calls_lasting(subject, schedule.batch_seconds, estimate), &timings[i]));
+    estimate = timings[i];
+  }
+  qsort(timings, (size_t)batches, sizeof *timings, ascending);
+  *seconds = timings[(batches - 1) / 2];
+  return HONE_SUCCESS;
+}
+
+double cli_flops(const hn_shape *shape) {
+  if (shape->family == HN_COPY || shape->family == HN_TRANSPOSE)
+    return 0;
+  const double m = (double)shape->m;
+  const double terms = shape->family == HN_SOLVE ? m / 2 : (double)shape->k;
+  const double multiply_adds = m * (double)shape->n * terms * (double)shape->batch;
+  return multiply_adds * (hn_is_complex(shape->type) ? 8 : 2);
+}
+
+static double elements_moved(hn_family family, double m, double n, double k) {
+  switch (family) {
+  case HN_GEMM:
+    return m * k + k * n + m * n;
+  case HN_GEMV_N:
+  case HN_GEMV_T:
+    return m * n + m + n;
+  case HN_RANK:
+    return 2 * m * n + m + n;
+  case HN_SOLVE:
+    return m * (m - 1) / 2 + 2 * m * n;
+  case HN_MAP:
+    return 3 * m;
+  case HN_REDUCE:
+    return 2 * m + 1;
+  default:
+    return 2 * m * n;
+  }
+}
+
+double cli_bytes(const hn_shape *shape) {
+  return elements_moved(shape->family, (double)shape->m, (double)shape->n, (double)shape->k) *
+         (double)shape->batch * hn_size(shape->type);
+}

@@ -1,0 +1,33 @@
+// Wall-clock timing over batches of calls, which is how a program sees a library's speed.
+#ifndef HONE_CLI_TIMING_H
+#define HONE_CLI_TIMING_H
+
+#include "tuning/shape.h"
+
+// Something to time. Each function is given `self`.
+typedef struct cli_subject {
+  hone_status (*launch)(void *self); // starts one call
+  hone_status (*finish)(void *self); // waits for all that were started
+  hone_status (*reset)(void *self);  // gives the output its first values again, and waits
+  void *self;
+  int64_t calls_per_reset; // how many calls leave the output finite; 0 for any number
+} cli_subject;
+
+enum { CLI_MAX_BATCHES = 15 };
+
+typedef struct cli_schedule {
+  double warm_seconds;  // of untimed calls, which let the clocks rise; there is always one
+  double batch_seconds; // the least that a batch should last; it has one call at least
+  int batches;          // from 1 to CLI_MAX_BATCHES
+} cli_schedule;
+
+// Gives the seconds of one call in the median batch. The output is left with arbitrary values.
+hone_status cli_time(const cli_subject *subject, cli_schedule schedule, double *seconds);
+
+// The real multiplications and additions that a problem needs; 0 for a copy.
+double cli_flops(const hn_shape *shape);
+
+// The bytes that it must move: each input read once, and the output written once.
+double cli_bytes(const hn_shape *shape);
+
+#endif
