@@ -15,6 +15,7 @@ typedef struct command {
 
 static const command commands[] = {
     {"devices", cli_devices, "list the OpenCL devices"},
+    {"bench", cli_bench, "time Hone beside cuBLAS, OpenBLAS and CLBlast"},
     {"explain", cli_explain, "tell which kernel would run a problem, and why"},
 };
 

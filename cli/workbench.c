@@ -84,11 +84,17 @@ static hone_status fill(cli_operand *operand, cl_command_queue queue) {
   return HONE_SUCCESS;
 }
 
-static hone_status check_room(const hn_device *device, const int64_t elements[CLI_ROLES],
-                              hone_type type) {
+static int64_t elements_of(const hn_shape *shape, cli_role role) {
+  const hn_problem unbound = hn_problem_from_shape(shape, (const cl_mem[CLI_ROLES]){NULL});
+  const hn_operand operand = (hn_operand[]){unbound.a, unbound.b, unbound.c}[role];
+  return hn_product(hn_product(operand.rows, operand.cols), shape->batch);
+}
+
+hone_status cli_workbench_fits(const hn_device *device, const hn_shape *shape) {
+  HN_TRY(hn_device_require(device, shape->type));
   int64_t total = 0;
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
-    const int64_t bytes = hn_product(elements[role], hn_size(type));
+    const int64_t bytes = hn_product(elements_of(shape, role), hn_size(shape->type));
     if (bytes > device->max_buffer_bytes)
       return hn_fail(HONE_OUT_OF_MEMORY, NULL,
                      "an operand needs %lld MiB, and the device's largest buffer holds %lld MiB",
@@ -102,22 +108,12 @@ static hone_status check_room(const hn_device *device, const int64_t elements[CL
   return HONE_SUCCESS;
 }
 
-static int64_t elements_of(const hn_operand *operand, int64_t batch) {
-  return hn_product(hn_product(operand->rows, operand->cols), batch);
-}
-
 hone_status cli_workbench_prepare(cli_workbench *bench, const hn_shape *shape) {
-  const hn_device *device = cli_device_of(bench->handle);
+  HN_TRY(cli_workbench_fits(cli_device_of(bench->handle), shape));
   cl_mem buffers[CLI_ROLES] = {NULL};
-  const hn_problem unbound = hn_problem_from_shape(shape, buffers);
-  const int64_t elements[CLI_ROLES] = {elements_of(&unbound.a, shape->batch),
-                                       elements_of(&unbound.b, shape->batch),
-                                       elements_of(&unbound.c, shape->batch)};
-  HN_TRY(hn_device_require(device, shape->type));
-  HN_TRY(check_room(device, elements, shape->type));
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
     cli_operand *operand = &bench->operands[role];
-    operand->elements = elements[role];
+    operand->elements = elements_of(shape, role);
     HN_TRY(make_pattern(operand, role, shape->type, scale_of(shape, role)));
     HN_TRY(grow(operand, hone_context(bench->handle)));
     if (role != CLI_C)

@@ -31,9 +31,11 @@ typedef struct cli_workbench {
 // Frees the operands, and leaves the handle.
 void cli_workbench_destroy(cli_workbench *bench);
 
-// Makes `shape` the present one, and fills all three operands. Buffers are kept and only grow, and
-// inputs that are already right are not written again. HONE_UNSUPPORTED if the device lacks the
-// precision, and HONE_OUT_OF_MEMORY if it lacks the room.
+// HONE_UNSUPPORTED if the device lacks the precision, and HONE_OUT_OF_MEMORY if it lacks the room.
+hone_status cli_workbench_fits(const hn_device *device, const hn_shape *shape);
+
+// Makes `shape` the present one, if it fits, and fills all three operands. Buffers are kept and
+// only grow, and inputs that are already right are not written again.
 hone_status cli_workbench_prepare(cli_workbench *bench, const hn_shape *shape);
 
 // Gives c its first values again.

@@ -1,0 +1,32 @@
+// The little of CUDA's runtime that cuBLAS needs around it, loaded at run time.
+#ifndef HONE_CLI_BENCH_CUDA_H
+#define HONE_CLI_BENCH_CUDA_H
+
+#include "workbench.h"
+
+typedef struct cli_cuda {
+  const char *(*error_string)(int error);
+  int (*device_count)(int *count);
+  int (*device_attribute)(int *value, int attribute, int device);
+  int (*set_device)(int device);
+  int (*allocate)(void **memory, size_t bytes);
+  int (*release)(void *memory);
+  int (*copy)(void *to, const void *from, size_t bytes, int direction);
+  int (*synchronize)(void);
+  void *operands[CLI_ROLES];
+} cli_cuda;
+
+// Takes the functions from the runtime's library, and selects the GPU that `device` is.
+hone_status cli_cuda_open(cli_cuda *cuda, void *library, const hn_device *device);
+
+// Replaces the operands with copies of the workbench's inputs, and room for its output.
+hone_status cli_cuda_mirror(cli_cuda *cuda, const cli_workbench *bench);
+void cli_cuda_free_operands(cli_cuda *cuda);
+
+// Gives an operand its first values, and waits.
+hone_status cli_cuda_fill(const cli_cuda *cuda, const cli_workbench *bench, cli_role role);
+
+hone_status cli_cuda_read_output(const cli_cuda *cuda, int64_t offset, int64_t bytes, void *result);
+hone_status cli_cuda_finish(const cli_cuda *cuda);
+
+#endif

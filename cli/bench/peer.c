@@ -1,0 +1,61 @@
+#include "bench/peer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+
+const cli_peer_kind *const cli_peer_kinds[CLI_PEER_KINDS] = {&cli_cublas, &cli_openblas,
+                                                             &cli_clblast};
+
+hone_status cli_peer_open(const cli_peer_kind *kind, cli_workbench *bench, cli_peer **peer) {
+  *peer = NULL;
+  cli_peer *made = calloc(1, kind->size);
+  if (!made)
+    return hn_fail_memory();
+  made->kind = kind;
+  made->bench = bench;
+  const hone_status status = kind->open(made);
+  if (status == HONE_SUCCESS)
+    *peer = made;
+  else
+    cli_peer_close(made);
+  return status;
+}
+
+void cli_peer_close(cli_peer *peer) {
+  if (peer->kind->close)
+    peer->kind->close(peer);
+  free(peer);
+}
+
+hone_status cli_peer_prepare(cli_peer *peer, cli_subject *subject) {
+  const cli_peer_kind *kind = peer->kind;
+  peer->routine = cli_call_from_shape(&peer->bench->shape, &peer->call) ? kind->find(peer) : NULL;
+  if (!peer->routine)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "%s has no routine for this problem", kind->name);
+  *subject = (cli_subject){.launch = kind->launch,
+                           .finish = kind->finish,
+                           .reset = kind->reset,
+                           .self = peer,
+                           .calls_per_reset = cli_workbench_subject(peer->bench).calls_per_reset};
+  return kind->prepare ? kind->prepare(peer) : HONE_SUCCESS;
+}
+
+hone_status cli_peer_load(cli_peer *peer, const char *const *names) {
+  for (const char *const *name = names; *name && !peer->library; name++)
+    peer->library = cli_library_open(*name);
+  if (!peer->library)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "%s cannot be loaded", names[0]);
+  return HONE_SUCCESS;
+}
+
+cli_function cli_peer_function(const cli_peer *peer, const char *format, ...) {
+  char name[64];
+  va_list values;
+  va_start(values, format);
+  vsnprintf(name, sizeof name, format, values);
+  va_end(values);
+  return cli_library_function(peer->library, name);
+}

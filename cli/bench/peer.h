@@ -1,0 +1,56 @@
+// Another BLAS, loaded at run time, that runs a workbench's problem on the same data.
+#ifndef HONE_CLI_BENCH_PEER_H
+#define HONE_CLI_BENCH_PEER_H
+
+#include "base/error.h"
+#include "bench/call.h"
+#include "system.h"
+#include "workbench.h"
+
+typedef struct cli_peer_kind cli_peer_kind;
+
+// A kind's own struct starts with this one.
+typedef struct cli_peer {
+  const cli_peer_kind *kind;
+  cli_workbench *bench;
+  void *library;
+  char details[128]; // its version and the like, or ""
+  cli_call call;
+  cli_function routine;
+} cli_peer;
+
+// The functions that take a void pointer take the peer, and make up its cli_subject.
+struct cli_peer_kind {
+  const char *name;
+  size_t size;       // of its own struct
+  bool sums_in_half; // rather than in fp32, so that its half results are coarser
+  bool (*runs_on)(const hn_device *device);
+  hone_status (*open)(cli_peer *peer);
+  void (*close)(cli_peer *peer);          // optional; also after a failed open
+  cli_function (*find)(cli_peer *peer);   // the routine for peer->call, or NULL
+  hone_status (*prepare)(cli_peer *peer); // optional; copies the inputs to its own memory
+  hone_status (*launch)(void *peer);
+  hone_status (*finish)(void *peer);
+  hone_status (*reset)(void *peer);
+  hone_status (*read)(void *peer, int64_t first, int64_t count, void *result);
+};
+
+extern const cli_peer_kind cli_clblast, cli_cublas, cli_openblas;
+
+enum { CLI_PEER_KINDS = 3 };
+extern const cli_peer_kind *const cli_peer_kinds[CLI_PEER_KINDS];
+
+// HONE_UNSUPPORTED if the library is not installed.
+hone_status cli_peer_open(const cli_peer_kind *kind, cli_workbench *bench, cli_peer **peer);
+void cli_peer_close(cli_peer *peer);
+
+// Takes on the workbench's present shape. HONE_UNSUPPORTED if the library has no such routine.
+hone_status cli_peer_prepare(cli_peer *peer, cli_subject *subject);
+
+// For a kind's `open`: loads the first of `names`, which NULL ends.
+hone_status cli_peer_load(cli_peer *peer, const char *const *names);
+
+// For a kind's `find`: the function whose name the format spells, or NULL.
+HN_PRINTF(2) cli_function cli_peer_function(const cli_peer *peer, const char *format, ...);
+
+#endif
