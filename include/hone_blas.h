@@ -1044,28 +1044,28 @@ HONE_API hone_status hone_zcol2im(hone_handle handle, const hone_window *window,
                                   uint64_t patches_offset, cl_double2 beta, cl_mem image,
                                   uint64_t image_offset, HONE_EVENTS);
 
-/* Convolves [batch_count] images with [kernel_count][channels][kernel_h][kernel_w] kernels into a
- * [batch_count][kernel_count][out_h][out_w] result, without storing the patches. */
+/* Convolves [batch_count] images with [kernel_count][channels][kernel_h][kernel_w] kernels into
+ * [batch_count][kernel_count][out_h][out_w] outputs, without storing the patches. */
 HONE_API hone_status hone_hconvgemm(hone_handle handle, const hone_window *window,
                                     int64_t kernel_count, int64_t batch_count, cl_mem images,
                                     uint64_t images_offset, cl_mem kernels, uint64_t kernels_offset,
-                                    cl_mem result, uint64_t result_offset, HONE_EVENTS);
+                                    cl_mem outputs, uint64_t outputs_offset, HONE_EVENTS);
 HONE_API hone_status hone_sconvgemm(hone_handle handle, const hone_window *window,
                                     int64_t kernel_count, int64_t batch_count, cl_mem images,
                                     uint64_t images_offset, cl_mem kernels, uint64_t kernels_offset,
-                                    cl_mem result, uint64_t result_offset, HONE_EVENTS);
+                                    cl_mem outputs, uint64_t outputs_offset, HONE_EVENTS);
 HONE_API hone_status hone_dconvgemm(hone_handle handle, const hone_window *window,
                                     int64_t kernel_count, int64_t batch_count, cl_mem images,
                                     uint64_t images_offset, cl_mem kernels, uint64_t kernels_offset,
-                                    cl_mem result, uint64_t result_offset, HONE_EVENTS);
+                                    cl_mem outputs, uint64_t outputs_offset, HONE_EVENTS);
 HONE_API hone_status hone_cconvgemm(hone_handle handle, const hone_window *window,
                                     int64_t kernel_count, int64_t batch_count, cl_mem images,
                                     uint64_t images_offset, cl_mem kernels, uint64_t kernels_offset,
-                                    cl_mem result, uint64_t result_offset, HONE_EVENTS);
+                                    cl_mem outputs, uint64_t outputs_offset, HONE_EVENTS);
 HONE_API hone_status hone_zconvgemm(hone_handle handle, const hone_window *window,
                                     int64_t kernel_count, int64_t batch_count, cl_mem images,
                                     uint64_t images_offset, cl_mem kernels, uint64_t kernels_offset,
-                                    cl_mem result, uint64_t result_offset, HONE_EVENTS);
+                                    cl_mem outputs, uint64_t outputs_offset, HONE_EVENTS);
 
 /* ---- Batches by list ---------------------------------------------------------------------------
  * Problem i takes element i of each list. The lists are on the host, hold batch_count elements, and
