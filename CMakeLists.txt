@@ -24,6 +24,7 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(src)
+add_subdirectory(compat/clblast)
 if(HONE_BUILD_CLI)
   add_subdirectory(cli)
 endif()

@@ -1,0 +1,63 @@
+// One call through CLBlast's interface: its handle, and the arguments that Hone takes differently.
+#ifndef HONE_CLBLAST_CALL_H
+#define HONE_CLBLAST_CALL_H
+
+#include <stdbool.h>
+
+#include "clblast_c.h"
+#include "hone_blas.h"
+#include "registry.h"
+
+// A batched GEMM has three lists of offsets and two of scalars.
+enum { MOST_LISTS = 5 };
+
+typedef struct clblast_call {
+  shared_handle *shared;
+  void *lists[MOST_LISTS]; // converted copies, freed at the end
+  int list_count;
+  bool out_of_memory;
+} clblast_call;
+
+// Starts a call, unless the queue is bad or `objection` is an error.
+CLBlastStatusCode call_begin(clblast_call *call, const cl_command_queue *queue,
+                             CLBlastStatusCode objection);
+
+// Ends a call that began, and translates Hone's answer.
+CLBlastStatusCode call_end(clblast_call *call, hone_status status);
+
+// Copies of lists in Hone's types. Without memory they are NULL, which Hone refuses.
+const uint64_t *call_offsets(clblast_call *call, const size_t *offsets, size_t count);
+const float *call_halves(clblast_call *call, const cl_half *scalars, size_t count);
+
+// A size too large for Hone stays too large, instead of becoming negative.
+static inline int64_t to_signed(uint64_t size) {
+  return size > INT64_MAX ? INT64_MAX : (int64_t)size;
+}
+
+// CLBlast refuses these zeros, which Hone would accept. Pass 1 for what a routine lacks.
+static inline CLBlastStatusCode check_sizes(size_t m, size_t n, size_t k, size_t batch_count) {
+  if (batch_count == 0)
+    return CLBlastInvalidBatchCount;
+  return m && n && k ? CLBlastSuccess : CLBlastInvalidDimension;
+}
+
+static inline CLBlastStatusCode check_vectors(size_t n, size_t x_inc, size_t y_inc, size_t z_inc,
+                                              size_t batch_count) {
+  if (n == 0 || batch_count == 0)
+    return check_sizes(n, 1, 1, batch_count);
+  if (x_inc == 0)
+    return CLBlastInvalidIncrementX;
+  if (y_inc == 0)
+    return CLBlastInvalidIncrementY;
+  return z_inc == 0 ? CLBlastInvalidIncrementZ : CLBlastSuccess;
+}
+
+static inline CLBlastStatusCode check_window(CLBlastKernelMode mode, size_t channels, size_t height,
+                                             size_t width, size_t kernel_count,
+                                             size_t batch_count) {
+  if (mode != CLBlastKernelModeCrossCorrelation && mode != CLBlastKernelModeConvolution)
+    return CLBlastInvalidValue;
+  return check_sizes(channels, height && width, kernel_count, batch_count);
+}
+
+#endif
