@@ -15,6 +15,7 @@ typedef struct command {
 
 static const command commands[] = {
     {"devices", cli_devices, "list the OpenCL devices"},
+    {"check", cli_check, "test every routine's results on a device"},
     {"bench", cli_bench, "time Hone beside cuBLAS, OpenBLAS and CLBlast"},
     {"explain", cli_explain, "tell which kernel would run a problem, and why"},
 };

@@ -13,11 +13,11 @@ typedef struct check_sweep {
   uint64_t seed;
   int cases;
   // The cases fall into this many groups, each with its own routine, transpositions and alignment.
-  // A group costs about one compile. The first four are the plainest routine's; 0 sets no limit.
+  // A group costs about one compile. The plainest routine comes first; 0 sets no limit.
   int variants;
   // Sizes are drawn around multiples of these, in the sense of hn_shape. 0 draws around any edge.
   int64_t edge_m, edge_n, edge_k;
-  // Bounds a case's multiply-adds, and so its time. 0 allows some ten million.
+  // Bounds a case's multiply-adds, and so its time. 0 allows some tens of millions.
   int64_t max_work;
 } check_sweep;
 

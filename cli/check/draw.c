@@ -1,0 +1,123 @@
+// Draws a case's sizes.
+#include "base/hash.h"
+#include "base/integer.h"
+#include "check/form.h"
+
+enum { DEGENERATE_CASES = 2 };
+
+// Beyond this many terms an error bound could hide a lost one, so the values are made integers.
+enum { LONG_SUM = 1024 };
+
+check_setting check_setting_for(const hn_device *device, uint64_t seed) {
+  // The first is enough for the largest class of GEMM. A case takes under a byte for each unit of
+  // work, and many run at once.
+  const int64_t wanted = device->kind == HN_CPU ? 100000000 : 600000000;
+  return (check_setting){.seed = seed,
+                         .kind = device->kind,
+                         .has_fp64 = device->has_fp64,
+                         .max_work = hn_min(wanted, device->global_bytes / 16)};
+}
+
+// The range that comes `skip` places after the first for this kind of device; NULL past the last.
+static const check_range *find_range(const check_form *form, hn_device_kind kind, int skip) {
+  for (const check_range *range = form->ranges; range->kinds; range++)
+    if (range->kinds & 1U << kind && skip-- == 0)
+      return range;
+  return NULL;
+}
+
+static int range_count(const check_form *form, hn_device_kind kind) {
+  int count = 1;
+  while (find_range(form, kind, count))
+    count++;
+  return count;
+}
+
+int check_round(const check_setting *setting, const check_routine *routine) {
+  return 2 * range_count(routine->form, setting->kind) + DEGENERATE_CASES;
+}
+
+int check_variant(const check_setting *setting, const check_routine *routine, int index) {
+  const int variants = routine->form->variants;
+  return index % variants + index / check_round(setting, routine) * variants;
+}
+
+// Mostly a multiple of the edge, or one off it. With no edge, any power of two is taken for one.
+static int64_t draw_size(check_random *random, const int64_t range[2], double shrink,
+                         int64_t edge) {
+  const int64_t high = hn_max(1, (int64_t)((double)range[1] * shrink));
+  const int64_t low = hn_clamp((int64_t)((double)range[0] * shrink), 1, high);
+  const int64_t any = check_between(random, low, high);
+  if (edge == 0)
+    edge = (int64_t)CHECK_ALIGNMENT << check_between(random, 0, 6);
+  while (edge > high)
+    edge /= 2;
+  const int64_t near = hn_max(1, (any + edge / 2) / edge) * edge + check_between(random, -1, 1);
+  return near < low || near > high || check_one_in(random, 4) ? any : near;
+}
+
+// Up to two tiles and a bit each way, and enough steps along k to fill a pipeline.
+static check_range around_edges(check_range range, const check_sweep *focus) {
+  int64_t *const sizes[] = {range.m, range.n, range.k};
+  const int64_t edges[] = {focus->edge_m, focus->edge_n, focus->edge_k};
+  const int64_t tiles[] = {2, 2, 5};
+  for (int i = 0; i < HN_COUNT(sizes); i++)
+    if (sizes[i][1] > 1 && edges[i] > 0) {
+      sizes[i][0] = hn_max(1, edges[i] - 1);
+      sizes[i][1] = tiles[i] * edges[i] + 1;
+    }
+  return range;
+}
+
+static void draw_sizes(check_trial *trial, const check_range *range, double shrink, bool empty) {
+  const check_sweep *focus = trial->setting->focus;
+  const int64_t *const ranges[] = {range->m, range->n, range->k, range->batch};
+  const int64_t edges[] = {focus ? focus->edge_m : 0, focus ? focus->edge_n : 0,
+                           focus ? focus->edge_k : 0, 0};
+  int64_t *const sizes[] = {&trial->m, &trial->n, &trial->k, &trial->batch};
+  // Aligned arrays with odd sizes are where a vector load runs over the end.
+  const bool round = trial->aligned && !check_one_in(&trial->random, 3);
+  for (int i = 0; i < HN_COUNT(sizes); i++) {
+    *sizes[i] = draw_size(&trial->random, ranges[i], shrink, edges[i]);
+    if (round && ranges[i][1] >= CHECK_ALIGNMENT && sizes[i] != &trial->batch)
+      *sizes[i] = hn_round_up(*sizes[i] - (*sizes[i] > 1), CHECK_ALIGNMENT);
+  }
+  const int64_t chosen = check_between(&trial->random, 0, HN_COUNT(sizes) - 1);
+  if (empty)
+    *sizes[ranges[chosen][1] > 1 ? chosen : 0] = 0;
+}
+
+void check_draw(check_trial *trial, const check_setting *setting, const check_routine *routine,
+                hone_type type, int index, int variant) {
+  const check_form *form = routine->form;
+  const int ranges = range_count(form, setting->kind);
+  const int place = index % check_round(setting, routine);
+  const bool degenerate = !setting->focus && place >= 2 * ranges;
+  check_range range = *find_range(form, setting->kind, degenerate ? 0 : place / 2 % ranges);
+  if (setting->focus) // two cases in three keep to the edges, and the third roams
+    range = index % 3 < 2 ? around_edges(*form->ranges, setting->focus)
+                          : *find_range(form, setting->kind, (index / 3 + 1) % ranges);
+
+  const uint64_t seed = hn_hash_word(
+      hn_hash_string(hn_hash_word(HN_HASH_START, setting->seed), routine->name), (uint64_t)type);
+  check_random random = {hn_hash_word(seed, 2 * (uint64_t)index)};
+  double shrink = 1;
+  do {
+    *trial = (check_trial){.setting = setting,
+                           .routine = routine,
+                           .type = type,
+                           .compute = check_compute_type(routine, type),
+                           .variant = variant,
+                           .choices = {hn_hash_word(seed, 2 * (uint64_t)variant + 1)},
+                           .random = {check_bits(&random)},
+                           .aligned = variant % 2 == 0,
+                           .zero_alpha = degenerate && place % 2 == 0,
+                           .layout = HONE_COL_MAJOR};
+    draw_sizes(trial, &range, shrink, degenerate && place % 2 == 1);
+    const bool long_sums = hn_max(trial->k, hn_max(trial->m, trial->n)) > LONG_SUM;
+    trial->whole =
+        !check_has(routine, CHECK_INEXACT) && (long_sums || check_one_in(&trial->random, 3));
+    form->lay_out(trial);
+    shrink *= 0.9;
+  } while (trial->work > setting->max_work && shrink > 1e-7);
+}

@@ -1,0 +1,61 @@
+// An array as BLAS defines it, with its contents before and after a call. This shares nothing with
+// the library's views, so that a mistake in those cannot hide.
+#ifndef HONE_CLI_CHECK_OPERAND_H
+#define HONE_CLI_CHECK_OPERAND_H
+
+#include "base/types.h"
+#include "check/random.h"
+
+enum { CHECK_MAX_LIST = 40, CHECK_NOWHERE = -1 };
+
+typedef struct check_operand {
+  const char *name; // NULL if the routine has no such operand
+  hone_type type;
+  bool output;
+  bool vector;
+
+  int64_t rows, cols, batch;
+  hone_layout layout;
+  hone_structure structure;
+  hone_triangle uplo;
+  hone_storage storage;
+  int64_t kl, ku;
+
+  uint64_t offset;
+  int64_t ld; // the increment of a vector
+  int64_t stride;
+  bool listed; // the batch has these offsets, and a factor for each problem
+  uint64_t offsets[CHECK_MAX_LIST];
+
+  const hone_scalar *factor; // if set and zero, the operand must not be read
+  double scale;              // of its values; 0 stands for 1
+
+  int64_t count; // the elements in the buffer, guards included
+  bool in_place; // it borrows the buffer and the contents of the first operand
+  unsigned char *before, *after;
+  cl_mem buffer;
+} check_operand;
+
+// The elements from the lowest address of one problem to its highest.
+int64_t check_extent(const check_operand *operand);
+
+static inline size_t check_bytes(const check_operand *operand) {
+  return (size_t)operand->count * hone_type_size(operand->type);
+}
+
+// Where element (i, j) of problem b is stored, or CHECK_NOWHERE if it is not referenced.
+int64_t check_address(const check_operand *operand, int64_t i, int64_t j, int64_t b);
+
+// Element (i, j) of the whole matrix that the operand stands for. `contents` is before or after.
+hone_scalar check_element(const check_operand *operand, const void *contents, int64_t i, int64_t j,
+                          int64_t b);
+
+// Sets a referenced element of `before`.
+void check_set(check_operand *operand, int64_t i, int64_t j, int64_t b, hone_scalar value);
+
+// Fills `before` with random values, small integers if `whole`, and with a NaN wherever a routine
+// must not read. The NaN is signalling and carries `tag`, so that a write shows even if it came
+// from arithmetic on that NaN, or from another operand's.
+void check_fill(check_operand *operand, check_random *random, bool whole, unsigned tag);
+
+#endif

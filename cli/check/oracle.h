@@ -1,0 +1,55 @@
+// Arithmetic in higher precision that keeps track of how far rounding may take a device's result.
+// docs/checking.md derives the bounds.
+#ifndef HONE_CLI_CHECK_ORACLE_H
+#define HONE_CLI_CHECK_ORACLE_H
+
+#include "check/trial.h"
+
+typedef struct check_value {
+  long double real, imag;
+  double magnitude;  // the value again, with |real| + |imag| in place of every number in it
+  int64_t roundings; // the most that a term can meet, in any order of evaluation
+} check_value;
+
+check_value check_exactly(hone_scalar value);
+check_value check_times(check_value value, hone_scalar factor);
+check_value check_plus(check_value a, check_value b);
+
+// Element (i, j) of an input, or of an output before the call.
+check_value check_given(const check_operand *operand, int64_t i, int64_t j, int64_t b);
+
+// The same times a factor, and exactly 0 if the factor is.
+check_value check_scaled(const check_operand *operand, int64_t i, int64_t j, int64_t b,
+                         hone_scalar factor);
+
+// How far a result of type `output` may lie from the value, in each of its parts.
+double check_bound(const check_trial *trial, hone_type output, check_value value);
+
+// The largest relative error of one rounding, and the largest absolute one near zero.
+double check_roundoff(hone_type type);
+double check_underflow(hone_type type);
+
+// Fails the trial unless the output's element (i, j) is within the bound of the value.
+void check_expect(check_trial *trial, const check_operand *output, int64_t i, int64_t j, int64_t b,
+                  check_value value);
+
+// Allows an element to have been written, by giving it its old contents again.
+void check_accept(const check_operand *output, int64_t address);
+
+// A matrix written out by rows, so that the oracle's sums run through memory.
+typedef struct check_rows {
+  int64_t count, length;
+  double *real, *imag; // imag is NULL for real types
+} check_rows;
+
+// These two fail the trial, and leave `real` NULL, if memory is short. The caller frees `real`.
+check_rows check_make_rows(check_trial *trial, int64_t count, int64_t length);
+check_rows check_expand(check_trial *trial, check_factor factor, const void *contents, int64_t b);
+
+void check_put(const check_rows *rows, int64_t row, int64_t place, hone_scalar value);
+
+// The sum of the products of row i of `left` and row j of `right`.
+check_value check_dot(const check_trial *trial, const check_rows *left, int64_t i,
+                      const check_rows *right, int64_t j);
+
+#endif

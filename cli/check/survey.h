@@ -1,0 +1,28 @@
+// A sweep of many routines and precisions, on several threads.
+#ifndef HONE_CLI_CHECK_SURVEY_H
+#define HONE_CLI_CHECK_SURVEY_H
+
+#include "check/trial.h"
+
+// One routine in one precision.
+typedef struct check_entry {
+  const check_routine *routine;
+  hone_type type;
+  int cases; // 0 if the device lacks the precision
+  int failures;
+  int first_failure;
+  char failure[CHECK_FAILURE_BYTES];
+} check_entry;
+
+typedef struct check_survey {
+  check_setting setting;
+  check_entry *entries;
+  int entry_count;
+  const char *pins[HN_FAMILY_COUNT]; // as hone_pin takes them, for the entries' precisions; or NULL
+} check_survey;
+
+// Runs the entries' cases and records their failures, with queues of its own on the handle's
+// context. The status tells whether it could, not whether they were right.
+hone_status check_run_survey(hone_handle handle, check_survey *survey);
+
+#endif

@@ -1,0 +1,88 @@
+// One case of one routine: its arguments are drawn from a seed, it runs, and it is judged.
+#ifndef HONE_CLI_CHECK_TRIAL_H
+#define HONE_CLI_CHECK_TRIAL_H
+
+#include "base/error.h"
+#include "check/operand.h"
+#include "check/routines.h"
+#include "check/sweep.h"
+
+// What the cases of a sweep have in common.
+typedef struct check_setting {
+  uint64_t seed;
+  hn_device_kind kind;
+  bool has_fp64;
+  int64_t max_work;         // bounds a case's multiply-adds, with an element counted as several
+  const check_sweep *focus; // if set, cases keep to its family and its edges
+} check_setting;
+
+// An operand as it enters a product.
+typedef struct check_factor {
+  const check_operand *operand;
+  bool transposed, conjugated;
+} check_factor;
+
+enum { CHECK_OPERANDS = 5, CHECK_ARGUMENT_BYTES = 448 };
+
+// It points into itself, and so is never copied.
+struct check_trial {
+  const check_setting *setting;
+  const check_routine *routine;
+  hone_type type, compute;
+
+  // Whatever may cost a compile is drawn from `choices`, which the cases of a variant share.
+  int variant;
+  check_random choices, random;
+  bool aligned;    // offsets and leading dimensions are multiples of 8, and increments are 1
+  bool zero_alpha; // drawn on purpose, like a size of 0
+  bool whole;      // all values are small integers, so that most sums have no rounding error
+  int64_t work;
+
+  // The arguments. Only a batch by list has more than one alpha and beta.
+  hone_layout layout;
+  hone_side side;
+  hone_triangle uplo;
+  hone_transpose transa, transb;
+  hone_diagonal diag;
+  int64_t m, n, k, batch;
+  hone_scalar alpha[CHECK_MAX_LIST], beta[CHECK_MAX_LIST];
+  hone_window window;
+  union {
+    struct {
+      check_operand a, b, c, d, e; // as a rule, a and b are read and c is written
+    };
+    check_operand operands[CHECK_OPERANDS];
+  };
+
+  check_factor left, right; // of a product
+  bool idle;                // BLAS returns at once, and writes nothing
+
+  char arguments[CHECK_ARGUMENT_BYTES];
+  char failure[CHECK_FAILURE_BYTES]; // the first fault, or ""
+};
+
+check_setting check_setting_for(const hn_device *device, uint64_t seed);
+
+// The cases that take a routine once through its ranges of sizes. The last two of each such round
+// have an alpha of 0 and a size of 0.
+int check_round(const check_setting *setting, const check_routine *routine);
+
+// The variant of a case in a sweep of everything. Each round has new ones.
+int check_variant(const check_setting *setting, const check_routine *routine, int index);
+
+// Draws case `index`. Even variants are aligned.
+void check_draw(check_trial *trial, const check_setting *setting, const check_routine *routine,
+                hone_type type, int index, int variant);
+
+// Fills the operands, runs the case twice, and judges it. Returns whether it was right.
+bool check_run(check_trial *trial, hone_handle handle);
+
+// Judges `after` against `before`, and may change `after`.
+bool check_judge(check_trial *trial);
+
+void check_release(check_trial *trial);
+
+// Records a fault, unless there is one already.
+HN_PRINTF(2) void check_fail(check_trial *trial, const char *format, ...);
+
+#endif
