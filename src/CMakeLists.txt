@@ -9,8 +9,21 @@ add_custom_command(
   COMMENT "Embedding the kernels"
   VERBATIM)
 
+set(HONE_DB_DIR "${PROJECT_SOURCE_DIR}/db" CACHE PATH "The folder of tuning files to compile in")
+file(GLOB tunings CONFIGURE_DEPENDS "${HONE_DB_DIR}/*.tuning")
+# The list is a dependency too, so that a file which leaves the folder leaves the library.
+file(GENERATE OUTPUT "${generated}/shipped_files.txt" CONTENT "${tunings}")
+add_custom_command(
+  OUTPUT "${generated}/shipped_files.c"
+  COMMAND "${CMAKE_COMMAND}" "-DLIST=${generated}/shipped_files.txt"
+          "-DOUTPUT=${generated}/shipped_files.c" -P "${PROJECT_SOURCE_DIR}/cmake/embed_db.cmake"
+  DEPENDS ${tunings} "${generated}/shipped_files.txt" "${PROJECT_SOURCE_DIR}/cmake/embed_db.cmake"
+  COMMENT "Embedding the tuning database"
+  VERBATIM)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.c")
-add_library(hone_objects OBJECT ${sources} "${generated}/kernel_sources.c")
+add_library(hone_objects OBJECT ${sources} "${generated}/kernel_sources.c"
+                               "${generated}/shipped_files.c")
 target_compile_definitions(hone_objects PRIVATE HONE_BUILDING)
 target_include_directories(hone_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" . "${generated}")
 target_link_libraries(hone_objects PUBLIC OpenCL::OpenCL Threads::Threads m)

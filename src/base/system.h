@@ -29,6 +29,21 @@ bool hn_user_folder(hn_folder folder, char path[HN_PATH_BYTES]);
 // Makes a folder and its parents, for the user alone.
 hone_status hn_make_folder(const char *path);
 
+hone_status hn_join_path(const char *folder, const char *name, char path[HN_PATH_BYTES]);
+
+// Whether there is certainly nothing at the path, as opposed to something that cannot be reached.
+bool hn_is_absent(const char *path);
+
+// Visits the folder's names that end in `suffix`, in the order of strcmp, until a visit fails.
+hone_status hn_each_file(const char *folder, const char *suffix,
+                         hone_status (*visit)(const char *path, void *context), void *context);
+
+// A lock between threads and processes alike, which ends with its holder. The file is made if need
+// be, and stays.
+typedef int hn_file_lock;
+hone_status hn_lock_file(const char *path, hn_file_lock *lock);
+void hn_unlock_file(hn_file_lock lock);
+
 // Whether the path exists, is this user's, and can be written by nobody else.
 bool hn_is_private(const char *path);
 

@@ -1,10 +1,13 @@
 #include "base/system.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -64,6 +67,63 @@ hone_status hn_make_folder(const char *path) {
     *slash = '/';
   }
   return HONE_SUCCESS;
+}
+
+hone_status hn_join_path(const char *folder, const char *name, char path[HN_PATH_BYTES]) {
+  path[0] = '\0';
+  if (!hn_append(path, HN_PATH_BYTES, "%s/%s", folder, name))
+    return hn_fail(HONE_FILE_ERROR, NULL, "the path %.64s... is too long", folder);
+  return HONE_SUCCESS;
+}
+
+bool hn_is_absent(const char *path) {
+  struct stat facts;
+  return lstat(path, &facts) != 0 && errno == ENOENT;
+}
+
+static int name_order(const struct dirent **a, const struct dirent **b) {
+  return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+hone_status hn_each_file(const char *folder, const char *suffix,
+                         hone_status (*visit)(const char *path, void *context), void *context) {
+  struct dirent **entries = NULL;
+  const int count = scandir(folder, &entries, NULL, name_order);
+  if (count < 0)
+    return fail_file("list", folder);
+  hone_status status = HONE_SUCCESS;
+  for (int i = 0; i < count; i++) {
+    const char *name = entries[i]->d_name;
+    char path[HN_PATH_BYTES];
+    if (status == HONE_SUCCESS && name[0] != '.' && strlen(name) > strlen(suffix) &&
+        strcmp(name + strlen(name) - strlen(suffix), suffix) == 0) {
+      status = hn_join_path(folder, name, path);
+      if (status == HONE_SUCCESS)
+        status = visit(path, context);
+    }
+    free(entries[i]);
+  }
+  free(entries);
+  return status;
+}
+
+hone_status hn_lock_file(const char *path, hn_file_lock *lock) {
+  *lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (*lock < 0)
+    return fail_file("write", path);
+  while (flock(*lock, LOCK_EX) != 0)
+    if (errno != EINTR) {
+      const hone_status status = fail_file("lock", path);
+      close(*lock);
+      return status;
+    }
+  return HONE_SUCCESS;
+}
+
+void hn_unlock_file(hn_file_lock lock) {
+  // Closing alone would leave the lock with a child that was forked meanwhile.
+  flock(lock, LOCK_UN);
+  close(lock);
 }
 
 bool hn_is_private(const char *path) {
@@ -129,6 +189,15 @@ static bool write_all(int file, const char *data, size_t size) {
   return true;
 }
 
+// Makes a renaming last. Where the file system cannot, the old contents are at least whole.
+static void flush_folder_of(char *path) {
+  const int folder = open(dirname(path), O_RDONLY | O_CLOEXEC);
+  if (folder >= 0) {
+    fsync(folder);
+    close(folder);
+  }
+}
+
 hone_status hn_replace_file(const char *path, const void *data, size_t size, bool durable) {
   char draft[HN_PATH_BYTES] = "";
   if (!hn_append(draft, sizeof draft, "%s.XXXXXX", path))
@@ -147,5 +216,7 @@ hone_status hn_replace_file(const char *path, const void *data, size_t size, boo
     status = fail_file("replace", path);
   if (status != HONE_SUCCESS)
     unlink(draft);
+  else if (durable)
+    flush_folder_of(draft);
   return status;
 }

@@ -1,28 +1,100 @@
 #include "tuning/advisor.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/error.h"
+#include "base/hash.h"
 #include "base/system.h"
-#include "base/text.h"
 #include "base/types.h"
+#include "tuning/lookup.h"
+#include "tuning/meaning.h"
 
-enum { MAX_CANDIDATES = 16 };
+// Candidates after the first serve only when it does not compile, or declines the problem.
+enum { ENOUGH_CANDIDATES = 4 };
+
+// Set once, under the lock, and read without it.
+typedef _Atomic(hn_advice *) answer;
+
+typedef struct exact_slot {
+  hn_shape shape; // of type 0 in an empty slot
+  answer advice;
+} exact_slot;
 
 struct hn_advisor {
   const hn_device *device;
-  hn_spaces spaces;
+  hn_identity identity;
+  hn_database database;
   hn_mutex lock;
-  hn_advice *by_class[HN_FAMILY_COUNT][HN_PRECISION_END][HN_CLASS_COUNT];
+  answer by_class[HN_FAMILY_COUNT][HN_PRECISION_END][HN_CLASS_COUNT];
+  // The shapes that the user has tuned: an open hash table, at most half full, or NULL.
+  exact_slot *by_shape;
+  size_t slot_count; // a power of two
 };
 
-hone_status hn_advisor_open(const hn_device *device, hn_spaces spaces, hn_advisor **advisor) {
-  *advisor = calloc(1, sizeof **advisor);
-  if (!*advisor)
+// The shape's slot, or the empty one where it would go.
+static exact_slot *slot_of(const hn_advisor *advisor, const hn_shape *shape) {
+  const int64_t words[] = {shape->family, shape->type, shape->m, shape->n, shape->k, shape->batch};
+  uint64_t hash = HN_HASH_START;
+  for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+    hash = hn_hash_word(hash, (uint64_t)words[i]);
+  // Sizes are often multiples of 64, and leave their mark in the high bits alone.
+  for (hash ^= hash >> 32 ^ hash >> 16;; hash++) {
+    exact_slot *slot = &advisor->by_shape[hash & (advisor->slot_count - 1)];
+    if (!slot->shape.type || hn_shape_equal(&slot->shape, shape))
+      return slot;
+  }
+}
+
+// Counts the device's exact shapes, and enters them in the table if there is one yet.
+static size_t visit_exact_shapes(hn_advisor *advisor) {
+  size_t count = 0;
+  for (int i = 0; i < advisor->database.count; i++) {
+    const hn_device_file *file = &advisor->database.entries[i].file;
+    if (!hn_same_device(&file->identity, &advisor->identity))
+      continue;
+    for (int j = 0; j < file->section_count; j++) {
+      hn_case tuned;
+      if (!hn_case_of(&file->sections[j]->heading, file->identity.kind, &tuned) || !tuned.exact)
+        continue;
+      count++;
+      if (advisor->by_shape)
+        slot_of(advisor, tuned.problems)->shape = tuned.problems[0];
+    }
+  }
+  return count;
+}
+
+static hone_status index_exact_shapes(hn_advisor *advisor) {
+  const size_t count = visit_exact_shapes(advisor);
+  if (count == 0)
+    return HONE_SUCCESS;
+  size_t slot_count = 2;
+  while (slot_count < 2 * count)
+    slot_count *= 2;
+  advisor->by_shape = calloc(slot_count, sizeof *advisor->by_shape);
+  if (!advisor->by_shape)
     return hn_fail_memory();
-  (*advisor)->device = device;
-  (*advisor)->spaces = spaces;
-  hn_mutex_init(&(*advisor)->lock);
+  advisor->slot_count = slot_count;
+  visit_exact_shapes(advisor);
   return HONE_SUCCESS;
+}
+
+hone_status hn_advisor_open(const hn_device *device, hn_spaces spaces, hn_advisor **advisor) {
+  hn_advisor *made = calloc(1, sizeof *made);
+  if (!made)
+    return hn_fail_memory();
+  made->device = device;
+  made->identity = hn_identify(device);
+  hn_mutex_init(&made->lock);
+  hone_status status = hn_database_open(spaces, &made->database);
+  if (status == HONE_SUCCESS)
+    status = index_exact_shapes(made);
+  if (status == HONE_SUCCESS)
+    *advisor = made;
+  else
+    hn_advisor_close(made);
+  return status;
 }
 
 void hn_advisor_close(hn_advisor *advisor) {
@@ -30,27 +102,37 @@ void hn_advisor_close(hn_advisor *advisor) {
     for (int type = 0; type < HN_PRECISION_END; type++)
       for (int shape_class = 0; shape_class < HN_CLASS_COUNT; shape_class++)
         free(advisor->by_class[family][type][shape_class]);
+  for (size_t i = 0; i < advisor->slot_count; i++)
+    free(advisor->by_shape[i].advice);
+  free(advisor->by_shape);
+  hn_database_close(&advisor->database);
   hn_mutex_destroy(&advisor->lock);
   free(advisor);
 }
 
-static hn_advice *look_up(const hn_advisor *advisor, const hn_shape *shape, hn_class shape_class) {
-  hn_config configs[MAX_CANDIDATES];
-  const int count = hn_presets(advisor->spaces, advisor->device, shape->family, shape->type,
-                               shape_class, configs, MAX_CANDIDATES);
-  hn_advice *advice = calloc(1, sizeof *advice + (size_t)count * sizeof advice->candidates[0]);
-  for (int i = 0; advice && i < count; i++)
-    advice->candidates[advice->count++] = (hn_candidate){configs[i], "built in, unmeasured"};
-  return advice;
+static hone_status look_up_once(hn_advisor *advisor, const hn_shape *shape, bool exact,
+                                answer *remembered) {
+  hn_case wanted = hn_exact_case(shape, advisor->device->kind);
+  wanted.exact = exact;
+  hn_lock(&advisor->lock);
+  hn_advice *advice = *remembered;
+  const hone_status status =
+      advice ? HONE_SUCCESS
+             : hn_look_up(&advisor->database, advisor->device, &advisor->identity, &wanted,
+                          ENOUGH_CANDIDATES, &advice);
+  *remembered = advice;
+  hn_unlock(&advisor->lock);
+  return status;
 }
 
 hone_status hn_advise(hn_advisor *advisor, const hn_shape *shape, const hn_advice **advice) {
-  const hn_class shape_class = hn_classify(shape, advisor->device->kind);
-  hn_advice **slot = &advisor->by_class[shape->family][shape->type][shape_class];
-  hn_lock(&advisor->lock);
-  if (!*slot)
-    *slot = look_up(advisor, shape, shape_class);
-  *advice = *slot;
-  hn_unlock(&advisor->lock);
-  return *advice ? HONE_SUCCESS : hn_fail_memory();
+  exact_slot *slot = advisor->by_shape ? slot_of(advisor, shape) : NULL;
+  const bool exact = slot && slot->shape.type;
+  answer *remembered = exact ? &slot->advice
+                             : &advisor->by_class[shape->family][shape->type]
+                                                 [hn_classify(shape, advisor->device->kind)];
+  if (!*remembered)
+    HN_TRY(look_up_once(advisor, shape, exact, remembered));
+  *advice = *remembered;
+  return HONE_SUCCESS;
 }

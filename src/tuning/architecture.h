@@ -1,0 +1,18 @@
+// Tells a device's architecture from what its driver reports, and how far apart two are.
+#ifndef HONE_TUNING_ARCHITECTURE_H
+#define HONE_TUNING_ARCHITECTURE_H
+
+#include "tuning/identity.h"
+
+// `vendor` is as in hn_identity.
+void hn_find_architecture(const hn_device *device, const char *vendor,
+                          char architecture[HN_WORD_BYTES]);
+
+// A lineage is a run of architectures that like the same kernels, such as AMD's RDNA. Distances
+// within one are less than this, and all others more than twice as much.
+enum { HN_LINEAGE_WIDTH = 1000 };
+
+// Between two of one vendor's. An unknown architecture is taken to be newer than any other.
+int hn_architecture_distance(const char *a, const char *b);
+
+#endif

@@ -1,0 +1,45 @@
+// All the devices' files that are known: those compiled in, and those of a folder.
+#ifndef HONE_TUNING_DATABASE_H
+#define HONE_TUNING_DATABASE_H
+
+#include "tuning/device_file.h"
+
+typedef struct hn_shipped_file {
+  const char *name, *text;
+} hn_shipped_file;
+
+// The contents of db/, ended by a null name.
+extern const hn_shipped_file hn_shipped_files[];
+
+typedef struct hn_entry {
+  char *path;
+  bool users;          // or else shipped
+  const char *text;    // of a compiled-in file, which is parsed a case at a time
+  hn_device_file file; // without sections if there is a text
+} hn_entry;
+
+// One that is zeroed, but for its spaces, is empty.
+typedef struct hn_database {
+  hn_spaces spaces;
+  int count;
+  hn_entry *entries;
+} hn_database;
+
+// The user's folder and the shipped files.
+hone_status hn_database_open(hn_spaces spaces, hn_database *database);
+void hn_database_close(hn_database *database);
+
+// A file that cannot be read is skipped with a warning. A folder that is absent is empty.
+hone_status hn_database_add_shipped(hn_database *database, const hn_shipped_file *files);
+hone_status hn_database_add_folder(hn_database *database, const char *folder, bool users);
+
+// Takes over the file's sections, also if it fails.
+hone_status hn_database_add_file(hn_database *database, const char *path, bool users,
+                                 hn_device_file *file);
+
+// The entry's file, with at least the sections of `title`, or with all if that is NULL. The caller
+// frees *spare afterwards.
+const hn_device_file *hn_entry_file(const hn_entry *entry, const char *title,
+                                    hn_device_file *spare);
+
+#endif

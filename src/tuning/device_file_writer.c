@@ -1,0 +1,82 @@
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "tuning/device_file.h"
+
+typedef struct writer {
+  char *text; // NULL once memory has run out
+  size_t size, room;
+} writer;
+
+enum { RESULT_BYTES = 24 * HN_MAX_TIMES, COLUMN_PER_TIME = 10, LONGEST_OUTCOME = 13 };
+
+HN_PRINTF(2) static void write_line(writer *to, const char *format, ...) {
+  const size_t longest = HN_MAX_LINE_BYTES + RESULT_BYTES;
+  if (to->text && to->room - to->size < longest) {
+    to->room = 2 * to->room + longest;
+    char *grown = realloc(to->text, to->room);
+    if (!grown)
+      free(to->text);
+    to->text = grown;
+  }
+  if (!to->text)
+    return;
+  va_list values;
+  va_start(values, format);
+  vsnprintf(to->text + to->size, longest, format, values);
+  va_end(values);
+  to->size += strlen(to->text + to->size);
+}
+
+// Integers alone, so that no locale has a say in the decimal point.
+static void format_times(const hn_row *row, int count, char result[RESULT_BYTES]) {
+  for (int i = 0; i < count; i++) {
+    const long long time = row->nanoseconds[i];
+    hn_append(result, RESULT_BYTES, "%s", i ? "," : "");
+    if (time > 0)
+      hn_append(result, RESULT_BYTES, "%lld.%03lld", time / 1000, time % 1000);
+    else
+      hn_append(result, RESULT_BYTES, "-");
+  }
+}
+
+static void write_row(writer *to, const hn_row *row, int problem_count) {
+  char result[RESULT_BYTES] = "";
+  if (row->outcome == HN_TIMED)
+    format_times(row, problem_count, result);
+  else
+    hn_append(result, sizeof result, "%s", hn_outcome_name(row->outcome));
+  const int width = problem_count > 1 ? COLUMN_PER_TIME * problem_count : LONGEST_OUTCOME;
+  const int solver = (int)strcspn(row->config, " ");
+  write_line(to, "%c %-*s %.*s@%d%s\n", row->winner ? '*' : ' ', width, result, solver, row->config,
+             row->version, row->config + solver);
+}
+
+static void write_section(writer *to, const hn_section *section) {
+  const hn_heading *heading = &section->heading;
+  write_line(to, "\n[%s]\n", heading->title);
+  if (heading->driver[0])
+    write_line(to, "driver %s\n", heading->driver);
+  for (int i = 0; i < heading->problem_count; i++)
+    write_line(to, "problem %s\n", heading->problems[i]);
+  for (int i = 0; i < section->row_count; i++)
+    write_row(to, &section->rows[i], heading->problem_count);
+}
+
+hone_status hn_device_file_format(const hn_device_file *file, char **text, size_t *size) {
+  const hn_identity *identity = &file->identity;
+  writer to = {.text = malloc(1), .room = 1};
+  write_line(&to, "hone-tuning %d\nvendor %s\nkind %s\narchitecture %s\ndevice %s\n",
+             HN_FORMAT_VERSION, identity->vendor, hn_device_kind_name(identity->kind),
+             identity->architecture, identity->name);
+  if (file->note[0])
+    write_line(&to, "note %s\n", file->note);
+  for (int i = 0; i < file->section_count; i++)
+    write_section(&to, file->sections[i]);
+  *text = to.text;
+  *size = to.size;
+  return to.text ? HONE_SUCCESS : hn_fail_memory();
+}

@@ -1,0 +1,242 @@
+#include "tuning/lookup.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "base/types.h"
+#include "tuning/architecture.h"
+#include "tuning/meaning.h"
+#include "tuning/poll.h"
+
+enum { MAX_FOUND = 24, MAX_PRESETS = 16, BEST_OF_A_RANKING = 2, STALEST = 3 };
+
+typedef struct search {
+  const hn_database *database;
+  const hn_device *device;
+  const hn_identity *identity;
+  const hn_case *wanted;
+  char driver[HN_NAME_BYTES];
+  int enough;
+  hn_poll poll; // of the wanted case, its class, or that class in another precision
+  hn_advice *advice;
+} search;
+
+static bool is_done(const search *s) {
+  return s->advice->count >= s->enough;
+}
+
+static bool is_own(const search *s, const hn_entry *entry) {
+  return hn_same_device(&entry->file.identity, s->identity);
+}
+
+// Whether the user's tuner saw the configuration fail on this case, with this driver and solver.
+static bool has_failed_here(const search *s, const hn_config *config) {
+  hn_case subject = s->poll.subject;
+  subject.type = s->wanted->type;
+  char title[HN_TITLE_BYTES];
+  char text[HN_CONFIG_TEXT_BYTES];
+  hn_title_of(&subject, title);
+  const hn_row like = hn_row_of(&(hn_trial){.config = *config}, text);
+  bool failed = false;
+  for (int i = 0; i < s->database->count; i++) {
+    const hn_entry *entry = &s->database->entries[i];
+    const int section_count = entry->users && is_own(s, entry) ? entry->file.section_count : 0;
+    for (int j = 0; j < section_count; j++) {
+      const hn_section *section = entry->file.sections[j];
+      const bool relevant = hn_section_covers(section, title, &subject) &&
+                            strcmp(section->heading.driver, s->driver) == 0;
+      const hn_row *row = relevant ? hn_find_row(section, &like) : NULL;
+      if (row) // the newest section has the last word
+        failed = hn_is_failure(row->outcome);
+    }
+  }
+  return failed;
+}
+
+static void add(search *s, const hn_standing *standing, const char *origin, bool measured) {
+  hn_advice *advice = s->advice;
+  for (int i = 0; i < advice->count; i++)
+    if (hn_config_equal(&advice->candidates[i].config, &standing->config))
+      return;
+  if (advice->count == MAX_FOUND)
+    return;
+  hn_candidate *added = &advice->candidates[advice->count++];
+  added->config = standing->config;
+  hn_append(added->origin, sizeof added->origin, "%s", origin);
+  if (standing->old_solver && measured)
+    hn_append(added->origin, sizeof added->origin, "; stale: another version of the solver");
+  if (s->poll.subject.type != s->wanted->type)
+    hn_append(added->origin, sizeof added->origin, "; borrowed from %s precision",
+              hn_type_name(s->poll.subject.type));
+}
+
+// Takes the best few that fit and, since a solver may decline a problem, the best of each other
+// solver. Frees the ranking.
+static void offer(search *s, hn_ranking ranking, const char *origin) {
+  const hn_space *taken[MAX_FOUND];
+  int count = 0;
+  for (int i = 0; i < ranking.count && count < MAX_FOUND; i++) {
+    const hn_config *config = &ranking.standings[i].config;
+    bool is_wanted = true;
+    for (int j = 0; count >= BEST_OF_A_RANKING && j < count; j++)
+      is_wanted &= taken[j] != config->space;
+    if (!is_wanted || hn_config_objection(config, s->device, s->wanted->type) ||
+        has_failed_here(s, config))
+      continue;
+    taken[count++] = config->space;
+    add(s, &ranking.standings[i], origin, ranking.first_voter->measured);
+  }
+  free(ranking.standings);
+}
+
+static void offer_own_ballot(search *s, const hn_ballot *ballot) {
+  char origin[HN_ORIGIN_BYTES] = "";
+  hn_append(origin, sizeof origin, "%s tuning of this %s",
+            ballot->entry->users ? "your" : "shipped",
+            s->poll.subject.exact ? "exact shape" : "device");
+  if (ballot->old_driver)
+    hn_append(origin, sizeof origin, "; stale: driver %s", ballot->driver);
+  offer(s, hn_rank_ballot(&s->poll, ballot), origin);
+}
+
+// The freshest first, and the user's before the shipped.
+static void ask_own_files(search *s) {
+  for (int staleness = 0; staleness <= STALEST; staleness++)
+    for (int users = 1; users >= s->poll.subject.exact; users--)
+      for (int i = 0; i < s->database->count; i++) {
+        const hn_entry *entry = &s->database->entries[i];
+        if (entry->users != users || !is_own(s, entry))
+          continue;
+        const hn_ballot *ballot = hn_poll_ballot(&s->poll, i);
+        if (ballot->measured && hn_staleness(ballot) == staleness)
+          offer_own_ballot(s, ballot);
+      }
+}
+
+static void ask_group(search *s, hn_group group, const hn_identity *member, const char *level) {
+  if (is_done(s))
+    return;
+  const hn_ranking ranking = hn_rank_group(&s->poll, group, member);
+  char name[HN_NAME_BYTES];
+  char origin[HN_ORIGIN_BYTES] = "";
+  hn_group_name(group, member, name);
+  hn_append(origin, sizeof origin, "%s default (%s), measured on ", level, name);
+  if (ranking.voters == 1)
+    hn_append(origin, sizeof origin, "%s", ranking.first_voter->entry->file.identity.name);
+  else
+    hn_append(origin, sizeof origin, "%d devices", ranking.voters);
+  offer(s, ranking, origin);
+}
+
+// Of the vendor's files with a say. A measurement from the same lineage is worth more than a
+// starting point, and one from another lineage less.
+static void ask_nearest(search *s, bool measured_too) {
+  const hn_ballot *nearest = NULL;
+  int least = INT_MAX;
+  for (int i = 0; i < s->database->count && !is_done(s); i++) {
+    const hn_identity *other = &s->database->entries[i].file.identity;
+    const int apart = hn_architecture_distance(s->identity->architecture, other->architecture);
+    if (!hn_same_vendor(s->identity, other) || apart >= least)
+      continue;
+    const hn_ballot *ballot = hn_poll_ballot(&s->poll, i);
+    const bool is_other_group = !hn_same_architecture(s->identity, other) &&
+                                hn_in_group(HN_SAME_ARCHITECTURE, other, other);
+    const int distance = apart + (ballot->measured ? 0 : HN_LINEAGE_WIDTH);
+    if (ballot->count > 0 && (!ballot->measured || (measured_too && is_other_group)) &&
+        distance < least) {
+      nearest = ballot;
+      least = distance;
+    }
+  }
+  if (!nearest)
+    return;
+  const hn_identity *relative = &nearest->entry->file.identity;
+  char origin[HN_ORIGIN_BYTES] = "";
+  hn_append(origin, sizeof origin, "unmeasured starting point for %s %s (%s)", relative->vendor,
+            relative->architecture, relative->name);
+  if (nearest->measured)
+    ask_group(s, HN_SAME_ARCHITECTURE, relative, "nearest architecture's");
+  else
+    offer(s, hn_rank_ballot(&s->poll, nearest), origin);
+}
+
+static void ask_kin(search *s) {
+  ask_own_files(s);
+  ask_group(s, HN_SAME_ARCHITECTURE, s->identity, "architecture's");
+  ask_group(s, HN_SAME_INSTRUCTIONS, s->identity, "instruction set's");
+  if (strcmp(s->identity->architecture, HN_UNKNOWN) != 0)
+    ask_nearest(s, true);
+  ask_group(s, HN_SAME_VENDOR, s->identity, "vendor's");
+  ask_nearest(s, false);
+}
+
+static void ask_strangers(search *s) {
+  ask_group(s, HN_SAME_KIND, s->identity, "global");
+}
+
+static hone_status consult(search *s, const hn_case *subject, void (*ask)(search *)) {
+  HN_TRY(hn_poll_open(&s->poll, s->database, subject, s->identity, s->driver));
+  ask(s);
+  return hn_poll_close(&s->poll);
+}
+
+// Asks in the wanted precision and, while that brings nothing, in the nearest others: first those
+// whose sums fill as many registers.
+static hone_status consult_precisions(search *s, void (*ask)(search *), bool may_borrow) {
+  static const char *const nearest[HN_PRECISION_END] = {[HONE_F16] = "hscdz",
+                                                        [HONE_F32] = "shcdz",
+                                                        [HONE_F64] = "dczsh",
+                                                        [HONE_C32] = "cdszh",
+                                                        [HONE_C64] = "zdcsh"};
+  const int before = s->advice->count;
+  for (const char *letter = nearest[s->wanted->type]; *letter && !is_done(s); letter++) {
+    const hn_case subject = hn_class_case(s->wanted->family, hn_type_from_letter(*letter),
+                                          s->wanted->shape_class, s->identity->kind);
+    HN_TRY(consult(s, &subject, ask));
+    if (s->advice->count > before || !may_borrow)
+      break;
+  }
+  return HONE_SUCCESS;
+}
+
+static void add_presets(search *s) {
+  hn_config configs[MAX_PRESETS];
+  const int count = hn_presets(s->database->spaces, s->device, s->wanted->family, s->wanted->type,
+                               s->wanted->shape_class, configs, MAX_PRESETS);
+  for (int i = 0; i < count; i++)
+    s->advice->candidates[s->advice->count++] = (hn_candidate){configs[i], "built in, unmeasured"};
+}
+
+static hone_status find_all(search *s) {
+  if (s->wanted->exact)
+    HN_TRY(consult(s, s->wanted, ask_own_files));
+  // A relative's result in the right precision beats the device's own in another, which could not
+  // use the same matrix instructions. A stranger's does not.
+  HN_TRY(consult_precisions(s, ask_kin, true));
+  HN_TRY(consult_precisions(s, ask_strangers, s->advice->count == 0));
+  add_presets(s);
+  return HONE_SUCCESS;
+}
+
+hone_status hn_look_up(const hn_database *database, const hn_device *device,
+                       const hn_identity *identity, const hn_case *wanted, int enough,
+                       hn_advice **advice) {
+  search s = {.database = database,
+              .device = device,
+              .identity = identity,
+              .wanted = wanted,
+              .enough = enough};
+  hn_driver_of(device, s.driver);
+  s.advice = calloc(1, sizeof(hn_advice) + (MAX_FOUND + MAX_PRESETS) * sizeof(hn_candidate));
+  const hone_status status = s.advice ? find_all(&s) : hn_fail_memory();
+  if (status != HONE_SUCCESS) {
+    free(s.advice);
+    return status;
+  }
+  hn_advice *trimmed =
+      realloc(s.advice, sizeof(hn_advice) + (size_t)s.advice->count * sizeof(hn_candidate));
+  *advice = trimmed ? trimmed : s.advice;
+  return HONE_SUCCESS;
+}

@@ -1,0 +1,94 @@
+#include "tuning/store.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+hone_status hn_store_user_folder(char folder[HN_PATH_BYTES]) {
+  if (!hn_user_folder(HN_DATA_FOLDER, folder))
+    return hn_fail(HONE_FILE_ERROR, NULL,
+                   "tuning results have no folder: set XDG_DATA_HOME or HOME to an absolute path");
+  return HONE_SUCCESS;
+}
+
+hone_status hn_store_path(const char *folder, const hn_identity *identity,
+                          char path[HN_PATH_BYTES]) {
+  char name[HN_FILE_NAME_BYTES];
+  hn_identity_file_name(identity, name);
+  return hn_join_path(folder, name, path);
+}
+
+static hone_status parse(const char *text, size_t size, const char *path, hn_device_file *file) {
+  if (strlen(text) == size)
+    return hn_device_file_parse(text, path, NULL, file);
+  int line = 1;
+  for (; *text; text++)
+    line += *text == '\n';
+  return hn_fail(HONE_FILE_ERROR, NULL, "%s:%d: the line holds a zero byte", path, line);
+}
+
+hone_status hn_store_read(const char *path, hn_device_file *file) {
+  char *text = NULL;
+  size_t size = 0;
+  *file = (hn_device_file){0};
+  HN_TRY(hn_read_file(path, HN_MAX_FILE_BYTES, &text, &size));
+  const hone_status status = parse(text, size, path, file);
+  free(text);
+  return status;
+}
+
+hone_status hn_store_write(const char *path, const hn_device_file *file) {
+  char *text = NULL;
+  size_t size = 0;
+  HN_TRY(hn_device_file_format(file, &text, &size));
+  // What could not be read back must not take the place of what can.
+  hn_device_file proof = {0};
+  hone_status status =
+      size <= HN_MAX_FILE_BYTES
+          ? parse(text, size, "the new text", &proof)
+          : hn_fail(HONE_FILE_ERROR, NULL, "%s would grow past %d bytes", path, HN_MAX_FILE_BYTES);
+  if (status == HONE_SUCCESS)
+    status = hn_replace_file(path, text, size, true);
+  hn_device_file_free(&proof);
+  free(text);
+  return status;
+}
+
+hone_status hn_store_load(const char *folder, const hn_identity *identity, hn_device_file *file) {
+  char path[HN_PATH_BYTES];
+  *file = (hn_device_file){.identity = *identity};
+  HN_TRY(hn_store_path(folder, identity, path));
+  if (hn_is_absent(path))
+    return HONE_SUCCESS;
+  HN_TRY(hn_store_read(path, file));
+  if (hn_same_device(&file->identity, identity))
+    return HONE_SUCCESS;
+  hn_device_file_free(file);
+  return hn_fail(HONE_FILE_ERROR, NULL, "%s is about another device, %s (%s): rename it", path,
+                 file->identity.name, file->identity.architecture);
+}
+
+static hone_status merge_locked(const char *folder, const hn_device_file *changes,
+                                hn_device_file *merged) {
+  char path[HN_PATH_BYTES];
+  HN_TRY(hn_store_path(folder, &changes->identity, path));
+  HN_TRY(hn_store_load(folder, &changes->identity, merged));
+  HN_TRY(hn_device_file_merge(merged, changes));
+  return hn_store_write(path, merged);
+}
+
+hone_status hn_store_merge(const char *folder, const hn_device_file *changes,
+                           hn_device_file *merged) {
+  char lock_path[HN_PATH_BYTES];
+  hn_file_lock lock;
+  *merged = (hn_device_file){0};
+  HN_TRY(hn_make_folder(folder));
+  HN_TRY(hn_join_path(folder, ".lock", lock_path));
+  HN_TRY(hn_lock_file(lock_path, &lock));
+  const hone_status status = merge_locked(folder, changes, merged);
+  hn_unlock_file(lock);
+  if (status != HONE_SUCCESS)
+    hn_device_file_free(merged);
+  return status;
+}

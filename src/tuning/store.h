@@ -1,0 +1,27 @@
+// Devices' files on disk.
+#ifndef HONE_TUNING_STORE_H
+#define HONE_TUNING_STORE_H
+
+#include "base/system.h"
+#include "tuning/device_file.h"
+
+// The folder of the user's results, which need not exist.
+hone_status hn_store_user_folder(char folder[HN_PATH_BYTES]);
+
+hone_status hn_store_path(const char *folder, const hn_identity *identity,
+                          char path[HN_PATH_BYTES]);
+
+hone_status hn_store_read(const char *path, hn_device_file *file);
+
+// Replaces the path's contents whole, or not at all.
+hone_status hn_store_write(const char *path, const hn_device_file *file);
+
+// The folder's file for a device; an empty one if there is none.
+hone_status hn_store_load(const char *folder, const hn_identity *identity, hn_device_file *file);
+
+// Merges `changes` into the folder's file for their device, under the folder's lock, and gives the
+// result. A file that cannot be read is left as it is.
+hone_status hn_store_merge(const char *folder, const hn_device_file *changes,
+                           hn_device_file *merged);
+
+#endif
