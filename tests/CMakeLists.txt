@@ -4,6 +4,8 @@
 file(GLOB support CONFIGURE_DEPENDS "support/*.c")
 add_library(hone_test_support STATIC ${support})
 target_include_directories(hone_test_support PUBLIC . "${CMOCKA_INCLUDE_DIR}")
+target_compile_definitions(hone_test_support
+                           PUBLIC HONE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(hone_test_support PUBLIC $<TARGET_NAME_IF_EXISTS:hone_cli> hone_internal
                                                "${CMOCKA_LIBRARY}")
 

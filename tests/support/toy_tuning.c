@@ -1,0 +1,84 @@
+#include "support/toy_tuning.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "tuning/store.h"
+
+static const char *object_to_plain(const int *values, const hn_device *device, hone_type type) {
+  (void)type;
+  return values[0] > device->max_group_size ? "the tile is too large" : NULL;
+}
+
+static const char *object_to_fancy(const int *values, const hn_device *device, hone_type type) {
+  (void)values;
+  (void)type;
+  return device->compute_capability < 80 ? "the device is too old" : NULL;
+}
+
+static const hn_parameter plain_parameters[] = {
+    {"tile", HN_COMPILED, 1, HN_VALUES(1, 2, 3, 4, 5, 6, 7, 8)},
+    {"depth", HN_COMPILED, 1, HN_VALUES(1, 2)}};
+static const hn_parameter fancy_parameters[] = {{"stages", HN_COMPILED, 2, HN_VALUES(2, 3, 4)}};
+static const hn_preset preset = {HN_ON_ANY, HN_FOR_ALL, "tile=1"};
+
+static const hn_space plain = {"plain", HN_GEMM, 2, HN_ON_ANY,      plain_parameters,
+                               2,       &preset, 1, object_to_plain};
+static const hn_space fancy = {"fancy", HN_GEMM, 1, HN_ON_GPU,      fancy_parameters,
+                               1,       NULL,    0, object_to_fancy};
+
+const hn_space *const toy_spaces[] = {&plain, &fancy, NULL};
+
+hn_device toy_gpu(const char *vendor, const char *name, int compute_capability) {
+  hn_device device = {.kind = HN_GPU,
+                      .driver = "1.0",
+                      .compute_capability = compute_capability,
+                      .max_group_size = 256};
+  hn_append(device.vendor, sizeof device.vendor, "%s", vendor);
+  hn_append(device.name, sizeof device.name, "%s", name);
+  return device;
+}
+
+hn_config toy_config(const char *text) {
+  hn_config config;
+  assert_success(hn_config_parse(toy_spaces, HN_GEMM, text, &config));
+  return config;
+}
+
+int make_data_folder(void **state) {
+  char *folder = strdup("/tmp/hone-test-XXXXXX");
+  *state = folder;
+  return folder && mkdtemp(folder) ? setenv("XDG_DATA_HOME", folder, 1) : -1;
+}
+
+static int remove_path(const char *path, const struct stat *facts, int kind, struct FTW *place) {
+  (void)facts;
+  (void)kind;
+  (void)place;
+  return remove(path);
+}
+
+int remove_data_folder(void **state) {
+  const int result = nftw(*state, remove_path, 8, FTW_DEPTH | FTW_PHYS);
+  free(*state);
+  return result;
+}
+
+void write_user_file(const char *name, const char *text, char path[HN_PATH_BYTES]) {
+  char folder[HN_PATH_BYTES];
+  assert_success(hn_store_user_folder(folder));
+  assert_success(hn_make_folder(folder));
+  assert_success(hn_join_path(folder, name, path));
+  assert_success(hn_replace_file(path, text, strlen(text), false));
+}
+
+void assert_file_holds(const char *path, const char *text) {
+  char *found = NULL;
+  size_t size = 0;
+  assert_success(hn_read_file(path, HN_MAX_FILE_BYTES, &found, &size));
+  assert_string_equal(found, text);
+  free(found);
+}
