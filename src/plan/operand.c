@@ -52,6 +52,13 @@ hn_operand hn_block(hn_operand operand, int64_t row, int64_t col, int64_t rows, 
   return operand;
 }
 
+hn_operand hn_upside_down(hn_operand operand) {
+  hn_layout *at = &operand.at;
+  at->offset += distance(operand.rows - 1, at->row_stride, at->row_growth);
+  at->row_stride = -(at->row_stride + (operand.rows - 2) * at->row_growth);
+  return operand;
+}
+
 hn_operand hn_batch_from(hn_operand operand, int64_t index) {
   operand.at.offset += index * operand.at.batch_stride;
   return operand;

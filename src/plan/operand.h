@@ -36,6 +36,9 @@ hn_operand hn_transpose(hn_operand operand);
 hn_operand hn_conjugated(hn_operand operand);
 hn_operand hn_block(hn_operand operand, int64_t row, int64_t col, int64_t rows, int64_t cols);
 
+// The same elements, last row first. The caller sees to the stored diagonals.
+hn_operand hn_upside_down(hn_operand operand);
+
 // The batch from matrix `index` on.
 hn_operand hn_batch_from(hn_operand operand, int64_t index);
 

@@ -72,3 +72,11 @@ hn_problem hn_problem_batch(const hn_problem *problem, int64_t first, int64_t co
   part.c = hn_batch_from(problem->c, first);
   return part;
 }
+
+hn_problem hn_transposed_product(const hn_problem *problem) {
+  hn_problem result = *problem;
+  result.a = hn_transpose(problem->b);
+  result.b = hn_transpose(problem->a);
+  result.c = hn_transpose(problem->c);
+  return result;
+}

@@ -26,7 +26,7 @@ typedef enum hn_operation {
   HN_OP_IMIN = 14,
   // rank
   HN_OP_RANK_1 = 15, // c += alpha a transpose(b)
-  HN_OP_RANK_2 = 16  // c += alpha a b' + alpha' b a'
+  HN_OP_RANK_2 = 16  // and that term's transpose, conjugated if c is Hermitian
 } hn_operation;
 
 // A validated hone_window. kernels/common/window.cl has its twin.
@@ -39,7 +39,7 @@ typedef struct hn_window {
 //   gemm             c = alpha a b + beta c; a may be triangular, and c one triangle
 //   gemv_n           c = alpha a b + beta c, with a stored by columns
 //   gemv_t           c = alpha transpose(a) b + beta c, likewise
-//   solve            c = alpha inverse(a) c
+//   solve            c = inverse(a) c
 //   copy, transpose  c = alpha a, padded with zeros
 typedef struct hn_problem {
   hn_family family;
@@ -52,6 +52,7 @@ typedef struct hn_problem {
   const hn_window *window;
   // gemm and map: if set, holds the scalars and added offsets of each problem of the batch.
   cl_mem items;
+  int64_t item_offset_bits; // all those offsets, or-ed: it tells how well they are aligned
 } hn_problem;
 
 hn_shape hn_problem_shape(const hn_problem *problem);
@@ -60,6 +61,9 @@ hn_shape hn_problem_shape(const hn_problem *problem);
 // c are dense and start their buffers; alpha is 1; beta is 0, but 1 for AXPY; a triangle is lower
 // with a unit diagonal. The buffers may be NULL if it is not launched.
 hn_problem hn_problem_from_shape(const hn_shape *shape, const cl_mem buffers[3]);
+
+// The same product as transpose(c) = transpose(b) transpose(a).
+hn_problem hn_transposed_product(const hn_problem *problem);
 
 // The same work on `count` problems of the batch, from `first` on.
 hn_problem hn_problem_batch(const hn_problem *problem, int64_t first, int64_t count);

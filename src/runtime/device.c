@@ -106,7 +106,6 @@ hone_status hn_device_describe(cl_device_id id, hn_device *device) {
   device->global_bytes = (int64_t)ask_ulong(&from, CL_DEVICE_GLOBAL_MEM_SIZE);
   device->max_buffer_bytes = (int64_t)ask_ulong(&from, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   const cl_device_fp_config arithmetic = ask_ulong(&from, CL_DEVICE_SINGLE_FP_CONFIG);
-  device->has_fma = (arithmetic & CL_FP_FMA) != 0;
   device->has_exact_division = (arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
 
   cl_platform_id platform = NULL;

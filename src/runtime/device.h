@@ -31,7 +31,6 @@ typedef struct hn_device {
   int64_t global_bytes;
   int64_t max_buffer_bytes;
   bool has_fp64;
-  bool has_fma;
   bool has_exact_division; // fp32 division and square root can be correctly rounded
 } hn_device;
 

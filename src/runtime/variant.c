@@ -49,7 +49,6 @@ void hn_variant_options(const hn_variant *variant, const hn_device *device,
   hn_append(options, HN_OPTIONS_BYTES, "-w%s",
             device->has_exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
   append_define(options, "on_cpu", device->kind == HN_CPU);
-  append_define(options, "has_fma", device->has_fma);
   append_define(options, "group_size", variant->group_size);
   for (int i = 0; i < variant->count; i++)
     append_define(options, variant->names[i], variant->values[i]);

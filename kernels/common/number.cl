@@ -1,0 +1,139 @@
+// `number`, the type that a kernel computes in, and its arithmetic.
+// The host defines COMPUTE, GROUP_SIZE and ON_CPU for every kernel.
+
+// hone_type
+#define F16 1
+#define F32 2
+#define F64 3
+#define C32 4
+#define C64 5
+#define U32 6
+#define U64 7
+
+#define IS_COMPLEX (COMPUTE == C32 || COMPUTE == C64)
+#define IS_DOUBLE (COMPUTE == F64 || COMPUTE == C64)
+#define PARTS (IS_COMPLEX ? 2 : 1)
+
+#define JOIN_TOKENS(a, b) a##b
+#define JOIN(a, b) JOIN_TOKENS(a, b)
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define CEIL_DIV(a, b) (((a) + (b)-1) / (b))
+
+// Helpers take types and widths as plain arguments, which fold away once the helper is inlined.
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+#define UNROLL_BY_4 _Pragma("unroll 4")
+#define NO_UNROLL _Pragma("unroll 1")
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+
+#if IS_DOUBLE
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define REAL double
+#else
+#define REAL float
+#endif
+
+typedef REAL real;
+typedef REAL real1;
+typedef JOIN(REAL, 2) real2;
+typedef JOIN(REAL, 4) real4;
+typedef JOIN(REAL, 8) real8;
+typedef JOIN(REAL, 16) real16;
+
+// The launcher cuts a huge grid into pieces, and passes each piece's first group as this offset.
+INLINE uint group_index(void) {
+  return (uint)get_global_offset(1) + (uint)get_group_id(0);
+}
+
+INLINE uint thread_index(void) {
+  return GROUP_SIZE == 1 ? 0 : (uint)get_local_id(0) % GROUP_SIZE;
+}
+
+#if IS_COMPLEX
+
+typedef real2 number;
+
+INLINE number make_number(real re, real im) {
+  return (number)(re, im);
+}
+
+INLINE real real_part(number x) {
+  return x.x;
+}
+
+INLINE real imag_part(number x) {
+  return x.y;
+}
+
+// One product a statement, so that each may be fused with its sum.
+INLINE number multiply_add(number a, number b, number sum) {
+  sum.x += a.x * b.x;
+  sum.y += a.x * b.y;
+  sum.x -= a.y * b.y;
+  sum.y += a.y * b.x;
+  return sum;
+}
+
+INLINE number multiply(number a, number b) {
+  return (number)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
+
+// A real factor leaves the parts apart, so that an infinite one makes no NaN of the other.
+INLINE number scale(number factor, number x) {
+  return factor.y == 0 ? factor.x * x : multiply(factor, x);
+}
+
+// Smith's method, which never squares the divisor.
+INLINE number divide(number a, number b) {
+  if (fabs(b.x) < fabs(b.y)) {
+    a = (number)(a.y, -a.x);
+    b = (number)(b.y, -b.x);
+  }
+  const real ratio = b.y / b.x;
+  return (number)(a.x + a.y * ratio, a.y - a.x * ratio) / (b.x + b.y * ratio);
+}
+
+#else
+
+typedef real number;
+
+INLINE number make_number(real re, real im) {
+  return re;
+}
+
+INLINE real real_part(number x) {
+  return x;
+}
+
+INLINE real imag_part(number x) {
+  return 0;
+}
+
+INLINE number multiply_add(number a, number b, number sum) {
+  return a * b + sum;
+}
+
+INLINE number multiply(number a, number b) {
+  return a * b;
+}
+
+INLINE number scale(number factor, number x) {
+  return factor * x;
+}
+
+INLINE number divide(number a, number b) {
+  return a / b;
+}
+
+#endif
+
+#define ZERO make_number(0, 0)
+#define ONE make_number(1, 0)
+
+INLINE bool is_zero(number x) {
+  return real_part(x) == 0 && imag_part(x) == 0;
+}
+
+INLINE number conjugate_if(bool condition, number x) {
+  return make_number(real_part(x), condition ? -imag_part(x) : imag_part(x));
+}

@@ -1,0 +1,300 @@
+// C = alpha A B + beta C for GPUs.
+//
+// A work-group owns a TILE_M x TILE_N tile of C, and each thread WORK_M x WORK_N of it, in
+// registers. The loop over K is pipelined twice over: the next tiles travel from global memory
+// while these are multiplied, and each step's fragments are read from local memory a step early.
+#include "common/number.cl"
+
+#if ON_CPU // a fallback there, where unrolling would only slow the compiler
+#undef UNROLL
+#define UNROLL
+#endif
+
+#include "common/tile_loader.cl"
+
+#define THREADS_M (TILE_M / WORK_M)
+#define THREADS_N (TILE_N / WORK_N)
+#define RUN_M MIN(VECTOR, WORK_M)
+#define RUN_N MIN(VECTOR, WORK_N)
+#define A_PITCH PITCH(TILE_M, A_ALONG_K)
+#define B_PITCH PITCH(TILE_N, B_ALONG_K)
+#define A_HELD (LOADS(TILE_M, A_RUN) * A_RUN)
+#define B_HELD (LOADS(TILE_N, B_RUN) * B_RUN)
+
+// A thread's rows come in runs, interleaved with its neighbours', so that reads of local memory are
+// wide and free of bank conflicts. These give its ith row and jth column, counted from its first.
+#define ROW_OF(i) ((i) / RUN_M * RUN_M * THREADS_M + (i) % RUN_M)
+#define COL_OF(j) ((j) / RUN_N * RUN_N * THREADS_N + (j) % RUN_N)
+
+// Consecutive threads fill strips LANES_M high. The squarer a wave's share of the tile, the less it
+// reads.
+INLINE int first_row(void) {
+  const uint strip = thread_index() / (LANES_M * THREADS_N);
+  return (strip * LANES_M + thread_index() % LANES_M) * RUN_M;
+}
+
+INLINE int first_col(void) {
+  return thread_index() / LANES_M % THREADS_N * RUN_N;
+}
+
+typedef struct {
+  number a[WORK_M], b[WORK_N];
+} fragments;
+
+INLINE void read_fragments(const local number *a_tile, const local number *b_tile, int step,
+                           fragments *f) {
+  UNROLL
+  for (int i = 0; i < WORK_M; i += RUN_M)
+    load_local_run(RUN_M, a_tile + first_row() + step * A_PITCH + ROW_OF(i), &f->a[i]);
+  UNROLL
+  for (int j = 0; j < WORK_N; j += RUN_N)
+    load_local_run(RUN_N, b_tile + first_col() + step * B_PITCH + COL_OF(j), &f->b[j]);
+}
+
+// Back and forth, so that each product shares an operand with the one before it.
+INLINE void multiply_fragments(const fragments *f, number sums[WORK_N][WORK_M]) {
+  UNROLL
+  for (int j = 0; j < WORK_N; j++) {
+    UNROLL
+    for (int turn = 0; turn < WORK_M; turn++) {
+      const int i = j % 2 ? WORK_M - 1 - turn : turn;
+      sums[j][i] = multiply_add(f->a[i], f->b[j], sums[j][i]);
+    }
+  }
+}
+
+// One work-group's task. B is given transposed.
+typedef struct {
+  matrix a, b;
+  window patches;
+  long row, col;
+  int rows, cols;
+  tile_offset a_offsets[LOADS(TILE_M, A_RUN)], b_offsets[LOADS(TILE_N, B_RUN)];
+} task;
+
+INLINE tiling a_tiling(void) {
+  const tiling t = {TILE_M, A_RUN, A_ALONG_K};
+  return t;
+}
+
+INLINE tiling b_tiling(void) {
+  const tiling t = {TILE_N, B_RUN, B_ALONG_K};
+  return t;
+}
+
+// Adds the products for K from `begin` to `end`. The short tile, if any, goes first.
+INLINE void accumulate(const task *t, long begin, long end, local number *a_tiles,
+                       local number *b_tiles, number sums[WORK_N][WORK_M]) {
+  const bool a_conjugate = A_FORM != PATCHES && t->a.at.conjugate;
+  const int first_steps = (end - begin - 1) % TILE_K + 1;
+  long next = begin + first_steps;
+  memory a_corner = dense_address(&t->a, t->row, begin);
+  memory b_corner = dense_address(&t->b, t->col, begin);
+  const long a_step = t->a.at.col_stride * size_of_type(A_TYPE);
+  const long b_step = t->b.at.col_stride * size_of_type(B_TYPE);
+
+  number a_held[A_HELD], b_held[B_HELD];
+  if (A_FORM == PATCHES)
+    gather_tile(a_tiling(), &t->a, &t->patches, t->row, t->rows, begin, first_steps, a_held);
+  else
+    fetch_tile(a_tiling(), A_TYPE, a_corner, t->a_offsets, first_steps, a_held);
+  fetch_tile(b_tiling(), B_TYPE, b_corner, t->b_offsets, first_steps, b_held);
+  a_corner += first_steps * a_step;
+  b_corner += first_steps * b_step;
+  stash_tile(a_tiling(), a_conjugate, a_held, a_tiles);
+  stash_tile(b_tiling(), t->b.at.conjugate, b_held, b_tiles);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  fragments f[2];
+  read_fragments(a_tiles, b_tiles, 0, &f[0]);
+  int buffer = 0;
+  NO_UNROLL
+  for (int tiles = (end - next) / TILE_K; tiles >= 0; tiles--) {
+    if (tiles > 0) {
+      if (A_FORM == PATCHES)
+        gather_tile(a_tiling(), &t->a, &t->patches, t->row, t->rows, next, TILE_K, a_held);
+      else
+        fetch_tile(a_tiling(), A_TYPE, a_corner, t->a_offsets, TILE_K, a_held);
+      fetch_tile(b_tiling(), B_TYPE, b_corner, t->b_offsets, TILE_K, b_held);
+    }
+    a_corner += TILE_K * a_step;
+    b_corner += TILE_K * b_step;
+    next += TILE_K;
+
+    UNROLL
+    for (int step = 1; step < TILE_K; step++) {
+      read_fragments(a_tiles + buffer * TILE_K * A_PITCH, b_tiles + buffer * TILE_K * B_PITCH, step,
+                     &f[step % 2]);
+      multiply_fragments(&f[(step - 1) % 2], sums);
+    }
+
+    if (BUFFERS == 1)
+      barrier(CLK_LOCAL_MEM_FENCE);
+    buffer ^= BUFFERS - 1;
+    local number *a_tile = a_tiles + buffer * TILE_K * A_PITCH;
+    local number *b_tile = b_tiles + buffer * TILE_K * B_PITCH;
+    stash_tile(a_tiling(), a_conjugate, a_held, a_tile);
+    stash_tile(b_tiling(), t->b.at.conjugate, b_held, b_tile);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    read_fragments(a_tile, b_tile, 0, &f[0]);
+    multiply_fragments(&f[1], sums);
+  }
+}
+
+// Adds the products with the square on a triangular A's diagonal. Its zeros are skipped, not
+// multiplied: an infinity in B must not reach rows that do not depend on it.
+INLINE void accumulate_diagonal(const task *t, local number *a_tile, local number *b_tile,
+                                number sums[WORK_N][WORK_M]) {
+  NO_UNROLL
+  for (int first = 0; first < t->rows; first += TILE_K) {
+    const int steps = min(TILE_K, t->rows - first);
+    number a_held[A_HELD], b_held[B_HELD];
+    gather_tile(a_tiling(), &t->a, &t->patches, t->row, t->rows, t->row + first, steps, a_held);
+    fetch_tile(b_tiling(), B_TYPE, dense_address(&t->b, t->col, t->row + first), t->b_offsets,
+               steps, b_held);
+    stash_tile(a_tiling(), false, a_held, a_tile);
+    stash_tile(b_tiling(), t->b.at.conjugate, b_held, b_tile);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    NO_UNROLL
+    for (int step = 0; step < TILE_K; step++) {
+      fragments f;
+      read_fragments(a_tile, b_tile, step, &f);
+      UNROLL
+      for (int i = 0; i < WORK_M; i++) {
+        const int diagonal = first + step - (first_row() + ROW_OF(i));
+        if (is_lower(&t->a) ? diagonal <= 0 : diagonal >= 0) {
+          UNROLL
+          for (int j = 0; j < WORK_N; j++)
+            sums[j][i] = multiply_add(f.a[i], f.b[j], sums[j][i]);
+        }
+      }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}
+
+// This thread's share of C, with everything counted from its first element.
+typedef struct {
+  matrix c;
+  int rows, cols;
+  int first_diagonal, last_diagonal, real_diagonal;
+} share;
+
+INLINE int nearby(long diagonal) {
+  return (int)clamp(diagonal, -2L * TILE_M, 2L * TILE_N);
+}
+
+INLINE share share_of(const task *t, matrix c) {
+  const long row = t->row + first_row();
+  const long col = t->col + first_col();
+  c.origin = dense_address(&c, row, col);
+  const share s = {c,
+                   t->rows - first_row(),
+                   t->cols - first_col(),
+                   nearby(c.at.first_diagonal - (col - row)),
+                   nearby(c.at.last_diagonal - (col - row)),
+                   c.at.hermitian ? nearby(c.at.main_diagonal - (col - row)) : 2 * TILE_N};
+  return s;
+}
+
+INLINE bool is_written(const share *s, int row, int col) {
+  return row < s->rows && col < s->cols &&
+         (!C_TRIANGLE || (col - row >= s->first_diagonal && col - row <= s->last_diagonal));
+}
+
+INLINE number real_on_diagonal(const share *s, int row, int col, number value) {
+  return C_TRIANGLE && col - row == s->real_diagonal ? make_number(real_part(value), 0) : value;
+}
+
+// All of C is read before any is written, so that the loads need not wait for each other.
+INLINE void write_results(const share *s, number alpha, number beta, number sums[WORK_N][WORK_M]) {
+  UNROLL
+  for (int j = 0; j < WORK_N; j++) {
+    UNROLL
+    for (int i = 0; i < WORK_M; i++)
+      sums[j][i] = scale(alpha, sums[j][i]);
+  }
+  if (!is_zero(beta)) {
+    UNROLL
+    for (int j = 0; j < WORK_N; j++) {
+      UNROLL
+      for (int i = 0; i < WORK_M; i += C_RUN) {
+        number old[C_RUN] = {0};
+        if (is_written(s, ROW_OF(i), COL_OF(j)))
+          load_run(C_TYPE, C_RUN, dense_address(&s->c, ROW_OF(i), COL_OF(j)), old);
+        UNROLL
+        for (int r = 0; r < C_RUN; r++)
+          sums[j][i + r] += scale(beta, real_on_diagonal(s, ROW_OF(i), COL_OF(j), old[r]));
+      }
+    }
+  }
+  UNROLL
+  for (int j = 0; j < WORK_N; j++) {
+    UNROLL
+    for (int i = 0; i < WORK_M; i += C_RUN) {
+      sums[j][i] = real_on_diagonal(s, ROW_OF(i), COL_OF(j), sums[j][i]);
+      if (is_written(s, ROW_OF(i), COL_OF(j)))
+        store_run(C_TYPE, C_RUN, dense_address(&s->c, ROW_OF(i), COL_OF(j)), &sums[j][i]);
+    }
+  }
+}
+
+// Tiles are taken in bands of `band` rows, so that groups running together share data in the cache.
+INLINE uint2 tile_position(uint tile, uint tiles_m, uint tiles_n, uint band) {
+  const uint band_start = tile / (band * tiles_n) * band;
+  const uint band_rows = min(band, tiles_m - band_start);
+  const uint within = tile - band_start * tiles_n;
+  return (uint2)(band_start + within % band_rows, within / band_rows);
+}
+
+// K is cut into `splits` pieces of `split_k`; with more than one, C is a batch of partial sums.
+KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, number alpha,
+                  number beta, OPERAND(a), OPERAND(b), OPERAND(c),
+                  const window patches ITEMS_PARAMETER) {
+  local number a_tiles[BUFFERS * TILE_K * A_PITCH] __attribute__((aligned(32)));
+  local number b_tiles[BUFFERS * TILE_K * B_PITCH] __attribute__((aligned(32)));
+
+  const uint tiles_m = CEIL_DIV(m, TILE_M);
+  const uint tiles_n = CEIL_DIV(n, TILE_N);
+  const uint result = group_index() / (tiles_m * tiles_n);
+  const uint batch = result / splits;
+  const item own = ITEM_OF(batch);
+  const matrix c = moved(open_matrix(c_data, C_TYPE, c_layout, result), own.c_offset);
+
+  task t;
+  t.a = moved(open_matrix(a_data, A_TYPE, a_layout, batch), own.a_offset);
+  t.b = moved(open_matrix(b_data, B_TYPE, b_layout, batch), own.b_offset);
+  t.patches = patches;
+  uint2 tile = tile_position(group_index() % (tiles_m * tiles_n), tiles_m, tiles_n, band);
+  if (A_FORM == TRIANGULAR && is_lower(&t.a))
+    tile.x = tiles_m - 1 - tile.x; // the longest rows start first
+  t.row = (long)tile.x * TILE_M;
+  t.col = (long)tile.y * TILE_N;
+  t.rows = min(m - t.row, (long)TILE_M);
+  t.cols = min(n - t.col, (long)TILE_N);
+  if (C_TRIANGLE && is_empty_block(&c, t.row, t.col, t.rows, t.cols))
+    return;
+  aim_loads(a_tiling(), &t.a, t.rows, t.a_offsets);
+  aim_loads(b_tiling(), &t.b, t.cols, t.b_offsets);
+
+  number sums[WORK_N][WORK_M];
+  UNROLL
+  for (int j = 0; j < WORK_N; j++) {
+    UNROLL
+    for (int i = 0; i < WORK_M; i++)
+      sums[j][i] = ZERO;
+  }
+
+  long begin = result % splits * split_k;
+  long end = min(k, begin + split_k);
+  if (A_FORM == TRIANGULAR) {
+    accumulate_diagonal(&t, a_tiles, b_tiles, sums);
+    begin = is_lower(&t.a) ? 0 : t.row + t.rows;
+    end = is_lower(&t.a) ? t.row : k;
+  }
+  if ((A_FORM != TRIANGULAR || begin < end) && !(LISTED && is_zero(own.alpha)))
+    accumulate(&t, begin, end, a_tiles, b_tiles, sums);
+
+  const share s = share_of(&t, c);
+  write_results(&s, own.alpha, own.beta, sums);
+}

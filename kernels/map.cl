@@ -1,0 +1,100 @@
+// Element-wise work on vectors x, y and z; src/plan/problem.h lists the operations.
+// A work-group takes `rounds` blocks in a row, and of each block a thread takes RUNS runs.
+#include "common/items.cl"
+#include "common/operations.cl"
+
+#define RUNS (WORK * VECTOR / RUN)
+#define BLOCK (GROUP_SIZE * RUNS * RUN)
+#define WRITES_X (OPERATION == SWAP || OPERATION == ROT || OPERATION == ROTM)
+
+typedef struct {
+  matrix x, y, z;
+  number alpha, beta;
+  real flag, h11, h21, h12, h22; // ROTM's
+  bool reads_x, reads_z;
+} mapping;
+
+// As BLAS packs it: entries that the flag fixes at 1 or -1 are not read.
+INLINE void read_modified_rotation(mapping *m) {
+  m->flag = real_part(vector_element(&m->y, 0));
+  m->h11 = m->flag == 0 ? 1 : real_part(vector_element(&m->y, 1));
+  m->h21 = m->flag > 0 ? -1 : real_part(vector_element(&m->y, 2));
+  m->h12 = m->flag > 0 ? 1 : real_part(vector_element(&m->y, 3));
+  m->h22 = m->flag == 0 ? 1 : real_part(vector_element(&m->y, 4));
+}
+
+INLINE void apply(const mapping *m, number *x, number y, number *z) {
+  const number old_x = *x;
+  const number old_z = *z;
+  if (OPERATION == SCAL) {
+    *z = scale(m->alpha, old_z);
+  } else if (OPERATION == SWAP) {
+    *x = old_z;
+    *z = old_x;
+  } else if (OPERATION == ROT) {
+    *x = real_part(m->beta) * old_x + scale(m->alpha, old_z);
+    *z = real_part(m->beta) * old_z - scale(conjugate_if(true, m->alpha), old_x);
+  } else if (OPERATION == ROTM) {
+    *x = m->h11 * old_x + m->h12 * old_z;
+    *z = m->h21 * old_x + m->h22 * old_z;
+  } else {
+    const number product = scale(m->alpha, OPERATION == HAD ? multiply(old_x, y) : old_x);
+    const number kept = scale(m->beta, old_z);
+    *z = !m->reads_z ? product : m->reads_x ? product + kept : kept;
+  }
+}
+
+// `count` runs of `run` elements, `gap` apart. All are loaded before any is stored.
+INLINE void map_runs(const mapping *m, long first, int count, int run, int gap) {
+  number x[RUNS * RUN] = {0}, y[RUNS * RUN] = {0}, z[RUNS * RUN] = {0};
+  if (m->reads_x) {
+    UNROLL
+    for (int r = 0; r < count; r++) {
+      read_run_at(&m->x, run, run_address(&m->x, run, first, r * gap), &x[r * run]);
+      if (OPERATION == HAD)
+        read_run_at(&m->y, run, run_address(&m->y, run, first, r * gap), &y[r * run]);
+    }
+  }
+  if (m->reads_z) {
+    UNROLL
+    for (int r = 0; r < count; r++)
+      load_run(C_TYPE, run, run_address(&m->z, run, first, r * gap), &z[r * run]);
+  }
+  UNROLL
+  for (int i = 0; i < count * run; i++)
+    apply(m, &x[i], y[i], &z[i]);
+  UNROLL
+  for (int r = 0; r < count; r++) {
+    if (WRITES_X)
+      store_run(A_TYPE, run, run_address(&m->x, run, first, r * gap), &x[r * run]);
+    store_run(C_TYPE, run, run_address(&m->z, run, first, r * gap), &z[r * run]);
+  }
+}
+
+KERNEL map(long n, uint rounds, uint groups_each, number alpha, number beta, OPERAND(x), OPERAND(y),
+           OPERAND(z) ITEMS_PARAMETER) {
+  const uint batch = group_index() / groups_each;
+  const item own = ITEM_OF(batch);
+  mapping m;
+  m.x = moved(open_matrix(x_data, A_TYPE, x_layout, batch), own.a_offset);
+  m.y = open_matrix(y_data, B_TYPE, y_layout, batch);
+  m.z = moved(open_matrix(z_data, C_TYPE, z_layout, batch), own.c_offset);
+  m.alpha = own.alpha;
+  m.beta = own.beta;
+  m.reads_x = WRITES_X || (OPERATION != SCAL && !is_zero(m.alpha));
+  m.reads_z = WRITES_X || OPERATION == SCAL || !is_zero(m.beta);
+  if (OPERATION == ROTM) {
+    read_modified_rotation(&m);
+    if (m.flag == -2)
+      return;
+  }
+
+  long i = (long)(group_index() % groups_each) * rounds * BLOCK;
+  const long end = min(n, i + (long)rounds * BLOCK);
+  NO_UNROLL
+  for (; i + BLOCK <= end; i += BLOCK)
+    map_runs(&m, i + thread_index() * RUN, RUNS, RUN, GROUP_SIZE * RUN);
+  NO_UNROLL
+  for (i += thread_index(); i < end; i += GROUP_SIZE)
+    map_runs(&m, i, 1, 1, 0);
+}

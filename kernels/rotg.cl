@@ -1,0 +1,47 @@
+// The plane rotation (c, s) that turns (a, b) into (r, 0), with the reference BLAS's choice of
+// signs. One thread. Values are scaled by the larger before they are squared.
+#include "common/matrix.cl"
+
+INLINE real largest_part(number x) {
+  return fmax(fabs(real_part(x)), fabs(imag_part(x)));
+}
+
+INLINE real squared_length(number x) {
+  return real_part(x) * real_part(x) + imag_part(x) * imag_part(x);
+}
+
+// x / |x|, and 1 for 0.
+INLINE number direction(number x) {
+  if (is_zero(x))
+    return ONE;
+  x /= largest_part(x);
+  return x / sqrt(squared_length(x));
+}
+
+KERNEL rotg(OPERAND(a), OPERAND(b), OPERAND(c), OPERAND(s)) {
+  memory a_place = open_matrix(a_data, A_TYPE, a_layout, 0).origin;
+  memory b_place = open_matrix(b_data, A_TYPE, b_layout, 0).origin;
+  const number a = load(A_TYPE, a_place);
+  const number b = load(A_TYPE, b_place);
+  const bool a_leads = largest_part(a) > largest_part(b);
+
+  real cosine = 1;
+  number sine = ZERO;
+  number r = a;
+  if (!is_zero(b)) {
+    const real size = fmax(largest_part(a), largest_part(b));
+    const real length = sqrt(squared_length(a / size) + squared_length(b / size));
+    // r points the way of a; if real, the way of the larger.
+    const number way = direction(IS_COMPLEX || a_leads ? a : b);
+    cosine = is_zero(a) ? 0 : real_part(multiply(a / size, conjugate_if(true, way))) / length;
+    sine = multiply(way, conjugate_if(true, b / size)) / length;
+    r = way * length * size;
+  }
+  store(A_TYPE, a_place, r);
+  store(C_TYPE, open_matrix(c_data, C_TYPE, c_layout, 0).origin, make_number(cosine, 0));
+  store(A_TYPE, open_matrix(s_data, A_TYPE, s_layout, 0).origin, sine);
+#if !IS_COMPLEX
+  // One number from which both c and s can be recovered.
+  store(A_TYPE, b_place, a_leads || b == 0 ? sine : cosine != 0 ? 1 / cosine : 1);
+#endif
+}

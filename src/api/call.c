@@ -1,0 +1,238 @@
+#include "api/call.h"
+
+#include "api/extent.h"
+
+static bool is_empty(const hone_view *view) {
+  return view->rows == 0 || view->cols == 0 || view->batch == 0;
+}
+
+static hone_status check_type(const hn_call *call, const hone_view *view, unsigned usage) {
+  const char *name = view->name;
+  if (usage & HN_INDEX) {
+    if (view->type == HONE_U32 || view->type == HONE_U64)
+      return HONE_SUCCESS;
+    return hn_fail(HONE_INVALID_ARGUMENT, name,
+                   "%s gets an index, so it must be HONE_U32 or HONE_U64", name);
+  }
+  if (!hn_is_floating(view->type))
+    return hn_fail(HONE_INVALID_ARGUMENT, name, "%s has type %d, which is no floating-point type",
+                   name, (int)view->type);
+  if (call->first_name && !(usage & HN_ANY_DOMAIN) &&
+      hn_is_complex(view->type) != hn_is_complex(call->first_type))
+    return hn_fail(HONE_INVALID_ARGUMENT, name,
+                   "%s is %s and %s is %s: both must be real, or complex", name,
+                   hn_type_name(view->type), call->first_name, hn_type_name(call->first_type));
+  return HONE_SUCCESS;
+}
+
+static const char *flag_fault(const hone_view *view, unsigned usage) {
+  const bool structured = view->structure != HONE_GENERAL;
+  for (int i = 0; i < HN_COUNT(view->reserved); i++)
+    if (view->reserved[i])
+      return "has a reserved field that is not zero";
+  if ((unsigned)view->storage > HONE_PACKED)
+    return "has an unknown layout or storage";
+  if ((unsigned)view->structure > HONE_UNIT_TRIANGULAR)
+    return "has an unknown structure";
+  if (structured && view->triangle != HONE_UPPER && view->triangle != HONE_LOWER)
+    return "is structured, and its triangle is neither HONE_UPPER nor HONE_LOWER";
+  if (structured && !(usage & HN_STRUCTURED))
+    return "must be a general matrix here";
+  if (view->storage != HONE_DENSE && !(usage & HN_ANY_STORAGE))
+    return "must have dense storage here";
+  if (view->storage == HONE_PACKED && !structured)
+    return "is packed, so it must be structured";
+  if (view->storage == HONE_PACKED && (view->row_stride != 1 || view->col_stride != 0) &&
+      (view->row_stride != 0 || view->col_stride != 1))
+    return "is packed, so its strides must be (1, 0) or (0, 1)";
+  if ((usage & HN_OUTPUT) && view->conjugate && hn_is_complex(view->type))
+    return "is an output, so it cannot be conjugated";
+  if ((usage & HN_OUTPUT) && view->structure == HONE_UNIT_TRIANGULAR)
+    return "is an output, so it cannot have a unit diagonal";
+  return NULL;
+}
+
+static hone_status check_sizes(const hn_call *call, const hone_view *view, unsigned usage) {
+  const char *name = view->name;
+  const long long rows = view->rows;
+  const long long cols = view->cols;
+  if (rows < 0 || cols < 0 || view->batch < 0)
+    return hn_fail(HONE_INVALID_SIZE, name,
+                   "%s has a negative size: %lld x %lld, in a batch of %lld", name, rows, cols,
+                   (long long)view->batch);
+  if ((usage & HN_VECTOR) && cols != 1)
+    return hn_fail(HONE_INVALID_SIZE, name, "%s must be a vector, and has %lld columns", name,
+                   cols);
+  if (view->structure != HONE_GENERAL && rows != cols)
+    return hn_fail(HONE_INVALID_SIZE, name,
+                   "%s is structured, so it must be square, not %lld x %lld", name, rows, cols);
+  if (view->storage == HONE_BAND && (view->lower_bands < 0 || view->upper_bands < 0))
+    return hn_fail(HONE_INVALID_SIZE, name, "%s has %lld lower and %lld upper bands", name,
+                   (long long)view->lower_bands, (long long)view->upper_bands);
+  if (view->batch != call->problem.batch && (view->batch != 1 || (usage & HN_OUTPUT)))
+    return hn_fail(HONE_INVALID_SIZE, name, "%s is a batch of %lld, and the output one of %lld",
+                   name, (long long)view->batch, (long long)call->problem.batch);
+  return HONE_SUCCESS;
+}
+
+// A stride that is never taken may be anything, and one that is too long fails the extent's check.
+static int64_t sane_stride(int64_t stride, int64_t count) {
+  const int64_t held = hn_clamp(stride, -HN_HUGE, HN_HUGE);
+  return count > 1 || hn_abs(held) <= INT32_MAX ? held : 0;
+}
+
+// Upper by columns, column j starts at j (j + 1) / 2; lower, at j (n - 1) - j (j - 1) / 2.
+static void lay_out_packed(const hone_view *view, hn_layout *at) {
+  const bool by_columns = view->row_stride == 1;
+  const bool growing = by_columns == (view->triangle == HONE_UPPER);
+  *(by_columns ? &at->col_stride : &at->row_stride) = growing ? 1 : hn_min(view->rows, HN_HUGE) - 1;
+  *(by_columns ? &at->col_growth : &at->row_growth) = growing ? 1 : -1;
+}
+
+static hn_operand operand_of(const hone_view *view) {
+  hn_operand operand =
+      hn_dense(view->buffer, view->type, hn_min(view->rows, HN_HUGE), hn_min(view->cols, HN_HUGE));
+  hn_layout *at = &operand.at;
+  at->offset = view->offset < (uint64_t)HN_HUGE ? (int64_t)view->offset : HN_HUGE;
+  at->row_stride = sane_stride(view->row_stride, view->rows);
+  at->col_stride = sane_stride(view->col_stride, view->cols);
+  at->batch_stride = view->batch > 1 ? sane_stride(view->batch_stride, view->batch) : 0;
+  at->conjugate = view->conjugate && hn_is_complex(view->type);
+  at->unit_diagonal = view->structure == HONE_UNIT_TRIANGULAR;
+  at->hermitian = view->structure == HONE_HERMITIAN && hn_is_complex(view->type);
+  at->mirrored = view->structure == HONE_SYMMETRIC || view->structure == HONE_HERMITIAN;
+  if (view->storage == HONE_PACKED)
+    lay_out_packed(view, at);
+  if (view->storage == HONE_BAND) {
+    at->first_diagonal = -hn_min(view->lower_bands, operand.rows - 1);
+    at->last_diagonal = hn_min(view->upper_bands, operand.cols - 1);
+  }
+  if (view->structure != HONE_GENERAL)
+    *(view->triangle == HONE_UPPER ? &at->first_diagonal : &at->last_diagonal) = 0;
+  return operand;
+}
+
+static hone_status buffer_elements(const hn_call *call, const hone_view *view, unsigned usage,
+                                   int64_t *elements) {
+  const char *name = view->name;
+  cl_mem buffer = view->buffer;
+  if (!buffer)
+    return hn_fail(HONE_INVALID_BUFFER, name, "%s has a null buffer", name);
+  size_t size = 0;
+  cl_context context = NULL;
+  cl_mem_object_type type = 0;
+  cl_mem_flags flags = 0;
+  cl_int error = clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+  if (error == CL_SUCCESS)
+    error = clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof context, &context, NULL);
+  if (error == CL_SUCCESS)
+    error = clGetMemObjectInfo(buffer, CL_MEM_TYPE, sizeof type, &type, NULL);
+  if (error == CL_SUCCESS && (usage & HN_OUTPUT))
+    error = clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+  if (error != CL_SUCCESS && error != CL_INVALID_MEM_OBJECT)
+    return hn_fail_opencl(error, "describe a buffer");
+  if (error != CL_SUCCESS || type != CL_MEM_OBJECT_BUFFER)
+    return hn_fail(HONE_INVALID_BUFFER, name, "%s is not an OpenCL buffer", name);
+  if (context != call->handle->planner->context)
+    return hn_fail(HONE_INVALID_BUFFER, name, "%s belongs to another context than the queue", name);
+  if (flags & CL_MEM_READ_ONLY)
+    return hn_fail(HONE_INVALID_BUFFER, name, "%s is an output, and its buffer is read-only", name);
+  *elements = (int64_t)(size / hone_type_size(view->type));
+  return HONE_SUCCESS;
+}
+
+static hone_status check_memory(const hn_call *call, const hone_view *view, unsigned usage,
+                                const hn_operand *operand) {
+  const char *name = view->name;
+  const int64_t batch = hn_min(view->batch, HN_HUGE);
+  int64_t held = 0;
+  int64_t lowest = 0;
+  int64_t highest = 0;
+  HN_TRY(buffer_elements(call, view, usage, &held));
+  hn_extent(operand, batch, &lowest, &highest);
+  if (highest >= HN_HUGE / 4 || lowest <= -HN_HUGE / 4)
+    return hn_fail(
+        HONE_BUFFER_TOO_SMALL, name,
+        "%s overflows: it is %lld x %lld at offset %llu with strides %lld and %lld, in a "
+        "batch of %lld with stride %lld, and its buffer holds %lld elements",
+        name, (long long)view->rows, (long long)view->cols, (unsigned long long)view->offset,
+        (long long)view->row_stride, (long long)view->col_stride, (long long)view->batch,
+        (long long)view->batch_stride, (long long)held);
+  if (lowest < 0)
+    return hn_fail(HONE_BUFFER_TOO_SMALL, name, "%s starts %lld elements before its buffer", name,
+                   (long long)-lowest);
+  if (highest >= held)
+    return hn_fail(HONE_BUFFER_TOO_SMALL, name, "%s needs %lld elements, its buffer holds %lld",
+                   name, (long long)highest + 1, (long long)held);
+  // Strides of zero let an input be far larger than its buffer.
+  if (operand->rows >= HN_HUGE >> 12 || operand->cols >= HN_HUGE >> 12)
+    return hn_fail(HONE_INVALID_SIZE, name, "%s is %lld x %lld, and a size must be under 2^48",
+                   name, (long long)view->rows, (long long)view->cols);
+  if ((usage & HN_OUTPUT) && hn_overlaps_itself(operand, batch))
+    return hn_fail(
+        HONE_OVERLAPPING_OUTPUT, name,
+        "elements of %s overlap: it is %lld x %lld with strides %lld and %lld, in a batch "
+        "of %lld with stride %lld",
+        name, (long long)view->rows, (long long)view->cols, (long long)view->row_stride,
+        (long long)view->col_stride, (long long)view->batch, (long long)view->batch_stride);
+  return HONE_SUCCESS;
+}
+
+static hone_status add_operand(hn_call *call, const hone_view *view, unsigned usage,
+                               hn_operand *operand) {
+  HN_TRY(check_type(call, view, usage));
+  const char *fault = flag_fault(view, usage);
+  if (fault)
+    return hn_fail(HONE_INVALID_ARGUMENT, view->name, "%s %s", view->name, fault);
+  HN_TRY(check_sizes(call, view, usage));
+  *operand = operand_of(view);
+  if (!is_empty(view) && call->problem.batch > 0)
+    HN_TRY(check_memory(call, view, usage, operand));
+
+  if (!call->first_name) {
+    call->first_name = view->name;
+    call->first_type = view->type;
+  }
+  call->problem.compute = hn_common_type(call->problem.compute, view->type);
+  return HONE_SUCCESS;
+}
+
+void hn_call_start(hn_call *call, hone_handle handle, int64_t batch) {
+  *call = (hn_call){.handle = handle,
+                    .status = hn_check_handle(handle),
+                    .problem = {.compute = HONE_F32, .batch = batch}};
+}
+
+void hn_call_operand(hn_call *call, hone_view *view, const char *name, unsigned usage,
+                     hn_operand *operand) {
+  if (!view->name)
+    view->name = name;
+  if (call->status == HONE_SUCCESS)
+    call->status = add_operand(call, view, usage, operand);
+}
+
+void hn_call_sizes(hn_call *call, const hone_view *view, int64_t rows, int64_t cols) {
+  if (call->status == HONE_SUCCESS && (view->rows != rows || view->cols != cols))
+    call->status = hn_fail(
+        HONE_INVALID_SIZE, view->name, "%s is %lld x %lld, and must be %lld x %lld", view->name,
+        (long long)view->rows, (long long)view->cols, (long long)rows, (long long)cols);
+}
+
+void hn_call_require(hn_call *call, bool condition, const hone_view *view, const char *rule) {
+  if (call->status == HONE_SUCCESS && !condition)
+    call->status = hn_fail(HONE_INVALID_ARGUMENT, view->name, "%s %s", view->name, rule);
+}
+
+hone_scalar hn_call_scalar(hn_call *call, const char *name, hone_scalar value) {
+  const hone_type compute = call->problem.compute;
+  if (call->status == HONE_SUCCESS && value.imag != 0 && !hn_is_complex(compute))
+    call->status =
+        hn_fail(HONE_INVALID_ARGUMENT, name, "%s is complex, and the operands are real", name);
+  return hn_is_double(compute) ? value : hone_complex((float)value.real, (float)value.imag);
+}
+
+hone_status hn_call_run(hn_call *call, hn_routine routine, cl_uint wait_count,
+                        const cl_event *wait_list, cl_event *event) {
+  HN_TRY(call->status);
+  return hn_run(call->handle, routine, &call->problem, (hn_events){wait_count, wait_list, event});
+}

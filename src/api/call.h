@@ -1,0 +1,48 @@
+// Checks the arguments of one public call, and gathers them into a problem.
+//
+// After a failure the other steps do nothing, so a routine lists its checks and ends with
+// hn_call_run, which returns the first failure.
+#ifndef HONE_API_CALL_H
+#define HONE_API_CALL_H
+
+#include "api/handle.h"
+
+typedef struct hn_call {
+  hone_handle handle;
+  hone_status status;
+  hn_problem problem;
+  const char *first_name; // of the first operand, which sets the domain: real or complex
+  hone_type first_type;
+} hn_call;
+
+// What a routine allows of an operand. With none of these it is a general dense input.
+typedef enum hn_usage {
+  HN_INPUT = 0,
+  HN_OUTPUT = 1 << 0,
+  HN_VECTOR = 1 << 1,     // must have one column
+  HN_STRUCTURED = 1 << 2, // may have any structure
+  HN_ANY_STORAGE = 1 << 3,
+  HN_ANY_DOMAIN = 1 << 4, // may be real where the others are complex
+  HN_INDEX = 1 << 5       // must have an index type
+} hn_usage;
+
+// `batch` is the output's, and every input has the same or 1.
+void hn_call_start(hn_call *call, hone_handle handle, int64_t batch);
+
+// Gives the view its default name, checks it, and fills in the operand.
+void hn_call_operand(hn_call *call, hone_view *view, const char *name, unsigned usage,
+                     hn_operand *operand);
+
+// Checks the sizes of a view that hn_call_operand has named.
+void hn_call_sizes(hn_call *call, const hone_view *view, int64_t rows, int64_t cols);
+
+// Fails, with "NAME rule", unless the condition holds.
+void hn_call_require(hn_call *call, bool condition, const hone_view *view, const char *rule);
+
+// Rounds a scalar to the compute type, so it comes after the operands.
+hone_scalar hn_call_scalar(hn_call *call, const char *name, hone_scalar value);
+
+hone_status hn_call_run(hn_call *call, hn_routine routine, cl_uint wait_count,
+                        const cl_event *wait_list, cl_event *event);
+
+#endif

@@ -1,0 +1,179 @@
+// Batches by list: each problem has its own scalars and offsets.
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/call.h"
+#include "api/extent.h"
+
+// Where a view's offset stands in the caller's items, and in the kernel's.
+typedef struct listed_view {
+  hone_view *view;
+  const char *name;
+  unsigned usage;
+  int given, slot;
+} listed_view;
+
+typedef struct list {
+  int64_t count;
+  const hone_batch_item *items;
+  listed_view views[3];
+  int view_count; // the last one is the output
+} list;
+
+static hn_operand *operand_in(hn_problem *problem, int slot) {
+  return slot == 0 ? &problem->a : slot == 1 ? &problem->b : &problem->c;
+}
+
+// The items with the least and the greatest offset bound all the others.
+static void add_view(hn_call *call, const list *batch, const listed_view *listed) {
+  uint64_t extremes[] = {UINT64_MAX, 0};
+  for (int64_t i = 0; i < batch->count; i++) {
+    const uint64_t offset = batch->items[i].offsets[listed->given];
+    extremes[0] = offset < extremes[0] ? offset : extremes[0];
+    extremes[1] = offset > extremes[1] ? offset : extremes[1];
+    call->problem.item_offset_bits |= (int64_t)(offset & 0xff);
+  }
+  hone_view *view = listed->view;
+  hn_operand *operand = operand_in(&call->problem, listed->slot);
+  if (!view->name)
+    view->name = listed->name;
+  hn_call_require(call, view->batch == 1, view, "must not be a batch itself");
+  for (int i = 0; i < HN_COUNT(extremes); i++) {
+    hone_view moved = *view;
+    moved.offset =
+        extremes[i] > UINT64_MAX - view->offset ? UINT64_MAX : view->offset + extremes[i];
+    moved.batch = hn_min(batch->count, 1);
+    hn_call_operand(call, &moved, listed->name, listed->usage, operand);
+  }
+  operand->at.offset = (int64_t)(view->offset % HN_HUGE);
+}
+
+static int ascending(const void *a, const void *b) {
+  return (*(const uint64_t *)a > *(const uint64_t *)b) -
+         (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+// Outputs may interleave, so each is compared with those that start within its span. Past a few
+// dozen of those the check gives up, to stay linear.
+static hone_status check_outputs_apart(const list *batch, const hn_operand *output) {
+  const listed_view *listed = &batch->views[batch->view_count - 1];
+  uint64_t *offsets = malloc((size_t)batch->count * sizeof *offsets);
+  if (!offsets)
+    return hn_fail_memory();
+  for (int64_t i = 0; i < batch->count; i++)
+    offsets[i] = batch->items[i].offsets[listed->given];
+  qsort(offsets, (size_t)batch->count, sizeof *offsets, ascending);
+
+  int64_t lowest = 0;
+  int64_t highest = 0;
+  hn_span(output, 1, &lowest, &highest);
+  hn_operand pair = *output;
+  hone_status status = HONE_SUCCESS;
+  for (int64_t i = 0; i < batch->count && status == HONE_SUCCESS; i++) {
+    for (int64_t j = i + 1; j < hn_min(batch->count, i + 64) && status == HONE_SUCCESS; j++) {
+      pair.at.batch_stride = (int64_t)(offsets[j] - offsets[i]);
+      if (pair.at.batch_stride > highest - lowest)
+        break;
+      if (hn_overlaps_itself(&pair, 2))
+        status = hn_fail(HONE_OVERLAPPING_OUTPUT, listed->view->name,
+                         "%s at offset %llu overlaps %s at offset %llu", listed->view->name,
+                         (unsigned long long)offsets[i], listed->view->name,
+                         (unsigned long long)offsets[j]);
+    }
+  }
+  free(offsets);
+  return status;
+}
+
+// kernels/common/items.cl reads them. A new buffer is the one way to copy without a host wait.
+static hone_status upload_items(hn_call *call, const list *batch, bool without_product) {
+  const hone_type compute = call->problem.compute;
+  cl_long offsets[4] = {0};
+  const size_t item_size = sizeof offsets + 2 * hone_type_size(compute);
+  char *bytes = calloc((size_t)batch->count, item_size);
+  if (!bytes)
+    return hn_fail_memory();
+  for (int64_t i = 0; i < batch->count; i++) {
+    const hone_batch_item *item = &batch->items[i];
+    char *to = bytes + (size_t)i * item_size;
+    for (int v = 0; v < batch->view_count; v++)
+      offsets[batch->views[v].slot] = (cl_long)item->offsets[batch->views[v].given];
+    memcpy(to, offsets, sizeof offsets);
+    const hone_scalar alpha = hn_call_scalar(call, "alpha", item->alpha);
+    hn_store_scalar(compute, to + sizeof offsets, 0, without_product ? HN_ZERO : alpha);
+    hn_store_scalar(compute, to + sizeof offsets, 1, hn_call_scalar(call, "beta", item->beta));
+  }
+  cl_int error = CL_SUCCESS;
+  if (call->status == HONE_SUCCESS)
+    call->problem.items =
+        clCreateBuffer(hone_context(call->handle), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                       (size_t)batch->count * item_size, bytes, &error);
+  free(bytes);
+  return error == CL_SUCCESS ? call->status : hn_fail_opencl(error, "copy the list of items");
+}
+
+static void start_list(hn_call *call, hone_handle handle, const list *batch) {
+  hn_call_start(call, handle, hn_clamp(batch->count, 0, 1));
+  if (call->status == HONE_SUCCESS && (batch->count < 0 || batch->count > INT32_MAX))
+    call->status =
+        hn_fail(HONE_INVALID_SIZE, "count", "count is %lld, and must be from 0 to 2^31 - 1",
+                (long long)batch->count);
+  if (call->status == HONE_SUCCESS && batch->count > 0 && !batch->items)
+    call->status = hn_fail(HONE_INVALID_ARGUMENT, "items", "items is null");
+  for (int i = 0; i < batch->view_count && call->status == HONE_SUCCESS; i++)
+    add_view(call, batch, &batch->views[i]);
+}
+
+static hone_status run_list(hn_call *call, const list *batch, bool without_product,
+                            hn_events events) {
+  HN_TRY(call->status);
+  hn_problem *problem = &call->problem;
+  problem->batch = batch->count;
+  if (batch->count > 0 && problem->c.rows > 0 && problem->c.cols > 0) {
+    HN_TRY(check_outputs_apart(batch, &problem->c));
+    HN_TRY(upload_items(call, batch, without_product));
+  }
+  const hone_status status = hn_run(call->handle, hn_choose, problem, events);
+  if (problem->items)
+    clReleaseMemObject(problem->items);
+  return status;
+}
+
+hone_status hone_gemm_list(hone_handle handle, int64_t count, const hone_batch_item *items,
+                           hone_view a, hone_view b, hone_view c, cl_uint wait_count,
+                           const cl_event *wait_list, cl_event *event) {
+  list batch = {count,
+                items,
+                {{&a, "A", HN_INPUT, 0, 0}, {&b, "B", HN_INPUT, 1, 1}, {&c, "C", HN_OUTPUT, 2, 2}},
+                3};
+  hn_call call;
+  hn_problem *problem = &call.problem;
+  start_list(&call, handle, &batch);
+  hn_call_sizes(&call, &b, a.cols, b.cols);
+  hn_call_sizes(&call, &c, a.rows, b.cols);
+  problem->family = HN_GEMM;
+  // Solvers need a K. With every alpha zero, they read nothing of it.
+  if (a.cols == 0) {
+    problem->a = hn_dense(c.buffer, a.type, problem->c.rows, 1);
+    problem->b = hn_dense(c.buffer, b.type, 1, problem->c.cols);
+  }
+  if (!hn_is_by_columns(&problem->c)) {
+    *problem = hn_transposed_product(problem);
+    batch.views[0].slot = 1;
+    batch.views[1].slot = 0;
+  }
+  return run_list(&call, &batch, a.cols == 0, (hn_events){wait_count, wait_list, event});
+}
+
+hone_status hone_axpby_list(hone_handle handle, int64_t count, const hone_batch_item *items,
+                            hone_view x, hone_view y, cl_uint wait_count, const cl_event *wait_list,
+                            cl_event *event) {
+  const list batch = {
+      count, items, {{&x, "x", HN_VECTOR, 0, 0}, {&y, "y", HN_VECTOR | HN_OUTPUT, 1, 2}}, 2};
+  hn_call call;
+  start_list(&call, handle, &batch);
+  hn_call_sizes(&call, &y, x.rows, 1);
+  call.problem.family = HN_MAP;
+  call.problem.operation = HN_OP_AXPBY;
+  return run_list(&call, &batch, false, (hn_events){wait_count, wait_list, event});
+}

@@ -1,0 +1,129 @@
+// The matrix routines of hone.h.
+#include "api/call.h"
+#include "plan/routines.h"
+
+static bool is_mirrored(const hone_view *view) {
+  return view->structure == HONE_SYMMETRIC || view->structure == HONE_HERMITIAN;
+}
+
+hone_status hone_gemm(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
+                      hone_scalar beta, hone_view c, cl_uint wait_count, const cl_event *wait_list,
+                      cl_event *event) {
+  const bool plain_a = a.structure == HONE_GENERAL;
+  const bool plain_b = b.structure == HONE_GENERAL;
+  hn_call call;
+  hn_problem *problem = &call.problem;
+  hn_call_start(&call, handle, c.batch);
+  hn_call_operand(&call, &a, "A", HN_STRUCTURED, &problem->a);
+  hn_call_operand(&call, &b, "B", plain_a ? HN_STRUCTURED : HN_INPUT, &problem->b);
+  hn_call_operand(&call, &c, "C", HN_OUTPUT | (plain_a && plain_b ? HN_STRUCTURED : 0),
+                  &problem->c);
+  hn_call_sizes(&call, &b, a.cols, b.cols);
+  hn_call_sizes(&call, &c, a.rows, b.cols);
+  problem->alpha = hn_call_scalar(&call, "alpha", alpha);
+  problem->beta = hn_call_scalar(&call, "beta", beta);
+  return hn_call_run(&call, hn_plan_gemm, wait_count, wait_list, event);
+}
+
+hone_status hone_rank_2k(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
+                         hone_scalar beta, hone_view c, cl_uint wait_count,
+                         const cl_event *wait_list, cl_event *event) {
+  hn_call call;
+  hn_problem *problem = &call.problem;
+  hn_call_start(&call, handle, c.batch);
+  hn_call_operand(&call, &a, "A", HN_INPUT, &problem->a);
+  hn_call_operand(&call, &b, "B", HN_INPUT, &problem->b);
+  hn_call_operand(&call, &c, "C", HN_OUTPUT | HN_STRUCTURED, &problem->c);
+  hn_call_require(&call, is_mirrored(&c), &c, "must be symmetric or Hermitian");
+  hn_call_sizes(&call, &b, a.rows, a.cols);
+  hn_call_sizes(&call, &c, a.rows, a.rows);
+  problem->alpha = hn_call_scalar(&call, "alpha", alpha);
+  problem->beta = hn_call_scalar(&call, "beta", beta);
+  return hn_call_run(&call, hn_plan_rank_2k, wait_count, wait_list, event);
+}
+
+static void start_triangular(hn_call *call, hone_handle handle, hone_scalar alpha, hone_view *a,
+                             hone_view *b) {
+  hn_call_start(call, handle, b->batch);
+  hn_call_operand(call, a, "A", HN_STRUCTURED | HN_ANY_STORAGE, &call->problem.a);
+  hn_call_operand(call, b, "B", HN_OUTPUT | (a->storage == HONE_DENSE ? 0 : HN_VECTOR),
+                  &call->problem.c);
+  hn_call_require(call, a->structure == HONE_TRIANGULAR || a->structure == HONE_UNIT_TRIANGULAR, a,
+                  "must be triangular");
+  hn_call_sizes(call, b, a->rows, b->cols);
+  call->problem.alpha = hn_call_scalar(call, "alpha", alpha);
+}
+
+hone_status hone_trmm(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
+                      cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  hn_call call;
+  start_triangular(&call, handle, alpha, &a, &b);
+  return hn_call_run(&call, hn_plan_trmm, wait_count, wait_list, event);
+}
+
+hone_status hone_trsm(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
+                      cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  hn_call call;
+  start_triangular(&call, handle, alpha, &a, &b);
+  return hn_call_run(&call, hn_plan_trsm, wait_count, wait_list, event);
+}
+
+hone_status hone_gemv(hone_handle handle, hone_scalar alpha, hone_view a, hone_view x,
+                      hone_scalar beta, hone_view y, cl_uint wait_count, const cl_event *wait_list,
+                      cl_event *event) {
+  hn_call call;
+  hn_problem *problem = &call.problem;
+  hn_call_start(&call, handle, y.batch);
+  hn_call_operand(&call, &a, "A", HN_STRUCTURED | HN_ANY_STORAGE, &problem->a);
+  hn_call_operand(&call, &x, "x", HN_VECTOR, &problem->b);
+  hn_call_operand(&call, &y, "y", HN_VECTOR | HN_OUTPUT, &problem->c);
+  hn_call_sizes(&call, &x, a.cols, 1);
+  hn_call_sizes(&call, &y, a.rows, 1);
+  problem->alpha = hn_call_scalar(&call, "alpha", alpha);
+  problem->beta = hn_call_scalar(&call, "beta", beta);
+  return hn_call_run(&call, hn_plan_gemv, wait_count, wait_list, event);
+}
+
+static void start_rank(hn_call *call, hone_handle handle, hone_scalar alpha, hone_view *x,
+                       hone_view *y, hone_view *a) {
+  hn_call_start(call, handle, a->batch);
+  hn_call_operand(call, x, "x", HN_VECTOR, &call->problem.a);
+  hn_call_operand(call, y, "y", HN_VECTOR, &call->problem.b);
+  hn_call_operand(call, a, "A", HN_OUTPUT | HN_STRUCTURED | HN_ANY_STORAGE, &call->problem.c);
+  hn_call_sizes(call, a, x->rows, y->rows);
+  call->problem.alpha = hn_call_scalar(call, "alpha", alpha);
+}
+
+hone_status hone_rank_1(hone_handle handle, hone_scalar alpha, hone_view x, hone_view y,
+                        hone_view a, cl_uint wait_count, const cl_event *wait_list,
+                        cl_event *event) {
+  hn_call call;
+  start_rank(&call, handle, alpha, &x, &y, &a);
+  call.problem.operation = HN_OP_RANK_1;
+  return hn_call_run(&call, hn_plan_rank, wait_count, wait_list, event);
+}
+
+hone_status hone_rank_2(hone_handle handle, hone_scalar alpha, hone_view x, hone_view y,
+                        hone_view a, cl_uint wait_count, const cl_event *wait_list,
+                        cl_event *event) {
+  if (a.structure == HONE_HERMITIAN)
+    y = hone_conjugated(y);
+  hn_call call;
+  start_rank(&call, handle, alpha, &x, &y, &a);
+  hn_call_require(&call, is_mirrored(&a), &a, "must be symmetric or Hermitian");
+  call.problem.operation = HN_OP_RANK_2;
+  return hn_call_run(&call, hn_plan_rank, wait_count, wait_list, event);
+}
+
+hone_status hone_copy(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
+                      cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+  const unsigned any = HN_STRUCTURED | HN_ANY_STORAGE;
+  hn_call call;
+  hn_call_start(&call, handle, b.batch);
+  hn_call_operand(&call, &a, "A", any, &call.problem.a);
+  hn_call_operand(&call, &b, "B", any | HN_OUTPUT | (hn_is_complex(a.type) ? 0 : HN_ANY_DOMAIN),
+                  &call.problem.c);
+  hn_call_sizes(&call, &b, hn_max(a.rows, b.rows), hn_max(a.cols, b.cols));
+  call.problem.alpha = hn_call_scalar(&call, "alpha", alpha);
+  return hn_call_run(&call, hn_plan_copy, wait_count, wait_list, event);
+}

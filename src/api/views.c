@@ -1,0 +1,84 @@
+// Making views. Arithmetic wraps, since nothing is checked until a routine gets the view.
+#include "hone.h"
+
+// A routine refuses it, which is how a bad layout is reported.
+#define NO_STORAGE ((hone_storage)-1)
+
+hone_view hone_matrix(cl_mem buffer, hone_type type, hone_layout layout, int64_t rows,
+                      int64_t cols) {
+  const int by_rows = layout == HONE_ROW_MAJOR;
+  return (hone_view){.buffer = buffer,
+                     .type = type,
+                     .storage = by_rows || layout == HONE_COL_MAJOR ? HONE_DENSE : NO_STORAGE,
+                     .rows = rows,
+                     .cols = cols,
+                     .batch = 1,
+                     .row_stride = by_rows ? cols : 1,
+                     .col_stride = by_rows ? 1 : rows};
+}
+
+hone_view hone_vector(cl_mem buffer, hone_type type, int64_t length) {
+  return hone_matrix(buffer, type, HONE_COL_MAJOR, length, 1);
+}
+
+// By columns, BLAS keeps (i, j) at upper_bands + i - j + j ld; by rows, at lower_bands + j - i + i
+// ld.
+hone_view hone_band_matrix(cl_mem buffer, hone_type type, hone_layout layout, int64_t rows,
+                           int64_t cols, int64_t lower_bands, int64_t upper_bands, int64_t ld) {
+  const int by_rows = layout == HONE_ROW_MAJOR;
+  hone_view view = hone_matrix(buffer, type, layout, rows, cols);
+  view.storage = view.storage == HONE_DENSE ? HONE_BAND : NO_STORAGE;
+  view.lower_bands = lower_bands;
+  view.upper_bands = upper_bands;
+  view.offset = (uint64_t)(by_rows ? lower_bands : upper_bands);
+  *(by_rows ? &view.row_stride : &view.col_stride) = (int64_t)((uint64_t)ld - 1);
+  return view;
+}
+
+hone_view hone_packed_matrix(cl_mem buffer, hone_type type, hone_layout layout, int64_t n,
+                             hone_structure structure, hone_triangle triangle) {
+  hone_view view = hone_structured(hone_matrix(buffer, type, layout, n, n), structure, triangle);
+  view.storage = view.storage == HONE_DENSE ? HONE_PACKED : NO_STORAGE;
+  *(layout == HONE_ROW_MAJOR ? &view.row_stride : &view.col_stride) = 0;
+  return view;
+}
+
+hone_view hone_transposed(hone_view view) {
+  hone_view result = view;
+  result.rows = view.cols;
+  result.cols = view.rows;
+  result.row_stride = view.col_stride;
+  result.col_stride = view.row_stride;
+  result.lower_bands = view.upper_bands;
+  result.upper_bands = view.lower_bands;
+  if (view.triangle == HONE_UPPER || view.triangle == HONE_LOWER)
+    result.triangle = view.triangle == HONE_UPPER ? HONE_LOWER : HONE_UPPER;
+  return result;
+}
+
+hone_view hone_conjugated(hone_view view) {
+  view.conjugate = !view.conjugate;
+  return view;
+}
+
+hone_view hone_structured(hone_view view, hone_structure structure, hone_triangle triangle) {
+  view.structure = structure;
+  view.triangle = triangle;
+  return view;
+}
+
+hone_view hone_batched(hone_view view, int64_t batch, int64_t batch_stride) {
+  view.batch = batch;
+  view.batch_stride = batch_stride;
+  return view;
+}
+
+hone_view hone_block(hone_view view, int64_t row, int64_t col, int64_t rows, int64_t cols) {
+  view.offset +=
+      (uint64_t)row * (uint64_t)view.row_stride + (uint64_t)col * (uint64_t)view.col_stride;
+  view.rows = rows;
+  view.cols = cols;
+  view.structure = HONE_GENERAL;
+  view.storage = view.storage == HONE_DENSE ? HONE_DENSE : NO_STORAGE;
+  return view;
+}

@@ -1,0 +1,102 @@
+// Copying, padding, scaling and transposing.
+#include <string.h>
+
+#include "plan/emit.h"
+#include "plan/routines.h"
+
+static bool is_same_place(const hn_operand *a, const hn_operand *c) {
+  return a->buffer == c->buffer && a->type == c->type &&
+         memcmp(&a->at, &c->at, offsetof(hn_layout, conjugate)) == 0 &&
+         a->at.unit_diagonal == c->at.unit_diagonal;
+}
+
+// The bytes that hold the batch, or more: a packed triangle counts as its square.
+static void byte_range(hn_operand operand, int64_t batch, int64_t *begin, int64_t *end) {
+  if (operand.at.row_growth || operand.at.col_growth) {
+    operand.at.row_stride = 1;
+    operand.at.col_stride = operand.rows;
+  }
+  hn_span(&operand, batch, begin, end);
+  *begin = hn_product(*begin, hn_size(operand.type));
+  *end = hn_product(*end + 1, hn_size(operand.type));
+}
+
+static bool may_overlap(const hn_problem *problem) {
+  if (!problem->a.buffer || problem->a.buffer != problem->c.buffer ||
+      is_same_place(&problem->a, &problem->c))
+    return false;
+  int64_t a_begin, a_end, c_begin, c_end;
+  byte_range(problem->a, problem->batch, &a_begin, &a_end);
+  byte_range(problem->c, problem->batch, &c_begin, &c_end);
+  return a_begin < c_end && c_begin < a_end;
+}
+
+// All of a must be read before any of c is written, so this alone ignores the scratch cap.
+static hone_status copy_through_scratch(hn_plan *plan, const hn_problem *problem) {
+  const int64_t scratch_used = plan->scratch_used;
+  const hn_operand staged = hn_scratch_like(plan, problem, &problem->a, problem->a.type);
+  HN_TRY(hn_add_copy(plan, problem, HN_ONE, &problem->a, &staged));
+  HN_TRY(hn_add_copy(plan, problem, problem->alpha, &staged, &problem->c));
+  plan->scratch_used = scratch_used;
+  return HONE_SUCCESS;
+}
+
+static bool is_vector_copy(const hn_problem *copy) {
+  return copy->c.cols == 1 && copy->a.cols == 1 && copy->a.rows == copy->c.rows && !copy->window &&
+         hn_is_general(&copy->a) && hn_is_general(&copy->c);
+}
+
+hone_status hn_plan_copy(hn_plan *plan, const hn_problem *problem) {
+  hn_problem copy = *problem;
+  copy.b = (hn_operand){0};
+  if (hn_is_zero(copy.alpha) || copy.a.rows == 0 || copy.a.cols == 0) {
+    // All padding: nothing is read.
+    copy.alpha = HN_ZERO;
+    copy.window = NULL;
+    copy.a = copy.c;
+  } else if (!copy.window && may_overlap(&copy)) {
+    return copy_through_scratch(plan, &copy);
+  }
+  if (!copy.window && copy.c.cols > 1 && (copy.c.rows == 1 || !hn_is_by_columns(&copy.c))) {
+    copy.a = hn_transpose(copy.a);
+    copy.c = hn_transpose(copy.c);
+  }
+
+  if (is_vector_copy(&copy)) {
+    copy.family = HN_MAP;
+    copy.operation = HN_OP_AXPBY;
+    copy.beta = HN_ZERO;
+    return hn_choose(plan, &copy);
+  }
+  const bool turns = !copy.window && !hn_is_by_columns(&copy.a) && hn_is_general(&copy.a) &&
+                     hn_is_general(&copy.c) && !hn_is_zero(copy.alpha);
+  copy.family = turns ? HN_TRANSPOSE : HN_COPY;
+  if (hn_is_zero(copy.alpha))
+    copy.a.rows = copy.a.cols = 0;
+  return hn_choose(plan, &copy);
+}
+
+hone_status hn_add_copy(hn_plan *plan, const hn_problem *problem, hone_scalar factor,
+                        const hn_operand *from, const hn_operand *to) {
+  const hn_problem copy = {
+      .compute = problem->compute, .batch = problem->batch, .alpha = factor, .a = *from, .c = *to};
+  return hn_plan_copy(plan, &copy);
+}
+
+hone_status hn_add_scaling(hn_plan *plan, const hn_problem *problem, hone_scalar factor) {
+  if (hn_is_one(factor))
+    return HONE_SUCCESS;
+  return hn_add_copy(plan, problem, factor, &problem->c, &problem->c);
+}
+
+hone_status hn_plan_col2im(hn_plan *plan, const hn_problem *problem) {
+  const int group_size = hn_helper_group_size(plan->device);
+  const int64_t groups = hn_ceil_div(problem->c.rows, group_size);
+  hn_variant variant;
+  hn_start_variant(&variant, &hn_col2im_source, problem, NULL, NULL, group_size);
+  const hn_argument arguments[] = {
+      HN_LONG(problem->c.rows), HN_UINT(groups),        HN_NUMBER(problem->compute, problem->beta),
+      HN_OPERAND(problem->a),   HN_OPERAND(problem->c), HN_VALUE(*problem->window)};
+  return hn_emit(plan, &variant, hn_product(groups, problem->batch), arguments,
+                 HN_COUNT(arguments));
+}

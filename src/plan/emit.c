@@ -1,0 +1,48 @@
+#include "plan/emit.h"
+
+void hn_start_variant(hn_variant *variant, const hn_source *source, const hn_problem *problem,
+                      const hn_space *space, const int *values, int group_size) {
+  hn_variant_init(variant, source, problem->compute, group_size);
+  hn_define(variant, "a_type", (int)problem->a.type);
+  hn_define(variant, "b_type", (int)(problem->b.type ? problem->b.type : problem->a.type));
+  hn_define(variant, "c_type", (int)problem->c.type);
+  for (int i = 0; space && i < space->parameter_count; i++)
+    if (space->parameters[i].compiled)
+      hn_define(variant, space->parameters[i].name, values[i]);
+}
+
+int hn_run_length(const hn_plan *plan, const hn_problem *problem, const hn_operand *operand,
+                  int wanted) {
+  const hn_layout *at = &operand->at;
+  if (at->row_stride != 1 || at->row_growth)
+    return 1;
+  if (plan->device->kind == HN_CPU)
+    return wanted;
+  const int64_t address_bits = at->offset | problem->item_offset_bits | at->col_growth |
+                               (operand->cols > 1 ? at->col_stride : 0) |
+                               (problem->batch > 1 ? at->batch_stride : 0);
+  return (address_bits & (wanted - 1)) == 0 ? wanted : 1;
+}
+
+int hn_helper_group_size(const hn_device *device) {
+  int size = device->kind == HN_CPU ? 1 : 64;
+  while (size > device->max_group_size)
+    size /= 2;
+  return size;
+}
+
+const char *hn_limit_objection(const hn_device *device, hone_type type, int group_size, int vector,
+                               int64_t local_elements, int held) {
+  const int size = hn_size(hn_compute_type(type));
+  if (group_size > device->max_group_size || group_size > 1024)
+    return "the work-group is too large";
+  if (local_elements * size > device->local_bytes)
+    return "it needs too much local memory";
+  if (vector * (hn_is_complex(type) ? 2 : 1) > 16 || vector * size > 64)
+    return "the vectors are too wide";
+  // No GPU gives a thread more than 256 registers, or a work-group more than 64 Ki.
+  const int registers = held * size / 4;
+  if (registers > (device->kind == HN_CPU ? 512 : 208) || registers * group_size > 56 * 1024)
+    return "it needs too many registers";
+  return NULL;
+}

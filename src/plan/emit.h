@@ -1,0 +1,42 @@
+// What solvers share in describing a launch.
+#ifndef HONE_PLAN_EMIT_H
+#define HONE_PLAN_EMIT_H
+
+#include "kernel_sources.h"
+#include "plan/solver.h"
+
+// Entries for an array of hn_argument.
+// clang-format off
+#define HN_VALUE(value) {&(value), sizeof(value)}
+#define HN_LONG(value) {&(cl_long){(value)}, sizeof(cl_long)}
+#define HN_UINT(value) {&(cl_uint){(cl_uint)(value)}, sizeof(cl_uint)}
+#define HN_NUMBER(type, value) {hn_pack_number((double[2]){0}, type, value), hone_type_size(type)}
+#define HN_BUFFER(buffer) {(buffer) ? &(buffer) : NULL, sizeof(cl_mem)}
+#define HN_SCRATCH {NULL, 0}
+#define HN_OPERAND(operand) HN_BUFFER((operand).buffer), HN_VALUE((operand).at)
+#define HN_WINDOW(window) {(window) ? (window) : &(const hn_window){0}, sizeof(hn_window)}
+// clang-format on
+
+static inline const void *hn_pack_number(double *room, hone_type type, hone_scalar value) {
+  hn_store_scalar(type, room, 0, value);
+  return room;
+}
+
+// Starts a variant with the problem's types, as A_TYPE, B_TYPE and C_TYPE, and with the compiled
+// parameters of `space`, if there is one.
+void hn_start_variant(hn_variant *variant, const hn_source *source, const hn_problem *problem,
+                      const hn_space *space, const int *values, int group_size);
+
+// How many elements of a column one instruction may move: `wanted`, if the layout allows, or 1.
+int hn_run_length(const hn_plan *plan, const hn_problem *problem, const hn_operand *operand,
+                  int wanted);
+
+// For the few kernels that have nothing to tune.
+int hn_helper_group_size(const hn_device *device);
+
+// The limits that every solver has. `vector` counts elements; `held` those that a thread keeps in
+// registers. Returns an objection, or NULL.
+const char *hn_limit_objection(const hn_device *device, hone_type type, int group_size, int vector,
+                               int64_t local_elements, int held);
+
+#endif

@@ -1,0 +1,65 @@
+// GEMM and its structured relatives.
+#include "plan/routines.h"
+
+// Writing a symmetric A out in full costs little beside the product, and lets every solver serve.
+static hone_status symmetric_rows(hn_plan *plan, const hn_problem *problem, int64_t first,
+                                  int64_t count) {
+  const hn_operand rows = hn_block(problem->a, first, 0, count, problem->a.cols);
+  hn_problem part = *problem;
+  part.a = hn_scratch_like(plan, problem, &rows, rows.type);
+  part.c = hn_block(problem->c, first, 0, count, problem->c.cols);
+  HN_TRY(hn_add_copy(plan, problem, HN_ONE, &rows, &part.a));
+  return hn_plan_gemm(plan, &part);
+}
+
+hone_status hn_plan_gemm(hn_plan *plan, const hn_problem *problem) {
+  if (problem->a.cols == 0 || hn_is_zero(problem->alpha))
+    return hn_add_scaling(plan, problem, problem->beta);
+
+  // Solvers want any structure in A, and failing that, C stored by columns.
+  const bool a_stays = problem->window || !hn_is_general(&problem->a);
+  const bool turn = !a_stays && (!hn_is_general(&problem->b) || !hn_is_by_columns(&problem->c));
+  hn_problem product = turn ? hn_transposed_product(problem) : *problem;
+  product.family = HN_GEMM;
+  if (product.a.at.mirrored && !hn_is_general(&product.a))
+    return hn_in_pieces(plan, &product, product.a.rows, product.a.cols, product.a.type,
+                        symmetric_rows);
+  return hn_choose(plan, &product);
+}
+
+static hn_operand adjoint_for(const hn_operand *c, hn_operand operand) {
+  return hn_transpose(c->at.hermitian ? hn_conjugated(operand) : operand);
+}
+
+// c may be some of C's columns, which its diagonal tells; a and b are whole.
+static hone_status add_both_products(hn_plan *plan, const hn_problem *problem) {
+  const hn_operand *c = &problem->c;
+  const int64_t first = -c->at.main_diagonal;
+  for (int pass = 0; pass < 2; pass++) {
+    const hn_operand *right = pass ? &problem->a : &problem->b;
+    hn_problem product = *problem;
+    product.a = pass ? problem->b : problem->a;
+    product.b = adjoint_for(c, hn_block(*right, first, 0, c->cols, right->cols));
+    product.alpha = pass && c->at.hermitian ? hn_conjugate(problem->alpha) : problem->alpha;
+    product.beta = pass ? HN_ONE : problem->beta;
+    HN_TRY(hn_plan_gemm(plan, &product));
+  }
+  return HONE_SUCCESS;
+}
+
+static hone_status rank_2k_columns(hn_plan *plan, const hn_problem *problem, int64_t first,
+                                   int64_t count) {
+  hn_problem part = *problem;
+  part.c = hn_block(problem->c, 0, first, problem->c.rows, count);
+  part.beta = HN_ONE;
+  return hn_round_once(plan, &part, problem->beta, add_both_products);
+}
+
+hone_status hn_plan_rank_2k(hn_plan *plan, const hn_problem *problem) {
+  if (problem->a.cols == 0 || hn_is_zero(problem->alpha))
+    return hn_add_scaling(plan, problem, problem->beta);
+  if (problem->c.type == problem->compute)
+    return add_both_products(plan, problem);
+  return hn_in_pieces(plan, problem, problem->c.cols, problem->c.rows, problem->compute,
+                      rank_2k_columns);
+}

@@ -1,0 +1,146 @@
+// GEMM for GPUs: tiles in local memory and in registers. See kernels/gemm_tiled.cl.
+#include "plan/solvers/gemm.h"
+#include "plan/split.h"
+
+enum { TILE_M, TILE_N, TILE_K, WORK_M, WORK_N, VECTOR, LANES_M, BUFFERS, BAND, FILL };
+
+static const hn_parameter parameters[] = {
+    [TILE_M] = {"tile_m", HN_COMPILED, 64, HN_VALUES(2, 4, 8, 16, 32, 64, 128, 256)},
+    [TILE_N] = {"tile_n", HN_COMPILED, 64, HN_VALUES(2, 4, 8, 16, 32, 64, 128, 256)},
+    [TILE_K] = {"tile_k", HN_COMPILED, 8, HN_VALUES(4, 8, 16, 32, 64)},
+    [WORK_M] = {"work_m", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16)},
+    [WORK_N] = {"work_n", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16)},
+    [VECTOR] = {"vector", HN_COMPILED, 2, HN_VALUES(1, 2, 4, 8)},
+    [LANES_M] = {"lanes_m", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16, 32)},
+    [BUFFERS] = {"buffers", HN_COMPILED, 2, HN_VALUES(1, 2)},
+    [BAND] = {"band", HN_AT_LAUNCH, 8, HN_VALUES(1, 4, 8, 16, 64)},
+    // K is split until each compute unit has this many work-groups; 0 never splits.
+    [FILL] = {"fill", HN_AT_LAUNCH, 2, HN_VALUES(0, 1, 2, 3, 4, 6, 8, 12, 16)},
+};
+
+enum { BIG = HN_FOR(HN_LARGE) | HN_FOR(HN_MEDIUM) };
+enum { SQUARE = BIG | HN_FOR(HN_SMALL) | HN_FOR(HN_DEEP) | HN_FOR(HN_BATCHED) };
+
+static const hn_preset presets[] = {
+    {HN_ON_GPU, HN_FOR(HN_SMALL), "tile_m=32 tile_n=32 tile_k=16 work_m=4 work_n=2 vector=4"},
+    {HN_ON_GPU, HN_FOR(HN_LARGE), "tile_m=128 tile_n=64 work_m=8 work_n=4 vector=4"},
+    {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 tile_k=16 vector=4"},
+    {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 work_m=8 work_n=8 vector=4 fill=4"},
+    {HN_ON_GPU, BIG | HN_FOR(HN_DEEP), "tile_m=128 tile_n=128 work_m=8 work_n=8 vector=4"},
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=128 work_m=16 work_n=8 vector=4"},
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 work_m=8 work_n=8"},
+    {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 vector=1"},
+    {HN_ON_GPU, SQUARE, "tile_m=32 tile_n=32"},
+    {HN_ON_GPU, HN_FOR(HN_SKINNY), "tile_m=128 tile_n=16 tile_k=16 vector=4 lanes_m=8 fill=4"},
+    {HN_ON_GPU, HN_FOR(HN_SKINNY), "tile_m=64 tile_n=16 lanes_m=8 fill=4"},
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "tile_m=16 tile_n=128 tile_k=16 vector=4 fill=4"},
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "tile_m=16 tile_n=64 fill=4"},
+    {HN_ON_GPU, HN_FOR(HN_TINY), "tile_m=16 tile_n=16 work_m=4 work_n=2"},
+    {HN_ON_GPU, HN_FOR(HN_TINY), "tile_m=8 tile_n=8 work_m=2 work_n=1"},
+    {HN_ON_GPU, HN_FOR_ALL, "tile_m=16 tile_n=16 tile_k=4 work_m=4 work_n=2 vector=1 buffers=1"},
+    {HN_ON_GPU, HN_FOR_ALL, "tile_m=2 tile_n=2 tile_k=4 work_m=2 work_n=2 vector=1 lanes_m=1"},
+};
+
+static int group_size(const int *p) {
+  return p[TILE_M] / p[WORK_M] * (p[TILE_N] / p[WORK_N]);
+}
+
+static const char *objection(const int *p, const hn_device *device, hone_type type) {
+  const int size = hn_size(hn_compute_type(type));
+  if (p[WORK_M] > p[TILE_M] || p[WORK_N] > p[TILE_N])
+    return "a thread's work exceeds the tile";
+  if (p[LANES_M] > p[TILE_M] / p[WORK_M])
+    return "lanes_m exceeds the threads along M";
+  if (p[VECTOR] > p[TILE_K] || p[VECTOR] > p[TILE_M] || p[VECTOR] > p[TILE_N] ||
+      p[VECTOR] * size > 32)
+    return "the vectors are too wide";
+  if (p[WORK_M] * p[WORK_N] * p[TILE_K] * (hn_is_complex(type) ? 4 : 1) > 2048)
+    return "the unrolled loop is too long";
+  const int lines = p[TILE_M] + p[TILE_N];
+  const int in_flight = lines * p[TILE_K] / group_size(p);
+  if (in_flight > 40)
+    return "too few threads load the tiles";
+  return hn_limit_objection(device, type, group_size(p), p[VECTOR],
+                            p[BUFFERS] * p[TILE_K] * (lines + 2 * p[VECTOR]),
+                            p[WORK_M] * p[WORK_N] + 2 * (p[WORK_M] + p[WORK_N]) + in_flight);
+}
+
+// A run must not straddle the operand's edge.
+static int whole_run(const hn_plan *plan, const hn_problem *problem, const hn_operand *operand,
+                     int wanted) {
+  return operand->rows % wanted == 0 ? hn_run_length(plan, problem, operand, wanted) : 1;
+}
+
+// `operand` is lines x K.
+static void define_loads(hn_variant *variant, const char *along_k_name, const char *run_name,
+                         const hn_plan *plan, const hn_problem *problem, const hn_operand *operand,
+                         int vector) {
+  const bool along_k = !hn_is_by_columns(operand);
+  const hn_operand stored = along_k ? hn_transpose(*operand) : *operand;
+  hn_define(variant, along_k_name, along_k);
+  hn_define(variant, run_name, whole_run(plan, problem, &stored, vector));
+}
+
+static bool needs_wide_offsets(const hn_operand *operand, int lines, int steps) {
+  return hn_product(hn_abs(operand->at.row_stride), lines) +
+             hn_product(hn_abs(operand->at.col_stride), steps) >
+         INT32_MAX;
+}
+
+static void describe(hn_variant *variant, const hn_plan *plan, const hn_problem *pass,
+                     const hn_operand *b_lines, const int *p) {
+  const bool c_triangle = !hn_is_general(&pass->c);
+  const int c_run = c_triangle ? 1 : (int)hn_min(p[VECTOR], p[WORK_M]);
+  define_loads(variant, "a_along_k", "a_run", plan, pass, &pass->a, pass->window ? 1 : p[VECTOR]);
+  define_loads(variant, "b_along_k", "b_run", plan, pass, b_lines, p[VECTOR]);
+  hn_define(variant, "c_run", whole_run(plan, pass, &pass->c, c_run));
+  hn_define(variant, "c_triangle", c_triangle);
+  hn_define(variant, "a_form", hn_form_of_a(pass));
+  hn_define(variant, "listed", pass->items != NULL);
+  hn_define(variant, "wide_offsets",
+            needs_wide_offsets(&pass->a, p[TILE_M], p[TILE_K]) ||
+                needs_wide_offsets(b_lines, p[TILE_N], p[TILE_K]));
+}
+
+extern const hn_solver hn_gemm_tiled_solver;
+
+static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const int *p) {
+  const int64_t m = problem->c.rows;
+  const int64_t n = problem->c.cols;
+  const int64_t k = problem->a.cols;
+  const int64_t tiles_m = hn_ceil_div(m, p[TILE_M]);
+  const int64_t tiles = tiles_m * hn_ceil_div(n, p[TILE_N]);
+  const bool splittable = !problem->items && hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
+  // A second launch costs about as much as a few hundred steps of K.
+  hn_split split;
+  hn_split_sums(plan, problem,
+                (hn_sums){tiles, splittable && k >= 512 ? p[FILL] : 0, k, p[TILE_K], 64}, &split);
+  const hn_problem *pass = &split.pass;
+  const hn_operand b_lines = hn_transpose(problem->b);
+
+  hn_variant variant;
+  hn_start_variant(&variant, &hn_gemm_tiled_source, pass, &hn_gemm_tiled_solver.space, p,
+                   group_size(p));
+  describe(&variant, plan, pass, &b_lines, p);
+  const hn_argument arguments[] = {HN_LONG(m),
+                                   HN_LONG(n),
+                                   HN_LONG(k),
+                                   HN_LONG(split.length),
+                                   HN_UINT(split.count),
+                                   HN_UINT(hn_min(p[BAND], tiles_m)),
+                                   HN_NUMBER(pass->compute, pass->alpha),
+                                   HN_NUMBER(pass->compute, pass->beta),
+                                   HN_OPERAND(pass->a),
+                                   HN_OPERAND(b_lines),
+                                   HN_OPERAND(pass->c),
+                                   HN_WINDOW(pass->window),
+                                   HN_VALUE(pass->items)};
+  HN_TRY(hn_emit(plan, &variant, hn_product(tiles, split.count * problem->batch), arguments,
+                 HN_COUNT(arguments) - !pass->items));
+  return hn_combine(plan, problem, &split);
+}
+
+const hn_solver hn_gemm_tiled_solver = {{"tiled", HN_GEMM, 1, HN_ON_GPU, parameters,
+                                         HN_COUNT(parameters), presets, HN_COUNT(presets),
+                                         objection},
+                                        plan_tiled};

@@ -1,0 +1,122 @@
+// Matrix times vector, both ways round. See kernels/gemv_n.cl and kernels/gemv_t.cl.
+#include "plan/emit.h"
+#include "plan/split.h"
+
+enum { THREADS_M, THREADS_N, VECTOR, WORK, COLUMNS, FILL };
+
+// A thread has `work` vectors of each of `columns` columns in flight.
+static const hn_parameter parameters[] = {
+    [THREADS_M] = {"threads_m", HN_COMPILED, 32, HN_VALUES(1, 2, 4, 8, 16, 32, 64, 128, 256)},
+    [THREADS_N] = {"threads_n", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16, 32, 64)},
+    [VECTOR] = {"vector", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8, 16)},
+    [WORK] = {"work", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8)},
+    [COLUMNS] = {"columns", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16)},
+    // The sums are split until each compute unit has this many work-groups; 0 never splits.
+    [FILL] = {"fill", HN_AT_LAUNCH, 8, HN_VALUES(0, 1, 2, 4, 8, 16, 32)},
+};
+
+static const hn_preset n_presets[] = {
+    {HN_ON_CPU, HN_FOR_ALL, "threads_m=1 threads_n=1 vector=8 work=4 columns=4 fill=2"},
+    {HN_ON_CPU, HN_FOR_ALL, "threads_m=1 threads_n=1 vector=4 work=4 columns=2 fill=2"},
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "threads_m=16 threads_n=16 vector=2"},
+    {HN_ON_GPU, HN_FOR(HN_SMALL), "threads_m=8 threads_n=32 vector=2 fill=0"},
+    {HN_ON_GPU, HN_FOR(HN_SKINNY), "threads_m=128 threads_n=1 vector=2 columns=8"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads_m=32 threads_n=8 vector=4"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads_m=32 threads_n=2"},
+    {HN_ON_ANY, HN_FOR_ALL, "threads_m=1 threads_n=1"},
+};
+
+static const hn_preset t_presets[] = {
+    {HN_ON_CPU, HN_FOR_ALL, "threads_m=1 threads_n=1 vector=8 work=2 columns=4 fill=2"},
+    {HN_ON_CPU, HN_FOR_ALL, "threads_m=1 threads_n=1 vector=4 work=1 columns=4 fill=2"},
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "threads_m=8 threads_n=16 vector=2 work=2 columns=2"},
+    {HN_ON_GPU, HN_FOR(HN_SMALL), "threads_m=32 threads_n=4 vector=2 work=4 columns=1 fill=0"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads_m=128 threads_n=2 vector=4"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads_m=32 threads_n=2 work=2 columns=2"},
+    {HN_ON_ANY, HN_FOR_ALL, "threads_m=1 threads_n=1"},
+};
+
+static const char *n_objection(const int *p, const hn_device *device, hone_type type) {
+  const int threads = p[THREADS_M] * p[THREADS_N];
+  const int rows = p[VECTOR] * p[WORK];
+  return hn_limit_objection(device, type, threads, p[VECTOR], threads * rows,
+                            rows * (p[COLUMNS] + 1) + p[COLUMNS]);
+}
+
+static const char *t_objection(const int *p, const hn_device *device, hone_type type) {
+  const int rows = p[VECTOR] * p[WORK];
+  return hn_limit_objection(device, type, p[THREADS_M] * p[THREADS_N], p[VECTOR],
+                            p[THREADS_N] * p[COLUMNS] * (p[THREADS_M] + 1),
+                            rows * (p[COLUMNS] + 1) + p[VECTOR] * p[COLUMNS]);
+}
+
+static hone_status emit(hn_plan *plan, const hn_problem *problem, const hn_split *split,
+                        const hn_variant *variant, int64_t tiles) {
+  const hn_problem *pass = &split->pass;
+  const hn_argument arguments[] = {HN_LONG(pass->a.rows),
+                                   HN_LONG(pass->a.cols),
+                                   HN_LONG(split->length),
+                                   HN_UINT(split->count),
+                                   HN_NUMBER(pass->compute, pass->alpha),
+                                   HN_NUMBER(pass->compute, pass->beta),
+                                   HN_OPERAND(pass->a),
+                                   HN_OPERAND(pass->b),
+                                   HN_OPERAND(pass->c)};
+  HN_TRY(hn_emit(plan, variant, hn_product(tiles, split->count * problem->batch), arguments,
+                 HN_COUNT(arguments)));
+  return hn_combine(plan, problem, split);
+}
+
+// A narrow band has short sums, however large its matrix.
+static int fill_for(const hn_operand *a, const int *p) {
+  return a->at.last_diagonal - a->at.first_diagonal < 256 ? 0 : p[FILL];
+}
+
+extern const hn_solver hn_gemv_n_solver, hn_gemv_t_solver;
+
+static hone_status plan_n(hn_plan *plan, const hn_problem *problem, const int *p) {
+  const hn_operand *a = &problem->a;
+  const int64_t tiles = hn_ceil_div(a->rows, p[THREADS_M] * p[VECTOR] * p[WORK]);
+  const int stride = p[THREADS_N] * p[COLUMNS];
+  hn_split split;
+  hn_split_sums(plan, problem,
+                (hn_sums){tiles, fill_for(a, p), a->cols, stride, hn_max(64, 2 * stride)}, &split);
+
+  // The last run is moved back to end at the edge, which only a CPU allows at any address.
+  const bool runs_fit =
+      plan->device->kind == HN_CPU ? a->rows >= p[VECTOR] : a->rows % p[VECTOR] == 0;
+  hn_variant variant;
+  hn_start_variant(&variant, &hn_gemv_n_source, &split.pass, &hn_gemv_n_solver.space, p,
+                   p[THREADS_M] * p[THREADS_N]);
+  hn_define(&variant, "a_run", runs_fit ? hn_run_length(plan, problem, a, p[VECTOR]) : 1);
+  hn_define(&variant, "packed", a->at.col_growth != 0);
+  return emit(plan, problem, &split, &variant, tiles);
+}
+
+static hone_status plan_t(hn_plan *plan, const hn_problem *problem, const int *p) {
+  const hn_operand *a = &problem->a;
+  const int64_t tiles = hn_ceil_div(a->cols, p[THREADS_N] * p[COLUMNS]);
+  const int stride = p[THREADS_M] * p[VECTOR] * p[WORK];
+  hn_split split;
+  hn_split_sums(plan, problem,
+                (hn_sums){tiles, fill_for(a, p), a->rows, stride, hn_max(1024, 2 * stride)},
+                &split);
+
+  const int a_run = hn_run_length(plan, problem, a, p[VECTOR]);
+  hn_variant variant;
+  hn_start_variant(&variant, &hn_gemv_t_source, &split.pass, &hn_gemv_t_solver.space, p,
+                   p[THREADS_M] * p[THREADS_N]);
+  hn_define(&variant, "a_run", a_run);
+  hn_define(&variant, "b_run", hn_run_length(plan, problem, &problem->b, a_run));
+  return emit(plan, problem, &split, &variant, tiles);
+}
+
+const hn_solver hn_gemv_n_solver = {{"columns", HN_GEMV_N, 1, HN_ON_ANY, parameters,
+                                     HN_COUNT(parameters), n_presets, HN_COUNT(n_presets),
+                                     n_objection},
+                                    plan_n};
+
+const hn_solver hn_gemv_t_solver = {{"dots", HN_GEMV_T, 1, HN_ON_ANY, parameters,
+                                     HN_COUNT(parameters), t_presets, HN_COUNT(t_presets),
+                                     t_objection},
+                                    plan_t};

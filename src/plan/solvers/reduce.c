@@ -1,0 +1,85 @@
+// A vector to one value. See kernels/reduce.cl.
+#include "plan/emit.h"
+
+enum { THREADS, VECTOR, WORK, FILL };
+
+// A thread has `work` vectors in flight, and each compute unit gets `fill` work-groups.
+static const hn_parameter parameters[] = {
+    [THREADS] = {"threads", HN_COMPILED, 64, HN_VALUES(1, 32, 64, 128, 256, 512, 1024)},
+    [VECTOR] = {"vector", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8, 16)},
+    [WORK] = {"work", HN_COMPILED, 2, HN_VALUES(1, 2, 4, 8)},
+    [FILL] = {"fill", HN_AT_LAUNCH, 8, HN_VALUES(1, 2, 4, 8, 16, 32)},
+};
+
+static const hn_preset presets[] = {
+    {HN_ON_CPU, HN_FOR_ALL, "threads=1 vector=16 work=1 fill=4"},
+    {HN_ON_CPU, HN_FOR_ALL, "threads=1 vector=4 fill=4"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads=256 vector=4"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads=128 work=4 fill=16"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads=32 vector=2 fill=32"},
+    {HN_ON_ANY, HN_FOR_ALL, "threads=1"},
+};
+
+enum {
+  STATE_BYTES = 24,
+  // A running sum stops growing once it has 2^24 terms in fp32, so none gets near that many.
+  LONGEST_CHAIN = 1 << 13,
+  // Blocks that one work-group finishes sooner than a second launch would start.
+  FEW_BLOCKS = 4
+};
+
+static const char *objection(const int *p, const hn_device *device, hone_type type) {
+  const int state = (int)hn_ceil_div(STATE_BYTES, hn_size(hn_compute_type(type)));
+  return hn_limit_objection(device, type, p[THREADS], p[VECTOR], p[THREADS] * state,
+                            p[VECTOR] * (2 * p[WORK] + 3));
+}
+
+// The elements that one work-group reduces.
+static int64_t group_share(const hn_plan *plan, const hn_problem *problem, const int *p) {
+  const int64_t block = (int64_t)p[THREADS] * p[VECTOR] * p[WORK];
+  const int64_t blocks = hn_ceil_div(hn_max(problem->a.rows, 1), block);
+  if (blocks <= FEW_BLOCKS || problem->a.rows <= 4096)
+    return blocks * block;
+  const int64_t groups =
+      hn_ceil_div((int64_t)plan->device->compute_units * p[FILL], problem->batch);
+  return hn_min(hn_ceil_div(blocks, groups), LONGEST_CHAIN / p[WORK]) * block;
+}
+
+extern const hn_solver hn_reduce_solver;
+
+static hone_status plan_reduce(hn_plan *plan, const hn_problem *problem, const int *p) {
+  const hn_operand *y = problem->operation == HN_OP_DOT ? &problem->b : &problem->a;
+  const int64_t n = problem->a.rows;
+  const int64_t share = group_share(plan, problem, p);
+  const int64_t groups = hn_ceil_div(hn_max(n, 1), share);
+  // With one group the partial states go unused, and the result's buffer stands in for scratch.
+  const hn_operand partials =
+      groups == 1 ? problem->c
+                  : hn_scratch(plan, HONE_U64, STATE_BYTES / 8, groups, problem->batch, false);
+
+  hn_variant variant;
+  hn_start_variant(&variant, &hn_reduce_source, problem, &hn_reduce_solver.space, p, p[THREADS]);
+  hn_define(&variant, "operation", problem->operation);
+  hn_define(&variant, "run",
+            hn_run_length(plan, problem, y, hn_run_length(plan, problem, &problem->a, p[VECTOR])));
+  for (int stage = 0; stage < (groups > 1 ? 2 : 1); stage++) {
+    const int64_t groups_each = stage == 0 ? groups : 1;
+    const hn_argument arguments[] = {HN_LONG(n),
+                                     HN_LONG(share),
+                                     HN_UINT(groups_each),
+                                     HN_UINT(stage == 0 ? 0 : groups),
+                                     HN_NUMBER(problem->compute, problem->beta),
+                                     HN_OPERAND(problem->a),
+                                     HN_OPERAND(*y),
+                                     HN_OPERAND(problem->c),
+                                     HN_BUFFER(partials.buffer),
+                                     HN_LONG(groups == 1 ? 0 : partials.at.offset * 8)};
+    HN_TRY(hn_emit(plan, &variant, hn_product(groups_each, problem->batch), arguments,
+                   HN_COUNT(arguments)));
+  }
+  return HONE_SUCCESS;
+}
+
+const hn_solver hn_reduce_solver = {{"tree", HN_REDUCE, 1, HN_ON_ANY, parameters,
+                                     HN_COUNT(parameters), presets, HN_COUNT(presets), objection},
+                                    plan_reduce};

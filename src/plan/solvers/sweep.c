@@ -1,0 +1,84 @@
+// The two families that write each element of a matrix once: rank updates and copies.
+// See kernels/rank_update.cl, kernels/copy_matrix.cl and kernels/common/sweep.cl.
+#include "plan/emit.h"
+
+enum { THREADS_M, THREADS_N, VECTOR, WORK_M, WORK_N };
+
+// A thread takes `work_m` vectors in each of `work_n` columns.
+static const hn_parameter parameters[] = {
+    [THREADS_M] = {"threads_m", HN_COMPILED, 32, HN_VALUES(1, 4, 8, 16, 32, 64, 128, 256)},
+    [THREADS_N] = {"threads_n", HN_COMPILED, 2, HN_VALUES(1, 2, 4, 8, 16, 32)},
+    [VECTOR] = {"vector", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8, 16)},
+    [WORK_M] = {"work_m", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8)},
+    [WORK_N] = {"work_n", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8)},
+};
+
+static const hn_preset presets[] = {
+    {HN_ON_CPU, HN_FOR_ALL, "threads_m=1 threads_n=1 vector=8 work_m=2"},
+    {HN_ON_CPU, HN_FOR_ALL, "threads_m=1 threads_n=1 vector=4 work_m=2"},
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "threads_m=16 threads_n=16"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads_m=64 threads_n=4 vector=4 work_n=2"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads_m=128 threads_n=1 vector=2"},
+    {HN_ON_GPU, HN_FOR_ALL, ""},
+    {HN_ON_ANY, HN_FOR_ALL, "threads_m=1 threads_n=1"},
+};
+
+static const char *objection(const int *p, const hn_device *device, hone_type type) {
+  return hn_limit_objection(device, type, p[THREADS_M] * p[THREADS_N], p[VECTOR], 0,
+                            2 * p[VECTOR] * p[WORK_M] * p[WORK_N]);
+}
+
+static int64_t group_count(const hn_problem *problem, const int *p) {
+  const int64_t tiles_m = hn_ceil_div(problem->c.rows, p[THREADS_M] * p[VECTOR] * p[WORK_M]);
+  const int64_t tiles_n = hn_ceil_div(problem->c.cols, p[THREADS_N] * p[WORK_N]);
+  return hn_product(tiles_m * tiles_n, problem->batch);
+}
+
+static bool is_packed(const hn_operand *operand) {
+  return operand->at.row_growth || operand->at.col_growth;
+}
+
+extern const hn_solver hn_rank_solver, hn_copy_solver;
+
+static hone_status plan_rank(hn_plan *plan, const hn_problem *problem, const int *p) {
+  const hn_operand *c = &problem->c;
+  hn_variant variant;
+  hn_start_variant(&variant, &hn_rank_update_source, problem, &hn_rank_solver.space, p,
+                   p[THREADS_M] * p[THREADS_N]);
+  hn_define(&variant, "operation", problem->operation);
+  hn_define(&variant, "run", hn_run_length(plan, problem, c, p[VECTOR]));
+  hn_define(&variant, "packed", is_packed(c));
+  const hn_argument arguments[] = {
+      HN_LONG(c->rows),       HN_LONG(c->cols),       HN_NUMBER(problem->compute, problem->alpha),
+      HN_OPERAND(problem->a), HN_OPERAND(problem->b), HN_OPERAND(*c)};
+  return hn_emit(plan, &variant, group_count(problem, p), arguments, HN_COUNT(arguments));
+}
+
+static hone_status plan_copy(hn_plan *plan, const hn_problem *problem, const int *p) {
+  const hn_operand *a = &problem->a;
+  const hn_operand *c = &problem->c;
+  const int run = problem->window ? 1 : hn_run_length(plan, problem, a, p[VECTOR]);
+  hn_variant variant;
+  hn_start_variant(&variant, &hn_copy_matrix_source, problem, &hn_copy_solver.space, p,
+                   p[THREADS_M] * p[THREADS_N]);
+  hn_define(&variant, "run", hn_run_length(plan, problem, c, run));
+  hn_define(&variant, "packed", is_packed(a) || is_packed(c));
+  hn_define(&variant, "from_patches", problem->window != NULL);
+  const hn_argument arguments[] = {HN_LONG(c->rows),
+                                   HN_LONG(c->cols),
+                                   HN_LONG(a->rows),
+                                   HN_LONG(a->cols),
+                                   HN_NUMBER(problem->compute, problem->alpha),
+                                   HN_OPERAND(*a),
+                                   HN_OPERAND(*c),
+                                   HN_WINDOW(problem->window)};
+  return hn_emit(plan, &variant, group_count(problem, p), arguments, HN_COUNT(arguments));
+}
+
+const hn_solver hn_rank_solver = {{"sweep", HN_RANK, 1, HN_ON_ANY, parameters, HN_COUNT(parameters),
+                                   presets, HN_COUNT(presets), objection},
+                                  plan_rank};
+
+const hn_solver hn_copy_solver = {{"sweep", HN_COPY, 1, HN_ON_ANY, parameters, HN_COUNT(parameters),
+                                   presets, HN_COUNT(presets), objection},
+                                  plan_copy};

@@ -1,0 +1,47 @@
+// Copies across layouts. See kernels/transpose.cl.
+#include "plan/emit.h"
+
+enum { TILE, WORK, PAD, SHUFFLE };
+
+static const hn_parameter parameters[] = {
+    [TILE] = {"tile", HN_COMPILED, 32, HN_VALUES(1, 4, 8, 16, 32, 64)},
+    [WORK] = {"work", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16, 32)},
+    [PAD] = {"pad", HN_COMPILED, 1, HN_VALUES(0, 1)},
+    [SHUFFLE] = {"shuffle", HN_AT_LAUNCH, 0, HN_VALUES(0, 1)},
+};
+
+static const hn_preset presets[] = {
+    {HN_ON_CPU, HN_FOR_ALL, "tile=16 work=16 pad=0"}, {HN_ON_GPU, HN_FOR_ALL, "tile=32 work=8"},
+    {HN_ON_GPU, HN_FOR_ALL, "tile=64 work=16"},       {HN_ON_GPU, HN_FOR_ALL, "tile=16 work=4"},
+    {HN_ON_ANY, HN_FOR_ALL, "tile=8 work=8"},         {HN_ON_ANY, HN_FOR_ALL, "tile=1 work=1"},
+};
+
+static int group_size(const int *p) {
+  return p[TILE] * p[TILE] / p[WORK];
+}
+
+static const char *objection(const int *p, const hn_device *device, hone_type type) {
+  if (p[WORK] > p[TILE])
+    return "a thread's work exceeds the tile";
+  return hn_limit_objection(device, type, group_size(p), 1, p[TILE] * (p[TILE] + p[PAD]), p[WORK]);
+}
+
+extern const hn_solver hn_transpose_solver;
+
+static hone_status plan_transpose(hn_plan *plan, const hn_problem *problem, const int *p) {
+  const hn_operand *c = &problem->c;
+  const int64_t tiles = hn_ceil_div(c->rows, p[TILE]) * hn_ceil_div(c->cols, p[TILE]);
+  hn_variant variant;
+  hn_start_variant(&variant, &hn_transpose_source, problem, &hn_transpose_solver.space, p,
+                   group_size(p));
+  const hn_argument arguments[] = {
+      HN_LONG(c->rows),         HN_LONG(c->cols),    HN_LONG(problem->a.rows),
+      HN_LONG(problem->a.cols), HN_UINT(p[SHUFFLE]), HN_NUMBER(problem->compute, problem->alpha),
+      HN_OPERAND(problem->a),   HN_OPERAND(*c)};
+  return hn_emit(plan, &variant, hn_product(tiles, problem->batch), arguments, HN_COUNT(arguments));
+}
+
+const hn_solver hn_transpose_solver = {{"tiles", HN_TRANSPOSE, 1, HN_ON_ANY, parameters,
+                                        HN_COUNT(parameters), presets, HN_COUNT(presets),
+                                        objection},
+                                       plan_transpose};

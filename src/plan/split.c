@@ -1,0 +1,52 @@
+#include "plan/split.h"
+
+#include "plan/emit.h"
+
+void hn_split_sums(hn_plan *plan, const hn_problem *problem, hn_sums sums, hn_split *split) {
+  const hn_operand *c = &problem->c;
+  const int64_t wanted = (int64_t)plan->device->compute_units * sums.fill;
+  int64_t count =
+      hn_min(wanted / hn_product(sums.groups, problem->batch), sums.terms / sums.shortest);
+  if (count > 1) {
+    const int64_t bytes = c->rows * c->cols * problem->batch * hn_size(problem->compute);
+    count = hn_min(count, hn_scratch_room(plan) / bytes);
+  }
+  split->length = hn_round_up(hn_ceil_div(sums.terms, hn_max(count, 1)), sums.multiple);
+  split->count = hn_ceil_div(sums.terms, split->length);
+  split->pass = *problem;
+  if (split->count == 1)
+    return;
+  const int64_t partials = problem->batch * split->count;
+  split->pass.c =
+      hn_structured_like(hn_scratch(plan, problem->compute, c->rows, c->cols, partials, false), c);
+  split->pass.alpha = HN_ONE;
+  split->pass.beta = HN_ZERO;
+}
+
+hone_status hn_combine(hn_plan *plan, const hn_problem *problem, const hn_split *split) {
+  if (split->count == 1)
+    return HONE_SUCCESS;
+  const hn_operand *c = &problem->c;
+  const int group_size = hn_helper_group_size(plan->device);
+  const int64_t elements = c->rows * c->cols * problem->batch;
+  // Threads share an element while that keeps more of the device busy.
+  const int64_t threads = (int64_t)plan->device->compute_units * group_size * 16;
+  int helpers = 1;
+  while (helpers < group_size && helpers * 4 < split->count && elements * helpers < threads)
+    helpers *= 2;
+
+  hn_variant variant;
+  hn_variant_init(&variant, &hn_combine_source, problem->compute, group_size);
+  hn_define(&variant, "c_type", (int)c->type);
+  const hn_argument arguments[] = {HN_LONG(c->rows),
+                                   HN_LONG(c->cols),
+                                   HN_LONG(elements),
+                                   HN_UINT(split->count),
+                                   HN_UINT(helpers),
+                                   HN_NUMBER(problem->compute, problem->alpha),
+                                   HN_NUMBER(problem->compute, problem->beta),
+                                   HN_OPERAND(split->pass.c),
+                                   HN_OPERAND(*c)};
+  return hn_emit(plan, &variant, hn_ceil_div(elements, group_size / helpers), arguments,
+                 HN_COUNT(arguments));
+}

@@ -1,0 +1,27 @@
+// Long sums with few results leave a device idle. They are cut into pieces, which run side by side
+// into scratch memory and are then added in a fixed order, so that results are reproducible.
+#ifndef HONE_PLAN_SPLIT_H
+#define HONE_PLAN_SPLIT_H
+
+#include "plan/plan.h"
+
+typedef struct hn_split {
+  int64_t count;   // of pieces
+  int64_t length;  // terms in each
+  hn_problem pass; // for the solver's kernel: the problem itself, or one that writes partial sums
+} hn_split;
+
+typedef struct hn_sums {
+  int64_t groups;   // work-groups for one problem of the batch, if nothing is split
+  int fill;         // work-groups wanted for each compute unit
+  int64_t terms;    // in each sum
+  int64_t multiple; // of a piece's length
+  int64_t shortest; // piece that is worth its overhead
+} hn_sums;
+
+void hn_split_sums(hn_plan *plan, const hn_problem *problem, hn_sums sums, hn_split *split);
+
+// Adds the step that turns partial sums into the problem's result, if there are any.
+hone_status hn_combine(hn_plan *plan, const hn_problem *problem, const hn_split *split);
+
+#endif
