@@ -33,6 +33,7 @@ add_library(hone_internal STATIC)
 target_link_libraries(hone_internal PUBLIC hone_objects)
 
 add_library(hone SHARED $<TARGET_OBJECTS:hone_objects>)
+add_library(Hone::hone ALIAS hone)
 target_include_directories(hone PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                        "$<INSTALL_INTERFACE:include>")
 target_link_libraries(hone PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads m)

@@ -1,0 +1,119 @@
+# shellcheck shell=bash
+# What scripts/demo, scripts/test and .ci/run share: installing what is missing, and building.
+
+root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+cores=$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+read -ra compiler <<<"${CC:-cc}"
+probes=$(mktemp -d)
+trap 'rm -rf "$probes"' EXIT
+
+missing_packages=()
+missing_names=()
+
+say() {
+  printf '==> %s\n' "$*" >&2
+}
+
+die() {
+  say "$@"
+  exit 1
+}
+
+has_program() {
+  command -v "$1"
+}
+
+# has_library HEADER NAME: whether a program can include the one and link the other.
+has_library() {
+  printf '#include <%s>\nint main(void) { return 0; }\n' "$1" >"$probes/library.c"
+  "${compiler[@]}" "$probes/library.c" -o "$probes/library" "-l$2"
+}
+
+has_device() {
+  "${compiler[@]}" "$root/scripts/has_device.c" -o "$probes/has_device" -lOpenCL &&
+    "$probes/has_device"
+}
+
+# need NAME PACKAGES TEST...: notes Debian's PACKAGES for install_missing, unless TEST succeeds.
+need() {
+  local name=$1 packages
+  read -ra packages <<<"$2"
+  shift 2
+  if ! "$@" >/dev/null 2>&1; then
+    missing_names+=("$name")
+    missing_packages+=("${packages[@]}")
+  fi
+}
+
+# sudo asks for a password only where somebody can answer.
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif ! has_program sudo >/dev/null; then
+    say "Installing takes root, and there is no sudo."
+    return 1
+  elif [[ -t 0 ]]; then
+    sudo "$@"
+  else
+    sudo -n "$@"
+  fi
+}
+
+apt_get() {
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o DPkg::Lock::Timeout=120 "$@" >/dev/null
+}
+
+# Installs what `need` has noted. Where it cannot, it names what to install, and fails.
+install_missing() {
+  ((${#missing_packages[@]} > 0)) || return 0
+  local packages=("${missing_packages[@]}") names
+  printf -v names '%s, ' "${missing_names[@]}"
+  missing_packages=()
+  missing_names=()
+  if has_program apt-get >/dev/null; then
+    say "Installing ${names%, } (apt-get install ${packages[*]})"
+    # One source that is out of reach fails the update, and the others may still serve.
+    apt_get update || true
+    apt_get install --no-install-recommends "${packages[@]}" && return
+  fi
+  say "Please install ${names%, }. Debian's and Ubuntu's packages are: ${packages[*]}"
+  return 1
+}
+
+need_library_tools() {
+  need "a C compiler" "gcc libc6-dev" has_library math.h m
+  need "make" make has_program make
+  need "CMake" cmake has_program cmake
+  need "OpenCL's headers and loader" ocl-icd-opencl-dev has_library CL/cl.h OpenCL
+}
+
+need_program_tools() {
+  need "Jansson" libjansson-dev has_library jansson.h jansson
+}
+
+need_test_tools() {
+  need "cmocka" libcmocka-dev has_library stddef.h cmocka
+  need "OpenBLAS" libopenblas-dev has_library stddef.h openblas
+  need "Oclgrind" oclgrind has_program oclgrind
+  need "pkg-config" pkg-config has_program pkg-config
+}
+
+# Needs the library's tools.
+ensure_device() {
+  has_device >/dev/null 2>&1 && return
+  say "There is no OpenCL device. A GPU needs its vendor's OpenCL driver; PoCL runs on the CPU."
+  need "PoCL" pocl-opencl-icd false
+  install_missing || exit
+  has_device || die "There is still no OpenCL device${OCL_ICD_VENDORS:+ with OCL_ICD_VENDORS=$OCL_ICD_VENDORS}."
+}
+
+# build_hone [CMAKE_OPTION]...: quiet unless it fails.
+build_hone() {
+  say "Building in $build"
+  if ! { cmake -S "$root" -B "$build" "$@" && cmake --build "$build" --parallel "$cores"; } \
+    >"$probes/build.log" 2>&1; then
+    cat "$probes/build.log" >&2
+    die "The build failed."
+  fi
+}
