@@ -1,0 +1,187 @@
+// What the commands share: option values, operands, timing, and the comparison of results.
+#include <math.h>
+#include <stdlib.h>
+
+#include "bench/defaults.h"
+#include "bench/measurement.h"
+#include "options.h"
+#include "support/support.h"
+#include "tuning/shape_text.h"
+
+static hn_shape shape_of(const char *text) {
+  hn_shape shape = {0};
+  assert_success(hn_shape_parse(text, &shape));
+  return shape;
+}
+
+static void durations_are_read_or_refused(void **state) {
+  (void)state;
+  static const struct {
+    const char *text;
+    double seconds;
+  } good[] = {{"90", 90}, {"0.5s", 0.5}, {"1.5M", 90}, {"2h", 7200}, {"1h30m", 5400}};
+  static const char *const bad[] = {"",    "0",    "-5",  "m",     "5x",    "5ms",
+                                    "nan", "0x10", "1e3", "1.2.3", "99999h"};
+  double seconds = 0;
+  for (int i = 0; i < HN_COUNT(good); i++) {
+    assert_success(cli_parse_duration(good[i].text, &seconds));
+    assert_true(seconds == good[i].seconds);
+  }
+  for (int i = 0; i < HN_COUNT(bad); i++)
+    assert_refused(cli_parse_duration(bad[i], &seconds), HONE_INVALID_ARGUMENT, "no duration");
+}
+
+static void precisions_are_read_or_refused(void **state) {
+  (void)state;
+  static const char *const spellings[] = {"sz", "S,Z", "single, double-complex"};
+  const bool wanted[HN_PRECISION_END] = {[HONE_F32] = true, [HONE_C64] = true};
+  for (int i = 0; i < HN_COUNT(spellings); i++) {
+    bool chosen[HN_PRECISION_END] = {false};
+    assert_success(cli_parse_precisions(spellings[i], chosen));
+    assert_memory_equal(chosen, wanted, sizeof wanted);
+  }
+  bool chosen[HN_PRECISION_END] = {false};
+  assert_refused(cli_parse_precisions("s,quad", chosen), HONE_INVALID_ARGUMENT, "\"quad\"");
+  assert_refused(cli_parse_precisions("", chosen), HONE_INVALID_ARGUMENT, "no precision");
+}
+
+static void work_is_counted(void **state) {
+  (void)state;
+  static const struct {
+    const char *problem;
+    double flops, bytes;
+  } cases[] = {{"sgemm 2 3 5 batch=7", 420, 868},
+               {"zgemm 2 3 5", 240, 496},
+               {"dgemv 2 3 t", 12, 88},
+               {"sger 2 3", 12, 68},
+               {"strsm 4 3", 48, 120},
+               {"haxpy 5", 10, 30},
+               {"sdot 5", 10, 44},
+               {"somatcopy 2 3 t", 0, 48}};
+  for (int i = 0; i < HN_COUNT(cases); i++) {
+    const hn_shape shape = shape_of(cases[i].problem);
+    assert_true(cli_flops(&shape) == cases[i].flops);
+    assert_true(cli_bytes(&shape) == cases[i].bytes);
+  }
+}
+
+static void default_problems_cover_every_family_and_suit_the_device(void **state) {
+  (void)state;
+  for (hn_device_kind kind = HN_GPU; kind <= HN_ACCELERATOR; kind++) {
+    const hn_device device = {.kind = kind, .global_bytes = 1 << 30, .max_buffer_bytes = 1 << 28};
+    hn_shape shapes[CLI_MAX_DEFAULT_PROBLEMS];
+    const int count = cli_default_problems(&device, shapes);
+    unsigned families = 0;
+    for (int i = 0; i < count; i++) {
+      families |= 1U << shapes[i].family;
+      assert_false(hn_is_double(shapes[i].type));
+    }
+    assert_int_equal(families, (1U << HN_FAMILY_COUNT) - 1);
+  }
+}
+
+static void assert_buffer_follows_pattern(hone_handle handle, const cli_operand *operand) {
+  const size_t bytes = cli_operand_bytes(operand);
+  char *on_device = test_malloc(bytes);
+  char *on_host = test_malloc(bytes);
+  assert_int_equal(clEnqueueReadBuffer(hone_queue(handle), operand->buffer, CL_TRUE, 0, bytes,
+                                       on_device, 0, NULL, NULL),
+                   CL_SUCCESS);
+  cli_operand_copy(operand, on_host);
+  assert_memory_equal(on_device, on_host, bytes);
+  for (int64_t i = 0; i < operand->elements; i++) {
+    const double value = hn_load_scalar(operand->type, on_device, i).real;
+    assert_true(value != 0 && value == cli_operand_element(operand, i).real);
+  }
+  test_free(on_device);
+  test_free(on_host);
+}
+
+static void the_host_knows_every_element_as_shapes_change(void **state) {
+  static const char *const problems[] = {"sgemm 5 6 7", "sgemm 500 600 700",   "strsm 300 2",
+                                         "sger 9 9",    "hdot 100003 batch=3", "cgemv 400 400"};
+  cli_workbench bench = {.handle = *state};
+  for (int i = 0; i < HN_COUNT(problems); i++) {
+    const hn_shape shape = shape_of(problems[i]);
+    assert_success(cli_workbench_prepare(&bench, &shape));
+    for (cli_role role = CLI_A; role < CLI_ROLES; role++)
+      assert_buffer_follows_pattern(bench.handle, &bench.operands[role]);
+  }
+  cli_workbench_destroy(&bench);
+}
+
+static void repeated_solves_stay_finite_in_half(void **state) {
+  enum { M = 200 };
+  cli_workbench bench = {.handle = *state};
+  const hn_shape shape = {HN_SOLVE, HONE_F16, .m = M, .n = 1, .k = 1, .batch = 1};
+  assert_success(cli_workbench_prepare(&bench, &shape));
+  for (int64_t i = 0; i < cli_workbench_subject(&bench).calls_per_reset; i++)
+    assert_success(cli_workbench_launch(&bench));
+  cl_half solution[M];
+  assert_success(cli_workbench_read(&bench, 0, M, solution));
+  for (int i = 0; i < M; i++)
+    assert_true(isfinite(hone_half_to_double(solution[i])));
+  assert_memory_not_equal(solution, bench.operands[CLI_C].pattern, sizeof solution);
+
+  assert_success(cli_workbench_reset(&bench));
+  assert_buffer_follows_pattern(bench.handle, &bench.operands[CLI_C]);
+  cli_workbench_destroy(&bench);
+}
+
+enum { CALLS_PER_RESET = 3 };
+
+static hone_status count_call(void *calls) {
+  return ++*(int *)calls <= CALLS_PER_RESET ? HONE_SUCCESS
+                                            : hn_fail(HONE_UNSUPPORTED, NULL, "one call too many");
+}
+
+static hone_status forget_calls(void *calls) {
+  *(int *)calls = 0;
+  return HONE_SUCCESS;
+}
+
+static hone_status do_nothing(void *calls) {
+  (void)calls;
+  return HONE_SUCCESS;
+}
+
+static void timing_resets_in_time_and_passes_failures_on(void **state) {
+  (void)state;
+  int calls = CALLS_PER_RESET;
+  cli_subject subject = {count_call, do_nothing, forget_calls, &calls, CALLS_PER_RESET};
+  const cli_schedule schedule = {.warm_seconds = 0.001, .batch_seconds = 100, .batches = 3};
+  double seconds = -1;
+  assert_success(cli_time(&subject, schedule, &seconds));
+  assert_true(seconds >= 0);
+  assert_int_equal(calls, CALLS_PER_RESET);
+  subject.calls_per_reset = 0;
+  assert_refused(cli_time(&subject, schedule, &seconds), HONE_UNSUPPORTED, "one call too many");
+}
+
+static double disagreement(float first, float second) {
+  const hn_shape shape = shape_of("sgemm 1 1 4096");
+  return cli_disagreement(&shape, &(cli_measurement){.count = 1, .sample = &first},
+                          &(cli_measurement){.count = 1, .sample = &second});
+}
+
+static void results_may_differ_by_rounding_alone(void **state) {
+  (void)state;
+  assert_true(disagreement(30, 30.0001F) < 1);
+  assert_true(disagreement(30, 30 + 1.0F / 16) > 1); // the smallest term there can be
+  assert_true(disagreement(30, NAN) > 1);
+  assert_true(disagreement(INFINITY, INFINITY) > 1);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(durations_are_read_or_refused),
+      cmocka_unit_test(precisions_are_read_or_refused),
+      cmocka_unit_test(work_is_counted),
+      cmocka_unit_test(default_problems_cover_every_family_and_suit_the_device),
+      cmocka_unit_test(the_host_knows_every_element_as_shapes_change),
+      cmocka_unit_test(repeated_solves_stay_finite_in_half),
+      cmocka_unit_test(timing_resets_in_time_and_passes_failures_on),
+      cmocka_unit_test(results_may_differ_by_rounding_alone),
+  };
+  return cmocka_run_group_tests(tests, open_handle, close_handle);
+}

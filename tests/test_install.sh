@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Installs Hone, moves the tree, and uses it as another project would.
+set -euo pipefail
+# shellcheck source=tests/support/support.sh
+source "$(dirname "$0")/support/support.sh"
+cmake=$(configured CMAKE_COMMAND)
+examples=$(configured CMAKE_HOME_DIRECTORY)/examples
+prefix=$work/moved
+
+expect 0 env -u DESTDIR "$cmake" --install "$build" --prefix "$work/installed"
+mv "$work/installed" "$prefix"
+
+has_the_product() {
+  has stdout '^58 64$'
+  has stdout '^139 154$'
+}
+
+test_files_have_their_fixed_names() {
+  local file
+  for file in bin/hone include/hone.h include/hone_blas.h lib/libhone.so lib/pkgconfig/hone.pc \
+    lib/cmake/Hone/HoneConfig.cmake lib/hone/libclblast.so lib/hone/libclblast.so.1; do
+    expect 0 test -f "$prefix/$file"
+  done
+}
+
+test_the_program_runs() {
+  expect 0 "$prefix/bin/hone" devices
+  has stdout '\(default\)$'
+}
+
+test_the_drop_in_finds_the_library() {
+  expect 0 env -u LD_LIBRARY_PATH ldd "$prefix/lib/hone/libclblast.so.1"
+  has stdout "libhone\.so.* => $prefix/"
+}
+
+test_the_library_needs_only_opencl_and_libc() {
+  expect 0 readelf --dynamic "$prefix/lib/libhone.so"
+  has stdout 'NEEDED.*libOpenCL'
+  sed -Ei '/\[(libOpenCL|libc|libm|libpthread|ld-[-a-z0-9_]*)\.so/d' "$work/stdout"
+  lacks stdout NEEDED
+}
+
+test_pkg_config() {
+  local flags
+  expect 0 env PKG_CONFIG_PATH="$prefix/lib/pkgconfig" pkg-config --cflags --libs hone
+  read -ra flags <"$work/stdout"
+  expect 0 "$(configured CMAKE_C_COMPILER)" -Wall -Wextra -Werror "$examples/first_gemm.c" \
+    "${flags[@]}" -o "$work/first_gemm"
+  expect 0 env LD_LIBRARY_PATH="$prefix/lib" "$work/first_gemm"
+  has_the_product
+}
+
+test_find_package() {
+  expect 0 "$cmake" -S "$examples" -B "$work/examples" -DCMAKE_PREFIX_PATH="$prefix"
+  expect 0 "$cmake" --build "$work/examples"
+  expect 0 "$work/examples/first_gemm"
+  has_the_product
+}
+
+run_tests
