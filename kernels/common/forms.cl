@@ -1,4 +1,6 @@
 // What A may be in a matrix product: the values of A_FORM, as in src/plan/solvers/gemm.h.
+#pragma once
+
 #include "common/items.cl"
 #include "common/window.cl"
 

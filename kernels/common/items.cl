@@ -1,4 +1,6 @@
 // Batches by list, where each problem has its own scalars and offsets. The host defines LISTED.
+#pragma once
+
 #include "common/matrix.cl"
 
 // Written by src/api/lists.c.

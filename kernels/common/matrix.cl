@@ -1,5 +1,7 @@
 // Accessors, which supply an operand's layout, structure and storage. Whatever is not stored may
 // hold NaN, so it is left out by selection and never by multiplying with zero.
+#pragma once
+
 #include "common/memory.cl"
 
 // hn_layout, in src/plan/operand.h, explains the fields.

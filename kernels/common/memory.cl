@@ -1,6 +1,8 @@
 // Moves numbers to and from global memory that holds any type. A run is several neighbouring
 // elements moved at once; on a GPU its address must be a multiple of its size, unless
 // the kernel defines UNALIGNED_RUNS.
+#pragma once
+
 #include "common/number.cl"
 
 typedef global uchar *memory;

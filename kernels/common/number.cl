@@ -1,5 +1,6 @@
 // `number`, the type that a kernel computes in, and its arithmetic.
 // The host defines COMPUTE, GROUP_SIZE and ON_CPU for every kernel.
+#pragma once
 
 // hone_type
 #define F16 1

@@ -1,4 +1,6 @@
 // The values of OPERATION: hn_operation, in src/plan/problem.h.
+#pragma once
+
 #define AXPBY 1
 #define SCAL 2
 #define HAD 3

@@ -1,4 +1,6 @@
 // Each reduction as a `state`: how it starts, absorbs an element, merges with another, and ends.
+#pragma once
+
 #include "common/matrix.cl"
 #include "common/operations.cl"
 

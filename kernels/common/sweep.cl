@@ -1,5 +1,7 @@
 // Shares a matrix, stored by columns, among THREADS_M x THREADS_N work-groups. A thread has RUNS
 // runs of RUN rows, interleaved with its neighbours', in each of WORK_N neighbouring columns.
+#pragma once
+
 #include "common/matrix.cl"
 
 #define RUNS (WORK_M * VECTOR / RUN)

@@ -3,6 +3,8 @@
 // Both operands are seen as `lines` x K: A's lines are its rows, and B's are its columns. A tile
 // has `size` lines and TILE_K steps of K, and is kept in local memory step by step. Neighbouring
 // threads read neighbouring addresses, whichever way those run.
+#pragma once
+
 #include "common/forms.cl"
 
 // Offsets within a tile fit 32 bits unless a stride is huge.

@@ -1,5 +1,7 @@
 // An image read as its matrix of patches: a row for each position of the window, a column for each
 // tap.
+#pragma once
+
 #include "common/matrix.cl"
 
 // hn_window, in src/plan/problem.h.
