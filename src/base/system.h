@@ -53,4 +53,7 @@ hone_status hn_read_file(const char *path, size_t limit, char **data, size_t *si
 // Replaces a file whole or not at all. If `durable`, that also holds across a loss of power.
 hone_status hn_replace_file(const char *path, const void *data, size_t size, bool durable);
 
+// Adds to a file, which is made if need be. What other processes add does not cut into it.
+hone_status hn_append_file(const char *path, const void *data, size_t size);
+
 #endif

@@ -220,3 +220,12 @@ hone_status hn_replace_file(const char *path, const void *data, size_t size, boo
     flush_folder_of(draft);
   return status;
 }
+
+hone_status hn_append_file(const char *path, const void *data, size_t size) {
+  const int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
+  if (file < 0)
+    return fail_file("write", path);
+  const hone_status status = write_all(file, data, size) ? HONE_SUCCESS : fail_file("write", path);
+  close(file);
+  return status;
+}

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "plan/solver.h"
 #include "runtime/scratch.h"
+#include "tuning/record.h"
 #include "tuning/shape_text.h"
 
 // The widest vector load is 16 doubles.
@@ -14,6 +15,7 @@ void hn_plan_init(hn_plan *plan, hn_planner *planner, hn_pins *pins) {
   plan->pins = pins;
   plan->scratch_used = 0;
   plan->chosen = NULL;
+  plan->depth = 0;
   hn_steps_init(&plan->steps);
 }
 
@@ -58,8 +60,10 @@ static hone_status try_candidate(hn_plan *plan, const hn_problem *problem, const
   const int64_t step_count = plan->steps.count;
   const int64_t scratch_bytes = plan->steps.scratch_bytes;
   const int64_t scratch_used = plan->scratch_used;
+  plan->depth++;
   const hone_status status =
       hn_solver_of(candidate->config.space)->plan(plan, problem, candidate->config.values);
+  plan->depth--;
   plan->scratch_used = scratch_used;
   if (status != HONE_SUCCESS) {
     plan->steps.count = step_count;
@@ -76,6 +80,9 @@ static hone_status try_candidate(hn_plan *plan, const hn_problem *problem, const
 hone_status hn_choose(hn_plan *plan, const hn_problem *problem) {
   const hn_shape shape = hn_problem_shape(problem);
   hone_status status = HONE_UNSUPPORTED;
+  // Neither what is only explained, nor the pieces that a solver cuts its problem into.
+  if (!plan->chosen && plan->depth == 0)
+    hn_record(&shape);
 
   // A pinned solver may decline a problem, but if it does not compile, whoever pinned it is told.
   hn_config pin;

@@ -17,6 +17,7 @@ typedef struct hn_plan {
   // Scratch is a stack: what a routine takes, it gives back by restoring this.
   int64_t scratch_used;
   hn_candidate *chosen; // if set, receives each choice, the outermost one last
+  int depth;            // how many solvers are planning, one through another
 } hn_plan;
 
 // Whatever adds the steps for a problem: a routine, or hn_choose itself.
