@@ -22,10 +22,21 @@
 
 // Helpers take types and widths as plain arguments, which fold away once the helper is inlined.
 #define INLINE static inline __attribute__((always_inline))
+// Clang takes a plain `unroll` as leave to unroll in part, before inlining has fixed the count.
+#if __clang_major__ >= 8
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
 #define UNROLL _Pragma("unroll")
+#endif
 #define UNROLL_BY_4 _Pragma("unroll 4")
 #define NO_UNROLL _Pragma("unroll 1")
+
+// NVIDIA's assembler ignores a cap on registers if it is told the size of the work-group.
+#ifdef CAPPED_REGISTERS
+#define KERNEL kernel void
+#else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#endif
 
 #if IS_DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

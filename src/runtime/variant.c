@@ -9,6 +9,7 @@ void hn_variant_init(hn_variant *variant, const hn_source *source, hone_type com
                      int group_size) {
   variant->source = source;
   variant->group_size = group_size;
+  variant->register_cap = 0;
   variant->count = 0;
   hn_define(variant, "compute", (int)compute);
 }
@@ -29,7 +30,7 @@ uint64_t hn_variant_hash(const hn_variant *variant) {
 }
 
 bool hn_variant_equal(const hn_variant *a, const hn_variant *b) {
-  return a->source == b->source && a->group_size == b->group_size && a->count == b->count &&
+  return a->source == b->source && a->group_size == b->group_size && a->register_cap == b->register_cap && a->count == b->count &&
          memcmp(a->values, b->values, (size_t)a->count * sizeof a->values[0]) == 0 &&
          memcmp(a->names, b->names, (size_t)a->count * sizeof a->names[0]) == 0;
 }
@@ -48,6 +49,9 @@ void hn_variant_options(const hn_variant *variant, const hn_device *device,
   // -w: some drivers print a count of warnings on the host program's standard error.
   hn_append(options, HN_OPTIONS_BYTES, "-w%s",
             device->has_exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+  if (variant->register_cap && device->compute_capability)
+    hn_append(options, HN_OPTIONS_BYTES, " -cl-nv-maxrregcount=%d -DCAPPED_REGISTERS",
+              variant->register_cap);
   append_define(options, "on_cpu", device->kind == HN_CPU);
   append_define(options, "group_size", variant->group_size);
   for (int i = 0; i < variant->count; i++)

@@ -2,7 +2,7 @@
 #include "plan/solvers/gemm.h"
 #include "plan/split.h"
 
-enum { TILE_M, TILE_N, TILE_K, WORK_M, WORK_N, VECTOR, LANES_M, BUFFERS, BAND, FILL };
+enum { TILE_M, TILE_N, TILE_K, WORK_M, WORK_N, VECTOR, LANES_M, BUFFERS, REGISTERS, BAND, FILL };
 
 static const hn_parameter parameters[] = {
     [TILE_M] = {"tile_m", HN_COMPILED, 64, HN_VALUES(2, 4, 8, 16, 32, 64, 128, 256)},
@@ -13,6 +13,8 @@ static const hn_parameter parameters[] = {
     [VECTOR] = {"vector", HN_COMPILED, 2, HN_VALUES(1, 2, 4, 8)},
     [LANES_M] = {"lanes_m", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16, 32)},
     [BUFFERS] = {"buffers", HN_COMPILED, 2, HN_VALUES(1, 2)},
+    // A cap for each thread, which lets more work-groups run at once; 0 leaves it to the compiler.
+    [REGISTERS] = {"registers", HN_COMPILED, 0, HN_VALUES(0, 64, 96, 128, 168)},
     [BAND] = {"band", HN_AT_LAUNCH, 8, HN_VALUES(1, 4, 8, 16, 64)},
     // K is split until each compute unit has this many work-groups; 0 never splits.
     [FILL] = {"fill", HN_AT_LAUNCH, 2, HN_VALUES(0, 1, 2, 3, 4, 6, 8, 12, 16)},
@@ -60,9 +62,13 @@ static const char *objection(const int *p, const hn_device *device, hone_type ty
   const int in_flight = lines * p[TILE_K] / group_size(p);
   if (in_flight > 40)
     return "too few threads load the tiles";
+  const int held = p[WORK_M] * p[WORK_N] + 2 * (p[WORK_M] + p[WORK_N]) + in_flight;
+  if (p[REGISTERS] && !device->compute_capability)
+    return "only NVIDIA's compiler takes a cap on registers";
+  if (p[REGISTERS] && (held * size / 4 + 12 > p[REGISTERS] || held * size / 4 + 64 < p[REGISTERS]))
+    return "the cap on registers is far from what the tile needs";
   return hn_limit_objection(device, type, group_size(p), p[VECTOR],
-                            p[BUFFERS] * p[TILE_K] * (lines + 2 * p[VECTOR]),
-                            p[WORK_M] * p[WORK_N] + 2 * (p[WORK_M] + p[WORK_N]) + in_flight);
+                            p[BUFFERS] * p[TILE_K] * (lines + 2 * p[VECTOR]), held);
 }
 
 // A run must not straddle the operand's edge.
@@ -121,6 +127,7 @@ static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const in
   hn_variant variant;
   hn_start_variant(&variant, &hn_gemm_tiled_source, pass, &hn_gemm_tiled_solver.space, p,
                    group_size(p));
+  variant.register_cap = p[REGISTERS];
   describe(&variant, plan, pass, &b_lines, p);
   const hn_argument arguments[] = {HN_LONG(m),
                                    HN_LONG(n),
