@@ -18,6 +18,7 @@ static const command commands[] = {
     {"check", cli_check, "test every routine's results on a device"},
     {"bench", cli_bench, "time Hone beside cuBLAS, OpenBLAS and CLBlast"},
     {"explain", cli_explain, "tell which kernel would run a problem, and why"},
+    {"tune", cli_tune, "find the fastest kernels for a device"},
 };
 
 static void print_help(FILE *stream) {

@@ -1,0 +1,298 @@
+#include "tune/contest.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/hash.h"
+#include "base/integer.h"
+#include "plan/solver.h"
+#include "report.h"
+#include "tune/candidates.h"
+#include "tune/shrink.h"
+#include "tune/summary.h"
+
+enum { MAX_FAILED_VERIFICATIONS = 3 };
+
+static const double drop_ratio = 1.25;      // of the leader's time on the first problem
+static const double least_gain = 1.01;      // what counts as faster, in the search and in a final
+static const double challenge_gain = 1.015; // what earns a place in a final
+static const double slowest_probe = 0.1;    // seconds
+
+void contest_init(contest *match, const arena *shared, const hn_case *tuned) {
+  *match = (contest){.shared = shared,
+                     .tuned = *tuned,
+                     .book = {.problem_count = tuned->problem_count},
+                     .patience = 1,
+                     .champion = LEDGER_NONE,
+                     .speedup = 1};
+}
+
+void contest_destroy(contest *match) {
+  search_destroy(match->search);
+  free(match->book.trials);
+}
+
+static hone_status make_task(contest *match, task_kind kind, const hn_config *config, task **next) {
+  *next = task_create(kind, &match->tuned, match);
+  if (!*next)
+    return hn_fail_memory();
+  if (config)
+    task_add(*next, config);
+  const int fastest = ledger_fastest(&match->book, 0, 0);
+  for (int i = 0; fastest != LEDGER_NONE && i < match->tuned.problem_count; i++)
+    (*next)->expected = fmax((*next)->expected, match->book.trials[fastest].seconds[i]);
+  return HONE_SUCCESS;
+}
+
+static void abandon(contest *match, const char *reason) {
+  cli_warn("%s is left as it is: %s", summary_name(&match->tuned).text, reason);
+  match->phase = CONTEST_ABANDONED;
+}
+
+static hone_status record(contest *match, const hn_trial *trial, int *index) {
+  HN_TRY(ledger_enter(&match->book, trial, index));
+  search_tell(match->search, &trial->config, ledger_rough_cost(&match->book, *index));
+  if (*index == match->champion && trial->outcome != HN_TIMED) {
+    match->champion = LEDGER_NONE;
+    match->verified = false;
+    match->speedup = INFINITY;
+  }
+  return hn_results_record(match->shared->results, &match->tuned, trial);
+}
+
+static bool fits_device(const hn_config *config, const void *context) {
+  const contest *match = context;
+  return !hn_config_objection(config, match->shared->device, match->tuned.type);
+}
+
+static hone_status start_search(contest *match) {
+  const hn_case *tuned = &match->tuned;
+  search_domain domain = {.admits = fits_device, .context = match};
+  for (hn_spaces space = hn_solver_spaces; *space; space++)
+    if ((*space)->family == tuned->family && (*space)->kinds & 1U << match->shared->device->kind &&
+        domain.space_count < SEARCH_MAX_SPACES) {
+      domain.spaces[domain.space_count++] = *space;
+      match->patience = (int)hn_max(match->patience, 4 + 2 * (*space)->parameter_count);
+    }
+  match->search =
+      search_create(&domain, hn_hash_word(hn_hash_string(HN_HASH_START, summary_name(tuned).text),
+                                          (uint64_t)match->book.count));
+  if (!match->search)
+    return hn_fail_memory();
+  for (int i = 0; i < match->book.count; i++)
+    search_tell(match->search, &match->book.trials[i].config, ledger_rough_cost(&match->book, i));
+  return HONE_SUCCESS;
+}
+
+// An earlier run may have shrunk the problems, and its times hold only for those.
+static hone_status load_trials(contest *match) {
+  hn_case smaller = match->tuned;
+  do {
+    free(match->book.trials);
+    match->book.trials = NULL;
+    HN_TRY(hn_results_trials(match->shared->results, &smaller, &match->book.trials,
+                             &match->book.count));
+  } while (match->book.count == 0 && shrink_case(&smaller));
+  if (match->book.count > 0)
+    match->tuned = smaller;
+  return HONE_SUCCESS;
+}
+
+static hone_status open_contest(contest *match, task **next) {
+  match->phase = CONTEST_OPENING;
+  const hn_case full = match->tuned;
+  shrink_to_fit(&match->tuned, match->shared->device);
+  HN_TRY(load_trials(match));
+  HN_TRY(start_search(match));
+  hn_trial winner;
+  if (hn_results_winner(match->shared->results, &match->tuned, &winner)) {
+    match->phase = CONTEST_SEARCHING;
+    match->verified = true;
+    match->stale = (int)hn_min(match->book.count / 2, match->patience);
+    return ledger_enter(&match->book, &winner, &match->champion);
+  }
+  // A shrunk problem may fall in another class, which has another incumbent.
+  *next = task_create(TASK_IDENTIFY, &full, match);
+  return *next ? HONE_SUCCESS : hn_fail_memory();
+}
+
+static bool may_shrink(const contest *match) {
+  hn_case smaller = match->tuned;
+  return match->book.count == 0 && shrink_case(&smaller);
+}
+
+static hone_status time_incumbent(contest *match, const hn_config *incumbent, task **next) {
+  HN_TRY(make_task(match, TASK_MEASURE, incumbent, next));
+  (*next)->cutoff = may_shrink(match) ? slowest_probe : 0;
+  return HONE_SUCCESS;
+}
+
+static void begin_with(contest *match, int incumbent) {
+  match->phase = CONTEST_SEARCHING;
+  if (isfinite(ledger_cost(&match->book, incumbent)))
+    match->champion = incumbent;
+  else
+    match->speedup = INFINITY;
+}
+
+static hone_status take_identity(contest *match, const task *done, task **next) {
+  const hn_config *incumbent = &done->trials[0].config;
+  const int known = done->failed ? LEDGER_NONE : ledger_find(&match->book, incumbent);
+  const bool failed =
+      done->failed || (known != LEDGER_NONE && match->book.trials[known].outcome != HN_TIMED);
+  if (!failed && !isfinite(ledger_cost(&match->book, known)))
+    return time_incumbent(match, incumbent, next);
+  begin_with(match, known);
+  return HONE_SUCCESS;
+}
+
+static hone_status take_incumbent(contest *match, const task *done, task **next) {
+  const hn_trial *trial = &done->trials[0];
+  const bool out_of_reach = trial->outcome == HN_UNMEASURED;
+  if (may_shrink(match) && (out_of_reach || trial->seconds[0] > slowest_probe)) {
+    double seconds = trial->seconds[0];
+    while (shrink_case(&match->tuned) && (seconds /= 2) > slowest_probe / 2) {
+    }
+    return time_incumbent(match, &trial->config, next);
+  }
+  if (out_of_reach) {
+    abandon(match, done->message);
+    return HONE_SUCCESS;
+  }
+  int index = LEDGER_NONE;
+  HN_TRY(record(match, trial, &index));
+  begin_with(match, index);
+  return HONE_SUCCESS;
+}
+
+hone_status contest_advance(contest *match, task **next) {
+  *next = NULL;
+  if (match->phase == CONTEST_UNOPENED)
+    return open_contest(match, next);
+  hn_config config;
+  bool common = false;
+  if (!candidates_next(match, &config, &common)) {
+    match->phase = CONTEST_EXHAUSTED;
+    return HONE_SUCCESS;
+  }
+  HN_TRY(make_task(match, TASK_MEASURE, &config, next));
+  const int fastest = ledger_fastest(&match->book, 0, 0);
+  if (!common && fastest != LEDGER_NONE)
+    (*next)->cutoff = drop_ratio * match->book.trials[fastest].seconds[0];
+  match->pending++;
+  match->proposed++;
+  return HONE_SUCCESS;
+}
+
+static hone_status take_candidate(contest *match, const task *done) {
+  const double to_beat = ledger_cost(&match->book, ledger_fastest(&match->book, 0, 0));
+  int index = LEDGER_NONE;
+  HN_TRY(record(match, &done->trials[0], &index));
+  match->stale = ledger_cost(&match->book, index) * least_gain < to_beat ? 0 : match->stale + 1;
+  return HONE_SUCCESS;
+}
+
+// The fastest trial, slower than `floor`, that has earned a place in a final.
+static int challenger(const contest *match, double floor) {
+  const ledger *book = &match->book;
+  const int best = ledger_fastest(book, match->champion == LEDGER_NONE ? 0 : match->judged, floor);
+  return ledger_cost(book, best) * challenge_gain < ledger_cost(book, match->champion)
+             ? best
+             : LEDGER_NONE;
+}
+
+double contest_gain(const contest *match) {
+  const int best = challenger(match, 0);
+  if (best == LEDGER_NONE)
+    return 1;
+  return ledger_cost(&match->book, match->champion) / ledger_cost(&match->book, best);
+}
+
+bool contest_is_unsettled(const contest *match) {
+  if (match->phase != CONTEST_SEARCHING && match->phase != CONTEST_EXHAUSTED)
+    return false;
+  return (!match->verified && match->champion != LEDGER_NONE) || contest_gain(match) > 1;
+}
+
+static hone_status crown(contest *match, const hn_config *winner) {
+  match->champion = ledger_find(&match->book, winner);
+  match->speedup *= match->nominee_speedup;
+  match->verified = true;
+  match->settling = false;
+  return hn_results_record_winner(match->shared->results, &match->tuned,
+                                  &match->book.trials[match->champion]);
+}
+
+// Verification does not depend on the class, so another contest's counts too.
+static hone_status nominate(contest *match, int nominee, double speedup, task **next) {
+  const hn_config *config = &match->book.trials[nominee].config;
+  match->nominee_speedup = speedup;
+  for (int i = 0; i < match->shared->count; i++) {
+    const contest *other = &match->shared->contests[i];
+    if (other->verified && other->tuned.type == match->tuned.type &&
+        hn_config_equal(&other->book.trials[other->champion].config, config))
+      return crown(match, config);
+  }
+  return make_task(match, TASK_VERIFY, config, next);
+}
+
+hone_status contest_settle(contest *match, task **next) {
+  *next = NULL;
+  const ledger *book = &match->book;
+  const int first = challenger(match, 0);
+  const int second = challenger(match, ledger_cost(book, first));
+  match->settling = true;
+  match->judged = book->count;
+  if (first == LEDGER_NONE || match->champion == LEDGER_NONE)
+    return nominate(match, first == LEDGER_NONE ? match->champion : first, 1, next);
+  HN_TRY(make_task(match, TASK_FINAL, &book->trials[match->champion].config, next));
+  task_add(*next, &book->trials[first].config);
+  if (second != LEDGER_NONE)
+    task_add(*next, &book->trials[second].config);
+  return HONE_SUCCESS;
+}
+
+// The champion is the final's first trial, and stays unless it lost clearly and nearly every round.
+static hone_status take_final(contest *match, const task *done, task **next) {
+  int indices[TASK_MAX_TRIALS] = {0};
+  int winner = 0;
+  double speedup = 1;
+  for (int i = 0; i < done->count; i++) {
+    HN_TRY(record(match, &done->trials[i], &indices[i]));
+    const double gain =
+        ledger_cost(&match->book, indices[0]) / ledger_cost(&match->book, indices[i]);
+    if (gain > fmax(speedup, least_gain) && task_rounds_won(done, i, 0) >= TASK_ROUNDS - 1) {
+      winner = i;
+      speedup = gain;
+    }
+  }
+  return nominate(match, indices[winner], speedup, next);
+}
+
+static hone_status take_upset(contest *match, const task *done) {
+  match->settling = false;
+  match->judged = 0;
+  if (done->kind == TASK_VERIFY && ++match->failed_verifications == MAX_FAILED_VERIFICATIONS)
+    abandon(match, "one winner after another fails on awkward shapes");
+  int index = LEDGER_NONE;
+  return record(match, done->failed, &index);
+}
+
+hone_status contest_take(contest *match, const task *done, task **next) {
+  *next = NULL;
+  if (match->phase == CONTEST_OPENING)
+    return done->kind == TASK_IDENTIFY ? take_identity(match, done, next)
+                                       : take_incumbent(match, done, next);
+  match->pending -= done->kind == TASK_MEASURE;
+  if (done->failed && done->failed->outcome == HN_UNMEASURED) {
+    if (match->phase != CONTEST_ABANDONED)
+      abandon(match, done->message);
+    return HONE_SUCCESS;
+  }
+  if (done->kind == TASK_MEASURE)
+    return take_candidate(match, done);
+  if (done->failed)
+    return take_upset(match, done);
+  return done->kind == TASK_FINAL ? take_final(match, done, next)
+                                  : crown(match, &done->trials[0].config);
+}

@@ -1,0 +1,68 @@
+// The tuning of one case. It opens by timing what the library would run, searches for challengers,
+// and is settled from time to time: a final picks the winner, which is verified and recorded.
+#ifndef HONE_CLI_TUNE_CONTEST_H
+#define HONE_CLI_TUNE_CONTEST_H
+
+#include "tune/ledger.h"
+#include "tune/search.h"
+#include "tune/task.h"
+#include "tuning/results.h"
+
+typedef enum contest_phase {
+  CONTEST_UNOPENED,
+  CONTEST_OPENING,
+  CONTEST_SEARCHING,
+  CONTEST_EXHAUSTED, // nothing is left to try, but it may be settled
+  CONTEST_ABANDONED
+} contest_phase;
+
+// What all contests of a run share.
+typedef struct arena {
+  const hn_device *device;
+  hn_results *results;
+  struct contest *contests;
+  int count;
+} arena;
+
+typedef struct contest {
+  const arena *shared;
+  hn_case tuned;
+  contest_phase phase;
+  search *search;
+  ledger book;
+  int patience;           // so many trials without a gain are a sign that little is left
+  int pending;            // candidates that are being measured
+  int proposed, borrowed; // in this run
+  bool common_done;
+  int stale; // trials since the last gain
+
+  int champion;   // the incumbent, or the last winner; LEDGER_NONE if it failed
+  bool verified;  // the champion is recorded as the winner
+  double speedup; // of the champion over the incumbent; INFINITY if that failed
+  int judged;     // the trials below this index have had their chance at a final
+  bool settling;
+  double nominee_speedup; // over the champion, of the one being verified
+  int failed_verifications;
+} contest;
+
+void contest_init(contest *match, const arena *shared, const hn_case *tuned);
+void contest_destroy(contest *match);
+
+// These three give the task that comes of it, or NULL.
+
+// Opens the contest, or takes its search a step further.
+hone_status contest_advance(contest *match, task **next);
+
+// Starts the final, or the verification if there is no challenger.
+hone_status contest_settle(contest *match, task **next);
+
+// Takes in, and records, what a finished task of this contest found.
+hone_status contest_take(contest *match, const task *done, task **next);
+
+// How many times as fast as the champion the best challenger seems; 1 if there is none.
+double contest_gain(const contest *match);
+
+// Whether settling it now could change what the library runs.
+bool contest_is_unsettled(const contest *match);
+
+#endif

@@ -1,0 +1,198 @@
+#include "tune/pool.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/integer.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "tune/search.h"
+
+enum { TIMER = 0, START_SECONDS = 120, MOST_DEFAULT_JOBS = 32 };
+
+int pool_default_jobs(const hn_device *device) {
+  // Each worker's context takes up to half a gigabyte of the device, and the timer needs a core.
+  const int64_t affordable = device->global_bytes >> 30;
+  const int cores = system_cores() - (device->kind != HN_CPU);
+  return (int)hn_clamp(hn_min(cores, hn_max(affordable, 2)), 1, MOST_DEFAULT_JOBS);
+}
+
+hone_status pool_open(pool *workers, const hn_device *device, const char *selector, int jobs) {
+  *workers = (pool){.selector = selector, .alternating = device->kind == HN_CPU, .jobs = jobs};
+  HN_TRY(system_folder_make(&workers->folder));
+  // Thousands of kernels that lost must not fill the user's caches, nor push others out of them.
+  char driver_cache[HN_PATH_BYTES] = "";
+  hn_append(driver_cache, sizeof driver_cache, "%s/nvidia", workers->folder.path);
+  hn_make_folder(driver_cache);
+  system_set_variable("XDG_CACHE_HOME", workers->folder.path);
+  system_set_variable("CUDA_CACHE_PATH", driver_cache);
+  system_set_variable("CUDA_CACHE_MAXSIZE", "4000000000");
+  system_set_variable("CUDA_CACHE_DISABLE", NULL);
+  system_set_variable("HONE_RECORD", NULL);
+  return HONE_SUCCESS;
+}
+
+static void free_tasks(task *list) {
+  while (list) {
+    task *next = list->next;
+    free(list);
+    list = next;
+  }
+}
+
+void pool_close(pool *workers) {
+  for (int i = 0; i <= workers->jobs; i++)
+    system_child_kill(&workers->seats[i].child);
+  for (int i = 0; i <= workers->jobs; i++)
+    system_child_stop(&workers->seats[i].child);
+  free_tasks(workers->tasks);
+  free_tasks(workers->done);
+  system_folder_remove(&workers->folder);
+}
+
+bool pool_has_room(const pool *workers) {
+  return workers->task_count < 2 * workers->jobs + (workers->alternating ? 0 : 2);
+}
+
+// The list is in order of urgency, then of age.
+void pool_submit(pool *workers, task *work) {
+  task **link = &workers->tasks;
+  while (*link && (*link)->kind <= work->kind)
+    link = &(*link)->next;
+  work->next = *link;
+  *link = work;
+  workers->task_count++;
+}
+
+static bool must_wait(const pool *workers, const task *work) {
+  for (const task *other = workers->tasks; other; other = other->next) {
+    if (work->kind == TASK_VERIFY && workers->finals_first && other->kind == TASK_FINAL)
+      return true;
+    // What another worker is compiling will soon be in the cache.
+    if (other->running && task_action(work) == WORKER_BUILD && task_action(other) == WORKER_BUILD &&
+        work->tuned.type == other->tuned.type && task_config(work)->space &&
+        search_same_kernel(task_config(work), task_config(other)))
+      return true;
+  }
+  return false;
+}
+
+static task *next_task(const pool *workers, bool timing) {
+  for (task *work = workers->tasks; work; work = work->next)
+    if (!work->running && (task_action(work) == WORKER_TIME) == timing && !must_wait(workers, work))
+      return work;
+  return NULL;
+}
+
+static bool others_disturb(const pool *workers, int seat) {
+  for (int i = 0; workers->alternating && i <= workers->jobs; i++)
+    if (workers->seats[i].work && (i == TIMER) != (seat == TIMER))
+      return true;
+  return false;
+}
+
+static hone_status start(const pool *workers, pool_seat *seat) {
+  const char *const arguments[] = {"hone", "tune", WORKER_FLAG, workers->selector, NULL};
+  seat->deadline = hn_now() + START_SECONDS;
+  return system_child_start(&seat->child, arguments, !hn_log_enabled(HN_LOG_INFO));
+}
+
+static hone_status dispatch(pool *workers) {
+  for (int i = 0; i <= workers->jobs; i++) {
+    pool_seat *seat = &workers->seats[i];
+    if (!seat->child.id && !seat->retired)
+      HN_TRY(start(workers, seat));
+    if (!seat->ready || seat->work || others_disturb(workers, i))
+      continue;
+    task *work = next_task(workers, i == TIMER);
+    if (!work)
+      continue;
+    worker_request request = task_request(work);
+    request.edition = workers->edition;
+    if (!system_send(seat->child.channel, &request, sizeof request))
+      continue; // it died while idle, and is about to be replaced
+    work->running = true;
+    seat->work = work;
+    seat->since = hn_now();
+    seat->deadline = seat->since + task_patience(work);
+  }
+  return HONE_SUCCESS;
+}
+
+static void finish_request(pool *workers, pool_seat *seat, const worker_reply *reply) {
+  task *work = seat->work;
+  const worker_action action = task_action(work);
+  const double seconds = hn_now() - seat->since;
+  work->worker_seconds[action] += seconds;
+  workers->statistics.requests[action]++;
+  workers->statistics.seconds[action] += seconds;
+  if (action == WORKER_TIME)
+    workers->statistics.load_seconds += reply->load_seconds;
+  seat->work = NULL;
+  work->running = false;
+  if (!task_advance(work, reply))
+    return;
+  task **link = &workers->tasks;
+  while (*link != work)
+    link = &(*link)->next;
+  *link = work->next;
+  work->next = workers->done;
+  workers->done = work;
+}
+
+static hone_status retire(pool *workers, pool_seat *seat, const char *reason) {
+  seat->retired = true;
+  bool any_compiles = false;
+  for (int i = TIMER + 1; i <= workers->jobs; i++)
+    any_compiles |= !workers->seats[i].retired;
+  if (any_compiles && !workers->seats[TIMER].retired)
+    return HONE_SUCCESS;
+  return hn_fail(HONE_OPENCL_ERROR, NULL, "a worker cannot open the device: %s", reason);
+}
+
+// Deals with a worker that has spoken or died, or else is past its deadline.
+static hone_status attend(pool *workers, pool_seat *seat, bool spoke) {
+  worker_reply reply;
+  if (!spoke) {
+    reply = (worker_reply){.outcome = HN_HANG, .message = "no answer before the deadline"};
+  } else if (!system_receive(seat->child.channel, &reply, sizeof reply)) {
+    reply = (worker_reply){.outcome = HN_CRASH};
+    hn_append(reply.message, sizeof reply.message, "%s", system_child_stop(&seat->child));
+  }
+
+  // After any other outcome its context, or the operands in it, may be spoilt.
+  const bool was_ready = seat->ready;
+  seat->ready =
+      reply.outcome == HN_TIMED || reply.outcome == HN_REFUSED || reply.outcome == HN_COMPILE_ERROR;
+  if (!seat->ready)
+    system_child_stop(&seat->child);
+  if (seat->work)
+    finish_request(workers, seat, &reply);
+  return was_ready || seat->ready ? HONE_SUCCESS : retire(workers, seat, reply.message);
+}
+
+hone_status pool_run(pool *workers, double seconds, task **done) {
+  *done = NULL;
+  HN_TRY(dispatch(workers));
+  const system_child *children[SYSTEM_MAX_CHILDREN];
+  bool spoke[SYSTEM_MAX_CHILDREN];
+  for (int i = 0; i <= workers->jobs; i++)
+    children[i] = &workers->seats[i].child;
+  system_wait(children, workers->jobs + 1, workers->done ? 0 : seconds, spoke);
+
+  const double now = hn_now();
+  for (int i = 0; i <= workers->jobs; i++) {
+    pool_seat *seat = &workers->seats[i];
+    const bool awaited = seat->child.id && (seat->work || !seat->ready);
+    if (spoke[i] || (awaited && now > seat->deadline))
+      HN_TRY(attend(workers, seat, spoke[i]));
+  }
+  // The workers go on while the caller thinks.
+  HN_TRY(dispatch(workers));
+  if (workers->done) {
+    *done = workers->done;
+    workers->done = (*done)->next;
+    workers->task_count--;
+  }
+  return HONE_SUCCESS;
+}

@@ -1,0 +1,57 @@
+// Runs tasks on worker processes: many that compile and verify, and one that times. A worker that
+// crashes or hangs fails its task, and is replaced.
+#ifndef HONE_CLI_TUNE_POOL_H
+#define HONE_CLI_TUNE_POOL_H
+
+#include "tune/system.h"
+#include "tune/task.h"
+
+enum { POOL_MAX_JOBS = SYSTEM_MAX_CHILDREN - 1 };
+
+typedef struct pool_statistics {
+  int requests[WORKER_ACTIONS];
+  double seconds[WORKER_ACTIONS];
+  double load_seconds; // the part of timing that went on loading kernels
+} pool_statistics;
+
+typedef struct pool_seat {
+  system_child child;
+  bool ready;   // it has opened the device
+  bool retired; // it could not, and the others do without it
+  task *work;
+  double since, deadline;
+} pool_seat;
+
+typedef struct pool {
+  const char *selector;
+  bool alternating; // compiling disturbs a CPU's timing, so there the two take turns
+  int jobs;
+  pool_seat seats[SYSTEM_MAX_CHILDREN]; // the timer, then those that compile
+  system_folder folder;
+  task *tasks, *done;
+  int task_count;
+  // The caller may change these two at any time.
+  int edition;
+  bool finals_first; // no verification starts, to disturb the device, while a final is to come
+  pool_statistics statistics;
+} pool;
+
+// How many compile workers suit the device and the host.
+int pool_default_jobs(const hn_device *device);
+
+// Points this process's cache folder at a temporary one, for the workers to inherit.
+hone_status pool_open(pool *workers, const hn_device *device, const char *selector, int jobs);
+
+// Kills the workers, drops the tasks that are left, and removes the folder.
+void pool_close(pool *workers);
+
+// Whether another task is needed to keep all workers busy.
+bool pool_has_room(const pool *workers);
+
+// Takes the task over, until pool_run gives it back.
+void pool_submit(pool *workers, task *work);
+
+// Works for `seconds` at most. *done is a finished task, or NULL. Fails if no worker can start.
+hone_status pool_run(pool *workers, double seconds, task **done);
+
+#endif

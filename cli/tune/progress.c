@@ -1,0 +1,78 @@
+#include "tune/progress.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "../system.h"
+#include "report.h"
+#include "tune/summary.h"
+
+enum { FAILURES_SHOWN = 5 };
+
+static double seconds_between_lines(double budget) {
+  return cli_terminal_columns() ? 0.25 : fmin(fmax(budget / 20, 5), 60);
+}
+
+progress progress_start(double budget) {
+  const double now = hn_now();
+  return (progress){
+      .start = now, .budget = budget, .next_line = now + seconds_between_lines(budget)};
+}
+
+double progress_left(const progress *run) {
+  const double for_cleaning_up = fmin(0.2 + 0.01 * run->budget, run->budget / 4);
+  return run->start + run->budget - for_cleaning_up - hn_now();
+}
+
+void progress_note(progress *run, const task *done) {
+  run->candidates += done->kind == TASK_MEASURE;
+  const hn_trial *failed = done->failed;
+  if (!failed || failed->outcome == HN_UNMEASURED)
+    return;
+  if (++run->failures[failed->outcome] > FAILURES_SHOWN || failed->outcome == HN_REFUSED)
+    return;
+  char parameters[HN_CONFIG_TEXT_BYTES] = "the library's choice";
+  if (failed->config.space)
+    hn_config_format(&failed->config, parameters);
+  cli_warn("%s: %s: %s (%.*s)", summary_name(&done->tuned).text, parameters,
+           hn_outcome_name(failed->outcome), (int)strcspn(done->message, "\n"), done->message);
+}
+
+bool progress_is_due(const progress *run) {
+  return hn_now() >= run->next_line;
+}
+
+void progress_show(progress *run, const char *state) {
+  const double left = fmax(ceil(run->start + run->budget - hn_now()), 0);
+  char line[256];
+  snprintf(line, sizeof line, "%.0f:%02.0f left, %d candidates, %s", floor(left / 60),
+           fmod(left, 60), run->candidates, state);
+  if (cli_terminal_columns())
+    cli_progress("%s", line);
+  else
+    fprintf(stderr, "%s\n", line);
+  run->next_line = hn_now() + seconds_between_lines(run->budget);
+}
+
+void progress_print_statistics(const progress *run, const pool *workers, FILE *stream) {
+  const double elapsed = hn_now() - run->start;
+  const pool_statistics *spent = &workers->statistics;
+  fprintf(stream, "Tried %d candidates in %.0f s: %d builds, %d timings, %d verifications",
+          run->candidates, elapsed, spent->requests[WORKER_BUILD], spent->requests[WORKER_TIME],
+          spent->requests[WORKER_VERIFY]);
+  const char *lead = "; failures:";
+  for (int outcome = 0; outcome < HN_OUTCOME_COUNT; outcome++)
+    if (run->failures[outcome]) {
+      fprintf(stream, "%s %d %s", lead, run->failures[outcome],
+              hn_outcome_name((hn_outcome)outcome));
+      lead = ",";
+    }
+  const double percent = 100 / elapsed;
+  fprintf(stream,
+          ".\nCompile workers (%d): %.0f%% building, %.0f%% verifying. Timing worker: %.0f%% "
+          "running, %.0f%% loading.\n",
+          workers->jobs, percent * spent->seconds[WORKER_BUILD] / workers->jobs,
+          percent * spent->seconds[WORKER_VERIFY] / workers->jobs,
+          percent * (spent->seconds[WORKER_TIME] - spent->load_seconds),
+          percent * spent->load_seconds);
+}

@@ -1,0 +1,31 @@
+// The clock of a run, and what the user is told while it lasts.
+#ifndef HONE_CLI_TUNE_PROGRESS_H
+#define HONE_CLI_TUNE_PROGRESS_H
+
+#include <stdio.h>
+
+#include "tune/pool.h"
+
+typedef struct progress {
+  double start, budget;
+  double next_line;
+  int candidates;
+  int failures[HN_OUTCOME_COUNT];
+} progress;
+
+progress progress_start(double budget);
+
+// The seconds left for work. A little of the budget is kept for saving and cleaning up.
+double progress_left(const progress *run);
+
+// Counts a finished task, and reports the first few failures of each kind.
+void progress_note(progress *run, const task *done);
+
+// Whether it is time for progress_show: often on a terminal, and now and then elsewhere.
+bool progress_is_due(const progress *run);
+void progress_show(progress *run, const char *state);
+
+// Says how much was tried, and where the time went.
+void progress_print_statistics(const progress *run, const pool *workers, FILE *stream);
+
+#endif

@@ -1,0 +1,164 @@
+#include "tune/schedule.h"
+
+#include <math.h>
+
+#include "base/integer.h"
+#include "base/types.h"
+
+enum {
+  SHORTEST_VISIT = 12, // trials; a contest that is opened gets about so many before others go on
+  GIVE_UP_AFTER = 10,  // times its patience
+  COMPILES_PER_VERIFICATION = 7,
+  TIMINGS_PER_FINAL = 16
+};
+
+// During the search, only such a gain is worth verifying a contest for a second time.
+static const double interim_gain = 1.08;
+
+// Guesses, which count as one observation.
+static const double usual_compile_seconds = 1;
+static const double usual_timing_seconds = 0.03;
+
+// How much programs lose if a case runs slowly, and how much a search tends to find.
+static double weight_of(const hn_case *tuned) {
+  static const double gemm[HN_CLASS_COUNT] = {
+      [HN_LARGE] = 10, [HN_MEDIUM] = 7, [HN_SMALL] = 4,   [HN_SKINNY] = 4,
+      [HN_FLAT] = 3,   [HN_DEEP] = 4,   [HN_BATCHED] = 4, [HN_TINY] = 3};
+  static const double precisions[HN_PRECISION_END] = {
+      [HONE_F16] = 0.5, [HONE_F32] = 1, [HONE_F64] = 0.55, [HONE_C32] = 0.4, [HONE_C64] = 0.35};
+  if (tuned->exact)
+    return tuned->family == HN_GEMM ? 3 : 1;
+  const double other = tuned->shape_class == HN_LARGE   ? 2
+                       : tuned->shape_class == HN_SMALL ? 1
+                                                        : 1.5;
+  return precisions[tuned->type] * (tuned->family == HN_GEMM ? gemm[tuned->shape_class] : other);
+}
+
+void schedule_note(schedule *times, const task *done) {
+  for (int action = 0; action < WORKER_ACTIONS && done->kind != TASK_FINAL; action++) {
+    // A build that only loads from a cache says nothing of the compiler.
+    if (done->worker_seconds[action] <= (action == WORKER_BUILD ? 0.1 : 0))
+      continue;
+    schedule_mean *mean = &times->seconds[done->tuned.family][action];
+    mean->sum += done->worker_seconds[action];
+    mean->count++;
+  }
+}
+
+static double expected_seconds(const schedule *times, const contest *match, worker_action action) {
+  const schedule_mean *mean = &times->seconds[match->tuned.family][action];
+  const double guess = action == WORKER_BUILD  ? usual_compile_seconds
+                       : action == WORKER_TIME ? usual_timing_seconds
+                                               : COMPILES_PER_VERIFICATION *
+                                                     expected_seconds(times, match, WORKER_BUILD);
+  return (mean->sum + guess) / (mean->count + 1);
+}
+
+static bool is_active(const contest *match) {
+  return match->phase == CONTEST_OPENING ||
+         (match->phase == CONTEST_SEARCHING && match->stale < GIVE_UP_AFTER * match->patience);
+}
+
+// The candidates under way must finish, then the finals run, then the verifications side by side.
+schedule_reserve schedule_reserve_now(const schedule *times) {
+  double draining = 0;
+  double finals = 0;
+  double verifications = 0;
+  double longest = 0;
+  for (int i = 0; i < times->shared->count; i++) {
+    const contest *match = &times->shared->contests[i];
+    const bool owed =
+        match->phase == CONTEST_OPENING || match->settling || contest_is_unsettled(match);
+    if (!owed && !is_active(match))
+      continue;
+    const double verification = expected_seconds(times, match, WORKER_VERIFY);
+    draining = fmax(draining, 3 * expected_seconds(times, match, WORKER_BUILD));
+    longest = fmax(longest, verification);
+    verifications += owed ? verification : 0;
+    if (owed && contest_gain(match) > 1)
+      finals += TIMINGS_PER_FINAL * expected_seconds(times, match, WORKER_TIME);
+  }
+  const double verification = 1.15 * fmax(longest, verifications / times->jobs + longest / 2);
+  return (schedule_reserve){fmin(draining + finals + verification, 0.6 * times->budget),
+                            verification};
+}
+
+// A solve is mostly GEMM and GEMV, so it waits until they are tuned, or half of the time is gone.
+static bool solves_must_wait(const schedule *times, double left) {
+  for (int i = 0; left > times->budget / 2 && i < times->shared->count; i++) {
+    const contest *match = &times->shared->contests[i];
+    const hn_family family = match->tuned.family;
+    if ((family == HN_GEMM || family == HN_GEMV_N || family == HN_GEMV_T) &&
+        (match->phase == CONTEST_UNOPENED || is_active(match) || match->settling))
+      return true;
+  }
+  return false;
+}
+
+// Gains shrink as trials add up, and faster once they stop coming. Candidates chosen while others
+// are still out are chosen blind, so a free worker would rather help another contest.
+static double promise_of(const contest *match) {
+  const double trials = (double)hn_max(match->book.count + match->pending, SHORTEST_VISIT);
+  const double doubt =
+      1 + (match->book.count < SHORTEST_VISIT ? 0.0 : match->stale) / match->patience;
+  const double crowd = 1 + match->pending / 4.0;
+  return weight_of(&match->tuned) / (trials * doubt * doubt * crowd);
+}
+
+contest *schedule_next_search(const schedule *times, double left, double spare) {
+  const arena *shared = times->shared;
+  const bool solves_wait = solves_must_wait(times, left);
+  int opening = 0;
+  int owed_trials = 0;
+  bool any_active = false;
+  for (int i = 0; i < shared->count; i++) {
+    const contest *match = &shared->contests[i];
+    opening += match->phase == CONTEST_OPENING;
+    any_active |= is_active(match);
+    owed_trials += is_active(match) ? (int)hn_max(SHORTEST_VISIT - match->book.count, 0) : 0;
+  }
+
+  contest *best = NULL;
+  for (int i = 0; i < shared->count; i++) {
+    contest *match = &shared->contests[i];
+    bool eligible = match->phase == CONTEST_SEARCHING && is_active(match);
+    if (match->phase == CONTEST_UNOPENED) {
+      const int compiles = owed_trials + SHORTEST_VISIT + COMPILES_PER_VERIFICATION;
+      const double visit = compiles * expected_seconds(times, match, WORKER_BUILD) / times->jobs;
+      eligible = opening < times->jobs && (visit < spare || !any_active) &&
+                 !(solves_wait && match->tuned.family == HN_SOLVE);
+    }
+    if (eligible && (!best || promise_of(match) > promise_of(best)))
+      best = match;
+  }
+  return best;
+}
+
+static bool is_ripe(const contest *match) {
+  if (match->settling || !contest_is_unsettled(match))
+    return false;
+  if (!is_active(match))
+    return match->pending == 0;
+  const bool due = match->stale >= match->patience ||
+                   match->book.count >= 2 * match->judged + 3 * SHORTEST_VISIT;
+  return due && (!match->verified || contest_gain(match) > interim_gain);
+}
+
+contest *schedule_next_settlement(const schedule *times, bool closing) {
+  contest *best = NULL;
+  for (int i = 0; i < times->shared->count; i++) {
+    contest *match = &times->shared->contests[i];
+    const bool wanted = closing ? !match->settling && !match->pending && contest_is_unsettled(match)
+                                : is_ripe(match);
+    if (wanted && (!best || weight_of(&match->tuned) > weight_of(&best->tuned)))
+      best = match;
+  }
+  return best;
+}
+
+int schedule_count_ripe(const schedule *times) {
+  int count = 0;
+  for (int i = 0; i < times->shared->count; i++)
+    count += is_ripe(&times->shared->contests[i]);
+  return count;
+}

@@ -1,0 +1,156 @@
+#include "tune/session.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "plan/solver.h"
+#include "report.h"
+#include "tune/schedule.h"
+#include "tune/summary.h"
+
+// Saving rewrites the whole file, and is kept to about this share of the time.
+static const double saving_share = 0.03;
+static const double longest_wait = 0.1;
+
+typedef struct session {
+  arena shared;
+  schedule times;
+  progress clock;
+  pool workers;
+  bool closing; // no more candidates start, so that what they found can be settled in time
+  double next_save;
+  bool new_winner; // since the last save
+} session;
+
+static hone_status submit(session *run, hone_status (*step)(contest *match, task **next),
+                          contest *match) {
+  task *next = NULL;
+  HN_TRY(step(match, &next));
+  if (next)
+    pool_submit(&run->workers, next);
+  return HONE_SUCCESS;
+}
+
+static hone_status start_settlements(session *run) {
+  // Where verifying keeps the timer waiting, it is done for many contests at once.
+  const pool *workers = &run->workers;
+  if (!run->closing && workers->alternating && workers->task_count > 0 &&
+      schedule_count_ripe(&run->times) < workers->jobs)
+    return HONE_SUCCESS;
+  for (contest *match; (match = schedule_next_settlement(&run->times, run->closing));)
+    HN_TRY(submit(run, contest_settle, match));
+  return HONE_SUCCESS;
+}
+
+// Adds one task at a time, so that a finished worker is not kept waiting.
+static hone_status start_work(session *run, bool *more) {
+  const double left = progress_left(&run->clock);
+  const schedule_reserve reserve = schedule_reserve_now(&run->times);
+  const bool idle = run->workers.task_count == 0;
+  // If closing took less time than was kept for it, the search goes on.
+  const bool closed = run->closing && idle && !schedule_next_settlement(&run->times, true);
+  run->closing = closed ? left < 1.3 * reserve.total : run->closing || left < reserve.total;
+  run->workers.finals_first = run->closing && left > reserve.verification;
+  HN_TRY(start_settlements(run));
+
+  contest *match = run->closing || !pool_has_room(&run->workers)
+                       ? NULL
+                       : schedule_next_search(&run->times, left, left - reserve.total);
+  *more = match != NULL;
+  return match ? submit(run, contest_advance, match) : HONE_SUCCESS;
+}
+
+static hone_status take(session *run, task *done) {
+  progress_note(&run->clock, done);
+  schedule_note(&run->times, done);
+  task *next = NULL;
+  const hone_status status = contest_take(done->owner, done, &next);
+  run->new_winner |= done->kind == TASK_VERIFY || done->kind == TASK_FINAL;
+  free(done);
+  if (next)
+    pool_submit(&run->workers, next);
+  return status;
+}
+
+static hone_status save_if_due(session *run) {
+  const double start = hn_now();
+  if (start < run->next_save)
+    return HONE_SUCCESS;
+  HN_TRY(hn_results_save(run->shared.results));
+  run->next_save = start + (hn_now() - start) / saving_share;
+  run->workers.edition += run->new_winner;
+  run->new_winner = false;
+  return HONE_SUCCESS;
+}
+
+static void show_progress(session *run) {
+  int visited = 0;
+  int faster = 0;
+  for (int i = 0; i < run->shared.count; i++) {
+    const contest *match = &run->shared.contests[i];
+    visited += match->book.count > 0;
+    faster += match->speedup > 1 || contest_gain(match) > 1;
+  }
+  char state[128];
+  snprintf(state, sizeof state, "%d of %d cases visited, %d faster%s", visited, run->shared.count,
+           faster, run->closing ? "; checking the winners" : "");
+  progress_show(&run->clock, state);
+}
+
+static hone_status work_until_done(session *run) {
+  while (progress_left(&run->clock) > 0 && !system_interrupted()) {
+    bool more = false;
+    HN_TRY(start_work(run, &more));
+    if (!more && run->workers.task_count == 0)
+      break;
+    task *done = NULL;
+    HN_TRY(
+        pool_run(&run->workers, more ? 0 : fmin(longest_wait, progress_left(&run->clock)), &done));
+    if (done)
+      HN_TRY(take(run, done));
+    HN_TRY(save_if_due(run));
+    if (progress_is_due(&run->clock))
+      show_progress(run);
+  }
+  return HONE_SUCCESS;
+}
+
+static int run_session(session *run, const session_settings *settings) {
+  if (pool_open(&run->workers, settings->device, settings->selector, settings->jobs) !=
+      HONE_SUCCESS)
+    return cli_fail("%s", hone_error_message());
+  fprintf(stderr, "Tuning %d %s on %s, for %g s at most.\n", run->shared.count,
+          run->shared.count == 1 ? "case" : "cases", settings->device->name, run->clock.budget);
+  int code = cli_exit_code(work_until_done(run));
+  const hone_status saved = hn_results_save(run->shared.results);
+  if (code == CLI_DONE)
+    code = cli_exit_code(saved);
+  pool_close(&run->workers);
+  cli_progress_clear();
+  if (code != CLI_DONE)
+    return code;
+  summary_print(&run->shared);
+  progress_print_statistics(&run->clock, &run->workers, stdout);
+  if (system_interrupted())
+    return cli_fail("interrupted; the same command goes on from here");
+  for (int i = 0; i < run->shared.count; i++)
+    if (run->shared.contests[i].book.count > 0)
+      return CLI_DONE;
+  return cli_fail("no case could be timed within the budget");
+}
+
+int session_tune(const session_settings *settings, const hn_case *cases, int count) {
+  session run = {.shared = {.device = settings->device, .count = count}, .clock = settings->clock};
+  run.times = (schedule){.shared = &run.shared, .jobs = settings->jobs, .budget = run.clock.budget};
+  if (hn_results_open(settings->device, hn_solver_spaces, &run.shared.results) != HONE_SUCCESS)
+    return cli_fail("%s", hone_error_message());
+  contest *contests = run.shared.contests = calloc((size_t)count, sizeof *contests);
+  for (int i = 0; contests && i < count; i++)
+    contest_init(&contests[i], &run.shared, &cases[i]);
+  const int code = contests ? run_session(&run, settings) : cli_exit_code(hn_fail_memory());
+  for (int i = 0; contests && i < count; i++)
+    contest_destroy(&contests[i]);
+  free(contests);
+  hn_results_close(run.shared.results);
+  return code;
+}

@@ -1,0 +1,42 @@
+#include "tune/shrink.h"
+
+#include "base/integer.h"
+#include "base/types.h"
+
+enum { ALIGNMENT = 64, SHORTEST_HALVED = 4 * ALIGNMENT };
+
+static bool halve(hn_shape *shape) {
+  int64_t *const sizes[] = {&shape->batch, &shape->k, &shape->n, &shape->m};
+  int64_t *longest = sizes[0];
+  for (int i = 1; i < HN_COUNT(sizes); i++)
+    if (*sizes[i] > *longest)
+      longest = sizes[i];
+  if (*longest < SHORTEST_HALVED)
+    return false;
+  *longest = *longest / 2 / ALIGNMENT * ALIGNMENT + *longest % ALIGNMENT;
+  return true;
+}
+
+bool shrink_case(hn_case *tuned) {
+  bool shrunk = false;
+  for (int i = 0; !tuned->exact && i < tuned->problem_count; i++)
+    shrunk |= halve(&tuned->problems[i]);
+  return shrunk;
+}
+
+static int64_t largest_operand(const hn_case *tuned) {
+  int64_t elements = 0;
+  for (int i = 0; i < tuned->problem_count; i++) {
+    const hn_shape *shape = &tuned->problems[i];
+    const int64_t k = shape->family == HN_SOLVE ? shape->m : shape->k;
+    const int64_t widest = hn_max(shape->m * hn_max(shape->n, k), shape->n * shape->k);
+    elements = hn_max(elements, widest * shape->batch);
+  }
+  return elements * hn_size(tuned->type);
+}
+
+void shrink_to_fit(hn_case *tuned, const hn_device *device) {
+  const int64_t room = hn_min(device->max_buffer_bytes, device->global_bytes / 12);
+  while (largest_operand(tuned) > room && shrink_case(tuned)) {
+  }
+}

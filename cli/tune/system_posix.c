@@ -1,0 +1,234 @@
+// NOLINTNEXTLINE(bugprone-reserved-identifier): for flock and sched_getaffinity
+#define _GNU_SOURCE
+#include "tune/system.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <math.h>
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/integer.h"
+#include "base/text.h"
+
+static const char folder_prefix[] = "hone-tune-";
+
+static volatile sig_atomic_t interrupted;
+
+int system_cores(void) {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    return CPU_COUNT(&allowed);
+#endif
+  return (int)hn_max(1, sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+static void note_interrupt(int number) {
+  interrupted = number;
+}
+
+void system_catch_interrupts(void) {
+  static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+  sigemptyset(&action.sa_mask);
+  for (int i = 0; i < HN_COUNT(numbers); i++) {
+    struct sigaction before;
+    // Under nohup, a hang-up stays ignored.
+    if (numbers[i] != SIGHUP ||
+        (sigaction(SIGHUP, NULL, &before) == 0 && before.sa_handler != SIG_IGN))
+      sigaction(numbers[i], &action, NULL);
+  }
+}
+
+bool system_interrupted(void) {
+  return interrupted != 0;
+}
+
+void system_set_variable(const char *name, const char *value) {
+  if (value)
+    setenv(name, value, 1);
+  else
+    unsetenv(name);
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
+  (void)facts, (void)kind, (void)walk;
+  remove(path);
+  return 0;
+}
+
+// False if a live run holds the folder.
+static bool lock_folder(system_folder *folder) {
+  folder->lock = open(folder->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (folder->lock >= 0 && flock(folder->lock, LOCK_EX | LOCK_NB) != 0) {
+    close(folder->lock);
+    folder->lock = -1;
+  }
+  return folder->lock >= 0;
+}
+
+void system_folder_remove(system_folder *folder) {
+  nftw(folder->path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+  if (folder->lock >= 0)
+    close(folder->lock);
+}
+
+static void remove_stale_folders(const char *parent) {
+  DIR *listing = opendir(parent);
+  if (!listing)
+    return;
+  for (const struct dirent *entry; (entry = readdir(listing));) {
+    system_folder stale = {.path = ""};
+    if (strncmp(entry->d_name, folder_prefix, strlen(folder_prefix)) == 0 &&
+        strlen(entry->d_name) == strlen(folder_prefix) + strlen("XXXXXX") &&
+        hn_append(stale.path, sizeof stale.path, "%s/%s", parent, entry->d_name) &&
+        hn_is_private(stale.path) && lock_folder(&stale))
+      system_folder_remove(&stale);
+  }
+  closedir(listing);
+}
+
+static bool make_folder_in(const char *parent, system_folder *folder) {
+  // The parent's lock keeps another run from finding the new folder before it is locked.
+  const int turn = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (turn < 0)
+    return false;
+  if (hn_is_private(parent))
+    flock(turn, LOCK_EX);
+  remove_stale_folders(parent);
+  folder->path[0] = '\0';
+  const bool made =
+      hn_append(folder->path, sizeof folder->path, "%s/%sXXXXXX", parent, folder_prefix) &&
+      mkdtemp(folder->path);
+  if (made)
+    lock_folder(folder);
+  close(turn);
+  return made;
+}
+
+// The cache folder comes first: /tmp is often small, or forbids running code, which PoCL must.
+hone_status system_folder_make(system_folder *folder) {
+  char cache[HN_PATH_BYTES];
+  if (hn_user_folder(HN_CACHE_FOLDER, cache) && hn_make_folder(cache) == HONE_SUCCESS &&
+      make_folder_in(cache, folder))
+    return HONE_SUCCESS;
+  const char *temporary = getenv("TMPDIR");
+  if (!temporary || temporary[0] != '/')
+    temporary = "/tmp";
+  if (make_folder_in(temporary, folder))
+    return HONE_SUCCESS;
+  return hn_fail(HONE_FILE_ERROR, NULL, "cannot make a folder in %s: %s", temporary,
+                 strerror(errno));
+}
+
+static _Noreturn void become_child(int channel, const char *const *arguments, bool quiet) {
+  setpgid(0, 0); // out of reach of the terminal's Ctrl-C, which would look like a crash
+  signal(SIGTTOU, SIG_IGN);
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  dup2(channel, STDIN_FILENO);
+  fcntl(STDIN_FILENO, F_SETFD, 0);
+  if (quiet)
+    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  execv("/proc/self/exe", (char *const *)arguments);
+  execvp(arguments[0], (char *const *)arguments);
+  _exit(EXIT_FAILURE);
+}
+
+hone_status system_child_start(system_child *child, const char *const *arguments, bool quiet) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
+    return hn_fail(HONE_OUT_OF_MEMORY, NULL, "cannot reach a worker: %s", strerror(errno));
+  fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+  fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+  const pid_t id = fork();
+  if (id == 0)
+    become_child(ends[1], arguments, quiet);
+  const int reason = errno;
+  close(ends[1]);
+  if (id < 0) {
+    close(ends[0]);
+    return hn_fail(HONE_OUT_OF_MEMORY, NULL, "cannot start a worker: %s", strerror(reason));
+  }
+  *child = (system_child){.id = id, .channel = ends[0]};
+  return HONE_SUCCESS;
+}
+
+void system_child_kill(const system_child *child) {
+  if (child->id && kill(-child->id, SIGKILL) != 0)
+    kill(child->id, SIGKILL);
+}
+
+const char *system_child_stop(system_child *child) {
+  if (!child->id)
+    return "never started";
+  system_child_kill(child);
+  close(child->channel);
+  // A process that is stuck inside a driver may never end.
+  int status = 0;
+  for (const double limit = hn_now() + 5; hn_now() < limit; poll(NULL, 0, 2))
+    if (waitpid(child->id, &status, WNOHANG) != 0)
+      break;
+  child->id = 0;
+  return WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "Exited";
+}
+
+void system_wait(const system_child *const *children, int count, double seconds, bool *ready) {
+  struct pollfd watched[SYSTEM_MAX_CHILDREN];
+  for (int i = 0; i < count; i++)
+    watched[i] =
+        (struct pollfd){.fd = children[i]->id ? children[i]->channel : -1, .events = POLLIN};
+  poll(watched, (nfds_t)count, (int)ceil(1e3 * fmax(seconds, 0)));
+  for (int i = 0; i < count; i++)
+    ready[i] = watched[i].revents != 0;
+}
+
+static void *await_hang_up(void *unused) {
+  struct pollfd channel = {.fd = STDIN_FILENO};
+  while (poll(&channel, 1, -1) <= 0) {
+  }
+  kill(-getpid(), SIGKILL); // with any compiler that the driver has started
+  _exit(EXIT_FAILURE);
+  return unused;
+}
+
+int system_join_parent(void) {
+  struct stat facts;
+  pthread_t watchdog;
+  const bool joined = fstat(STDIN_FILENO, &facts) == 0 && S_ISSOCK(facts.st_mode) &&
+                      pthread_create(&watchdog, NULL, await_hang_up, NULL) == 0;
+  return joined ? STDIN_FILENO : -1;
+}
+
+bool system_send(int channel, const void *message, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const ssize_t count = send(channel, (const char *)message + done, size - done, MSG_NOSIGNAL);
+    if (count < 0 && errno != EINTR)
+      return false;
+    done += (size_t)hn_max(count, 0);
+  }
+  return true;
+}
+
+bool system_receive(int channel, void *message, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const ssize_t count = recv(channel, (char *)message + done, size - done, 0);
+    if (count == 0 || (count < 0 && errno != EINTR))
+      return false;
+    done += (size_t)hn_max(count, 0);
+  }
+  return true;
+}

@@ -1,0 +1,207 @@
+#include "tune/worker.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "api/handle.h"
+#include "base/text.h"
+#include "options.h"
+#include "plan/solver.h"
+#include "report.h"
+#include "tune/spot_check.h"
+#include "tune/system.h"
+#include "tuning/shape_text.h"
+
+enum {
+  BATCHES = 3,
+  MAX_CALLS = 128, // in a batch; cli_workbench keeps this many finite
+  REQUESTS_PER_KERNEL_CACHE = 256,
+  VERIFIED_CASES = 24,
+  VERIFIED_VARIANTS = 6,
+  VERIFIED_WORK = 2000000
+};
+
+// Getting kernels takes longer than this only if they are compiled.
+static const double compile_threshold = 0.05;
+
+typedef struct worker {
+  cli_workbench bench;
+  spot_checker checker;
+  int edition;
+  int served;
+} worker;
+
+static bool on_cpu(const worker *self) {
+  return cli_device_of(self->bench.handle)->kind == HN_CPU;
+}
+
+static void forget_kernels(worker *self) {
+  hn_planner *planner = self->bench.handle->planner;
+  hn_kernel_cache_destroy(&planner->kernels);
+  hn_kernel_cache_init(&planner->kernels, planner->context, &planner->device);
+}
+
+// A solve calls other families, whose winners change while it is tuned.
+static void read_results_again(worker *self, int edition) {
+  hn_planner *planner = self->bench.handle->planner;
+  hn_advisor *advisor = NULL;
+  if (edition > self->edition &&
+      hn_advisor_open(&planner->device, hn_solver_spaces, &advisor) == HONE_SUCCESS) {
+    hn_advisor_close(planner->advisor);
+    planner->advisor = advisor;
+    self->edition = edition;
+  }
+}
+
+static hn_outcome outcome_of(hone_status status) {
+  switch (status) {
+  case HONE_SUCCESS:
+    return HN_TIMED;
+  case HONE_BUILD_FAILED:
+    return strstr(hone_error_message(), "does not compile") ? HN_COMPILE_ERROR : HN_REFUSED;
+  case HONE_OPENCL_ERROR:
+    return HN_CRASH;
+  default:
+    return HN_REFUSED;
+  }
+}
+
+static hone_status load(worker *self, const worker_request *request, worker_reply *reply) {
+  char problem[HN_SHAPE_TEXT_BYTES];
+  hn_shape_format(&request->shape, problem);
+  hone_choice choice;
+  const double start = hn_now();
+  const hone_status status = hone_explain(self->bench.handle, problem, &choice);
+  reply->load_seconds += hn_now() - start;
+  HN_TRY(status);
+  if (request->parameters[0] && strcmp(choice.parameters, request->parameters) != 0)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "the solver declines %s", problem);
+  memcpy(reply->parameters, choice.parameters, sizeof reply->parameters);
+  return HONE_SUCCESS;
+}
+
+static hone_status time_calls(cli_workbench *bench, int calls, double *seconds_per_call) {
+  const double start = hn_now();
+  for (int i = 0; i < calls; i++)
+    HN_TRY(cli_workbench_launch(bench));
+  HN_TRY(cli_workbench_finish(bench));
+  *seconds_per_call = (hn_now() - start) / calls;
+  return HONE_SUCCESS;
+}
+
+// Drivers put work off: NVIDIA's compiles a saved binary again when it first loads it, and PoCL
+// compiles more at the first launch. Both keep the result, so doing it here spares the timer.
+static hn_outcome build(worker *self, const worker_request *request, worker_reply *reply) {
+  hone_status status = load(self, request, reply);
+  if (status != HONE_SUCCESS || reply->load_seconds < compile_threshold)
+    return outcome_of(status);
+  forget_kernels(self);
+  status = load(self, request, reply);
+  double seconds = 0;
+  if (status == HONE_SUCCESS && on_cpu(self) && cli_bytes(&request->shape) < 0x1p29 &&
+      cli_workbench_prepare(&self->bench, &request->shape) == HONE_SUCCESS)
+    status = time_calls(&self->bench, 1, &seconds);
+  return outcome_of(status);
+}
+
+// Other processes only ever add time, so the fastest batch counts. *seconds comes in as the time of
+// the first call, which may include one-off costs.
+static hone_status time_batches(worker *self, double cutoff, double *seconds) {
+  const double one_off_costs = on_cpu(self) ? 2 : 0.1;
+  const double disturbance = on_cpu(self) ? 10e-3 : 3e-3;
+  const double batch_seconds = on_cpu(self) ? 3e-3 : 1e-3;
+  if (*seconds > cutoff + one_off_costs)
+    return HONE_SUCCESS;
+  for (int batch = 0; batch <= BATCHES; batch++) {
+    const int calls = batch ? (int)fmin(ceil(batch_seconds / *seconds), MAX_CALLS) : 1;
+    double taken = 0;
+    if (self->bench.shape.family == HN_SOLVE)
+      HN_TRY(cli_workbench_reset(&self->bench));
+    HN_TRY(time_calls(&self->bench, calls, &taken));
+    *seconds = fmin(*seconds, taken);
+    if (*seconds > cutoff + (batch ? 0 : disturbance) || (batch && *seconds > disturbance))
+      break;
+  }
+  return HONE_SUCCESS;
+}
+
+static hn_outcome measure(worker *self, const worker_request *request, worker_reply *reply) {
+  if (cli_workbench_prepare(&self->bench, &request->shape) != HONE_SUCCESS)
+    return HN_UNMEASURED;
+  hone_status status = load(self, request, reply);
+  if (status == HONE_SUCCESS)
+    status = time_calls(&self->bench, 1, &reply->seconds);
+  bool right = false;
+  if (status == HONE_SUCCESS)
+    status = spot_check(&self->checker, &self->bench, &right);
+  if (status == HONE_SUCCESS && !right)
+    return HN_WRONG_RESULT;
+  if (status == HONE_SUCCESS)
+    status = time_batches(self, request->cutoff, &reply->seconds);
+  return outcome_of(status);
+}
+
+static int64_t value_named(const hn_config *config, const char *name) {
+  for (int i = 0; i < config->space->parameter_count; i++)
+    if (strcmp(config->space->parameters[i].name, name) == 0)
+      return config->values[i];
+  return 0;
+}
+
+static hn_outcome verify(worker *self, const worker_request *request, worker_reply *reply) {
+  hn_config config;
+  const hone_status status =
+      hn_config_parse(hn_solver_spaces, request->shape.family, request->parameters, &config);
+  if (status != HONE_SUCCESS)
+    return outcome_of(status);
+  const check_sweep sweep = {.family = request->shape.family,
+                             .type = request->shape.type,
+                             .seed = 1,
+                             .cases = VERIFIED_CASES,
+                             .variants = VERIFIED_VARIANTS,
+                             .edge_m = value_named(&config, "tile_m"),
+                             .edge_n = value_named(&config, "tile_n"),
+                             .edge_k = value_named(&config, "tile_k"),
+                             .max_work = VERIFIED_WORK};
+  return check_family(self->bench.handle, &sweep, reply->message) ? HN_TIMED : HN_WRONG_RESULT;
+}
+
+static worker_reply answer(worker *self, const worker_request *request) {
+  static hn_outcome (*const actions[WORKER_ACTIONS])(worker *, const worker_request *,
+                                                     worker_reply *) = {build, measure, verify};
+  hone_handle handle = self->bench.handle;
+  const char *family = hn_family_name(request->shape.family);
+  if (request->shape.family == HN_SOLVE)
+    read_results_again(self, request->edition);
+  if (++self->served % REQUESTS_PER_KERNEL_CACHE == 0)
+    forget_kernels(self);
+
+  worker_reply reply = {.outcome = HN_REFUSED};
+  if (!request->parameters[0] ||
+      hone_pin(handle, family, request->shape.type, request->parameters) == HONE_SUCCESS)
+    reply.outcome = actions[request->action](self, request, &reply);
+  if (reply.outcome != HN_TIMED && !reply.message[0])
+    hn_append(reply.message, sizeof reply.message, "%s", hone_error_message());
+  hone_pin(handle, family, request->shape.type, NULL);
+  return reply;
+}
+
+int worker_serve(const char *selector) {
+  const int channel = system_join_parent();
+  if (channel < 0)
+    return cli_bad_usage("tune", "%s is for the tuner's own use", WORKER_FLAG);
+  worker self = {0};
+  worker_reply reply = {.outcome = HN_TIMED};
+  if (cli_open_handle(selector, &self.bench.handle) != HONE_SUCCESS) {
+    reply.outcome = HN_UNMEASURED;
+    hn_append(reply.message, sizeof reply.message, "%s", hone_error_message());
+  }
+  worker_request request;
+  while (system_send(channel, &reply, sizeof reply) && self.bench.handle &&
+         system_receive(channel, &request, sizeof request))
+    reply = answer(&self, &request);
+  spot_checker_destroy(&self.checker);
+  cli_workbench_destroy(&self.bench);
+  hone_destroy(self.bench.handle);
+  return CLI_DONE;
+}

@@ -1,0 +1,16 @@
+// A list of problems, one a line, as HONE_RECORD writes it and as people type it.
+#ifndef HONE_CLI_TUNE_WORKLOAD_H
+#define HONE_CLI_TUNE_WORKLOAD_H
+
+#include "tuning/shape.h"
+
+typedef struct workload {
+  hn_shape *shapes; // distinct, in the file's order; the caller frees them
+  int count;
+} workload;
+
+// Reads a file, or standard input for "-". A failure names the file and the line, and leaves the
+// workload empty. A file without a problem is a failure.
+hone_status workload_read(const char *path, workload *problems);
+
+#endif
