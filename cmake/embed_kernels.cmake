@@ -2,7 +2,7 @@
 # Run as: cmake -DKERNELS=dir -DOUTPUT=path -P embed_kernels.cmake
 cmake_minimum_required(VERSION 3.16)
 
-# Replaces each #include by the file's text, the first time that it is named.
+# Replaces each #include by the file's text, honouring #pragma once.
 function(expand path result)
   file(READ "${KERNELS}/${path}" text)
   set(seen "")
@@ -11,8 +11,10 @@ function(expand path result)
     set(name "${CMAKE_MATCH_1}")
     set(included "")
     if(NOT name IN_LIST seen)
-      list(APPEND seen "${name}")
       file(READ "${KERNELS}/${name}" included)
+      if(included MATCHES "#pragma once")
+        list(APPEND seen "${name}")
+      endif()
       string(REPLACE "#pragma once\n" "" included "${included}")
     endif()
     string(FIND "${text}" "${line}" start)

@@ -58,14 +58,6 @@ INLINE int pack_along(const matrix *from, memory corner, int width, int depth,
   return depth / 4 * 4;
 }
 
-INLINE number operand_element(const matrix *from, int form, const window *w, long line, long step) {
-  if (form == PATCHES)
-    return patch_element(from, w, line, step);
-  if (form == TRIANGULAR)
-    return is_stored(from, line, step) ? stored_element(from, line, step) : ZERO;
-  return read_at(from, dense_address(from, line, step));
-}
-
 // Packs `lines` x `depth` from (first_line, first_step), and fills the last panel with zeros.
 INLINE void pack(const matrix *from, int form, const window *w, int width, long first_line,
                  int lines, long first_step, int depth, global real *packed) {
@@ -92,7 +84,7 @@ INLINE void pack(const matrix *from, int form, const window *w, int width, long 
       NO_UNROLL
       for (int i = 0; i < count; i++)
         put_packed(panel, width, i, step,
-                   operand_element(from, form, w, first_line + line + i, first_step + step));
+                   formed_element(from, form, w, first_line + line + i, first_step + step));
     }
   }
 }

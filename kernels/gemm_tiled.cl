@@ -10,6 +10,36 @@
 #define UNROLL
 #endif
 
+#include "common/forms.cl"
+#include "common/local_runs.cl"
+
+// Offsets within a tile fit 32 bits unless a stride is huge.
+#if WIDE_OFFSETS
+typedef long tile_offset;
+#else
+typedef int tile_offset;
+#endif
+
+typedef struct {
+  int line, step;
+} tile_place;
+
+// The padding spreads a transposing store over the banks, and keeps runs aligned.
+#define PITCH(lines, along_k) ((lines) + ((along_k) ? VECTOR : 0))
+#define LOADS(lines, run) CEIL_DIV((lines)*TILE_K, (run)*GROUP_SIZE)
+
+#define OF(name) a_##name
+#define TYPE A_TYPE
+#define LINES TILE_M
+#define RUN A_RUN
+#define ALONG_K A_ALONG_K
+#include "common/tile_loader.cl"
+
+#define OF(name) b_##name
+#define TYPE B_TYPE
+#define LINES TILE_N
+#define RUN B_RUN
+#define ALONG_K B_ALONG_K
 #include "common/tile_loader.cl"
 
 #define THREADS_M (TILE_M / WORK_M)
@@ -72,14 +102,17 @@ typedef struct {
   tile_offset a_offsets[LOADS(TILE_M, A_RUN)], b_offsets[LOADS(TILE_N, B_RUN)];
 } task;
 
-INLINE tiling a_tiling(void) {
-  const tiling t = {TILE_M, A_RUN, A_ALONG_K};
-  return t;
-}
-
-INLINE tiling b_tiling(void) {
-  const tiling t = {TILE_N, B_RUN, B_ALONG_K};
-  return t;
+// Fetches a tile of an A that has to be read element by element, conjugating as it reads.
+INLINE void a_gather(const task *t, long first_step, int steps, number *held) {
+  UNROLL
+  for (int index = 0; index < A_HELD; index++) {
+    const tile_place place = a_place(index / A_RUN);
+    const int line = place.line + (A_ALONG_K ? 0 : index % A_RUN);
+    const int step = place.step + (A_ALONG_K ? index % A_RUN : 0);
+    held[index] = ZERO;
+    if ((line < t->rows) & (step < steps))
+      held[index] = formed_element(&t->a, A_FORM, &t->patches, t->row + line, first_step + step);
+  }
 }
 
 // Adds the products for K from `begin` to `end`. The short tile, if any, goes first.
@@ -95,14 +128,14 @@ INLINE void accumulate(const task *t, long begin, long end, local number *a_tile
 
   number a_held[A_HELD], b_held[B_HELD];
   if (A_FORM == PATCHES)
-    gather_tile(a_tiling(), &t->a, &t->patches, t->row, t->rows, begin, first_steps, a_held);
+    a_gather(t, begin, first_steps, a_held);
   else
-    fetch_tile(a_tiling(), A_TYPE, a_corner, t->a_offsets, first_steps, a_held);
-  fetch_tile(b_tiling(), B_TYPE, b_corner, t->b_offsets, first_steps, b_held);
+    a_fetch_short(a_corner, t->a_offsets, first_steps, a_held);
+  b_fetch_short(b_corner, t->b_offsets, first_steps, b_held);
   a_corner += first_steps * a_step;
   b_corner += first_steps * b_step;
-  stash_tile(a_tiling(), a_conjugate, a_held, a_tiles);
-  stash_tile(b_tiling(), t->b.at.conjugate, b_held, b_tiles);
+  a_stash(a_conjugate, a_held, a_tiles);
+  b_stash(t->b.at.conjugate, b_held, b_tiles);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   fragments f[2];
@@ -112,10 +145,10 @@ INLINE void accumulate(const task *t, long begin, long end, local number *a_tile
   for (int tiles = (end - next) / TILE_K; tiles >= 0; tiles--) {
     if (tiles > 0) {
       if (A_FORM == PATCHES)
-        gather_tile(a_tiling(), &t->a, &t->patches, t->row, t->rows, next, TILE_K, a_held);
+        a_gather(t, next, TILE_K, a_held);
       else
-        fetch_tile(a_tiling(), A_TYPE, a_corner, t->a_offsets, TILE_K, a_held);
-      fetch_tile(b_tiling(), B_TYPE, b_corner, t->b_offsets, TILE_K, b_held);
+        a_fetch(a_corner, t->a_offsets, a_held);
+      b_fetch(b_corner, t->b_offsets, b_held);
     }
     a_corner += TILE_K * a_step;
     b_corner += TILE_K * b_step;
@@ -133,8 +166,8 @@ INLINE void accumulate(const task *t, long begin, long end, local number *a_tile
     buffer ^= BUFFERS - 1;
     local number *a_tile = a_tiles + buffer * TILE_K * A_PITCH;
     local number *b_tile = b_tiles + buffer * TILE_K * B_PITCH;
-    stash_tile(a_tiling(), a_conjugate, a_held, a_tile);
-    stash_tile(b_tiling(), t->b.at.conjugate, b_held, b_tile);
+    a_stash(a_conjugate, a_held, a_tile);
+    b_stash(t->b.at.conjugate, b_held, b_tile);
     barrier(CLK_LOCAL_MEM_FENCE);
     read_fragments(a_tile, b_tile, 0, &f[0]);
     multiply_fragments(&f[1], sums);
@@ -149,11 +182,10 @@ INLINE void accumulate_diagonal(const task *t, local number *a_tile, local numbe
   for (int first = 0; first < t->rows; first += TILE_K) {
     const int steps = min(TILE_K, t->rows - first);
     number a_held[A_HELD], b_held[B_HELD];
-    gather_tile(a_tiling(), &t->a, &t->patches, t->row, t->rows, t->row + first, steps, a_held);
-    fetch_tile(b_tiling(), B_TYPE, dense_address(&t->b, t->col, t->row + first), t->b_offsets,
-               steps, b_held);
-    stash_tile(a_tiling(), false, a_held, a_tile);
-    stash_tile(b_tiling(), t->b.at.conjugate, b_held, b_tile);
+    a_gather(t, t->row + first, steps, a_held);
+    b_fetch_short(dense_address(&t->b, t->col, t->row + first), t->b_offsets, steps, b_held);
+    a_stash(false, a_held, a_tile);
+    b_stash(t->b.at.conjugate, b_held, b_tile);
     barrier(CLK_LOCAL_MEM_FENCE);
     NO_UNROLL
     for (int step = 0; step < TILE_K; step++) {
@@ -274,8 +306,8 @@ KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, 
   t.cols = min(n - t.col, (long)TILE_N);
   if (C_TRIANGLE && is_empty_block(&c, t.row, t.col, t.rows, t.cols))
     return;
-  aim_loads(a_tiling(), &t.a, t.rows, t.a_offsets);
-  aim_loads(b_tiling(), &t.b, t.cols, t.b_offsets);
+  a_aim(&t.a, t.rows, t.a_offsets);
+  b_aim(&t.b, t.cols, t.b_offsets);
 
   number sums[WORK_N][WORK_M];
   UNROLL

@@ -1,140 +1,77 @@
-// Brings tiles of a GEMM operand from global memory, through registers, to local memory.
+// Brings the tiles of one GEMM operand from global memory, through registers, to local memory.
 //
-// Both operands are seen as `lines` x K: A's lines are its rows, and B's are its columns. A tile
-// has `size` lines and TILE_K steps of K, and is kept in local memory step by step. Neighbouring
-// threads read neighbouring addresses, whichever way those run.
-#pragma once
-
-#include "common/forms.cl"
-
-// Offsets within a tile fit 32 bits unless a stride is huge.
-#if WIDE_OFFSETS
-typedef long tile_offset;
-#else
-typedef int tile_offset;
-#endif
-
-// The padding spreads a transposing store over the banks, and keeps runs aligned.
-#define PITCH(size, along_k) ((size) + ((along_k) ? VECTOR : 0))
-#define LOADS(size, run) CEIL_DIV((size)*TILE_K, (run)*GROUP_SIZE)
-
-// All constants.
-typedef struct {
-  int size;
-  int run;      // elements a load
-  bool along_k; // whether addresses run along K
-} tiling;
-
-typedef struct {
-  int line, step;
-  bool inside; // a small tile has fewer runs than there are threads
-} tile_place;
+// An operand is seen as lines x K: A's lines are its rows, and B's are its columns. A tile has
+// LINES lines and TILE_K steps of K, and is kept in local memory step by step. Neighbouring threads
+// read neighbouring runs of RUN elements, which lie ALONG_K or across it.
+//
+// This is included once for each operand, with OF(name) giving its prefix. Shared functions would
+// do but for NVIDIA's compiler, which then leaves some of the loops rolled and the tile in memory.
 
 // Where this thread's `load`th run starts. Every size is a power of two.
-INLINE tile_place place_of(tiling t, int load) {
-  const uint across = (t.along_k ? TILE_K : t.size) / t.run;
-  const int inner = (thread_index() % across + load * GROUP_SIZE % across) * t.run;
+INLINE tile_place OF(place)(int load) {
+  const uint across = (ALONG_K ? TILE_K : LINES) / RUN;
+  const int inner = (thread_index() % across + load * GROUP_SIZE % across) * RUN;
   const int outer = thread_index() / across + load * GROUP_SIZE / across;
-  const tile_place place = {t.along_k ? outer : inner, t.along_k ? inner : outer,
-                            t.size * TILE_K >= t.run * GROUP_SIZE ||
-                                outer < (t.along_k ? t.size : TILE_K)};
+  const tile_place place = {ALONG_K ? outer : inner, ALONG_K ? inner : outer};
   return place;
+}
+
+// A small tile has fewer runs than there are threads.
+INLINE bool OF(takes_part)(void) {
+  return thread_index() < LINES * TILE_K / RUN;
 }
 
 // Past the operand's edge the last line is read again. Those products are never stored, and the
 // main loop needs no guard.
-INLINE void aim_loads(tiling t, const matrix *operand, int lines, tile_offset *offsets) {
-  const int last = lines - (t.along_k ? 1 : t.run);
+INLINE void OF(aim)(const matrix *operand, int lines, tile_offset *offsets) {
+  const int last = lines - (ALONG_K ? 1 : RUN);
   UNROLL
-  for (int load = 0; load < LOADS(t.size, t.run); load++) {
-    const tile_place place = place_of(t, load);
-    offsets[load] = min(place.line, last) * (tile_offset)operand->at.row_stride +
-                    place.step * (tile_offset)operand->at.col_stride;
-  }
+  for (int load = 0; load < LOADS(LINES, RUN); load++)
+    offsets[load] = min(OF(place)(load).line, last) * (tile_offset)operand->at.row_stride +
+                    OF(place)(load).step * (tile_offset)operand->at.col_stride;
 }
 
-// Reads the first `steps` steps of the tile at `corner`; the others count as zero.
-INLINE void fetch_tile(tiling t, int type, memory corner, const tile_offset *offsets, int steps,
-                       number *held) {
+INLINE void OF(fetch)(memory corner, const tile_offset *offsets, number *held) {
+  if (!OF(takes_part)())
+    return;
   UNROLL
-  for (int load = 0; load < LOADS(t.size, t.run); load++) {
-    const tile_place place = place_of(t, load);
-    if (place.inside && (steps == TILE_K || place.step < steps)) {
-      load_run(type, t.run, corner + (long)offsets[load] * size_of_type(type), &held[load * t.run]);
-    } else {
-      UNROLL
-      for (int i = 0; i < t.run; i++)
-        held[load * t.run + i] = ZERO;
-    }
-  }
+  for (int load = 0; load < LOADS(LINES, RUN); load++)
+    load_run(TYPE, RUN, corner + (long)offsets[load] * size_of_type(TYPE), &held[load * RUN]);
 }
 
-// fetch_tile for an A that has to be read element by element. It conjugates as it reads.
-INLINE void gather_tile(tiling t, const matrix *a, const window *w, long first_line, int lines,
-                        long first_step, int steps, number *held) {
+// Reads only the first `steps` steps; the others count as zero.
+INLINE void OF(fetch_short)(memory corner, const tile_offset *offsets, int steps, number *held) {
   UNROLL
-  for (int load = 0; load < LOADS(t.size, t.run); load++) {
-    const tile_place place = place_of(t, load);
+  for (int i = 0; i < LOADS(LINES, RUN) * RUN; i++)
+    held[i] = ZERO;
+  UNROLL
+  for (int load = 0; load < LOADS(LINES, RUN); load++)
+    if (OF(takes_part)() & (OF(place)(load).step < steps))
+      load_run(TYPE, RUN, corner + (long)offsets[load] * size_of_type(TYPE), &held[load * RUN]);
+}
+
+INLINE void OF(stash)(bool conjugate, const number *held, local number *tile) {
+  if (!OF(takes_part)())
+    return;
+  UNROLL
+  for (int load = 0; load < LOADS(LINES, RUN); load++) {
+    local number *to = tile + OF(place)(load).step * PITCH(LINES, ALONG_K) + OF(place)(load).line;
+    number run[RUN];
     UNROLL
-    for (int i = 0; i < t.run; i++) {
-      const int line = place.line + (t.along_k ? 0 : i);
-      const int step = place.step + (t.along_k ? i : 0);
-      number value = ZERO;
-      if (line < lines && step < steps && A_FORM == PATCHES)
-        value = patch_element(a, w, first_line + line, first_step + step);
-      else if (line < lines && step < steps && is_stored(a, first_line + line, first_step + step))
-        value = stored_element(a, first_line + line, first_step + step);
-      held[load * t.run + i] = value;
-    }
-  }
-}
-
-INLINE void load_local_run(int count, const local number *from, number *run) {
-  lanes read;
-  if (count * PARTS == 1)
-    read.each[0] = *(const local real *)from;
-  else if (count * PARTS == 2)
-    read.as_2 = *(const local real2 *)from;
-  else if (count * PARTS == 4)
-    read.as_4 = *(const local real4 *)from;
-  else
-    read.as_8 = *(const local real8 *)from;
-  UNROLL
-  for (int i = 0; i < count; i++)
-    run[i] = make_number(read.each[i * PARTS], read.each[i * PARTS + PARTS - 1]);
-}
-
-INLINE void store_local_run(int count, local number *to, const number *run) {
-  lanes written;
-  UNROLL
-  for (int i = 0; i < count * PARTS; i++)
-    written.each[i] = i % PARTS ? imag_part(run[i / PARTS]) : real_part(run[i / PARTS]);
-  if (count * PARTS == 1)
-    *(local real *)to = written.each[0];
-  else if (count * PARTS == 2)
-    *(local real2 *)to = written.as_2;
-  else if (count * PARTS == 4)
-    *(local real4 *)to = written.as_4;
-  else
-    *(local real8 *)to = written.as_8;
-}
-
-INLINE void stash_tile(tiling t, bool conjugate, const number *held, local number *tile) {
-  const int pitch = PITCH(t.size, t.along_k);
-  UNROLL
-  for (int load = 0; load < LOADS(t.size, t.run); load++) {
-    const tile_place place = place_of(t, load);
-    local number *to = tile + place.step * pitch + place.line;
-    number run[VECTOR];
+    for (int i = 0; i < RUN; i++)
+      run[i] = conjugate_if(conjugate, held[load * RUN + i]);
+#if ALONG_K
     UNROLL
-    for (int i = 0; i < t.run; i++)
-      run[i] = conjugate_if(conjugate, held[load * t.run + i]);
-    if (place.inside && t.along_k) {
-      UNROLL
-      for (int i = 0; i < t.run; i++)
-        to[i * pitch] = run[i];
-    } else if (place.inside) {
-      store_local_run(t.run, to, run);
-    }
+    for (int i = 0; i < RUN; i++)
+      to[i * PITCH(LINES, ALONG_K)] = run[i];
+#else
+    store_local_run(RUN, to, run);
+#endif
   }
 }
+
+#undef OF
+#undef TYPE
+#undef LINES
+#undef RUN
+#undef ALONG_K

@@ -19,6 +19,7 @@ void hn_split_sums(hn_plan *plan, const hn_problem *problem, hn_sums sums, hn_sp
   const int64_t partials = problem->batch * split->count;
   split->pass.c =
       hn_structured_like(hn_scratch(plan, problem->compute, c->rows, c->cols, partials, false), c);
+  split->pass.c.at.hermitian = false; // a diagonal is real only after the product with alpha
   split->pass.alpha = HN_ONE;
   split->pass.beta = HN_ZERO;
 }

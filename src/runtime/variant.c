@@ -30,7 +30,8 @@ uint64_t hn_variant_hash(const hn_variant *variant) {
 }
 
 bool hn_variant_equal(const hn_variant *a, const hn_variant *b) {
-  return a->source == b->source && a->group_size == b->group_size && a->register_cap == b->register_cap && a->count == b->count &&
+  return a->source == b->source && a->group_size == b->group_size &&
+         a->register_cap == b->register_cap && a->count == b->count &&
          memcmp(a->values, b->values, (size_t)a->count * sizeof a->values[0]) == 0 &&
          memcmp(a->names, b->names, (size_t)a->count * sizeof a->names[0]) == 0;
 }

@@ -17,7 +17,7 @@ enum { HN_MAX_DEFINES = 32, HN_OPTIONS_BYTES = 1024 };
 
 typedef struct hn_variant {
   const hn_source *source;
-  int group_size; // GROUP_SIZE in the kernel
+  int group_size;   // GROUP_SIZE in the kernel
   int register_cap; // for NVIDIA's compiler, or 0
   int count;
   const char *names[HN_MAX_DEFINES]; // static strings, passed in upper case
