@@ -62,21 +62,21 @@ static hn_device nvidia(const char *name, int compute_capability) {
 
 static void closer_knowledge_wins(void **state) {
   (void)state;
-  const hn_device device = nvidia("NVIDIA Mine", 86);
+  const hn_device device = nvidia("NVIDIA Mine", 52);
   ship(TOY_FILE("pocl", "cpu", "avx2", "Chip") SINGLE WINNER(8));
   assert_choice(device, "plain tile=1", "built in");
   ship(GPU("amd", "gfx1030", "Stranger") SINGLE WINNER(2));
   assert_choice(device, "plain tile=2", "global default (all gpus), measured on Stranger");
   ship(GPU("nvidia", HN_UNKNOWN, "Cousin") SINGLE WINNER(3));
   assert_choice(device, "plain tile=3", "vendor's default (nvidia gpus)");
-  ship(GPU("nvidia", "sm_75", "Far") SINGLE WINNER(8));
-  ship(GPU("nvidia", "sm_120", "Near") SINGLE WINNER(4));
-  assert_choice(device, "plain tile=4", "nearest architecture's default (nvidia sm_120 gpus)");
-  ship(GPU("nvidia", "sm_86", "Sibling") SINGLE WINNER(5));
-  assert_choice(device, "plain tile=5", "architecture's default (nvidia sm_86 gpus)");
-  ship(GPU("nvidia", "sm_86", "Mine") SINGLE WINNER(6));
+  ship(GPU("nvidia", "sm_35", "Far") SINGLE WINNER(8));
+  ship(GPU("nvidia", "sm_75", "Near") SINGLE WINNER(4));
+  assert_choice(device, "plain tile=4", "nearest architecture's default (nvidia sm_75 gpus)");
+  ship(GPU("nvidia", "sm_52", "Sibling") SINGLE WINNER(5));
+  assert_choice(device, "plain tile=5", "architecture's default (nvidia sm_52 gpus)");
+  ship(GPU("nvidia", "sm_52", "Mine") SINGLE WINNER(6));
   assert_choice(device, "plain tile=6", "shipped tuning of this device");
-  add_users(GPU("nvidia", "sm_86", "MINE") SINGLE WINNER(7));
+  add_users(GPU("nvidia", "sm_52", "MINE") SINGLE WINNER(7));
   assert_choice(device, "plain tile=7", "your tuning of this device");
 }
 
@@ -175,7 +175,7 @@ static void a_precision_borrows_from_kin_before_strangers(void **state) {
   (void)state;
   const hn_device device = nvidia("A", 86);
   ship(GPU("amd", "gfx900", "Stranger") TOY_SECTION("c", "1.0") WINNER(8));
-  assert_at(0, device, HONE_F64, "plain tile=8", "borrowed from complex precision");
+  assert_at(1, device, HONE_F64, "plain tile=8", "borrowed from complex precision");
   add_users(GPU("nvidia", "sm_86", "A") SINGLE WINNER(2) DOUBLE WINNER(3));
   assert_at(0, device, HONE_F16, "plain tile=2", "borrowed from single precision");
   assert_at(0, device, HONE_C32, "plain tile=3", "borrowed from double precision");
@@ -195,6 +195,13 @@ static void starting_points_yield_only_to_their_lineage(void **state) {
   assert_choice(device, "plain tile=3", "unmeasured starting point");
   ship(GPU("amd", "gfx1100", "RX 7900") SINGLE WINNER(5));
   assert_choice(device, "plain tile=5", "nearest architecture's");
+}
+
+static void a_starting_point_hides_no_newer_solver(void **state) {
+  (void)state;
+  ship(GPU("nvidia", "sm_61", "Old") STARTING_POINT(2));
+  assert_choice(nvidia("A", 75), "plain tile=2", "unmeasured starting point");
+  assert_choice(nvidia("A", 90), "fancy stages=4", "built in");
 }
 
 static void a_cpu_prefers_its_own_instructions(void **state) {
@@ -252,6 +259,7 @@ int main(void) {
                                      TEST(stale_rows_serve_until_fresher_ones_come),
                                      TEST(a_precision_borrows_from_kin_before_strangers),
                                      TEST(starting_points_yield_only_to_their_lineage),
+                                     TEST(a_starting_point_hides_no_newer_solver),
                                      TEST(a_cpu_prefers_its_own_instructions),
                                      TEST(the_advisor_reads_the_users_folder)};
   return cmocka_run_group_tests(tests, make_data_folder, remove_data_folder);

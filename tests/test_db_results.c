@@ -63,7 +63,7 @@ enum { TUNERS = 4, SAVES = 16 };
 // Each tuner saves one tile of its own, on a shape that the others also write to.
 static hone_status tune(int tuner, hn_case tuned) {
   hn_results *results = NULL;
-  hn_trial trial = {{toy_spaces[0], {tuner + 1, 1}}, HN_TIMED, {1}};
+  hn_trial trial = {{toy_spaces[1], {tuner + 1, 1}}, HN_TIMED, {1}};
   hone_status status = hn_results_open(&device, toy_spaces, &results);
   for (int i = 1; i <= SAVES && status == HONE_SUCCESS; i++) {
     tuned.problems[0].m = i;

@@ -14,7 +14,8 @@ enum {
   HN_MAX_SECTIONS = 16384,
   HN_MAX_TIMES = 8, // problems in a section
   HN_TITLE_BYTES = 3 * HN_WORD_BYTES,
-  HN_NOTE_BYTES = 256
+  HN_NOTE_BYTES = 256,
+  HN_ROW_TEXT_BYTES = HN_MAX_LINE_BYTES + 24 * HN_MAX_TIMES
 };
 
 typedef struct hn_row {
@@ -36,6 +37,7 @@ typedef struct hn_heading {
 
 typedef struct hn_section {
   hn_heading heading;
+  int line; // where it was read, or 0
   int row_count, row_room;
   hn_row *rows; // in the order of hn_row_order
 } hn_section;
@@ -56,6 +58,9 @@ hone_status hn_device_file_parse(const char *text, const char *name, const char 
 
 // The caller frees *text.
 hone_status hn_device_file_format(const hn_device_file *file, char **text, size_t *size);
+
+// A row as its line, without the end.
+void hn_row_format(const hn_row *row, int problem_count, char text[HN_ROW_TEXT_BYTES]);
 
 // Rows and winners of `from` take the place of their like in `into`.
 hone_status hn_device_file_merge(hn_device_file *into, const hn_device_file *from);

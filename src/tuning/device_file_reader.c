@@ -149,6 +149,7 @@ static hone_status read_title(reader *from, const char *line) {
   if (!from->section)
     return hn_fail_memory();
   memcpy(from->section->heading.title, line + 1, (size_t)(end - line - 2));
+  from->section->line = from->line_number;
   from->has_winner = false;
   return HONE_SUCCESS;
 }

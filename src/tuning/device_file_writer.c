@@ -14,7 +14,7 @@ typedef struct writer {
 enum { RESULT_BYTES = 24 * HN_MAX_TIMES, COLUMN_PER_TIME = 10, LONGEST_OUTCOME = 13 };
 
 HN_PRINTF(2) static void write_line(writer *to, const char *format, ...) {
-  const size_t longest = HN_MAX_LINE_BYTES + RESULT_BYTES;
+  const size_t longest = HN_ROW_TEXT_BYTES + 1;
   if (to->text && to->room - to->size < longest) {
     to->room = 2 * to->room + longest;
     char *grown = realloc(to->text, to->room);
@@ -43,7 +43,7 @@ static void format_times(const hn_row *row, int count, char result[RESULT_BYTES]
   }
 }
 
-static void write_row(writer *to, const hn_row *row, int problem_count) {
+void hn_row_format(const hn_row *row, int problem_count, char text[HN_ROW_TEXT_BYTES]) {
   char result[RESULT_BYTES] = "";
   if (row->outcome == HN_TIMED)
     format_times(row, problem_count, result);
@@ -51,8 +51,8 @@ static void write_row(writer *to, const hn_row *row, int problem_count) {
     hn_append(result, sizeof result, "%s", hn_outcome_name(row->outcome));
   const int width = problem_count > 1 ? COLUMN_PER_TIME * problem_count : LONGEST_OUTCOME;
   const int solver = (int)strcspn(row->config, " ");
-  write_line(to, "%c %-*s %.*s@%d%s\n", row->winner ? '*' : ' ', width, result, solver, row->config,
-             row->version, row->config + solver);
+  snprintf(text, HN_ROW_TEXT_BYTES, "%c %-*s %.*s@%d%s", row->winner ? '*' : ' ', width, result,
+           solver, row->config, row->version, row->config + solver);
 }
 
 static void write_section(writer *to, const hn_section *section) {
@@ -62,8 +62,11 @@ static void write_section(writer *to, const hn_section *section) {
     write_line(to, "driver %s\n", heading->driver);
   for (int i = 0; i < heading->problem_count; i++)
     write_line(to, "problem %s\n", heading->problems[i]);
-  for (int i = 0; i < section->row_count; i++)
-    write_row(to, &section->rows[i], heading->problem_count);
+  for (int i = 0; i < section->row_count; i++) {
+    char text[HN_ROW_TEXT_BYTES];
+    hn_row_format(&section->rows[i], heading->problem_count, text);
+    write_line(to, "%s\n", text);
+  }
 }
 
 hone_status hn_device_file_format(const hn_device_file *file, char **text, size_t *size) {

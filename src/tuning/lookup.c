@@ -10,7 +10,9 @@
 #include "tuning/meaning.h"
 #include "tuning/poll.h"
 
-enum { MAX_FOUND = 24, MAX_PRESETS = 16, BEST_OF_A_RANKING = 2, STALEST = 3 };
+#define BUILT_IN "built in, unmeasured"
+
+enum { MAX_FOUND = 24, MAX_PRESETS = 32, BEST_OF_A_RANKING = 2, STALEST = 3 };
 
 typedef struct search {
   const hn_database *database;
@@ -19,6 +21,8 @@ typedef struct search {
   const hn_case *wanted;
   char driver[HN_NAME_BYTES];
   int enough;
+  hn_config presets[MAX_PRESETS];
+  int preset_count;
   hn_poll poll; // of the wanted case, its class, or that class in another precision
   hn_advice *advice;
 } search;
@@ -91,6 +95,17 @@ static void offer(search *s, hn_ranking ranking, const char *origin) {
   free(ranking.standings);
 }
 
+// Starting points and other vendors know nothing of a solver made for this device, such as one for
+// its matrix instructions. If the presets lead with such a solver, it goes before them.
+static void offer_from_afar(search *s, hn_ranking ranking, const char *origin) {
+  bool overlooked = ranking.count > 0 && s->preset_count > 0 && s->advice->count == 0;
+  for (int i = 0; overlooked && i < ranking.count; i++)
+    overlooked = ranking.standings[i].config.space != s->presets[0].space;
+  if (overlooked && !has_failed_here(s, &s->presets[0]))
+    s->advice->candidates[s->advice->count++] = (hn_candidate){s->presets[0], BUILT_IN};
+  offer(s, ranking, origin);
+}
+
 static void offer_own_ballot(search *s, const hn_ballot *ballot) {
   char origin[HN_ORIGIN_BYTES] = "";
   hn_append(origin, sizeof origin, "%s tuning of this %s",
@@ -127,7 +142,7 @@ static void ask_group(search *s, hn_group group, const hn_identity *member, cons
     hn_append(origin, sizeof origin, "%s", ranking.first_voter->entry->file.identity.name);
   else
     hn_append(origin, sizeof origin, "%d devices", ranking.voters);
-  offer(s, ranking, origin);
+  (group == HN_SAME_KIND ? offer_from_afar : offer)(s, ranking, origin);
 }
 
 // Of the vendor's files with a say. A measurement from the same lineage is worth more than a
@@ -159,7 +174,7 @@ static void ask_nearest(search *s, bool measured_too) {
   if (nearest->measured)
     ask_group(s, HN_SAME_ARCHITECTURE, relative, "nearest architecture's");
   else
-    offer(s, hn_rank_ballot(&s->poll, nearest), origin);
+    offer_from_afar(s, hn_rank_ballot(&s->poll, nearest), origin);
 }
 
 static void ask_kin(search *s) {
@@ -201,14 +216,6 @@ static hone_status consult_precisions(search *s, void (*ask)(search *), bool may
   return HONE_SUCCESS;
 }
 
-static void add_presets(search *s) {
-  hn_config configs[MAX_PRESETS];
-  const int count = hn_presets(s->database->spaces, s->device, s->wanted->family, s->wanted->type,
-                               s->wanted->shape_class, configs, MAX_PRESETS);
-  for (int i = 0; i < count; i++)
-    s->advice->candidates[s->advice->count++] = (hn_candidate){configs[i], "built in, unmeasured"};
-}
-
 static hone_status find_all(search *s) {
   if (s->wanted->exact)
     HN_TRY(consult(s, s->wanted, ask_own_files));
@@ -216,7 +223,8 @@ static hone_status find_all(search *s) {
   // use the same matrix instructions. A stranger's does not.
   HN_TRY(consult_precisions(s, ask_kin, true));
   HN_TRY(consult_precisions(s, ask_strangers, s->advice->count == 0));
-  add_presets(s);
+  for (int i = 0; i < s->preset_count; i++)
+    s->advice->candidates[s->advice->count++] = (hn_candidate){s->presets[i], BUILT_IN};
   return HONE_SUCCESS;
 }
 
@@ -229,6 +237,8 @@ hone_status hn_look_up(const hn_database *database, const hn_device *device,
               .wanted = wanted,
               .enough = enough};
   hn_driver_of(device, s.driver);
+  s.preset_count = hn_presets(database->spaces, device, wanted->family, wanted->type,
+                              wanted->shape_class, s.presets, MAX_PRESETS);
   s.advice = calloc(1, sizeof(hn_advice) + (MAX_FOUND + MAX_PRESETS) * sizeof(hn_candidate));
   const hone_status status = s.advice ? find_all(&s) : hn_fail_memory();
   if (status != HONE_SUCCESS) {

@@ -74,7 +74,7 @@ const hn_ballot *hn_poll_ballot(hn_poll *poll, int entry) {
   const hn_device_file *file = hn_entry_file(ballot->entry, title, &spare);
   const hn_section *chosen = NULL;
   for (int i = 0; i < file->section_count; i++) {
-    hn_ballot rival = {.entry = ballot->entry};
+    hn_ballot rival = {.entry = ballot->entry, .section = i};
     if (!hn_section_covers(file->sections[i], title, &poll->subject) ||
         !judge_section(poll, file->sections[i], &rival))
       continue;

@@ -24,13 +24,14 @@ static const hn_parameter plain_parameters[] = {
     {"depth", HN_COMPILED, 1, HN_VALUES(1, 2)}};
 static const hn_parameter fancy_parameters[] = {{"stages", HN_COMPILED, 2, HN_VALUES(2, 3, 4)}};
 static const hn_preset preset = {HN_ON_ANY, HN_FOR_ALL, "tile=1"};
+static const hn_preset fancy_preset = {HN_ON_GPU, HN_FOR_ALL, "stages=4"};
 
 static const hn_space plain = {"plain", HN_GEMM, 2, HN_ON_ANY,      plain_parameters,
                                2,       &preset, 1, object_to_plain};
-static const hn_space fancy = {"fancy", HN_GEMM, 1, HN_ON_GPU,      fancy_parameters,
-                               1,       NULL,    0, object_to_fancy};
+static const hn_space fancy = {"fancy", HN_GEMM,       1, HN_ON_GPU,      fancy_parameters,
+                               1,       &fancy_preset, 1, object_to_fancy};
 
-const hn_space *const toy_spaces[] = {&plain, &fancy, NULL};
+const hn_space *const toy_spaces[] = {&fancy, &plain, NULL};
 
 hn_device toy_gpu(const char *vendor, const char *name, int compute_capability) {
   hn_device device = {.kind = HN_GPU,

@@ -7,7 +7,8 @@
 #include "tuning/database.h"
 
 // Two solvers of GEMM. "plain", at version 2, has tile (1 to 8, and at most the device's group
-// size; the preset is 1) and depth (1 or 2). "fancy" has stages, and needs compute capability 80.
+// size; the preset is 1) and depth (1 or 2). "fancy" has stages (the preset is 4, and comes first),
+// and needs compute capability 80.
 extern const hn_space *const toy_spaces[];
 
 // A GPU whose driver is "1.0".
