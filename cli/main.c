@@ -19,6 +19,7 @@ static const command commands[] = {
     {"bench", cli_bench, "time Hone beside cuBLAS, OpenBLAS and CLBlast"},
     {"explain", cli_explain, "tell which kernel would run a problem, and why"},
     {"tune", cli_tune, "find the fastest kernels for a device"},
+    {"db", cli_db, "show, merge, export, import and validate tuning results"},
 };
 
 static void print_help(FILE *stream) {

@@ -1,0 +1,50 @@
+#include "db/census.h"
+
+#include <string.h>
+
+#include "base/integer.h"
+#include "base/text.h"
+#include "plan/solver.h"
+#include "tuning/meaning.h"
+
+db_census db_count_rows(const hn_device_file *file, const char *driver) {
+  db_census census = {0};
+  for (int i = 0; i < file->section_count; i++) {
+    const hn_section *section = file->sections[i];
+    const bool old_driver = *driver && strcmp(section->heading.driver, driver) != 0;
+    hn_case held;
+    const bool known = hn_case_of(&section->heading, file->identity.kind, &held);
+    for (const hn_row *row = section->rows; row < section->rows + section->row_count; row++) {
+      hn_trial trial;
+      if (!known || !hn_trial_of(row, hn_solver_spaces, held.family, &trial))
+        census.unknown++;
+      else if (row->outcome == HN_UNMEASURED)
+        census.unmeasured++;
+      else if (row->outcome == HN_IMPORTED)
+        census.imported++;
+      else if (old_driver || row->version != trial.config.space->version)
+        census.stale++;
+      else
+        census.measured++;
+    }
+  }
+  return census;
+}
+
+void db_format_census(db_census census, char text[DB_CENSUS_BYTES]) {
+  const struct {
+    int count;
+    const char *name;
+  } parts[] = {{census.measured, "measured"},
+               {census.stale, "stale"},
+               {census.unmeasured, "unmeasured"},
+               {census.imported, "imported"},
+               {census.unknown, "unknown to this version"}};
+  text[0] = '\0';
+  for (int i = 0; i < HN_COUNT(parts); i++)
+    if (parts[i].count > 0)
+      hn_append(text, DB_CENSUS_BYTES, "%s%d %s", text[0] ? ", " : "", parts[i].count,
+                parts[i].name);
+  if (!text[0])
+    hn_append(text, DB_CENSUS_BYTES, "none");
+}

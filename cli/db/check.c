@@ -1,0 +1,113 @@
+// hone db check
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "db/census.h"
+#include "db/db.h"
+#include "plan/solver.h"
+#include "report.h"
+#include "tuning/meaning.h"
+#include "tuning/store.h"
+
+typedef struct audit {
+  // A later version may have written the user's files. Others are meant for this one.
+  bool allows_unknown;
+  int files, faults;
+} audit;
+
+#define FAULT(audit, ...) ((audit)->faults++, cli_warn(__VA_ARGS__))
+
+static bool problems_suit(const hn_heading *heading, const hn_case *held) {
+  for (int i = 0; i < heading->problem_count; i++) {
+    hn_shape shape;
+    if (hn_shape_parse(heading->problems[i], &shape) != HONE_SUCCESS ||
+        shape.family != held->family || shape.type != held->type)
+      return false;
+  }
+  return true;
+}
+
+static void check_section(audit *a, const char *path, const hn_device_file *file,
+                          const hn_section *section) {
+  const hn_heading *heading = &section->heading;
+  hn_case held;
+  if (hn_find_section(file, heading) != section)
+    FAULT(a, "%s:%d: a later section has the same case, driver and problems", path, section->line);
+  if (!hn_case_of(heading, file->identity.kind, &held) || held.problem_count == 0) {
+    if (!a->allows_unknown)
+      FAULT(a, "%s:%d: this version has no case [%s]", path, section->line, heading->title);
+    return;
+  }
+  if (!problems_suit(heading, &held))
+    FAULT(a, "%s:%d: a problem is not of [%s]", path, section->line, heading->title);
+  for (const hn_row *row = section->rows; row < section->rows + section->row_count; row++) {
+    hn_trial trial;
+    if (row->outcome == HN_TIMED && hn_slowdown(row, row) == 0)
+      FAULT(a, "%s:%d: the row has no time", path, row->line);
+    if (!a->allows_unknown && !hn_trial_of(row, hn_solver_spaces, held.family, &trial))
+      FAULT(a, "%s:%d: %s", path, row->line, hone_error_message());
+  }
+}
+
+// `status` is that of reading the file, which this frees.
+static void check_file(audit *a, const char *path, hone_status status, hn_device_file *file,
+                       bool in_folder) {
+  const int faults = a->faults;
+  a->files++;
+  if (status != HONE_SUCCESS) {
+    FAULT(a, "%s", hone_error_message());
+    return;
+  }
+  // The name keeps a device to one file, and is where its results are saved.
+  char name[HN_FILE_NAME_BYTES];
+  hn_identity_file_name(&file->identity, name);
+  if (in_folder && strcmp(strrchr(path, '/') + 1, name) != 0)
+    FAULT(a, "%s: this device's file is named %s; \"hone db add\" merges into it", path, name);
+  for (int i = 0; i < file->section_count; i++)
+    check_section(a, path, file, file->sections[i]);
+  char rows[DB_CENSUS_BYTES];
+  db_format_census(db_count_rows(file, ""), rows);
+  if (a->faults == faults)
+    printf("%s: ok (rows: %s)\n", path, rows);
+  hn_device_file_free(file);
+}
+
+static hone_status check_member(const char *path, void *context) {
+  hn_device_file file;
+  check_file(context, path, hn_store_read(path, &file), &file, true);
+  return HONE_SUCCESS;
+}
+
+static void check_operand(audit *a, const char *path) {
+  hn_device_file file;
+  if (hn_each_file(path, HN_FILE_SUFFIX, check_member, a) != HONE_SUCCESS)
+    check_file(a, path, hn_store_read(path, &file), &file, false);
+}
+
+static hone_status check_installed(audit *a) {
+  for (const hn_shipped_file *shipped = hn_shipped_files; shipped->name; shipped++) {
+    hn_device_file file;
+    check_file(a, shipped->name, hn_device_file_parse(shipped->text, shipped->name, NULL, &file),
+               &file, true);
+  }
+  char folder[HN_PATH_BYTES];
+  a->allows_unknown = true;
+  if (!hn_user_folder(HN_DATA_FOLDER, folder) || hn_is_absent(folder))
+    return HONE_SUCCESS;
+  return hn_each_file(folder, HN_FILE_SUFFIX, check_member, a);
+}
+
+hone_status db_check(const db_request *request) {
+  audit a = {0};
+  if (request->operand_count == 0)
+    HN_TRY(check_installed(&a));
+  for (int i = 0; i < request->operand_count; i++)
+    check_operand(&a, request->operands[i]);
+  const char *files = a.files == 1 ? "file" : "files";
+  if (a.faults > 0)
+    return hn_fail(HONE_FILE_ERROR, NULL, "checked %d %s, and found %d fault%s", a.files, files,
+                   a.faults, a.faults == 1 ? "" : "s");
+  printf("checked %d %s, and found no fault\n", a.files, files);
+  return HONE_SUCCESS;
+}

@@ -1,0 +1,31 @@
+// The subcommands of hone db.
+#ifndef HONE_CLI_DB_DB_H
+#define HONE_CLI_DB_DB_H
+
+#include "base/types.h"
+#include "tuning/database.h"
+
+// A subcommand's command line.
+typedef struct db_request {
+  const char *device, *folder; // NULL if not given
+  bool families[HN_FAMILY_COUNT];
+  bool precisions[HN_PRECISION_END];
+  int operand_count;
+  char **operands;
+} db_request;
+
+hone_status db_add(const db_request *request);
+hone_status db_check(const db_request *request);
+hone_status db_export(const db_request *request);
+hone_status db_import(const db_request *request);
+hone_status db_show(const db_request *request);
+
+// Merges a file into `folder`, or into the user's if that is NULL, and prints what that changed.
+hone_status db_merge_and_report(const char *folder, const hn_device_file *file);
+
+enum { DB_MAX_CASES = HN_FAMILY_COUNT * HN_PRECISION_END * HN_CLASS_COUNT };
+
+// Lists every class of every family in every precision, and returns how many there are.
+int db_list_cases(hn_device_kind kind, hn_case cases[DB_MAX_CASES]);
+
+#endif

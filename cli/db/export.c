@@ -1,0 +1,114 @@
+// hone db export
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "db/db.h"
+#include "db/subject.h"
+#include "plan/solver.h"
+#include "tuning/meaning.h"
+#include "tuning/poll.h"
+#include "tuning/seeds.h"
+#include "tuning/store.h"
+
+enum { BEST_FEW = 4, MAX_KEPT = 48 };
+
+typedef struct export_job {
+  hn_database known, shipped;
+  hn_database own; // the user's file for the device, alone
+  db_subject subject;
+  hn_device_file trimmed;
+} export_job;
+
+static bool holds(const hn_seeds *kept, const hn_config *config, bool or_its_solver) {
+  for (int i = 0; i < kept->count; i++)
+    if (or_its_solver ? kept->configs[i].space == config->space
+                      : hn_config_equal(&kept->configs[i], config))
+      return true;
+  return false;
+}
+
+// The best few, the best of each solver, and what other devices run, on which defaults are elected.
+static void choose(const export_job *job, hn_ranking ranking, hn_seeds *kept) {
+  for (int i = 0; i < ranking.count && kept->count < kept->room; i++)
+    if (i < BEST_FEW || !holds(kept, &ranking.standings[i].config, true))
+      kept->configs[kept->count++] = ranking.standings[i].config;
+  free(ranking.standings);
+  hn_seed_common_set(kept, &job->shipped, &job->subject.identity);
+  hn_seed_starts(kept, &job->shipped, &(hn_device_file){.identity = job->subject.identity});
+}
+
+static hone_status export_ballot(export_job *job, hn_poll *poll) {
+  const hn_ballot *ballot = hn_poll_ballot(poll, 0);
+  if (!ballot->measured)
+    return HONE_SUCCESS;
+  hn_config configs[MAX_KEPT];
+  hn_seeds kept = {&job->subject.device, &poll->subject, configs, 0, MAX_KEPT};
+  choose(job, hn_rank_ballot(poll, ballot), &kept);
+  const hn_section *section = job->own.entries[0].file.sections[ballot->section];
+  for (const hn_row *row = section->rows; row < section->rows + section->row_count; row++) {
+    hn_trial trial;
+    if (row->winner || (hn_trial_of(row, hn_solver_spaces, poll->subject.family, &trial) &&
+                        holds(&kept, &trial.config, false)))
+      HN_TRY(hn_device_file_put(&job->trimmed, &section->heading, row));
+  }
+  return HONE_SUCCESS;
+}
+
+static hone_status trim(export_job *job) {
+  char driver[HN_NAME_BYTES];
+  hn_driver_of(&job->subject.device, driver);
+  hn_case cases[DB_MAX_CASES];
+  const int count = db_list_cases(job->subject.identity.kind, cases);
+  for (int i = 0; i < count; i++) {
+    hn_poll poll;
+    HN_TRY(hn_poll_open(&poll, &job->own, &cases[i], &job->subject.identity, driver));
+    const hone_status status = export_ballot(job, &poll);
+    HN_TRY(hn_poll_close(&poll));
+    HN_TRY(status);
+  }
+  return HONE_SUCCESS;
+}
+
+static hone_status print(const hn_device_file *file) {
+  char *text = NULL;
+  size_t size = 0;
+  HN_TRY(hn_device_file_format(file, &text, &size));
+  fwrite(text, 1, size, stdout);
+  free(text);
+  return HONE_SUCCESS;
+}
+
+static hone_status run_export(export_job *job, const char *selector, const char *output) {
+  char folder[HN_PATH_BYTES];
+  hn_device_file own;
+  if (output && !hn_is_absent(output))
+    return hn_fail(HONE_FILE_ERROR, NULL, "%s exists, and export replaces nothing", output);
+  HN_TRY(hn_database_open(hn_solver_spaces, &job->known));
+  HN_TRY(hn_database_add_shipped(&job->shipped, hn_shipped_files));
+  HN_TRY(db_find_subject(&job->known, selector, &job->subject));
+  HN_TRY(hn_store_user_folder(folder));
+  HN_TRY(hn_store_load(folder, &job->subject.identity, &own));
+  job->trimmed.identity = own.identity;
+  HN_TRY(hn_database_add_file(&job->own, folder, true, &own));
+  HN_TRY(trim(job));
+  if (job->trimmed.section_count == 0)
+    return hn_fail(HONE_FILE_ERROR, NULL, "%s holds no tuned class of %s: run \"hone tune\" first",
+                   folder, job->subject.identity.name);
+  if (!output)
+    return print(&job->trimmed);
+  HN_TRY(hn_store_write(output, &job->trimmed));
+  printf("%s: %d section%s for %s\n", output, job->trimmed.section_count,
+         job->trimmed.section_count == 1 ? "" : "s", job->subject.identity.name);
+  return HONE_SUCCESS;
+}
+
+hone_status db_export(const db_request *request) {
+  export_job job = {.shipped.spaces = hn_solver_spaces, .own.spaces = hn_solver_spaces};
+  const hone_status status =
+      run_export(&job, request->device, request->operand_count ? request->operands[0] : NULL);
+  hn_database_close(&job.known);
+  hn_database_close(&job.shipped);
+  hn_database_close(&job.own);
+  hn_device_file_free(&job.trimmed);
+  return status;
+}

@@ -1,0 +1,213 @@
+// hone db import
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/integer.h"
+#include "base/text.h"
+#include "db/counterpart.h"
+#include "db/db.h"
+#include "db/subject.h"
+#include "plan/solver.h"
+#include "report.h"
+#include "tuning/meaning.h"
+#include "tuning/store.h"
+
+enum { BEST_FEW = 3, MOST_TAKEN = 256 };
+
+// Copies a top-level string, or its stand-in from an older tuner, without control characters.
+static void read_text(const json_t *root, const char *key, const char *older_key,
+                      char text[HN_NAME_BYTES]) {
+  const char *value = json_string_value(json_object_get(root, key));
+  if (!value && older_key)
+    value = json_string_value(json_object_get(root, older_key));
+  text[0] = '\0';
+  hn_append(text, HN_NAME_BYTES, "%s", value ? value : "");
+  for (; *text; text++)
+    if ((unsigned char)*text < ' ' || *text == 0x7f)
+      *text = ' ';
+}
+
+// What the driver must have reported, as far as the tuner wrote it down.
+static hn_device reported_device(const json_t *root) {
+  char type[HN_NAME_BYTES];
+  read_text(root, "device_type", "clblast_device_type", type);
+  hn_device device = {.kind = hn_equal_nocase(type, "CPU")   ? HN_CPU
+                              : hn_equal_nocase(type, "GPU") ? HN_GPU
+                                                             : HN_ACCELERATOR,
+                      .vector_floats = 8};
+  read_text(root, "device", "clblast_device_name", device.name);
+  read_text(root, "device_vendor", "clblast_device_vendor", device.vendor);
+  read_text(root, "platform_vendor", "clblast_device_vendor", device.platform);
+  read_text(root, "clblast_device_architecture", "device_extra_info", device.version);
+  read_text(root, "clblast_device_name", NULL, device.board);
+  if (strcmp(device.board, device.name) == 0)
+    device.board[0] = '\0';
+  if (strncmp(device.version, "SM", 2) == 0) {
+    const double capability = strtod(device.version + 2, NULL);
+    device.compute_capability =
+        capability > 0 && capability < 99 ? (int)(capability * 10 + 0.5) : 0;
+  }
+  return device;
+}
+
+// A present device has true limits, and a CPU tells its instruction set, which the JSON does not.
+static db_subject subject_of(const json_t *root) {
+  const hn_device reported = reported_device(root);
+  const hn_identity identity = hn_identify(&reported);
+  cl_device_id ids[HN_MAX_DEVICES];
+  int count = 0;
+  if (hn_device_list(ids, &count) != HONE_SUCCESS)
+    count = 0;
+  for (int i = 0; i < count; i++) {
+    db_subject present;
+    if (hn_device_describe(ids[i], &present.device) != HONE_SUCCESS)
+      continue;
+    present.identity = hn_identify(&present.device);
+    hn_identity named = identity;
+    if (identity.kind == HN_CPU)
+      memcpy(named.architecture, present.identity.architecture, sizeof named.architecture);
+    if (hn_same_device(&named, &present.identity))
+      return present;
+  }
+  return db_absent_subject(&identity);
+}
+
+static hone_type type_of(const json_t *root) {
+  static const char *const codes[HN_PRECISION_END] = {[HONE_F16] = "16",
+                                                      [HONE_F32] = "32",
+                                                      [HONE_F64] = "64",
+                                                      [HONE_C32] = "3232",
+                                                      [HONE_C64] = "6464"};
+  char code[HN_NAME_BYTES];
+  read_text(root, "precision", NULL, code);
+  for (hone_type type = HONE_F16; type <= HONE_C64; type++)
+    if (strcmp(code, codes[type]) == 0)
+      return type;
+  return (hone_type)0;
+}
+
+// Removes the fastest result from the list, and hands it over. NULL if none has a time.
+static json_t *take_fastest(json_t *results) {
+  size_t place = 0;
+  double least = 0;
+  for (size_t i = 0; i < json_array_size(results); i++) {
+    const double time = json_number_value(json_object_get(json_array_get(results, i), "time"));
+    if (time > 0 && (least == 0 || time < least)) {
+      place = i;
+      least = time;
+    }
+  }
+  if (least == 0)
+    return NULL;
+  json_t *fastest = json_incref(json_array_get(results, place));
+  json_array_remove(results, place);
+  return fastest;
+}
+
+static hone_status suggest(hn_device_file *file, const hn_config *config, hone_type type,
+                           unsigned classes) {
+  char text[HN_CONFIG_TEXT_BYTES];
+  const hn_row row = hn_row_of(&(hn_trial){.config = *config, .outcome = HN_IMPORTED}, text);
+  for (hn_class shape_class = 0; shape_class < HN_CLASS_COUNT; shape_class++) {
+    const hn_case suited =
+        hn_class_case(config->space->family, type, shape_class, file->identity.kind);
+    hn_heading heading = {0};
+    hn_title_of(&suited, heading.title);
+    if ((classes & HN_FOR(shape_class)) && suited.problem_count > 0)
+      HN_TRY(hn_device_file_put(file, &heading, &row));
+  }
+  return HONE_SUCCESS;
+}
+
+// `imports` has an entry for each device.
+static hone_status file_for(hn_database *imports, const hn_identity *identity,
+                            hn_device_file **file) {
+  int i = 0;
+  while (i < imports->count && !hn_same_device(&imports->entries[i].file.identity, identity))
+    i++;
+  if (i == imports->count)
+    HN_TRY(hn_database_add_file(imports, "", true, &(hn_device_file){.identity = *identity}));
+  *file = &imports->entries[i].file;
+  return HONE_SUCCESS;
+}
+
+static hone_status convert(const char *path, json_t *root, const db_subject *chosen,
+                           hn_database *imports) {
+  char family[HN_NAME_BYTES];
+  read_text(root, "kernel_family", NULL, family);
+  const hone_type type = type_of(root);
+  json_t *results = json_object_get(root, "results");
+  const char *missing = !family[0]                                  ? "\"kernel_family\""
+                        : !type                                     ? "known \"precision\""
+                        : !json_is_array(results)                   ? "list of \"results\""
+                        : !chosen && !reported_device(root).name[0] ? "\"device\""
+                                                                    : NULL;
+  if (missing)
+    return hn_fail(HONE_FILE_ERROR, NULL, "%s is not from a CLBlast tuner: it has no %s", path,
+                   missing);
+
+  const db_subject subject = chosen ? *chosen : subject_of(root);
+  hn_config found[BEST_FEW];
+  int count = 0;
+  json_t *result = NULL;
+  for (int taken = 0; count < BEST_FEW && taken < MOST_TAKEN && (result = take_fastest(results));
+       taken++) {
+    unsigned classes = 0;
+    bool is_new = db_find_counterpart(family, json_object_get(result, "parameters"),
+                                      &subject.device, type, &found[count], &classes);
+    json_decref(result);
+    for (int i = 0; i < count; i++)
+      is_new = is_new && !hn_config_equal(&found[i], &found[count]);
+    if (!is_new)
+      continue;
+    hn_device_file *file = NULL;
+    HN_TRY(file_for(imports, &subject.identity, &file));
+    HN_TRY(suggest(file, &found[count++], type, classes));
+  }
+  if (count == 0)
+    cli_warn("%s: skipped, since no result of %s has a counterpart in Hone", path, family);
+  return HONE_SUCCESS;
+}
+
+static hone_status read_json(const char *path, const db_subject *chosen, hn_database *imports) {
+  char *text = NULL;
+  size_t size = 0;
+  HN_TRY(hn_read_file(path, HN_MAX_FILE_BYTES, &text, &size));
+  const size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+  json_error_t error;
+  json_t *root = json_loadb(text + mark, size - mark, 0, &error);
+  free(text);
+  if (!root)
+    return hn_fail(HONE_FILE_ERROR, NULL, "%s:%d: not JSON: %s", path, error.line, error.text);
+  const hone_status status = convert(path, root, chosen, imports);
+  json_decref(root);
+  return status;
+}
+
+// Nothing is saved until every file has been read.
+static hone_status import_all(const db_request *request, hn_database *imports) {
+  db_subject chosen;
+  if (request->device) {
+    hn_database known;
+    HN_TRY(hn_database_open(hn_solver_spaces, &known));
+    const hone_status status = db_find_subject(&known, request->device, &chosen);
+    hn_database_close(&known);
+    HN_TRY(status);
+  }
+  for (int i = 0; i < request->operand_count; i++)
+    HN_TRY(read_json(request->operands[i], request->device ? &chosen : NULL, imports));
+  if (imports->count == 0)
+    return hn_fail(HONE_FILE_ERROR, NULL, "there was nothing to import");
+  for (int i = 0; i < imports->count; i++)
+    HN_TRY(db_merge_and_report(NULL, &imports->entries[i].file));
+  puts("These candidates are unmeasured; \"hone tune\" will try them.");
+  return HONE_SUCCESS;
+}
+
+hone_status db_import(const db_request *request) {
+  hn_database imports = {.spaces = hn_solver_spaces};
+  const hone_status status = import_all(request, &imports);
+  hn_database_close(&imports);
+  return status;
+}

@@ -1,0 +1,108 @@
+#include "db/subject.h"
+
+#include <string.h>
+
+#include "base/integer.h"
+#include "base/text.h"
+
+db_subject db_absent_subject(const hn_identity *identity) {
+  const char *architecture = identity->architecture;
+  const bool cpu = identity->kind == HN_CPU;
+  const bool nvidia = !cpu && strcmp(identity->vendor, "nvidia") == 0;
+  int64_t capability = 0;
+  if (nvidia && strncmp(architecture, "sm_", 3) == 0)
+    hn_parse_count(architecture + 3, &capability);
+  const int floats = strcmp(architecture, "avx512") == 0 ? 16
+                     : strcmp(architecture, "avx2") == 0 ? 8
+                                                         : 4;
+  db_subject subject = {.identity = *identity,
+                        .device = {.kind = identity->kind,
+                                   .compute_capability = (int)hn_min(capability, 999),
+                                   .compute_units = 16,
+                                   .max_group_size = nvidia || cpu ? 1024 : 256,
+                                   .vector_floats = cpu ? floats : 1,
+                                   .local_bytes = (nvidia ? 48 : 32) << 10,
+                                   .global_bytes = INT64_C(4) << 30,
+                                   .max_buffer_bytes = INT64_C(1) << 30,
+                                   .has_fp64 = true}};
+  memcpy(subject.device.name, identity->name, sizeof identity->name);
+  return subject;
+}
+
+// Reads the name as a GPU's driver might report it.
+static hn_identity identify_by_name(const char *name) {
+  static const char *const brands[][2] = {
+      {"radeon", "amd"},      {"instinct", "amd"}, {"gfx", "amd"},          {"geforce", "nvidia"},
+      {"quadro", "nvidia"},   {"tesla", "nvidia"}, {"sm_", "nvidia"},       {"mali", "arm"},
+      {"adreno", "qualcomm"}, {"iris", "intel"},   {"hd graphics", "intel"}};
+  static const char *const vendors[] = {"nvidia", "amd", "intel", "apple", "arm"};
+  hn_device device = {.kind = HN_GPU};
+  hn_append(device.name, sizeof device.name, "%s", name);
+  int64_t capability = 0;
+  if (hn_find_nocase(name, "sm_") == name && hn_parse_count(name + 3, &capability))
+    device.compute_capability = (int)hn_min(capability, 999);
+  for (int i = 0; i < HN_COUNT(vendors) && !device.vendor[0]; i++)
+    if (hn_find_nocase(name, vendors[i]))
+      hn_append(device.vendor, sizeof device.vendor, "%s", vendors[i]);
+  for (int i = 0; i < HN_COUNT(brands) && !device.vendor[0]; i++)
+    if (hn_find_nocase(name, brands[i][0]))
+      hn_append(device.vendor, sizeof device.vendor, "%s", brands[i][1]);
+  // A bare model, "A100", belongs to the vendor who has an architecture for it.
+  for (int i = 0; i < HN_COUNT(vendors) && !device.vendor[0]; i++) {
+    hn_append(device.vendor, sizeof device.vendor, "%s", vendors[i]);
+    if (strcmp(hn_identify(&device).architecture, HN_UNKNOWN) == 0)
+      device.vendor[0] = '\0';
+  }
+  return hn_identify(&device);
+}
+
+// How well a name fits an entry: 2 for the whole of its name or its file's, 1 for a part.
+static int fit(const hn_entry *entry, const char *name, const hn_identity *guess) {
+  const hn_identity *identity = &entry->file.identity;
+  char file_name[HN_FILE_NAME_BYTES];
+  hn_identity_file_name(identity, file_name);
+  if (hn_equal_nocase(identity->name, name) || hn_equal_nocase(identity->name, guess->name) ||
+      hn_equal_nocase(file_name, name))
+    return 2;
+  return hn_find_nocase(identity->name, name) || hn_find_nocase(file_name, name);
+}
+
+static hone_status find_absent(const hn_database *database, const char *name, db_subject *subject) {
+  const hn_identity guess = identify_by_name(name);
+  const hn_identity *best = &guess;
+  const hn_identity *rival = NULL;
+  int best_fit = 0;
+  for (int i = 0; i < database->count; i++) {
+    const hn_identity *identity = &database->entries[i].file.identity;
+    const int this_fit = fit(&database->entries[i], name, &guess);
+    if (this_fit > best_fit) {
+      best = identity;
+      best_fit = this_fit;
+      rival = NULL;
+    } else if (this_fit > 0 && this_fit == best_fit && !hn_same_device(best, identity)) {
+      rival = identity;
+    }
+  }
+  *subject = db_absent_subject(best);
+  if (!rival)
+    return HONE_SUCCESS;
+  char names[2][HN_FILE_NAME_BYTES];
+  hn_identity_file_name(best, names[0]);
+  hn_identity_file_name(rival, names[1]);
+  return hn_fail(HONE_NO_DEVICE, NULL,
+                 "\"%.64s\" fits both %s and %s: give more of the file's name", name, names[0],
+                 names[1]);
+}
+
+hone_status db_find_subject(const hn_database *database, const char *selector,
+                            db_subject *subject) {
+  cl_device_id id = NULL;
+  const hone_status status = hone_find_device(selector, &id);
+  if (status != HONE_SUCCESS) {
+    const bool is_name = selector && selector[strspn(selector, "0123456789")];
+    return is_name ? find_absent(database, selector, subject) : status;
+  }
+  HN_TRY(hn_device_describe(id, &subject->device));
+  subject->identity = hn_identify(&subject->device);
+  return HONE_SUCCESS;
+}
