@@ -14,8 +14,9 @@ test_every_command_has_help() {
   expect 0 "$hone" --help
   local commands command
   commands=$(sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' "$work/stdout")
-  [[ $commands == *devices*bench*explain* || $commands == *devices*explain*bench* ]] ||
-    fail "the help lacks a command"
+  for command in devices explain bench check tune; do
+    has stdout "^  $command "
+  done
   for command in $commands; do
     expect 0 "$hone" "$command" --help
     has stdout "hone $command"

@@ -57,4 +57,17 @@ test_find_package() {
   has_the_product
 }
 
+test_without_apt_the_scripts_name_what_to_install() {
+  local tool source
+  source=$(configured CMAKE_HOME_DIRECTORY)
+  mkdir "$work/bare"
+  for tool in bash dirname mktemp rm; do
+    ln -s "$(command -v "$tool")" "$work/bare/"
+  done
+  expect 1 env -u CC PATH="$work/bare" "$source/scripts/demo"
+  has stderr 'Please install a C compiler, make, CMake, OpenCL'
+  expect 1 env -u CC PATH="$work/bare" "$source/scripts/test"
+  has stderr 'Please install .*Jansson, cmocka'
+}
+
 run_tests

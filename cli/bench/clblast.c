@@ -111,9 +111,19 @@ static hone_status launch(void *self) {
                  "its routine returned status %d", code);
 }
 
+// Without cl_khr_fp16 CLBlast refuses half precision, and prints that it did.
+static bool has_half_arithmetic(hone_handle handle) {
+  cl_uint width = 0;
+  clGetDeviceInfo(hone_device(handle), CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, sizeof width, &width,
+                  NULL);
+  return width > 0;
+}
+
 static cli_function find(cli_peer *peer) {
   const cli_call *call = &peer->call;
   if (call->batch > 1 && call->routine != CLI_GEMM)
+    return NULL;
+  if (call->type == HONE_F16 && !has_half_arithmetic(peer->bench->handle))
     return NULL;
   return cli_peer_function(peer, "CLBlast%c%s%s", hn_upper(hn_type_letter(call->type)), call->name,
                            call->batch > 1 ? "StridedBatched" : "");
