@@ -9,6 +9,9 @@ target_compile_definitions(hone_test_support
 target_link_libraries(hone_test_support PUBLIC $<TARGET_NAME_IF_EXISTS:hone_cli> hone_internal
                                                "${CMOCKA_LIBRARY}")
 
+add_library(faulty_driver MODULE tune/faulty_driver.c)
+target_link_libraries(faulty_driver PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
 # A test has a data folder of its own. All share the compiled kernels, which take most of the time.
 function(hone_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})

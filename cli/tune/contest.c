@@ -47,6 +47,7 @@ static hone_status make_task(contest *match, task_kind kind, const hn_config *co
 static void abandon(contest *match, const char *reason) {
   cli_warn("%s is left as it is: %s", summary_name(&match->tuned).text, reason);
   match->phase = CONTEST_ABANDONED;
+  match->settling = false;
 }
 
 static hone_status record(contest *match, const hn_trial *trial, int *index) {

@@ -8,16 +8,18 @@
 enum {
   SHORTEST_VISIT = 12, // trials; a contest that is opened gets about so many before others go on
   GIVE_UP_AFTER = 10,  // times its patience
-  COMPILES_PER_VERIFICATION = 7,
-  TIMINGS_PER_FINAL = 16
+  BUILDS_PER_VERIFICATION = 6,
+  TIMINGS_PER_FINAL = 10
 };
 
 // During the search, only such a gain is worth verifying a contest for a second time.
 static const double interim_gain = 1.08;
 
 // Guesses, which count as one observation.
-static const double usual_compile_seconds = 1;
+static const double usual_build_seconds = 1;
 static const double usual_timing_seconds = 0.03;
+
+static const double longest_load = 0.1;
 
 // How much programs lose if a case runs slowly, and how much a search tends to find.
 static double weight_of(const hn_case *tuned) {
@@ -34,24 +36,45 @@ static double weight_of(const hn_case *tuned) {
   return precisions[tuned->type] * (tuned->family == HN_GEMM ? gemm[tuned->shape_class] : other);
 }
 
+static void observe(schedule_mean *mean, double seconds) {
+  mean->sum += seconds;
+  mean->count++;
+}
+
 void schedule_note(schedule *times, const task *done) {
-  for (int action = 0; action < WORKER_ACTIONS && done->kind != TASK_FINAL; action++) {
+  const hn_family family = done->tuned.family;
+  const double *seconds = done->worker_seconds;
+  if (done->failed)
+    return;
+  if (done->kind == TASK_VERIFY) {
+    observe(&times->verifications[family], seconds[WORKER_VERIFY]);
+  } else if (done->kind == TASK_FINAL) {
+    observe(&times->finals[family], seconds[WORKER_TIME]);
+  } else if (done->kind == TASK_MEASURE) {
+    observe(&times->timings[family], seconds[WORKER_TIME]);
     // A build that only loads from a cache says nothing of the compiler.
-    if (done->worker_seconds[action] <= (action == WORKER_BUILD ? 0.1 : 0))
-      continue;
-    schedule_mean *mean = &times->seconds[done->tuned.family][action];
-    mean->sum += done->worker_seconds[action];
-    mean->count++;
+    if (seconds[WORKER_BUILD] > longest_load)
+      observe(&times->builds[family], seconds[WORKER_BUILD]);
   }
 }
 
-static double expected_seconds(const schedule *times, const contest *match, worker_action action) {
-  const schedule_mean *mean = &times->seconds[match->tuned.family][action];
-  const double guess = action == WORKER_BUILD  ? usual_compile_seconds
-                       : action == WORKER_TIME ? usual_timing_seconds
-                                               : COMPILES_PER_VERIFICATION *
-                                                     expected_seconds(times, match, WORKER_BUILD);
-  return (mean->sum + guess) / (mean->count + 1);
+static double estimate(schedule_mean mean, double guess) {
+  return (mean.sum + guess) / (mean.count + 1);
+}
+
+static double build_seconds(const schedule *times, const contest *match) {
+  return estimate(times->builds[match->tuned.family], usual_build_seconds);
+}
+
+static double final_seconds(const schedule *times, const contest *match) {
+  const hn_family family = match->tuned.family;
+  return estimate(times->finals[family],
+                  TIMINGS_PER_FINAL * estimate(times->timings[family], usual_timing_seconds));
+}
+
+static double verification_seconds(const schedule *times, const contest *match) {
+  return estimate(times->verifications[match->tuned.family],
+                  BUILDS_PER_VERIFICATION * build_seconds(times, match));
 }
 
 static bool is_active(const contest *match) {
@@ -71,12 +94,12 @@ schedule_reserve schedule_reserve_now(const schedule *times) {
         match->phase == CONTEST_OPENING || match->settling || contest_is_unsettled(match);
     if (!owed && !is_active(match))
       continue;
-    const double verification = expected_seconds(times, match, WORKER_VERIFY);
-    draining = fmax(draining, 3 * expected_seconds(times, match, WORKER_BUILD));
+    const double verification = verification_seconds(times, match);
+    draining = fmax(draining, 3 * build_seconds(times, match));
     longest = fmax(longest, verification);
     verifications += owed ? verification : 0;
     if (owed && contest_gain(match) > 1)
-      finals += TIMINGS_PER_FINAL * expected_seconds(times, match, WORKER_TIME);
+      finals += final_seconds(times, match);
   }
   const double verification = 1.15 * fmax(longest, verifications / times->jobs + longest / 2);
   return (schedule_reserve){fmin(draining + finals + verification, 0.6 * times->budget),
@@ -123,8 +146,8 @@ contest *schedule_next_search(const schedule *times, double left, double spare) 
     contest *match = &shared->contests[i];
     bool eligible = match->phase == CONTEST_SEARCHING && is_active(match);
     if (match->phase == CONTEST_UNOPENED) {
-      const int compiles = owed_trials + SHORTEST_VISIT + COMPILES_PER_VERIFICATION;
-      const double visit = compiles * expected_seconds(times, match, WORKER_BUILD) / times->jobs;
+      const int builds = owed_trials + SHORTEST_VISIT + BUILDS_PER_VERIFICATION;
+      const double visit = builds * build_seconds(times, match) / times->jobs;
       eligible = opening < times->jobs && (visit < spare || !any_active) &&
                  !(solves_wait && match->tuned.family == HN_SOLVE);
     }

@@ -13,7 +13,9 @@ typedef struct schedule {
   const arena *shared;
   int jobs;
   double budget;
-  schedule_mean seconds[HN_FAMILY_COUNT][WORKER_ACTIONS]; // of the workers, for one task
+  // The workers' seconds for a candidate's builds and timings, a final, and a verification.
+  schedule_mean builds[HN_FAMILY_COUNT], timings[HN_FAMILY_COUNT];
+  schedule_mean finals[HN_FAMILY_COUNT], verifications[HN_FAMILY_COUNT];
 } schedule;
 
 // Learns the device's pace from a finished task.

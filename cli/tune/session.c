@@ -10,6 +10,7 @@
 
 // Saving rewrites the whole file, and is kept to about this share of the time.
 static const double saving_share = 0.03;
+static const double longest_unsaved = 3;
 static const double longest_wait = 0.1;
 
 typedef struct session {
@@ -77,7 +78,7 @@ static hone_status save_if_due(session *run) {
   if (start < run->next_save)
     return HONE_SUCCESS;
   HN_TRY(hn_results_save(run->shared.results));
-  run->next_save = start + (hn_now() - start) / saving_share;
+  run->next_save = start + fmin((hn_now() - start) / saving_share, longest_unsaved);
   run->workers.edition += run->new_winner;
   run->new_winner = false;
   return HONE_SUCCESS;

@@ -1,0 +1,178 @@
+#!/usr/bin/env bash
+# hone tune as a user meets it, on a sound driver and on a faulty one.
+set -euo pipefail
+# shellcheck source=tests/support/support.sh
+source "$(dirname "$0")/support/support.sh"
+hone=$build/bin/hone
+
+# The tuner compiles into a folder of its own; this lets PoCL keep its work from case to case.
+export POCL_CACHE_DIR=${POCL_CACHE_DIR:-${XDG_CACHE_HOME:-$work}/pocl/kcache}
+export XDG_DATA_HOME=$work/data XDG_CACHE_HOME=$work/cache
+problem='saxpy 4099'
+echo "$problem" >"$work/workload"
+
+faulty=(env "LD_PRELOAD=$build/tests/libfaulty_driver.so ${LD_PRELOAD:-}")
+tuner=
+trap '[[ -z $tuner ]] || kill "$tuner" 2>/dev/null; rm -rf "$work"' EXIT
+
+results() {
+  cat "$XDG_DATA_HOME"/hone/*.tuning 2>/dev/null || true
+}
+
+timed_rows() {
+  results | grep -E '^  [0-9]' || true
+}
+
+# The solver and parameters that the library would run.
+choice() {
+  "$hone" explain "$problem" | sed -n 's/^\(solver\|parameters\)  *//p' | paste -sd' '
+}
+
+# await WHAT COMMAND...
+await() {
+  local tries
+  for ((tries = 0; tries < 1800; tries++)); do
+    "${@:2}" && return
+    sleep 0.1
+  done
+  fail "$1 did not happen"
+}
+
+has_winner() {
+  results | grep '^\*' >/dev/null
+}
+
+has_rows() {
+  (($(timed_rows | wc -l) >= $1))
+}
+
+is_gone() {
+  ! ps -o stat= -p "$1" | grep -qv Z
+}
+
+# start COMMAND...: runs a tuner beside the test, as $tuner.
+start() {
+  last_command=$*
+  "$@" >"$work/stdout" 2>"$work/stderr" &
+  tuner=$!
+}
+
+interrupt() {
+  local code=0
+  kill -INT "$tuner"
+  wait "$tuner" || code=$?
+  tuner=
+  ((code == 1)) || fail "the exit code is $code, not 1"
+  has stderr 'interrupted'
+}
+
+has_no_temporary_folder() {
+  ! compgen -G "$XDG_CACHE_HOME/hone/hone-tune-*" >/dev/null || fail "a temporary folder is left"
+}
+
+# refused CODE MESSAGE ARGUMENT...
+refused() {
+  expect "$1" "$hone" tune "${@:3}"
+  has stderr "$2"
+  lacks stdout .
+}
+
+test_bad_input_names_the_cause() {
+  refused 2 '"qgemm" is neither' qgemm
+  refused 2 '"512" is no routine.*--workload' sgemm 512 512 512
+  refused 2 'soon' --budget soon
+  refused 2 '--jobs is "0"' --jobs 0
+  refused 2 'needs a --workload of one problem' --exhaustive blocks
+  refused 2 'no parameter "tile"' -w "$work/workload" --exhaustive 'blocks tile=4'
+  refused 2 'work is "3"' -w "$work/workload" --exhaustive 'blocks work=1,3'
+  refused 1 'none of the workload' -w "$work/workload" gemm
+  refused 1 'cannot read .*absent' -w "$work/absent"
+  refused 1 'no-such-device' --device no-such-device
+  printf 'sgemm 8 8 8\nsgemm 8 8\n' >"$work/bad"
+  refused 1 'bad:2: .*incomplete' -w "$work/bad"
+}
+
+test_faults_are_results_and_the_run_goes_on() {
+  rm -rf "$XDG_DATA_HOME"
+  expect 0 "${faulty[@]}" FAULT_CRASH='-DVECTOR=2 ' FAULT_WRONG='-DVECTOR=4 ' \
+    FAULT_COMPILE_ERROR='-DVECTOR=16 ' "$hone" tune -w "$work/workload" \
+    --exhaustive 'blocks threads=1 vector=*'
+  has stdout '^crash .* vector=2 '
+  has stdout '^wrong .* vector=4 '
+  has stdout '^compile-error .* vector=16 '
+  has stdout '^[0-9.]+ .* vector=1 '
+  has stdout '^[0-9.]+ .* vector=8 '
+  has stderr 'vector=2 .*Segmentation fault'
+  [[ -z $(results) ]] || fail "--exhaustive saved results"
+  has_no_temporary_folder
+}
+
+test_a_hang_ends_at_its_deadline() {
+  expect 0 "${faulty[@]}" FAULT_HANG='-DVECTOR=1 ' "$hone" tune -w "$work/workload" -j 1 \
+    --exhaustive 'blocks threads=1 vector=1,8'
+  has stdout '^hang .* vector=1 '
+  has stdout '^[0-9.]+ .* vector=8 '
+}
+
+# Starts a tuner with the library's present kernel given a fault.
+unseat_incumbent() {
+  rm -rf "$XDG_DATA_HOME"
+  incumbent=$(choice)
+  local vector=${incumbent##*vector=}
+  start "${faulty[@]}" "$1=-DVECTOR=${vector%% *} " "$hone" tune -w "$work/workload" -b 10m
+}
+
+test_the_library_uses_the_winner() {
+  unseat_incumbent FAULT_SLOW
+  await "a winner" has_winner
+  interrupt
+  has stdout "^$problem +[0-9]+ +[0-9.]+ +[0-9.]+ +GB/s +[0-9.]+x"
+  has stdout '1 became faster'
+  has_no_temporary_folder
+  local winner
+  winner=$(results | sed -n 's/^\* *[0-9.]* *\([a-z]*\)@[0-9]*/\1/p')
+  [[ $winner != "$incumbent" && $(choice) == "$winner" ]] || fail "the library runs $(choice)"
+}
+
+test_a_killed_run_is_resumed() {
+  unseat_incumbent FAULT_WRONG
+  await "measuring" has_rows 2
+  local workers worker before
+  workers=$(pgrep -P "$tuner")
+  kill -KILL "$tuner"
+  wait "$tuner" 2>/dev/null || true
+  for worker in $workers; do
+    await "a worker's end" is_gone "$worker"
+  done
+  before=$(results | grep -E '^  [0-9a-z]')
+  grep -q '^  wrong ' <<<"$before" || fail "the wrong result is not recorded"
+
+  start "$hone" tune -w "$work/workload" --budget 10m
+  await "more measuring" has_rows $(($(timed_rows | wc -l) + 2))
+  interrupt
+  # A repeated measurement would have changed its row.
+  [[ -z $(results | sed 's/^\*/ /' | grep -Fvxf - <(echo "$before")) ]] ||
+    fail "a row was lost or measured again"
+  has_no_temporary_folder
+}
+
+test_a_damaged_file_is_left_alone() {
+  rm -rf "$XDG_DATA_HOME"
+  start "$hone" tune -w "$work/workload"
+  await "a file" compgen -G "$XDG_DATA_HOME/hone/*.tuning" >/dev/null
+  interrupt
+  local file
+  file=$(echo "$XDG_DATA_HOME"/hone/*.tuning)
+  echo 'hone-tuning 99' >"$file"
+  refused 1 "$(basename "$file"):1" -w "$work/workload"
+  [[ $(results) == 'hone-tuning 99' ]] || fail "the file was changed"
+}
+
+test_the_budget_ends_a_run_that_hangs() {
+  rm -rf "$XDG_DATA_HOME"
+  expect 1 timeout 25 "${faulty[@]}" FAULT_HANG=-D "$hone" tune --budget 2s
+  has stderr 'within the budget'
+  has_no_temporary_folder
+}
+
+run_tests

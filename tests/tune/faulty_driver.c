@@ -1,0 +1,61 @@
+// Preloaded before OpenCL, this makes chosen kernels misbehave. FAULT_<KIND> holds a part of the
+// build options, such as "-DWORK=4 ", of the kernels that are to show that kind of fault.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): for RTLD_NEXT
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include <CL/cl.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+static bool has_fault(const char *variable, const char *options) {
+  const char *part = getenv(variable);
+  return part && options && strstr(options, part);
+}
+
+static void read_options(cl_command_queue queue, cl_kernel kernel, char *options, size_t size) {
+  cl_program program = NULL;
+  cl_device_id device = NULL;
+  clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
+  clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
+  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, size, options, NULL);
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                               const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
+                               void *data) {
+  if (has_fault("FAULT_COMPILE_ERROR", options))
+    return CL_BUILD_PROGRAM_FAILURE;
+  __typeof__(clBuildProgram) *real = NULL;
+  *(void **)&real = dlsym(RTLD_NEXT, "clBuildProgram");
+  return real(program, count, devices, options, notify, data);
+}
+
+EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                       const size_t *offset, const size_t *global,
+                                       const size_t *local, cl_uint wait_count,
+                                       const cl_event *wait_list, cl_event *event) {
+  char options[2048] = "";
+  read_options(queue, kernel, options, sizeof options);
+  if (has_fault("FAULT_CRASH", options))
+    raise(SIGSEGV);
+  // The first launch passes, as a compile worker's would otherwise take its longer deadline.
+  static int launches;
+  while (has_fault("FAULT_HANG", options) && ++launches > 1)
+    pause();
+  if (has_fault("FAULT_WRONG", options))
+    return clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, event);
+  if (has_fault("FAULT_SLOW", options))
+    nanosleep(&(struct timespec){.tv_nsec = 60000000}, NULL);
+  __typeof__(clEnqueueNDRangeKernel) *real = NULL;
+  *(void **)&real = dlsym(RTLD_NEXT, "clEnqueueNDRangeKernel");
+  return real(queue, kernel, dimensions, offset, global, local, wait_count, wait_list, event);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
