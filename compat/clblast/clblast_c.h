@@ -216,8 +216,8 @@ CLBLAST_API CLBlastZdotu(CLBLAST_DOT);
 CLBLAST_API CLBlastCdotc(CLBLAST_DOT);
 CLBLAST_API CLBlastZdotc(CLBLAST_DOT);
 
-/* An index is an unsigned int. Any other result is an element of x's type; of a complex one only
- * the real part is written. */
+/* An index is an unsigned int. Any other result is an element of x's type; a complex nrm2 or
+ * asum writes only its real part. */
 #define CLBLAST_REDUCE size_t n, CLBLAST_BUFFER(result), CLBLAST_VECTOR(x), CLBLAST_QUEUE
 CLBLAST_API CLBlastHnrm2(CLBLAST_REDUCE);
 CLBLAST_API CLBlastSnrm2(CLBLAST_REDUCE);

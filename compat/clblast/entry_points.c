@@ -58,7 +58,8 @@ static hone_transpose update_trans(CLBlastTranspose trans, hone_transpose suitab
                                                                             : TRANS(trans);
 }
 
-// The result of a reduction is a 32-bit index, or the first part of an element of x's type.
+// The result of a reduction is a 32-bit index or an element of x's type. A complex sum fills that
+// element, and a norm only its real part.
 static hone_status reduce(hone_handle handle, hone_reduction reduction, hone_type type, int64_t n,
                           cl_mem x, uint64_t x_offset, int64_t incx, cl_mem result,
                           uint64_t result_offset, HONE_EVENTS) {
@@ -70,7 +71,7 @@ static hone_status reduce(hone_handle handle, hone_reduction reduction, hone_typ
   scalar.offset = result_offset;
   if (reduction != HONE_NRM2 && reduction != HONE_ASUM && reduction != HONE_SUM) {
     scalar.type = HONE_U32;
-  } else if (type == HONE_C32 || type == HONE_C64) {
+  } else if (reduction != HONE_SUM && (type == HONE_C32 || type == HONE_C64)) {
     scalar.type = type == HONE_C32 ? HONE_F32 : HONE_F64;
     scalar.offset = 2 * (uint64_t)to_signed(result_offset);
   }

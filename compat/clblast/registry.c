@@ -75,11 +75,13 @@ static hone_status borrow_new(cl_command_queue queue, shared_handle **shared) {
   }
   atomic_init(&made->holders, 1);
 
-  shared_handle *evicted[REGISTRY_CAPACITY] = {made}; // if another thread got there first
-  int evicted_count = 1;
+  shared_handle *evicted[REGISTRY_CAPACITY];
+  int evicted_count = 0;
   pthread_mutex_lock(&lock);
   *shared = borrow_listed(queue);
-  if (!*shared) {
+  if (*shared) {
+    evicted[evicted_count++] = made; // another thread got there first
+  } else {
     evicted_count = make_room(evicted);
     put_first((entry){queue, made}, entry_count++);
     *shared = borrow_listed(queue);
