@@ -1,0 +1,279 @@
+// libclblast.so.1: status codes, events, the calls that are not BLAS, and the life of its handles.
+#include <pthread.h>
+#include <time.h>
+
+#include "clblast/clblast_c.h"
+#include "clblast/registry.h"
+#include "support/support.h"
+
+#define COLUMNS CLBlastLayoutColMajor
+#define PLAIN CLBlastTransposeNo
+
+enum { THREADS = 8 };
+
+// Squares a 2 x 2 matrix on the queue, and waits for the event alone. Safe in any thread.
+static bool squares_a_matrix(cl_context context, cl_command_queue queue) {
+  float values[8] = {1, 2, 3, 4};
+  cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, values, NULL);
+  cl_event done = NULL;
+  bool right = CLBlastSgemm(COLUMNS, PLAIN, PLAIN, 2, 2, 2, 1, buffer, 0, 2, buffer, 0, 2, 0,
+                            buffer, 4, 2, &queue, &done) == CLBlastSuccess;
+  if (right) {
+    clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof values, values, 1, &done, NULL);
+    right = values[4] == 7 && values[5] == 10 && values[6] == 15 && values[7] == 22;
+    clReleaseEvent(done);
+  }
+  clReleaseMemObject(buffer);
+  return right;
+}
+
+static cl_command_queue new_queue(cl_context context, hone_handle handle) {
+  return clCreateCommandQueue(context, hone_device(handle), 0, NULL);
+}
+
+typedef struct worker {
+  hone_handle handle;
+  pthread_barrier_t *barrier;
+  int index, wrong;
+} worker;
+
+static void run_workers(hone_handle handle, void *(*work)(void *)) {
+  pthread_barrier_t barrier;
+  pthread_t threads[THREADS];
+  worker workers[THREADS];
+  pthread_barrier_init(&barrier, NULL, THREADS);
+  for (int i = 0; i < THREADS; i++) {
+    workers[i] = (worker){handle, &barrier, i, 0};
+    assert_int_equal(pthread_create(&threads[i], NULL, work, &workers[i]), 0);
+  }
+  int wrong = 0;
+  for (int i = 0; i < THREADS; i++) {
+    pthread_join(threads[i], NULL);
+    wrong += workers[i].wrong;
+  }
+  pthread_barrier_destroy(&barrier);
+  assert_int_equal(wrong, 0);
+}
+
+static void *call_at_once(void *argument) {
+  worker *self = argument;
+  pthread_barrier_wait(self->barrier);
+  self->wrong = !squares_a_matrix(hone_context(self->handle), hone_queue(self->handle));
+  return NULL;
+}
+
+// This runs before every other test.
+static void test_threads_make_the_first_call(void **state) {
+  run_workers(*state, call_at_once);
+}
+
+// Between them the workers keep more queues than the registry lists, and one keeps emptying it.
+static void *call_on_many_queues(void *argument) {
+  enum { QUEUES = REGISTRY_CAPACITY / THREADS + 2, ROUNDS = 10 };
+  worker *self = argument;
+  cl_context context = hone_context(self->handle);
+  cl_command_queue queues[QUEUES];
+  for (int i = 0; i < QUEUES; i++)
+    queues[i] = new_queue(context, self->handle);
+  pthread_barrier_wait(self->barrier);
+  for (int round = 0; round < ROUNDS; round++) {
+    for (int i = 0; i < QUEUES; i++)
+      self->wrong += !squares_a_matrix(context, queues[i]);
+    if (self->index == 0)
+      CLBlastClearCache();
+  }
+  for (int i = 0; i < QUEUES; i++)
+    clReleaseCommandQueue(queues[i]);
+  return NULL;
+}
+
+static void test_handles_are_evicted_while_threads_call(void **state) {
+  run_workers(*state, call_on_many_queues);
+}
+
+// Whether something other than this test holds the context.
+static bool is_held(cl_context context) {
+  cl_uint references = 0;
+  clGetContextInfo(context, CL_CONTEXT_REFERENCE_COUNT, sizeof references, &references, NULL);
+  return references > 1;
+}
+
+// Releases the contexts that nothing else holds, until at most `most` are left, and returns how
+// many are. It tries for some seconds, since a driver's own threads may be slow to let go.
+static int release_free(cl_context *contexts, int count, int most) {
+  for (int tries = 0; tries < 1000; tries++) {
+    for (int i = count - 1; i >= 0; i--) {
+      if (is_held(contexts[i]))
+        continue;
+      clReleaseContext(contexts[i]);
+      contexts[i] = contexts[--count];
+    }
+    if (count <= most)
+      break;
+    nanosleep(&(const struct timespec){.tv_nsec = 10000000}, NULL);
+  }
+  return count;
+}
+
+static void test_contexts_come_and_go(void **state) {
+  cl_device_id device = hone_device(*state);
+  cl_context contexts[REGISTRY_CAPACITY + 1];
+  int count = 0;
+  for (int i = 0; i < 100; i++) {
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    cl_command_queue queue = new_queue(context, *state);
+    assert_true(squares_a_matrix(context, queue));
+    clReleaseCommandQueue(queue);
+    contexts[count] = context;
+    count = release_free(contexts, count + 1, REGISTRY_CAPACITY);
+    assert_in_range(count, 0, REGISTRY_CAPACITY);
+  }
+  assert_int_equal(CLBlastClearCache(), CLBlastSuccess);
+  assert_int_equal(release_free(contexts, count, 0), 0);
+}
+
+static void test_a_released_queue_goes_when_another_comes(void **state) {
+  cl_device_id device = hone_device(*state);
+  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+  cl_command_queue first = new_queue(context, *state);
+  // A refused call makes a handle too, and leaves the driver nothing to hold.
+  assert_int_equal(CLBlastSscal(1, 2, NULL, 0, 1, &first, NULL), CLBlastInvalidVectorX);
+  clReleaseCommandQueue(first);
+  assert_true(is_held(context));
+
+  cl_command_queue second = new_queue(hone_context(*state), *state);
+  assert_true(squares_a_matrix(hone_context(*state), second));
+  assert_false(is_held(context));
+  clReleaseCommandQueue(second);
+  clReleaseContext(context);
+}
+
+static void test_status_codes(void **state) {
+  static const double ones[] = {1, 1, 1, 1};
+  cl_command_queue queue = hone_queue(*state), no_queue = NULL;
+  cl_mem a = buffer_of(*state, HONE_F32, 4, ones), b = buffer_of(*state, HONE_F32, 4, ones),
+         c = buffer_of(*state, HONE_F32, 4, ones);
+  const size_t zero = 0;
+  const float two = 2;
+  cl_event event = NULL;
+#define REFUSED(code, routine, ...)                                                                \
+  assert_int_equal(CLBlast##routine(__VA_ARGS__, &queue, &event), CLBlast##code)
+#define GEMM(code, m, n, k, ...)                                                                   \
+  REFUSED(code, Sgemm, COLUMNS, PLAIN, PLAIN, m, n, k, 2, __VA_ARGS__)
+
+  assert_int_equal(CLBlastSscal(4, 2, a, 0, 1, NULL, NULL), CLBlastInvalidCommandQueue);
+  assert_int_equal(CLBlastSscal(4, 2, a, 0, 1, &no_queue, NULL), CLBlastInvalidCommandQueue);
+  REFUSED(InvalidValue, Sgemv, 0, PLAIN, 2, 2, 2, a, 0, 2, b, 0, 1, 0, c, 0, 1);
+
+  GEMM(InvalidDimension, 0, 2, 2, a, 0, 2, b, 0, 2, 0, c, 0, 2);
+  GEMM(InvalidDimension, 2, 0, 2, a, 0, 2, b, 0, 2, 0, c, 0, 2);
+  GEMM(InvalidDimension, 2, 2, 0, a, 0, 2, b, 0, 2, 0, c, 0, 2);
+  GEMM(InvalidLeadDimA, 2, 2, 2, a, 0, 1, b, 0, 2, 0, c, 0, 2);
+  GEMM(InvalidLeadDimB, 2, 2, 2, a, 0, 2, b, 0, 1, 0, c, 0, 2);
+  GEMM(InvalidLeadDimC, 2, 2, 2, a, 0, 2, b, 0, 2, 0, c, 0, 1);
+  GEMM(InvalidMatrixA, 2, 2, 2, NULL, 0, 2, b, 0, 2, 0, c, 0, 2);
+  GEMM(InvalidMatrixB, 2, 2, 2, a, 0, 2, NULL, 0, 2, 0, c, 0, 2);
+  GEMM(InvalidMatrixC, 2, 2, 2, a, 0, 2, b, 0, 2, 0, NULL, 0, 2);
+  GEMM(InsufficientMemoryA, 2, 2, 2, a, 1, 2, b, 0, 2, 0, c, 0, 2);
+  GEMM(InsufficientMemoryB, 2, 2, 2, a, 0, 2, b, 0, 3, 0, c, 0, 2);
+  GEMM(InsufficientMemoryC, 2, 2, 2, a, 0, 2, b, 0, 2, 0, c, 0, SIZE_MAX);
+  REFUSED(InsufficientMemoryA, Sspmv, COLUMNS, CLBlastTriangleUpper, 3, 2, a, 0, b, 0, 1, 0, c, 0,
+          1);
+  REFUSED(InsufficientMemoryA, Ssymm, COLUMNS, CLBlastSideRight, CLBlastTriangleUpper, 2, 2, 2, a,
+          1, 2, b, 0, 2, 0, c, 0, 2);
+
+  REFUSED(InvalidDimension, Saxpy, 0, 2, a, 0, 1, c, 0, 1);
+  REFUSED(InvalidIncrementX, Saxpy, 4, 2, a, 0, 0, c, 0, 1);
+  REFUSED(InvalidIncrementY, Saxpy, 4, 2, a, 0, 1, c, 0, 0);
+  REFUSED(InvalidIncrementX, Sgemv, COLUMNS, PLAIN, 2, 2, 2, a, 0, 2, b, 0, 0, 0, c, 0, 1);
+  REFUSED(InvalidIncrementZ, Shad, 4, 2, a, 0, 1, b, 0, 1, 0, c, 0, 0);
+  REFUSED(InvalidVectorX, Saxpy, 4, 2, NULL, 0, 1, c, 0, 1);
+  REFUSED(InvalidVectorY, Saxpy, 4, 2, a, 0, 1, NULL, 0, 1);
+  REFUSED(InvalidVectorZ, Shad, 4, 2, a, 0, 1, b, 0, 1, 0, NULL, 0, 1);
+  REFUSED(InsufficientMemoryX, Sscal, SIZE_MAX, 2, c, 0, 1);
+  REFUSED(InsufficientMemoryX, Sscal, 2, 2, c, 1, SIZE_MAX);
+  REFUSED(InsufficientMemoryX, Snrm2, 2, c, 0, a, 1, SIZE_MAX);
+  REFUSED(InsufficientMemoryY, Saxpy, 2, 2, a, 0, 1, c, SIZE_MAX, 1);
+  REFUSED(InsufficientMemoryZ, Shad, 4, 2, a, 0, 1, b, 0, 1, 0, c, 1, 1);
+  REFUSED(InvalidVectorScalar, Sdot, 4, NULL, 0, a, 0, 1, b, 0, 1);
+  REFUSED(InsufficientMemoryScalar, iSamax, 4, c, 4, a, 0, 1);
+  REFUSED(InsufficientMemoryScalar, Scnrm2, 2, c, SIZE_MAX / 2 + 1, a, 0, 1);
+
+  REFUSED(InvalidBatchCount, SaxpyBatched, 4, &two, a, &zero, 1, c, &zero, 1, 0);
+  REFUSED(InvalidValue, SaxpyBatched, 4, &two, a, NULL, 1, c, &zero, 1, 1);
+  REFUSED(InvalidValue, HaxpyBatched, 4, NULL, a, &zero, 1, c, &zero, 1, 1);
+  REFUSED(InvalidDimension, SgemmStridedBatched, COLUMNS, PLAIN, PLAIN, 1, 1, 1, 2, a, 0, 1, 1, b,
+          0, 1, 1, 0, c, 0, 1, 0, 2);
+  REFUSED(InvalidValue, Sim2col, 0, 1, 2, 2, 1, 1, 0, 0, 1, 1, 1, 1, a, 0, c, 0);
+  REFUSED(InvalidDimension, Sim2col, CLBlastKernelModeConvolution, 1, 0, 2, 1, 1, 0, 0, 1, 1, 1, 1,
+          a, 0, c, 0);
+  REFUSED(InsufficientMemoryC, Sconvgemm, CLBlastKernelModeConvolution, 1, 2, 2, 1, 1, 0, 0, 1, 1,
+          1, 1, 2, 1, a, 0, b, 0, c, 0);
+
+  assert_null(event);
+  assert_buffer(*state, a, HONE_F32, 4, ones);
+  assert_buffer(*state, c, HONE_F32, 4, ones);
+}
+
+static void test_omatcopy_transposes_in_place(void **state) {
+  cl_command_queue queue = hone_queue(*state);
+  cl_mem a = buffer_of(*state, HONE_F32, 6, (const double[]){1, 2, 3, 4, 5, 6});
+  assert_int_equal(
+      CLBlastSomatcopy(COLUMNS, CLBlastTransposeYes, 2, 3, 2, a, 0, 2, a, 0, 3, &queue, NULL),
+      CLBlastSuccess);
+  assert_buffer(*state, a, HONE_F32, 6, ((const double[]){2, 6, 10, 4, 8, 12}));
+}
+
+static void test_temp_buffer_size_needs_its_pointers(void **state) {
+  cl_command_queue queue = hone_queue(*state);
+  size_t size = 0;
+  assert_int_equal(
+      CLBlastSGemmTempBufferSize(COLUMNS, PLAIN, PLAIN, 2, 2, 2, 0, 2, 0, 2, 0, 2, NULL, &size),
+      CLBlastInvalidCommandQueue);
+  assert_int_equal(
+      CLBlastSGemmTempBufferSize(COLUMNS, PLAIN, PLAIN, 2, 2, 2, 0, 2, 0, 2, 0, 2, &queue, NULL),
+      CLBlastInvalidValue);
+}
+
+static void test_override_checks_names_and_changes_no_result(void **state) {
+  cl_device_id device = hone_device(*state);
+  const char *names[] = {"WGS2", "WGS1"};
+  const size_t values[] = {3, 3}; // CLBlast's own DOT gives wrong sums with these
+  const CLBlastPrecision single = CLBlastPrecisionSingle;
+  assert_int_equal(CLBlastOverrideParameters(device, "Xdot", single, 1, names, values),
+                   CLBlastMissingOverrideParameter);
+  assert_int_equal(CLBlastOverrideParameters(device, "Xdots", single, 2, names, values),
+                   CLBlastInvalidOverrideKernel);
+  assert_int_equal(CLBlastOverrideParameters(device, "Xdot", single, 2, NULL, values),
+                   CLBlastInvalidValue);
+  assert_int_equal(CLBlastOverrideParameters(device, "Xdot", 33, 2, names, values),
+                   CLBlastInvalidValue);
+  assert_int_equal(CLBlastOverrideParameters(device, "Xdot", single, 2, names, values),
+                   CLBlastSuccess);
+
+  cl_command_queue queue = hone_queue(*state);
+  cl_mem x = buffer_filled(*state, HONE_F32, 5000, 2), sum = buffer_filled(*state, HONE_F32, 1, 0);
+  assert_int_equal(CLBlastSdot(5000, sum, 0, x, 0, 1, x, 0, 1, &queue, NULL), CLBlastSuccess);
+  assert_buffer(*state, sum, HONE_F32, 1, (const double[]){20000});
+}
+
+static void test_fill_cache(void **state) {
+  assert_int_equal(CLBlastFillCache(NULL), CLBlastInvalidValue);
+  assert_int_equal(CLBlastFillCache(hone_device(*state)), CLBlastSuccess);
+  assert_true(squares_a_matrix(hone_context(*state), hone_queue(*state)));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_threads_make_the_first_call),
+      cmocka_unit_test(test_handles_are_evicted_while_threads_call),
+      cmocka_unit_test(test_contexts_come_and_go),
+      cmocka_unit_test(test_a_released_queue_goes_when_another_comes),
+      cmocka_unit_test(test_status_codes),
+      cmocka_unit_test(test_omatcopy_transposes_in_place),
+      cmocka_unit_test(test_temp_buffer_size_needs_its_pointers),
+      cmocka_unit_test(test_override_checks_names_and_changes_no_result),
+      cmocka_unit_test(test_fill_cache),
+  };
+  return cmocka_run_group_tests(tests, open_handle, close_handle);
+}

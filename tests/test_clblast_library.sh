@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# libclblast.so.1 exports what its header declares and nothing else, and can be moved with libhone.
+set -euo pipefail
+build=$1
+header=$(dirname "$0")/../compat/clblast/clblast_c.h
+[[ $(uname) == Linux ]] || exit 77
+
+diff <(grep -oE '^CLBLAST_API CLBlast\w+' "$header" | cut -d' ' -f2 | sort) \
+  <(nm -D --defined-only "$build/lib/hone/libclblast.so.1" | awk '{print $3}' | sort)
+
+moved=$(mktemp -d)
+trap 'rm -rf "$moved"' EXIT
+cp -a "$build/lib/." "$moved"
+libraries=$(env -u LD_LIBRARY_PATH ldd -r "$moved/hone/libclblast.so" 2>&1)
+if [[ $libraries != *"$moved/hone/../libhone.so"* || $libraries == *undefined* ]]; then
+  echo "libclblast.so does not get all that it needs from the libhone beside it:"
+  echo "$libraries"
+  exit 1
+fi
