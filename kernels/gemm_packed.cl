@@ -1,203 +1,139 @@
 // C = alpha A B + beta C for CPUs, after Goto: a work-group is one thread, which packs panels of A
 // and B into its own scratch memory, and multiplies them a register tile at a time.
 //
-// A panel has `width` lines (rows of A, or columns of B). For each step of K it holds their real
-// parts side by side, then their imaginary parts.
+// Complex numbers stay interleaved. A's vectors are multiplied by the real and by the imaginary
+// parts of B apart, as in a real product, and the two sums are joined, and conjugated, at the end.
 #define UNALIGNED_RUNS 1
 #include "common/forms.cl"
 
-#define TILE_M (VECTOR * TILE_VECTORS)
-#define TILE_REALS (TILE_M * TILE_N * PARTS)
+#define PER_VECTOR (VECTOR / PARTS)
+#define TILE_M (PER_VECTOR * TILE_VECTORS)
+
+#include "common/panels.cl"
 
 typedef JOIN(real, VECTOR) vector;
 
-INLINE void put_packed(global real *panel, int width, int line, int step, number value) {
-  panel[step * PARTS * width + line] = real_part(value);
-  if (IS_COMPLEX)
-    panel[(step * PARTS + 1) * width + line] = imag_part(value);
+#if IS_COMPLEX
+
+INLINE vector times_i(vector x) {
+  vector turned;
+  turned.even = -x.odd;
+  turned.odd = x.even;
+  return turned;
 }
 
-// Whole panels whose lines lie side by side, read in the order of their addresses.
-INLINE void pack_across(const matrix *from, memory corner, int width, int panels, int depth,
-                        global real *restrict packed) {
-  const int size = size_of_type(from->type);
-  const int run = MIN(width & -width, 16 / PARTS);
-  for (int step = 0; step < depth; step++) {
-    for (int panel = 0; panel < panels; panel++) {
-      memory source = corner + (step * from->at.col_stride + panel * width) * size;
-      number values[TILE_M > TILE_N ? TILE_M : TILE_N];
-      UNROLL
-      for (int line = 0; line < width; line += run)
-        read_run_at(from, run, source + line * size, &values[line]);
-      UNROLL
-      for (int line = 0; line < width; line++)
-        put_packed(packed + panel * width * depth * PARTS, width, line, step, values[line]);
-    }
-  }
+INLINE vector scale_vector(number factor, vector x) {
+  return factor.y == 0 ? factor.x * x : factor.x * x + factor.y * times_i(x);
 }
 
-// A whole panel whose steps lie side by side: blocks of four steps are turned in registers.
-INLINE int pack_along(const matrix *from, memory corner, int width, int depth,
-                      global real *restrict panel) {
-  const int size = size_of_type(from->type);
-  const int lines = MIN(width & -width, 4);
-  for (int step = 0; step + 4 <= depth; step += 4) {
-    for (int line = 0; line < width; line += lines) {
-      number values[4][4];
-      UNROLL
-      for (int i = 0; i < lines; i++)
-        read_run_at(from, 4, corner + ((line + i) * from->at.row_stride + step) * size, values[i]);
-      UNROLL
-      for (int s = 0; s < 4; s++) {
-        UNROLL
-        for (int i = 0; i < lines; i++)
-          put_packed(panel, width, line + i, step + s, values[i][s]);
-      }
-    }
-  }
-  return depth / 4 * 4;
+// From the products with B's real parts and with its imaginary parts.
+INLINE vector join_parts(const vector *sums, bool conjugate_a, bool conjugate_b) {
+  vector joined = sums[0] + times_i(conjugate_a == conjugate_b ? sums[1] : -sums[1]);
+  joined.odd = conjugate_a ? -joined.odd : joined.odd;
+  return joined;
 }
 
-// Packs `lines` x `depth` from (first_line, first_step), and fills the last panel with zeros.
-INLINE void pack(const matrix *from, int form, const window *w, int width, long first_line,
-                 int lines, long first_step, int depth, global real *packed) {
-  const bool plain =
-      form == GENERAL ||
-      (form == TRIANGULAR && is_plain_block(from, first_line, first_step, lines, depth));
-  int line = 0;
-  if (plain && from->at.row_stride == 1) {
-    pack_across(from, dense_address(from, first_line, first_step), width, lines / width, depth,
-                packed);
-    line = lines / width * width;
-  }
-  for (; line < lines; line += width) {
-    global real *panel = packed + line * depth * PARTS;
-    const int count = min(width, lines - line);
-    int step = 0;
-    if (plain && from->at.col_stride == 1 && count == width)
-      step =
-          pack_along(from, dense_address(from, first_line + line, first_step), width, depth, panel);
-    for (; step < depth; step++) {
-      UNROLL
-      for (int i = 0; i < width; i++)
-        put_packed(panel, width, i, step, ZERO);
-      NO_UNROLL
-      for (int i = 0; i < count; i++)
-        put_packed(panel, width, i, step,
-                   formed_element(from, form, w, first_line + line + i, first_step + step));
-    }
-  }
+#else
+
+INLINE vector scale_vector(number factor, vector x) {
+  return factor * x;
 }
 
+INLINE vector join_parts(const vector *sums, bool conjugate_a, bool conjugate_b) {
+  return sums[0];
+}
+
+#endif
+
+// A block of C, and where its thread keeps panels and, while K has further blocks, partial sums.
 typedef struct {
-  vector sums[TILE_N][PARTS][TILE_VECTORS];
-} register_tile;
+  matrix a, b, c; // B transposed; both read as they are stored
+  bool conjugate_a, conjugate_b;
+  window patches;
+  number alpha, beta;
+  long row, col;
+  int rows, cols;
+  global number *packed_a, *packed_b, *sums;
+} task;
 
-// One step of K. If `masked`, only rows from `low` to `high` take part.
-INLINE void multiply_step(const global vector *a, const global real *b, bool masked, int low,
-                          int high, register_tile *tile) {
-  const lanes indices = {.as_16 = (real16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)};
+typedef vector register_tile[TILE_N][TILE_VECTORS][PARTS];
+
+// One step of K. If `masked`, only the rows from `low` to `high` take part.
+INLINE void multiply_step(const global number *a, const global number *b, bool masked, real low,
+                          real high, register_tile tile) {
+  const lanes rows = {
+      .as_16 = IS_COMPLEX ? (real16)(0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7)
+                          : (real16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)};
   UNROLL
-  for (int j = 0; j < TILE_N; j++) {
+  for (int j = 0; j < TILE_N * PARTS; j++) {
     UNROLL
     for (int v = 0; v < TILE_VECTORS; v++) {
-      vector next[PARTS];
-      next[0] = a[v] * b[j] + tile->sums[j][0][v];
-#if IS_COMPLEX
-      next[1] = a[TILE_VECTORS + v] * b[j] + tile->sums[j][1][v];
-      next[0] -= a[TILE_VECTORS + v] * b[TILE_N + j];
-      next[1] += a[v] * b[TILE_N + j];
-#endif
-      const vector rows = indices.JOIN(as_, VECTOR) + (real)(v * VECTOR);
-      UNROLL
-      for (int part = 0; part < PARTS; part++) {
-        if (masked)
-          next[part] =
-              rows >= (real)low && rows <= (real)high ? next[part] : tile->sums[j][part][v];
-        tile->sums[j][part][v] = next[part];
-      }
+      vector *sum = &tile[j / PARTS][v][j % PARTS];
+      const vector next = ((const global vector *)a)[v] * ((const global real *)b)[j] + *sum;
+      const vector row = rows.JOIN(as_, VECTOR) + (real)(v * PER_VECTOR);
+      *sum = !masked ? next : (row >= low) & (row <= high) ? next : *sum;
     }
   }
 }
 
 // Adds the product of two panels to `sums`, or sets them if `first`. A triangular A meets its
 // diagonal at step `diagonal`; its zeros are skipped, so that an infinity in B does not spread.
-INLINE void multiply_panels(const global vector *a, const global real *b, int depth, bool lower,
-                            long diagonal, bool first, global vector *sums) {
-  register_tile tile;
-  vector *flat = &tile.sums[0][0][0];
-  UNROLL
-  for (int i = 0; i < TILE_REALS / VECTOR; i++)
-    flat[i] = 0;
-  int begin = 0;
-  int end = depth;
+INLINE void multiply_panels(const task *t, const global number *a, const global number *b,
+                            long depth, long diagonal, bool first, global vector *sums) {
+  register_tile tile = {0};
+  long begin = 0;
+  long end = depth;
   if (A_FORM == TRIANGULAR) {
-    const int square_begin = clamp(diagonal, 0L, (long)depth);
-    const int square_end = clamp(diagonal + TILE_M, 0L, (long)depth);
-    for (int step = square_begin; step < square_end; step++)
-      multiply_step(a + step * PARTS * TILE_VECTORS, b + step * PARTS * TILE_N, true,
-                    lower ? step - diagonal : 0, lower ? TILE_M : step - diagonal, &tile);
+    const bool lower = is_lower(&t->a);
+    const long square_begin = clamp(diagonal, 0L, depth);
+    const long square_end = clamp(diagonal + TILE_M, 0L, depth);
+    NO_UNROLL
+    for (long step = square_begin; step < square_end; step++)
+      multiply_step(a + step * TILE_M, b + step * TILE_N, true, lower ? step - diagonal : 0,
+                    lower ? TILE_M : step - diagonal, tile);
     begin = lower ? 0 : square_end;
     end = lower ? square_begin : depth;
   }
   UNROLL_BY_4
   for (long step = begin; step < end; step++)
-    multiply_step(a + step * PARTS * TILE_VECTORS, b + step * PARTS * TILE_N, false, 0, 0, &tile);
-  if (!first) {
-    UNROLL
-    for (int i = 0; i < TILE_REALS / VECTOR; i++)
-      flat[i] += sums[i];
-  }
+    multiply_step(a + step * TILE_M, b + step * TILE_N, false, 0, 0, tile);
+
   UNROLL
-  for (int i = 0; i < TILE_REALS / VECTOR; i++)
-    sums[i] = flat[i];
+  for (int i = 0; i < TILE_N * TILE_VECTORS; i++) {
+    const vector sum =
+        join_parts(tile[i / TILE_VECTORS][i % TILE_VECTORS], t->conjugate_a, t->conjugate_b);
+    sums[i] = first ? sum : sum + sums[i];
+  }
 }
 
-INLINE void write_tile(const matrix *c, long row, long col, int rows, int cols, number alpha,
-                       number beta, const global real *sums) {
+INLINE void write_tile(const task *t, long row, long col, int rows, int cols,
+                       const global number *sums) {
+  const matrix *c = &t->c;
   const bool plain = c->at.row_stride == 1 && is_plain_block(c, row, col, rows, cols);
-  const int run = MIN(VECTOR, 16 / PARTS);
+  const int vector_rows = plain ? rows / PER_VECTOR * PER_VECTOR : 0;
   NO_UNROLL
-  for (int j = 0; j < cols; j++, sums += PARTS * TILE_M) {
-    int i = 0;
-    for (; plain && i + run <= rows; i += run) {
+  for (int j = 0; j < cols; j++, sums += TILE_M) {
+    NO_UNROLL
+    for (int i = 0; i < vector_rows; i += PER_VECTOR) {
       memory to = dense_address(c, row + i, col + j);
-      number values[VECTOR], old[VECTOR];
-      UNROLL
-      for (int r = 0; r < run; r++)
-        values[r] = scale(alpha, make_number(sums[i + r], sums[(PARTS - 1) * TILE_M + i + r]));
-      if (!is_zero(beta)) {
-        load_run(C_TYPE, run, to, old);
-        UNROLL
-        for (int r = 0; r < run; r++)
-          values[r] += scale(beta, old[r]);
-      }
-      store_run(C_TYPE, run, to, values);
+      vector value = scale_vector(t->alpha, *(const global vector *)(sums + i));
+      if (!is_zero(t->beta))
+        value += scale_vector(t->beta, JOIN(load_, VECTOR)(C_TYPE, to));
+      JOIN(store_, VECTOR)(C_TYPE, to, value);
     }
     NO_UNROLL
-    for (; i < rows; i++)
+    for (int i = vector_rows; i < rows; i++)
       if (is_stored(c, row + i, col + j))
-        update_element(c, row + i, col + j,
-                       scale(alpha, make_number(sums[i], sums[(PARTS - 1) * TILE_M + i])), beta);
+        update_element(c, row + i, col + j, scale(t->alpha, sums[i]), t->beta);
   }
 }
 
 // How the work is cut: packed_grid, in src/plan/solvers/gemm_packed.c.
 typedef struct {
   long m, n, k, tasks, groups;
-  long scratch_offset, scratch_stride; // in reals
+  long scratch_offset, scratch_stride;
   int task_m, task_n, block_m, block_k;
 } grid;
-
-// A block of C, and where its thread keeps panels and, while K has further blocks, partial sums.
-typedef struct {
-  matrix a, b, c; // B transposed
-  window patches;
-  number alpha, beta;
-  long row, col;
-  int rows, cols;
-  global real *packed_a, *packed_b, *sums;
-} task;
 
 // The steps of K where some of these rows of A are not zero.
 INLINE long2 steps_of(const matrix *a, long row, int rows, long k) {
@@ -216,17 +152,17 @@ INLINE void multiply_block(const task *t, const grid *g, int top, long step, int
     return;
   pack(&t->a, A_FORM, &t->patches, TILE_M, row, rows, step, depth, t->packed_a);
 
-  global real *sums = t->sums + (g->k > g->block_k ? top * g->task_n * PARTS : 0);
+  global number *sums = t->sums + (g->k > g->block_k ? top * g->task_n : 0);
+  NO_UNROLL
   for (int j = 0; j < t->cols; j += TILE_N) {
-    for (int i = 0; i<rows; i += TILE_M, sums += g->k> g->block_k ? TILE_REALS : 0) {
+    NO_UNROLL
+    for (int i = 0; i<rows; i += TILE_M, sums += g->k> g->block_k ? TILE_M * TILE_N : 0) {
       if (is_empty_block(&t->c, row + i, t->col + j, TILE_M, TILE_N))
         continue;
-      multiply_panels((global vector *)(t->packed_a + i * depth * PARTS),
-                      t->packed_b + j * depth * PARTS, depth, is_lower(&t->a), row + i - step,
+      multiply_panels(t, t->packed_a + i * depth, t->packed_b + j * depth, depth, row + i - step,
                       step <= steps.x, (global vector *)sums);
       if (step + depth >= steps.y)
-        write_tile(&t->c, row + i, t->col + j, min(TILE_M, rows - i), min(TILE_N, t->cols - j),
-                   t->alpha, t->beta, sums);
+        write_tile(t, row + i, t->col + j, min(TILE_M, rows - i), min(TILE_N, t->cols - j), sums);
     }
   }
 }
@@ -235,37 +171,48 @@ INLINE void run_task(const task *t, const grid *g) {
   if (is_empty_block(&t->c, t->row, t->col, t->rows, t->cols))
     return;
   if (LISTED && is_zero(t->alpha)) {
+    NO_UNROLL
     for (int j = 0; j < t->cols; j++)
-      for (int i = 0; i < t->rows; i++)
-        update_element(&t->c, t->row + i, t->col + j, ZERO, t->beta);
+      NO_UNROLL
+    for (int i = 0; i < t->rows; i++)
+      update_element(&t->c, t->row + i, t->col + j, ZERO, t->beta);
     return;
   }
   const long2 steps = steps_of(&t->a, t->row, t->rows, g->k);
+  NO_UNROLL
   for (long step = steps.x; step < steps.y; step += g->block_k) {
     const int depth = min(steps.y - step, (long)g->block_k);
     pack(&t->b, GENERAL, &t->patches, TILE_N, t->col, t->cols, step, depth, t->packed_b);
+    NO_UNROLL
     for (int top = 0; top < t->rows; top += g->block_m)
       multiply_block(t, g, top, step, depth);
   }
 }
 
-KERNEL gemm_packed(const grid g, global real *scratch, number alpha, number beta, OPERAND(a),
-                   OPERAND(b), OPERAND(c), const window patches ITEMS_PARAMETER) {
+// PoCL compiles three copies of a kernel's own body, and one of a function that it calls.
+static __attribute__((noinline)) void run_tasks(uint group, const grid g, global number *scratch,
+                                                number alpha, number beta, OPERAND(a), OPERAND(b),
+                                                OPERAND(c), const window patches ITEMS_PARAMETER) {
   task t;
   t.patches = patches;
-  t.packed_a = scratch + g.scratch_offset + group_index() * g.scratch_stride;
-  t.sums = t.packed_a + g.block_m * g.block_k * PARTS;
-  t.packed_b = t.sums + (g.k > g.block_k ? g.task_m * g.task_n * PARTS : TILE_REALS);
+  t.conjugate_a = a_layout.conjugate;
+  t.conjugate_b = b_layout.conjugate;
+  t.packed_a = scratch + g.scratch_offset + group * g.scratch_stride;
+  t.sums = t.packed_a + g.block_m * g.block_k;
+  t.packed_b = t.sums + (g.k > g.block_k ? g.task_m * g.task_n : TILE_M * TILE_N);
 
   const long tasks_m = CEIL_DIV(g.m, g.task_m);
   const long tasks_n = CEIL_DIV(g.n, g.task_n);
-  const long end = (group_index() + 1) * g.tasks / g.groups;
-  for (long index = group_index() * g.tasks / g.groups; index < end; index++) {
+  const long end = (group + 1) * g.tasks / g.groups;
+  NO_UNROLL
+  for (long index = group * g.tasks / g.groups; index < end; index++) {
     const long batch = index / (tasks_m * tasks_n);
     const item own = ITEM_OF(batch);
     t.a = moved(open_matrix(a_data, A_TYPE, a_layout, batch), own.a_offset);
     t.b = moved(open_matrix(b_data, B_TYPE, b_layout, batch), own.b_offset);
     t.c = moved(open_matrix(c_data, C_TYPE, c_layout, batch), own.c_offset);
+    t.a.at.conjugate = t.b.at.conjugate = false;
+    t.c.at.row_growth = t.c.at.col_growth = 0; // known here, so the compiler drops them
     t.alpha = own.alpha;
     t.beta = own.beta;
     t.row = index % tasks_m * g.task_m;
@@ -274,4 +221,10 @@ KERNEL gemm_packed(const grid g, global real *scratch, number alpha, number beta
     t.cols = min(g.n - t.col, (long)g.task_n);
     run_task(&t, &g);
   }
+}
+
+KERNEL gemm_packed(const grid g, global number *scratch, number alpha, number beta, OPERAND(a),
+                   OPERAND(b), OPERAND(c), const window patches ITEMS_PARAMETER) {
+  run_tasks(group_index(), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,
+            c_layout, patches ITEMS_ARGUMENT);
 }

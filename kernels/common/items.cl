@@ -11,9 +11,11 @@ typedef struct {
 
 #if LISTED
 #define ITEMS_PARAMETER , const global item *items
+#define ITEMS_ARGUMENT , items
 #define ITEM_OF(batch) items[batch]
 #else
 #define ITEMS_PARAMETER
+#define ITEMS_ARGUMENT
 #define ITEM_OF(batch) common_item(alpha, beta)
 #endif
 

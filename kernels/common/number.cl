@@ -29,7 +29,12 @@
 #define UNROLL _Pragma("unroll")
 #endif
 #define UNROLL_BY_4 _Pragma("unroll 4")
+// On a CPU, a loop that the compiler vectorises by itself adds much to the first call's wait.
+#if __clang_major__ >= 8 && ON_CPU
+#define NO_UNROLL _Pragma("clang loop unroll(disable) vectorize(disable) interleave(disable)")
+#else
 #define NO_UNROLL _Pragma("unroll 1")
+#endif
 
 // NVIDIA's assembler ignores a cap on registers if it is told the size of the work-group.
 #ifdef CAPPED_REGISTERS

@@ -3,6 +3,7 @@
 
 enum { VECTOR, TILE_VECTORS, TILE_N, BLOCK_M, BLOCK_K, TASK, FILL };
 
+// The register tile is `tile_vectors` vectors, each of `vector` reals, by `tile_n` columns.
 static const hn_parameter parameters[] = {
     [VECTOR] = {"vector", HN_COMPILED, 8, HN_VALUES(2, 4, 8, 16)},
     [TILE_VECTORS] = {"tile_vectors", HN_COMPILED, 2, HN_VALUES(1, 2, 3, 4)},
@@ -20,15 +21,15 @@ static const hn_preset presets[] = {
     {HN_ON_CPU, HN_FOR(HN_TINY), "vector=8 tile_vectors=1 tile_n=8 fill=4"},
     {HN_ON_CPU, HN_FOR(HN_TINY) | HN_FOR(HN_FLAT), "vector=16 tile_vectors=1 tile_n=8"},
     {HN_ON_CPU, HN_FOR_ALL, "vector=16 tile_vectors=3 tile_n=8"},
-    {HN_ON_CPU, HN_FOR_ALL, "vector=16 tile_vectors=2 tile_n=6"},
+    {HN_ON_CPU, HN_FOR_ALL, "vector=16 tile_vectors=3 tile_n=4"},
     {HN_ON_CPU, HN_FOR_ALL, "vector=8 tile_vectors=3 tile_n=8"},
     {HN_ON_CPU, HN_FOR_ALL, "vector=8 tile_vectors=2 tile_n=6"},
     {HN_ON_CPU, HN_FOR_ALL, "vector=8 tile_vectors=3 tile_n=4"},
-    {HN_ON_CPU, HN_FOR_ALL, "vector=8 tile_vectors=1 tile_n=6 block_m=96"},
+    {HN_ON_CPU, HN_FOR_ALL, "vector=8 tile_vectors=2 tile_n=3 block_m=96"},
     {HN_ON_CPU, HN_FOR_ALL, "vector=4 tile_vectors=2 tile_n=6 block_m=96"},
-    {HN_ON_CPU, HN_FOR_ALL, "vector=4 tile_vectors=1 tile_n=6 block_m=96 block_k=128"},
+    {HN_ON_CPU, HN_FOR_ALL, "vector=4 tile_vectors=2 tile_n=3 block_m=96 block_k=128"},
     {HN_ON_CPU, HN_FOR_ALL, "vector=2 tile_vectors=2 tile_n=6 block_m=96"},
-    {HN_ON_CPU, HN_FOR_ALL, "vector=2 tile_vectors=1 tile_n=4 block_m=96 block_k=128"},
+    {HN_ON_CPU, HN_FOR_ALL, "vector=2 tile_vectors=2 tile_n=3 block_m=96 block_k=128"},
 };
 
 static const char *objection(const int *p, const hn_device *device, hone_type type) {
@@ -39,7 +40,7 @@ static const char *objection(const int *p, const hn_device *device, hone_type ty
   const int registers = native_floats == 16 ? 32 : 16;
   if (vector_floats > native_floats)
     return "the vectors are wider than the device's";
-  if ((p[TILE_N] + 1) * p[TILE_VECTORS] * parts + 1 > registers)
+  if ((p[TILE_N] * parts + 1) * p[TILE_VECTORS] + 1 > registers)
     return "it needs too many registers";
   return NULL;
 }
@@ -82,8 +83,7 @@ static int64_t thread_scratch(const packed_grid *grid, int tile_m, int tile_n) {
 }
 
 static packed_grid make_grid(hn_plan *plan, const hn_problem *problem, const int *p) {
-  const int tile_m = p[VECTOR] * p[TILE_VECTORS];
-  const int parts = hn_is_complex(problem->compute) ? 2 : 1;
+  const int tile_m = p[VECTOR] * p[TILE_VECTORS] / (hn_is_complex(problem->compute) ? 2 : 1);
   const int64_t room = hn_scratch_room(plan) / hn_size(problem->compute);
   // Tasks on a triangle differ in cost, so there must be enough of them to even out.
   const bool uneven = hn_form_of_a(problem) == HN_FORM_TRIANGULAR || !hn_is_general(&problem->c);
@@ -100,9 +100,9 @@ static packed_grid make_grid(hn_plan *plan, const hn_problem *problem, const int
       break;
   }
   grid.groups = hn_clamp(room / elements, 1, grid.groups);
-  grid.scratch_stride = elements * parts;
+  grid.scratch_stride = elements;
   grid.scratch_offset =
-      hn_scratch(plan, problem->compute, elements, grid.groups, 1, false).at.offset * parts;
+      hn_scratch(plan, problem->compute, elements, grid.groups, 1, false).at.offset;
   return grid;
 }
 
