@@ -98,9 +98,11 @@ KERNEL substitute(long m, long n, OPERAND(a), OPERAND(b)) {
   for (long top = 0; top < m; top += PANEL) {
     load_panel(&s, top, triangle, solved);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    // Every thread takes as many turns: PoCL 3.1 miscompiles this loop if some take none.
     NO_UNROLL
-    for (int c = thread_index(); c < s.cols; c += GROUP_SIZE)
-      solve_column(&s, triangle, solved[c]);
+    for (int first = 0; first < COLUMNS; first += GROUP_SIZE)
+      if (first + thread_index() < s.cols)
+        solve_column(&s, triangle, solved[first + thread_index()]);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     for (int index = thread_index(); index < PANEL * s.cols; index += GROUP_SIZE)
