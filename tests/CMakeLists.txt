@@ -36,3 +36,7 @@ foreach(script IN LISTS scripts)
   get_filename_component(name "${script}" NAME_WE)
   hone_add_test(${name} bash "${script}" "${PROJECT_BINARY_DIR}")
 endforeach()
+
+# For scripts/check-spills.sh.
+add_executable(list_kernels EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/scripts/list_kernels.c")
+target_link_libraries(list_kernels PRIVATE hone_cli -Wl,--wrap=hn_compile)
