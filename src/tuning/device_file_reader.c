@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "tuning/device_file.h"
 
-#define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789_-"
-
 typedef struct reader {
   const char *next; // the text that is still to read
   int line_number;
@@ -21,24 +19,25 @@ typedef struct reader {
 #define damaged(...) hn_fail(HONE_FILE_ERROR, NULL, __VA_ARGS__)
 
 static hone_status read_line(reader *from) {
-  const char *c = from->next;
-  size_t length = 0;
+  const char *end = strchr(from->next, '\n');
   from->line_number++;
-  for (; *c != '\n'; c++) {
-    // Without this, a row that was cut short would pass for one with fewer parameters.
-    if (!*c)
-      return damaged("the line has no end, so the file may be cut short");
-    const bool blank = *c == ' ' || *c == '\t' || *c == '\r';
-    if (!blank && ((unsigned char)*c < ' ' || *c == 0x7f))
+  // Without this, a row that was cut short would pass for one with fewer parameters.
+  if (!end)
+    return damaged("the line has no end, so the file may be cut short");
+  if (end - from->next >= HN_MAX_LINE_BYTES)
+    return damaged("the line is longer than %d bytes", HN_MAX_LINE_BYTES - 1);
+  size_t length = 0;
+  for (const char *c = from->next; c < end; c++) {
+    if ((unsigned char)*c > ' ' && *c != 0x7f)
+      from->line[length++] = *c;
+    else if (*c != ' ' && *c != '\t' && *c != '\r')
       return damaged("the line holds a control character");
-    if (length + 1 == sizeof from->line)
-      return damaged("the line is longer than %d bytes", HN_MAX_LINE_BYTES - 1);
-    if (!blank || (length > 0 && from->line[length - 1] != ' '))
-      from->line[length++] = (char)(blank ? ' ' : *c);
+    else if (length > 0 && from->line[length - 1] != ' ')
+      from->line[length++] = ' ';
   }
   length -= length > 0 && from->line[length - 1] == ' ';
   from->line[length] = '\0';
-  from->next = c + 1;
+  from->next = end + 1;
   return HONE_SUCCESS;
 }
 
@@ -53,7 +52,9 @@ static char *split(char *text, char separator) {
 
 // The length of the lower-case word that the text starts with; 0 if it is too long.
 static size_t word_length(const char *text) {
-  const size_t length = strspn(text, WORD_CHARACTERS);
+  size_t length = 0;
+  for (char c = *text; (c >= 'a' && c <= 'z') || hn_is_digit(c) || c == '_' || c == '-';)
+    c = text[++length];
   return length < HN_WORD_BYTES ? length : 0;
 }
 
@@ -121,7 +122,11 @@ static hone_status end_part(reader *from) {
   hn_section *section = from->section;
   if (!identity->vendor[0] || !from->has_kind || !identity->architecture[0] || !identity->name[0])
     return damaged("the header needs vendor, kind, architecture and device");
-  if (!section || section->row_count < 2)
+  int sorted = 1;
+  while (section && sorted < section->row_count &&
+         hn_row_order(&section->rows[sorted - 1], &section->rows[sorted]) < 0)
+    sorted++;
+  if (!section || sorted >= section->row_count)
     return HONE_SUCCESS;
   qsort(section->rows, (size_t)section->row_count, sizeof(hn_row), hn_row_order);
   for (const hn_row *row = section->rows + 1; row < section->rows + section->row_count; row++)
