@@ -151,8 +151,7 @@ test_a_killed_run_is_resumed() {
   await "more measuring" has_rows $(($(timed_rows | wc -l) + 2))
   interrupt
   # A repeated measurement would have changed its row.
-  [[ -z $(results | sed 's/^\*/ /' | grep -Fvxf - <(echo "$before")) ]] ||
-    fail "a row was lost or measured again"
+  ! grep -qFvxf <(results | sed 's/^\*/ /') <<<"$before" || fail "a row was lost or measured again"
   has_no_temporary_folder
 }
 

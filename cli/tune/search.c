@@ -1,5 +1,6 @@
 // Each question is the most promising of some hundred configurations drawn near the best so far. A
-// draw moves up to three parameters at once, since constraints tie tiles to work and to vectors.
+// draw moves several parameters at once, often the same way, since tiles, work and vectors are
+// tied.
 #include "tune/search.h"
 
 #include <math.h>
@@ -10,6 +11,7 @@
 #include "tune/surrogate.h"
 
 enum {
+  MOST_MOVES = 6,
   NEAR_DRAWS = 200,
   FAR_DRAWS = 20,
   ATTEMPTS_PER_DRAW = 8,
@@ -91,9 +93,9 @@ bool search_knows(const search *state, const hn_config *config) {
 }
 
 bool search_claim(search *state, const hn_config *config) {
-  if (find(state, config))
+  if (search_knows(state, config))
     return false;
-  if (state->count == state->capacity) {
+  if (!state->points || state->count == state->capacity) {
     const int capacity = 2 * state->capacity + 32;
     point *points = realloc(state->points, (size_t)capacity * sizeof *points);
     if (!points)
@@ -218,14 +220,22 @@ static hn_config draw_far(search *state, const question *asked) {
   return config;
 }
 
-static hn_config draw_near(search *state, const question *asked) {
+// One of the fastest or, so that the draws climb the model's slope, the best draw so far.
+static hn_config draw_origin(search *state, const question *asked) {
+  if (asked->choice.space == asked->space && random_below(state, 3) == 0)
+    return asked->choice;
   int rank = 0;
   while (rank + 1 < asked->fastest_count && random_below(state, 3) != 0)
     rank++;
-  hn_config config = state->points[asked->fastest[rank]].config;
-  for (int moves = 1 + random_below(state, 3); moves > 0; moves--) {
+  return state->points[asked->fastest[rank]].config;
+}
+
+static hn_config draw_near(search *state, const question *asked) {
+  hn_config config = draw_origin(state, asked);
+  const int trend = random_below(state, 3) - 1;
+  for (int moves = 1 + random_below(state, MOST_MOVES); moves > 0; moves--) {
     const int index = random_below(state, config.space->parameter_count);
-    const int direction = random_below(state, 2) ? 1 : -1;
+    const int direction = trend ? trend : 2 * random_below(state, 2) - 1;
     if (random_below(state, 5) == 0 || !step(&config, index, direction))
       draw_value(state, &config, index);
   }
@@ -249,7 +259,7 @@ static void consider(search *state, question *asked,
                      int attempts) {
   for (; draws > 0 && attempts > 0; attempts--) {
     const hn_config config = draw(state, asked);
-    if (!admitted(state, &config) || find(state, &config))
+    if (!admitted(state, &config) || search_knows(state, &config))
       continue;
     draws--;
     const double promise = promise_of(state, asked, &config);

@@ -10,7 +10,7 @@ static const double noise = 0.02;
 static const double least_deviation = 0.05;
 
 // The logarithm of the correlation falls by this for each step in a usual parameter.
-static const double usual_roughness = 0.2;
+static const double usual_roughness = 0.13;
 
 static double correlation(const surrogate *model, surrogate_place a, surrogate_place b) {
   double product = 1;
