@@ -6,8 +6,9 @@ add_library(hone_test_support STATIC ${support})
 target_include_directories(hone_test_support PUBLIC . "${CMOCKA_INCLUDE_DIR}")
 target_compile_definitions(hone_test_support
                            PUBLIC HONE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-target_link_libraries(hone_test_support PUBLIC $<TARGET_NAME_IF_EXISTS:hone_cli> hone_internal
-                                               "${CMOCKA_LIBRARY}")
+target_include_directories(hone_test_support SYSTEM PRIVATE "${CBLAS_INCLUDE_DIR}")
+target_link_libraries(hone_test_support PUBLIC hone_cli "${CMOCKA_LIBRARY}"
+                                        PRIVATE "${CBLAS_LIBRARY}")
 
 add_library(faulty_driver MODULE tune/faulty_driver.c)
 target_link_libraries(faulty_driver PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})

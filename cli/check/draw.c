@@ -82,6 +82,8 @@ static void draw_sizes(check_trial *trial, const check_range *range, double shri
     if (round && ranges[i][1] >= CHECK_ALIGNMENT && sizes[i] != &trial->batch)
       *sizes[i] = hn_round_up(*sizes[i] - (*sizes[i] > 1), CHECK_ALIGNMENT);
   }
+  for (int i = 0; i < HN_COUNT(sizes) && trial->setting->sizes; i++)
+    *sizes[i] = trial->setting->sizes[i];
   const int64_t chosen = check_between(&trial->random, 0, HN_COUNT(sizes) - 1);
   if (empty)
     *sizes[ranges[chosen][1] > 1 ? chosen : 0] = 0;

@@ -31,9 +31,13 @@ static bool opencl_did(check_trial *trial, cl_int error, const char *action) {
   return error == CL_SUCCESS;
 }
 
-static bool fill(check_trial *trial) {
+bool check_prepare(check_trial *trial) {
   for (unsigned i = 0; i < CHECK_OPERANDS; i++) {
     check_operand *operand = &trial->operands[i];
+    if (operand->in_place) {
+      operand->before = trial->a.before;
+      operand->after = trial->a.after;
+    }
     if (!owns_buffer(operand))
       continue;
     operand->before = malloc(check_bytes(operand));
@@ -54,14 +58,11 @@ static bool make_buffers(check_trial *trial, cl_context context) {
   for (int i = 0; i < CHECK_OPERANDS && error == CL_SUCCESS; i++) {
     check_operand *operand = &trial->operands[i];
     const cl_mem_flags access = operand->output ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
-    if (owns_buffer(operand)) {
+    if (owns_buffer(operand))
       operand->buffer = clCreateBuffer(context, access | CL_MEM_COPY_HOST_PTR, check_bytes(operand),
                                        operand->before, &error);
-    } else if (operand->in_place) {
+    else if (operand->in_place)
       operand->buffer = trial->a.buffer;
-      operand->before = trial->a.before;
-      operand->after = trial->a.after;
-    }
   }
   return opencl_did(trial, error, "make a buffer");
 }
@@ -141,8 +142,8 @@ bool check_judge(check_trial *trial) {
 }
 
 bool check_run(check_trial *trial, hone_handle handle) {
-  return fill(trial) && make_buffers(trial, hone_context(handle)) && run_first(trial, handle) &&
-         run_again(trial, handle) && check_judge(trial);
+  return check_prepare(trial) && make_buffers(trial, hone_context(handle)) &&
+         run_first(trial, handle) && run_again(trial, handle) && check_judge(trial);
 }
 
 void check_release(check_trial *trial) {

@@ -14,6 +14,7 @@ typedef struct check_setting {
   bool has_fp64;
   int64_t max_work;         // bounds a case's multiply-adds, with an element counted as several
   const check_sweep *focus; // if set, cases keep to its family and its edges
+  const int64_t *sizes;     // if set, the m, n, k and batch of every case
 } check_setting;
 
 // An operand as it enters a product.
@@ -74,7 +75,10 @@ int check_variant(const check_setting *setting, const check_routine *routine, in
 void check_draw(check_trial *trial, const check_setting *setting, const check_routine *routine,
                 hone_type type, int index, int variant);
 
-// Fills the operands, runs the case twice, and judges it. Returns whether it was right.
+// Fills the operands on the host.
+bool check_prepare(check_trial *trial);
+
+// Prepares the case, runs it twice, and judges it. Returns whether it was right.
 bool check_run(check_trial *trial, hone_handle handle);
 
 // Judges `after` against `before`, and may change `after`.

@@ -1,0 +1,62 @@
+#include "support/cases.h"
+
+#include <string.h>
+
+#include "options.h"
+#include "support/host_blas.h"
+
+enum { DEVICE_WORK = 12000000, SIMULATOR_WORK = 150000, ORDINARY_WORK = 300000, TRIES = 2000 };
+
+bool is_simulated(hone_handle handle) {
+  return strstr(cli_device_of(handle)->name, "Oclgrind") != NULL;
+}
+
+check_setting setting_for(hone_handle handle) {
+  check_setting setting = check_setting_for(cli_device_of(handle), 1);
+  setting.max_work = is_simulated(handle) ? SIMULATOR_WORK : DEVICE_WORK;
+  return setting;
+}
+
+bool can_run(const check_setting *setting, const check_routine *routine, hone_type type) {
+  return check_offers(routine, type) &&
+         (setting->has_fp64 || !hn_is_double(check_compute_type(routine, type)));
+}
+
+hone_type plainest_type(const check_routine *routine) {
+  return check_offers(routine, HONE_F32) ? HONE_F32 : HONE_C32;
+}
+
+bool find_case(check_trial *trial, const check_setting *setting, const check_routine *routine,
+               hone_type type, int variant, bool (*suits)(const check_trial *trial)) {
+  for (int index = 0; index < TRIES && can_run(setting, routine, type); index++) {
+    check_draw(trial, setting, routine, type, index, variant);
+    if (suits(trial))
+      return true;
+  }
+  return false;
+}
+
+bool is_ordinary(const check_trial *trial) {
+  return !trial->idle && !trial->zero_alpha && trial->m > 0 && trial->n > 0 && trial->k > 0 &&
+         trial->batch > 0 && trial->work <= ORDINARY_WORK;
+}
+
+void assert_right(hone_handle handle, check_trial *trial) {
+  const char *culprit = "Hone";
+  if (check_run(trial, handle) && host_covers(trial)) {
+    culprit = "the host BLAS";
+    host_run(trial);
+    check_judge(trial);
+  }
+  check_release(trial);
+  if (trial->failure[0])
+    fail_msg("%s is wrong in %s", culprit, trial->failure);
+}
+
+void assert_family_right(hone_handle handle, check_sweep sweep) {
+  char failure[CHECK_FAILURE_BYTES];
+  if (sweep.max_work == 0)
+    sweep.max_work = setting_for(handle).max_work;
+  if (!check_family(handle, &sweep, failure))
+    fail_msg("%s", failure);
+}

@@ -1,0 +1,37 @@
+// Running the checker's cases from a test.
+#ifndef HONE_TESTS_CASES_H
+#define HONE_TESTS_CASES_H
+
+#include "check/form.h"
+#include "support/support.h"
+
+// Each variant costs compiles, so tests share these two unless they need more.
+enum { ALIGNED = 0, UNALIGNED = 1 };
+
+// Oclgrind, which is some ten thousand times slower than a device.
+bool is_simulated(hone_handle handle);
+
+// With cases small enough for the device.
+check_setting setting_for(hone_handle handle);
+
+// Whether the routine has the precision, and the device can compute in it.
+bool can_run(const check_setting *setting, const check_routine *routine, hone_type type);
+
+// Single precision, or complex for a routine that has no real form.
+hone_type plainest_type(const check_routine *routine);
+
+// Draws the first case of the variant that suits. Returns false if none does.
+bool find_case(check_trial *trial, const check_setting *setting, const check_routine *routine,
+               hone_type type, int variant, bool (*suits)(const check_trial *trial));
+
+// Whether the case has something to compute, and is small.
+bool is_ordinary(const check_trial *trial);
+
+// Runs a case and releases it. Fails the test unless Hone is within the bounds, and the host BLAS
+// too if it has the routine.
+void assert_right(hone_handle handle, check_trial *trial);
+
+// Fails the test unless check_family passes.
+void assert_family_right(hone_handle handle, check_sweep sweep);
+
+#endif
