@@ -43,7 +43,8 @@ bool is_ordinary(const check_trial *trial) {
 
 void assert_right(hone_handle handle, check_trial *trial) {
   const char *culprit = "Hone";
-  if (check_run(trial, handle) && host_covers(trial)) {
+  const bool intercepted = trial->routine->call != check_find_routine(trial->routine->name)->call;
+  if (check_run(trial, handle) && !intercepted && host_covers(trial)) {
     culprit = "the host BLAS";
     host_run(trial);
     check_judge(trial);
@@ -53,10 +54,39 @@ void assert_right(hone_handle handle, check_trial *trial) {
     fail_msg("%s is wrong in %s", culprit, trial->failure);
 }
 
+int assert_each_routine(hone_handle handle, bool (*suits)(const check_trial *trial),
+                        void (*adjust)(check_trial *trial)) {
+  const check_setting setting = setting_for(handle);
+  int count = 0;
+  for (int r = 0; r < check_routine_count; r++) {
+    const check_routine *routine = &check_routines[r];
+    check_trial trial;
+    if (!find_case(&trial, &setting, routine, plainest_type(routine), UNALIGNED, suits))
+      continue;
+    if (adjust)
+      adjust(&trial);
+    assert_right(handle, &trial);
+    count++;
+  }
+  return count;
+}
+
 void assert_family_right(hone_handle handle, check_sweep sweep) {
   char failure[CHECK_FAILURE_BYTES];
   if (sweep.max_work == 0)
     sweep.max_work = setting_for(handle).max_work;
   if (!check_family(handle, &sweep, failure))
     fail_msg("%s", failure);
+}
+
+void intercept(check_trial *trial,
+               hone_status (*call)(hone_handle handle, const check_trial *t, HONE_EVENTS)) {
+  static _Thread_local check_routine stand_in;
+  stand_in = *trial->routine;
+  stand_in.call = call;
+  trial->routine = &stand_in;
+}
+
+hone_status original_call(hone_handle handle, const check_trial *t, HONE_EVENTS) {
+  return check_find_routine(t->routine->name)->call(handle, t, wait_count, wait_list, event);
 }

@@ -27,9 +27,19 @@ bool find_case(check_trial *trial, const check_setting *setting, const check_rou
 // Whether the case has something to compute, and is small.
 bool is_ordinary(const check_trial *trial);
 
+// Runs, for each routine in its plainest type, the first unaligned case that suits, after `adjust`
+// if that is set. Returns how many routines had such a case.
+int assert_each_routine(hone_handle handle, bool (*suits)(const check_trial *trial),
+                        void (*adjust)(check_trial *trial));
+
 // Runs a case and releases it. Fails the test unless Hone is within the bounds, and the host BLAS
 // too if it has the routine.
 void assert_right(hone_handle handle, check_trial *trial);
+
+// Sends the case's calls to `call`, which can go on to original_call.
+void intercept(check_trial *trial,
+               hone_status (*call)(hone_handle handle, const check_trial *t, HONE_EVENTS));
+hone_status original_call(hone_handle handle, const check_trial *t, HONE_EVENTS);
 
 // Fails the test unless check_family passes.
 void assert_family_right(hone_handle handle, check_sweep sweep);

@@ -102,8 +102,8 @@ bool host_covers(const check_trial *trial) {
   const char *name = trial->routine->name;
   if (!host_has(trial->routine, trial->type))
     return false;
-  if (trial->m == 0 || trial->n == 0) // the reference's row-major CGEMV never returns
-    return !hn_is_complex(trial->type);
+  if (hn_is_complex(trial->type) && (trial->m == 0 || trial->n == 0))
+    return false;                            // the reference's row-major CGEMV never returns
   if (check_has(trial->routine, CHECK_WIDE)) // OpenBLAS sums partly in single precision
     return trial->whole;
   if (!strcmp(name, "nrm2")) // OpenBLAS takes any other vector as empty

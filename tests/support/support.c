@@ -108,6 +108,23 @@ void expect_buffer(hone_handle handle, cl_mem buffer, hone_type type, int64_t co
     _fail(file, line);
 }
 
+double read_value(hone_handle handle, cl_mem buffer, hone_type type) {
+  double parts[2] = {0};
+  read_buffer(handle, buffer, type, 1, parts);
+  return parts[0];
+}
+
+hone_handle open_sibling(hone_handle handle, cl_command_queue_properties properties) {
+  cl_command_queue queue =
+      clCreateCommandQueue(hone_context(handle), hone_device(handle), properties, NULL);
+  hone_handle sibling = NULL;
+  if (queue) {
+    hone_create(queue, &sibling);
+    clReleaseCommandQueue(queue);
+  }
+  return sibling;
+}
+
 void release_buffers(void) {
   hn_lock(&buffers_lock);
   while (buffer_count > 0)

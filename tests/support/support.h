@@ -12,6 +12,9 @@
 
 #include "hone.h"
 
+// The last three arguments of a routine that waits for nothing and gives no event.
+#define NO_EVENTS 0, NULL, NULL
+
 // Fixtures that keep a handle on the default device in *state.
 int open_handle(void **state);
 int close_handle(void **state);
@@ -40,6 +43,12 @@ void read_buffer(hone_handle handle, cl_mem buffer, hone_type type, int64_t coun
 
 void expect_buffer(hone_handle handle, cl_mem buffer, hone_type type, int64_t count,
                    const double *values, const char *file, int line);
+
+// The first element of a buffer of a real type, or of indices.
+double read_value(hone_handle handle, cl_mem buffer, hone_type type);
+
+// A handle on the same context, with a queue of its own. NULL if the device has no such queues.
+hone_handle open_sibling(hone_handle handle, cl_command_queue_properties properties);
 
 // Releases every buffer made above. close_handle does so too.
 void release_buffers(void);
