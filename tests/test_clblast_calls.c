@@ -116,8 +116,9 @@ static int release_free(cl_context *contexts, int count, int most) {
 }
 
 static void test_contexts_come_and_go(void **state) {
+  enum { MOST_HELD = REGISTRY_CAPACITY / 2 }; // so the capacity alone does not pass this test
   cl_device_id device = hone_device(*state);
-  cl_context contexts[REGISTRY_CAPACITY + 1];
+  cl_context contexts[MOST_HELD + 1];
   int count = 0;
   for (int i = 0; i < 100; i++) {
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
@@ -125,8 +126,8 @@ static void test_contexts_come_and_go(void **state) {
     assert_true(squares_a_matrix(context, queue));
     clReleaseCommandQueue(queue);
     contexts[count] = context;
-    count = release_free(contexts, count + 1, REGISTRY_CAPACITY);
-    assert_in_range(count, 0, REGISTRY_CAPACITY);
+    count = release_free(contexts, count + 1, MOST_HELD);
+    assert_in_range(count, 0, MOST_HELD);
   }
   assert_int_equal(CLBlastClearCache(), CLBlastSuccess);
   assert_int_equal(release_free(contexts, count, 0), 0);

@@ -12,9 +12,11 @@ typedef struct entry {
   shared_handle *shared;
 } entry;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static entry entries[REGISTRY_CAPACITY]; // the most recently used first
-static int entry_count;
+static struct {
+  pthread_mutex_t lock;
+  entry entries[REGISTRY_CAPACITY]; // the most recently used first
+  int count;
+} registry = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 void registry_give_back(shared_handle *shared) {
   if (atomic_fetch_sub(&shared->holders, 1) > 1)
@@ -25,46 +27,24 @@ void registry_give_back(shared_handle *shared) {
 
 // Puts an entry first, by moving the `displaced` entries that were before its place.
 static void put_first(entry first, int displaced) {
-  memmove(&entries[1], &entries[0], (size_t)displaced * sizeof first);
-  entries[0] = first;
+  memmove(&registry.entries[1], &registry.entries[0], (size_t)displaced * sizeof first);
+  registry.entries[0] = first;
 }
 
 // The caller holds the lock.
-static shared_handle *borrow_listed(cl_command_queue queue) {
-  for (int i = 0; i < entry_count; i++) {
-    if (entries[i].queue != queue)
+static bool borrow_listed(cl_command_queue queue, shared_handle **shared) {
+  for (int i = 0; i < registry.count; i++) {
+    if (registry.entries[i].queue != queue)
       continue;
-    put_first(entries[i], i);
-    atomic_fetch_add(&entries[0].shared->holders, 1);
-    return entries[0].shared;
+    put_first(registry.entries[i], i);
+    *shared = registry.entries[0].shared;
+    atomic_fetch_add(&(*shared)->holders, 1);
+    return true;
   }
-  return NULL;
+  return false;
 }
 
-// Whether the program has released the queue, so that only its handle keeps it and its context.
-// Some drivers add references of their own; the registry's capacity is then the only bound.
-static bool is_abandoned(cl_command_queue queue) {
-  cl_uint references = 0;
-  clGetCommandQueueInfo(queue, CL_QUEUE_REFERENCE_COUNT, sizeof references, &references, NULL);
-  return references == 1;
-}
-
-// Unlists the abandoned handles, and the stalest if there is still no room. The caller holds the
-// lock, and gives the `evicted` back after releasing it. Returns their number.
-static int make_room(shared_handle *evicted[REGISTRY_CAPACITY]) {
-  int kept = 0, evicted_count = 0;
-  for (int i = 0; i < entry_count; i++) {
-    if (kept == REGISTRY_CAPACITY - 1 || is_abandoned(entries[i].queue))
-      evicted[evicted_count++] = entries[i].shared;
-    else
-      entries[kept++] = entries[i];
-  }
-  entry_count = kept;
-  return evicted_count;
-}
-
-// The new handle is made before any old one goes, so that it inherits their context's kernels.
-static hone_status borrow_new(cl_command_queue queue, shared_handle **shared) {
+static hone_status make_shared(cl_command_queue queue, shared_handle **shared) {
   shared_handle *made = malloc(sizeof *made);
   if (!made)
     return HONE_OUT_OF_MEMORY;
@@ -74,38 +54,80 @@ static hone_status borrow_new(cl_command_queue queue, shared_handle **shared) {
     return status;
   }
   atomic_init(&made->holders, 1);
+  *shared = made;
+  return HONE_SUCCESS;
+}
+
+// Whether the program has released the queue, so that only its handle keeps it and its context.
+static bool is_abandoned(cl_command_queue queue) {
+  cl_uint references = 0;
+  clGetCommandQueueInfo(queue, CL_QUEUE_REFERENCE_COUNT, sizeof references, &references, NULL);
+  return references == 1;
+}
+
+// Whether the program has moved to another context on the same device, and may be done with `old`.
+static bool is_superseded(hone_handle old, hone_handle newcomer) {
+  return hone_device(old) == hone_device(newcomer) && hone_context(old) != hone_context(newcomer);
+}
+
+// Unlists the abandoned handles, and the stalest if there is still no room. On some drivers scratch
+// memory retains the queue that last used it, which hides that the queue is abandoned. So a
+// superseded handle is exchanged for a fresh one, with its kernels and without its scratch.
+// The caller holds the lock, and gives the `evicted` back after releasing it. Returns their number.
+static int make_room(hone_handle newcomer, shared_handle *evicted[REGISTRY_CAPACITY]) {
+  int kept = 0, evicted_count = 0;
+  for (int i = 0; i < registry.count; i++) {
+    entry listed = registry.entries[i];
+    shared_handle *const old = listed.shared;
+    const bool stays = kept < REGISTRY_CAPACITY - 1 && !is_abandoned(listed.queue);
+    const bool exchanged = stays && is_superseded(old->handle, newcomer) &&
+                           make_shared(listed.queue, &listed.shared) == HONE_SUCCESS;
+    if (stays)
+      registry.entries[kept++] = listed;
+    if (!stays || exchanged)
+      evicted[evicted_count++] = old;
+  }
+  registry.count = kept;
+  return evicted_count;
+}
+
+// The new handle is made before any old one goes, so that it inherits their context's kernels.
+static hone_status borrow_new(cl_command_queue queue, shared_handle **shared) {
+  shared_handle *made = NULL;
+  const hone_status status = make_shared(queue, &made);
+  if (status != HONE_SUCCESS)
+    return status;
 
   shared_handle *evicted[REGISTRY_CAPACITY];
   int evicted_count = 0;
-  pthread_mutex_lock(&lock);
-  *shared = borrow_listed(queue);
-  if (*shared) {
+  pthread_mutex_lock(&registry.lock);
+  if (borrow_listed(queue, shared)) {
     evicted[evicted_count++] = made; // another thread got there first
   } else {
-    evicted_count = make_room(evicted);
-    put_first((entry){queue, made}, entry_count++);
-    *shared = borrow_listed(queue);
+    evicted_count = make_room(made->handle, evicted);
+    put_first((entry){queue, made}, registry.count++);
+    borrow_listed(queue, shared);
   }
-  pthread_mutex_unlock(&lock);
+  pthread_mutex_unlock(&registry.lock);
   for (int i = 0; i < evicted_count; i++)
     registry_give_back(evicted[i]);
   return HONE_SUCCESS;
 }
 
 hone_status registry_borrow(cl_command_queue queue, shared_handle **shared) {
-  pthread_mutex_lock(&lock);
-  *shared = borrow_listed(queue);
-  pthread_mutex_unlock(&lock);
-  return *shared ? HONE_SUCCESS : borrow_new(queue, shared);
+  pthread_mutex_lock(&registry.lock);
+  const bool listed = borrow_listed(queue, shared);
+  pthread_mutex_unlock(&registry.lock);
+  return listed ? HONE_SUCCESS : borrow_new(queue, shared);
 }
 
 void registry_clear(void) {
   entry cleared[REGISTRY_CAPACITY];
-  pthread_mutex_lock(&lock);
-  const int count = entry_count;
-  memcpy(cleared, entries, sizeof cleared);
-  entry_count = 0;
-  pthread_mutex_unlock(&lock);
+  pthread_mutex_lock(&registry.lock);
+  const int count = registry.count;
+  memcpy(cleared, registry.entries, sizeof cleared);
+  registry.count = 0;
+  pthread_mutex_unlock(&registry.lock);
   for (int i = 0; i < count; i++)
     registry_give_back(cleared[i].shared);
 }
