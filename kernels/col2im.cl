@@ -10,6 +10,8 @@ INLINE int position_of(int pixel, int tap, int pad, int stride, int dilation, in
 
 KERNEL col2im(long pixels, uint groups_each, number beta, OPERAND(patches), OPERAND(image),
               const window w) {
+  if (is_spare_group())
+    return;
   const uint batch = group_index() / groups_each;
   const long pixel = (long)(group_index() % groups_each) * GROUP_SIZE + thread_index();
   if (pixel >= pixels)

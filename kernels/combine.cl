@@ -5,6 +5,8 @@
 KERNEL combine(long m, long n, long elements, uint splits, uint helpers, number alpha, number beta,
                OPERAND(partial), OPERAND(c)) {
   local number sums[GROUP_SIZE];
+  if (is_spare_group())
+    return;
   const uint width = GROUP_SIZE / helpers;
   const uint helper = thread_index() / width;
   const long index = (long)group_index() * width + thread_index() % width;

@@ -5,6 +5,8 @@
 
 KERNEL copy_matrix(long m, long n, long a_rows, long a_cols, number alpha, OPERAND(a), OPERAND(b),
                    const window patches) {
+  if (is_spare_group())
+    return;
   const sweep_place first = first_place(m, n);
   const matrix a = open_matrix(a_data, A_TYPE, a_layout, first.batch);
   const matrix b = open_matrix(b_data, C_TYPE, b_layout, first.batch);

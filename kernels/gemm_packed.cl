@@ -225,6 +225,8 @@ static __attribute__((noinline)) void run_tasks(uint group, const grid g, global
 
 KERNEL gemm_packed(const grid g, global number *scratch, number alpha, number beta, OPERAND(a),
                    OPERAND(b), OPERAND(c), const window patches ITEMS_PARAMETER) {
+  if (is_spare_group())
+    return;
   run_tasks(group_index(), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,
             c_layout, patches ITEMS_ARGUMENT);
 }

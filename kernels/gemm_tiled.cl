@@ -285,6 +285,8 @@ KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, 
                   const window patches ITEMS_PARAMETER) {
   local number a_tiles[BUFFERS * TILE_K * A_PITCH] __attribute__((aligned(32)));
   local number b_tiles[BUFFERS * TILE_K * B_PITCH] __attribute__((aligned(32)));
+  if (is_spare_group())
+    return;
 
   const uint tiles_m = CEIL_DIV(m, TILE_M);
   const uint tiles_n = CEIL_DIV(n, TILE_N);

@@ -51,6 +51,8 @@ INLINE number edge_sum(const matrix *a, const matrix *x, long i, long begin, lon
 KERNEL gemv_n(long m, long n, long split_n, uint splits, number alpha, number beta, OPERAND(a),
               OPERAND(x), OPERAND(y)) {
   local number shared[THREADS_N][TILE_M];
+  if (is_spare_group())
+    return;
   const uint tiles = CEIL_DIV(m, TILE_M);
   const uint result = group_index() / tiles;
   const long top = (long)(group_index() % tiles) * TILE_M;

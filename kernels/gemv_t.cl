@@ -52,6 +52,8 @@ INLINE number edge_sum(const matrix *a, const matrix *x, long j, long begin, lon
 KERNEL gemv_t(long m, long n, long split_m, uint splits, number alpha, number beta, OPERAND(a),
               OPERAND(x), OPERAND(y)) {
   local number shared[TILE_N][THREADS_M + 1];
+  if (is_spare_group())
+    return;
   const uint tiles = CEIL_DIV(n, TILE_N);
   const uint result = group_index() / tiles;
   const long left = (long)(group_index() % tiles) * TILE_N;

@@ -73,6 +73,8 @@ INLINE void map_runs(const mapping *m, long first, int count, int run, int gap) 
 
 KERNEL map(long n, uint rounds, uint groups_each, number alpha, number beta, OPERAND(x), OPERAND(y),
            OPERAND(z) ITEMS_PARAMETER) {
+  if (is_spare_group())
+    return;
   const uint batch = group_index() / groups_each;
   const item own = ITEM_OF(batch);
   mapping m;

@@ -18,6 +18,8 @@ INLINE number second(const matrix *vector, long i) {
 }
 
 KERNEL rank_update(long m, long n, number alpha, OPERAND(x), OPERAND(y), OPERAND(a)) {
+  if (is_spare_group())
+    return;
   const sweep_place first = first_place(m, n);
   const matrix x = open_matrix(x_data, A_TYPE, x_layout, first.batch);
   const matrix y = open_matrix(y_data, B_TYPE, y_layout, first.batch);

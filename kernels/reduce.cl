@@ -44,6 +44,8 @@ INLINE state reduce_range(const matrix *x, const matrix *y, long i, long end) {
 KERNEL reduce(long n, long share, uint groups_each, uint partial_count, number addend, OPERAND(x),
               OPERAND(y), OPERAND(result), memory scratch, long scratch_offset) {
   local state shared[GROUP_SIZE];
+  if (is_spare_group())
+    return;
   global state *partials = (global state *)(scratch + scratch_offset);
   const uint batch = group_index() / groups_each;
   const matrix x = open_matrix(x_data, A_TYPE, x_layout, batch);

@@ -19,6 +19,8 @@ INLINE number direction(number x) {
 }
 
 KERNEL rotg(OPERAND(a), OPERAND(b), OPERAND(c), OPERAND(s)) {
+  if (is_spare_group())
+    return;
   memory a_place = open_matrix(a_data, A_TYPE, a_layout, 0).origin;
   memory b_place = open_matrix(b_data, A_TYPE, b_layout, 0).origin;
   const number a = load(A_TYPE, a_place);

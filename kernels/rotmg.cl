@@ -58,6 +58,8 @@ INLINE real get(memory data, layout at) {
 }
 
 KERNEL rotmg(OPERAND(d1), OPERAND(d2), OPERAND(x1), OPERAND(y1), OPERAND(param)) {
+  if (is_spare_group())
+    return;
   const real d1 = get(d1_data, d1_layout);
   const real d2 = get(d2_data, d2_layout);
   const real y1 = get(y1_data, y1_layout);

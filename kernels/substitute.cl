@@ -94,8 +94,10 @@ KERNEL substitute(long m, long n, OPERAND(a), OPERAND(b)) {
   s.cols = min(n - s.left, (long)COLUMNS);
   s.reach = min(-s.a.at.first_diagonal, (long)PANEL);
 
+  // PoCL cannot compile an early return before this loop.
+  const long end = is_spare_group() ? 0 : m;
   NO_UNROLL
-  for (long top = 0; top < m; top += PANEL) {
+  for (long top = 0; top < end; top += PANEL) {
     load_panel(&s, top, triangle, solved);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     // Every thread takes as many turns: PoCL 3.1 miscompiles this loop if some take none.

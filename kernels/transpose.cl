@@ -7,6 +7,8 @@
 KERNEL transpose(long m, long n, long a_rows, long a_cols, uint shuffle, number alpha, OPERAND(a),
                  OPERAND(b)) {
   local number tile[TILE][TILE + PAD];
+  if (is_spare_group())
+    return;
   const uint tiles_m = CEIL_DIV(m, TILE);
   const uint tiles_n = CEIL_DIV(n, TILE);
   const uint batch = group_index() / tiles_m / tiles_n;

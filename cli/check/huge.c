@@ -35,16 +35,17 @@ static hone_status did(cl_int error, const char *action) {
   return error == CL_SUCCESS ? HONE_SUCCESS : hn_fail_opencl(error, action);
 }
 
-// In pieces, so as not to depend on a driver's own 64-bit arithmetic.
+// By writing from the host: clEnqueueFillBuffer faults past 4 GiB on NVIDIA's driver 580.
 static hone_status fill(const stage *s, cl_mem buffer, int64_t first, int64_t count, double value) {
   const cl_half half = hone_half_from_double(value);
+  for (int64_t i = 0; i < hn_min(CHUNK, count); i++)
+    s->chunk[i] = half;
   for (int64_t done = 0; done < count; done += CHUNK)
-    HN_TRY(
-        did(clEnqueueFillBuffer(hone_queue(s->handle), buffer, &half, sizeof half,
-                                (size_t)(first + done) * sizeof half,
-                                (size_t)hn_min(CHUNK, count - done) * sizeof half, 0, NULL, NULL),
-            "fill a buffer"));
-  return did(clFinish(hone_queue(s->handle)), "fill a buffer");
+    HN_TRY(did(clEnqueueWriteBuffer(
+                   hone_queue(s->handle), buffer, CL_TRUE, (size_t)(first + done) * sizeof half,
+                   (size_t)hn_min(CHUNK, count - done) * sizeof half, s->chunk, 0, NULL, NULL),
+               "fill a buffer"));
+  return HONE_SUCCESS;
 }
 
 static hone_status fetch(const stage *s, cl_mem buffer, int64_t first_byte, size_t bytes,

@@ -1,6 +1,8 @@
 // `number`, the type that a kernel computes in, and its arithmetic.
-// The host defines COMPUTE, GROUP_SIZE and ON_CPU for every kernel.
+// The host defines COMPUTE for every kernel.
 #pragma once
+
+#include "common/kernel.cl"
 
 // hone_type
 #define F16 1
@@ -15,34 +17,6 @@
 #define IS_DOUBLE (COMPUTE == F64 || COMPUTE == C64)
 #define PARTS (IS_COMPLEX ? 2 : 1)
 
-#define JOIN_TOKENS(a, b) a##b
-#define JOIN(a, b) JOIN_TOKENS(a, b)
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define CEIL_DIV(a, b) (((a) + (b)-1) / (b))
-
-// Helpers take types and widths as plain arguments, which fold away once the helper is inlined.
-#define INLINE static inline __attribute__((always_inline))
-// Clang takes a plain `unroll` as leave to unroll in part, before inlining has fixed the count.
-#if __clang_major__ >= 8
-#define UNROLL _Pragma("clang loop unroll(full)")
-#else
-#define UNROLL _Pragma("unroll")
-#endif
-#define UNROLL_BY_4 _Pragma("unroll 4")
-// On a CPU, a loop that the compiler vectorises by itself adds much to the first call's wait.
-#if __clang_major__ >= 8 && ON_CPU
-#define NO_UNROLL _Pragma("clang loop unroll(disable) vectorize(disable) interleave(disable)")
-#else
-#define NO_UNROLL _Pragma("unroll 1")
-#endif
-
-// NVIDIA's assembler ignores a cap on registers if it is told the size of the work-group.
-#ifdef CAPPED_REGISTERS
-#define KERNEL kernel void
-#else
-#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-#endif
-
 #if IS_DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define REAL double
@@ -56,15 +30,6 @@ typedef JOIN(REAL, 2) real2;
 typedef JOIN(REAL, 4) real4;
 typedef JOIN(REAL, 8) real8;
 typedef JOIN(REAL, 16) real16;
-
-// The launcher cuts a huge grid into pieces, and passes each piece's first group as this offset.
-INLINE uint group_index(void) {
-  return (uint)get_global_offset(1) + (uint)get_group_id(0);
-}
-
-INLINE uint thread_index(void) {
-  return GROUP_SIZE == 1 ? 0 : (uint)get_local_id(0) % GROUP_SIZE;
-}
 
 #if IS_COMPLEX
 

@@ -6,9 +6,7 @@
 
 #include "base/error.h"
 #include "base/integer.h"
-
-// Some drivers count work-items in 32 bits, so a larger step goes in pieces.
-enum { MAX_WORK_ITEMS = 1 << 30 };
+#include "runtime/grid.h"
 
 // The commands of one call so far.
 typedef struct chain {
@@ -30,6 +28,7 @@ hone_status hn_launcher_init(hn_launcher *launcher, cl_command_queue queue, cl_c
     return hn_fail_opencl(error, "retain the queue");
   launcher->queue = queue;
   launcher->out_of_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
+  launcher->fixed_width = hn_fixed_width(device);
   hn_scratch_init(&launcher->scratch, context, device);
   return HONE_SUCCESS;
 }
@@ -62,29 +61,24 @@ static cl_int set_arguments(const hn_step *step, cl_mem scratch) {
   return error;
 }
 
-// A piece learns its first group from the offset of a second dimension: see group_index().
-static cl_int enqueue_piece(chain *commands, const hn_kernel *kernel, int64_t first_group,
-                            int64_t groups, bool with_event) {
-  const size_t offset[] = {0, (size_t)first_group};
-  const size_t local[] = {(size_t)kernel->variant.group_size, 1};
-  const size_t global[] = {(size_t)groups *local[0], 1};
-  cl_event event = NULL;
-  const cl_int error = clEnqueueNDRangeKernel(
-      commands->launcher->queue, kernel->object, first_group ? 2 : 1, first_group ? offset : NULL,
-      global, local, commands->wait_count, commands->wait_list, with_event ? &event : NULL);
-  if (error == CL_SUCCESS)
-    advance(commands, event);
-  return error;
-}
-
 static cl_int enqueue_step(chain *commands, const hn_step *step, bool with_event) {
-  const int64_t piece = MAX_WORK_ITEMS / step->kernel->variant.group_size;
-  hn_lock(&step->kernel->lock);
+  const hn_launcher *launcher = commands->launcher;
+  hn_kernel *kernel = step->kernel;
+  hn_lock(&kernel->lock);
   cl_int error = set_arguments(step, commands->scratch);
-  for (int64_t first = 0; first < step->groups && error == CL_SUCCESS; first += piece)
-    error = enqueue_piece(commands, step->kernel, first, hn_min(piece, step->groups - first),
-                          with_event);
-  hn_unlock(&step->kernel->lock);
+  for (int64_t first = 0; first < step->groups && error == CL_SUCCESS;) {
+    const hn_grid grid =
+        hn_grid_piece(launcher->fixed_width, kernel->variant.group_size, first, step->groups);
+    cl_event event = NULL;
+    error = clEnqueueNDRangeKernel(launcher->queue, kernel->object, grid.dimensions,
+                                   grid.dimensions > 1 ? grid.offset : NULL, grid.global,
+                                   grid.local, commands->wait_count, commands->wait_list,
+                                   with_event ? &event : NULL);
+    if (error == CL_SUCCESS)
+      advance(commands, event);
+    first += grid.groups;
+  }
+  hn_unlock(&kernel->lock);
   return error;
 }
 

@@ -15,6 +15,7 @@ typedef struct hn_events {
 typedef struct hn_launcher {
   cl_command_queue queue;
   bool out_of_order;
+  int fixed_width; // of every grid, or 0
   hn_scratch_pool scratch;
 } hn_launcher;
 

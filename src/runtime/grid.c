@@ -1,0 +1,31 @@
+#include "runtime/grid.h"
+
+#include <string.h>
+
+#include "base/integer.h"
+
+enum { MAX_WORK_ITEMS = 1 << 30, POCL_WIDTH = 256 };
+
+int hn_fixed_width(const hn_device *device) {
+  const bool pocl = strcmp(device->platform, "Portable Computing Language") == 0;
+  return pocl && device->kind == HN_CPU ? POCL_WIDTH : 0;
+}
+
+hn_grid hn_grid_piece(int fixed_width, int group_size, int64_t first, int64_t end) {
+  const int64_t width = fixed_width;
+  const int64_t groups =
+      hn_min(end - first, width ? width * width * width : MAX_WORK_ITEMS / group_size);
+  if (!width)
+    return (hn_grid){.groups = groups,
+                     .dimensions = first ? 2 : 1,
+                     .offset = {0, (size_t)first},
+                     .global = {(size_t)(groups * group_size), 1},
+                     .local = {(size_t)group_size, 1}};
+  const int64_t planes = hn_ceil_div(groups, width * width);
+  const int64_t rows = hn_ceil_div(groups, width * planes);
+  return (hn_grid){.groups = groups,
+                   .dimensions = 3,
+                   .offset = {0, (size_t)groups, (size_t)first},
+                   .global = {(size_t)(width * group_size), (size_t)rows, (size_t)planes},
+                   .local = {(size_t)group_size, 1, 1}};
+}
