@@ -48,8 +48,8 @@ static factor_rows expand(check_trial *trial, check_factor left, check_factor ri
   check_rows rows[2];
   for (int i = 0; i < 2; i++) {
     const check_operand *operand = factors[i].operand;
-    rows[i] =
-        check_expand(trial, factors[i], operand == solution ? operand->after : operand->before, b);
+    rows[i] = check_expand(trial, factors[i],
+                           solution && operand == solution ? operand->after : operand->before, b);
   }
   return (factor_rows){rows[0], rows[1]};
 }
