@@ -42,7 +42,8 @@ bool check_family(hone_handle handle, const check_sweep *sweep, char failure[CHE
   setting.max_work = sweep->max_work > 0 ? sweep->max_work : DEFAULT_WORK;
 
   for (int index = 0; index < sweep->cases && !failure[0]; index++) {
-    const int variant = sweep->variants > 0 ? index % sweep->variants : index;
+    const int variant =
+        sweep->first_variant + (sweep->variants > 0 ? index % sweep->variants : index);
     check_trial trial;
     check_draw(&trial, &setting, routine_of(sweep, variant), sweep->type, index, variant);
     if (!check_run(&trial, handle))

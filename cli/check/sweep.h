@@ -15,6 +15,7 @@ typedef struct check_sweep {
   // The cases fall into this many groups, each with its own routine, transpositions and alignment.
   // A group costs about one compile. The plainest routine comes first; 0 sets no limit.
   int variants;
+  int first_variant; // how many groups to pass over
   // Sizes are drawn around multiples of these, in the sense of hn_shape. 0 draws around any edge.
   int64_t edge_m, edge_n, edge_k;
   // Bounds a case's multiply-adds, and so its time. 0 allows some tens of millions.
