@@ -4,6 +4,7 @@
 
 #include "base/integer.h"
 #include "base/system.h"
+#include "options.h"
 #include "report.h"
 #include "system.h"
 
@@ -86,7 +87,9 @@ static hone_status open_sibling(hone_handle handle, const check_survey *survey,
 }
 
 hone_status check_run_survey(hone_handle handle, check_survey *survey) {
-  const int threads = (int)hn_clamp(cli_processor_count(), 1, MAX_THREADS);
+  // Oclgrind crashes when it is called from several threads.
+  const bool thread_safe = strcmp(cli_device_of(handle)->platform, "Oclgrind") != 0;
+  const int threads = thread_safe ? (int)hn_clamp(cli_processor_count(), 1, MAX_THREADS) : 1;
   crew c = {.survey = survey};
   for (int i = 0; i < survey->entry_count; i++)
     c.total += survey->entries[i].cases;

@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# hone check as a user meets it.
+set -euo pipefail
+# shellcheck source=tests/support/support.sh
+source "$(dirname "$0")/support/support.sh"
+hone=$build/bin/hone
+
+test_the_report() {
+  expect 0 "$hone" check isamax axpy --precision s --seed 42 --cases 3
+  for heading in Hone Device Driver Platform; do
+    has stdout "^$heading +[^ ]"
+  done
+  has stdout '^Seed +42$'
+  has stdout '^axpy +- +3 ok +- +- +-$'
+  has stdout '^iamax +- +3 ok'
+  has stdout '^6 of 6 cases are right'
+  lacks stderr .
+}
+
+test_a_pin_is_used_or_refused() {
+  HONE_LOG=trace expect 0 "$hone" check saxpy --cases 2 --pin 'map:blocks threads=1 rounds=64'
+  has stdout '^Pinned +map: blocks'
+  has stderr 'rounds=64'
+  expect 1 "$hone" check saxpy --pin 'map:blocks threads=3'
+  has stderr 'threads'
+}
+
+test_bad_usage_names_the_cause() {
+  local cause arguments
+  while IFS='|' read -r cause arguments; do
+    # shellcheck disable=SC2086
+    expect 2 "$hone" check $arguments
+    has stderr "$cause"
+    lacks stdout .
+  done <<'CASES'
+no routine "shemv"|shemv
+none of these routines|hemv --precision s
+--cases takes|--cases 0
+--seed takes|--seed -1
+the families are gemm|--pin tiled
+CASES
+}
+
+# The simulator's compiler can be told to get a kernel wrong, and its memory is small.
+test_a_failure_comes_with_a_command_that_repeats_it() {
+  command -v oclgrind >/dev/null || return 0
+  local broken=(env -u HONE_DEVICE "XDG_CACHE_HOME=$work/cache" oclgrind --global-mem-size 1000000
+    --build-options '-Dfabs=')
+  expect 1 "${broken[@]}" "$hone" check sasum --cases 4 --huge
+  has stdout '^asum +- +[1-4] of 4 WRONG'
+  has stdout 'past 2\^31 elements are skipped: it takes two buffers'
+  local failure repeat
+  failure=$(grep '^sasum n=' "$work/stdout")
+  read -ra repeat < <(sed -n 's/^  To repeat it: hone //p' "$work/stdout")
+  expect 1 "${broken[@]}" "$hone" "${repeat[@]}"
+  grep -qxF "$failure" "$work/stdout" || fail "the failure is not repeated"
+}
+
+run_tests
