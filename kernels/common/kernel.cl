@@ -62,5 +62,10 @@ INLINE uint group_index(void) {
 #endif
 
 INLINE uint thread_index(void) {
+#if defined(__NV_CL_C_VERSION) && __clang_major__ >= 7
+  // NVIDIA's compiler leaves some loops that call get_local_id rolled, and their arrays in memory.
+  return __nvvm_read_ptx_sreg_tid_x() % (uint)GROUP_SIZE;
+#else
   return GROUP_SIZE == 1 ? 0 : (uint)get_local_id(0) % GROUP_SIZE;
+#endif
 }

@@ -4,8 +4,8 @@
 // LINES lines and TILE_K steps of K, and is kept in local memory step by step. Neighbouring threads
 // read neighbouring runs of RUN elements, which lie ALONG_K or across it.
 //
-// This is included once for each operand, with OF(name) giving its prefix. Shared functions would
-// do but for NVIDIA's compiler, which then leaves some of the loops rolled and the tile in memory.
+// This is included once for each operand, with OF(name) giving its prefix, so that every loop has a
+// constant count before anything is inlined: not all compilers unroll it afterwards.
 
 // Where this thread's `load`th run starts. Every size is a power of two.
 INLINE tile_place OF(place)(int load) {

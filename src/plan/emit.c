@@ -42,7 +42,7 @@ const char *hn_limit_objection(const hn_device *device, hone_type type, int grou
     return "the vectors are too wide";
   // No GPU gives a thread more than 256 registers, or a work-group more than 64 Ki.
   const int registers = held * size / 4;
-  if (registers > (device->kind == HN_CPU ? 512 : 208) || registers * group_size > 56 * 1024)
+  if (registers > (device->kind == HN_CPU ? 512 : 224) || registers * group_size > 56 * 1024)
     return "it needs too many registers";
   return NULL;
 }

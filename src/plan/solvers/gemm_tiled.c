@@ -25,6 +25,8 @@ enum { SQUARE = BIG | HN_FOR(HN_SMALL) | HN_FOR(HN_DEEP) | HN_FOR(HN_BATCHED) };
 
 static const hn_preset presets[] = {
     {HN_ON_GPU, HN_FOR(HN_SMALL), "tile_m=32 tile_n=32 tile_k=16 work_m=4 work_n=2 vector=4"},
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 tile_k=16 work_m=8 work_n=8 vector=4 registers=168"},
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=128 tile_k=16 work_m=8 work_n=8 vector=4 registers=128"},
     {HN_ON_GPU, HN_FOR(HN_LARGE), "tile_m=128 tile_n=64 work_m=8 work_n=4 vector=4"},
     {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 tile_k=16 vector=4"},
     {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 work_m=8 work_n=8 vector=4 fill=4"},
