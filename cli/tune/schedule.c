@@ -8,7 +8,7 @@
 enum {
   SHORTEST_VISIT = 12, // trials; a contest that is opened gets about so many before others go on
   GIVE_UP_AFTER = 10,  // times its patience
-  BUILDS_PER_VERIFICATION = 6,
+  BUILDS_PER_VERIFICATION = 4,
   TIMINGS_PER_FINAL = 10
 };
 
@@ -24,8 +24,8 @@ static const double longest_load = 0.1;
 // How much programs lose if a case runs slowly, and how much a search tends to find.
 static double weight_of(const hn_case *tuned) {
   static const double gemm[HN_CLASS_COUNT] = {
-      [HN_LARGE] = 10, [HN_MEDIUM] = 7, [HN_SMALL] = 4,   [HN_SKINNY] = 4,
-      [HN_FLAT] = 3,   [HN_DEEP] = 4,   [HN_BATCHED] = 4, [HN_TINY] = 3};
+      [HN_LARGE] = 24, [HN_MEDIUM] = 12, [HN_SMALL] = 4,   [HN_SKINNY] = 4,
+      [HN_FLAT] = 3,   [HN_DEEP] = 4,    [HN_BATCHED] = 4, [HN_TINY] = 3};
   static const double precisions[HN_PRECISION_END] = {
       [HONE_F16] = 0.5, [HONE_F32] = 1, [HONE_F64] = 0.55, [HONE_C32] = 0.4, [HONE_C64] = 0.35};
   if (tuned->exact)

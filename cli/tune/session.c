@@ -11,6 +11,7 @@
 // Saving rewrites the whole file, and is kept to about this share of the time.
 static const double saving_share = 0.03;
 static const double longest_unsaved = 3;
+static const double worth_resuming = 1.15; // times the reserve
 static const double longest_wait = 0.1;
 
 typedef struct session {
@@ -50,7 +51,8 @@ static hone_status start_work(session *run, bool *more) {
   const bool idle = run->workers.task_count == 0;
   // If closing took less time than was kept for it, the search goes on.
   const bool closed = run->closing && idle && !schedule_next_settlement(&run->times, true);
-  run->closing = closed ? left < 1.3 * reserve.total : run->closing || left < reserve.total;
+  run->closing =
+      closed ? left < worth_resuming * reserve.total : run->closing || left < reserve.total;
   run->workers.finals_first = run->closing && left > reserve.verification;
   HN_TRY(start_settlements(run));
 

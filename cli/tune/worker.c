@@ -18,6 +18,7 @@ enum {
   REQUESTS_PER_KERNEL_CACHE = 256,
   VERIFIED_CASES = 24,
   VERIFIED_VARIANTS = 6,
+  VERIFIED_GEMM_VARIANTS = 8, // which reaches SYRK and TRMM
   VERIFIED_WORK = 2000000
 };
 
@@ -154,15 +155,17 @@ static hn_outcome verify(worker *self, const worker_request *request, worker_rep
       hn_config_parse(hn_solver_spaces, request->shape.family, request->parameters, &config);
   if (status != HONE_SUCCESS)
     return outcome_of(status);
-  const check_sweep sweep = {.family = request->shape.family,
-                             .type = request->shape.type,
-                             .seed = 1,
-                             .cases = VERIFIED_CASES,
-                             .variants = VERIFIED_VARIANTS,
-                             .edge_m = value_named(&config, "tile_m"),
-                             .edge_n = value_named(&config, "tile_n"),
-                             .edge_k = value_named(&config, "tile_k"),
-                             .max_work = VERIFIED_WORK};
+  check_sweep sweep = {.family = request->shape.family,
+                       .type = request->shape.type,
+                       .seed = 1,
+                       .cases = VERIFIED_CASES,
+                       .variants = config.space->family == HN_GEMM ? VERIFIED_GEMM_VARIANTS
+                                                                   : VERIFIED_VARIANTS,
+                       .edge_m = value_named(&config, "tile_m"),
+                       .edge_n = value_named(&config, "tile_n"),
+                       .edge_k = value_named(&config, "tile_k")};
+  // Enough for two tiles each way.
+  sweep.max_work = hn_max(VERIFIED_WORK, 8 * sweep.edge_m * sweep.edge_n * sweep.edge_k);
   return check_family(self->bench.handle, &sweep, reply->message) ? HN_TIMED : HN_WRONG_RESULT;
 }
 
