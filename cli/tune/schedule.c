@@ -121,11 +121,14 @@ static bool solves_must_wait(const schedule *times, double left) {
 // Gains shrink as trials add up, and faster once they stop coming. Candidates chosen while others
 // are still out are chosen blind, so a free worker would rather help another contest.
 static double promise_of(const contest *match) {
-  const double trials = (double)hn_max(match->book.count + match->pending, SHORTEST_VISIT);
-  const double doubt =
-      1 + (match->book.count < SHORTEST_VISIT ? 0.0 : match->stale) / match->patience;
+  const int trials = match->book.count + match->pending;
   const double crowd = 1 + match->pending / 4.0;
-  return weight_of(&match->tuned) / (trials * doubt * doubt * crowd);
+  const double promise = weight_of(&match->tuned) / crowd;
+  // Opening commits to a verification, which a visit cut short would not repay.
+  if (trials < SHORTEST_VISIT)
+    return promise / SHORTEST_VISIT * (match->phase == CONTEST_UNOPENED ? 1 : 3);
+  const double doubt = 1 + (double)match->stale / match->patience;
+  return promise / (trials * doubt * doubt);
 }
 
 contest *schedule_next_search(const schedule *times, double left, double spare) {
