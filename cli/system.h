@@ -7,12 +7,6 @@
 // The width of the terminal on standard error; 0 if there is none that can redraw a line.
 int cli_terminal_columns(void);
 
-// The processors that are online; 1 if that is unknown.
-int cli_processor_count(void);
-
-// Calls work(argument) on up to `count` threads at once, this one among them, and waits for all.
-void cli_run_threads(int count, void (*work)(void *argument), void *argument);
-
 // Loads a shared library for the life of the process, keeping its names to itself. NULL if absent.
 void *cli_library_open(const char *name);
 

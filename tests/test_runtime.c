@@ -9,7 +9,6 @@
 #include "base/integer.h"
 #include "plan/solver.h"
 #include "support/cases.h"
-#include "system.h"
 
 enum { THREADS = 8 };
 
@@ -22,7 +21,7 @@ typedef struct race {
 } race;
 
 // All threads run the same kernels at the same time, each on sizes and values of its own.
-static void run_cases(void *argument) {
+static void *run_cases(void *argument) {
   static const char *const names[] = {"gemm", "dot", "axpy", "trsv"};
   race *r = argument;
   const int thread = r->started++;
@@ -41,13 +40,18 @@ static void run_cases(void *argument) {
   r->right += right;
   if (r->own_queues)
     hone_destroy(handle);
+  return NULL;
 }
 
 static void assert_race_right(hone_handle handle, bool own_queues) {
   race r = {.shared = handle, .own_queues = own_queues, .setting = setting_for(handle)};
   r.setting.max_work = 1000000;
   pthread_barrier_init(&r.start, NULL, THREADS);
-  cli_run_threads(THREADS, run_cases, &r);
+  pthread_t threads[THREADS];
+  for (int i = 0; i < THREADS; i++)
+    assert_int_equal(pthread_create(&threads[i], NULL, run_cases, &r), 0);
+  for (int i = 0; i < THREADS; i++)
+    pthread_join(threads[i], NULL);
   pthread_barrier_destroy(&r.start);
   assert_int_equal(r.right, THREADS);
 }

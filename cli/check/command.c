@@ -8,6 +8,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "check/summary.h"
+#include "check/worker.h"
 #include "commands.h"
 #include "options.h"
 #include "report.h"
@@ -44,7 +45,6 @@ typedef struct request {
   bool has_precisions;
   int64_t seed, cases;
   bool huge;
-  const char *selector;
   check_survey survey;
 } request;
 
@@ -88,7 +88,7 @@ static int parse_option(int option, char *const *argv, request *r) {
   case PIN:
     return parse_pin(optarg, &r->survey);
   case 'd':
-    r->selector = optarg;
+    r->survey.selector = optarg;
     return PROCEED;
   case 'h':
     fputs(help, stdout);
@@ -183,7 +183,7 @@ static int run(hone_handle handle, request *r) {
   if (status != HONE_SUCCESS)
     return cli_exit_code(status);
   int64_t cases = 0;
-  int64_t failures = check_print_survey(&r->survey, r->selector, &cases);
+  int64_t failures = check_print_survey(&r->survey, &cases);
   if (r->huge)
     failures += try_huge(handle, &cases);
   printf("\n%" PRId64 " of %" PRId64 " cases are right, in %.0f s.\n", cases - failures, cases,
@@ -192,6 +192,8 @@ static int run(hone_handle handle, request *r) {
 }
 
 int cli_check(int argc, char **argv) {
+  if (argc == 2 && !strcmp(argv[1], CHECK_WORKER_FLAG))
+    return check_serve();
   request r = {.seed = DEFAULT_SEED};
   int code = parse(argc, argv, &r);
   if (code != PROCEED)
@@ -199,7 +201,7 @@ int cli_check(int argc, char **argv) {
   hone_handle handle = NULL;
   r.survey.entries = calloc((size_t)check_routine_count * HN_PRECISION_END, sizeof(check_entry));
   const hone_status status =
-      r.survey.entries ? cli_open_handle(r.selector, &handle) : hn_fail_memory();
+      r.survey.entries ? cli_open_handle(r.survey.selector, &handle) : hn_fail_memory();
   code = status == HONE_SUCCESS ? run(handle, &r) : cli_exit_code(status);
   hone_destroy(handle);
   free(r.survey.entries);

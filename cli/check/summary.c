@@ -45,20 +45,19 @@ static void print_table(const check_survey *survey) {
   }
 }
 
-static void print_failure(const check_survey *survey, const check_entry *entry,
-                          const char *selector) {
+static void print_failure(const check_survey *survey, const check_entry *entry) {
   printf("\n%s\n  To repeat it: hone check %s --precision %c --seed %" PRIu64 " --cases %d",
          entry->failure, entry->routine->name, hn_type_letter(entry->type), survey->setting.seed,
          entry->first_failure + 1);
-  if (selector)
-    printf(" --device \"%s\"", selector);
+  if (survey->selector)
+    printf(" --device \"%s\"", survey->selector);
   for (int family = 0; family < HN_FAMILY_COUNT; family++)
     if (survey->pins[family])
       printf(" --pin \"%s:%s\"", hn_family_name((hn_family)family), survey->pins[family]);
   putchar('\n');
 }
 
-int64_t check_print_survey(const check_survey *survey, const char *selector, int64_t *cases) {
+int64_t check_print_survey(const check_survey *survey, int64_t *cases) {
   print_table(survey);
   int64_t failures = 0;
   bool skipped = false;
@@ -68,7 +67,7 @@ int64_t check_print_survey(const check_survey *survey, const char *selector, int
     failures += entry->failures;
     skipped |= entry->cases == 0;
     if (entry->failures > 0)
-      print_failure(survey, entry, selector);
+      print_failure(survey, entry);
   }
   if (skipped)
     puts("\nWhat is skipped needs double precision (cl_khr_fp64), which the device lacks.");

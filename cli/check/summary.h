@@ -8,9 +8,9 @@
 // What a bug report needs to know of the run.
 void check_print_heading(const hn_device *device, const check_survey *survey);
 
-// A table of the entries, then each failure with the command that repeats it. `selector` is the
-// value of --device, or NULL. Returns how many cases were wrong.
-int64_t check_print_survey(const check_survey *survey, const char *selector, int64_t *cases);
+// A table of the entries, then each failure with the command that repeats it.
+// Returns how many cases were wrong.
+int64_t check_print_survey(const check_survey *survey, int64_t *cases);
 
 // Returns how many were wrong.
 int check_print_huge(const check_huge_step steps[CHECK_HUGE_STEPS]);

@@ -3,107 +3,121 @@
 #include <string.h>
 
 #include "base/integer.h"
-#include "base/system.h"
+#include "base/text.h"
+#include "check/worker.h"
 #include "options.h"
 #include "report.h"
-#include "system.h"
+#include "tune/system.h"
 
-enum { MAX_THREADS = 16 };
+enum { MAX_WORKERS = 16, WAIT_SECONDS = 60 };
+
+// For a context and the largest case.
+#define BYTES_PER_WORKER ((int64_t)2 << 30)
+
+// A worker keeps to one entry until that is done, since an entry's cases share their kernels.
+typedef struct worker {
+  system_child child;
+  check_entry *entry; // NULL if there is no more to do
+  int index;          // the case that it is running
+} worker;
 
 typedef struct crew {
   check_survey *survey;
-  hone_handle handles[MAX_THREADS];
-  hn_mutex lock;
-  int started;      // threads
-  int entry, index; // the next case
-  int64_t taken, done, total, failures;
+  int waiting; // entries; the last go first, because they take longest
+  int64_t done, total, failures;
 } crew;
 
-// Takes case 0 of every entry, then case 1, so that threads seldom wait for the same compile.
-static check_entry *take_case(crew *c, int *index) {
-  check_entry *entry = NULL;
-  hn_lock(&c->lock);
-  while (!entry && c->taken < c->total) {
-    if (c->index < c->survey->entries[c->entry].cases) {
-      entry = &c->survey->entries[c->entry];
-      *index = c->index;
-      c->taken++;
-    }
-    c->entry = (c->entry + 1) % c->survey->entry_count;
-    c->index += c->entry == 0;
-  }
-  hn_unlock(&c->lock);
-  return entry;
+static check_job job_for(const check_survey *survey, const check_entry *entry, int index) {
+  check_job job = {.setting = survey->setting,
+                   .routine = (int)(entry->routine - check_routines),
+                   .type = entry->type,
+                   .index = index};
+  for (int family = 0; family < HN_FAMILY_COUNT; family++)
+    if (survey->pins[family])
+      hn_append(job.pins[family], sizeof job.pins[family], "%s", survey->pins[family]);
+  return job;
 }
 
-static void record(crew *c, check_entry *entry, int index, const check_trial *trial) {
-  hn_lock(&c->lock);
-  if (trial->failure[0]) {
-    if (entry->failures++ == 0 || index < entry->first_failure) {
-      entry->first_failure = index;
-      memcpy(entry->failure, trial->failure, sizeof entry->failure);
+static hone_status send_next_case(crew *c, worker *w) {
+  w->index++;
+  while (!w->entry || w->index >= w->entry->cases) {
+    if (c->waiting == 0) {
+      w->entry = NULL;
+      system_child_stop(&w->child);
+      return HONE_SUCCESS;
     }
-    c->failures++;
+    w->entry = &c->survey->entries[--c->waiting];
+    w->index = 0;
   }
+  static const char *const arguments[] = {"hone", "check", CHECK_WORKER_FLAG, NULL};
+  if (!w->child.id)
+    HN_TRY(system_child_start(&w->child, arguments, false));
+  const check_job job = job_for(c->survey, w->entry, w->index);
+  system_send(w->child.channel, &job, sizeof job); // a worker that is gone shows in the answer
+  return HONE_SUCCESS;
+}
+
+static void describe_crash(const crew *c, worker *w, char failure[CHECK_FAILURE_BYTES]) {
+  const check_setting *setting = &c->survey->setting;
+  const check_routine *routine = w->entry->routine;
+  check_trial trial;
+  check_draw(&trial, setting, routine, w->entry->type, w->index,
+             check_variant(setting, routine, w->index));
+  check_fail(&trial, "the process ended (%s)", system_child_stop(&w->child));
+  memcpy(failure, trial.failure, CHECK_FAILURE_BYTES);
+}
+
+static void take_answer(crew *c, worker *w) {
+  char failure[CHECK_FAILURE_BYTES];
+  if (!system_receive(w->child.channel, failure, sizeof failure))
+    describe_crash(c, w, failure);
+  if (failure[0] && w->entry->failures++ == 0) {
+    w->entry->first_failure = w->index;
+    memcpy(w->entry->failure, failure, sizeof failure);
+  }
+  // After a fault a GPU's context may fail every later call, so the next case gets a new one.
+  if (strstr(failure, "OpenCL failed"))
+    system_child_stop(&w->child);
+  c->failures += failure[0] != '\0';
   cli_progress("%lld of %lld cases, %lld wrong", (long long)++c->done, (long long)c->total,
                (long long)c->failures);
-  hn_unlock(&c->lock);
 }
 
-static void work(void *argument) {
-  crew *c = argument;
-  const check_setting *setting = &c->survey->setting;
-  hn_lock(&c->lock);
-  hone_handle handle = c->handles[c->started++];
-  hn_unlock(&c->lock);
-
-  int index = 0;
-  for (check_entry *entry = take_case(c, &index); entry; entry = take_case(c, &index)) {
-    check_trial trial;
-    check_draw(&trial, setting, entry->routine, entry->type, index,
-               check_variant(setting, entry->routine, index));
-    check_run(&trial, handle);
-    check_release(&trial);
-    record(c, entry, index, &trial);
+static hone_status run_workers(crew *c, worker *workers, int count) {
+  const system_child *children[MAX_WORKERS];
+  for (int i = 0; i < count; i++) {
+    children[i] = &workers[i].child;
+    HN_TRY(send_next_case(c, &workers[i]));
   }
-}
-
-static hone_status open_sibling(hone_handle handle, const check_survey *survey,
-                                hone_handle *sibling) {
-  cl_int error = CL_SUCCESS;
-  cl_command_queue queue =
-      clCreateCommandQueue(hone_context(handle), hone_device(handle), 0, &error);
-  if (!queue)
-    return hn_fail_opencl(error, "create a queue");
-  const hone_status status = hone_create(queue, sibling);
-  clReleaseCommandQueue(queue);
-  HN_TRY(status);
-  for (int family = 0; family < HN_FAMILY_COUNT; family++)
-    for (int i = 0; i < survey->entry_count && survey->pins[family]; i++)
-      if (survey->entries[i].cases > 0)
-        HN_TRY(hone_pin(*sibling, hn_family_name((hn_family)family), survey->entries[i].type,
-                        survey->pins[family]));
+  while (c->done < c->total) {
+    bool ready[MAX_WORKERS];
+    system_wait(children, count, WAIT_SECONDS, ready);
+    for (int i = 0; i < count; i++)
+      if (ready[i] && workers[i].entry) {
+        take_answer(c, &workers[i]);
+        HN_TRY(send_next_case(c, &workers[i]));
+      }
+  }
   return HONE_SUCCESS;
 }
 
 hone_status check_run_survey(hone_handle handle, check_survey *survey) {
-  // Oclgrind crashes when it is called from several threads.
-  const bool thread_safe = strcmp(cli_device_of(handle)->platform, "Oclgrind") != 0;
-  const int threads = thread_safe ? (int)hn_clamp(cli_processor_count(), 1, MAX_THREADS) : 1;
-  crew c = {.survey = survey};
-  for (int i = 0; i < survey->entry_count; i++)
+  crew c = {.survey = survey, .waiting = survey->entry_count};
+  for (int i = 0; i < survey->entry_count; i++) {
+    const check_job job = job_for(survey, &survey->entries[i], 0);
+    if (survey->entries[i].cases > 0)
+      HN_TRY(check_pin(handle, &job));
     c.total += survey->entries[i].cases;
-
-  hone_status status = HONE_SUCCESS;
-  for (int i = 0; i < threads && status == HONE_SUCCESS; i++)
-    status = open_sibling(handle, survey, &c.handles[i]);
-  if (status == HONE_SUCCESS) {
-    hn_mutex_init(&c.lock);
-    cli_run_threads(threads, work, &c);
-    hn_mutex_destroy(&c.lock);
-    cli_progress_clear();
   }
-  for (int i = 0; i < threads; i++)
-    hone_destroy(c.handles[i]);
+  if (survey->selector)
+    system_set_variable("HONE_DEVICE", survey->selector);
+
+  const int64_t room = cli_device_of(handle)->global_bytes / BYTES_PER_WORKER;
+  const int count = (int)hn_clamp(hn_min(system_cores(), room), 1, MAX_WORKERS);
+  worker workers[MAX_WORKERS] = {0};
+  const hone_status status = run_workers(&c, workers, count);
+  for (int i = 0; i < count; i++)
+    system_child_stop(&workers[i].child);
+  cli_progress_clear();
   return status;
 }

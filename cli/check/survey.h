@@ -1,4 +1,4 @@
-// A sweep of many routines and precisions, on several threads.
+// A sweep of many routines and precisions, in several processes.
 #ifndef HONE_CLI_CHECK_SURVEY_H
 #define HONE_CLI_CHECK_SURVEY_H
 
@@ -19,10 +19,11 @@ typedef struct check_survey {
   check_entry *entries;
   int entry_count;
   const char *pins[HN_FAMILY_COUNT]; // as hone_pin takes them, for the entries' precisions; or NULL
+  const char *selector;              // the value of --device, or NULL
 } check_survey;
 
-// Runs the entries' cases and records their failures, with queues of its own on the handle's
-// context. The status tells whether it could, not whether they were right.
+// Runs the entries' cases on the handle's device, and records their failures. The status tells
+// whether it could, not whether they were right.
 hone_status check_run_survey(hone_handle handle, check_survey *survey);
 
 #endif
