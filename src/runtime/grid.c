@@ -12,7 +12,7 @@ int hn_fixed_width(const hn_device *device) {
 }
 
 hn_grid hn_grid_piece(int fixed_width, int group_size, int64_t first, int64_t end) {
-  const int64_t width = fixed_width;
+  const int64_t width = hn_group_width(fixed_width, group_size);
   const int64_t groups =
       hn_min(end - first, width ? width * width * width : MAX_WORK_ITEMS / group_size);
   if (!width)

@@ -21,6 +21,12 @@ typedef struct hn_grid {
 // The width, in work-groups, of every grid on this device; 0 if it may vary.
 int hn_fixed_width(const hn_device *device);
 
+// Only groups of one thread keep to that width. A spare group leaves early, and PoCL 3.1 then
+// miscompiles what follows a barrier: every thread takes the branches of the first.
+static inline int hn_group_width(int fixed_width, int group_size) {
+  return group_size == 1 ? fixed_width : 0;
+}
+
 // The first piece of the groups from `first` up to `end`.
 hn_grid hn_grid_piece(int fixed_width, int group_size, int64_t first, int64_t end);
 

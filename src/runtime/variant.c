@@ -55,7 +55,8 @@ void hn_variant_options(const hn_variant *variant, const hn_device *device,
     hn_append(options, HN_OPTIONS_BYTES, " -cl-nv-maxrregcount=%d -DCAPPED_REGISTERS",
               variant->register_cap);
   append_define(options, "on_cpu", device->kind == HN_CPU);
-  append_define(options, "fixed_width", hn_fixed_width(device));
+  append_define(options, "fixed_width",
+                hn_group_width(hn_fixed_width(device), variant->group_size));
   append_define(options, "group_size", variant->group_size);
   for (int i = 0; i < variant->count; i++)
     append_define(options, variant->names[i], variant->values[i]);
