@@ -41,3 +41,6 @@ endforeach()
 # For scripts/check-spills.sh.
 add_executable(list_kernels EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/scripts/list_kernels.c")
 target_link_libraries(list_kernels PRIVATE hone_cli -Wl,--wrap=hn_compile)
+
+# The longest start first, so that the others run beside them.
+set_tests_properties(test_results test_oclgrind PROPERTIES COST 1000)

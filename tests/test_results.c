@@ -2,14 +2,16 @@
 #include "check/huge.h"
 #include "support/cases.h"
 
+enum { SIMULATED_CASES = 4 };
+
 // A compile takes far longer than a case. So the plainest type of a routine runs both an aligned
 // and an unaligned variant, and each other type one of the two.
 static void sweep_type(hone_handle handle, hone_type type) {
   const check_setting setting = setting_for(handle);
   for (int r = 0; r < check_routine_count; r++) {
     const check_routine *routine = &check_routines[r];
-    for (int index = 0; index < check_round(&setting, routine) && can_run(&setting, routine, type);
-         index++) {
+    const int cases = is_simulated(handle) ? SIMULATED_CASES : check_round(&setting, routine);
+    for (int index = 0; index < cases && can_run(&setting, routine, type); index++) {
       const int variant = type == plainest_type(routine) ? index % 2
                           : hn_is_double(type)           ? ALIGNED
                                                          : UNALIGNED;

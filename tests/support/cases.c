@@ -5,7 +5,7 @@
 #include "options.h"
 #include "support/host_blas.h"
 
-enum { DEVICE_WORK = 12000000, SIMULATOR_WORK = 150000, ORDINARY_WORK = 300000, TRIES = 2000 };
+enum { DEVICE_WORK = 12000000, SIMULATOR_WORK = 60000, ORDINARY_WORK = 300000, TRIES = 2000 };
 
 bool is_simulated(hone_handle handle) {
   return strstr(cli_device_of(handle)->name, "Oclgrind") != NULL;

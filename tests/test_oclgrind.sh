@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Other tests again, on a simulated GPU that reports stray accesses, races and misuse of OpenCL.
+set -euo pipefail
+# shellcheck source=tests/support/support.sh
+source "$(dirname "$0")/support/support.sh"
+command -v oclgrind >/dev/null || exit 77
+unset HONE_DEVICE
+
+# simulate [OCLGRIND'S OPTION]... PROGRAM [ARGUMENT]...
+simulate() {
+  rm -f "$work/diagnostics"
+  expect 0 oclgrind --data-races --check-api --log "$work/diagnostics" "$@"
+  lacks stdout SKIPPED
+  [[ ! -s $work/diagnostics ]] || fail "Oclgrind reports: $(head -n 30 "$work/diagnostics")"
+}
+
+test_every_routine() {
+  simulate --compute-units 4 "$build/tests/test_results" single_precision
+}
+
+test_gemm_edges() {
+  simulate "$build/tests/test_gemm_edges"
+}
+
+test_parameters() {
+  simulate --compute-units 4 "$build/tests/test_parameters"
+}
+
+test_small_limits() {
+  simulate --max-wgsize 16 --local-mem-size 1024 "$build/tests/test_small_limits"
+}
+
+run_tests
