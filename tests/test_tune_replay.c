@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "tune/search.h"
 
-enum { MAX_POINTS = 4096, SEEDS = 40, NAME_BYTES = 32 };
+enum { MAX_POINTS = 4096, SEEDS = 100, NAME_BYTES = 32 };
 
 // The space is made from the file, so that it outlives changes to the solver.
 typedef struct recording {

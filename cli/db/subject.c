@@ -4,6 +4,7 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "runtime/grid.h"
 
 db_subject db_absent_subject(const hn_identity *identity) {
   const char *architecture = identity->architecture;
@@ -103,6 +104,7 @@ hone_status db_find_subject(const hn_database *database, const char *selector,
     return is_name ? find_absent(database, selector, subject) : status;
   }
   HN_TRY(hn_device_describe(id, &subject->device));
+  subject->device = hn_device_for_tuning(&subject->device);
   subject->identity = hn_identify(&subject->device);
   return HONE_SUCCESS;
 }

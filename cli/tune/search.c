@@ -25,6 +25,10 @@ enum {
 // How much more a configuration is worth for needing no compile.
 static const double reuse_bonus = 2;
 
+// What the model is told of a failure. The best configurations lie just inside the device's limits,
+// and a speed of zero just outside would keep the search away from them.
+static const double failed_speed = 0.6;
+
 typedef struct point {
   hn_config config;
   double cost; // NAN while it is being measured
@@ -181,10 +185,10 @@ static void rank_fastest(const search *state, question *asked) {
   }
 }
 
-// Speeds are shares of the record, so that the very slow and the failed weigh little.
+// Speeds are shares of the record, so that the very slow weigh little.
 static void model_point(surrogate *model, const point *entry, double record) {
   model->places[model->count] = place_of(&entry->config);
-  model->speeds[model->count++] = record / entry->cost;
+  model->speeds[model->count++] = isfinite(entry->cost) ? record / entry->cost : failed_speed;
 }
 
 static void fit(search *state, question *asked) {

@@ -7,6 +7,7 @@
 #include "commands.h"
 #include "options.h"
 #include "report.h"
+#include "runtime/grid.h"
 #include "tune/selection.h"
 #include "tune/session.h"
 #include "tune/summary.h"
@@ -133,6 +134,7 @@ static hone_status find_device(const request *asked, hn_device *device) {
   cl_device_id id = NULL;
   HN_TRY(hone_find_device(asked->selector, &id));
   HN_TRY(hn_device_describe(id, device));
+  *device = hn_device_for_tuning(device);
   for (hone_type type = HONE_F16; hn_is_floating(type); type++)
     if (selection_names(&asked->chosen, type))
       HN_TRY(hn_device_require(device, type));

@@ -47,7 +47,7 @@ static void read_results_again(worker *self, int edition) {
   hn_planner *planner = self->bench.handle->planner;
   hn_advisor *advisor = NULL;
   if (edition > self->edition &&
-      hn_advisor_open(&planner->device, hn_solver_spaces, &advisor) == HONE_SUCCESS) {
+      hn_advisor_open(&planner->advised_device, hn_solver_spaces, &advisor) == HONE_SUCCESS) {
     hn_advisor_close(planner->advisor);
     planner->advisor = advisor;
     self->edition = edition;

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "plan/solver.h"
+#include "runtime/grid.h"
 
 static hn_mutex registry_lock = HN_MUTEX_INITIALIZER;
 static hn_planner *registry;
@@ -13,8 +14,9 @@ static hone_status create(cl_context context, cl_device_id device, hn_planner **
   if (!planner)
     return hn_fail_memory();
   hone_status status = hn_device_describe(device, &planner->device);
+  planner->advised_device = hn_device_for_tuning(&planner->device);
   if (status == HONE_SUCCESS)
-    status = hn_advisor_open(&planner->device, hn_solver_spaces, &planner->advisor);
+    status = hn_advisor_open(&planner->advised_device, hn_solver_spaces, &planner->advisor);
   if (status != HONE_SUCCESS)
     goto free_planner;
   const cl_int error = clRetainContext(context);

@@ -7,7 +7,7 @@
 
 typedef struct hn_planner {
   cl_context context; // retained, so that no other context can take its address
-  hn_device device;
+  hn_device device, advised_device;
   hn_kernel_cache kernels;
   hn_advisor *advisor;
   int users;

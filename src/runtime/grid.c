@@ -11,6 +11,13 @@ int hn_fixed_width(const hn_device *device) {
   return pocl && device->kind == HN_CPU ? POCL_WIDTH : 0;
 }
 
+hn_device hn_device_for_tuning(const hn_device *device) {
+  hn_device limited = *device;
+  if (hn_fixed_width(device))
+    limited.max_group_size = 1;
+  return limited;
+}
+
 hn_grid hn_grid_piece(int fixed_width, int group_size, int64_t first, int64_t end) {
   const int64_t width = hn_group_width(fixed_width, group_size);
   const int64_t groups =

@@ -27,6 +27,10 @@ static inline int hn_group_width(int fixed_width, int group_size) {
   return group_size == 1 ? fixed_width : 0;
 }
 
+// The device as lookup and the tuner see it: with no larger groups than keep to its width. Only a
+// pin goes beyond that.
+hn_device hn_device_for_tuning(const hn_device *device);
+
 // The first piece of the groups from `first` up to `end`.
 hn_grid hn_grid_piece(int fixed_width, int group_size, int64_t first, int64_t end);
 
