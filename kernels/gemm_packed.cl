@@ -47,14 +47,26 @@ INLINE vector join_parts(const vector *sums, bool conjugate_a, bool conjugate_b)
 
 // A block of C, and where its thread keeps panels and, while K has further blocks, partial sums.
 typedef struct {
-  matrix a, b, c; // B transposed; both read as they are stored
-  bool conjugate_a, conjugate_b;
+  matrix a, b, c; // B transposed
   window patches;
   number alpha, beta;
   long row, col;
   int rows, cols;
   global number *packed_a, *packed_b, *sums;
 } task;
+
+// PoCL compiles a kernel's own body three times over, and large functions slowly. Keeping the parts
+// apart halves the wait for the first call.
+#define APART static __attribute__((noinline))
+
+// Restates what is constant about an operand, which a function apart cannot see. It is read as it
+// is stored, since conjugation comes last.
+INLINE matrix dense_as_stored(const matrix *from, int type) {
+  matrix known = *from;
+  known.type = type;
+  known.at.conjugate = known.at.row_growth = known.at.col_growth = 0;
+  return known;
+}
 
 typedef vector register_tile[TILE_N][TILE_VECTORS][PARTS];
 
@@ -78,8 +90,8 @@ INLINE void multiply_step(const global number *a, const global number *b, bool m
 
 // Adds the product of two panels to `sums`, or sets them if `first`. A triangular A meets its
 // diagonal at step `diagonal`; its zeros are skipped, so that an infinity in B does not spread.
-INLINE void multiply_panels(const task *t, const global number *a, const global number *b,
-                            long depth, long diagonal, bool first, global vector *sums) {
+APART void multiply_panels(const task *t, const global number *a, const global number *b,
+                           long depth, long diagonal, bool first, global vector *sums) {
   register_tile tile = {0};
   long begin = 0;
   long end = depth;
@@ -101,14 +113,15 @@ INLINE void multiply_panels(const task *t, const global number *a, const global 
   UNROLL
   for (int i = 0; i < TILE_N * TILE_VECTORS; i++) {
     const vector sum =
-        join_parts(tile[i / TILE_VECTORS][i % TILE_VECTORS], t->conjugate_a, t->conjugate_b);
+        join_parts(tile[i / TILE_VECTORS][i % TILE_VECTORS], t->a.at.conjugate, t->b.at.conjugate);
     sums[i] = first ? sum : sum + sums[i];
   }
 }
 
-INLINE void write_tile(const task *t, long row, long col, int rows, int cols,
-                       const global number *sums) {
-  const matrix *c = &t->c;
+APART void write_tile(const task *t, long row, long col, int rows, int cols,
+                      const global number *sums) {
+  const matrix output = dense_as_stored(&t->c, C_TYPE);
+  const matrix *c = &output;
   const bool plain = c->at.row_stride == 1 && is_plain_block(c, row, col, rows, cols);
   const int vector_rows = plain ? rows / PER_VECTOR * PER_VECTOR : 0;
   NO_UNROLL
@@ -135,6 +148,16 @@ typedef struct {
   int task_m, task_n, block_m, block_k;
 } grid;
 
+APART void pack_a(const task *t, long row, int rows, long step, int depth) {
+  const matrix a = dense_as_stored(&t->a, A_TYPE);
+  pack(&a, A_FORM, &t->patches, TILE_M, row, rows, step, depth, t->packed_a);
+}
+
+APART void pack_b(const task *t, long step, int depth) {
+  const matrix b = dense_as_stored(&t->b, B_TYPE);
+  pack(&b, GENERAL, &t->patches, TILE_N, t->col, t->cols, step, depth, t->packed_b);
+}
+
 // The steps of K where some of these rows of A are not zero.
 INLINE long2 steps_of(const matrix *a, long row, int rows, long k) {
   if (A_FORM != TRIANGULAR)
@@ -150,13 +173,16 @@ INLINE void multiply_block(const task *t, const grid *g, int top, long step, int
   if (step + depth <= steps.x || step >= steps.y ||
       is_empty_block(&t->c, row, t->col, rows, t->cols))
     return;
-  pack(&t->a, A_FORM, &t->patches, TILE_M, row, rows, step, depth, t->packed_a);
+  pack_a(t, row, rows, step, depth);
 
-  global number *sums = t->sums + (g->k > g->block_k ? top * g->task_n : 0);
+  // With one block of K, no sums outlive their tile, and all share one place.
+  const bool one_block = g->k <= g->block_k;
+  const int sums_step = one_block ? 0 : TILE_M * TILE_N;
+  global number *sums = t->sums + (one_block ? 0 : top * g->task_n);
   NO_UNROLL
   for (int j = 0; j < t->cols; j += TILE_N) {
     NO_UNROLL
-    for (int i = 0; i<rows; i += TILE_M, sums += g->k> g->block_k ? TILE_M * TILE_N : 0) {
+    for (int i = 0; i < rows; i += TILE_M, sums += sums_step) {
       if (is_empty_block(&t->c, row + i, t->col + j, TILE_M, TILE_N))
         continue;
       multiply_panels(t, t->packed_a + i * depth, t->packed_b + j * depth, depth, row + i - step,
@@ -171,32 +197,27 @@ INLINE void run_task(const task *t, const grid *g) {
   if (is_empty_block(&t->c, t->row, t->col, t->rows, t->cols))
     return;
   if (LISTED && is_zero(t->alpha)) {
+    const matrix c = dense_as_stored(&t->c, C_TYPE);
     NO_UNROLL
-    for (int j = 0; j < t->cols; j++)
-      NO_UNROLL
-    for (int i = 0; i < t->rows; i++)
-      update_element(&t->c, t->row + i, t->col + j, ZERO, t->beta);
+    for (int i = 0; i < t->rows * t->cols; i++)
+      update_element(&c, t->row + i % t->rows, t->col + i / t->rows, ZERO, t->beta);
     return;
   }
   const long2 steps = steps_of(&t->a, t->row, t->rows, g->k);
   NO_UNROLL
   for (long step = steps.x; step < steps.y; step += g->block_k) {
     const int depth = min(steps.y - step, (long)g->block_k);
-    pack(&t->b, GENERAL, &t->patches, TILE_N, t->col, t->cols, step, depth, t->packed_b);
+    pack_b(t, step, depth);
     NO_UNROLL
     for (int top = 0; top < t->rows; top += g->block_m)
       multiply_block(t, g, top, step, depth);
   }
 }
 
-// PoCL compiles three copies of a kernel's own body, and one of a function that it calls.
-static __attribute__((noinline)) void run_tasks(uint group, const grid g, global number *scratch,
-                                                number alpha, number beta, OPERAND(a), OPERAND(b),
-                                                OPERAND(c), const window patches ITEMS_PARAMETER) {
+APART void run_tasks(uint group, const grid g, global number *scratch, number alpha, number beta,
+                     OPERAND(a), OPERAND(b), OPERAND(c), const window patches ITEMS_PARAMETER) {
   task t;
   t.patches = patches;
-  t.conjugate_a = a_layout.conjugate;
-  t.conjugate_b = b_layout.conjugate;
   t.packed_a = scratch + g.scratch_offset + group * g.scratch_stride;
   t.sums = t.packed_a + g.block_m * g.block_k;
   t.packed_b = t.sums + (g.k > g.block_k ? g.task_m * g.task_n : TILE_M * TILE_N);
@@ -211,8 +232,6 @@ static __attribute__((noinline)) void run_tasks(uint group, const grid g, global
     t.a = moved(open_matrix(a_data, A_TYPE, a_layout, batch), own.a_offset);
     t.b = moved(open_matrix(b_data, B_TYPE, b_layout, batch), own.b_offset);
     t.c = moved(open_matrix(c_data, C_TYPE, c_layout, batch), own.c_offset);
-    t.a.at.conjugate = t.b.at.conjugate = false;
-    t.c.at.row_growth = t.c.at.col_growth = 0; // known here, so the compiler drops them
     t.alpha = own.alpha;
     t.beta = own.beta;
     t.row = index % tasks_m * g.task_m;

@@ -10,6 +10,7 @@
 #include "db/subject.h"
 #include "plan/solver.h"
 #include "report.h"
+#include "runtime/grid.h"
 #include "tuning/meaning.h"
 #include "tuning/store.h"
 
@@ -63,6 +64,7 @@ static db_subject subject_of(const json_t *root) {
     db_subject present;
     if (hn_device_describe(ids[i], &present.device) != HONE_SUCCESS)
       continue;
+    present.device = hn_device_for_tuning(&present.device);
     present.identity = hn_identify(&present.device);
     hn_identity named = identity;
     if (identity.kind == HN_CPU)

@@ -58,6 +58,20 @@ INLINE void pack_along(const matrix *from, memory corner, int width, long depth,
   }
 }
 
+// `count` lines of a panel, from `first` on, at any strides.
+INLINE void pack_strided(const matrix *from, memory corner, int width, int first, int count,
+                         int last, long step, long depth, global number *panel) {
+  NO_UNROLL
+  for (; step < depth; step++) {
+    UNROLL
+    for (int i = 0; i < count; i++) {
+      const long offset = MIN(first + i, last) * from->at.row_stride + step * from->at.col_stride;
+      panel[step * width + first + i] =
+          load(from->type, corner + offset * size_of_type(from->type));
+    }
+  }
+}
+
 // Packs `lines` x `depth` from (first_line, first_step). The last panel is filled up with its last
 // line, whose extra products are never stored.
 INLINE void pack(const matrix *from, int form, const window *w, int width, long first_line,
@@ -79,14 +93,11 @@ INLINE void pack(const matrix *from, int form, const window *w, int width, long 
       step = depth / 4 * 4;
       pack_along(from, corner, width, step, panel);
     }
+    // A few lines at a time: more streams than that would evict each other from the cache.
+    const int few = width <= 8 ? width : MIN(width & -width, 4);
     NO_UNROLL
-    for (; plain && step < depth; step++) {
-      UNROLL
-      for (int i = 0; i < width; i++) {
-        const long offset = MIN(i, last) * from->at.row_stride + step * from->at.col_stride;
-        panel[step * width + i] = load(from->type, corner + offset * size_of_type(from->type));
-      }
-    }
+    for (int first = 0; plain && first < width; first += few)
+      pack_strided(from, corner, width, first, few, last, step, depth, panel);
     NO_UNROLL
     for (int index = 0; !plain && index < depth * width; index++)
       panel[index] = formed_element(from, form, w, first_line + line + MIN(index % width, last),
