@@ -65,6 +65,44 @@ static void threads_that_share_a_handle_start_cold(void **state) {
   assert_race_right(*state, false);
 }
 
+enum { GROWTH_STEPS = 32, GROWTH = 1 << 16 };
+
+typedef struct grower {
+  hone_handle handle;
+  cl_mem x;
+  atomic_int *calls;
+  bool failed;
+} grower;
+
+static void *negate_ever_longer_vectors(void *argument) {
+  grower *own = argument;
+  for (int i = 0; i < GROWTH_STEPS && !own->failed; i++) {
+    const int64_t n = (int64_t)++ * own->calls * GROWTH / THREADS;
+    own->failed = hone_sscal(own->handle, n, -1, own->x, 0, 1, NO_EVENTS) != HONE_SUCCESS ||
+                  clFinish(hone_queue(own->handle)) != CL_SUCCESS;
+  }
+  return NULL;
+}
+
+// PoCL aborts the process here unless every grid has the same width.
+static void queues_share_a_kernel_at_growing_sizes(void **state) {
+  atomic_int calls = 0;
+  grower growers[THREADS];
+  pthread_t threads[THREADS];
+  for (int i = 0; i < THREADS; i++)
+    growers[i] = (grower){open_sibling(*state, 0),
+                          buffer_filled(*state, HONE_F32, GROWTH_STEPS * GROWTH, 3), &calls, false};
+  for (int i = 0; i < THREADS; i++)
+    assert_int_equal(pthread_create(&threads[i], NULL, negate_ever_longer_vectors, &growers[i]), 0);
+  for (int i = 0; i < THREADS; i++) {
+    pthread_join(threads[i], NULL);
+    assert_false(growers[i].failed);
+    assert_true(read_value(growers[i].handle, growers[i].x, HONE_F32) == 3);
+    hone_destroy(growers[i].handle);
+  }
+  release_buffers();
+}
+
 static void multiply_in_a_new_context(void) {
   enum { ORDER = 96 };
   hone_handle handle = NULL;
@@ -153,6 +191,7 @@ static void scratch_does_not_grow_with_k(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {with_new_handle(threads_with_their_own_handles_start_cold),
                                      with_new_handle(threads_that_share_a_handle_start_cold),
+                                     with_new_handle(queues_share_a_kernel_at_growing_sizes),
                                      with_new_handle(contexts_come_and_go),
                                      cmocka_unit_test(the_last_handle_lets_go_of_its_context),
                                      with_new_handle(scratch_does_not_grow_with_k)};
