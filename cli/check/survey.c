@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "check/worker.h"
 #include "options.h"
+#include "process.h"
 #include "report.h"
-#include "tune/system.h"
 
 enum { MAX_WORKERS = 16, WAIT_SECONDS = 60 };
 
@@ -16,7 +16,7 @@ enum { MAX_WORKERS = 16, WAIT_SECONDS = 60 };
 
 // A worker keeps to one entry until that is done, since an entry's cases share their kernels.
 typedef struct worker {
-  system_child child;
+  cli_child child;
   check_entry *entry; // NULL if there is no more to do
   int index;          // the case that it is running
 } worker;
@@ -43,7 +43,7 @@ static hone_status send_next_case(crew *c, worker *w) {
   while (!w->entry || w->index >= w->entry->cases) {
     if (c->waiting == 0) {
       w->entry = NULL;
-      system_child_stop(&w->child);
+      cli_child_stop(&w->child);
       return HONE_SUCCESS;
     }
     w->entry = &c->survey->entries[--c->waiting];
@@ -51,9 +51,9 @@ static hone_status send_next_case(crew *c, worker *w) {
   }
   static const char *const arguments[] = {"hone", "check", CHECK_WORKER_FLAG, NULL};
   if (!w->child.id)
-    HN_TRY(system_child_start(&w->child, arguments, false));
+    HN_TRY(cli_child_start(&w->child, arguments, false));
   const check_job job = job_for(c->survey, w->entry, w->index);
-  system_send(w->child.channel, &job, sizeof job); // a worker that is gone shows in the answer
+  cli_send(w->child.channel, &job, sizeof job); // a worker that is gone shows in the answer
   return HONE_SUCCESS;
 }
 
@@ -63,13 +63,13 @@ static void describe_crash(const crew *c, worker *w, char failure[CHECK_FAILURE_
   check_trial trial;
   check_draw(&trial, setting, routine, w->entry->type, w->index,
              check_variant(setting, routine, w->index));
-  check_fail(&trial, "the process ended (%s)", system_child_stop(&w->child));
+  check_fail(&trial, "the process ended (%s)", cli_child_stop(&w->child));
   memcpy(failure, trial.failure, CHECK_FAILURE_BYTES);
 }
 
 static void take_answer(crew *c, worker *w) {
   char failure[CHECK_FAILURE_BYTES];
-  if (!system_receive(w->child.channel, failure, sizeof failure))
+  if (!cli_receive(w->child.channel, failure, sizeof failure))
     describe_crash(c, w, failure);
   if (failure[0] && w->entry->failures++ == 0) {
     w->entry->first_failure = w->index;
@@ -77,21 +77,21 @@ static void take_answer(crew *c, worker *w) {
   }
   // After a fault a GPU's context may fail every later call, so the next case gets a new one.
   if (strstr(failure, "OpenCL failed"))
-    system_child_stop(&w->child);
+    cli_child_stop(&w->child);
   c->failures += failure[0] != '\0';
   cli_progress("%lld of %lld cases, %lld wrong", (long long)++c->done, (long long)c->total,
                (long long)c->failures);
 }
 
 static hone_status run_workers(crew *c, worker *workers, int count) {
-  const system_child *children[MAX_WORKERS];
+  const cli_child *children[MAX_WORKERS];
   for (int i = 0; i < count; i++) {
     children[i] = &workers[i].child;
     HN_TRY(send_next_case(c, &workers[i]));
   }
   while (c->done < c->total) {
     bool ready[MAX_WORKERS];
-    system_wait(children, count, WAIT_SECONDS, ready);
+    cli_await_children(children, count, WAIT_SECONDS, ready);
     for (int i = 0; i < count; i++)
       if (ready[i] && workers[i].entry) {
         take_answer(c, &workers[i]);
@@ -110,14 +110,14 @@ hone_status check_run_survey(hone_handle handle, check_survey *survey) {
     c.total += survey->entries[i].cases;
   }
   if (survey->selector)
-    system_set_variable("HONE_DEVICE", survey->selector);
+    cli_set_variable("HONE_DEVICE", survey->selector);
 
   const int64_t room = cli_device_of(handle)->global_bytes / BYTES_PER_WORKER;
-  const int count = (int)hn_clamp(hn_min(system_cores(), room), 1, MAX_WORKERS);
+  const int count = (int)hn_clamp(hn_min(cli_cores(), room), 1, MAX_WORKERS);
   worker workers[MAX_WORKERS] = {0};
   const hone_status status = run_workers(&c, workers, count);
   for (int i = 0; i < count; i++)
-    system_child_stop(&workers[i].child);
+    cli_child_stop(&workers[i].child);
   cli_progress_clear();
   return status;
 }

@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "options.h"
+#include "process.h"
 #include "report.h"
-#include "tune/system.h"
 
 hone_status check_pin(hone_handle handle, const check_job *job) {
   for (int family = 0; family < HN_FAMILY_COUNT; family++)
@@ -28,17 +28,17 @@ static void answer(hone_handle *handle, const check_job *job, char failure[CHECK
 }
 
 int check_serve(void) {
-  const int channel = system_join_parent();
+  const int channel = cli_join_parent();
   if (channel < 0)
     return cli_bad_usage("check", "there is no option \"%s\"", CHECK_WORKER_FLAG);
   hone_handle handle = NULL;
   check_job job;
   char failure[CHECK_FAILURE_BYTES] = "";
   do {
-    if (!system_receive(channel, &job, sizeof job))
+    if (!cli_receive(channel, &job, sizeof job))
       break;
     answer(&handle, &job, failure);
-  } while (system_send(channel, failure, sizeof failure));
+  } while (cli_send(channel, failure, sizeof failure));
   hone_destroy(handle);
   return CLI_DONE;
 }

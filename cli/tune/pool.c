@@ -13,22 +13,22 @@ enum { TIMER = 0, START_SECONDS = 120, MOST_DEFAULT_JOBS = 32 };
 int pool_default_jobs(const hn_device *device) {
   // Each worker's context takes up to half a gigabyte of the device, and the timer needs a core.
   const int64_t affordable = device->global_bytes >> 30;
-  const int cores = system_cores() - (device->kind != HN_CPU);
+  const int cores = cli_cores() - (device->kind != HN_CPU);
   return (int)hn_clamp(hn_min(cores, hn_max(affordable, 2)), 1, MOST_DEFAULT_JOBS);
 }
 
 hone_status pool_open(pool *workers, const hn_device *device, const char *selector, int jobs) {
   *workers = (pool){.selector = selector, .alternating = device->kind == HN_CPU, .jobs = jobs};
-  HN_TRY(system_folder_make(&workers->folder));
+  HN_TRY(cli_folder_make(&workers->folder));
   // Thousands of kernels that lost must not fill the user's caches, nor push others out of them.
   char driver_cache[HN_PATH_BYTES] = "";
   hn_append(driver_cache, sizeof driver_cache, "%s/nvidia", workers->folder.path);
   hn_make_folder(driver_cache);
-  system_set_variable("XDG_CACHE_HOME", workers->folder.path);
-  system_set_variable("CUDA_CACHE_PATH", driver_cache);
-  system_set_variable("CUDA_CACHE_MAXSIZE", "4000000000");
-  system_set_variable("CUDA_CACHE_DISABLE", NULL);
-  system_set_variable("HONE_RECORD", NULL);
+  cli_set_variable("XDG_CACHE_HOME", workers->folder.path);
+  cli_set_variable("CUDA_CACHE_PATH", driver_cache);
+  cli_set_variable("CUDA_CACHE_MAXSIZE", "4000000000");
+  cli_set_variable("CUDA_CACHE_DISABLE", NULL);
+  cli_set_variable("HONE_RECORD", NULL);
   return HONE_SUCCESS;
 }
 
@@ -42,12 +42,12 @@ static void free_tasks(task *list) {
 
 void pool_close(pool *workers) {
   for (int i = 0; i <= workers->jobs; i++)
-    system_child_kill(&workers->seats[i].child);
+    cli_child_kill(&workers->seats[i].child);
   for (int i = 0; i <= workers->jobs; i++)
-    system_child_stop(&workers->seats[i].child);
+    cli_child_stop(&workers->seats[i].child);
   free_tasks(workers->tasks);
   free_tasks(workers->done);
-  system_folder_remove(&workers->folder);
+  cli_folder_remove(&workers->folder);
 }
 
 bool pool_has_room(const pool *workers) {
@@ -94,7 +94,7 @@ static bool others_disturb(const pool *workers, int seat) {
 static hone_status start(const pool *workers, pool_seat *seat) {
   const char *const arguments[] = {"hone", "tune", WORKER_FLAG, workers->selector, NULL};
   seat->deadline = hn_now() + START_SECONDS;
-  return system_child_start(&seat->child, arguments, !hn_log_enabled(HN_LOG_INFO));
+  return cli_child_start(&seat->child, arguments, !hn_log_enabled(HN_LOG_INFO));
 }
 
 static hone_status dispatch(pool *workers) {
@@ -109,7 +109,7 @@ static hone_status dispatch(pool *workers) {
       continue;
     worker_request request = task_request(work);
     request.edition = workers->edition;
-    if (!system_send(seat->child.channel, &request, sizeof request))
+    if (!cli_send(seat->child.channel, &request, sizeof request))
       continue; // it died while idle, and is about to be replaced
     work->running = true;
     seat->work = work;
@@ -155,9 +155,9 @@ static hone_status attend(pool *workers, pool_seat *seat, bool spoke) {
   worker_reply reply;
   if (!spoke) {
     reply = (worker_reply){.outcome = HN_HANG, .message = "no answer before the deadline"};
-  } else if (!system_receive(seat->child.channel, &reply, sizeof reply)) {
+  } else if (!cli_receive(seat->child.channel, &reply, sizeof reply)) {
     reply = (worker_reply){.outcome = HN_CRASH};
-    hn_append(reply.message, sizeof reply.message, "%s", system_child_stop(&seat->child));
+    hn_append(reply.message, sizeof reply.message, "%s", cli_child_stop(&seat->child));
   }
 
   // After any other outcome its context, or the operands in it, may be spoilt.
@@ -165,7 +165,7 @@ static hone_status attend(pool *workers, pool_seat *seat, bool spoke) {
   seat->ready =
       reply.outcome == HN_TIMED || reply.outcome == HN_REFUSED || reply.outcome == HN_COMPILE_ERROR;
   if (!seat->ready)
-    system_child_stop(&seat->child);
+    cli_child_stop(&seat->child);
   if (seat->work)
     finish_request(workers, seat, &reply);
   return was_ready || seat->ready ? HONE_SUCCESS : retire(workers, seat, reply.message);
@@ -174,11 +174,11 @@ static hone_status attend(pool *workers, pool_seat *seat, bool spoke) {
 hone_status pool_run(pool *workers, double seconds, task **done) {
   *done = NULL;
   HN_TRY(dispatch(workers));
-  const system_child *children[SYSTEM_MAX_CHILDREN];
-  bool spoke[SYSTEM_MAX_CHILDREN];
+  const cli_child *children[CLI_MAX_CHILDREN];
+  bool spoke[CLI_MAX_CHILDREN];
   for (int i = 0; i <= workers->jobs; i++)
     children[i] = &workers->seats[i].child;
-  system_wait(children, workers->jobs + 1, workers->done ? 0 : seconds, spoke);
+  cli_await_children(children, workers->jobs + 1, workers->done ? 0 : seconds, spoke);
 
   const double now = hn_now();
   for (int i = 0; i <= workers->jobs; i++) {

@@ -3,10 +3,10 @@
 #ifndef HONE_CLI_TUNE_POOL_H
 #define HONE_CLI_TUNE_POOL_H
 
-#include "tune/system.h"
+#include "process.h"
 #include "tune/task.h"
 
-enum { POOL_MAX_JOBS = SYSTEM_MAX_CHILDREN - 1 };
+enum { POOL_MAX_JOBS = CLI_MAX_CHILDREN - 1 };
 
 typedef struct pool_statistics {
   int requests[WORKER_ACTIONS];
@@ -15,7 +15,7 @@ typedef struct pool_statistics {
 } pool_statistics;
 
 typedef struct pool_seat {
-  system_child child;
+  cli_child child;
   bool ready;   // it has opened the device
   bool retired; // it could not, and the others do without it
   task *work;
@@ -26,8 +26,8 @@ typedef struct pool {
   const char *selector;
   bool alternating; // compiling disturbs a CPU's timing, so there the two take turns
   int jobs;
-  pool_seat seats[SYSTEM_MAX_CHILDREN]; // the timer, then those that compile
-  system_folder folder;
+  pool_seat seats[CLI_MAX_CHILDREN]; // the timer, then those that compile
+  cli_folder folder;
   task *tasks, *done;
   int task_count;
   // The caller may change these two at any time.

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "../system.h"
 #include "report.h"
+#include "system.h"
 #include "tune/summary.h"
 
 enum { FAILURES_SHOWN = 5 };

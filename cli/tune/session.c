@@ -101,7 +101,7 @@ static void show_progress(session *run) {
 }
 
 static hone_status work_until_done(session *run) {
-  while (progress_left(&run->clock) > 0 && !system_interrupted()) {
+  while (progress_left(&run->clock) > 0 && !cli_interrupted()) {
     bool more = false;
     HN_TRY(start_work(run, &more));
     if (!more && run->workers.task_count == 0)
@@ -134,7 +134,7 @@ static int run_session(session *run, const session_settings *settings) {
     return code;
   summary_print(&run->shared);
   progress_print_statistics(&run->clock, &run->workers, stdout);
-  if (system_interrupted())
+  if (cli_interrupted())
     return cli_fail("interrupted; the same command goes on from here");
   for (int i = 0; i < run->shared.count; i++)
     if (run->shared.contests[i].book.count > 0)

@@ -102,9 +102,9 @@ static hone_status time_points(pool *workers, progress *clock, grid box, int poi
   char state[64];
   snprintf(state, sizeof state, "of %d in all", points);
   while (clock->candidates < points) {
-    if (progress_left(clock) <= 0 || system_interrupted())
+    if (progress_left(clock) <= 0 || cli_interrupted())
       return hn_fail(HONE_UNSUPPORTED, NULL, "stopped after %d of %d points, %s", clock->candidates,
-                     points, system_interrupted() ? "as asked" : "at the end of the budget");
+                     points, cli_interrupted() ? "as asked" : "at the end of the budget");
     hn_config config;
     while (pool_has_room(workers) && next_point(&box, device, tuned->type, &config)) {
       task *work = task_create(TASK_MEASURE, tuned, NULL);

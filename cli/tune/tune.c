@@ -154,7 +154,7 @@ static int run(const request *asked, const workload *problems) {
     return cli_exit_code(hn_fail_memory());
   const int count = problems->count ? list_problems(&asked->chosen, &device, problems, cases)
                                     : list_classes(&asked->chosen, &device, cases);
-  system_catch_interrupts();
+  cli_catch_interrupts();
   int code = CLI_DONE;
   if (count == 0)
     code = cli_fail("none of the workload's problems is left to tune");

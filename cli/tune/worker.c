@@ -7,9 +7,9 @@
 #include "base/text.h"
 #include "options.h"
 #include "plan/solver.h"
+#include "process.h"
 #include "report.h"
 #include "tune/spot_check.h"
-#include "tune/system.h"
 #include "tuning/shape_text.h"
 
 enum {
@@ -190,7 +190,7 @@ static worker_reply answer(worker *self, const worker_request *request) {
 }
 
 int worker_serve(const char *selector) {
-  const int channel = system_join_parent();
+  const int channel = cli_join_parent();
   if (channel < 0)
     return cli_bad_usage("tune", "%s is for the tuner's own use", WORKER_FLAG);
   worker self = {0};
@@ -200,8 +200,8 @@ int worker_serve(const char *selector) {
     hn_append(reply.message, sizeof reply.message, "%s", hone_error_message());
   }
   worker_request request;
-  while (system_send(channel, &reply, sizeof reply) && self.bench.handle &&
-         system_receive(channel, &request, sizeof request))
+  while (cli_send(channel, &reply, sizeof reply) && self.bench.handle &&
+         cli_receive(channel, &request, sizeof request))
     reply = answer(&self, &request);
   spot_checker_destroy(&self.checker);
   cli_workbench_destroy(&self.bench);

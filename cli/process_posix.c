@@ -1,6 +1,6 @@
 // NOLINTNEXTLINE(bugprone-reserved-identifier): for flock and sched_getaffinity
 #define _GNU_SOURCE
-#include "tune/system.h"
+#include "process.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -27,7 +27,7 @@ static const char folder_prefix[] = "hone-tune-";
 
 static volatile sig_atomic_t interrupted;
 
-int system_cores(void) {
+int cli_cores(void) {
 #ifdef __linux__
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
@@ -40,7 +40,7 @@ static void note_interrupt(int number) {
   interrupted = number;
 }
 
-void system_catch_interrupts(void) {
+void cli_catch_interrupts(void) {
   static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
   struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
   sigemptyset(&action.sa_mask);
@@ -53,11 +53,11 @@ void system_catch_interrupts(void) {
   }
 }
 
-bool system_interrupted(void) {
+bool cli_interrupted(void) {
   return interrupted != 0;
 }
 
-void system_set_variable(const char *name, const char *value) {
+void cli_set_variable(const char *name, const char *value) {
   if (value)
     setenv(name, value, 1);
   else
@@ -71,7 +71,7 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
 }
 
 // False if a live run holds the folder.
-static bool lock_folder(system_folder *folder) {
+static bool lock_folder(cli_folder *folder) {
   folder->lock = open(folder->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
   if (folder->lock >= 0 && flock(folder->lock, LOCK_EX | LOCK_NB) != 0) {
     close(folder->lock);
@@ -80,7 +80,7 @@ static bool lock_folder(system_folder *folder) {
   return folder->lock >= 0;
 }
 
-void system_folder_remove(system_folder *folder) {
+void cli_folder_remove(cli_folder *folder) {
   nftw(folder->path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
   if (folder->lock >= 0)
     close(folder->lock);
@@ -91,17 +91,17 @@ static void remove_stale_folders(const char *parent) {
   if (!listing)
     return;
   for (const struct dirent *entry; (entry = readdir(listing));) {
-    system_folder stale = {.path = ""};
+    cli_folder stale = {.path = ""};
     if (strncmp(entry->d_name, folder_prefix, strlen(folder_prefix)) == 0 &&
         strlen(entry->d_name) == strlen(folder_prefix) + strlen("XXXXXX") &&
         hn_append(stale.path, sizeof stale.path, "%s/%s", parent, entry->d_name) &&
         hn_is_private(stale.path) && lock_folder(&stale))
-      system_folder_remove(&stale);
+      cli_folder_remove(&stale);
   }
   closedir(listing);
 }
 
-static bool make_folder_in(const char *parent, system_folder *folder) {
+static bool make_folder_in(const char *parent, cli_folder *folder) {
   // The parent's lock keeps another run from finding the new folder before it is locked.
   const int turn = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (turn < 0)
@@ -120,7 +120,7 @@ static bool make_folder_in(const char *parent, system_folder *folder) {
 }
 
 // The cache folder comes first: /tmp is often small, or forbids running code, which PoCL must.
-hone_status system_folder_make(system_folder *folder) {
+hone_status cli_folder_make(cli_folder *folder) {
   char cache[HN_PATH_BYTES];
   if (hn_user_folder(HN_CACHE_FOLDER, cache) && hn_make_folder(cache) == HONE_SUCCESS &&
       make_folder_in(cache, folder))
@@ -148,7 +148,7 @@ static _Noreturn void become_child(int channel, const char *const *arguments, bo
   _exit(EXIT_FAILURE);
 }
 
-hone_status system_child_start(system_child *child, const char *const *arguments, bool quiet) {
+hone_status cli_child_start(cli_child *child, const char *const *arguments, bool quiet) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
     return hn_fail(HONE_OUT_OF_MEMORY, NULL, "cannot reach a worker: %s", strerror(errno));
@@ -163,19 +163,19 @@ hone_status system_child_start(system_child *child, const char *const *arguments
     close(ends[0]);
     return hn_fail(HONE_OUT_OF_MEMORY, NULL, "cannot start a worker: %s", strerror(reason));
   }
-  *child = (system_child){.id = id, .channel = ends[0]};
+  *child = (cli_child){.id = id, .channel = ends[0]};
   return HONE_SUCCESS;
 }
 
-void system_child_kill(const system_child *child) {
+void cli_child_kill(const cli_child *child) {
   if (child->id && kill(-child->id, SIGKILL) != 0)
     kill(child->id, SIGKILL);
 }
 
-const char *system_child_stop(system_child *child) {
+const char *cli_child_stop(cli_child *child) {
   if (!child->id)
     return "never started";
-  system_child_kill(child);
+  cli_child_kill(child);
   close(child->channel);
   // A process that is stuck inside a driver may never end.
   int status = 0;
@@ -186,8 +186,8 @@ const char *system_child_stop(system_child *child) {
   return WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "Exited";
 }
 
-void system_wait(const system_child *const *children, int count, double seconds, bool *ready) {
-  struct pollfd watched[SYSTEM_MAX_CHILDREN];
+void cli_await_children(const cli_child *const *children, int count, double seconds, bool *ready) {
+  struct pollfd watched[CLI_MAX_CHILDREN];
   for (int i = 0; i < count; i++)
     watched[i] =
         (struct pollfd){.fd = children[i]->id ? children[i]->channel : -1, .events = POLLIN};
@@ -205,7 +205,7 @@ static void *await_hang_up(void *unused) {
   return unused;
 }
 
-int system_join_parent(void) {
+int cli_join_parent(void) {
   struct stat facts;
   pthread_t watchdog;
   const bool joined = fstat(STDIN_FILENO, &facts) == 0 && S_ISSOCK(facts.st_mode) &&
@@ -213,7 +213,7 @@ int system_join_parent(void) {
   return joined ? STDIN_FILENO : -1;
 }
 
-bool system_send(int channel, const void *message, size_t size) {
+bool cli_send(int channel, const void *message, size_t size) {
   for (size_t done = 0; done < size;) {
     const ssize_t count = send(channel, (const char *)message + done, size - done, MSG_NOSIGNAL);
     if (count < 0 && errno != EINTR)
@@ -223,7 +223,7 @@ bool system_send(int channel, const void *message, size_t size) {
   return true;
 }
 
-bool system_receive(int channel, void *message, size_t size) {
+bool cli_receive(int channel, void *message, size_t size) {
   for (size_t done = 0; done < size;) {
     const ssize_t count = recv(channel, (char *)message + done, size - done, 0);
     if (count == 0 || (count < 0 && errno != EINTR))
