@@ -6,6 +6,7 @@
 
 #include "api/handle.h"
 #include "options.h"
+#include "random.h"
 
 // Three different primes, so that the products of two operands do not repeat with them.
 static const int64_t periods[CLI_ROLES] = {65521, 65519, 65497};
@@ -20,9 +21,8 @@ static double scale_of(const hn_shape *shape, cli_role role) {
 
 // A magnitude from 1/4 to 1, of either sign. All its bits are random: a GPU's clock depends on
 // that.
-static double next_random(uint64_t *state) {
-  *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-  const double uniform = (double)(*state >> 11) * 0x1p-52 - 1;
+static double next_random(cli_random *random) {
+  const double uniform = cli_uniform(random);
   return 0.75 * uniform + copysign(0.25, uniform);
 }
 
@@ -34,10 +34,10 @@ static hone_status make_pattern(cli_operand *operand, cli_role role, hone_type t
     operand->pattern = malloc((size_t)operand->period * hone_type_size(HONE_C64));
   if (!operand->pattern)
     return hn_fail_memory();
-  uint64_t state = (uint64_t)operand->period;
+  cli_random random = {(uint64_t)operand->period};
   for (int64_t i = 0; i < operand->period; i++) {
-    const double real = scale * next_random(&state);
-    hn_store_scalar(type, operand->pattern, i, hone_complex(real, scale * next_random(&state)));
+    const double real = scale * next_random(&random);
+    hn_store_scalar(type, operand->pattern, i, hone_complex(real, scale * next_random(&random)));
   }
   operand->type = type;
   operand->scale = scale;

@@ -154,7 +154,7 @@ static void plant_ill_conditioned(check_trial *trial) {
   for (int64_t b = 0; b < trial->batch; b++) {
     for (int64_t i = 0; i < a->rows; i++)
       for (int64_t j = 0; j < a->cols; j++)
-        check_set(a, i, j, b, hone_real(i == j ? 1 : 1.5 * check_near_one(&trial->random)));
+        check_set(a, i, j, b, hone_real(i == j ? 1 : 1.5 * cli_near_one(&trial->random)));
     check_factor right_by_rows = trial->right;
     right_by_rows.transposed = !right_by_rows.transposed;
     const check_rows left = check_expand(trial, trial->left, trial->left.operand->before, b);

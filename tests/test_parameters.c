@@ -66,17 +66,17 @@ static void every_preset_is_right(void **state) {
 
 static void a_sample_of_every_space_is_right(void **state) {
   for (const hn_space *const *space = hn_solver_spaces; *space; space++) {
-    check_random random = {(uint64_t)(space - hn_solver_spaces)};
+    cli_random random = {(uint64_t)(space - hn_solver_spaces)};
     int swept = 0;
     for (int tries = 0; swept < SAMPLES && tries < 10000; tries++) {
       hn_config config = {.space = *space};
       for (int i = 0; i < config.space->parameter_count; i++) {
         const hn_parameter *parameter = &config.space->parameters[i];
-        config.values[i] = parameter->values[check_between(&random, 0, parameter->value_count - 1)];
+        config.values[i] = parameter->values[cli_between(&random, 0, parameter->value_count - 1)];
       }
-      const hone_type type = (hone_type)check_between(&random, HONE_F16, HONE_C64);
+      const hone_type type = (hone_type)cli_between(&random, HONE_F16, HONE_C64);
       if (is_for(*state, (*space)->kinds, &config))
-        swept += sweep_pinned(*state, &config, type, (int)check_between(&random, 0, 15));
+        swept += sweep_pinned(*state, &config, type, (int)cli_between(&random, 0, 15));
     }
     assert_true(swept == SAMPLES || !((*space)->kinds & 1U << cli_device_of(*state)->kind));
   }

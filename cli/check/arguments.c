@@ -20,7 +20,7 @@ void check_note(check_trial *trial, const char *format, ...) {
 }
 
 static bool choose(check_trial *trial, const char *if_true, const char *if_false) {
-  const bool choice = check_one_in(&trial->choices, 2);
+  const bool choice = cli_one_in(&trial->choices, 2);
   check_note(trial, " %s", choice ? if_true : if_false);
   return choice;
 }
@@ -61,7 +61,7 @@ hone_transpose check_note_transpose(check_trial *trial, hone_transpose transpose
 }
 
 hone_transpose check_draw_transpose(check_trial *trial, bool transposed) {
-  const hone_transpose kind = check_one_in(&trial->choices, 2) ? HONE_TRANS : HONE_CONJ_TRANS;
+  const hone_transpose kind = cli_one_in(&trial->choices, 2) ? HONE_TRANS : HONE_CONJ_TRANS;
   return check_note_transpose(trial, transposed ? kind : HONE_NO_TRANS);
 }
 
@@ -77,21 +77,21 @@ hone_transpose check_draw_direction(check_trial *trial, hn_family along, hn_fami
 
 static double draw_part(check_trial *trial) {
   if (!trial->whole)
-    return (float)(2 * check_uniform(&trial->random));
-  const double magnitude = (double)check_between(&trial->random, 1, 3);
-  return check_one_in(&trial->random, 2) ? magnitude : -magnitude;
+    return (float)(2 * cli_uniform(&trial->random));
+  const double magnitude = (double)cli_between(&trial->random, 1, 3);
+  return cli_one_in(&trial->random, 2) ? magnitude : -magnitude;
 }
 
 // A complex scalar's real part may be 0 or 1 while the whole is neither.
 static hone_scalar draw_scalar(check_trial *trial, bool real, bool may_be_zero) {
-  const int64_t kind = check_between(&trial->random, 0, 7);
+  const int64_t kind = cli_between(&trial->random, 0, 7);
   if (kind <= 1)
     return HN_ONE;
   if (kind <= 4 && may_be_zero)
     return HN_ZERO;
   if (real || !hn_is_complex(trial->type))
     return hone_real(draw_part(trial));
-  const double part = kind == 5 ? (double)check_between(&trial->random, 0, 1) : draw_part(trial);
+  const double part = kind == 5 ? (double)cli_between(&trial->random, 0, 1) : draw_part(trial);
   return hone_complex(part, draw_part(trial));
 }
 
@@ -138,20 +138,20 @@ check_operand check_vector(const check_trial *trial, const char *name, int64_t l
 
 // At least `least`, and often exactly that.
 static int64_t draw_spacing(check_trial *trial, int64_t least) {
-  const int64_t gap = hn_max(0, check_between(&trial->choices, -1, 3));
+  const int64_t gap = hn_max(0, cli_between(&trial->choices, -1, 3));
   return trial->aligned ? hn_round_up(least, CHECK_ALIGNMENT) + gap / 2 * CHECK_ALIGNMENT
                         : least + gap;
 }
 
 static int64_t draw_increment(check_trial *trial, bool output) {
   static const int increments[] = {1, 1, 1, 2, 3, -1, -2, -3};
-  const int64_t increment = increments[check_between(&trial->choices, 0, HN_COUNT(increments) - 1)];
+  const int64_t increment = increments[cli_between(&trial->choices, 0, HN_COUNT(increments) - 1)];
   if (trial->aligned)
     return 1;
   if (check_has(trial->routine, CHECK_FORWARD))
     return hn_abs(increment);
   const bool may_be_zero = !output && check_has(trial->routine, CHECK_ZERO_INCREMENT);
-  return may_be_zero && check_one_in(&trial->random, 12) ? 0 : increment;
+  return may_be_zero && cli_one_in(&trial->random, 12) ? 0 : increment;
 }
 
 static int64_t draw_ld(check_trial *trial, const check_operand *operand) {
@@ -165,7 +165,7 @@ static int64_t draw_ld(check_trial *trial, const check_operand *operand) {
 
 static void shuffle_offsets(check_trial *trial, check_operand *operand) {
   for (int64_t b = 0; b < operand->batch; b++) {
-    const int64_t other = check_between(&trial->random, 0, b);
+    const int64_t other = cli_between(&trial->random, 0, b);
     operand->offsets[b] = operand->offsets[other];
     operand->offsets[other] = operand->offset + (uint64_t)(b * operand->stride);
   }
@@ -173,7 +173,7 @@ static void shuffle_offsets(check_trial *trial, check_operand *operand) {
 
 static void place(check_trial *trial, check_operand *operand) {
   const bool strided = check_has(trial->routine, CHECK_STRIDED);
-  const int64_t offset = check_between(&trial->choices, 0, 9);
+  const int64_t offset = cli_between(&trial->choices, 0, 9);
   operand->offset = (uint64_t)(trial->aligned ? offset / 3 * CHECK_ALIGNMENT : offset);
   check_note(trial, ", %s at %" PRIu64, operand->name, operand->offset);
   if (operand->ld == 0 && operand->storage != HONE_PACKED) {
@@ -183,7 +183,7 @@ static void place(check_trial *trial, check_operand *operand) {
 
   const int64_t extent = check_extent(operand);
   if (operand->stride == 0) {
-    const bool shared = strided && !operand->output && check_one_in(&trial->random, 5);
+    const bool shared = strided && !operand->output && cli_one_in(&trial->random, 5);
     const int64_t stride = draw_spacing(trial, extent);
     operand->stride = shared ? 0 : stride;
   }
@@ -193,7 +193,7 @@ static void place(check_trial *trial, check_operand *operand) {
     shuffle_offsets(trial, operand);
 
   // Some buffers end with their operand: that must be accepted, and a simulator sees any overrun.
-  const int64_t guard = check_one_in(&trial->random, 3) ? 0 : GUARD;
+  const int64_t guard = cli_one_in(&trial->random, 3) ? 0 : GUARD;
   const int64_t used = hn_max(0, operand->batch - 1) * operand->stride + extent;
   operand->count = hn_max(1, (int64_t)operand->offset + used + guard);
   trial->work +=

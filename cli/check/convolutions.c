@@ -61,14 +61,14 @@ static void draw_window(check_trial *trial) {
                {"stride", &w->stride_h, &w->stride_w, 1, 3},
                {"dilation", &w->dilation_h, &w->dilation_w, 1, 2}};
   w->channels = hn_max(1, trial->k);
-  w->width = check_between(&trial->random, 1, hn_clamp(trial->m, 1, 60));
+  w->width = cli_between(&trial->random, 1, hn_clamp(trial->m, 1, 60));
   w->height = hn_max(1, trial->m / w->width);
-  w->flip = check_one_in(&trial->choices, 2);
+  w->flip = cli_one_in(&trial->choices, 2);
   check_note(trial, " image=%" PRId64 "x%" PRId64 "x%" PRId64 "%s", w->channels, w->height,
              w->width, w->flip ? " flipped" : "");
   for (int i = 0; i < HN_COUNT(pairs); i++) {
-    *pairs[i].h = check_between(&trial->random, pairs[i].low, pairs[i].high);
-    *pairs[i].w = check_between(&trial->random, pairs[i].low, pairs[i].high);
+    *pairs[i].h = cli_between(&trial->random, pairs[i].low, pairs[i].high);
+    *pairs[i].w = cli_between(&trial->random, pairs[i].low, pairs[i].high);
     check_note(trial, " %s=%" PRId64 "x%" PRId64, pairs[i].name, *pairs[i].h, *pairs[i].w);
   }
   check_draw_scalars(trial, 0);

@@ -21,15 +21,15 @@ static check_operand add_source(check_trial *trial) {
 
 static void lay_out_omatcopy(check_trial *trial) {
   check_output(trial, &trial->c, add_source(trial), &check_unread);
-  if (!trial->setting->focus && check_one_in(&trial->random, 3))
+  if (!trial->setting->focus && cli_one_in(&trial->random, 3))
     check_overlay(trial);
 }
 
 static void lay_out_padcopy(check_trial *trial) {
   check_operand b = add_source(trial);
   const int64_t step = trial->aligned ? CHECK_ALIGNMENT : 1;
-  b.rows += step * check_between(&trial->random, 0, 40 / step);
-  b.cols += step * check_between(&trial->random, 0, 40 / step);
+  b.rows += step * cli_between(&trial->random, 0, 40 / step);
+  b.cols += step * cli_between(&trial->random, 0, 40 / step);
   check_note(trial, ", b_rows=%" PRId64 " b_cols=%" PRId64, b.rows, b.cols);
   check_output(trial, &trial->c, b, &check_unread);
 }
@@ -37,8 +37,8 @@ static void lay_out_padcopy(check_trial *trial) {
 static void lay_out_convert(check_trial *trial) {
   check_operand b = add_source(trial);
   do
-    b.type = (hone_type)check_between(&trial->choices,
-                                      hn_is_complex(trial->type) ? HONE_C32 : HONE_F16, HONE_C64);
+    b.type = (hone_type)cli_between(&trial->choices,
+                                    hn_is_complex(trial->type) ? HONE_C32 : HONE_F16, HONE_C64);
   while (hn_is_double(b.type) && !trial->setting->has_fp64);
   check_note(trial, ", from %s to %s", hn_type_name(trial->type), hn_type_name(b.type));
   check_output(trial, &trial->c, b, &check_unread);

@@ -43,17 +43,16 @@ int check_variant(const check_setting *setting, const check_routine *routine, in
 }
 
 // Mostly a multiple of the edge, or one off it. With no edge, any power of two is taken for one.
-static int64_t draw_size(check_random *random, const int64_t range[2], double shrink,
-                         int64_t edge) {
+static int64_t draw_size(cli_random *random, const int64_t range[2], double shrink, int64_t edge) {
   const int64_t high = hn_max(1, (int64_t)((double)range[1] * shrink));
   const int64_t low = hn_clamp((int64_t)((double)range[0] * shrink), 1, high);
-  const int64_t any = check_between(random, low, high);
+  const int64_t any = cli_between(random, low, high);
   if (edge == 0)
-    edge = (int64_t)CHECK_ALIGNMENT << check_between(random, 0, 6);
+    edge = (int64_t)CHECK_ALIGNMENT << cli_between(random, 0, 6);
   while (edge > high)
     edge /= 2;
-  const int64_t near = hn_max(1, (any + edge / 2) / edge) * edge + check_between(random, -1, 1);
-  return near < low || near > high || check_one_in(random, 4) ? any : near;
+  const int64_t near = hn_max(1, (any + edge / 2) / edge) * edge + cli_between(random, -1, 1);
+  return near < low || near > high || cli_one_in(random, 4) ? any : near;
 }
 
 // Up to two tiles and a bit each way, and enough steps along k to fill a pipeline.
@@ -76,7 +75,7 @@ static void draw_sizes(check_trial *trial, const check_range *range, double shri
                            focus ? focus->edge_k : 0, 0};
   int64_t *const sizes[] = {&trial->m, &trial->n, &trial->k, &trial->batch};
   // Aligned arrays with odd sizes are where a vector load runs over the end.
-  const bool round = trial->aligned && !check_one_in(&trial->random, 3);
+  const bool round = trial->aligned && !cli_one_in(&trial->random, 3);
   for (int i = 0; i < HN_COUNT(sizes); i++) {
     *sizes[i] = draw_size(&trial->random, ranges[i], shrink, edges[i]);
     if (round && ranges[i][1] >= CHECK_ALIGNMENT && sizes[i] != &trial->batch)
@@ -84,7 +83,7 @@ static void draw_sizes(check_trial *trial, const check_range *range, double shri
   }
   for (int i = 0; i < HN_COUNT(sizes) && trial->setting->sizes; i++)
     *sizes[i] = trial->setting->sizes[i];
-  const int64_t chosen = check_between(&trial->random, 0, HN_COUNT(sizes) - 1);
+  const int64_t chosen = cli_between(&trial->random, 0, HN_COUNT(sizes) - 1);
   if (empty)
     *sizes[ranges[chosen][1] > 1 ? chosen : 0] = 0;
 }
@@ -102,7 +101,7 @@ void check_draw(check_trial *trial, const check_setting *setting, const check_ro
 
   const uint64_t seed = hn_hash_word(
       hn_hash_string(hn_hash_word(HN_HASH_START, setting->seed), routine->name), (uint64_t)type);
-  check_random random = {hn_hash_word(seed, 2 * (uint64_t)index)};
+  cli_random random = {hn_hash_word(seed, 2 * (uint64_t)index)};
   double shrink = 1;
   do {
     *trial = (check_trial){.setting = setting,
@@ -111,14 +110,14 @@ void check_draw(check_trial *trial, const check_setting *setting, const check_ro
                            .compute = check_compute_type(routine, type),
                            .variant = variant,
                            .choices = {hn_hash_word(seed, 2 * (uint64_t)variant + 1)},
-                           .random = {check_bits(&random)},
+                           .random = {cli_bits(&random)},
                            .aligned = variant % 2 == 0,
                            .zero_alpha = degenerate && place % 2 == 0,
                            .layout = HONE_COL_MAJOR};
     draw_sizes(trial, &range, shrink, degenerate && place % 2 == 1);
     const bool long_sums = hn_max(trial->k, hn_max(trial->m, trial->n)) > LONG_SUM;
     trial->whole =
-        !check_has(routine, CHECK_INEXACT) && (long_sums || check_one_in(&trial->random, 3));
+        !check_has(routine, CHECK_INEXACT) && (long_sums || cli_one_in(&trial->random, 3));
     form->lay_out(trial);
     shrink *= 0.9;
   } while (trial->work > setting->max_work && shrink > 1e-7);

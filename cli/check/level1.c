@@ -42,7 +42,7 @@ static void lay_out_map(check_trial *trial) {
     check_input(trial, &trial->b, vector(trial, "y"), trial->alpha);
   check_operand output = vector(trial, product ? "z" : "y");
   const bool in_place =
-      product && trial->a.ld != 0 && !trial->zero_alpha && check_one_in(&trial->random, 4);
+      product && trial->a.ld != 0 && !trial->zero_alpha && cli_one_in(&trial->random, 4);
   output.ld = in_place ? trial->a.ld : 0;
   check_output(trial, &trial->c, output, trial->beta);
   if (in_place)
@@ -98,7 +98,7 @@ static const double implied[4][4] = {
     {1, 0, 0, 1}, {NAN, NAN, NAN, NAN}, {1, NAN, NAN, 1}, {NAN, -1, 1, NAN}};
 
 static void plant_rotm(check_trial *trial) {
-  const int64_t flag = check_between(&trial->random, -2, 1);
+  const int64_t flag = cli_between(&trial->random, -2, 1);
   check_note(trial, ", flag %" PRId64, flag);
   check_set(&trial->b, 0, 0, 0, hone_real((double)flag));
   for (int i = 0; i < 4; i++)
@@ -173,7 +173,7 @@ static double draw_scale(check_trial *trial) {
     return trial->n > 8192 ? 0x1p-8 : 1;
   const int exponent = hn_is_double(trial->type) ? 700 : 80;
   const bool norm = trial->routine->reduction == HONE_NRM2;
-  return norm ? ldexp(1, exponent * (int)check_between(&trial->random, -1, 1)) : 1;
+  return norm ? ldexp(1, exponent * (int)cli_between(&trial->random, -1, 1)) : 1;
 }
 
 static void lay_out_sum(check_trial *trial) {
@@ -221,13 +221,13 @@ static void lay_out_index(check_trial *trial) {
 // Each extreme stands twice, for a tie, beside one that would win by sign or by modulus.
 static void plant_extremes(check_trial *trial) {
   static const hone_scalar extremes[] = {{5, -5}, {-9, 0}, {0.25, 0.25}, {-0.375, 0}, {NAN, 0}};
-  check_random *random = &trial->random;
+  cli_random *random = &trial->random;
   for (int64_t i = 0; i < trial->n; i++) {
-    const double real = check_near_one(random);
-    check_set(&trial->a, i, 0, 0, hone_complex(real, check_near_one(random)));
+    const double real = cli_near_one(random);
+    check_set(&trial->a, i, 0, 0, hone_complex(real, cli_near_one(random)));
   }
   for (int i = 0; i < 9 && i < trial->n; i++)
-    check_set(&trial->a, check_between(random, 0, trial->n - 1), 0, 0, extremes[i / 2]);
+    check_set(&trial->a, cli_between(random, 0, trial->n - 1), 0, 0, extremes[i / 2]);
 }
 
 static void judge_index(check_trial *trial) {

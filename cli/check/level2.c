@@ -25,7 +25,7 @@ static const check_range squares[] = {{HN_ON_ANY, .m = {1, 40}},
 
 // Mostly narrow, and at times wider than the matrix.
 static int64_t draw_bands(check_trial *trial, int64_t size) {
-  return check_between(&trial->random, 0, check_one_in(&trial->random, 2) ? 9 : size + 1);
+  return cli_between(&trial->random, 0, cli_one_in(&trial->random, 2) ? 9 : size + 1);
 }
 
 static void draw_square(check_trial *trial) {

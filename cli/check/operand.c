@@ -92,11 +92,11 @@ static void poison(check_operand *operand, unsigned tag) {
     memcpy(operand->before + done, operand->before, done < bytes - done ? done : bytes - done);
 }
 
-static double random_part(check_random *random, bool whole) {
-  return whole ? (double)check_between(random, -2, 2) : check_uniform(random);
+static double random_part(cli_random *random, bool whole) {
+  return whole ? (double)cli_between(random, -2, 2) : cli_uniform(random);
 }
 
-void check_fill(check_operand *operand, check_random *random, bool whole, unsigned tag) {
+void check_fill(check_operand *operand, cli_random *random, bool whole, unsigned tag) {
   poison(operand, tag);
   const double scale = operand->scale == 0 ? 1 : operand->scale;
   for (int64_t b = 0; b < operand->batch; b++) {

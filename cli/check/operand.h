@@ -4,7 +4,7 @@
 #define HONE_CLI_CHECK_OPERAND_H
 
 #include "base/types.h"
-#include "check/random.h"
+#include "random.h"
 
 enum { CHECK_MAX_LIST = 40, CHECK_NOWHERE = -1 };
 
@@ -56,6 +56,6 @@ void check_set(check_operand *operand, int64_t i, int64_t j, int64_t b, hone_sca
 // Fills `before` with random values, small integers if `whole`, and with a NaN wherever a routine
 // must not read. The NaN is signalling and carries `tag`, so that a write shows even if it came
 // from arithmetic on that NaN, or from another operand's.
-void check_fill(check_operand *operand, check_random *random, bool whole, unsigned tag);
+void check_fill(check_operand *operand, cli_random *random, bool whole, unsigned tag);
 
 #endif

@@ -98,8 +98,8 @@ void check_judge_product(check_trial *trial) {
 void check_plant_diagonal(check_trial *trial) {
   for (int64_t b = 0; b < trial->batch && !hn_is_zero(trial->alpha[0]); b++)
     for (int64_t i = 0; i < trial->a.rows; i++) {
-      const double real = check_near_one(&trial->random);
-      check_set(&trial->a, i, i, b, hone_complex(real, check_uniform(&trial->random)));
+      const double real = cli_near_one(&trial->random);
+      check_set(&trial->a, i, i, b, hone_complex(real, cli_uniform(&trial->random)));
     }
 }
 

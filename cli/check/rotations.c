@@ -19,8 +19,8 @@ static check_operand scalars(const check_trial *trial, const char *name, int64_t
 }
 
 static void plant(check_trial *trial, check_operand *operand, double scale) {
-  const double real = scale * check_near_one(&trial->random);
-  const double imag = hn_is_complex(trial->type) ? scale * check_near_one(&trial->random) : 0;
+  const double real = scale * cli_near_one(&trial->random);
+  const double imag = hn_is_complex(trial->type) ? scale * cli_near_one(&trial->random) : 0;
   check_set(operand, 0, 0, 0, hone_complex(real, imag));
   check_note(trial, imag == 0 ? ", %s=%g" : ", %s=%g%+gi", operand->name, real, imag);
 }
@@ -42,9 +42,9 @@ static void lay_out_rotg(check_trial *trial) {
 
 static void plant_rotg(check_trial *trial) {
   const int exponent = trial->type == HONE_F16 ? 8 : hn_is_double(trial->type) ? 700 : 80;
-  const double scale = ldexp(1, exponent * (int)check_between(&trial->random, -1, 1));
-  plant(trial, &trial->a, check_one_in(&trial->random, 5) ? 0 : scale);
-  plant(trial, &trial->b, check_one_in(&trial->random, 5) ? 0 : scale);
+  const double scale = ldexp(1, exponent * (int)cli_between(&trial->random, -1, 1));
+  plant(trial, &trial->a, cli_one_in(&trial->random, 5) ? 0 : scale);
+  plant(trial, &trial->b, cli_one_in(&trial->random, 5) ? 0 : scale);
 }
 
 // With h the length of (a, b), and u of modulus 1: r = u h, c = |a| / h, s = u conjugate(b) / h.
@@ -88,17 +88,17 @@ static void lay_out_rotmg(check_trial *trial) {
 
 // Mostly positive weights, with at most one of them far enough from 1 to be rescaled.
 static void plant_rotmg(check_trial *trial) {
-  check_random *random = &trial->random;
-  const int64_t far = trial->type == HONE_F16 ? 2 : check_between(random, 0, 3);
+  cli_random *random = &trial->random;
+  const int64_t far = trial->type == HONE_F16 ? 2 : cli_between(random, 0, 3);
   for (int i = 0; i < 2; i++) {
-    const int exponent = i != far ? 0 : check_one_in(random, 2) ? 30 : -30;
-    const double size = ldexp(fabs(check_near_one(random)), exponent);
-    const double weight = check_one_in(random, 6) ? -size : size;
+    const int exponent = i != far ? 0 : cli_one_in(random, 2) ? 30 : -30;
+    const double size = ldexp(fabs(cli_near_one(random)), exponent);
+    const double weight = cli_one_in(random, 6) ? -size : size;
     check_set(&trial->operands[i], 0, 0, 0, hone_real(weight));
     check_note(trial, ", d%d=%g", i + 1, weight);
   }
   plant(trial, &trial->c, 1);
-  plant(trial, &trial->d, check_one_in(random, 8) ? 0 : 1);
+  plant(trial, &trial->d, cli_one_in(random, 8) ? 0 : 1);
 }
 
 typedef struct modified_rotation {

@@ -33,7 +33,7 @@ struct check_trial {
 
   // Whatever may cost a compile is drawn from `choices`, which the cases of a variant share.
   int variant;
-  check_random choices, random;
+  cli_random choices, random;
   bool aligned;    // offsets and leading dimensions are multiples of 8, and increments are 1
   bool zero_alpha; // drawn on purpose, like a size of 0
   bool whole;      // all values are small integers, so that most sums have no rounding error

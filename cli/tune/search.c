@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/integer.h"
+#include "random.h"
 #include "tune/surrogate.h"
 
 enum {
@@ -36,7 +37,7 @@ typedef struct point {
 
 struct search {
   search_domain domain;
-  uint64_t random;
+  cli_random random;
   point *points;
   int count, capacity;
   surrogate *models[SEARCH_MAX_SPACES];
@@ -52,12 +53,8 @@ typedef struct question {
   double promise;
 } question;
 
-// SplitMix64.
 static int random_below(search *state, int bound) {
-  uint64_t bits = state->random += UINT64_C(0x9e3779b97f4a7c15);
-  bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-  bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-  return (int)((bits ^ bits >> 31) % (uint64_t)bound);
+  return (int)cli_between(&state->random, 0, bound - 1);
 }
 
 search *search_create(const search_domain *domain, uint64_t seed) {
@@ -65,7 +62,7 @@ search *search_create(const search_domain *domain, uint64_t seed) {
   if (!state)
     return NULL;
   state->domain = *domain;
-  state->random = seed;
+  state->random = (cli_random){seed};
   for (int i = 0; i < domain->space_count; i++) {
     state->models[i] = calloc(1, sizeof *state->models[i]);
     if (!state->models[i]) {
