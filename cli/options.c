@@ -5,6 +5,7 @@
 
 #include "api/handle.h"
 #include "base/text.h"
+#include "tuning/routine_names.h"
 #include "tuning/shape_text.h"
 
 hone_status cli_open_handle(const char *selector, hone_handle *handle) {
@@ -83,8 +84,8 @@ hone_status cli_parse_duration(const char *text, double *seconds) {
 
 static bool starts_problem(const char *text) {
   char name[32];
-  hn_family family = HN_GEMM;
-  return hn_next_word(&text, name, sizeof name) && hn_family_of_routine(name + 1, &family);
+  hn_named_routine named;
+  return hn_next_word(&text, name, sizeof name) && hn_find_routine(name, &named);
 }
 
 hone_status cli_parse_problem(int count, char *const *words, int *next, hn_shape *shape) {

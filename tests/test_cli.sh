@@ -48,6 +48,8 @@ test_bad_usage_names_the_cause() {
   refused '--device needs a value' explain sgemm 8 8 8 --device
   refused 'name a problem' explain
   refused '"qgemm" names no problem' explain qgemm 8 8 8
+  refused '"dsyrk" runs on the kernels of gemm.*"dgemm N N K nt"' explain dsyrk 8 8
+  refused '"chemv" .*"cgemv N N"' bench saxpy 8 chemv 8
   refused 'incomplete.*sgemm M N K' explain sgemm 8 8
   refused '"0" does not fit' explain sgemm 8 0 8
   refused '"sdot" starts a second' explain saxpy 8 sdot 8
@@ -115,6 +117,8 @@ test_explain() {
   cp "$work/stdout" "$work/unquoted"
   expect 0 "$hone" explain "SGEMM 4096,4096,4096 NN"
   cmp -s "$work/stdout" "$work/unquoted" || fail "another spelling must explain the same"
+  expect 0 "$hone" explain isamax 1000
+  has stdout '^problem +sdot 1000$'
 }
 
 run_tests

@@ -103,6 +103,9 @@ test_show_explains_an_absent_device() {
   has stdout '^not present'
   has stdout '^map s large '
   lacks stdout '^(gemm|map d) '
+  expect 0 "$hone" db show --routine dsyrk "Radeon RX 7900 XTX"
+  has stdout '^gemm d large '
+  lacks stdout '^(gemm s|map d) '
   results "Spinner One" 11 '* 10' | sed 's/@[0-9]*/@0/' >"$work/a"
   expect 0 "$hone" db add "$work/a"
   expect 0 "$hone" db show spinner

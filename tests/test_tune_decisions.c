@@ -2,11 +2,13 @@
 #include "support/support.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/integer.h"
+#include "check/routines.h"
 #include "plan/solver.h"
+#include "selection.h"
 #include "tune/schedule.h"
-#include "tune/selection.h"
 #include "tune/shrink.h"
 
 static const hn_device gpu = {.kind = HN_GPU,
@@ -221,13 +223,26 @@ static void test_routines_select_their_family(void **state) {
                {"scal", HN_MAP, 0},           {"scnrm2", HN_REDUCE, HONE_C32},
                {"trsv", HN_SOLVE, 0},         {"hgemv_t", HN_GEMV_T, HONE_F16}};
   for (int i = 0; i < HN_COUNT(names); i++) {
-    selection chosen = {0};
-    assert_success(selection_add(&chosen, names[i].name));
+    cli_selection chosen = {0};
+    assert_success(cli_selection_add(&chosen, names[i].name));
     for (hn_family family = 0; family < HN_FAMILY_COUNT; family++)
       for (hone_type type = HONE_F16; hn_is_floating(type); type++)
-        assert_int_equal(selection_has(&chosen, family, type),
+        assert_int_equal(cli_selection_has(&chosen, family, type),
                          family == names[i].family && (!names[i].type || type == names[i].type));
   }
+}
+
+static void test_every_routine_with_a_family_has_a_name(void **state) {
+  (void)state;
+  for (int i = 0; i < check_routine_count; i++)
+    for (hone_type type = HONE_F16; hn_is_floating(type); type++) {
+      char name[CHECK_NAME_BYTES];
+      check_routine_name(&check_routines[i], type, name);
+      const bool untuned = strstr("rotg rotmg convert col2im", check_routines[i].name) != NULL;
+      cli_selection chosen = {0};
+      if (check_offers(&check_routines[i], type) && !untuned)
+        assert_success(cli_selection_add(&chosen, name));
+    }
 }
 
 #define ARENA_TEST(test) cmocka_unit_test_setup_teardown(test, open_arena, close_arena)
@@ -242,6 +257,7 @@ int main(void) {
       ARENA_TEST(test_time_goes_where_it_gains_most),
       cmocka_unit_test(test_problems_shrink_to_the_memory_unless_exact),
       cmocka_unit_test(test_a_search_covers_all_its_solvers_once),
+      cmocka_unit_test(test_every_routine_with_a_family_has_a_name),
       cmocka_unit_test(test_routines_select_their_family)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

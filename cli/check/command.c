@@ -12,6 +12,7 @@
 #include "commands.h"
 #include "options.h"
 #include "report.h"
+#include "tuning/routine_names.h"
 
 enum { DEFAULT_SEED = 1, MAX_CASES = 1000000, PROCEED = -1 };
 
@@ -57,11 +58,8 @@ static int parse_pin(const char *text, check_survey *survey) {
     survey->pins[family] = text + length + 1;
     return PROCEED;
   }
-  char known[128] = "";
-  for (int i = 0; i < HN_FAMILY_COUNT; i++)
-    hn_append(known, sizeof known, " %s", hn_family_name((hn_family)i));
   return cli_bad_usage("check", "--pin takes FAMILY:SETTINGS, not \"%s\"; the families are%s", text,
-                       known);
+                       hn_list_families().text);
 }
 
 enum { SEED = 256, CASES, HUGE_OPERANDS, PIN };

@@ -10,7 +10,6 @@
 #include "db/db.h"
 #include "options.h"
 #include "report.h"
-#include "tuning/shape_text.h"
 
 #define DEVICE_OPTION                                                                              \
   "  -d, --device DEVICE   an index from \"hone devices\", a part of a name, or the name of\n"     \
@@ -86,38 +85,15 @@ int db_list_cases(hn_device_kind kind, hn_case cases[DB_MAX_CASES]) {
   return count;
 }
 
-static hone_status choose_family(const char *name, bool chosen[HN_FAMILY_COUNT]) {
-  hn_family family = HN_GEMM;
-  if (hn_family_from_name(name, &family)) {
-    chosen[family] = true;
-    return HONE_SUCCESS;
-  }
-  if (!hn_family_of_routine(name, &family))
-    return hn_fail(HONE_INVALID_ARGUMENT, NULL,
-                   "\"%.64s\" is neither a routine such as gemm or axpy nor a kernel family", name);
-  chosen[family] = true;
-  if (family == HN_GEMV_N || family == HN_COPY)
-    chosen[family + 1] = true;
-  return HONE_SUCCESS;
-}
-
 static hone_status take_option(int option, const char *value, db_request *request) {
   if (option == 'r')
-    return choose_family(value, request->families);
+    return cli_selection_add(&request->chosen, value);
   if (option == 'p')
-    return cli_parse_precisions(value, request->precisions);
+    return cli_parse_precisions(value, request->chosen.precisions);
   if (!*value)
     return hn_fail(HONE_INVALID_ARGUMENT, NULL, "the option -%c needs a value", option);
   *(option == 'd' ? &request->device : &request->folder) = value;
   return HONE_SUCCESS;
-}
-
-static void choose_all_if_none(bool *chosen, int count) {
-  bool any = false;
-  for (int i = 0; i < count; i++)
-    any |= chosen[i];
-  for (int i = 0; i < count; i++)
-    chosen[i] |= !any;
 }
 
 static int run(const subcommand *sub, int argc, char **argv) {
@@ -143,8 +119,6 @@ static int run(const subcommand *sub, int argc, char **argv) {
     if (take_option(option, optarg, &request) != HONE_SUCCESS)
       return cli_bad_usage(command, "%s", hone_error_message());
   }
-  choose_all_if_none(request.families, HN_FAMILY_COUNT);
-  choose_all_if_none(request.precisions, HN_PRECISION_END);
   request.operand_count = argc - optind;
   request.operands = argv + optind;
   if (request.operand_count < sub->fewest || request.operand_count > sub->most)

@@ -2,14 +2,13 @@
 #ifndef HONE_CLI_DB_DB_H
 #define HONE_CLI_DB_DB_H
 
-#include "base/types.h"
+#include "selection.h"
 #include "tuning/database.h"
 
 // A subcommand's command line.
 typedef struct db_request {
   const char *device, *folder; // NULL if not given
-  bool families[HN_FAMILY_COUNT];
-  bool precisions[HN_PRECISION_END];
+  cli_selection chosen;
   int operand_count;
   char **operands;
 } db_request;

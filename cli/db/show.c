@@ -47,7 +47,7 @@ static void describe(const hn_database *database, const db_subject *subject) {
 
 static hone_status show_case(const hn_database *database, const db_subject *subject,
                              const db_request *request, const hn_case *wanted) {
-  if (!request->families[wanted->family] || !request->precisions[wanted->type] ||
+  if (!cli_selection_has(&request->chosen, wanted->family, wanted->type) ||
       (hn_is_double(wanted->type) && !subject->device.has_fp64))
     return HONE_SUCCESS;
   hn_advice *advice = NULL;

@@ -8,7 +8,7 @@
 #include "options.h"
 #include "report.h"
 #include "runtime/grid.h"
-#include "tune/selection.h"
+#include "selection.h"
 #include "tune/session.h"
 #include "tune/summary.h"
 #include "tune/workload.h"
@@ -43,7 +43,7 @@ static const char help[] =
 enum { OPTION_EXHAUSTIVE = 256, CLASS_CASES = HN_FAMILY_COUNT * HN_PRECISION_END * HN_CLASS_COUNT };
 
 typedef struct request {
-  selection chosen;
+  cli_selection chosen;
   double budget;
   int64_t jobs; // 0 for the default
   const char *selector, *workload_path, *exhaustive;
@@ -94,17 +94,23 @@ static int parse(int argc, char **argv, request *asked) {
     if (take_option(asked, option, optarg) != HONE_SUCCESS)
       return cli_bad_usage("tune", "%s", hone_error_message());
   }
-  for (int i = optind; i < argc; i++)
-    if (selection_add(&asked->chosen, argv[i]) != HONE_SUCCESS)
+  for (int i = optind; i < argc; i++) {
+    if (hn_is_digit(argv[i][0]))
+      return cli_bad_usage(
+          "tune", "\"%.64s\" is no routine; to tune for sizes, list them in a --workload file",
+          argv[i]);
+    if (cli_selection_add(&asked->chosen, argv[i]) != HONE_SUCCESS)
       return cli_bad_usage("tune", "%s", hone_error_message());
+  }
   return CLI_DONE;
 }
 
-static int list_classes(const selection *chosen, const hn_device *device, hn_case *cases) {
+static int list_classes(const cli_selection *chosen, const hn_device *device, hn_case *cases) {
   int count = 0;
   for (hn_family family = 0; family < HN_FAMILY_COUNT; family++)
     for (hone_type type = HONE_F16; hn_is_floating(type); type++) {
-      if (!selection_has(chosen, family, type) || hn_device_require(device, type) != HONE_SUCCESS)
+      if (!cli_selection_has(chosen, family, type) ||
+          hn_device_require(device, type) != HONE_SUCCESS)
         continue;
       for (hn_class shape_class = 0; shape_class < HN_CLASS_COUNT; shape_class++) {
         cases[count] = hn_class_case(family, type, shape_class, device->kind);
@@ -114,12 +120,12 @@ static int list_classes(const selection *chosen, const hn_device *device, hn_cas
   return count;
 }
 
-static int list_problems(const selection *chosen, const hn_device *device, const workload *problems,
-                         hn_case *cases) {
+static int list_problems(const cli_selection *chosen, const hn_device *device,
+                         const workload *problems, hn_case *cases) {
   int count = 0;
   for (int i = 0; i < problems->count; i++) {
     const hn_shape *shape = &problems->shapes[i];
-    if (!selection_has(chosen, shape->family, shape->type))
+    if (!cli_selection_has(chosen, shape->family, shape->type))
       continue;
     cases[count] = hn_exact_case(shape, device->kind);
     if (hn_device_require(device, shape->type) == HONE_SUCCESS)
@@ -136,7 +142,7 @@ static hone_status find_device(const request *asked, hn_device *device) {
   HN_TRY(hn_device_describe(id, device));
   *device = hn_device_for_tuning(device);
   for (hone_type type = HONE_F16; hn_is_floating(type); type++)
-    if (selection_names(&asked->chosen, type))
+    if (cli_selection_names(&asked->chosen, type))
       HN_TRY(hn_device_require(device, type));
   return HONE_SUCCESS;
 }

@@ -2,16 +2,14 @@
 #include "api/handle.h"
 #include "base/text.h"
 #include "plan/solver.h"
+#include "tuning/routine_names.h"
 #include "tuning/shape_text.h"
 
 static hone_status read_family(const char *name, hn_family *family) {
   if (name && hn_family_from_name(name, family))
     return HONE_SUCCESS;
-  char known[128] = "";
-  for (int i = 0; i < HN_FAMILY_COUNT; i++)
-    hn_append(known, sizeof known, " %s", hn_family_name((hn_family)i));
   return hn_fail(HONE_INVALID_ARGUMENT, "family", "family is \"%.64s\", and must be one of%s",
-                 name ? name : "", known);
+                 name ? name : "", hn_list_families().text);
 }
 
 hone_status hone_pin(hone_handle handle, const char *family, hone_type type,

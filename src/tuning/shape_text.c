@@ -5,6 +5,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "base/types.h"
+#include "tuning/routine_names.h"
 
 typedef struct routine {
   const char *name;
@@ -18,36 +19,18 @@ static const routine routines[] = {
     {"gemm", HN_GEMM, 3, "M N K [nn|nt|tn|tt]"},
     {"gemv", HN_GEMV_N, 2, "M N [n|t]"},
     {"ger", HN_RANK, 2, "M N"},
-    {"geru", HN_RANK, 2, "M N"},
-    {"gerc", HN_RANK, 2, "M N"},
     {"trsm", HN_SOLVE, 2, "M N"},
     {"trsv", HN_SOLVE, 1, "N"},
     {"axpy", HN_MAP, 1, "N"},
-    {"axpby", HN_MAP, 1, "N"},
-    {"copy", HN_MAP, 1, "N"},
-    {"scal", HN_MAP, 1, "N"},
-    {"swap", HN_MAP, 1, "N"},
     {"dot", HN_REDUCE, 1, "N"},
-    {"dotu", HN_REDUCE, 1, "N"},
-    {"dotc", HN_REDUCE, 1, "N"},
-    {"nrm2", HN_REDUCE, 1, "N"},
-    {"asum", HN_REDUCE, 1, "N"},
-    {"amax", HN_REDUCE, 1, "N"},
     {"omatcopy", HN_COPY, 2, "M N [n|t]"},
 };
 
-static const routine *find_routine(const char *name) {
-  for (int i = 0; i < HN_COUNT(routines); i++)
-    if (hn_equal_nocase(name, routines[i].name))
-      return &routines[i];
-  return NULL;
-}
-
-bool hn_family_of_routine(const char *routine_name, hn_family *family) {
-  const routine *found = find_routine(routine_name);
-  if (found)
-    *family = found->family;
-  return found != NULL;
+static const routine *row_of(const hn_named_routine *named) {
+  const routine *row = routines;
+  while (strcmp(row->name, named->problem) != 0)
+    row++;
+  return row;
 }
 
 // OMATCOPY is written with the sizes of its source, and a shape has those of the result.
@@ -121,22 +104,30 @@ static const char *read_operands(const char *cursor, const routine *row, hn_shap
   return NULL;
 }
 
-hone_status hn_shape_parse(const char *text, hn_shape *shape) {
-  char name[32];
-  char word[32];
-  hn_next_word(&text, name, sizeof name);
-  const hone_type type = hn_type_from_letter(name[0]);
-  const routine *row = type ? find_routine(name + 1) : NULL;
-  if (!row) {
-    char known[256] = "";
+static hone_status read_name(const char *name, hn_named_routine *named) {
+  if (!hn_find_routine(name, named) || !named->type) {
+    char known[128] = "";
     for (int i = 0; i < HN_COUNT(routines); i++)
       hn_append(known, sizeof known, "%s%s", i ? ", " : "", routines[i].name);
     return hn_fail(HONE_INVALID_ARGUMENT, "problem",
                    "\"%s\" names no problem: write h, s, d, c or z, joined to one of %s", name,
                    known);
   }
+  if (named->operands)
+    return hn_fail(HONE_INVALID_ARGUMENT, "problem",
+                   "\"%s\" runs on the kernels of %s: write it like \"%c%s %s\"", name,
+                   named->problem, hn_type_letter(named->type), named->problem, named->operands);
+  return HONE_SUCCESS;
+}
 
-  hn_shape parsed = {.family = row->family, .type = type, .batch = 1};
+hone_status hn_shape_parse(const char *text, hn_shape *shape) {
+  char name[32];
+  char word[32];
+  hn_named_routine named;
+  hn_next_word(&text, name, sizeof name);
+  HN_TRY(read_name(name, &named));
+  const routine *row = row_of(&named);
+  hn_shape parsed = {.family = row->family, .type = named.type, .batch = 1};
   const char *fault = read_operands(text, row, &parsed, word, sizeof word);
   if (fault && *fault)
     return hn_fail(HONE_INVALID_ARGUMENT, "problem",

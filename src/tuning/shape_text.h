@@ -12,8 +12,4 @@ void hn_shape_format(const hn_shape *shape, char text[HN_SHAPE_TEXT_BYTES]);
 // Takes any letter case, and commas, semicolons or tabs for spaces.
 hone_status hn_shape_parse(const char *text, hn_shape *shape);
 
-// The family of a routine named without its precision ("gemm", "nrm2"). GEMV and OMATCOPY give
-// their untransposed family, and the transposed one is the next.
-bool hn_family_of_routine(const char *routine, hn_family *family);
-
 #endif

@@ -1,0 +1,25 @@
+// The names that people give to routines, and the kernel families that run them.
+#ifndef HONE_TUNING_ROUTINE_NAMES_H
+#define HONE_TUNING_ROUTINE_NAMES_H
+
+#include "tuning/shape.h"
+
+typedef struct hn_named_routine {
+  hone_type type;      // 0 if the name has no precision
+  unsigned families;   // a bit for each
+  const char *problem; // the routine whose problems stand for this one's: "gemm"
+  // NULL if both take the same sizes. Otherwise that problem's, in this routine's terms: "N N K".
+  const char *operands;
+} hn_named_routine;
+
+// Reads "syrk", "DSYRK", "isamax" or "scnrm2". False if that is no routine with a kernel to tune.
+bool hn_find_routine(const char *name, hn_named_routine *found);
+
+// Every family's name, each after a space, for a message.
+typedef struct hn_family_list {
+  char text[128];
+} hn_family_list;
+
+hn_family_list hn_list_families(void);
+
+#endif
