@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "db/db.h"
 #include "db/subject.h"
 #include "plan/solver.h"
 #include "report.h"
@@ -31,8 +30,8 @@ hone_status list_variant(cl_context context, const hn_device *device, const hn_v
 }
 
 static hone_status plan_probes(hn_planner *planner, hn_pins *pins) {
-  hn_case cases[DB_MAX_CASES];
-  const int count = db_list_cases(HN_GPU, cases);
+  hn_case cases[HN_MAX_CLASS_CASES];
+  const int count = hn_list_class_cases(HN_GPU, cases);
   for (int i = 0; i < count; i++)
     for (int j = 0; j < cases[i].problem_count; j++) {
       const hn_problem problem = hn_problem_from_shape(&cases[i].problems[j], (cl_mem[3]){NULL});

@@ -4,7 +4,6 @@
 
 #include "base/integer.h"
 #include "base/text.h"
-#include "db/db.h"
 #include "db/subject.h"
 #include "plan/solver.h"
 #include "support/support.h"
@@ -92,8 +91,8 @@ static hn_database shipped = {.spaces = hn_solver_spaces};
 
 // Every case has a candidate that fits. If `from_database`, it is more than a preset.
 static void assert_served(const db_subject *subject, bool from_database) {
-  hn_case cases[DB_MAX_CASES];
-  const int count = db_list_cases(subject->identity.kind, cases);
+  hn_case cases[HN_MAX_CLASS_CASES];
+  const int count = hn_list_class_cases(subject->identity.kind, cases);
   for (int i = 0; i < count; i++) {
     hn_advice *advice = NULL;
     assert_success(

@@ -56,8 +56,8 @@ static hone_status find_default(const hn_database *database, const hn_case *subj
 
 static hone_status report_defaults(const hn_database *before, const hn_database *after,
                                    const hn_identity *member, int *changed) {
-  hn_case cases[DB_MAX_CASES];
-  const int count = db_list_cases(member->kind, cases);
+  hn_case cases[HN_MAX_CLASS_CASES];
+  const int count = hn_list_class_cases(member->kind, cases);
   for (int i = 0; i < count; i++)
     for (hn_group group = 0; group < HN_GROUP_COUNT; group++) {
       char was[HN_CONFIG_TEXT_BYTES];

@@ -74,17 +74,6 @@ static void print_help(FILE *stream) {
         stream);
 }
 
-int db_list_cases(hn_device_kind kind, hn_case cases[DB_MAX_CASES]) {
-  int count = 0;
-  for (hn_family family = 0; family < HN_FAMILY_COUNT; family++)
-    for (hone_type type = HONE_F16; type <= HONE_C64; type++)
-      for (hn_class shape_class = 0; shape_class < HN_CLASS_COUNT; shape_class++) {
-        cases[count] = hn_class_case(family, type, shape_class, kind);
-        count += cases[count].problem_count > 0;
-      }
-  return count;
-}
-
 static hone_status take_option(int option, const char *value, db_request *request) {
   if (option == 'r')
     return cli_selection_add(&request->chosen, value);

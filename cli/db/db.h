@@ -22,9 +22,4 @@ hone_status db_show(const db_request *request);
 // Merges a file into `folder`, or into the user's if that is NULL, and prints what that changed.
 hone_status db_merge_and_report(const char *folder, const hn_device_file *file);
 
-enum { DB_MAX_CASES = HN_FAMILY_COUNT * HN_PRECISION_END * HN_CLASS_COUNT };
-
-// Lists every class of every family in every precision, and returns how many there are.
-int db_list_cases(hn_device_kind kind, hn_case cases[DB_MAX_CASES]);
-
 #endif

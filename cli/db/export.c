@@ -57,8 +57,8 @@ static hone_status export_ballot(export_job *job, hn_poll *poll) {
 static hone_status trim(export_job *job) {
   char driver[HN_NAME_BYTES];
   hn_driver_of(&job->subject.device, driver);
-  hn_case cases[DB_MAX_CASES];
-  const int count = db_list_cases(job->subject.identity.kind, cases);
+  hn_case cases[HN_MAX_CLASS_CASES];
+  const int count = hn_list_class_cases(job->subject.identity.kind, cases);
   for (int i = 0; i < count; i++) {
     hn_poll poll;
     HN_TRY(hn_poll_open(&poll, &job->own, &cases[i], &job->subject.identity, driver));

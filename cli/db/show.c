@@ -75,8 +75,8 @@ static bool is_first_of_its_case(const hn_device_file *file, int index, const hn
 
 static hone_status show_choices(const hn_database *database, const db_subject *subject,
                                 const db_request *request) {
-  hn_case cases[DB_MAX_CASES];
-  const int count = db_list_cases(subject->identity.kind, cases);
+  hn_case cases[HN_MAX_CLASS_CASES];
+  const int count = hn_list_class_cases(subject->identity.kind, cases);
   for (int i = 0; i < count; i++)
     HN_TRY(show_case(database, subject, request, &cases[i]));
   for (int i = 0; i < database->count; i++) {

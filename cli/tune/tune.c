@@ -40,7 +40,7 @@ static const char help[] =
     "  HONE_RECORD=problems.txt ./program && hone tune --workload problems.txt\n"
     "  echo sgemm 512 512 512 | hone tune -w - --exhaustive 'tiled tile_m=32,64 tile_k=*'\n";
 
-enum { OPTION_EXHAUSTIVE = 256, CLASS_CASES = HN_FAMILY_COUNT * HN_PRECISION_END * HN_CLASS_COUNT };
+enum { OPTION_EXHAUSTIVE = 256 };
 
 typedef struct request {
   cli_selection chosen;
@@ -106,17 +106,12 @@ static int parse(int argc, char **argv, request *asked) {
 }
 
 static int list_classes(const cli_selection *chosen, const hn_device *device, hn_case *cases) {
+  const int all = hn_list_class_cases(device->kind, cases);
   int count = 0;
-  for (hn_family family = 0; family < HN_FAMILY_COUNT; family++)
-    for (hone_type type = HONE_F16; hn_is_floating(type); type++) {
-      if (!cli_selection_has(chosen, family, type) ||
-          hn_device_require(device, type) != HONE_SUCCESS)
-        continue;
-      for (hn_class shape_class = 0; shape_class < HN_CLASS_COUNT; shape_class++) {
-        cases[count] = hn_class_case(family, type, shape_class, device->kind);
-        count += cases[count].problem_count > 0;
-      }
-    }
+  for (int i = 0; i < all; i++)
+    if (cli_selection_has(chosen, cases[i].family, cases[i].type) &&
+        hn_device_require(device, cases[i].type) == HONE_SUCCESS)
+      cases[count++] = cases[i];
   return count;
 }
 
@@ -155,7 +150,7 @@ static int run(const request *asked, const workload *problems) {
     return cli_fail("%s", hone_error_message());
   settings.jobs = asked->jobs ? (int)asked->jobs : pool_default_jobs(&device);
 
-  hn_case *cases = calloc((size_t)problems->count + CLASS_CASES, sizeof *cases);
+  hn_case *cases = calloc((size_t)problems->count + HN_MAX_CLASS_CASES, sizeof *cases);
   if (!cases)
     return cli_exit_code(hn_fail_memory());
   const int count = problems->count ? list_problems(&asked->chosen, &device, problems, cases)

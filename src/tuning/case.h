@@ -2,6 +2,7 @@
 #ifndef HONE_TUNING_CASE_H
 #define HONE_TUNING_CASE_H
 
+#include "base/types.h"
 #include "tuning/space.h"
 
 // A class of shapes, or one exact shape from a workload.
@@ -37,6 +38,11 @@ typedef struct hn_trial {
 // A class with its probes. It has no problems if the family has no such class.
 hn_case hn_class_case(hn_family family, hone_type type, hn_class shape_class, hn_device_kind kind);
 hn_case hn_exact_case(const hn_shape *shape, hn_device_kind kind);
+
+enum { HN_MAX_CLASS_CASES = HN_FAMILY_COUNT * HN_PRECISION_END * HN_CLASS_COUNT };
+
+// Lists every class of every family in every precision, and returns how many there are.
+int hn_list_class_cases(hn_device_kind kind, hn_case cases[HN_MAX_CLASS_CASES]);
 
 // The word that files use: "crash", "compile-error".
 const char *hn_outcome_name(hn_outcome outcome);
