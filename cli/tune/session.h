@@ -16,6 +16,6 @@ int session_tune(const session_settings *settings, const hn_case *cases, int cou
 
 // Times every point of a part of a space ("tiled tile_m=32,64 tile_k=*") on one case, prints the
 // times, and saves nothing.
-int session_survey(const session_settings *settings, const hn_case *tuned, const char *part);
+int session_time_all(const session_settings *settings, const hn_case *tuned, const char *part);
 
 #endif

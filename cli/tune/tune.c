@@ -160,7 +160,7 @@ static int run(const request *asked, const workload *problems) {
   if (count == 0)
     code = cli_fail("none of the workload's problems is left to tune");
   else if (asked->exhaustive)
-    code = session_survey(&settings, &cases[0], asked->exhaustive);
+    code = session_time_all(&settings, &cases[0], asked->exhaustive);
   else
     code = session_tune(&settings, cases, count);
   free(cases);

@@ -131,7 +131,7 @@ static hone_status time_points(pool *workers, progress *clock, grid box, int poi
   return HONE_SUCCESS;
 }
 
-int session_survey(const session_settings *settings, const hn_case *tuned, const char *part) {
+int session_time_all(const session_settings *settings, const hn_case *tuned, const char *part) {
   const hn_device *device = settings->device;
   grid box;
   if (parse_grid(tuned->family, part, &box) != HONE_SUCCESS)
