@@ -5,11 +5,15 @@
 #include <string.h>
 
 #include "base/integer.h"
+#include "base/text.h"
 #include "check/routines.h"
 #include "plan/solver.h"
 #include "selection.h"
+#include "tune/cases.h"
 #include "tune/schedule.h"
 #include "tune/shrink.h"
+#include "tune/summary.h"
+#include "tuning/shape_text.h"
 
 static const hn_device gpu = {.kind = HN_GPU,
                               .name = "Imaginary",
@@ -245,6 +249,29 @@ static void test_every_routine_with_a_family_has_a_name(void **state) {
     }
 }
 
+static void assert_cases(const char *problem, const char *routine, const char *expected) {
+  hn_shape shape;
+  cli_selection chosen = {0};
+  assert_success(hn_shape_parse(problem, &shape));
+  if (routine)
+    assert_success(cli_selection_add(&chosen, routine));
+  static hn_case cases[1 + HN_MAX_CLASS_CASES];
+  const int count = cases_of_workload(&chosen, &gpu, &(workload){&shape, 1}, cases);
+  char names[256] = "";
+  for (int i = 0; i < count; i++)
+    hn_append(names, sizeof names, "%s%s", i ? ", " : "", summary_name(&cases[i]).text);
+  assert_string_equal(names, expected);
+}
+
+static void test_a_solve_brings_the_classes_of_its_products(void **state) {
+  (void)state;
+  assert_cases("strsm 4096 4096", NULL, "strsm 4096 4096, sgemm large, sgemm medium");
+  assert_cases("ztrsm 2048 8", NULL, "ztrsm 2048 8, zgemm skinny");
+  assert_cases("dtrsv 2048", NULL, "dtrsm 2048 1, dgemv_n small, dgemv_t small");
+  assert_cases("strsm 32 32 batch=100", NULL, "strsm 32 32 batch=100");
+  assert_cases("strsm 4096 4096", "trsm", "strsm 4096 4096");
+}
+
 #define ARENA_TEST(test) cmocka_unit_test_setup_teardown(test, open_arena, close_arena)
 
 int main(void) {
@@ -258,6 +285,7 @@ int main(void) {
       cmocka_unit_test(test_problems_shrink_to_the_memory_unless_exact),
       cmocka_unit_test(test_a_search_covers_all_its_solvers_once),
       cmocka_unit_test(test_every_routine_with_a_family_has_a_name),
+      cmocka_unit_test(test_a_solve_brings_the_classes_of_its_products),
       cmocka_unit_test(test_routines_select_their_family)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,6 +22,7 @@ typedef struct arena {
   hn_results *results;
   struct contest *contests;
   int count;
+  bool for_workload;
 } arena;
 
 typedef struct contest {

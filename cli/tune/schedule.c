@@ -22,13 +22,14 @@ static const double usual_timing_seconds = 0.03;
 static const double longest_load = 0.1;
 
 // How much programs lose if a case runs slowly, and how much a search tends to find.
-static double weight_of(const hn_case *tuned) {
+static double weight_of(const contest *match) {
   static const double gemm[HN_CLASS_COUNT] = {
       [HN_LARGE] = 24, [HN_MEDIUM] = 12, [HN_SMALL] = 4,   [HN_SKINNY] = 4,
       [HN_FLAT] = 3,   [HN_DEEP] = 4,    [HN_BATCHED] = 4, [HN_TINY] = 3};
   static const double precisions[HN_PRECISION_END] = {
       [HONE_F16] = 0.5, [HONE_F32] = 1, [HONE_F64] = 0.55, [HONE_C32] = 0.4, [HONE_C64] = 0.35};
-  if (tuned->exact)
+  const hn_case *tuned = &match->tuned;
+  if (match->shared->for_workload)
     return tuned->family == HN_GEMM ? 3 : 1;
   const double other = tuned->shape_class == HN_LARGE   ? 2
                        : tuned->shape_class == HN_SMALL ? 1
@@ -123,7 +124,7 @@ static bool solves_must_wait(const schedule *times, double left) {
 static double promise_of(const contest *match) {
   const int trials = match->book.count + match->pending;
   const double crowd = 1 + match->pending / 4.0;
-  const double promise = weight_of(&match->tuned) / crowd;
+  const double promise = weight_of(match) / crowd;
   // Opening commits to a verification, which a visit cut short would not repay.
   if (trials < SHORTEST_VISIT)
     return promise / SHORTEST_VISIT * (match->phase == CONTEST_UNOPENED ? 1 : 3);
@@ -176,7 +177,7 @@ contest *schedule_next_settlement(const schedule *times, bool closing) {
     contest *match = &times->shared->contests[i];
     const bool wanted = closing ? !match->settling && !match->pending && contest_is_unsettled(match)
                                 : is_ripe(match);
-    if (wanted && (!best || weight_of(&match->tuned) > weight_of(&best->tuned)))
+    if (wanted && (!best || weight_of(match) > weight_of(best)))
       best = match;
   }
   return best;

@@ -143,7 +143,9 @@ static int run_session(session *run, const session_settings *settings) {
 }
 
 int session_tune(const session_settings *settings, const hn_case *cases, int count) {
-  session run = {.shared = {.device = settings->device, .count = count}, .clock = settings->clock};
+  session run = {
+      .shared = {.device = settings->device, .count = count, .for_workload = cases[0].exact},
+      .clock = settings->clock};
   run.times = (schedule){.shared = &run.shared, .jobs = settings->jobs, .budget = run.clock.budget};
   if (hn_results_open(settings->device, hn_solver_spaces, &run.shared.results) != HONE_SUCCESS)
     return cli_fail("%s", hone_error_message());

@@ -8,10 +8,8 @@
 #include "options.h"
 #include "report.h"
 #include "runtime/grid.h"
-#include "selection.h"
+#include "tune/cases.h"
 #include "tune/session.h"
-#include "tune/summary.h"
-#include "tune/workload.h"
 
 static const char help[] =
     "Usage: hone tune [OPTION]... [ROUTINE]...\n"
@@ -105,32 +103,6 @@ static int parse(int argc, char **argv, request *asked) {
   return CLI_DONE;
 }
 
-static int list_classes(const cli_selection *chosen, const hn_device *device, hn_case *cases) {
-  const int all = hn_list_class_cases(device->kind, cases);
-  int count = 0;
-  for (int i = 0; i < all; i++)
-    if (cli_selection_has(chosen, cases[i].family, cases[i].type) &&
-        hn_device_require(device, cases[i].type) == HONE_SUCCESS)
-      cases[count++] = cases[i];
-  return count;
-}
-
-static int list_problems(const cli_selection *chosen, const hn_device *device,
-                         const workload *problems, hn_case *cases) {
-  int count = 0;
-  for (int i = 0; i < problems->count; i++) {
-    const hn_shape *shape = &problems->shapes[i];
-    if (!cli_selection_has(chosen, shape->family, shape->type))
-      continue;
-    cases[count] = hn_exact_case(shape, device->kind);
-    if (hn_device_require(device, shape->type) == HONE_SUCCESS)
-      count++;
-    else
-      cli_warn("%s is left out: %s", summary_name(&cases[count]).text, hone_error_message());
-  }
-  return count;
-}
-
 static hone_status find_device(const request *asked, hn_device *device) {
   cl_device_id id = NULL;
   HN_TRY(hone_find_device(asked->selector, &id));
@@ -153,8 +125,8 @@ static int run(const request *asked, const workload *problems) {
   hn_case *cases = calloc((size_t)problems->count + HN_MAX_CLASS_CASES, sizeof *cases);
   if (!cases)
     return cli_exit_code(hn_fail_memory());
-  const int count = problems->count ? list_problems(&asked->chosen, &device, problems, cases)
-                                    : list_classes(&asked->chosen, &device, cases);
+  const int count = problems->count ? cases_of_workload(&asked->chosen, &device, problems, cases)
+                                    : cases_of_classes(&asked->chosen, &device, cases);
   cli_catch_interrupts();
   int code = CLI_DONE;
   if (count == 0)

@@ -1,0 +1,69 @@
+#include "tune/cases.h"
+
+#include "report.h"
+#include "tune/summary.h"
+
+// The products of a solve's first three halvings are 7/8 of its arithmetic. A small triangle is not
+// halved.
+enum { HALVINGS = 3, SMALLEST_HALF = 64 };
+
+int cases_of_classes(const cli_selection *chosen, const hn_device *device, hn_case *cases) {
+  const int all = hn_list_class_cases(device->kind, cases);
+  int count = 0;
+  for (int i = 0; i < all; i++)
+    if (cli_selection_has(chosen, cases[i].family, cases[i].type) &&
+        hn_device_require(device, cases[i].type) == HONE_SUCCESS)
+      cases[count++] = cases[i];
+  return count;
+}
+
+static int add_class_of(const hn_shape *shape, hn_device_kind kind, hn_case *cases, int count) {
+  const hn_class shape_class = hn_classify(shape, kind);
+  for (int i = 0; i < count; i++)
+    if (!cases[i].exact && cases[i].family == shape->family && cases[i].type == shape->type &&
+        cases[i].shape_class == shape_class)
+      return count;
+  cases[count] = hn_class_case(shape->family, shape->type, shape_class, kind);
+  return count + 1;
+}
+
+// Classes, because the products' exact shapes change with the solve's parameters, and with its
+// transposition, which a workload does not tell.
+static int add_products_of(const hn_shape *solve, const cli_selection *chosen, hn_device_kind kind,
+                           hn_case *cases, int count) {
+  const unsigned families = solve->n > 1 ? 1U << HN_GEMM : 1U << HN_GEMV_N | 1U << HN_GEMV_T;
+  for (hn_family family = 0; family < HN_FAMILY_COUNT; family++) {
+    if (!(families >> family & 1) || !cli_selection_has(chosen, family, solve->type))
+      continue;
+    for (int depth = 1; depth <= HALVINGS && solve->m >> depth >= SMALLEST_HALF; depth++) {
+      const int64_t half = solve->m >> depth;
+      const hn_shape product = {.family = family,
+                                .type = solve->type,
+                                .m = half,
+                                .n = family == HN_GEMM ? solve->n : half,
+                                .k = family == HN_GEMM ? half : 1,
+                                .batch = solve->batch};
+      count = add_class_of(&product, kind, cases, count);
+    }
+  }
+  return count;
+}
+
+int cases_of_workload(const cli_selection *chosen, const hn_device *device,
+                      const workload *problems, hn_case *cases) {
+  int count = 0;
+  for (int i = 0; i < problems->count; i++) {
+    const hn_shape *shape = &problems->shapes[i];
+    if (!cli_selection_has(chosen, shape->family, shape->type))
+      continue;
+    cases[count] = hn_exact_case(shape, device->kind);
+    if (hn_device_require(device, shape->type) == HONE_SUCCESS)
+      count++;
+    else
+      cli_warn("%s is left out: %s", summary_name(&cases[count]).text, hone_error_message());
+  }
+  for (int i = 0, listed = count; i < listed; i++)
+    if (cases[i].family == HN_SOLVE)
+      count = add_products_of(cases[i].problems, chosen, device->kind, cases, count);
+  return count;
+}
