@@ -49,7 +49,7 @@ test_usage() {
   expect 2 "$hone" db add --folder '' x
   expect 2 "$hone" db check --device 0
   expect 2 "$hone" db show --routine fft
-  expect 1 "$hone" db show --device 99
+  expect 1 "$hone" db show --device 63
 }
 
 test_add_tells_what_changed() {
@@ -106,6 +106,8 @@ test_show_explains_an_absent_device() {
   expect 0 "$hone" db show --routine dsyrk "Radeon RX 7900 XTX"
   has stdout '^gemm d large '
   lacks stdout '^(gemm s|map d) '
+  expect 0 "$hone" db show sgemm
+  has stderr '"sgemm" names no device'
   results "Spinner One" 11 '* 10' | sed 's/@[0-9]*/@0/' >"$work/a"
   expect 0 "$hone" db add "$work/a"
   expect 0 "$hone" db show spinner
@@ -193,6 +195,7 @@ test_import_takes_the_best_or_nothing() {
   expect 1 "$hone" db import "$work/other.json"
   has stderr 'not from a CLBlast tuner'
   expect 1 "$hone" db import "$work/invert.json"
+  expect 1 "$hone" db import --device mistyped "$work/good.json"
   expect 1 test -e "$mine"
   expect 0 "$hone" db import "$work/good.json" "$work/invert.json"
   has stderr 'invert.json: skipped'

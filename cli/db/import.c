@@ -196,6 +196,9 @@ static hone_status import_all(const db_request *request, hn_database *imports) {
     const hone_status status = db_find_subject(&known, request->device, &chosen);
     hn_database_close(&known);
     HN_TRY(status);
+    // No driver reports such a device, so no tuner would find the candidates.
+    if (!chosen.device.id && strcmp(chosen.identity.vendor, HN_UNKNOWN) == 0)
+      return hn_fail(HONE_NO_DEVICE, NULL, "nothing is imported: name the device with its vendor");
   }
   for (int i = 0; i < request->operand_count; i++)
     HN_TRY(read_json(request->operands[i], request->device ? &chosen : NULL, imports));

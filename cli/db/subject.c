@@ -4,6 +4,7 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "report.h"
 #include "runtime/grid.h"
 
 db_subject db_absent_subject(const hn_identity *identity) {
@@ -85,6 +86,8 @@ static hone_status find_absent(const hn_database *database, const char *name, db
     }
   }
   *subject = db_absent_subject(best);
+  if (best_fit == 0 && strcmp(guess.vendor, HN_UNKNOWN) == 0)
+    cli_warn("\"%.64s\" names no device or vendor that Hone knows, so it counts as any GPU", name);
   if (!rival)
     return HONE_SUCCESS;
   char names[2][HN_FILE_NAME_BYTES];
@@ -100,7 +103,9 @@ hone_status db_find_subject(const hn_database *database, const char *selector,
   cl_device_id id = NULL;
   const hone_status status = hone_find_device(selector, &id);
   if (status != HONE_SUCCESS) {
-    const bool is_name = selector && selector[strspn(selector, "0123456789")];
+    int64_t index = 0;
+    const bool is_name =
+        selector && *selector && !(hn_parse_count(selector, &index) && index < HN_MAX_DEVICES);
     return is_name ? find_absent(database, selector, subject) : status;
   }
   HN_TRY(hn_device_describe(id, &subject->device));
