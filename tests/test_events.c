@@ -1,6 +1,9 @@
 // Wait lists, returned events and out-of-order queues, for every routine.
 #include <time.h>
 
+#include "base/integer.h"
+#include "options.h"
+#include "runtime/grid.h"
 #include "support/cases.h"
 
 // Gives the routine its operands only after it has been called and has had time to run: until a
@@ -124,6 +127,30 @@ static void unordered_calls_keep_their_scratch_apart(void **state) {
   hone_destroy(unordered);
 }
 
+// A kernel of very many work-groups is enqueued in pieces, and the last must wait like the first.
+static void every_piece_of_a_launch_waits(void **state) {
+  const hn_device *device = cli_device_of(*state);
+  if (!hn_fixed_width(device))
+    skip(); // elsewhere a piece takes gigabytes
+  const int64_t count = hn_grid_piece(hn_fixed_width(device), 1, 0, HN_HUGE).groups + 1;
+  hone_handle unordered = open_unordered(*state);
+  hone_view x = hone_vector(buffer_filled(*state, HONE_F32, count, 1), HONE_F32, 1);
+  cl_event held = clCreateUserEvent(hone_context(*state), NULL);
+  assert_success(hone_scal(unordered, hone_real(2), hone_batched(x, count, 1), 1, &held, NULL));
+  clFlush(hone_queue(unordered));
+  nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
+
+  const size_t last = (size_t)(count - 1) * sizeof(float);
+  float early = 0, late = 0;
+  clEnqueueReadBuffer(hone_queue(*state), x.buffer, CL_TRUE, last, sizeof early, &early, NO_EVENTS);
+  clSetUserEventStatus(held, CL_COMPLETE);
+  clFinish(hone_queue(unordered));
+  clEnqueueReadBuffer(hone_queue(*state), x.buffer, CL_TRUE, last, sizeof late, &late, NO_EVENTS);
+  clReleaseEvent(held);
+  hone_destroy(unordered);
+  assert_true(early == 1 && late == 2);
+}
+
 static void work_outlives_its_handle(void **state) {
   hone_handle brief = open_sibling(*state, 0);
   cl_mem sum = buffer_filled(*state, HONE_F32, 1, 0);
@@ -155,6 +182,7 @@ int main(void) {
                                      cmocka_unit_test(routines_wait_on_an_unordered_queue),
                                      cmocka_unit_test(the_event_covers_every_kernel_of_a_routine),
                                      cmocka_unit_test(unordered_calls_keep_their_scratch_apart),
+                                     cmocka_unit_test(every_piece_of_a_launch_waits),
                                      cmocka_unit_test(work_outlives_its_handle),
                                      cmocka_unit_test(a_bad_wait_list_is_refused)};
   return cmocka_run_group_tests(tests, open_handle, close_handle);

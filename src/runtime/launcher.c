@@ -69,14 +69,15 @@ static cl_int enqueue_step(chain *commands, const hn_step *step, bool with_event
   for (int64_t first = 0; first < step->groups && error == CL_SUCCESS;) {
     const hn_grid grid =
         hn_grid_piece(launcher->fixed_width, kernel->variant.group_size, first, step->groups);
+    first += grid.groups;
+    const bool has_sequel = launcher->out_of_order && first < step->groups;
     cl_event event = NULL;
     error = clEnqueueNDRangeKernel(launcher->queue, kernel->object, grid.dimensions,
                                    grid.dimensions > 1 ? grid.offset : NULL, grid.global,
                                    grid.local, commands->wait_count, commands->wait_list,
-                                   with_event ? &event : NULL);
+                                   with_event || has_sequel ? &event : NULL);
     if (error == CL_SUCCESS)
       advance(commands, event);
-    first += grid.groups;
   }
   hn_unlock(&kernel->lock);
   return error;
