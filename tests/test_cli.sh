@@ -65,6 +65,13 @@ test_a_full_disk_is_a_failure() {
   has stderr 'cannot write the output'
 }
 
+test_other_kernels_are_tried_when_the_assembler_refuses_one() {
+  expect 1 env "LD_PRELOAD=$build/tests/libfaulty_driver.so ${LD_PRELOAD:-}" HONE_LOG=warning \
+    FAULT_ASSEMBLER_ERROR=-D "$hone" explain saxpy 8
+  (($(grep -c '^hone: the kernel map does not compile' "$work/stderr") > 1)) ||
+    fail "only one kernel was tried"
+}
+
 test_devices_are_selected_by_index_or_name() {
   expect 0 env -u HONE_DEVICE "$hone" devices
   has stdout '^   kind +(gpu|cpu|accelerator)$'

@@ -58,6 +58,13 @@ static hone_status fail_build(cl_program program, const hn_device *device, const
   return HONE_BUILD_FAILED;
 }
 
+// Whether another variant may still build. Some drivers call a kernel that their assembler refuses
+// an invalid binary, though it came from source.
+static bool is_variant_at_fault(cl_int error) {
+  return error == CL_BUILD_PROGRAM_FAILURE || error == CL_INVALID_BINARY ||
+         error == CL_INVALID_BUILD_OPTIONS;
+}
+
 static hone_status build_from_source(cl_context context, const hn_device *device,
                                      const hn_source *source, const char *options,
                                      cl_program *program) {
@@ -69,9 +76,8 @@ static hone_status build_from_source(cl_context context, const hn_device *device
   error = clBuildProgram(*program, 1, &device->id, options, NULL, NULL);
   if (error == CL_SUCCESS)
     return HONE_SUCCESS;
-  const hone_status status = error == CL_BUILD_PROGRAM_FAILURE
-                                 ? fail_build(*program, device, source->name)
-                                 : hn_fail_opencl(error, "build a program");
+  const hone_status status = is_variant_at_fault(error) ? fail_build(*program, device, source->name)
+                                                        : hn_fail_opencl(error, "build a program");
   clReleaseProgram(*program);
   return status;
 }

@@ -33,6 +33,8 @@ EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_devic
                                void *data) {
   if (has_fault("FAULT_COMPILE_ERROR", options))
     return CL_BUILD_PROGRAM_FAILURE;
+  if (has_fault("FAULT_ASSEMBLER_ERROR", options))
+    return CL_INVALID_BINARY;
   __typeof__(clBuildProgram) *real = NULL;
   *(void **)&real = dlsym(RTLD_NEXT, "clBuildProgram");
   return real(program, count, devices, options, notify, data);
