@@ -144,6 +144,21 @@ static void blocks_of_one_buffer_multiply(void **state) {
   assert_buffer(handle, buffer, HONE_F32, 9, ((double[]){0, 2, 3, 4, 42, 48, 5, 60, 65}));
 }
 
+static void a_wide_band_of_a_dense_matrix_is_an_output(void **state) {
+  hone_handle handle = *state;
+  const hone_view ones = hone_vector(buffer_filled(handle, HONE_F32, 4, 1), HONE_F32, 4);
+  hone_view a = hone_matrix(buffer_filled(handle, HONE_F32, 16, 0), HONE_F32, HONE_COL_MAJOR, 4, 4);
+  a.storage = HONE_BAND;
+  a.lower_bands = 2;
+  a.upper_bands = 3;
+  assert_success(hone_rank_1(handle, HN_ONE, ones, ones, a, NO_EVENTS));
+  assert_buffer(handle, a.buffer, HONE_F32, 16,
+                ((double[]){1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}));
+  a.col_stride = 2;
+  assert_refused(hone_rank_1(handle, HN_ONE, ones, ones, a, NO_EVENTS), HONE_OVERLAPPING_OUTPUT,
+                 "elements of A overlap");
+}
+
 // Multiplies good 2 x 2 matrices, but for one change to the view a or c.
 #define assert_bad(view, change, status, words)                                                    \
   do {                                                                                             \
@@ -201,6 +216,7 @@ int main(void) {
       cmocka_unit_test(vectors_of_mixed_types_and_batches),
       cmocka_unit_test(a_copy_expands_structure_and_pads),
       cmocka_unit_test(blocks_of_one_buffer_multiply),
+      cmocka_unit_test(a_wide_band_of_a_dense_matrix_is_an_output),
       cmocka_unit_test(bad_views_are_refused_and_nothing_is_written)};
   return cmocka_run_group_tests(tests, open_handle, close_handle);
 }

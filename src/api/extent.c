@@ -76,8 +76,7 @@ static bool has_cycle(axis fine, axis middle, axis coarse) {
   return false;
 }
 
-bool hn_overlaps_itself(const hn_operand *operand, int64_t batch) {
-  const hn_operand dense = as_dense(*operand);
+static bool dense_overlaps_itself(hn_operand dense, int64_t batch) {
   const axis given[] = {{hn_abs(dense.at.row_stride), dense.rows - 1},
                         {hn_abs(dense.at.col_stride), dense.cols - 1},
                         {hn_abs(dense.at.batch_stride), batch - 1}};
@@ -94,4 +93,17 @@ bool hn_overlaps_itself(const hn_operand *operand, int64_t batch) {
     sorted[place] = given[i];
   }
   return count > 1 && has_cycle(sorted[0], sorted[1], sorted[2]);
+}
+
+// The rows and columns that a band reaches.
+static hn_operand outline_of(hn_operand band) {
+  band.rows = hn_min(band.rows, band.cols - band.at.first_diagonal);
+  band.cols = hn_min(band.cols, band.rows + band.at.last_diagonal);
+  return band;
+}
+
+// A band lies within its band array and within its outline, so either may show that it is sound.
+bool hn_overlaps_itself(const hn_operand *operand, int64_t batch) {
+  return dense_overlaps_itself(as_dense(*operand), batch) &&
+         (!is_band(operand) || dense_overlaps_itself(outline_of(*operand), batch));
 }
