@@ -13,8 +13,12 @@
 #ifndef HONE_H
 #define HONE_H
 
+/* Hone needs only OpenCL 1.2. A program that names no version keeps every version's functions. */
 #ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 300
+#ifndef CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#endif
 #endif
 #ifdef __APPLE__
 #include <OpenCL/opencl.h>

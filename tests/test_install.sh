@@ -50,6 +50,20 @@ test_pkg_config() {
   has_the_product
 }
 
+test_the_header_leaves_newer_and_older_opencl_usable() {
+  cat >"$work/client.c" <<'END'
+#include <hone_blas.h>
+int main(void) {
+#ifndef __APPLE__
+  (void)clCreateCommandQueueWithProperties;
+#endif
+  return clCreateCommandQueue(0, 0, 0, 0) != 0;
+}
+END
+  expect 0 "$(configured CMAKE_C_COMPILER)" -std=c99 -pedantic -Wall -Werror -fsyntax-only \
+    -I"$prefix/include" "$work/client.c"
+}
+
 test_find_package() {
   expect 0 "$cmake" -S "$examples" -B "$work/examples" -DCMAKE_PREFIX_PATH="$prefix"
   expect 0 "$cmake" --build "$work/examples"
