@@ -241,7 +241,8 @@ HONE_API hone_status hone_copy(hone_handle handle, hone_scalar alpha, hone_view 
                                cl_uint wait_count, const cl_event *wait_list, cl_event *event);
 
 /* ---- Vector routines -------------------------------------------------------------------------
- * The element-wise ones take batches. Scalar results go to a view of one element on the device. */
+ * All but hone_rotg and hone_rotmg take batches. A scalar result goes to a view of one element on
+ * the device, or to a batch of those. */
 
 /* y = alpha x + beta y */
 HONE_API hone_status hone_axpby(hone_handle handle, hone_scalar alpha, hone_view x,
