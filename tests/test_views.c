@@ -159,6 +159,18 @@ static void a_wide_band_of_a_dense_matrix_is_an_output(void **state) {
                  "elements of A overlap");
 }
 
+// A band may reach only a corner of its matrix, so its buffer does not bound its sizes.
+static void a_band_with_too_many_tiles_is_refused(void **state) {
+  hone_handle handle = *state;
+  hone_view x = hone_vector(buffer_filled(handle, HONE_F32, 1, 1), HONE_F32, 1 << 22);
+  x.row_stride = 0;
+  hone_view y = x;
+  y.rows = ((int64_t)1 << 48) - 1;
+  const hone_view a = hone_band_matrix(buffer_filled(handle, HONE_F32, x.rows, 0), HONE_F32,
+                                       HONE_COL_MAJOR, x.rows, y.rows, 0, 0, 1);
+  assert_refused(hone_rank_1(handle, HN_ONE, x, y, a, NO_EVENTS), HONE_UNSUPPORTED, "work-groups");
+}
+
 // Multiplies good 2 x 2 matrices, but for one change to the view a or c.
 #define assert_bad(view, change, status, words)                                                    \
   do {                                                                                             \
@@ -217,6 +229,7 @@ int main(void) {
       cmocka_unit_test(a_copy_expands_structure_and_pads),
       cmocka_unit_test(blocks_of_one_buffer_multiply),
       cmocka_unit_test(a_wide_band_of_a_dense_matrix_is_an_output),
+      cmocka_unit_test(a_band_with_too_many_tiles_is_refused),
       cmocka_unit_test(bad_views_are_refused_and_nothing_is_written)};
   return cmocka_run_group_tests(tests, open_handle, close_handle);
 }

@@ -31,7 +31,7 @@ static const char *objection(const int *p, const hn_device *device, hone_type ty
 static int64_t group_count(const hn_problem *problem, const int *p) {
   const int64_t tiles_m = hn_ceil_div(problem->c.rows, p[THREADS_M] * p[VECTOR] * p[WORK_M]);
   const int64_t tiles_n = hn_ceil_div(problem->c.cols, p[THREADS_N] * p[WORK_N]);
-  return hn_product(tiles_m * tiles_n, problem->batch);
+  return hn_product(hn_product(tiles_m, tiles_n), problem->batch);
 }
 
 static bool is_packed(const hn_operand *operand) {
