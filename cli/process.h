@@ -7,7 +7,7 @@
 // How many processors this process may use.
 int cli_cores(void);
 
-// From now on Ctrl-C and requests to end only set the flag below. A second one ends the process.
+// From now on Ctrl-C and requests to end only set the flag below. A later one ends the process.
 void cli_catch_interrupts(void);
 bool cli_interrupted(void);
 

@@ -10,6 +10,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +26,7 @@
 
 static const char folder_prefix[] = "hone-tune-";
 
-static volatile sig_atomic_t interrupted;
+static atomic_llong interrupted_at; // milliseconds; 0 until then
 
 int cli_cores(void) {
 #ifdef __linux__
@@ -36,13 +37,19 @@ int cli_cores(void) {
   return (int)hn_max(1, sysconf(_SC_NPROCESSORS_ONLN));
 }
 
+// timeout(1) and other wrappers deliver one request twice, to the process and to its group.
 static void note_interrupt(int number) {
-  interrupted = number;
+  const long long now = 1 + (long long)(1e3 * hn_now());
+  long long first = 0;
+  if (!atomic_compare_exchange_strong(&interrupted_at, &first, now) && now - first > 500) {
+    signal(number, SIG_DFL);
+    raise(number);
+  }
 }
 
 void cli_catch_interrupts(void) {
   static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
   sigemptyset(&action.sa_mask);
   for (int i = 0; i < HN_COUNT(numbers); i++) {
     struct sigaction before;
@@ -54,7 +61,7 @@ void cli_catch_interrupts(void) {
 }
 
 bool cli_interrupted(void) {
-  return interrupted != 0;
+  return interrupted_at != 0;
 }
 
 void cli_set_variable(const char *name, const char *value) {

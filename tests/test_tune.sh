@@ -167,6 +167,13 @@ test_a_damaged_file_is_left_alone() {
   [[ $(results) == 'hone-tuning 99' ]] || fail "the file was changed"
 }
 
+test_timeout_ends_a_run_in_good_order() {
+  rm -rf "$XDG_DATA_HOME"
+  expect 1 timeout --preserve-status 4 "$hone" tune
+  has stderr 'interrupted'
+  has_no_temporary_folder
+}
+
 test_the_budget_ends_a_run_that_hangs() {
   rm -rf "$XDG_DATA_HOME"
   expect 1 timeout 25 "${faulty[@]}" FAULT_HANG=-D "$hone" tune --budget 2s
