@@ -171,6 +171,15 @@ static void increments_and_offsets_are_independent(void **state) {
   assert_true(assert_each_routine(*state, is_single_problem, spread_out) >= 60);
 }
 
+// Zeros need no conversion, which is when a compiler is freest to choose an aligned store.
+static void halves_are_zeroed_at_an_odd_offset(void **state) {
+  enum { LENGTH = 64 };
+  cl_mem x = buffer_filled(*state, HONE_F16, LENGTH, 1);
+  cl_mem y = buffer_filled(*state, HONE_F16, 1 + LENGTH, 1);
+  assert_success(hone_haxpby(*state, LENGTH, 0, x, 0, 1, 0, y, 1, 1, NO_EVENTS));
+  assert_buffer(*state, y, HONE_F16, 1 + LENGTH, ((double[1 + LENGTH]){1}));
+}
+
 static void batches_may_interleave(void **state) {
   enum { K = 40, BATCH = 261, LDA = 2560, LDB = 160, COUNT = K * BATCH };
   hone_handle handle = *state;
@@ -248,6 +257,7 @@ int main(void) {
       cmocka_unit_test(overlapping_outputs_are_refused),
       cmocka_unit_test(buffers_of_exactly_the_needed_size_are_accepted),
       cmocka_unit_test(increments_and_offsets_are_independent),
+      cmocka_unit_test(halves_are_zeroed_at_an_odd_offset),
       cmocka_unit_test(batches_may_interleave),
       cmocka_unit_test(batches_of_vectors_may_interleave),
       cmocka_unit_test(empty_problems_return)};

@@ -22,8 +22,23 @@ INLINE int size_of_type(int type) {
 #if ON_CPU || defined(UNALIGNED_RUNS)
 #define READ(n, type, from) vload##n(0, (global type *)(from))
 #define WRITE(n, type, to, value) vstore##n(value, 0, (global type *)(to))
-#define READ_HALF(n, from) vload_half##n(0, (global half *)(from))
-#define WRITE_HALF(n, to, value) vstore_half##n(value, 0, (global half *)(to))
+// PoCL 3.1 takes the address of vload_halfN and vstore_halfN to be aligned, so halves move as bits.
+#define DEFINE_HALVES(n)                                                                           \
+  INLINE float##n read_halves_##n(memory from) {                                                   \
+    const ushort##n bits = READ(n, ushort, from);                                                  \
+    return vload_half##n(0, (const private half *)&bits);                                          \
+  }                                                                                                \
+  INLINE void write_halves_##n(memory to, real##n value) {                                         \
+    ushort##n bits;                                                                                \
+    vstore_half##n(value, 0, (private half *)&bits);                                               \
+    WRITE(n, ushort, to, bits);                                                                    \
+  }
+DEFINE_HALVES(2)
+DEFINE_HALVES(4)
+DEFINE_HALVES(8)
+DEFINE_HALVES(16)
+#define READ_HALF(n, from) read_halves_##n(from)
+#define WRITE_HALF(n, to, value) write_halves_##n(to, value)
 #else
 #define READ(n, type, from) (*(global JOIN(type, n) *)(from))
 #define WRITE(n, type, to, value) (*(global JOIN(type, n) *)(to) = (value))
