@@ -10,6 +10,8 @@ export POCL_CACHE_DIR=${POCL_CACHE_DIR:-${XDG_CACHE_HOME:-$work}/pocl/kcache}
 export XDG_DATA_HOME=$work/data XDG_CACHE_HOME=$work/cache
 problem='saxpy 4099'
 echo "$problem" >"$work/workload"
+# One problem is soon done with, and a run that is to be stopped must not end first.
+printf 'saxpy %d\n' {4099..4158} >"$work/long-workload"
 
 faulty=(env "LD_PRELOAD=$build/tests/libfaulty_driver.so ${LD_PRELOAD:-}")
 tuner=
@@ -36,10 +38,6 @@ await() {
     sleep 0.1
   done
   fail "$1 did not happen"
-}
-
-has_winner() {
-  results | grep '^\*' >/dev/null
 }
 
 has_rows() {
@@ -114,18 +112,18 @@ test_a_hang_ends_at_its_deadline() {
   has stdout '^[0-9.]+ .* vector=8 '
 }
 
-# Starts a tuner with the library's present kernel given a fault.
+# unseat_incumbent FAULT WORKLOAD: starts a tuner with the library's present kernel given a fault.
 unseat_incumbent() {
   rm -rf "$XDG_DATA_HOME"
   incumbent=$(choice)
   local vector=${incumbent##*vector=}
-  start "${faulty[@]}" "$1=-DVECTOR=${vector%% *} " "$hone" tune -w "$work/workload" -b 10m
+  start "${faulty[@]}" "$1=-DVECTOR=${vector%% *} " "$hone" tune -w "$work/$2" -b 10m
 }
 
 test_the_library_uses_the_winner() {
-  unseat_incumbent FAULT_SLOW
-  await "a winner" has_winner
-  interrupt
+  unseat_incumbent FAULT_SLOW workload
+  wait "$tuner" || fail "the run failed"
+  tuner=
   has stdout "^$problem +[0-9]+ +[0-9.]+ +[0-9.]+ +GB/s +[0-9.]+x"
   has stdout '1 became faster'
   has_no_temporary_folder
@@ -135,7 +133,7 @@ test_the_library_uses_the_winner() {
 }
 
 test_a_killed_run_is_resumed() {
-  unseat_incumbent FAULT_WRONG
+  unseat_incumbent FAULT_WRONG long-workload
   await "measuring" has_rows 2
   local workers worker before
   workers=$(pgrep -P "$tuner")
@@ -147,7 +145,7 @@ test_a_killed_run_is_resumed() {
   before=$(results | grep -E '^  [0-9a-z]')
   grep -q '^  wrong ' <<<"$before" || fail "the wrong result is not recorded"
 
-  start "$hone" tune -w "$work/workload" --budget 10m
+  start "$hone" tune -w "$work/long-workload" --budget 10m
   await "more measuring" has_rows $(($(timed_rows | wc -l) + 2))
   interrupt
   # A repeated measurement would have changed its row.
@@ -157,7 +155,7 @@ test_a_killed_run_is_resumed() {
 
 test_a_damaged_file_is_left_alone() {
   rm -rf "$XDG_DATA_HOME"
-  start "$hone" tune -w "$work/workload"
+  start "$hone" tune -w "$work/long-workload"
   await "a file" compgen -G "$XDG_DATA_HOME/hone/*.tuning" >/dev/null
   interrupt
   local file
