@@ -17,3 +17,5 @@ add_executable(hone_program main.c)
 target_link_libraries(hone_program PRIVATE hone_cli)
 set_target_properties(hone_program PROPERTIES OUTPUT_NAME hone
                                               RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+add_subdirectory(manual)

@@ -3,6 +3,10 @@
 #define HONE_CLI_SYSTEM_H
 
 #include <stdbool.h>
+#include <stdio.h>
+
+// Whether the stream is a terminal that follows escape sequences.
+bool cli_is_terminal(FILE *stream);
 
 // The width of the terminal on standard error; 0 if there is none that can redraw a line.
 int cli_terminal_columns(void);

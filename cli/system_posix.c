@@ -9,9 +9,13 @@
 
 enum { USUAL_COLUMNS = 80 };
 
-int cli_terminal_columns(void) {
+bool cli_is_terminal(FILE *stream) {
   const char *terminal = getenv("TERM");
-  if (!isatty(STDERR_FILENO) || (terminal && !strcmp(terminal, "dumb")))
+  return isatty(fileno(stream)) && !(terminal && !strcmp(terminal, "dumb"));
+}
+
+int cli_terminal_columns(void) {
+  if (!cli_is_terminal(stderr))
     return 0;
   struct winsize size = {0};
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_COLUMNS;
