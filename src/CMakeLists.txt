@@ -29,13 +29,27 @@ target_include_directories(hone_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" .
 target_link_libraries(hone_objects PUBLIC OpenCL::OpenCL Threads::Threads m)
 
 # The command line and the tests reach below the public API, so they link this archive.
-add_library(hone_internal STATIC)
+add_library(hone_internal STATIC EXCLUDE_FROM_ALL)
 target_link_libraries(hone_internal PUBLIC hone_objects)
 
 add_library(hone SHARED $<TARGET_OBJECTS:hone_objects>)
-add_library(Hone::hone ALIAS hone)
-target_include_directories(hone PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
-                                       "$<INSTALL_INTERFACE:include>")
-target_link_libraries(hone PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads m)
-set_target_properties(hone PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-                                      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+add_library(hone_static STATIC $<TARGET_OBJECTS:hone_objects>)
+foreach(library hone hone_static)
+  add_library(Hone::${library} ALIAS ${library})
+  target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                               "$<INSTALL_INTERFACE:include>")
+  target_link_libraries(${library} PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads m)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME hone
+                                              LIBRARY_OUTPUT_DIRECTORY "${library_folder}"
+                                              ARCHIVE_OUTPUT_DIRECTORY "${library_folder}")
+endforeach()
+set_target_properties(hone PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  add_custom_command(
+    TARGET hone_static POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" "-DARCHIVE=$<TARGET_FILE:hone_static>" "-DLINKER=${CMAKE_LINKER}"
+            "-DOBJCOPY=${CMAKE_OBJCOPY}" "-DAR=${CMAKE_AR}"
+            -P "${PROJECT_SOURCE_DIR}/cmake/hide_internals.cmake"
+    VERBATIM)
+endif()

@@ -9,9 +9,11 @@ target_link_options(hone_blas PRIVATE "LINKER:-z,nodelete")
 set_target_properties(
   hone_blas PROPERTIES OUTPUT_NAME blas SOVERSION 3 INSTALL_RPATH "$ORIGIN/.."
                        BUILD_WITH_INSTALL_RPATH ON
-                       LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/hone")
+                       LIBRARY_OUTPUT_DIRECTORY "${library_folder}/hone")
 
-install(TARGETS hone_blas LIBRARY DESTINATION lib/hone)
+if(HONE_INSTALL)
+  install(TARGETS hone_blas LIBRARY DESTINATION lib/hone)
+endif()
 
 add_executable(blas_speed EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/scripts/blas_speed.c")
 target_link_libraries(blas_speed PRIVATE ${CMAKE_DL_LIBS} m)

@@ -26,8 +26,11 @@ endif()
 set_target_properties(
   hone_clblast PROPERTIES OUTPUT_NAME clblast SOVERSION 1 INSTALL_RPATH "${parent_folder}"
                           BUILD_WITH_INSTALL_RPATH ON EXPORT_NAME clblast
-                          LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/hone")
+                          LIBRARY_OUTPUT_DIRECTORY "${library_folder}/hone")
 
+if(NOT HONE_INSTALL)
+  return()
+endif()
 # Headers and packages too lie where a build finds them only if it is told to.
 install(TARGETS hone_clblast EXPORT CLBlastTargets LIBRARY DESTINATION lib/hone
         ARCHIVE DESTINATION lib/hone RUNTIME DESTINATION lib/hone)
