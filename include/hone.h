@@ -215,6 +215,13 @@ HONE_API hone_view hone_batched(hone_view view, int64_t batch, int64_t batch_str
 /* The rows x cols block of a dense view that starts at (row, col), as a general matrix. */
 HONE_API hone_view hone_block(hone_view view, int64_t row, int64_t col, int64_t rows, int64_t cols);
 
+/* The stored main diagonal of a dense or band view, as a vector. */
+HONE_API hone_view hone_main_diagonal(hone_view view);
+
+/* An input of rows x cols that repeats a dense view's one row, one column or one element. So a
+ * scalar on the device becomes a factor of hone_had or hone_div. */
+HONE_API hone_view hone_broadcast(hone_view view, int64_t rows, int64_t cols);
+
 /* ---- Matrix routines -------------------------------------------------------------------------
  * All take batches. With alpha = 0 the operands that it multiplies are not read, and with beta = 0
  * neither is the output. Operands are all real or all complex. An output must not overlap an
@@ -301,6 +308,12 @@ HONE_API hone_status hone_scal(hone_handle handle, hone_scalar alpha, hone_view 
 
 /* z = alpha x y + beta z, element by element. z may be the very same view as x or y. */
 HONE_API hone_status hone_had(hone_handle handle, hone_scalar alpha, hone_view x, hone_view y,
+                              hone_scalar beta, hone_view z, cl_uint wait_count,
+                              const cl_event *wait_list, cl_event *event);
+
+/* z = alpha x / y + beta z, with the operands of hone_had. Here 0 / 0 is 0, so that an iteration
+ * that has converged exactly stays where it is. */
+HONE_API hone_status hone_div(hone_handle handle, hone_scalar alpha, hone_view x, hone_view y,
                               hone_scalar beta, hone_view z, cl_uint wait_count,
                               const cl_event *wait_list, cl_event *event);
 

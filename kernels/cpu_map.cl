@@ -30,7 +30,7 @@ APART long map_vectors(const mapping *shared, range part) {
   NO_UNROLL
   for (; i + PER_VECTOR <= part.end; i += PER_VECTOR) {
     vector x = m.reads_x ? vector_at(&m.x, i) : (vector)0;
-    const vector y = m.reads_x && OPERATION == HAD ? vector_at(&m.y, i) : (vector)0;
+    const vector y = m.reads_x && PAIRWISE ? vector_at(&m.y, i) : (vector)0;
     vector z = m.reads_z ? load_vector(C_TYPE, vector_address(&m.z, i)) : (vector)0;
     apply(&m, &x, y, &z);
     if (WRITES_X)
@@ -58,7 +58,7 @@ APART void map_elements(const mapping *shared, range part) {
   NO_UNROLL
   for (long i = part.first; i < part.end; i++) {
     vector x = m.reads_x ? element_as_vector(&m.x, i) : (vector)0;
-    const vector y = m.reads_x && OPERATION == HAD ? element_as_vector(&m.y, i) : (vector)0;
+    const vector y = m.reads_x && PAIRWISE ? element_as_vector(&m.y, i) : (vector)0;
     vector z = m.reads_z ? element_as_vector(&m.z, i) : (vector)0;
     apply(&m, &x, y, &z);
     if (WRITES_X)
@@ -75,7 +75,7 @@ KERNEL cpu_map(const map_grid g, MAPPING_PARAMETERS) {
   if (!OPEN_MAPPING(&m, batch))
     return;
   range rest = piece_of(g.n, g.share, group_index() % g.groups_each);
-  if (is_contiguous(&m.x) && is_contiguous(&m.z) && (OPERATION != HAD || is_contiguous(&m.y)))
+  if (is_contiguous(&m.x) && is_contiguous(&m.z) && (!PAIRWISE || is_contiguous(&m.y)))
     rest.first = map_vectors(&m, rest);
   map_elements(&m, rest);
 }

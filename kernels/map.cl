@@ -15,7 +15,7 @@ INLINE void map_runs(const mapping *m, long first, int count, int run, int gap) 
     UNROLL
     for (int r = 0; r < count; r++) {
       read_run_at(&m->x, run, run_address(&m->x, run, first, r * gap), &x[r * run]);
-      if (OPERATION == HAD)
+      if (PAIRWISE)
         read_run_at(&m->y, run, run_address(&m->y, run, first, r * gap), &y[r * run]);
     }
   }

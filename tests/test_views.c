@@ -145,6 +145,79 @@ static void blocks_of_one_buffer_multiply(void **state) {
   assert_buffer(handle, buffer, HONE_F32, 9, ((double[]){0, 2, 3, 4, 42, 48, 5, 60, 65}));
 }
 
+// Long enough for whole vectors, and for a rest. The divisors are powers of two, which is exact.
+static void divide_long_vectors(hone_handle handle, hone_type type) {
+  enum { N = 2051 };
+  static double x[2 * N], y[2 * N], wanted[2 * N];
+  const int parts = hn_is_complex(type) ? 2 : 1;
+  for (int i = 0; i < N * parts; i++) {
+    const int element = i / parts;
+    const double divisor = element % 7 == 0 ? 0 : 1 << element % 3;
+    x[i] = divisor == 0 ? 0 : i % 11 - 5;
+    y[i] = i % parts == parts - 1 ? divisor : 0; // imaginary, if complex
+  }
+  for (int i = 0; i < N * parts; i++) {
+    const double divisor = y[i - i % parts + parts - 1];
+    const double dividend = parts == 1 ? x[i] : i % 2 ? -x[i - 1] : x[i + 1];
+    wanted[i] = 2 * (divisor == 0 ? 0 : dividend / divisor) + 3 * y[i];
+  }
+  const hone_view z = hone_vector(buffer_of(handle, type, N, y), type, N);
+  assert_success(hone_div(handle, hone_real(2), hone_vector(buffer_of(handle, type, N, x), type, N),
+                          z, hone_real(3), z, NO_EVENTS));
+  assert_buffer(handle, z.buffer, type, N, wanted);
+}
+
+static void vectors_divide_and_zero_over_zero_is_zero(void **state) {
+  hone_handle pinned = open_sibling(*state, 0);
+  assert_success(hone_pin(pinned, "map", HONE_F32, "blocks threads=32 vector=4"));
+  divide_long_vectors(pinned, HONE_F32);
+  hone_destroy(pinned);
+  divide_long_vectors(*state, HONE_F32);
+  divide_long_vectors(*state, HONE_C32);
+}
+
+static void a_diagonal_is_divided_by_a_scalar_on_the_device(void **state) {
+  hone_handle handle = *state;
+  cl_mem buffer = buffer_of(handle, HONE_F32, 6, (double[]){2, 4, 6, 8, 10, 12});
+  const hone_view scalar = hone_vector(buffer_filled(handle, HONE_F32, 1, 2), HONE_F32, 1);
+  const hone_view twos = hone_broadcast(scalar, 2, 1);
+  const hone_view dense = hone_main_diagonal(hone_matrix(buffer, HONE_F32, HONE_ROW_MAJOR, 2, 3));
+  assert_success(hone_div(handle, HN_ONE, dense, twos, HN_ZERO, dense, NO_EVENTS));
+  assert_buffer(handle, buffer, HONE_F32, 6, ((double[]){1, 4, 6, 8, 5, 12}));
+  const hone_view band =
+      hone_main_diagonal(hone_band_matrix(buffer, HONE_F32, HONE_COL_MAJOR, 2, 2, 0, 1, 2));
+  assert_success(hone_div(handle, HN_ONE, band, twos, HN_ZERO, band, NO_EVENTS));
+  assert_buffer(handle, buffer, HONE_F32, 6, ((double[]){1, 2, 6, 4, 5, 12}));
+
+  const hone_view zero = hone_vector(buffer_filled(handle, HONE_F32, 1, 0), HONE_F32, 1);
+  assert_success(hone_div(handle, HN_ONE, scalar, zero, HN_ZERO, zero, NO_EVENTS));
+  assert_true(isinf(read_value(handle, zero.buffer, HONE_F32)));
+
+  const hone_view packed = hone_main_diagonal(
+      hone_packed_matrix(buffer, HONE_F32, HONE_COL_MAJOR, 2, HONE_SYMMETRIC, HONE_UPPER));
+  assert_refused(hone_div(handle, HN_ONE, packed, twos, HN_ZERO, band, NO_EVENTS),
+                 HONE_INVALID_ARGUMENT, "storage");
+  assert_refused(hone_div(handle, HN_ONE, band, twos, HN_ZERO, twos, NO_EVENTS),
+                 HONE_OVERLAPPING_OUTPUT, "elements of z overlap");
+  assert_refused(
+      hone_div(handle, HN_ONE, scalar, hone_broadcast(band, 1, 1), HN_ZERO, zero, NO_EVENTS),
+      HONE_INVALID_SIZE, "y is 2 x 1");
+}
+
+static void a_row_is_broadcast_to_a_matrix(void **state) {
+  hone_handle handle = *state;
+  const hone_view column =
+      hone_vector(buffer_of(handle, HONE_F32, 2, (double[]){1, 2}), HONE_F32, 2);
+  cl_mem b = buffer_filled(handle, HONE_F32, 6, NAN);
+  const hone_view by_columns = hone_matrix(b, HONE_F32, HONE_COL_MAJOR, 3, 2);
+  assert_success(hone_copy(handle, HN_ONE, hone_broadcast(hone_transposed(column), 3, 2),
+                           by_columns, NO_EVENTS));
+  assert_buffer(handle, b, HONE_F32, 6, ((double[]){1, 1, 1, 2, 2, 2}));
+  assert_success(hone_copy(handle, hone_real(2), hone_broadcast(column, 2, 3),
+                           hone_transposed(by_columns), NO_EVENTS));
+  assert_buffer(handle, b, HONE_F32, 6, ((double[]){2, 2, 2, 4, 4, 4}));
+}
+
 static void a_wide_band_of_a_dense_matrix_is_an_output(void **state) {
   hone_handle handle = *state;
   const hone_view ones = hone_vector(buffer_filled(handle, HONE_F32, 4, 1), HONE_F32, 4);
@@ -250,6 +323,9 @@ int main(void) {
       cmocka_unit_test(vectors_of_mixed_types_and_batches),
       cmocka_unit_test(a_copy_expands_structure_and_pads),
       cmocka_unit_test(blocks_of_one_buffer_multiply),
+      cmocka_unit_test(vectors_divide_and_zero_over_zero_is_zero),
+      cmocka_unit_test(a_diagonal_is_divided_by_a_scalar_on_the_device),
+      cmocka_unit_test(a_row_is_broadcast_to_a_matrix),
       cmocka_unit_test(a_wide_band_of_a_dense_matrix_is_an_output),
       cmocka_unit_test(a_tight_batch_of_bands_is_an_output),
       cmocka_unit_test(a_band_with_too_many_tiles_is_right_or_refused),

@@ -6,6 +6,7 @@
 #include "common/items.cl"
 #include "common/operations.cl"
 
+#define PAIRWISE (OPERATION == HAD || OPERATION == DIV)
 #define WRITES_X (OPERATION == SWAP || OPERATION == ROT || OPERATION == ROTM)
 
 // Each vector of n elements has `groups_each` work-groups, which take `share` elements each.
@@ -16,7 +17,7 @@ typedef struct {
 
 // The end of a kernel's parameter list, as hn_emit_map fills it, and the opening of those. An
 // operation that lacks y has x in its place, and ignores it.
-#if OPERATION == HAD || OPERATION == ROTM
+#if PAIRWISE || OPERATION == ROTM
 #define Y_PARAMETER , OPERAND(y)
 #define Y_ARGUMENT y_data, y_layout
 #else
@@ -58,6 +59,17 @@ INLINE bool open_mapping(mapping *m, uint batch, item own, OPERAND(x), OPERAND(y
   return OPERATION != ROTM || m->flag != -2;
 }
 
+INLINE MAPPED quotients(MAPPED x, MAPPED y) {
+  union {
+    MAPPED whole;
+    number each[sizeof(MAPPED) / sizeof(number)];
+  } a = {x}, b = {y};
+  UNROLL
+  for (int i = 0; i < sizeof(MAPPED) / sizeof(number); i++)
+    a.each[i] = is_zero(a.each[i]) && is_zero(b.each[i]) ? ZERO : divide(a.each[i], b.each[i]);
+  return a.whole;
+}
+
 INLINE void apply(const mapping *m, MAPPED *x, MAPPED y, MAPPED *z) {
   const MAPPED old_x = *x;
   const MAPPED old_z = *z;
@@ -73,8 +85,10 @@ INLINE void apply(const mapping *m, MAPPED *x, MAPPED y, MAPPED *z) {
     *x = m->h11 * old_x + m->h12 * old_z;
     *z = m->h21 * old_x + m->h22 * old_z;
   } else {
-    const MAPPED product =
-        SCALE_MAPPED(m->alpha, OPERATION == HAD ? MULTIPLY_MAPPED(old_x, y) : old_x);
+    const MAPPED term = OPERATION == HAD   ? MULTIPLY_MAPPED(old_x, y)
+                        : OPERATION == DIV ? quotients(old_x, y)
+                                           : old_x;
+    const MAPPED product = SCALE_MAPPED(m->alpha, term);
     const MAPPED kept = SCALE_MAPPED(m->beta, old_z);
     *z = !m->reads_z ? product : m->reads_x ? product + kept : kept;
   }

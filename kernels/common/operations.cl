@@ -17,3 +17,4 @@
 #define IMIN 14
 #define RANK_1 15
 #define RANK_2 16
+#define DIV 17

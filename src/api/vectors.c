@@ -37,16 +37,31 @@ hone_status hone_scal(hone_handle handle, hone_scalar alpha, hone_view x, cl_uin
   return hn_call_run(&call, hn_choose, wait_count, wait_list, event);
 }
 
+static hone_status run_pairwise(hone_handle handle, hn_operation operation, hone_scalar alpha,
+                                hone_view *x, hone_view *y, hone_scalar beta, hone_view *z,
+                                hn_events events) {
+  hn_call call;
+  start_map(&call, handle, operation, x, HN_INPUT, z, "z");
+  hn_call_operand(&call, y, "y", HN_VECTOR, &call.problem.b);
+  hn_call_sizes(&call, y, x->rows, 1);
+  call.problem.alpha = hn_call_scalar(&call, "alpha", alpha);
+  call.problem.beta = hn_call_scalar(&call, "beta", beta);
+  return hn_call_run(&call, plan_unless_unchanged, events.wait_count, events.wait_list,
+                     events.done);
+}
+
 hone_status hone_had(hone_handle handle, hone_scalar alpha, hone_view x, hone_view y,
                      hone_scalar beta, hone_view z, cl_uint wait_count, const cl_event *wait_list,
                      cl_event *event) {
-  hn_call call;
-  start_map(&call, handle, HN_OP_HAD, &x, HN_INPUT, &z, "z");
-  hn_call_operand(&call, &y, "y", HN_VECTOR, &call.problem.b);
-  hn_call_sizes(&call, &y, x.rows, 1);
-  call.problem.alpha = hn_call_scalar(&call, "alpha", alpha);
-  call.problem.beta = hn_call_scalar(&call, "beta", beta);
-  return hn_call_run(&call, plan_unless_unchanged, wait_count, wait_list, event);
+  return run_pairwise(handle, HN_OP_HAD, alpha, &x, &y, beta, &z,
+                      (hn_events){wait_count, wait_list, event});
+}
+
+hone_status hone_div(hone_handle handle, hone_scalar alpha, hone_view x, hone_view y,
+                     hone_scalar beta, hone_view z, cl_uint wait_count, const cl_event *wait_list,
+                     cl_event *event) {
+  return run_pairwise(handle, HN_OP_DIV, alpha, &x, &y, beta, &z,
+                      (hn_events){wait_count, wait_list, event});
 }
 
 hone_status hone_swap(hone_handle handle, hone_view x, hone_view y, cl_uint wait_count,

@@ -82,3 +82,26 @@ hone_view hone_block(hone_view view, int64_t row, int64_t col, int64_t rows, int
   view.storage = view.storage == HONE_DENSE ? HONE_DENSE : NO_STORAGE;
   return view;
 }
+
+hone_view hone_main_diagonal(hone_view view) {
+  hone_view diagonal = hone_block(view, 0, 0, view.rows < view.cols ? view.rows : view.cols, 1);
+  diagonal.row_stride = (int64_t)((uint64_t)view.row_stride + (uint64_t)view.col_stride);
+  diagonal.lower_bands = diagonal.upper_bands = 0;
+  if (view.storage == HONE_BAND)
+    diagonal.storage = HONE_DENSE;
+  return diagonal;
+}
+
+// A size other than 1 stays, and the routine refuses it if it does not fit.
+hone_view hone_broadcast(hone_view view, int64_t rows, int64_t cols) {
+  if (view.rows == 1) {
+    view.rows = rows;
+    view.row_stride = 0;
+  }
+  if (view.cols == 1) {
+    view.cols = cols;
+    view.col_stride = 0;
+  }
+  view.storage = view.storage == HONE_DENSE ? HONE_DENSE : NO_STORAGE;
+  return view;
+}

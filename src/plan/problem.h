@@ -15,6 +15,7 @@ typedef enum hn_operation {
   HN_OP_SWAP = 4,  // of a and c
   HN_OP_ROT = 5,   // of a and c, by the cosine beta and the sine alpha
   HN_OP_ROTM = 6,  // of a and c, by the parameters in b
+  HN_OP_DIV = 17,  // c = alpha a / b + beta c
   // reduce, to c
   HN_OP_DOT = 7, // of a and b, plus beta
   HN_OP_NRM2 = 8,

@@ -22,6 +22,10 @@ static const char *objection(const int *p, const hn_device *device, hone_type ty
   return hn_limit_objection(device, type, p[THREADS], p[VECTOR], 0, 3 * p[VECTOR] * p[WORK]);
 }
 
+static bool is_pairwise(const hn_problem *problem) {
+  return problem->operation == HN_OP_HAD || problem->operation == HN_OP_DIV;
+}
+
 // kernels/common/mapping.cl has its twin.
 typedef struct map_grid {
   cl_long n, share;
@@ -33,7 +37,7 @@ hone_status hn_emit_map(hn_plan *plan, const hn_problem *problem, hn_variant *va
                         int64_t share) {
   const int64_t groups = hn_ceil_div(problem->c.rows, share);
   const map_grid grid = {problem->c.rows, share, (cl_uint)groups, 0};
-  const bool has_y = problem->operation == HN_OP_HAD || problem->operation == HN_OP_ROTM;
+  const bool has_y = is_pairwise(problem) || problem->operation == HN_OP_ROTM;
   hn_define(variant, "operation", problem->operation);
   hn_define(variant, "listed", problem->items != NULL);
   const hn_argument arguments[] = {HN_VALUE(grid),
@@ -51,7 +55,7 @@ extern const hn_solver hn_map_solver;
 static hone_status plan_map(hn_plan *plan, const hn_problem *problem, const int *p) {
   int run = hn_run_length(problem, &problem->c, p[VECTOR]);
   run = hn_run_length(problem, &problem->a, run);
-  if (problem->operation == HN_OP_HAD)
+  if (is_pairwise(problem))
     run = hn_run_length(problem, &problem->b, run);
 
   hn_variant variant;
