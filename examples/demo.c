@@ -1,28 +1,13 @@
 // Multiplies two matrices on the default device, verifies every element, and prints the speed.
 #include <float.h>
-#include <hone_blas.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <time.h>
+
+#include "common.h"
 
 enum { N = 1024 };
 
 static float a[N][N], b[N][N], c[N][N];
-
-static void check(hone_status status) {
-  if (status != HONE_SUCCESS) {
-    fprintf(stderr, "demo: %s\n", hone_error_message());
-    exit(EXIT_FAILURE);
-  }
-}
-
-static void check_opencl(cl_int error, const char *action) {
-  if (error != CL_SUCCESS) {
-    fprintf(stderr, "demo: OpenCL failed to %s, with error %d\n", action, error);
-    exit(EXIT_FAILURE);
-  }
-}
 
 static double now(void) {
   struct timespec moment;
@@ -36,20 +21,12 @@ static void randomize(float matrix[N][N]) {
       matrix[i][j] = (float)(2.0 * rand() / RAND_MAX - 1);
 }
 
-static cl_mem upload(hone_handle hone, float matrix[N][N]) {
-  cl_int error = CL_SUCCESS;
-  cl_mem buffer =
-      clCreateBuffer(hone_context(hone), CL_MEM_COPY_HOST_PTR, sizeof(float[N][N]), matrix, &error);
-  check_opencl(error, "create a buffer");
-  return buffer;
-}
-
 // C = A B, `calls` times over. A call only enqueues its work, so the clock waits for the queue.
-static double seconds_to_multiply(hone_handle hone, cl_mem A, cl_mem B, cl_mem C, int calls) {
+static double seconds_to_multiply(hone_handle hone, hone_view A, hone_view B, hone_view C,
+                                  int calls) {
   const double start = now();
   for (int i = 0; i < calls; i++)
-    check(hone_sgemm(hone, HONE_ROW_MAJOR, HONE_NO_TRANS, HONE_NO_TRANS, N, N, N, 1, A, 0, N, B, 0,
-                     N, 0, C, 0, N, 0, NULL, NULL));
+    check(hone_gemm(hone, hone_real(1), A, B, hone_real(0), C, 0, NULL, NULL));
   check_opencl(clFinish(hone_queue(hone)), "finish the queue");
   return now() - start;
 }
@@ -86,9 +63,9 @@ int main(void) {
 
   randomize(a);
   randomize(b);
-  cl_mem A = upload(hone, a);
-  cl_mem B = upload(hone, b);
-  cl_mem C = upload(hone, c);
+  const hone_view A = new_matrix(hone, N, N, a);
+  const hone_view B = new_matrix(hone, N, N, b);
+  const hone_view C = new_matrix(hone, N, N, c);
   printf("first call  %.0f ms, with kernels to compile or load\n",
          1e3 * seconds_to_multiply(hone, A, B, C, 1));
 
@@ -99,17 +76,16 @@ int main(void) {
   printf("speed       %.1f GFLOP/s, %.3f ms a call\n", 2e-9 * N * N * N * calls / seconds,
          1e3 * seconds / calls);
 
-  check_opencl(clEnqueueReadBuffer(hone_queue(hone), C, CL_TRUE, 0, sizeof c, c, 0, NULL, NULL),
-               "read the result");
+  download(hone, C, c);
   const int wrong = count_wrong_elements();
   if (wrong == 0)
     printf("result      verified: every element is within the rounding bound of the host's\n");
   else
     printf("result      WRONG: %d elements are beyond the rounding bound\n", wrong);
 
-  clReleaseMemObject(A);
-  clReleaseMemObject(B);
-  clReleaseMemObject(C);
+  clReleaseMemObject(A.buffer);
+  clReleaseMemObject(B.buffer);
+  clReleaseMemObject(C.buffer);
   hone_destroy(hone);
   return wrong == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
