@@ -71,6 +71,13 @@ bool hn_find_routine(const char *name, hn_named_routine *found) {
   return (type && find_group(bare, type, found)) || find_group(name, (hone_type)0, found);
 }
 
+hn_routine_list hn_list_routines(void) {
+  hn_routine_list list = {""};
+  for (int i = 0; i < HN_COUNT(groups); i++)
+    hn_append(list.text, sizeof list.text, " %s", groups[i].names);
+  return list;
+}
+
 hn_family_list hn_list_families(void) {
   hn_family_list list = {""};
   for (hn_family family = 0; family < HN_FAMILY_COUNT; family++)

@@ -15,6 +15,13 @@ typedef struct hn_named_routine {
 // Reads "syrk", "DSYRK", "isamax" or "scnrm2". False if that is no routine with a kernel to tune.
 bool hn_find_routine(const char *name, hn_named_routine *found);
 
+// Every such routine's name without a precision, each after a space.
+typedef struct hn_routine_list {
+  char text[1024];
+} hn_routine_list;
+
+hn_routine_list hn_list_routines(void);
+
 // Every family's name, each after a space, for a message.
 typedef struct hn_family_list {
   char text[128];
