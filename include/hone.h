@@ -28,9 +28,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(HONE_BUILDING)
-#define HONE_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define HONE_API __attribute__((visibility("default")))
 #else
 #define HONE_API

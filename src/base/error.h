@@ -4,12 +4,18 @@
 
 #include "hone.h"
 
+#if defined(__MINGW32__) && !defined(__clang__)
+#define HN_DIALECT gnu_printf // there "printf" means Microsoft's, which lacks %zu
+#else
+#define HN_DIALECT printf
+#endif
+
 #ifdef __GNUC__
-#define HN_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define HN_PRINTF(index) __attribute__((format(HN_DIALECT, index, (index) + 1)))
 // Keeps the code that leads to a function apart from the code that every call runs.
 #define HN_COLD __attribute__((cold))
 #else
-#define HN_PRINTF(format_index)
+#define HN_PRINTF(index)
 #define HN_COLD
 #endif
 
