@@ -194,9 +194,50 @@ INLINE number sum_at(plane sums[PARTS], int j, int i) {
   return make_number(sums[0][j][i], sums[PARTS - 1][j][i]);
 }
 
-// The quick way out, for a plain block of C: each lane moves its own pairs of rows.
-INLINE void write_pairs(const output *o, long row, long col, plane sums[PARTS]) {
-  memory start = dense_address(&o->c, row + row_of_sum(0), col + col_of_sum(0));
+#if C_RUN == 4
+// Turns the pairs of 16 rows into a run of four for each column, by trading with the next lane.
+INLINE void trade_pairs(number *values) {
+  const bool odd = lane_index() % 2;
+  number runs[8];
+  UNROLL
+  for (int i = 0; i < 4; i++) {
+    const number traded = swap_with_neighbour(odd ? values[i] : values[i + 4]);
+    runs[i / 2 * 4 + i % 2] = odd ? traded : values[i];
+    runs[i / 2 * 4 + i % 2 + 2] = odd ? values[i + 4] : traded;
+  }
+  UNROLL
+  for (int i = 0; i < 8; i++)
+    values[i] = runs[i];
+}
+
+// The driver's vloada_half4 and vstorea_half4 move one element at a time.
+INLINE void load_results(memory from, number *run) {
+  const uint2 pairs = *(global uint2 *)from;
+  unpack_pair(C_TYPE, pairs.x, &run[0]);
+  unpack_pair(C_TYPE, pairs.y, &run[2]);
+}
+
+INLINE void store_results(memory to, const number *run) {
+  *(global uint2 *)to =
+      (uint2)(packed_pair(C_TYPE, run[0], run[1]), packed_pair(C_TYPE, run[2], run[3]));
+}
+
+#define ROW_OF_RUN (lane_index() % 2 * 8 + lane_index() / 2 % 2 * 4)
+#else
+#define trade_pairs(values) (void)0
+#define load_results(from, run) load_run(C_TYPE, C_RUN, from, run)
+#define store_results(to, run) store_run(C_TYPE, C_RUN, to, run)
+#define ROW_OF_RUN row_of_sum(0)
+#endif
+
+// A lane's runs take turns between its two columns.
+INLINE memory start_of_run(memory columns[2], int run) {
+  return columns[run % 2] + run / 2 * 4 * C_RUN * size_of_type(C_TYPE);
+}
+
+// The quick way out, for a plain block of C: each lane moves its own runs of C_RUN rows.
+INLINE void write_runs(const output *o, long row, long col, plane sums[PARTS]) {
+  memory start = dense_address(&o->c, row + ROW_OF_RUN, col + col_of_sum(0));
   const long stride = o->c.at.col_stride * size_of_type(C_TYPE);
   UNROLL
   for (int j = 0; j < WARP_N / 16; j++) {
@@ -205,18 +246,22 @@ INLINE void write_pairs(const output *o, long row, long col, plane sums[PARTS]) 
     UNROLL
     for (int i = 0; i < WARP_M / 2; i++)
       values[i] = scale(o->alpha, sum_at(sums, j, i));
+    UNROLL
+    for (int i = 0; i < WARP_M / 2; i += 8)
+      trade_pairs(&values[i]);
     if (!is_zero(o->beta)) {
       UNROLL
-      for (int i = 0; i < WARP_M / 2; i += 2) {
-        number old[2];
-        load_run(C_TYPE, 2, columns[i / 2 % 2] + i / 4 * 8 * size_of_type(C_TYPE), old);
-        values[i] += scale(o->beta, old[0]);
-        values[i + 1] += scale(o->beta, old[1]);
+      for (int run = 0; run < WARP_M / 2 / C_RUN; run++) {
+        number old[C_RUN];
+        load_results(start_of_run(columns, run), old);
+        UNROLL
+        for (int i = 0; i < C_RUN; i++)
+          values[run * C_RUN + i] += scale(o->beta, old[i]);
       }
     }
     UNROLL
-    for (int i = 0; i < WARP_M / 2; i += 2)
-      store_run(C_TYPE, 2, columns[i / 2 % 2] + i / 4 * 8 * size_of_type(C_TYPE), &values[i]);
+    for (int run = 0; run < WARP_M / 2 / C_RUN; run++)
+      store_results(start_of_run(columns, run), &values[run * C_RUN]);
   }
 }
 
@@ -242,9 +287,9 @@ INLINE void write_patches(const output *o, long row, long col, local number *pat
 
 INLINE void write_results(const output *o, long row, long col, local number *patch,
                           plane sums[PARTS]) {
-  if (C_IN_PAIRS && row + WARP_M <= o->m && col + WARP_N <= o->n &&
+  if (C_RUN > 1 && row + WARP_M <= o->m && col + WARP_N <= o->n &&
       (!C_TRIANGLE || is_plain_block(&o->c, row, col, WARP_M, WARP_N)))
-    write_pairs(o, row, col, sums);
+    write_runs(o, row, col, sums);
   else
     write_patches(o, row, col, patch, sums);
 }

@@ -61,6 +61,23 @@ INLINE uint packed_pair(int type, float first, float second) {
   return pair;
 }
 
+INLINE void unpack_pair(int type, uint pair, float *values) {
+  if (type == F16) {
+    __asm__("{.reg .b16 l, h; mov.b32 {l, h}, %2; cvt.f32.f16 %0, l; cvt.f32.f16 %1, h;}"
+            : "=f"(values[0]), "=f"(values[1])
+            : "r"(pair));
+  } else {
+    values[0] = as_float(pair << 16);
+    values[1] = as_float(pair & 0xffff0000);
+  }
+}
+
+// Lanes 0 and 1 get each other's value, as do 2 and 3, and so on.
+INLINE float swap_with_neighbour(float value) {
+  PTX("shfl.sync.bfly.b32 %0, %0, 1, 31, -1;" : "+f"(value));
+  return value;
+}
+
 INLINE bool whole_warp_agrees(bool condition) {
   uint all;
   PTX("{.reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.all.pred p, p, -1; selp.u32 %0, 1, 0, p;}"

@@ -32,6 +32,7 @@ enum { SQUARE = BIG | HN_FOR(HN_SMALL) | HN_FOR(HN_DEEP) | HN_FOR(HN_BATCHED) };
 // Those that a precision has too few registers for, or a device too little local memory, drop out.
 static const hn_preset presets[] = {
     {HN_ON_GPU, BIG, "tile_m=128 tile_n=128 warp_m=64 warp_n=64"},
+    {HN_ON_GPU, HN_FOR(HN_LARGE), "tile_m=256 tile_n=128 warp_m=64 warp_n=64"},
     {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 warp_m=64 depth=1"},
     {HN_ON_GPU, LITTLE, "tile_m=32 tile_n=32 warp_n=16 stages=4"},
     {HN_ON_GPU, LITTLE, "tile_m=32 tile_n=32 warp_n=16 depth=1 k_bytes=256"},
@@ -113,12 +114,16 @@ static int copy_bytes(const hn_problem *problem, const hn_operand *operand) {
   return alignment >= 16 ? 16 : alignment >= 4 ? (int)hn_max(size, 4) : size;
 }
 
-// Four lanes' pairs must fill a sector of the cache: halves written so took twice as long.
-static bool suits_pairs(const hn_job_launch *run) {
+// The rows of C that a lane writes at once, or 1 if they pass through local memory. The runs of
+// four lanes must fill a sector of the cache: halves written in pairs took twice as long.
+static int result_run(const hn_job_launch *run) {
   const hn_problem *pass = &run->split.pass;
-  const int pair = 2 * hn_size(pass->c.type);
-  return !run->repairs && !hn_has_epilogue(pass) && pair >= 8 && pair <= 16 &&
-         hn_result_alignment(run) >= pair;
+  const int size = hn_size(pass->c.type);
+  const int length = size == 2 && pass->compute == HONE_F32 ? 4 : 2;
+  const int bytes = length * size;
+  const bool suits = !run->repairs && !hn_has_epilogue(pass) && bytes >= 8 && bytes <= 16 &&
+                     hn_result_alignment(run) >= bytes;
+  return suits ? length : 1;
 }
 
 extern const hn_solver hn_gemm_mma_solver;
@@ -135,7 +140,7 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) 
   hn_define(&run.variant, "b_copy_bytes", copy_bytes(problem, &inputs->b));
   hn_define(&run.variant, "a_conjugate", inputs->a.at.conjugate);
   hn_define(&run.variant, "b_conjugate", inputs->b.at.conjugate);
-  hn_define(&run.variant, "c_in_pairs", suits_pairs(&run));
+  hn_define(&run.variant, "c_run", result_run(&run));
   hn_define(&run.variant, "tall_fp64", plan->device->compute_capability >= 90);
   const int64_t tiles = hn_product(run.job.tiles_m, run.job.tiles_n);
   return hn_finish_job(plan, &run, hn_product(tiles, run.split.count * problem->batch), NULL, 0);
