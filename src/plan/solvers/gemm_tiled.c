@@ -60,6 +60,8 @@ enum {
   MOST_ROUNDS = 4 // of a full device
 };
 
+enum { MOST_STRETCHED_WORK = 1 << 26 }; // multiply-adds
+
 static int group_size(const int *p) {
   return p[TILE_M] / p[WORK_M] * (p[TILE_N] / p[WORK_N]);
 }
@@ -173,14 +175,32 @@ static void exchange(int *p, int one, int other) {
 }
 
 // Lays the tile on its side, if it then overhangs the matrix much less.
-static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
-  const hn_shape shape = hn_problem_shape(problem);
-  const int64_t covered = area_covered(&shape, p[TILE_M], p[TILE_N]);
-  if (area_covered(&shape, p[TILE_N], p[TILE_M]) >= covered - covered / 12)
+static bool turn_tile(const hn_shape *shape, int *p) {
+  const int64_t covered = area_covered(shape, p[TILE_M], p[TILE_N]);
+  if (area_covered(shape, p[TILE_N], p[TILE_M]) >= covered - covered / 12)
     return false;
   exchange(p, TILE_M, TILE_N);
   exchange(p, WORK_M, WORK_N);
-  return !objection(p, device, shape.type);
+  return true;
+}
+
+// Makes the tile hold all the rows, with as many threads as before. So thin a tile is slow, and
+// pays only where the launches that it saves count for more.
+static bool stretch_tile(const hn_shape *shape, int *p) {
+  const int64_t work =
+      hn_product(hn_product(shape->m, shape->k), hn_product(shape->n, shape->batch));
+  if (p[TILE_M] >= shape->m || work > MOST_STRETCHED_WORK)
+    return false;
+  for (; p[TILE_M] < shape->m; p[TILE_M] *= 2)
+    if (p[TILE_N] > hn_max(p[WORK_N], p[VECTOR]))
+      p[TILE_N] /= 2;
+  return true;
+}
+
+static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
+  const hn_shape shape = hn_problem_shape(problem);
+  return (problem->in_place ? stretch_tile : turn_tile)(&shape, p) &&
+         !objection(p, device, shape.type);
 }
 
 static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const int *p) {
