@@ -3,7 +3,7 @@
 #include "plan/routines.h"
 #include "plan/solvers/gemm.h"
 
-// Panels are cut at multiples of every tile's size. Some room is left for the solver's own needs.
+// Panels are cut at multiples of the largest tile. Some room is left for the solver's own needs.
 enum { PANEL_MULTIPLE = 256, ROOM_LEFT = 1 << 20, SPLIT_RUN = 8 };
 
 int hn_alignment(const hn_problem *problem, const hn_operand *operand) {
@@ -148,7 +148,7 @@ static int64_t panel_height(const hn_plan *plan, const hn_intake *intake, int64_
   int64_t least_waves = INT64_MAX;
   for (int64_t panels = fewest; panels < fewest + 3; panels++) {
     const int64_t rows = even_share(m, panels);
-    const int64_t tiles = rows / intake->tile_m * hn_ceil_div(cols, intake->tile_n);
+    const int64_t tiles = hn_ceil_div(rows, intake->tile_m) * hn_ceil_div(cols, intake->tile_n);
     const int64_t waves = hn_ceil_div(m, rows) * hn_ceil_div(tiles, plan->device->compute_units);
     if (waves < least_waves) {
       least_waves = waves;

@@ -7,7 +7,7 @@
 enum { TILE_M, TILE_N, STAGES, BAND, FILL };
 
 static const hn_parameter parameters[] = {
-    [TILE_M] = {"tile_m", HN_COMPILED, 128, HN_VALUES(64, 128, 256)},
+    [TILE_M] = {"tile_m", HN_COMPILED, 128, HN_VALUES(64, 128, 192, 256)},
     [TILE_N] = {"tile_n", HN_COMPILED, 128, HN_VALUES(64, 128)},
     [STAGES] = {"stages", HN_COMPILED, 6, HN_VALUES(3, 4, 5, 6, 8, 12)},
     [BAND] = {"band", HN_AT_LAUNCH, 8, HN_VALUES(1, 4, 8, 16)},
@@ -88,6 +88,16 @@ static const char *objection(const int *p, const hn_device *device, hone_type pr
   return NULL;
 }
 
+// Where all tiles take equally long, as few work-groups as need no more rounds: the compute units
+// that stay idle leave power to the others.
+static int64_t group_count(const hn_job_launch *run, int most) {
+  const hn_problem *problem = run->inputs.problem;
+  const int64_t tasks =
+      hn_product(hn_product(run->job.tiles_m, run->job.tiles_n), run->job.results);
+  const bool is_even = hn_is_general(&problem->c) && hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
+  return is_even ? hn_ceil_div(tasks, hn_ceil_div(tasks, most)) : hn_min(most, tasks);
+}
+
 extern const hn_solver hn_gemm_wgmma_solver;
 
 static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) {
@@ -107,8 +117,7 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) 
   hn_define(&run.variant, "c_in_boxes", hn_result_alignment(&run) >= 16);
   hn_define(&run.variant, "c_boxes", c_boxes(p, precision, run.split.pass.c.type));
 
-  const int64_t tasks = hn_product(hn_product(run.job.tiles_m, run.job.tiles_n), run.job.results);
-  const int64_t groups = hn_min(most_groups, tasks);
+  const int64_t groups = group_count(&run, most_groups);
   const hn_argument own[] = {HN_SCRATCH, HN_LONG(maps.at.offset), HN_UINT(groups)};
   return hn_finish_job(plan, &run, groups, own, HN_COUNT(own));
 }
