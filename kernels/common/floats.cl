@@ -2,8 +2,9 @@
 // the kernel computes in them.
 #pragma once
 
-#if ON_CPU || defined(UNALIGNED_RUNS)
-// PoCL 3.1 takes the address of vload_halfN and vstore_halfN to be aligned, so halves move as bits.
+#if ON_CPU || defined(UNALIGNED_RUNS) || defined(__NV_CL_C_VERSION)
+// Halves move as bits. PoCL 3.1 takes the address of vload_halfN and vstore_halfN to be aligned,
+// and NVIDIA's vloada_halfN and vstorea_halfN move one element at a time.
 #define DEFINE_HALVES(n)                                                                           \
   INLINE float##n read_halves_##n(memory from) {                                                   \
     const ushort##n bits = READ(n, ushort, from);                                                  \

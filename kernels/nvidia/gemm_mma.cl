@@ -210,7 +210,7 @@ INLINE void trade_pairs(number *values) {
     values[i] = runs[i];
 }
 
-// The driver's vloada_half4 and vstorea_half4 move one element at a time.
+// One instruction converts two values.
 INLINE void load_results(memory from, number *run) {
   const uint2 pairs = *(global uint2 *)from;
   unpack_pair(C_TYPE, pairs.x, &run[0]);
