@@ -1,12 +1,19 @@
-// The commands of the hone program. Each takes its own name as argv[0], and returns an exit code.
+// The commands of the hone program.
 #ifndef HONE_CLI_COMMANDS_H
 #define HONE_CLI_COMMANDS_H
 
-int cli_bench(int argc, char **argv);
-int cli_check(int argc, char **argv);
-int cli_db(int argc, char **argv);
-int cli_devices(int argc, char **argv);
-int cli_explain(int argc, char **argv);
-int cli_tune(int argc, char **argv);
+#include "command.h"
+
+// All the others are under this one.
+extern const cli_command cli_program;
+
+extern const cli_command cli_bench, cli_check, cli_db, cli_devices, cli_explain, cli_tune;
+
+// "hone internal ...": for the program itself, its completion and its build. They may change.
+extern const cli_command cli_check_worker, cli_tune_worker, cli_probe_driver, cli_complete,
+    cli_write_manual;
+
+// For a command that has no options of its own.
+extern const cli_option cli_help_alone[];
 
 #endif

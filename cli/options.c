@@ -3,35 +3,34 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/handle.h"
+#include "base/integer.h"
 #include "base/text.h"
-#include "tuning/routine_names.h"
 
-hone_status cli_open_handle(const char *selector, hone_handle *handle) {
-  cl_device_id device = NULL;
-  *handle = NULL;
-  HN_TRY(hone_find_device(selector, &device));
-  HN_TRY(hn_create_on_device(device, handle));
-  return hone_set_math(*handle, HONE_MATH_DEFAULT);
-}
+static const char *const precision_names[][2] = {{"half", "h"},
+                                                 {"single", "s"},
+                                                 {"double", "d"},
+                                                 {"complex", "c"},
+                                                 {"double-complex", "z"},
+                                                 {"bfloat16", "bf16"},
+                                                 {"int8", "i8"},
+                                                 {"fp16", "h"},
+                                                 {"fp32", "s"},
+                                                 {"fp64", "d"},
+                                                 {"all", "hsdczbf16i8tf32split"}};
 
-const hn_device *cli_device_of(hone_handle handle) {
-  return &handle->planner->device;
+void cli_list_precisions(cli_words *words) {
+  for (hone_type type = HONE_F16; type <= HN_SPLIT; type++)
+    if (hn_is_precision(type))
+      cli_add_word(words, "%s", hn_precision_prefix(type));
+  for (int i = 0; i < HN_COUNT(precision_names); i++)
+    cli_add_word(words, "%s", precision_names[i][0]);
 }
 
 static bool choose_precisions(const char *word, bool chosen[HN_PRECISION_END]) {
-  static const char *const names[][2] = {{"all", "hsdczbf16i8tf32split"},
-                                         {"half", "h"},
-                                         {"single", "s"},
-                                         {"double", "d"},
-                                         {"complex", "c"},
-                                         {"double-complex", "z"},
-                                         {"bfloat16", "bf16"},
-                                         {"int8", "i8"}};
   const char *prefixes = word;
-  for (int i = 0; i < HN_COUNT(names); i++)
-    if (hn_equal_nocase(word, names[i][0]))
-      prefixes = names[i][1];
+  for (int i = 0; i < HN_COUNT(precision_names); i++)
+    if (hn_equal_nocase(word, precision_names[i][0]))
+      prefixes = precision_names[i][1];
   while (*prefixes) {
     const hone_type type = hn_read_precision(&prefixes);
     if (!type)
@@ -50,8 +49,8 @@ hone_status cli_parse_precisions(const char *text, bool chosen[HN_PRECISION_END]
     return HONE_SUCCESS;
   return hn_fail(
       HONE_INVALID_ARGUMENT, NULL,
-      "\"%s\" is no precision: write some of h, s, d, c, z, bf16, i8, tf32 and split, or \"all\"",
-      word);
+      "\"%s\" is no precision: write some of h, s, d, c, z, bf16, i8, tf32 and split, or \"all\"%s",
+      word, cli_suggest(word, cli_list_precisions).text);
 }
 
 // Reads one number with its unit, and moves past both. Negative if there is none.
@@ -89,19 +88,9 @@ hone_status cli_parse_duration(const char *text, double *seconds) {
   return HONE_SUCCESS;
 }
 
-static bool starts_problem(const char *text) {
-  char name[32];
-  hn_named_routine named;
-  return hn_next_word(&text, name, sizeof name) && hn_find_routine(name, &named);
-}
-
-hone_status cli_join_problem(int count, char *const *words, int *next,
-                             char text[CLI_PROBLEM_BYTES]) {
-  text[0] = '\0';
-  do {
-    if (!hn_append(text, CLI_PROBLEM_BYTES, "%s ", words[*next]))
-      return hn_fail(HONE_INVALID_ARGUMENT, "problem", "\"%.32s...\" is too long for a problem",
-                     text);
-  } while (++*next < count && !starts_problem(words[*next]));
-  return HONE_SUCCESS;
+hone_status cli_parse_number(const char *text, int64_t least, int64_t most, int64_t *number) {
+  if (hn_parse_count(text, number) && *number >= least && *number <= most)
+    return HONE_SUCCESS;
+  return hn_fail(HONE_INVALID_ARGUMENT, NULL, "\"%.64s\" is no whole number from %lld to %lld",
+                 text, (long long)least, (long long)most);
 }

@@ -1,38 +1,45 @@
-// What the commands say on standard error: failures, bad usage and progress.
+// How a command ends, and what it says on standard error: failures, warnings and progress.
 #ifndef HONE_CLI_REPORT_H
 #define HONE_CLI_REPORT_H
 
-#include <stdbool.h>
+#include "colour.h"
 
-#include "base/error.h"
-
-enum { CLI_DONE = 0, CLI_FAILED = 1, CLI_BAD_USAGE = 2 };
+// Exit codes.
+enum {
+  CLI_DONE = 0,
+  CLI_FAILED = 1,
+  CLI_BAD_USAGE = 2,
+  CLI_NO_DEVICE = 3,
+  CLI_WRONG_RESULT = 4,
+  CLI_INTERRUPTED = 130 // as shells report Ctrl-C
+};
 
 // Prints "hone: MESSAGE".
-HN_PRINTF(1) void cli_warn(const char *format, ...);
+HN_PRINTF(2) void cli_say(cli_colour colour, const char *format, ...);
 
-// Also points to the help of `command` ("db import"), or to the program's if that is NULL.
-HN_PRINTF(2) void cli_warn_usage(const char *command, const char *format, ...);
+#define cli_warn(...) cli_say(CLI_YELLOW, __VA_ARGS__)
 
 // These print, and yield the exit code. Macros, so that static analysis sees the value.
-#define cli_fail(...) (cli_warn(__VA_ARGS__), CLI_FAILED)
-#define cli_bad_usage(command, ...) (cli_warn_usage(command, __VA_ARGS__), CLI_BAD_USAGE)
+#define cli_end_with(code, ...) (cli_say(CLI_RED, __VA_ARGS__), (code))
+#define cli_fail(...) cli_end_with(CLI_FAILED, __VA_ARGS__)
+#define cli_bad_usage(...) cli_end_with(CLI_BAD_USAGE, __VA_ARGS__)
 
 // The exit code for a status. A failure prints hone_error_message().
 static inline int cli_exit_code(hone_status status) {
-  return status == HONE_SUCCESS ? CLI_DONE : cli_fail("%s", hone_error_message());
+  if (status == HONE_SUCCESS)
+    return CLI_DONE;
+  return cli_end_with(status == HONE_NO_DEVICE ? CLI_NO_DEVICE : CLI_FAILED, "%s",
+                      hone_error_message());
 }
 
-// Reports the '?' or ':' that getopt_long has just returned. Start its option string with ':',
-// which keeps its own messages quiet.
-int cli_bad_option(const char *command, int option, char *const *argv);
+// The same for the status of reading a command line.
+static inline int cli_usage_code(hone_status status) {
+  return status == HONE_SUCCESS ? CLI_DONE : cli_bad_usage("%s", hone_error_message());
+}
 
 // Shows one line that the next replaces, if standard error is a terminal. Clear it before writing
 // to standard output; the functions above do so themselves.
 HN_PRINTF(1) void cli_progress(const char *format, ...);
 void cli_progress_clear(void);
-
-// Whether the last call failed because a kernel, which did compile, is too large for the device.
-bool cli_exceeds_limits(hone_status status);
 
 #endif

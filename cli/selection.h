@@ -4,6 +4,7 @@
 
 #include "base/types.h"
 #include "tuning/shape.h"
+#include "words.h"
 
 // Start from {0}, which selects everything.
 typedef struct cli_selection {
@@ -12,8 +13,9 @@ typedef struct cli_selection {
   unsigned families[HN_PRECISION_END];
 } cli_selection;
 
-// Adds a family or a BLAS routine, with or without its precision: "gemm", "dsyrk", "isamax".
-hone_status cli_selection_add(cli_selection *chosen, const char *name);
+// Adds families or BLAS routines, with or without their precision: "gemm", "dsyrk,isamax".
+hone_status cli_selection_add(cli_selection *chosen, const char *names);
+void cli_list_tunable(cli_words *words);
 
 bool cli_selection_has(const cli_selection *chosen, hn_family family, hone_type type);
 

@@ -6,7 +6,7 @@
 
 #include "base/integer.h"
 #include "base/text.h"
-#include "tuning/shape_text.h"
+#include "problem_words.h"
 
 enum { WORD_BYTES = 64, PROBLEM_BYTES = 1024, MOST_SIZES = 3, MAX_STEPS = 4096 };
 
@@ -82,7 +82,7 @@ static hone_status parse_at(const char *problem, const size_range *range, int64_
     for (int i = 0; start && i < (start == word ? range->repeats : 1); i++)
       hn_append(text, sizeof text, "%.*s%lld ", (int)(start - word), word, (long long)size);
   }
-  return hn_shape_parse(text, shape);
+  return cli_parse_problem(text, shape);
 }
 
 static void count_repeats(const char *problem, size_range *range) {

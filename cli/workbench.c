@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "api/handle.h"
-#include "options.h"
+#include "device.h"
 #include "random.h"
 
 // Three different primes, so that the products of two operands do not repeat with them.

@@ -3,6 +3,8 @@
 set -euo pipefail
 # shellcheck source=tests/support/support.sh
 source "$(dirname "$0")/support/support.sh"
+# shellcheck source=tests/support/json.sh
+source "$(dirname "$0")/support/json.sh"
 hone=$build/bin/hone
 
 test_the_report() {
@@ -17,11 +19,22 @@ test_the_report() {
   lacks stderr .
 }
 
+test_the_report_as_json() {
+  expect 0 "$hone" check isamax,saxpy --seed 42 --cases 3 --json
+  is_json hone-check '.seed == 42 and .cases == 6 and .failures == 0 and .solvers == []' \
+    '.routines == [("axpy", "iamax") | {name: ., precision: "s", cases: 3, failures: 0}]'
+  lacks stderr .
+  expect 0 "$hone" check --solver map:blocks --precision s --cases 3 --json
+  is_json hone-check '.solvers[0] | .name == "map:blocks" and .ran == 3'
+}
+
 test_a_pin_is_used_or_refused() {
   HONE_LOG=trace expect 0 "$hone" check saxpy --cases 2 --pin 'map:blocks threads=1 rounds=64'
   has stdout '^Pinned +map: blocks'
   has stderr 'rounds=64'
-  expect 1 "$hone" check saxpy --pin 'map:blocks threads=3'
+  expect 0 "$hone" check saxpy --cases 1 --pin 'blocks threads=1 rounds=64'
+  has stdout '^Pinned +map: blocks'
+  expect 2 "$hone" check saxpy --pin 'map:blocks threads=3'
   has stderr 'threads'
 }
 
@@ -43,11 +56,12 @@ test_bad_usage_names_the_cause() {
     lacks stdout .
   done <<'CASES'
 no routine "shemv"|shemv
-none of these routines|hemv --precision s
---cases takes|--cases 0
---seed takes|--seed -1
+hemv has none of these precisions|gemv hemv --precision s
+--cases: "0" is no|--cases 0
+--seed: "-1" is no|--seed -1
 --timeout: "never"|--timeout never
-the families are gemm|--pin tiled
+no solver "map:tiled"|--pin map:tiled
+its own sizes|sgemm 64
 the solvers are .*gemm:tiled|--solver fastest
 its own routines|gemm --solver tiled
 CASES
@@ -58,20 +72,23 @@ test_a_failure_comes_with_a_command_that_repeats_it() {
   command -v oclgrind >/dev/null || return 0
   local broken=(env -u HONE_DEVICE "XDG_CACHE_HOME=$work/cache" oclgrind --global-mem-size 1000000
     --build-options '-Dfabs=')
-  expect 1 "${broken[@]}" "$hone" check sasum --cases 4 --huge
+  expect 4 "${broken[@]}" "$hone" check sasum --cases 4 --huge
   has stdout '^asum +- +[1-4] of 4 WRONG'
   has stdout 'past 2\^31 elements are skipped: it takes two buffers'
   local failure repeat
   failure=$(grep '^sasum n=' "$work/stdout")
   read -ra repeat < <(sed -n 's/^  To repeat it: hone //p' "$work/stdout")
-  expect 1 "${broken[@]}" "$hone" "${repeat[@]}"
+  expect 4 "${broken[@]}" "$hone" "${repeat[@]}"
   grep -qxF "$failure" "$work/stdout" || fail "the failure is not repeated"
+  expect 4 "${broken[@]}" "$hone" check sasum --cases 4 --huge --json
+  is_json hone-check '.failures > 0 and .huge.steps == [] and .huge.skipped != null' \
+    ".routines[0].first_failure | .message == \"$failure\" and .command == \"hone ${repeat[*]}\""
 }
 
 test_a_hung_driver_fails_its_case() {
   local hung=(env "LD_PRELOAD=$build/tests/libfaulty_driver.so ${LD_PRELOAD:-}" FAULT_HANG=-D
     timeout 60 "$hone" check saxpy --timeout 0.5)
-  expect 1 "${hung[@]}" --cases 1
+  expect 4 "${hung[@]}" --cases 1
   has stdout '^saxpy .*no answer within 0.5 s'
   expect 1 "${hung[@]}" --cases 1000 --timeout 0.001
   has stderr 'the driver has hung [0-9]+ times in a row'

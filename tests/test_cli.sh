@@ -1,31 +1,40 @@
 #!/usr/bin/env bash
-# The hone program as a user meets it: help, bad usage, devices and explain.
+# The hone program as a user meets it: help, bad usage, terminals and explain.
 set -euo pipefail
 # shellcheck source=tests/support/support.sh
 source "$(dirname "$0")/support/support.sh"
+# shellcheck source=tests/support/json.sh
+source "$(dirname "$0")/support/json.sh"
 hone=$build/bin/hone
 
-# The rest of the last output's line that starts with this word.
-field() {
-  sed -n "s/^$1  *//p" "$work/stdout"
+# has_help WORD...: so has each command under it.
+has_help() {
+  local command
+  expect 2 "$hone" "$@" --no-such-option
+  has stderr 'no option "--no-such-option"'
+  has stderr "^Try \"hone ?$* --help\""
+  lacks stdout .
+  expect 0 "$hone" help "$@"
+  cp "$work/stdout" "$work/help"
+  expect 0 "$hone" "$@" --help
+  cmp -s "$work/stdout" "$work/help" || fail "\"hone help\" gives another text"
+  has stdout "^Usage: hone $*"
+  has stdout '^Examples:'
+  has stdout '^Commands:|^      --json '
+  lacks stdout '.{80}'
+  lacks stderr .
+  for command in $(sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' "$work/help" | xargs); do
+    has_help "$@" "$command"
+    helped=$((helped + 1))
+  done
 }
 
 test_every_command_has_help() {
-  expect 0 "$hone" --help
-  local commands command
-  commands=$(sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' "$work/stdout")
-  for command in devices explain bench check tune; do
-    has stdout "^  $command "
-  done
-  for command in $commands; do
-    expect 0 "$hone" "$command" --help
-    has stdout "hone $command"
-    has stdout '^Examples'
-    lacks stderr .
-    expect 2 "$hone" "$command" --no-such-option
-    has stderr 'no-such-option'
-    lacks stdout .
-  done
+  helped=0
+  has_help
+  ((helped >= 11)) || fail "the help lists only $helped commands"
+  expect 0 "$hone" tune --budget never --no-such-option -h
+  has stdout '^Usage: hone tune'
 }
 
 test_version() {
@@ -42,8 +51,17 @@ refused() {
 
 test_bad_usage_names_the_cause() {
   refused '^Usage: hone'
-  refused 'no command "benchmark"' benchmark
-  refused 'no argument, and got "0"' devices 0
+  refused '^Usage: hone db' db
+  refused 'no command "frobnicate"' frobnicate --help
+  lacks stderr 'Did you mean'
+  refused '--device goes after the command' --device 0 bench
+  refused '"0" is one operand too many' devices 0
+  refused 'write "hone db add FILE"' db add
+  refused '--json takes no value' devices --json=yes
+  refused '--budget needs a value' tune --budget --json
+  refused '--device needs a value' check --device=
+  refused '"-x" names no problem' explain -- -x
+  refused 'write --save out.json' bench --json out.json
   refused 'no option "-x"' explain -x
   refused '--device needs a value' explain sgemm 8 8 8 --device
   refused 'name a problem' explain
@@ -56,6 +74,58 @@ test_bad_usage_names_the_cause() {
   refused 'over 2\^44 elements' bench sgemm 99999999999 99999999999 1
   refused '"mkl" is no peer' bench --peers openblas,mkl saxpy 8
   refused 'no_such_solver' bench --pin no_such_solver saxpy 8
+}
+
+test_a_typo_gets_a_suggestion() {
+  local suggestion words
+  while IFS='|' read -r suggestion words; do
+    eval "refused '^Did you mean $suggestion\?$' $words"
+  done <<'CASES'
+"bench"|bnech
+"bench"|benchmark
+"devices"|Devices
+"--version"|version
+"hone db export"|export
+"show"|db shwo
+"--precision"|check --percision=s
+"--precision"|check --prec s
+"--device"|explain -device 0 saxpy 8
+"single"|tune -p d,sigle
+"isamax"|check isamaxx
+"sgemm" or "symm"|check sgmm
+"ztrmm"|tune gemm,ztrmmm
+"transpose"|db show -r transopse
+"sgemm"|bench saxpy 8 sgmm 8..16
+"hdot", "sdot", "ddot", "cdot" or "zdot"|explain dot 8
+"tiled"|check --solver tilde
+"gemm:tiled"|bench --pin gem:tiled
+"tile_m"|check --pin 'tiled tile_n=8 tilem=8'
+"blocks"|tune saxpy 8 --exhaustive block
+"openblas"|bench --peers none,openbals
+CASES
+}
+
+# on_terminal COMMAND...: all that it writes is left in stdout.
+on_terminal() {
+  expect "$1" env -u NO_COLOR TERM=xterm SHELL="$BASH" script -qec "$(printf '%q ' "${@:2}")" /dev/null </dev/null
+}
+
+test_colour_and_progress_are_for_terminals() {
+  local escape=$'\033' check=("$hone" check saxpy --cases 2)
+  expect 0 "${check[@]}"
+  lacks stdout "$escape"
+  lacks stderr .
+  script --version >/dev/null 2>&1 || return 0
+  on_terminal 0 "${check[@]}"
+  has stdout "$escape\[32m +2 ok"
+  has stdout '1 of 2 cases, 0 wrong'
+  on_terminal 0 env NO_COLOR=1 "${check[@]}"
+  lacks stdout "$escape\[[0-9]+m"
+  has stdout '1 of 2 cases, 0 wrong'
+  on_terminal 0 env TERM=dumb "${check[@]}"
+  lacks stdout "$escape"
+  on_terminal 2 "$hone" bnech
+  has stdout "$escape\[31mhone:"
 }
 
 test_a_full_disk_is_a_failure() {
@@ -72,46 +142,6 @@ test_other_kernels_are_tried_when_the_assembler_refuses_one() {
     fail "only one kernel was tried"
 }
 
-test_devices_are_selected_by_index_or_name() {
-  expect 0 env -u HONE_DEVICE "$hone" devices
-  has stdout '^   kind +(gpu|cpu|accelerator)$'
-  has stdout '^   fp64 +(yes|no)$'
-  [[ $(grep -c '(default)$' "$work/stdout") == 1 ]] || fail "one device must be the default"
-
-  expect 0 env HONE_DEVICE=0 "$hone" devices
-  has stdout '^0: .* \(default\)$'
-  local name part
-  name=$(field 0:)
-  name=${name% (default)}
-  part=${name:1}
-  expect 0 env HONE_DEVICE="${part^^}" "$hone" explain saxpy 8
-  [[ $(field device) == "$name" ]] || fail "a part of its name must select $name"
-  expect 0 env HONE_DEVICE=no-such-device "$hone" explain --device 0 saxpy 8
-  [[ $(field device) == "$name" ]] || fail "--device must override HONE_DEVICE"
-}
-
-test_no_matching_device() {
-  expect 1 env HONE_DEVICE=no-such-device "$hone" explain saxpy 8
-  has stderr 'no device matches HONE_DEVICE="no-such-device"; there are 0: '
-  expect 1 "$hone" bench --device 63 saxpy 8
-  has stderr 'no device matches "63"'
-  expect 1 env HONE_DEVICE=no-such-device "$hone" devices
-  has stdout '^0: '
-  lacks stdout '\(default\)'
-}
-
-test_no_platform() {
-  mkdir "$work/vendors"
-  local without=(env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$work/vendors" "$hone")
-  expect 1 "${without[@]}" devices
-  has stderr 'no OpenCL platform.*PoCL'
-  expect 1 "${without[@]}" explain sgemm 8 8 8
-  has stderr 'no OpenCL platform'
-  expect 1 "${without[@]}" bench
-  has stderr 'no OpenCL platform'
-  expect 0 "${without[@]}" bench --help
-}
-
 test_explain() {
   expect 0 "$hone" explain sgemm 4096 4096 4096
   has stdout '^problem +sgemm 4096 4096 4096 nn$'
@@ -126,6 +156,14 @@ test_explain() {
   cmp -s "$work/stdout" "$work/unquoted" || fail "another spelling must explain the same"
   expect 0 "$hone" explain isamax 1000
   has stdout '^problem +sdot 1000$'
+}
+
+test_explain_as_json() {
+  expect 0 "$hone" explain --json saxpy 1000
+  # shellcheck disable=SC2016 # a variable of jq's
+  is_json hone-explain '.problem == "saxpy 1000" and .family == "map" and .class == "small"' \
+    '.solver as $solver | .parameters | startswith($solver + " ")' \
+    '.device.name != "" and .origin != "" and (.passed_over | type) == "array"'
 }
 
 run_tests

@@ -3,6 +3,8 @@
 set -euo pipefail
 # shellcheck source=tests/support/support.sh
 source "$(dirname "$0")/support/support.sh"
+# shellcheck source=tests/support/json.sh
+source "$(dirname "$0")/support/json.sh"
 hone=$build/bin/hone
 quick=("$hone" bench --time 0.01)
 figures=' +[0-9.]+ (s|ms|us) +([0-9.]+|-) +[0-9.]+'
@@ -51,7 +53,7 @@ void saxpy_(const int *n, const float *alpha, const float *x, const int *incx, f
 }
 END
   expect 0 "$(configured CMAKE_C_COMPILER)" -shared -fPIC "$work/wrong.c" -o "$work/libopenblas.so.0"
-  expect 1 env LD_LIBRARY_PATH="$work" "${quick[@]}" --peers openblas saxpy 1001 saxpy 2000003
+  expect 4 env LD_LIBRARY_PATH="$work" "${quick[@]}" --peers openblas saxpy 1001 saxpy 2000003
   has stdout "^saxpy 1001$figures +results differ$"
   has stdout "^saxpy 2000003$figures +results differ$"
   has stderr "saxpy 1001: the result differs from OpenBLAS's"
@@ -69,7 +71,9 @@ test_pins_are_timed_where_they_apply() {
   [[ $(grep -c '^  pinned' "$work/stdout") == 2 ]] || fail "each pin must have one row"
 
   expect 2 "${quick[@]}" --pin "$solver no_such_parameter=1" saxpy 1001 sgemm 33 20 47
-  has stderr '--pin .*: .*no_such_parameter'
+  has stderr '--pin: .*no_such_parameter'
+  expect 2 "${quick[@]}" --pin "gemm:$solver" saxpy 1001
+  has stderr 'none of the problems'
 }
 
 test_the_run_goes_on_after_a_problem_too_large() {
@@ -91,8 +95,8 @@ test_a_pin_may_name_only_a_solver() {
   local solver parameters
   solver=$(sed -n 's/^solver  *//p' "$work/stdout")
   parameters=$(sed -n 's/^parameters  *//p' "$work/stdout")
-  expect 0 "${quick[@]}" --peers none --pin "$solver" --csv - saxpy 1001
-  has stdout ",Hone,$solver,$solver $parameters,right,"
+  expect 0 "${quick[@]}" --peers none --pin "map:$solver" --csv - saxpy 1001
+  has stdout ",Hone,map:$solver,$solver $parameters,right,"
 }
 
 # timed_problems ARGUMENT...: leaves the problems that were timed on one line of stdout.
@@ -124,13 +128,14 @@ test_bad_ranges_are_refused() {
 }
 
 test_saved_results_give_the_same_files() {
-  expect 0 "${quick[@]}" --peers openblas --json "$work/first.json" --plots "$work/plots" \
+  expect 0 "${quick[@]}" --peers openblas --save "$work/first.json" --plots "$work/plots" \
     saxpy 1001..4004 sdot 1001
   has stdout '^memory +[0-9.]+ GB/s'
   has stdout '^vs OpenBLAS: geometric mean [0-9.]+x over 4 problems'
   has plots/saxpy-N.svg '>memory bandwidth, [0-9.]+ GB/s<'
   has plots/sdot.svg '<title>OpenBLAS, sdot 1001: '
-  expect 0 "$hone" bench --from "$work/first.json" --json -
+  expect 0 "$hone" bench --from "$work/first.json" --json
+  is_json hone-bench '[.results[].timings[].outcome] == [range(8) | "right"]'
   cmp "$work/stdout" "$work/first.json" || fail "the results changed when they were read back"
 }
 

@@ -3,6 +3,8 @@
 set -euo pipefail
 # shellcheck source=tests/support/support.sh
 source "$(dirname "$0")/support/support.sh"
+# shellcheck source=tests/support/json.sh
+source "$(dirname "$0")/support/json.sh"
 saved=$(dirname "$0")/data/bench-1.json
 mkdir "$work/no-drivers"
 bench=(env "OCL_ICD_VENDORS=$work/no-drivers" "$build/bin/hone" bench)
@@ -49,6 +51,13 @@ test_csv_quotes_names_and_starts_no_formula() {
   has stdout '^daxpy 1000,.*,failed,,,$'
 }
 
+test_json_goes_beside_files_and_may_have_a_byte_order_mark() {
+  { printf '\xef\xbb\xbf' && cat "$saved"; } >"$work/marked.json"
+  expect 0 "${bench[@]}" --from "$work/marked.json" --json --save "$work/again.json"
+  is_json hone-bench '.results | length == 6'
+  cmp "$work/stdout" "$work/again.json" || fail "--json and --save differ"
+}
+
 test_a_later_file_wins() {
   sed 's/8e-6/6e-6/; s/sdot 1000/sdot 2000/' "$saved" >"$work/later.json"
   expect 0 "${bench[@]}" --from "$saved" --from "$work/later.json"
@@ -79,8 +88,12 @@ test_bad_files_are_refused() {
 test_bad_usage() {
   expect 2 "${bench[@]}" --from "$saved" saxpy 1000
   has stderr 'measures nothing'
-  expect 2 "${bench[@]}" --from "$saved" --json - --csv -
+  expect 2 "${bench[@]}" --from "$saved" --save - --csv -
   has stderr 'two outputs'
+  expect 2 "${bench[@]}" --from "$saved" --csv - --json
+  has stderr 'takes standard output'
+  expect 1 "${bench[@]}" --from "$work"
+  has stderr 'cannot read'
 }
 
 test_a_link_is_written_through() {

@@ -3,6 +3,8 @@
 set -euo pipefail
 # shellcheck source=tests/support/support.sh
 source "$(dirname "$0")/support/support.sh"
+# shellcheck source=tests/support/json.sh
+source "$(dirname "$0")/support/json.sh"
 hone=$build/bin/hone
 root=$(cd "$(dirname "$0")/.." && pwd)
 export XDG_DATA_HOME=$work/data
@@ -38,18 +40,13 @@ expect 0 "$hone" db import "$work/tuner.json"
 blocks=$(grep -Eom1 'blocks@[0-9]+' "$work/stdout")
 
 test_usage() {
-  local subcommand
-  for subcommand in show add export import check; do
-    expect 0 "$hone" db "$subcommand" --help
-    has stdout "^  hone db $subcommand"
-  done
-  expect 2 "$hone" db
   expect 2 "$hone" db remove
   expect 2 "$hone" db add
   expect 2 "$hone" db add --folder '' x
   expect 2 "$hone" db check --device 0
   expect 2 "$hone" db show --routine fft
-  expect 1 "$hone" db show --device 63
+  expect 2 "$hone" db show --device 0 H100
+  expect 3 "$hone" db show --device 63
 }
 
 test_add_tells_what_changed() {
@@ -116,7 +113,7 @@ test_show_explains_an_absent_device() {
   has stdout '^map d large .*borrowed from single'
   results "Spinner Two" '* 10' >"$work/b"
   expect 0 "$hone" db add "$work/b"
-  expect 1 "$hone" db show spinner
+  expect 3 "$hone" db show spinner
   has stderr 'fits both'
 }
 
@@ -148,7 +145,7 @@ test_export_trims() {
   expect 0 "$hone" db export --device spinner "$work/exported"
   expect 0 "$hone" db check "$work/exported"
   expect 1 "$hone" db export --device spinner "$work/exported"
-  expect 0 "$hone" db export --device spinner
+  expect 0 "$hone" db export --device spinner -
   cmp "$work/stdout" "$work/exported"
   has stdout '^\* 10.000'
   has stdout '13.000'
@@ -195,12 +192,38 @@ test_import_takes_the_best_or_nothing() {
   expect 1 "$hone" db import "$work/other.json"
   has stderr 'not from a CLBlast tuner'
   expect 1 "$hone" db import "$work/invert.json"
-  expect 1 "$hone" db import --device mistyped "$work/good.json"
+  expect 3 "$hone" db import --device mistyped "$work/good.json"
   expect 1 test -e "$mine"
   expect 0 "$hone" db import "$work/good.json" "$work/invert.json"
   has stderr 'invert.json: skipped'
   has stdout 'threads=256'
   lacks stdout 'threads=32'
+}
+
+test_every_subcommand_prints_json() {
+  rm -rf "$mine"
+  results Spinner '* 10' 11 >"$work/a"
+  expect 0 "$hone" db add --json "$work/a"
+  is_json hone-db-add '.files[0] | .identity.name == "Spinner" and (.rows | length) == 2' \
+    '.files[0].rows[0] | .section == "map s large" and .before == null and (.after | test("=32"))' \
+    'any(.files[0].defaults[]; .group == "toy gpus" and .case.family == "map")'
+
+  expect 0 "$hone" db show spinner --json -r saxpy
+  is_json hone-db-show '.identity.vendor == "toy" and .device == null' \
+    '[.files[] | select(.source == "yours").rows.measured] == [2]' \
+    'all(.choices[].case; .family == "map" and .precision == "s")' \
+    'any(.choices[]; .case.class == "large" and (.parameters | test("^blocks threads=32 ")))'
+
+  expect 0 "$hone" db export -d spinner --json
+  is_json hone-db-export '.sections == 1 and .path == null and (.text | startswith("hone-tuning 1\n"))'
+
+  tuner_json xdot_1 WGS1=64 >"$work/tuner.json"
+  expect 0 "$hone" db import --json "$work/tuner.json"
+  is_json hone-db-import '.files[0] | .identity.architecture == "sm_61" and .rows != []'
+
+  expect 1 "$hone" db check --json "$work/a" "$work/not-utf-8-"$'\xff'
+  is_json hone-db-check '.faults == 1 and .files[0].faults == [] and .files[0].rows.measured == 2' \
+    '.files[1] | (.path | endswith("8-?")) and (.faults[0] | test("cannot read")) and .rows == null'
 }
 
 run_tests

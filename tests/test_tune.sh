@@ -3,6 +3,8 @@
 set -euo pipefail
 # shellcheck source=tests/support/support.sh
 source "$(dirname "$0")/support/support.sh"
+# shellcheck source=tests/support/json.sh
+source "$(dirname "$0")/support/json.sh"
 hone=$build/bin/hone
 
 # The tuner compiles into a folder of its own; this lets PoCL keep its work from case to case.
@@ -60,7 +62,7 @@ interrupt() {
   kill -INT "$tuner"
   wait "$tuner" || code=$?
   tuner=
-  ((code == 1)) || fail "the exit code is $code, not 1"
+  ((code == 130)) || fail "the exit code is $code, not 130"
   has stderr 'interrupted'
 }
 
@@ -77,15 +79,15 @@ refused() {
 
 test_bad_input_names_the_cause() {
   refused 2 '"qgemm" is neither' qgemm
-  refused 2 '"512" is no routine.*--workload' sgemm 512 512 512
+  refused 2 'incomplete' sgemm 512 512 512 strsm
   refused 2 'soon' --budget soon
-  refused 2 '--jobs is "0"' --jobs 0
-  refused 2 'needs a --workload of one problem' --exhaustive blocks
+  refused 2 '--jobs: "0"' --jobs 0
+  refused 2 'needs one problem' --exhaustive blocks
   refused 2 'no parameter "tile"' -w "$work/workload" --exhaustive 'blocks tile=4'
   refused 2 'work is "3"' -w "$work/workload" --exhaustive 'blocks work=1,3'
-  refused 1 'none of the workload' -w "$work/workload" gemm
+  refused 1 'none of the problems' -w "$work/workload" gemm
   refused 1 'cannot read .*absent' -w "$work/absent"
-  refused 1 'no-such-device' --device no-such-device
+  refused 3 'no-such-device' --device no-such-device
   printf 'sgemm 8 8 8\nsgemm 8 8\n' >"$work/bad"
   refused 1 'bad:2: .*incomplete' -w "$work/bad"
 }
@@ -111,8 +113,10 @@ test_a_killed_worker_is_no_crash_unless_it_recurs() {
   expect 0 "${faulty[@]}" "FAULT_KILL_ONCE=$work/killed" "${run[@]}"
   [[ -e $work/killed ]] || fail "no worker was killed"
   has stdout '^[0-9.]+ .* vector=1 '
-  expect 0 "${faulty[@]}" "${run[@]}"
-  has stdout '^crash .* vector=1 '
+  expect 0 "${faulty[@]}" "${run[@]}" --json
+  is_json hone-tune-exhaustive '.points == 2 and .failures.crash == 1' \
+    'any(.results[]; .outcome == "crash" and (.parameters | test(" vector=1 ")))' \
+    'any(.results[]; .outcome == "timed" and .seconds > 0)'
 }
 
 test_a_hang_ends_at_its_deadline() {
@@ -136,10 +140,16 @@ test_the_library_uses_the_winner() {
   tuner=
   has stdout "^$problem +[0-9]+ +[0-9.]+ +[0-9.]+ +GB/s +[0-9.]+x"
   has stdout '1 became faster'
+  lacks stderr ' left, '
   has_no_temporary_folder
   local winner
   winner=$(results | sed -n 's/^\* *[0-9.]* *\([a-z]*\)@[0-9]*/\1/p')
   [[ $winner != "$incumbent" && $(choice) == "$winner" ]] || fail "the library runs $(choice)"
+
+  expect 0 "$hone" tune "$problem" --budget 4s --json
+  is_json hone-tune '.cases == 1 and (.interrupted | not) and (.path | endswith(".tuning"))' \
+    ".results[0] | .case.problem == \"$problem\" and .parameters == \"$(choice)\"" \
+    '.results[0] | .unit == "bytes_per_second" and .after >= .before and .before > 0'
 }
 
 test_a_killed_run_is_resumed() {
@@ -177,8 +187,9 @@ test_a_damaged_file_is_left_alone() {
 
 test_timeout_ends_a_run_in_good_order() {
   rm -rf "$XDG_DATA_HOME"
-  expect 1 timeout --preserve-status 4 "$hone" tune
+  expect 130 timeout --preserve-status 4 "$hone" tune --json
   has stderr 'interrupted'
+  is_json hone-tune '.interrupted and .cases > 100'
   has_no_temporary_folder
 }
 

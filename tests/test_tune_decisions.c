@@ -13,7 +13,6 @@
 #include "tune/cases.h"
 #include "tune/schedule.h"
 #include "tune/shrink.h"
-#include "tune/summary.h"
 #include "tuning/shape_text.h"
 
 static const hn_device gpu = {.kind = HN_GPU,
@@ -271,7 +270,7 @@ static void assert_cases(const char *problem, const char *routine, const char *e
       cases_of_workload(&chosen, &gpu, &(workload){.shapes = &shape, .count = 1}, cases);
   char names[256] = "";
   for (int i = 0; i < count; i++)
-    hn_append(names, sizeof names, "%s%s", i ? ", " : "", summary_name(&cases[i]).text);
+    hn_append(names, sizeof names, "%s%s", i ? ", " : "", case_name(&cases[i]).text);
   assert_string_equal(names, expected);
 }
 

@@ -9,9 +9,9 @@
 
 #include "base/integer.h"
 #include "base/system.h"
-#include "tune/workload.h"
 #include "tuning/record.h"
 #include "tuning/shape_text.h"
+#include "workload.h"
 
 static char path[] = "workload-XXXXXX";
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/integer.h"
-#include "options.h"
+#include "device.h"
 
 enum { ON_CPU_BYTES = 1 << 28, ON_GPU_BYTES = 1 << 30, SHARE_OF_MEMORY = 16 };
 

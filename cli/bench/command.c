@@ -1,10 +1,7 @@
 // hone bench
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/system.h"
-#include "base/text.h"
 #include "bench/bandwidth.h"
 #include "bench/defaults.h"
 #include "bench/document.h"
@@ -12,8 +9,8 @@
 #include "bench/request.h"
 #include "bench/table.h"
 #include "commands.h"
-#include "options.h"
-#include "plan/solver.h"
+#include "device.h"
+#include "problem_words.h"
 #include "report.h"
 
 enum { SECONDS_BETWEEN_SAVES = 2 };
@@ -22,7 +19,7 @@ static bool prints_table(const cli_bench_request *asked) {
   for (cli_output output = 0; output < CLI_OUTPUTS; output++)
     if (asked->outputs[output] && strcmp(asked->outputs[output], "-") == 0)
       return false;
-  return true;
+  return !asked->prints_json;
 }
 
 static bool draws(const cli_bench_request *asked) {
@@ -48,32 +45,26 @@ static int conclude(const cli_bench_request *asked, const cli_results *results) 
   cli_progress_clear();
   if (prints_table(asked))
     cli_table_print_summary(results);
-  return save(asked, results, true);
+  const int code = save(asked, results, true);
+  return asked->prints_json && cli_exit_code(cli_save_json(results, "-")) != CLI_DONE ? CLI_FAILED
+                                                                                      : code;
 }
 
-// A pin must suit one of the problems. A family that has its solver says best why it does not.
-static hone_status check_pin(const workload *problems, const char *pin) {
-  char solver[32];
-  const char *cursor = pin;
-  hn_next_word(&cursor, solver, sizeof solver);
-  hn_config config;
-  hn_family nearest = problems->count ? problems->shapes[0].family : HN_GEMM;
-  for (int i = 0; i < problems->count; i++) {
-    const hn_family family = problems->shapes[i].family;
-    if (hn_config_parse(hn_solver_spaces, family, pin, &config) == HONE_SUCCESS)
-      return HONE_SUCCESS;
-    if (hn_space_find(hn_solver_spaces, family, solver))
-      nearest = family;
-  }
-  return hn_config_parse(hn_solver_spaces, nearest, pin, &config);
+static bool suits_any(const cli_pin *pin, const workload *problems) {
+  for (int i = 0; i < problems->count; i++)
+    if (pin->families >> problems->shapes[i].family & 1)
+      return true;
+  return false;
 }
 
 // A peer that was named must start. Of the others, one that is not installed is no news.
 static int add_entrants(const cli_bench_request *asked, cli_contest *contest) {
-  for (int i = 0; i < asked->pin_count; i++)
-    if (check_pin(&asked->problems, asked->pins[i]) != HONE_SUCCESS ||
-        cli_contest_add_pin(contest, asked->pins[i]) != HONE_SUCCESS)
-      return cli_bad_usage("bench", "--pin \"%s\": %s", asked->pins[i], hone_error_message());
+  for (const cli_pin *pin = asked->pins; pin < asked->pins + asked->pin_count; pin++) {
+    if (!suits_any(pin, &asked->problems))
+      return cli_bad_usage("--pin: \"%s\" suits the family of none of the problems", pin->text);
+    if (cli_contest_add_pin(contest, pin) != HONE_SUCCESS)
+      return cli_fail("%s", hone_error_message());
+  }
   const hn_device *device = cli_device_of(contest->bench.handle);
   for (int i = 0; i < CLI_PEER_KINDS; i++) {
     const cli_peer_kind *kind = cli_peer_kinds[i];
@@ -90,11 +81,12 @@ static int add_entrants(const cli_bench_request *asked, cli_contest *contest) {
 
 static int run_problems(const cli_bench_request *asked, cli_contest *contest) {
   cli_results *results = contest->results;
-  if (draws(asked) || asked->outputs[CLI_JSON])
+  if (draws(asked) || asked->outputs[CLI_JSON] || asked->prints_json)
     results->bandwidth = cli_measure_bandwidth(contest);
   if (prints_table(asked))
     cli_table_print_head(results);
   bool passed = true;
+  bool wrong = false;
   double next_save = 0;
   for (int i = 0; i < asked->problems.count; i++) {
     cli_row *row = NULL;
@@ -102,6 +94,7 @@ static int run_problems(const cli_bench_request *asked, cli_contest *contest) {
       return cli_fail("%s", hone_error_message());
     cli_contest_run(contest, row);
     passed &= cli_row_passes(results, row);
+    wrong |= cli_row_is_wrong(row);
     if (prints_table(asked))
       cli_table_print_row(results, row);
     if (hn_now() < next_save)
@@ -110,7 +103,8 @@ static int run_problems(const cli_bench_request *asked, cli_contest *contest) {
       return CLI_FAILED;
     next_save = hn_now() + SECONDS_BETWEEN_SAVES;
   }
-  return conclude(asked, results) == CLI_DONE && passed ? CLI_DONE : CLI_FAILED;
+  const int code = conclude(asked, results);
+  return wrong ? CLI_WRONG_RESULT : passed ? code : CLI_FAILED;
 }
 
 static int measure(cli_bench_request *asked, cli_results *results) {
@@ -139,22 +133,39 @@ static int show_saved(const cli_bench_request *asked, const cli_results *results
 }
 
 static int serve(cli_bench_request *asked, cli_results *results) {
-  if (asked->wants_help) {
-    fputs(cli_bench_help, stdout);
-    return CLI_DONE;
-  }
   if (asked->outputs[CLI_PLOTS] && hn_make_folder(asked->outputs[CLI_PLOTS]) != HONE_SUCCESS)
     return cli_fail("%s", hone_error_message());
   return results->entrant_count > 0 ? show_saved(asked, results) : measure(asked, results);
 }
 
-int cli_bench(int argc, char **argv) {
+static int run(const cli_arguments *arguments) {
   cli_bench_request asked = {0};
-  cli_results results = {0};
-  int code = cli_read_bench_request(argc, argv, &asked, &results);
+  int code = cli_read_bench_request(arguments, &asked);
   if (code == CLI_DONE)
-    code = serve(&asked, &results);
+    code = serve(&asked, &asked.results);
   workload_free(&asked.problems);
-  cli_results_destroy(&results);
+  cli_results_destroy(&asked.results);
   return code;
 }
+
+const cli_command cli_bench = {
+    .name = "hone bench",
+    .summary = "time Hone beside cuBLAS, OpenBLAS and CLBlast",
+    .description =
+        "Times Hone beside the other libraries that are installed, on the same data, and checks "
+        "the results. Above 1.00x Hone is the faster. With no problem it runs a list that suits "
+        "the device or, for plots, each routine over a range of sizes. An output FILE of - is "
+        "standard output, in place of the table.\n\n" CLI_PROBLEM_HELP "\n\n"
+        "A size may be a range: 64..4096 doubles, 64..4096x1.5 grows by that factor, and "
+        "64..4096+64 by that step. A range by itself stands for all the routine's "
+        "sizes.\n\n" CLI_PIN_HELP,
+    .examples = "hone bench --report speed.html\n"
+                "hone bench sgemm 4096 4096 4096 dgemv 8192 8192 t\n"
+                "hone bench --save gemm.json sgemm 64..4096 hgemm 4096 1..256 4096 tn\n"
+                "hone bench --from gemm.json --plots pictures\n"
+                "hone bench --peers none --pin \"tiled tile_m=64\" sgemm 1024 1024 1024",
+    .options = cli_bench_options,
+    .operands = "[PROBLEM]...",
+    .most_operands = CLI_ANY_NUMBER,
+    .operand_words = cli_list_problems,
+    .run = run};

@@ -7,7 +7,7 @@
 #include "api/handle.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "options.h"
+#include "device.h"
 #include "plan/solver.h"
 #include "report.h"
 #include "tuning/shape_text.h"
@@ -17,7 +17,7 @@ enum { ROUNDS = 7, FEWEST_ROUNDS = 3 };
 static hone_status enter(cli_contest *contest, const char *library, const char *details,
                          cli_runner runner) {
   const cli_entrant entrant = {cli_label_of(library), cli_label_of(details),
-                               cli_label_of(runner.pin ? runner.pin : "")};
+                               cli_label_of(runner.pin ? runner.pin->text : "")};
   int index = 0;
   HN_TRY(cli_results_entrant(contest->results, &entrant, &index));
   contest->runners[index] = runner;
@@ -36,7 +36,7 @@ hone_status cli_contest_open(cli_contest *contest, const char *selector, cli_res
   return enter(contest, CLI_HONE, hone_version(), (cli_runner){0});
 }
 
-hone_status cli_contest_add_pin(cli_contest *contest, const char *pin) {
+hone_status cli_contest_add_pin(cli_contest *contest, const cli_pin *pin) {
   contest->has_pins = true;
   return enter(contest, CLI_HONE, hone_version(), (cli_runner){.pin = pin});
 }
@@ -61,7 +61,7 @@ void cli_contest_close(cli_contest *contest) {
 }
 
 static const char *name_of(const cli_runner *runner) {
-  return runner->peer ? runner->peer->kind->name : runner->pin ? runner->pin : CLI_HONE;
+  return runner->peer ? runner->peer->kind->name : runner->pin ? runner->pin->text : CLI_HONE;
 }
 
 // Hone's entrants share a handle, so each sets its own pin before it runs.
@@ -69,7 +69,8 @@ static hone_status take_turn(const cli_contest *contest, const cli_runner *runne
   const hn_shape *shape = &contest->bench.shape;
   if (runner->peer || !contest->has_pins)
     return HONE_SUCCESS;
-  return hn_pin_precision(contest->bench.handle, shape->family, shape->type, runner->pin);
+  return hn_pin_precision(contest->bench.handle, shape->family, shape->type,
+                          runner->pin ? runner->pin->parameters : NULL);
 }
 
 static hone_status run_once(const cli_subject *subject) {
@@ -94,14 +95,12 @@ static bool honours(const char *pin, hn_family family, const char *chosen) {
 static hone_status try_hone(cli_contest *contest, cli_runner *runner, const char *problem,
                             cli_timing *timing) {
   cli_workbench *bench = &contest->bench;
-  hn_config config;
-  if (runner->pin &&
-      hn_config_parse(hn_solver_spaces, bench->shape.family, runner->pin, &config) != HONE_SUCCESS)
+  if (runner->pin && !(runner->pin->families >> bench->shape.family & 1))
     return HONE_SUCCESS;
   hone_choice choice;
   HN_TRY(take_turn(contest, runner));
   HN_TRY(hone_explain(bench->handle, problem, &choice));
-  if (runner->pin && !honours(runner->pin, bench->shape.family, choice.parameters))
+  if (runner->pin && !honours(runner->pin->parameters, bench->shape.family, choice.parameters))
     return hn_fail(HONE_UNSUPPORTED, NULL, "this configuration declines the problem");
   HN_TRY(cli_timing_set_parameters(timing, choice.parameters));
   runner->subject = cli_workbench_subject(bench);

@@ -5,12 +5,13 @@
 #include "bench/peer.h"
 #include "bench/results.h"
 #include "bench/sample.h"
-#include "tune/spot_check.h"
+#include "pin.h"
+#include "spot_check.h"
 
 // What runs for one of the results' entrants.
 typedef struct cli_runner {
-  cli_peer *peer;  // NULL for Hone
-  const char *pin; // NULL for none
+  cli_peer *peer;     // NULL for Hone
+  const cli_pin *pin; // NULL for none
   cli_subject subject;
 } cli_runner;
 
@@ -28,8 +29,8 @@ typedef struct cli_contest {
 hone_status cli_contest_open(cli_contest *contest, const char *selector, cli_results *results);
 void cli_contest_close(cli_contest *contest);
 
-// A pin runs at the problems whose family has its solver and parameters.
-hone_status cli_contest_add_pin(cli_contest *contest, const char *pin);
+// A pin runs at the problems of its families, and must outlive the contest.
+hone_status cli_contest_add_pin(cli_contest *contest, const cli_pin *pin);
 hone_status cli_contest_add_peer(cli_contest *contest, const cli_peer_kind *kind);
 
 // Checks and times every entrant at the row's problem. What goes wrong is printed, and marked in

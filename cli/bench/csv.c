@@ -1,3 +1,4 @@
+// Results as CSV.
 #include <string.h>
 
 #include "bench/document.h"

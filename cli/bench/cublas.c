@@ -6,7 +6,7 @@
 #include "base/types.h"
 #include "bench/cuda.h"
 #include "bench/peer.h"
-#include "options.h"
+#include "device.h"
 
 enum { NO_TRANSPOSE = 0, TRANSPOSE = 1, LEFT = 0, LOWER = 0, UNIT_DIAGONAL = 1 };
 enum { SCALARS_ON_HOST = 0, SCALARS_ON_DEVICE = 1 };

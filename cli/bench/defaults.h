@@ -2,7 +2,7 @@
 #ifndef HONE_CLI_BENCH_DEFAULTS_H
 #define HONE_CLI_BENCH_DEFAULTS_H
 
-#include "tune/workload.h"
+#include "workload.h"
 
 // Adds problems of every kernel family, leaving out what the device cannot run: a few large ones,
 // or sweeps from small to large.

@@ -1,15 +1,15 @@
+// Results as JSON, written and read.
 #include <errno.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "bench/document.h"
 #include "bench/formats.h"
+#include "json.h"
 #include "timing.h"
 #include "tuning/shape_text.h"
 
 #define FORMAT "hone-bench"
-enum { VERSION = 1, DIGITS = 6 };
 
 // Beyond these a figure is no measurement, and the scales of a plot would overflow.
 static const double shortest_seconds = 1e-12, longest_seconds = 1e9, most_bandwidth = 1e18;
@@ -18,25 +18,18 @@ static const char *unless_empty(const cli_label *label) {
   return label->text[0] ? label->text : NULL;
 }
 
-// Jansson passes a failure up as NULL, from any depth.
-static json_t *appended(json_t *array, json_t *element) {
-  if (json_array_append_new(array, element) == 0)
-    return array;
-  json_decref(array);
-  return NULL;
-}
-
 static json_t *pack_row(const cli_results *results, const cli_row *row) {
   json_t *timings = json_array();
   for (int i = 0; i < results->entrant_count; i++) {
     const cli_entrant *entrant = &results->entrants[i];
     const cli_timing *timing = &row->timings[i];
     if (timing->outcome != CLI_ABSENT)
-      timings = appended(timings, json_pack("{ss ss* ss so* ss*}", "library", entrant->library.text,
-                                            "pin", unless_empty(&entrant->pin), "outcome",
-                                            cli_outcome_name(timing->outcome), "seconds",
-                                            timing->seconds > 0 ? json_real(timing->seconds) : NULL,
-                                            "parameters", timing->parameters));
+      json_array_append_new(timings,
+                            json_pack("{ss ss* ss so* ss*}", "library", entrant->library.text,
+                                      "pin", unless_empty(&entrant->pin), "outcome",
+                                      cli_outcome_name(timing->outcome), "seconds",
+                                      timing->seconds > 0 ? json_real(timing->seconds) : NULL,
+                                      "parameters", timing->parameters));
   }
   char problem[HN_SHAPE_TEXT_BYTES];
   hn_shape_format(&row->shape, problem);
@@ -49,25 +42,21 @@ static json_t *pack_results(const cli_results *results) {
   json_t *libraries = json_array();
   for (int i = 0; i < results->entrant_count; i++) {
     const cli_entrant *entrant = &results->entrants[i];
-    libraries = appended(libraries, json_pack("{ss ss* ss*}", "library", entrant->library.text,
-                                              "pin", unless_empty(&entrant->pin), "details",
-                                              unless_empty(&entrant->details)));
+    json_array_append_new(libraries, json_pack("{ss ss* ss*}", "library", entrant->library.text,
+                                               "pin", unless_empty(&entrant->pin), "details",
+                                               unless_empty(&entrant->details)));
   }
   json_t *rows = json_array();
   for (int i = 0; i < results->row_count; i++)
-    rows = appended(rows, pack_row(results, &results->rows[i]));
-  return json_pack("{ss si ss s{ss ss ss sf} so so}", "format", FORMAT, "version", VERSION, "date",
-                   results->date.text, "device", "name", results->device.text, "platform",
-                   results->platform.text, "driver", results->driver.text, "bytes_per_second",
-                   results->bandwidth, "libraries", libraries, "results", rows);
+    json_array_append_new(rows, pack_row(results, &results->rows[i]));
+  return json_pack("{ss s{ss ss ss sf} so so}", "date", results->date.text, "device", "name",
+                   results->device.text, "platform", results->platform.text, "driver",
+                   results->driver.text, "bytes_per_second", results->bandwidth, "libraries",
+                   libraries, "results", rows);
 }
 
 hone_status cli_save_json(const cli_results *results, const char *path) {
-  json_t *root = pack_results(results);
-  char *text = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(DIGITS));
-  json_decref(root);
-  if (!text)
-    return hn_fail_memory();
+  char *text = cli_json_format(FORMAT, pack_results(results));
   cli_document document = {0};
   cli_write(&document, "%s\n", text);
   free(text);
@@ -170,8 +159,8 @@ static hone_status read_results(cli_results *results, json_t *root) {
   int version = 0;
   if (json_unpack(root, "{ss si}", "format", &format, "version", &version) != 0 ||
       strcmp(format, FORMAT) != 0)
-    return hn_fail(HONE_FILE_ERROR, NULL, "it was not written by \"hone bench --json\"");
-  if (version > VERSION)
+    return hn_fail(HONE_FILE_ERROR, NULL, "it was not written by \"hone bench --save\"");
+  if (version > CLI_JSON_VERSION)
     return hn_fail(HONE_FILE_ERROR, NULL, "the format is version %d, which needs a newer Hone",
                    version);
   HN_TRY(read_device(results, root));
@@ -181,17 +170,29 @@ static hone_status read_results(cli_results *results, json_t *root) {
   return read_list(results, root, "results", read_row, NULL);
 }
 
+// Jansson refuses the mark that Windows puts before UTF-8. No JSON starts with its first byte.
+static void skip_byte_order_mark(FILE *file) {
+  const int first = getc(file);
+  if (first != 0xEF || getc(file) != 0xBB || getc(file) != 0xBF)
+    ungetc(first, file);
+}
+
 hone_status cli_load_json(cli_results *results, const char *path) {
   const bool piped = strcmp(path, "-") == 0;
   FILE *file = piped ? stdin : fopen(path, "rb");
   if (!file)
     return hn_fail(HONE_FILE_ERROR, NULL, "cannot read %s: %s", path, strerror(errno));
+  skip_byte_order_mark(file);
   json_error_t error;
   json_t *root = json_loadf(file, 0, &error);
+  const int reason = ferror(file) ? errno : 0;
   if (!piped)
     fclose(file);
+  if (!root && reason)
+    return hn_fail(HONE_FILE_ERROR, NULL, "cannot read %s: %s", path, strerror(reason));
   if (!root)
-    return hn_fail(HONE_FILE_ERROR, NULL, "%s:%d: %s", path, error.line, error.text);
+    return hn_fail(HONE_FILE_ERROR, NULL, "%s:%d: not JSON in UTF-8: %s", path, error.line,
+                   error.text);
   const hone_status status = read_results(results, root);
   json_decref(root);
   return status == HONE_SUCCESS ? status

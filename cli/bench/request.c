@@ -1,52 +1,43 @@
 #include "bench/request.h"
 
-#include <getopt.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "arguments.h"
 #include "base/text.h"
 #include "bench/formats.h"
 #include "options.h"
 #include "report.h"
 
-const char cli_bench_help[] =
-    "Usage: hone bench [OPTION]... [PROBLEM]...\n"
-    "\n"
-    "Times Hone beside the other libraries that are installed, on the same data, and checks\n"
-    "the results. Above 1.00x Hone is the faster. With no problem it runs a list that suits\n"
-    "the device or, for plots, each routine over a range of sizes.\n"
-    "\n" CLI_PROBLEM_HELP
-    "A size may be a range: 64..4096 doubles, 64..4096x1.5 grows by that factor, and\n"
-    "64..4096+64 by that step. A range by itself stands for all the routine's sizes.\n"
-    "\n"
-    "What to measure:\n"
-    "  -w, --workload FILE    the problems in FILE, one a line; - is standard input\n"
-    "  -d, --device SELECTOR  an index from \"hone devices\", or a part of a name\n"
-    "      --peers LIST       some of cublas, openblas and clblast, or none\n"
-    "                         (default: those that run on the device)\n"
-    "      --pin PARAMETERS   also time this solver, written as \"SOLVER [NAME=VALUE]...\";\n"
-    "                         may be repeated\n"
-    "      --time DURATION    how long to time each library at each problem (default: 0.2s)\n"
-    "      --from FILE        measure nothing, and take the results that --json saved;\n"
-    "                         may be repeated\n"
-    "\n"
-    "What to write; a FILE of - is standard output, in place of the table:\n"
-    "      --json FILE        the results, with the device and the libraries\n"
-    "      --csv FILE         a line for each problem and library\n"
-    "      --report FILE      one HTML page of plots, which needs no other file\n"
-    "      --plots FOLDER     the same plots, as SVG files\n"
-    "  -h, --help             show this text\n"
-    "\n"
-    "Examples:\n"
-    "  hone bench --report speed.html\n"
-    "  hone bench sgemm 4096 4096 4096 dgemv 8192 8192 t\n"
-    "  hone bench --json gemm.json sgemm 64..4096 hgemm 4096 1..256 4096 tn\n"
-    "  hone bench --from gemm.json --plots pictures\n"
-    "  hone bench --peers none --pin \"tiled tile_m=64\" sgemm 1024 1024 1024\n";
-
-enum { PEERS = 256, PIN, TIME, FROM, OUTPUT };
+enum { PEERS = CLI_OWN_KEYS, PIN, TIME, FROM, OUTPUT };
 
 static const double default_seconds = 0.2;
+
+static void list_peers(cli_words *words) {
+  for (int i = 0; i < CLI_PEER_KINDS; i++) {
+    char name[CLI_WORD_BYTES] = "";
+    for (const char *c = cli_peer_kinds[i]->name; *c; c++)
+      hn_append(name, sizeof name, "%c", hn_lower(*c));
+    cli_add_word(words, "%s", name);
+  }
+  cli_add_word(words, "none");
+}
+
+const cli_option cli_bench_options[] = {
+    {'w', "workload", "FILE", "time the problems in FILE, one a line; - is standard input", NULL},
+    {PEERS, "peers", "LIST",
+     "some of cublas, openblas and clblast, or none (default: those that run on the device)",
+     list_peers},
+    {PIN, "pin", "PIN", "also time this solver; may be repeated", cli_list_solvers},
+    {TIME, "time", "TIME", "how long to time each library at each problem (default: 0.2s)", NULL},
+    {FROM, "from", "FILE", "measure nothing, and take saved results; may be repeated", NULL},
+    {OUTPUT + CLI_JSON, "save", "FILE", "write the results as JSON, for --from", NULL},
+    {OUTPUT + CLI_CSV, "csv", "FILE", "write a line for each problem and library", NULL},
+    {OUTPUT + CLI_PAGE, "report", "FILE", "write one HTML page of plots and figures", NULL},
+    {OUTPUT + CLI_PLOTS, "plots", "FOLDER", "write the same plots as SVG files", NULL},
+    CLI_DEVICE_OPTION,
+    CLI_JSON_OPTION,
+    CLI_HELP_OPTION,
+    {0}};
 
 static bool name_peer(const char *name, cli_bench_request *asked) {
   for (int i = 0; i < CLI_PEER_KINDS; i++) {
@@ -58,97 +49,71 @@ static bool name_peer(const char *name, cli_bench_request *asked) {
   return hn_equal_nocase(name, "none");
 }
 
-static int read_peers(const char *text, cli_bench_request *asked) {
-  char name[32] = "";
+static hone_status read_peers(const char *text, cli_bench_request *asked) {
+  char name[CLI_WORD_BYTES] = "";
   bool known = false;
   asked->names_peers = true;
   while (hn_next_word(&text, name, sizeof name) && (known = name_peer(name, asked)))
     continue;
   if (known)
-    return CLI_DONE;
-  return cli_bad_usage("bench", "\"%s\" is no peer: write cublas, openblas, clblast or none", name);
+    return HONE_SUCCESS;
+  return hn_fail(HONE_INVALID_ARGUMENT, NULL,
+                 "\"%s\" is no peer: write cublas, openblas, clblast or none%s", name,
+                 cli_suggest(name, list_peers).text);
 }
 
-static int read_workload(const char *path, workload *problems) {
-  workload listed;
-  hone_status status = workload_read(path, &listed);
-  for (int i = 0; status == HONE_SUCCESS && i < listed.count; i++)
-    status = workload_add(problems, &listed.shapes[i]);
-  workload_free(&listed);
-  return cli_exit_code(status);
-}
-
-static int read_output(cli_output output, const char *path, cli_bench_request *asked) {
-  if (!path[0] || (output == CLI_PLOTS && strcmp(path, "-") == 0))
-    return cli_bad_usage("bench", "\"%s\" names no %s", path,
-                         output == CLI_PLOTS ? "folder" : "file");
+static hone_status read_output(cli_output output, const char *path, cli_bench_request *asked) {
+  const bool is_standard = strcmp(path, "-") == 0;
+  if (is_standard && output == CLI_PLOTS)
+    return hn_fail(HONE_INVALID_ARGUMENT, NULL, "\"-\" names no folder");
+  if (is_standard && asked->prints_json)
+    return hn_fail(HONE_INVALID_ARGUMENT, NULL, "--json takes standard output, so name a file");
   for (cli_output other = 0; other < CLI_OUTPUTS; other++)
     if (other != output && asked->outputs[other] && strcmp(asked->outputs[other], path) == 0)
-      return cli_bad_usage("bench", "\"%s\" is named for two outputs", path);
+      return hn_fail(HONE_INVALID_ARGUMENT, NULL, "\"%s\" is named for two outputs", path);
   asked->outputs[output] = path;
-  return CLI_DONE;
+  return HONE_SUCCESS;
 }
 
-static int read_measuring_option(int option, char **argv, cli_bench_request *asked) {
-  asked->measures = true;
-  switch (option) {
-  case 'd':
-    asked->selector = optarg;
-    return CLI_DONE;
+static hone_status take_option(void *request, int key, const char *value) {
+  cli_bench_request *asked = request;
+  asked->measures |= key != FROM && key < OUTPUT;
+  switch (key) {
   case 'w':
-    return read_workload(optarg, &asked->problems);
+    return workload_add_file(&asked->problems, value);
   case PEERS:
-    return read_peers(optarg, asked);
+    return read_peers(value, asked);
   case PIN:
     if (asked->pin_count == CLI_MAX_PINS)
-      return cli_bad_usage("bench", "give at most %d pins", CLI_MAX_PINS);
-    asked->pins[asked->pin_count++] = optarg;
-    return CLI_DONE;
+      return hn_fail(HONE_INVALID_ARGUMENT, NULL, "give at most %d", CLI_MAX_PINS);
+    return cli_parse_pin(value, &asked->pins[asked->pin_count++]);
   case TIME:
-    if (cli_parse_duration(optarg, &asked->seconds) != HONE_SUCCESS)
-      return cli_bad_usage("bench", "%s", hone_error_message());
-    return CLI_DONE;
+    return cli_parse_duration(value, &asked->seconds);
+  case FROM:
+    return cli_load_json(&asked->results, value);
   default:
-    return cli_bad_option("bench", option, argv);
+    return read_output((cli_output)(key - OUTPUT), value, asked);
   }
 }
 
-static int read_problems(int argc, char **argv, cli_bench_request *asked) {
-  for (int next = optind; next < argc;) {
-    char text[CLI_PROBLEM_BYTES];
-    asked->measures = true;
-    if (cli_join_problem(argc, argv, &next, text) != HONE_SUCCESS ||
-        workload_add_text(&asked->problems, text) != HONE_SUCCESS)
-      return cli_bad_usage("bench", "%s", hone_error_message());
-  }
-  return CLI_DONE;
+// The other outputs take a file, so some will give one to --json.
+static hone_status read_problems(const cli_arguments *arguments, cli_bench_request *asked) {
+  for (int i = 0; arguments->json && i < arguments->operand_count; i++)
+    if (hn_find_nocase(arguments->operands[i], ".json"))
+      return hn_fail(HONE_INVALID_ARGUMENT, NULL,
+                     "--json prints, and takes no file: write --save %s", arguments->operands[i]);
+  HN_TRY(workload_add_words(&asked->problems, arguments->operand_count, arguments->operands));
+  if (asked->measures && asked->results.entrant_count > 0)
+    return hn_fail(HONE_INVALID_ARGUMENT, NULL,
+                   "--from measures nothing, so it goes only with what to write");
+  return HONE_SUCCESS;
 }
 
-int cli_read_bench_request(int argc, char **argv, cli_bench_request *asked, cli_results *saved) {
-  static const struct option options[] = {{"device", required_argument, NULL, 'd'},
-                                          {"workload", required_argument, NULL, 'w'},
-                                          {"peers", required_argument, NULL, PEERS},
-                                          {"pin", required_argument, NULL, PIN},
-                                          {"time", required_argument, NULL, TIME},
-                                          {"from", required_argument, NULL, FROM},
-                                          {"json", required_argument, NULL, OUTPUT + CLI_JSON},
-                                          {"csv", required_argument, NULL, OUTPUT + CLI_CSV},
-                                          {"report", required_argument, NULL, OUTPUT + CLI_PAGE},
-                                          {"plots", required_argument, NULL, OUTPUT + CLI_PLOTS},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
+int cli_read_bench_request(const cli_arguments *arguments, cli_bench_request *asked) {
+  asked->selector = arguments->selector;
   asked->seconds = default_seconds;
-  for (int option; (option = getopt_long(argc, argv, ":d:w:h", options, NULL)) != -1;) {
-    asked->wants_help = option == 'h';
-    const int code = asked->wants_help  ? CLI_DONE
-                     : option == FROM   ? cli_exit_code(cli_load_json(saved, optarg))
-                     : option >= OUTPUT ? read_output((cli_output)(option - OUTPUT), optarg, asked)
-                                        : read_measuring_option(option, argv, asked);
-    if (code != CLI_DONE || asked->wants_help)
-      return code;
-  }
-  const int code = read_problems(argc, argv, asked);
-  if (code == CLI_DONE && asked->measures && saved->entrant_count > 0)
-    return cli_bad_usage("bench", "--from measures nothing, so it goes only with what to write");
-  return code;
+  asked->measures = arguments->selector || arguments->operand_count > 0;
+  asked->prints_json = arguments->json;
+  const int code = cli_take_options(arguments, take_option, asked);
+  return code == CLI_DONE ? cli_usage_code(read_problems(arguments, asked)) : code;
 }

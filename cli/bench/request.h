@@ -4,29 +4,32 @@
 
 #include "bench/peer.h"
 #include "bench/results.h"
-#include "tune/workload.h"
+#include "command.h"
+#include "pin.h"
+#include "workload.h"
 
 typedef enum cli_output { CLI_JSON, CLI_CSV, CLI_PAGE, CLI_PLOTS, CLI_OUTPUTS } cli_output;
 
 enum { CLI_MAX_PINS = CLI_MAX_ENTRANTS - CLI_PEER_KINDS - 1 };
 
-// Start from {0}.
+// Start from {0}. The caller frees the problems and the results.
 typedef struct cli_bench_request {
-  bool wants_help;
   const char *selector;
   bool names_peers;
   bool named_peers[CLI_PEER_KINDS];
-  const char *pins[CLI_MAX_PINS];
+  cli_pin pins[CLI_MAX_PINS];
   int pin_count;
   double seconds;
-  workload problems;                // the caller frees its shapes
-  const char *outputs[CLI_OUTPUTS]; // paths, or NULL
+  workload problems;
   bool measures;                    // an option or a problem was given that needs a device
+  cli_results results;              // those of --from, if any
+  const char *outputs[CLI_OUTPUTS]; // paths, or NULL
+  bool prints_json;
 } cli_bench_request;
 
-// Also loads the files of --from into `saved`. Prints what is wrong, and returns the exit code.
-int cli_read_bench_request(int argc, char **argv, cli_bench_request *asked, cli_results *saved);
+extern const cli_option cli_bench_options[];
 
-extern const char cli_bench_help[];
+// Prints what is wrong, and returns the exit code.
+int cli_read_bench_request(const cli_arguments *arguments, cli_bench_request *asked);
 
 #endif

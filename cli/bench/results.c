@@ -3,36 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/error.h"
-
-// The bytes of the printable character that starts here, or 0 if there is none.
-static size_t character_length(const unsigned char *text) {
-  static const uint32_t least[] = {0, ' ', 0xA0, 0x800, 0x10000};
-  const size_t length = *text < 0x80   ? 1
-                        : *text < 0xC0 ? 0
-                        : *text < 0xE0 ? 2
-                        : *text < 0xF0 ? 3
-                                       : 4;
-  uint32_t code = length > 1 ? *text & 0xFFU >> length : *text;
-  for (size_t i = 1; i < length; i++) {
-    if ((text[i] & 0xC0) != 0x80)
-      return 0;
-    code = code << 6 | (text[i] & 0x3FU);
-  }
-  const bool reserved = code == 0x7F || (code >= 0xD800 && code < 0xE000) || (code | 1) == 0xFFFF;
-  return code >= least[length] && code <= 0x10FFFF && !reserved ? length : 0;
-}
+#include "printable.h"
 
 cli_label cli_label_of(const char *text) {
-  cli_label label = {""};
-  for (size_t at = 0; text[at];) {
-    const size_t length = character_length((const unsigned char *)text + at);
-    const size_t taken = length ? length : 1;
-    if (at + taken >= sizeof label.text)
-      break;
-    memcpy(label.text + at, length ? text + at : "?", taken);
-    at += taken;
-  }
+  cli_label label;
+  cli_copy_printable(label.text, sizeof label.text, text);
   return label;
 }
 
@@ -62,14 +39,18 @@ void cli_results_destroy(cli_results *results) {
   free(results->rows);
 }
 
+bool cli_row_is_wrong(const cli_row *row) {
+  for (int i = 0; i < CLI_MAX_ENTRANTS; i++)
+    if (row->timings[i].outcome == CLI_DIFFERS || row->timings[i].outcome == CLI_WRONG)
+      return true;
+  return false;
+}
+
 bool cli_row_passes(const cli_results *results, const cli_row *row) {
-  for (int i = 0; i < results->entrant_count; i++) {
-    const cli_outcome outcome = row->timings[i].outcome;
-    if (outcome == CLI_DIFFERS || outcome == CLI_WRONG ||
-        (outcome == CLI_ERROR && !cli_is_peer(&results->entrants[i])))
+  for (int i = 0; i < results->entrant_count; i++)
+    if (row->timings[i].outcome == CLI_ERROR && !cli_is_peer(&results->entrants[i]))
       return false;
-  }
-  return true;
+  return !cli_row_is_wrong(row);
 }
 
 hone_status cli_results_entrant(cli_results *results, const cli_entrant *entrant, int *index) {
@@ -92,14 +73,10 @@ hone_status cli_results_row(cli_results *results, const hn_shape *shape, cli_row
     if (hn_shape_equal(&(*row)->shape, shape))
       return HONE_SUCCESS;
   }
-  if (results->row_count == results->row_room) {
-    const int room = 2 * results->row_room + 16;
-    cli_row *rows = realloc(results->rows, (size_t)room * sizeof *rows);
-    if (!rows)
-      return hn_fail_memory();
-    results->rows = rows;
-    results->row_room = room;
-  }
+  cli_row *rows = hn_make_room(results->rows, results->row_count, &results->row_room, sizeof *rows);
+  if (!rows)
+    return hn_fail_memory();
+  results->rows = rows;
   *row = &results->rows[results->row_count++];
   **row = (cli_row){.shape = *shape};
   return HONE_SUCCESS;

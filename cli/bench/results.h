@@ -11,7 +11,6 @@ typedef struct cli_label {
   char text[CLI_LABEL_BYTES];
 } cli_label;
 
-// Cuts the text to fit, and writes "?" for each byte that a label cannot have.
 cli_label cli_label_of(const char *text);
 
 // Hone, Hone with a pin, or a peer.
@@ -61,7 +60,9 @@ typedef struct cli_results {
 
 void cli_results_destroy(cli_results *results);
 
-// Whether Hone ran and all results are right. A peer that fails to run is no fault of Hone's.
+bool cli_row_is_wrong(const cli_row *row);
+
+// Whether Hone ran and no result is wrong. A peer that fails to run is no fault of Hone's.
 bool cli_row_passes(const cli_results *results, const cli_row *row);
 
 // Finds the entrant with this library and pin, or adds it.

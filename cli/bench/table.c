@@ -21,7 +21,7 @@ static void print_peer(const cli_timing *ours, const cli_timing *theirs) {
   else if (theirs->seconds > 0)
     snprintf(cell, sizeof cell, "%.2fx (%7s)", theirs->seconds / ours->seconds,
              cli_duration(theirs->seconds).text);
-  printf(" %*s", PEER_WIDTH, cell);
+  cli_paint(stdout, theirs->outcome == CLI_DIFFERS ? CLI_RED : CLI_PLAIN, " %*s", PEER_WIDTH, cell);
 }
 
 void cli_table_print_head(const cli_results *results) {
@@ -59,7 +59,9 @@ static void print_line(const cli_results *results, const cli_row *row, int entra
   for (int i = 0; i < results->entrant_count; i++)
     if (cli_is_peer(&results->entrants[i]))
       print_peer(ours, &row->timings[i]);
-  printf("%s%s%s\n", ours->outcome == CLI_RIGHT ? "" : "  WRONG RESULT", pin[0] ? "  " : "", pin);
+  if (ours->outcome != CLI_RIGHT)
+    cli_paint(stdout, CLI_RED, "  WRONG RESULT");
+  printf("%s%s\n", pin[0] ? "  " : "", pin);
 }
 
 void cli_table_print_row(const cli_results *results, const cli_row *row) {

@@ -7,8 +7,8 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "device.h"
 #include "hone_blas.h"
-#include "options.h"
 
 enum { MARKS = 4, THIN = 8, CHUNK = 1 << 25 };
 

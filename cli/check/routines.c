@@ -149,3 +149,23 @@ bool check_offers(const check_routine *routine, hone_type type) {
       return true;
   return false;
 }
+
+bool check_is_called(const check_routine *routine, hone_type type, const char *name) {
+  char typed[CHECK_NAME_BYTES];
+  check_routine_name(routine, type, typed);
+  return check_offers(routine, type) &&
+         (hn_equal_nocase(name, routine->name) || hn_equal_nocase(name, typed));
+}
+
+void check_list_routines(cli_words *words) {
+  for (int i = 0; i < check_routine_count; i++) {
+    cli_add_word(words, "%s", check_routines[i].name);
+    for (hone_type type = HONE_F16; type <= HN_SPLIT; type++) {
+      char typed[CHECK_NAME_BYTES];
+      if (!check_offers(&check_routines[i], type))
+        continue;
+      check_routine_name(&check_routines[i], type, typed);
+      cli_add_word(words, "%s", typed);
+    }
+  }
+}

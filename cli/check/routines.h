@@ -4,6 +4,7 @@
 
 #include "base/types.h"
 #include "hone_blas.h"
+#include "words.h"
 
 typedef struct check_form check_form;
 typedef struct check_trial check_trial;
@@ -49,6 +50,12 @@ void check_routine_name(const check_routine *routine, hone_type type, char name[
 const check_routine *check_find_routine(const char *name);
 
 bool check_offers(const check_routine *routine, hone_type type);
+
+// Whether it offers the precision and has this name, with the precision or without.
+bool check_is_called(const check_routine *routine, hone_type type, const char *name);
+
+// Every such name.
+void check_list_routines(cli_words *words);
 
 // Whether it has any of the traits.
 static inline bool check_has(const check_routine *routine, unsigned traits) {

@@ -1,7 +1,6 @@
 #include "check/solvers.h"
 
 #include "base/integer.h"
-#include "base/text.h"
 
 // Each variant costs a compile.
 enum { MAX_PRESETS = 64, LEAST_VARIANTS = 4, FEW_VARIANTS = 1 };
@@ -43,12 +42,6 @@ static int variants_in_a_round(const check_sweep *sweep, const presets *found) {
 // What one precision takes of a round, unless the check is thorough. GEMM has nine precisions.
 static int share_of(const hn_space *solver, int round) {
   return (int)hn_ceil_div(round, solver->family == HN_GEMM ? 4 : 2);
-}
-
-check_solver_name check_name_solver(const hn_space *solver) {
-  check_solver_name name = {""};
-  hn_append(name.text, sizeof name.text, "%s:%s", hn_family_name(solver->family), solver->name);
-  return name;
 }
 
 int check_solver_cases(const hn_device *device, const hn_space *solver, hone_type precision,

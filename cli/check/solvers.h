@@ -4,13 +4,6 @@
 
 #include "check/worker.h"
 
-// "gemm:tiled".
-typedef struct check_solver_name {
-  char text[2 * CHECK_NAME_BYTES];
-} check_solver_name;
-
-check_solver_name check_name_solver(const hn_space *solver);
-
 // 0 if the solver cannot run the precision on the device. If `thorough`, a round: enough cases to
 // pin each preset and, for GEMM, to run each routine. Otherwise half a round, or only a few where
 // the library would not choose the solver, or where it ignores the precision's mode.

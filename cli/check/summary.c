@@ -1,13 +1,15 @@
 #include "check/summary.h"
+#include "colour.h"
+#include "pin.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "check/solvers.h"
-
 enum { NAME_WIDTH = 22, CELL_WIDTH = 15, CELL_BYTES = 32 };
 
-void check_print_heading(const hn_device *device, const check_survey *survey) {
+void check_print_heading(const check_findings *found) {
+  const hn_device *device = found->device;
+  const check_survey *survey = found->survey;
   printf("Hone      %s\n", hone_version());
   printf("Device    %s (%s, %s)\n", device->name, hn_device_kind_name(device->kind),
          device->version);
@@ -30,7 +32,10 @@ static void print_cell(const check_entry *entry) {
     snprintf(cell, sizeof cell, "%d ok, ran %d", entry->cases, entry->solver_runs);
   else if (entry)
     snprintf(cell, sizeof cell, "%d ok", entry->cases);
-  printf(" %*s", CELL_WIDTH, cell);
+  const cli_colour colour = !entry || entry->cases == 0 ? CLI_PLAIN
+                            : entry->failures > 0       ? CLI_RED
+                                                        : CLI_GREEN;
+  cli_paint(stdout, colour, " %*s", CELL_WIDTH, cell);
 }
 
 static bool is_column(hone_type type, bool classic) {
@@ -48,7 +53,7 @@ static void print_titles(const char *title, bool classic) {
 static void print_row(const check_entry *first, const check_entry *const cells[HN_PRECISION_END],
                       bool classic) {
   printf("%-*s", NAME_WIDTH,
-         first->solver ? check_name_solver(first->solver).text : first->routine->name);
+         first->solver ? cli_name_solver(first->solver).text : first->routine->name);
   for (hone_type type = HONE_F16; type <= HN_SPLIT; type++)
     if (is_column(type, classic))
       print_cell(cells[type]);
@@ -79,30 +84,18 @@ static void print_table(const check_survey *survey, bool solvers, bool classic) 
 static void print_failure(const check_survey *survey, const check_entry *entry) {
   printf("\n%s\n", entry->failure);
   if (entry->solver)
-    printf("  Pinned: %s\n  To repeat it: hone check --solver %s", entry->parameters,
-           check_name_solver(entry->solver).text);
-  else
-    printf("  To repeat it: hone check %s", entry->routine->name);
-  printf(" --precision %s --seed %" PRIu64 " --cases %d", hn_precision_prefix(entry->precision),
-         survey->setting.seed, entry->first_failure + 1);
-  if (survey->selector)
-    printf(" --device \"%s\"", survey->selector);
-  for (int family = 0; family < HN_FAMILY_COUNT; family++)
-    if (survey->pins[family])
-      printf(" --pin \"%s:%s\"", hn_family_name((hn_family)family), survey->pins[family]);
-  putchar('\n');
+    printf("  Pinned: %s\n", entry->parameters);
+  printf("  To repeat it: %s\n", check_how_to_repeat(survey, entry).text);
 }
 
-int64_t check_print_survey(const check_survey *survey, int64_t *cases) {
+void check_print_survey(const check_findings *found) {
+  const check_survey *survey = found->survey;
   for (int table = 0; table < 4; table++)
     print_table(survey, table >= 2, table % 2 == 0);
-  int64_t failures = 0;
   bool skipped = false;
   bool declined = false;
   for (int i = 0; i < survey->entry_count; i++) {
     const check_entry *entry = &survey->entries[i];
-    *cases += entry->cases;
-    failures += entry->failures;
     skipped |= entry->cases == 0;
     declined |= entry->solver && entry->failures == 0 && entry->solver_runs < entry->cases;
     if (entry->failures > 0)
@@ -113,16 +106,24 @@ int64_t check_print_survey(const check_survey *survey, int64_t *cases) {
   if (skipped)
     puts("\nWhat is skipped needs double precision (cl_khr_fp64), which the device lacks.");
   fflush(stdout);
-  return failures;
 }
 
-int check_print_huge(const check_huge_step steps[CHECK_HUGE_STEPS]) {
-  int failures = 0;
-  printf("\nPast 2^%d elements\n", CHECK_HUGE_BITS);
-  for (int i = 0; i < CHECK_HUGE_STEPS; i++) {
-    const bool wrong = steps[i].failure[0];
-    printf("%-*s %s%s\n", NAME_WIDTH, steps[i].name, wrong ? "WRONG: " : "ok", steps[i].failure);
-    failures += wrong;
+void check_print_ending(const check_findings *found) {
+  if (found->huge_skipped[0])
+    printf("\nOperands past 2^%d elements are skipped: %s.\n", CHECK_HUGE_BITS,
+           found->huge_skipped);
+  if (found->huge_count > 0)
+    printf("\nPast 2^%d elements\n", CHECK_HUGE_BITS);
+  for (const check_huge_step *step = found->huge; step < found->huge + found->huge_count; step++) {
+    const bool wrong = step->failure[0];
+    printf("%-*s ", NAME_WIDTH, step->name);
+    cli_paint(stdout, wrong ? CLI_RED : CLI_GREEN, "%s", wrong ? "WRONG: " : "ok");
+    puts(step->failure);
   }
-  return failures;
+  const check_tally tally = check_count(found);
+  putchar('\n');
+  cli_paint(stdout, tally.failures ? CLI_RED : CLI_GREEN,
+            "%" PRId64 " of %" PRId64 " cases are right", tally.cases - tally.failures,
+            tally.cases);
+  printf(", in %.0f s.\n", found->seconds);
 }

@@ -2,17 +2,14 @@
 #ifndef HONE_CLI_CHECK_SUMMARY_H
 #define HONE_CLI_CHECK_SUMMARY_H
 
-#include "check/huge.h"
-#include "check/survey.h"
+#include "check/findings.h"
 
-// What a bug report needs to know of the run.
-void check_print_heading(const hn_device *device, const check_survey *survey);
+// As text it comes in three parts, each as soon as it is known: what a bug report needs to know of
+// the run; tables of the entries, then each failure; the huge operands, and the count.
+void check_print_heading(const check_findings *found);
+void check_print_survey(const check_findings *found);
+void check_print_ending(const check_findings *found);
 
-// Tables of the entries, then each failure with the command that repeats it.
-// Returns how many cases were wrong.
-int64_t check_print_survey(const check_survey *survey, int64_t *cases);
-
-// Returns how many were wrong.
-int check_print_huge(const check_huge_step steps[CHECK_HUGE_STEPS]);
+void check_print_json(const check_findings *found);
 
 #endif

@@ -6,7 +6,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "check/solvers.h"
-#include "options.h"
+#include "device.h"
 #include "process.h"
 #include "report.h"
 
@@ -65,7 +65,7 @@ static hone_status send_next_case(crew *c, worker *w) {
     cli_child_stop(&w->child);
     return HONE_SUCCESS;
   }
-  static const char *const arguments[] = {"hone", "check", CHECK_WORKER_FLAG, NULL};
+  static const char *const arguments[] = {"hone", "internal", "check-worker", NULL};
   if (!w->child.id)
     HN_TRY(cli_child_start(&w->child, arguments, false));
   const check_job job = job_for(c, w->entry, w->index);
@@ -154,6 +154,7 @@ hone_status check_run_survey(hone_handle handle, check_survey *survey) {
   const int64_t room = c.device->global_bytes / BYTES_PER_WORKER;
   const int count = (int)hn_clamp(hn_min(cli_cores(), room), 1, MAX_WORKERS);
   worker workers[MAX_WORKERS] = {0};
+  cli_progress("compiling the first kernels");
   const hone_status status = run_workers(&c, workers, count);
   for (int i = 0; i < count; i++)
     cli_child_stop(&workers[i].child);

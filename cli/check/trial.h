@@ -50,8 +50,8 @@ struct check_trial {
   int64_t m, n, k, batch;
   hone_scalar alpha[CHECK_MAX_LIST], beta[CHECK_MAX_LIST];
   hone_window window;
-  hone_activation
-      activation; // a bias is operand d: of the rows if `side` is left, or of the columns
+  // A bias is operand d: of the rows if `side` is left, or else of the columns.
+  hone_activation activation;
   union {
     struct {
       check_operand a, b, c, d, e; // as a rule, a and b are read and c is written

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "api/handle.h"
-#include "options.h"
+#include "commands.h"
+#include "device.h"
 #include "process.h"
 #include "report.h"
 
@@ -42,10 +43,11 @@ static check_answer run_job(hone_handle *handle, check_job *job) {
   return answer;
 }
 
-int check_serve(void) {
+static int serve(const cli_arguments *arguments) {
+  (void)arguments;
   const int channel = cli_join_parent();
   if (channel < 0)
-    return cli_bad_usage("check", "there is no option \"%s\"", CHECK_WORKER_FLAG);
+    return cli_bad_usage("only \"hone check\" starts this command");
   hone_handle handle = NULL;
   check_job job;
   check_answer answer;
@@ -57,3 +59,9 @@ int check_serve(void) {
   hone_destroy(handle);
   return CLI_DONE;
 }
+
+const cli_command cli_check_worker = {
+    .name = "hone internal check-worker",
+    .description = "Runs cases for \"hone check\" on the default device, until that hangs up.",
+    .options = cli_help_alone,
+    .run = serve};

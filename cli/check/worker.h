@@ -6,8 +6,6 @@
 #include "check/trial.h"
 #include "tuning/space.h"
 
-#define CHECK_WORKER_FLAG "--internal-worker"
-
 typedef struct check_job {
   check_setting setting; // with null pointers, until it is drawn
   check_sweep sweep;     // if it has a type, the case is one of a solver's
@@ -27,8 +25,5 @@ hone_status check_pin(hone_handle handle, const check_job *job, bool pinned);
 
 // The trial points into the job.
 void check_draw_job(check_trial *trial, check_job *job);
-
-// Answers jobs on the default device until the parent hangs up. Returns an exit code.
-int check_serve(void);
 
 #endif

@@ -1,132 +1,42 @@
 // hone db add
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/text.h"
 #include "db/db.h"
-#include "plan/solver.h"
-#include "tuning/meaning.h"
-#include "tuning/poll.h"
+#include "db/merge.h"
+#include "report.h"
 #include "tuning/store.h"
 
-static bool same_result(const hn_row *a, const hn_row *b) {
-  return a->outcome == b->outcome && a->winner == b->winner &&
-         memcmp(a->nanoseconds, b->nanoseconds, sizeof a->nanoseconds) == 0;
-}
-
-static void print_row(char sign, const hn_row *row, const hn_section *section) {
-  char text[HN_ROW_TEXT_BYTES];
-  hn_row_format(row, section->heading.problem_count, text);
-  printf("%c %s\n", sign, text);
-}
-
-// Prints the rows that differ, as a diff would, and returns how many.
-static int report_rows(const hn_device_file *before, const hn_device_file *after) {
-  int changed = 0;
-  for (int i = 0; i < after->section_count; i++) {
-    const hn_section *section = after->sections[i];
-    const hn_section *old_section = hn_find_section(before, &section->heading);
-    const int earlier = changed;
-    for (const hn_row *row = section->rows; row < section->rows + section->row_count; row++) {
-      const hn_row *old = old_section ? hn_find_row(old_section, row) : NULL;
-      if (old && same_result(old, row))
-        continue;
-      if (changed++ == earlier)
-        printf("[%s]\n", section->heading.title);
-      if (old)
-        print_row('-', old, section);
-      print_row('+', row, section);
-    }
-  }
-  return changed;
-}
-
-static hone_status find_default(const hn_database *database, const hn_case *subject, hn_group group,
-                                const hn_identity *member, char text[HN_CONFIG_TEXT_BYTES]) {
-  hn_poll poll;
-  HN_TRY(hn_poll_open(&poll, database, subject, member, ""));
-  const hn_ranking ranking = hn_rank_group(&poll, group, member);
-  text[0] = '\0';
-  if (ranking.count > 0)
-    hn_config_format(&ranking.standings[0].config, text);
-  free(ranking.standings);
-  return hn_poll_close(&poll);
-}
-
-static hone_status report_defaults(const hn_database *before, const hn_database *after,
-                                   const hn_identity *member, int *changed) {
-  hn_case cases[HN_MAX_CLASS_CASES];
-  const int count = hn_list_class_cases(member->kind, cases);
-  for (int i = 0; i < count; i++)
-    for (hn_group group = 0; group < HN_GROUP_COUNT; group++) {
-      char was[HN_CONFIG_TEXT_BYTES];
-      char is[HN_CONFIG_TEXT_BYTES];
-      HN_TRY(find_default(before, &cases[i], group, member, was));
-      HN_TRY(find_default(after, &cases[i], group, member, is));
-      if (strcmp(was, is) == 0)
-        continue;
-      char title[HN_TITLE_BYTES];
-      char name[HN_NAME_BYTES];
-      hn_title_of(&cases[i], title);
-      hn_group_name(group, member, name);
-      printf("default of %s for %s\n", name, title);
-      if (was[0])
-        printf("- %s\n", was);
-      if (is[0])
-        printf("+ %s\n", is);
-      ++*changed;
-    }
-  return HONE_SUCCESS;
-}
-
-// A named folder is a database of its own, and the user's lies over the shipped one.
-static hone_status open_database(const char *folder, hn_database *database) {
-  *database = (hn_database){.spaces = hn_solver_spaces};
-  return folder ? hn_database_add_folder(database, folder, false)
-                : hn_database_open(hn_solver_spaces, database);
-}
-
-typedef struct snapshot {
+static hone_status add(const char *path, const char *folder, json_t *files) {
   hn_device_file file;
-  hn_database database;
-} snapshot;
-
-static hone_status merge(const char *named, const hn_device_file *file, snapshot *before,
-                         snapshot *after) {
-  char users[HN_PATH_BYTES];
-  char path[HN_PATH_BYTES];
-  if (!named)
-    HN_TRY(hn_store_user_folder(users));
-  const char *folder = named ? named : users;
-  HN_TRY(hn_store_path(folder, &file->identity, path));
-  HN_TRY(hn_store_load(folder, &file->identity, &before->file));
-  HN_TRY(open_database(named, &before->database));
-  HN_TRY(hn_store_merge(folder, file, &after->file));
-  HN_TRY(open_database(named, &after->database));
-
-  const int rows = report_rows(&before->file, &after->file);
-  int defaults = 0;
-  HN_TRY(report_defaults(&before->database, &after->database, &file->identity, &defaults));
-  printf("%s: %d row%s and %d default%s changed\n", path, rows, rows == 1 ? "" : "s", defaults,
-         defaults == 1 ? "" : "s");
-  return HONE_SUCCESS;
-}
-
-hone_status db_merge_and_report(const char *folder, const hn_device_file *file) {
-  snapshot states[2] = {0};
-  const hone_status status = merge(folder, file, &states[0], &states[1]);
-  for (int i = 0; i < 2; i++) {
-    hn_device_file_free(&states[i].file);
-    hn_database_close(&states[i].database);
-  }
-  return status;
-}
-
-hone_status db_add(const db_request *request) {
-  hn_device_file file;
-  HN_TRY(hn_store_read(request->operands[0], &file));
-  const hone_status status = db_merge_and_report(request->folder, &file);
+  HN_TRY(hn_store_read(path, &file));
+  const hone_status status = db_merge(folder, &file, files);
   hn_device_file_free(&file);
   return status;
 }
+
+static int run(const cli_arguments *arguments) {
+  const int count = arguments->setting_count;
+  const char *folder = count > 0 ? arguments->settings[count - 1].value : NULL;
+  json_t *files = arguments->json ? json_array() : NULL;
+  const hone_status status = add(arguments->operands[0], folder, files);
+  if (files && status == HONE_SUCCESS)
+    cli_json_print("hone-db-add", json_pack("{sO}", "files", files));
+  json_decref(files);
+  return cli_exit_code(status);
+}
+
+const cli_command db_add = {
+    .name = "hone db add",
+    .summary = "merge a device's results into the database",
+    .description =
+        "Merges a device's results into your own, and prints which rows and defaults changed.",
+    .examples = "hone db add laptop.tuning\n"
+                "hone db add --folder db laptop.tuning",
+    .options =
+        (const cli_option[]){{'f', "folder", "FOLDER",
+                              "merge into this folder instead, such as the project's db", NULL},
+                             CLI_JSON_OPTION,
+                             CLI_HELP_OPTION,
+                             {0}},
+    .operands = "FILE",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .run = run};

@@ -48,3 +48,9 @@ void db_format_census(db_census census, char text[DB_CENSUS_BYTES]) {
   if (!text[0])
     hn_append(text, DB_CENSUS_BYTES, "none");
 }
+
+json_t *db_pack_census(db_census census) {
+  return json_pack("{si si si si si}", "measured", census.measured, "stale", census.stale,
+                   "unmeasured", census.unmeasured, "imported", census.imported, "unknown",
+                   census.unknown);
+}

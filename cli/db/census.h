@@ -2,6 +2,7 @@
 #ifndef HONE_CLI_DB_CENSUS_H
 #define HONE_CLI_DB_CENSUS_H
 
+#include "json.h"
 #include "tuning/device_file.h"
 
 typedef struct db_census {
@@ -17,5 +18,7 @@ enum { DB_CENSUS_BYTES = 160 };
 
 // "120 measured, 8 stale", leaving out what there is none of.
 void db_format_census(db_census census, char text[DB_CENSUS_BYTES]);
+
+json_t *db_pack_census(db_census census);
 
 #endif

@@ -1,10 +1,12 @@
 // hone db export
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "db/db.h"
-#include "db/subject.h"
+#include "json.h"
 #include "plan/solver.h"
+#include "report.h"
 #include "tuning/meaning.h"
 #include "tuning/poll.h"
 #include "tuning/seeds.h"
@@ -69,11 +71,23 @@ static hone_status trim(export_job *job) {
   return HONE_SUCCESS;
 }
 
-static hone_status print(const hn_device_file *file) {
+// Where the file was written, or else its text.
+static hone_status report(const export_job *job, const char *output, bool as_json) {
+  const int sections = job->trimmed.section_count;
   char *text = NULL;
   size_t size = 0;
-  HN_TRY(hn_device_file_format(file, &text, &size));
-  fwrite(text, 1, size, stdout);
+  if (!output)
+    HN_TRY(hn_device_file_format(&job->trimmed, &text, &size));
+  if (as_json)
+    cli_json_print("hone-db-export",
+                   json_pack("{so si so so}", "identity", cli_json_identity(&job->subject.identity),
+                             "sections", sections, "path", cli_json_text(output), "text",
+                             cli_json_text(text)));
+  else if (output)
+    printf("%s: %d section%s for %s\n", output, sections, sections == 1 ? "" : "s",
+           job->subject.identity.name);
+  else
+    fwrite(text, 1, size, stdout);
   free(text);
   return HONE_SUCCESS;
 }
@@ -94,21 +108,33 @@ static hone_status run_export(export_job *job, const char *selector, const char 
   if (job->trimmed.section_count == 0)
     return hn_fail(HONE_FILE_ERROR, NULL, "%s holds no tuned class of %s: run \"hone tune\" first",
                    folder, job->subject.identity.name);
-  if (!output)
-    return print(&job->trimmed);
-  HN_TRY(hn_store_write(output, &job->trimmed));
-  printf("%s: %d section%s for %s\n", output, job->trimmed.section_count,
-         job->trimmed.section_count == 1 ? "" : "s", job->subject.identity.name);
-  return HONE_SUCCESS;
+  return output ? hn_store_write(output, &job->trimmed) : HONE_SUCCESS;
 }
 
-hone_status db_export(const db_request *request) {
+static int run(const cli_arguments *arguments) {
   export_job job = {.shipped.spaces = hn_solver_spaces, .own.spaces = hn_solver_spaces};
-  const hone_status status =
-      run_export(&job, request->device, request->operand_count ? request->operands[0] : NULL);
+  const bool to_file = arguments->operand_count > 0 && strcmp(arguments->operands[0], "-") != 0;
+  const char *output = to_file ? arguments->operands[0] : NULL;
+  hone_status status = run_export(&job, arguments->selector, output);
+  if (status == HONE_SUCCESS)
+    status = report(&job, output, arguments->json);
   hn_database_close(&job.known);
   hn_database_close(&job.shipped);
   hn_database_close(&job.own);
   hn_device_file_free(&job.trimmed);
-  return status;
+  return cli_exit_code(status);
 }
+
+const cli_command db_export = {
+    .name = "hone db export",
+    .summary = "write your results as one file to contribute",
+    .description =
+        "Writes your results for a device to a new FILE, or to standard output. It keeps "
+        "each winner, the best few, and the set that all devices measure. It leaves out "
+        "the shapes of your workloads.",
+    .examples = "hone db export laptop.tuning\n"
+                "hone db export --device H100 > h100.tuning",
+    .options = (const cli_option[]){DB_DEVICE_OPTION, CLI_JSON_OPTION, CLI_HELP_OPTION, {0}},
+    .operands = "[FILE]",
+    .most_operands = 1,
+    .run = run};

@@ -7,10 +7,9 @@
 #include "base/text.h"
 #include "db/counterpart.h"
 #include "db/db.h"
-#include "db/subject.h"
+#include "db/merge.h"
 #include "plan/solver.h"
 #include "report.h"
-#include "runtime/grid.h"
 #include "tuning/meaning.h"
 #include "tuning/store.h"
 
@@ -62,10 +61,8 @@ static db_subject subject_of(const json_t *root) {
     count = 0;
   for (int i = 0; i < count; i++) {
     db_subject present;
-    if (hn_device_describe(ids[i], &present.device) != HONE_SUCCESS)
+    if (db_present_subject(ids[i], &present) != HONE_SUCCESS)
       continue;
-    present.device = hn_device_for_tuning(&present.device);
-    present.identity = hn_identify(&present.device);
     hn_identity named = identity;
     if (identity.kind == HN_CPU)
       memcpy(named.architecture, present.identity.architecture, sizeof named.architecture);
@@ -188,31 +185,50 @@ hone_status db_read_tuner_file(const char *path, const db_subject *chosen, hn_da
 }
 
 // Nothing is saved until every file has been read.
-static hone_status import_all(const db_request *request, hn_database *imports) {
+static hone_status import_all(const cli_arguments *arguments, hn_database *imports, json_t *files) {
   db_subject chosen;
-  if (request->device) {
+  if (arguments->selector) {
     hn_database known;
     HN_TRY(hn_database_open(hn_solver_spaces, &known));
-    const hone_status status = db_find_subject(&known, request->device, &chosen);
+    const hone_status status = db_find_subject(&known, arguments->selector, &chosen);
     hn_database_close(&known);
     HN_TRY(status);
     // No driver reports such a device, so no tuner would find the candidates.
     if (!chosen.device.id && strcmp(chosen.identity.vendor, HN_UNKNOWN) == 0)
       return hn_fail(HONE_NO_DEVICE, NULL, "nothing is imported: name the device with its vendor");
   }
-  for (int i = 0; i < request->operand_count; i++)
-    HN_TRY(db_read_tuner_file(request->operands[i], request->device ? &chosen : NULL, imports));
+  for (int i = 0; i < arguments->operand_count; i++)
+    HN_TRY(
+        db_read_tuner_file(arguments->operands[i], arguments->selector ? &chosen : NULL, imports));
   if (imports->count == 0)
     return hn_fail(HONE_FILE_ERROR, NULL, "there was nothing to import");
   for (int i = 0; i < imports->count; i++)
-    HN_TRY(db_merge_and_report(NULL, &imports->entries[i].file));
-  puts("These candidates are unmeasured; \"hone tune\" will try them.");
+    HN_TRY(db_merge(NULL, &imports->entries[i].file, files));
   return HONE_SUCCESS;
 }
 
-hone_status db_import(const db_request *request) {
+static int run(const cli_arguments *arguments) {
   hn_database imports = {.spaces = hn_solver_spaces};
-  const hone_status status = import_all(request, &imports);
+  json_t *files = arguments->json ? json_array() : NULL;
+  const hone_status status = import_all(arguments, &imports, files);
+  if (status == HONE_SUCCESS && files)
+    cli_json_print("hone-db-import", json_pack("{sO}", "files", files));
+  else if (status == HONE_SUCCESS)
+    puts("These candidates are unmeasured; \"hone tune\" will try them.");
+  json_decref(files);
   hn_database_close(&imports);
-  return status;
+  return cli_exit_code(status);
 }
+
+const cli_command db_import = {
+    .name = "hone db import",
+    .summary = "take starting candidates from CLBlast's tuners",
+    .description = "Turns the best configurations in the JSON of CLBlast's tuners into candidates "
+                   "for the next \"hone tune\" on the device that the JSON names, or on DEVICE. "
+                   "Nothing runs with them until they are measured.",
+    .examples = "hone db import clblast_*.json",
+    .options = (const cli_option[]){DB_DEVICE_OPTION, CLI_JSON_OPTION, CLI_HELP_OPTION, {0}},
+    .operands = "FILE...",
+    .fewest_operands = 1,
+    .most_operands = CLI_ANY_NUMBER,
+    .run = run};

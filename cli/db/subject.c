@@ -31,6 +31,13 @@ db_subject db_absent_subject(const hn_identity *identity) {
   return subject;
 }
 
+hone_status db_present_subject(cl_device_id id, db_subject *subject) {
+  HN_TRY(hn_device_describe(id, &subject->device));
+  subject->device = hn_device_for_tuning(&subject->device);
+  subject->identity = hn_identify(&subject->device);
+  return HONE_SUCCESS;
+}
+
 // Reads the name as a GPU's driver might report it.
 static hn_identity identify_by_name(const char *name) {
   static const char *const brands[][2] = {
@@ -108,8 +115,5 @@ hone_status db_find_subject(const hn_database *database, const char *selector,
         selector && *selector && !(hn_parse_count(selector, &index) && index < HN_MAX_DEVICES);
     return is_name ? find_absent(database, selector, subject) : status;
   }
-  HN_TRY(hn_device_describe(id, &subject->device));
-  subject->device = hn_device_for_tuning(&subject->device);
-  subject->identity = hn_identify(&subject->device);
-  return HONE_SUCCESS;
+  return db_present_subject(id, subject);
 }

@@ -13,6 +13,8 @@ typedef struct db_subject {
 // of it; else whatever the name itself tells.
 hone_status db_find_subject(const hn_database *database, const char *selector, db_subject *subject);
 
+hone_status db_present_subject(cl_device_id id, db_subject *subject);
+
 // A device that is not present, with the limits that are usual for its vendor and architecture.
 db_subject db_absent_subject(const hn_identity *identity);
 

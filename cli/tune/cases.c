@@ -1,12 +1,22 @@
 #include "tune/cases.h"
 
+#include "base/text.h"
 #include "plan/solver.h"
 #include "report.h"
-#include "tune/summary.h"
 
 // The products of a solve's first three halvings are 7/8 of its arithmetic. A small triangle is not
 // halved.
 enum { HALVINGS = 3, SMALLEST_HALF = 64 };
+
+case_text case_name(const hn_case *tuned) {
+  case_text name = {""};
+  if (tuned->exact)
+    hn_shape_format(&tuned->problems[0], name.text);
+  else
+    hn_append(name.text, sizeof name.text, "%s%s %s", hn_precision_prefix(tuned->type),
+              hn_family_name(tuned->family), hn_class_name(tuned->shape_class));
+  return name;
+}
 
 static hone_type twin_of(const hn_device *device, hone_type precision) {
   return hn_twin_precision(hn_solver_spaces, device, precision);
@@ -83,7 +93,7 @@ int cases_of_workload(const cli_selection *chosen, const hn_device *device,
     if (hn_device_require(device, shape.type) == HONE_SUCCESS)
       count++;
     else
-      cli_warn("%s is left out: %s", summary_name(&cases[count]).text, hone_error_message());
+      cli_warn("%s is left out: %s", case_name(&cases[count]).text, hone_error_message());
   }
   for (int i = 0, listed = count; i < listed; i++)
     if (cases[i].family == HN_SOLVE)

@@ -1,12 +1,20 @@
-// Which cases a run tunes. Both functions return how many they have listed.
+// Which cases a run tunes, and what it calls them.
 #ifndef HONE_CLI_TUNE_CASES_H
 #define HONE_CLI_TUNE_CASES_H
 
 #include "selection.h"
-#include "tune/workload.h"
 #include "tuning/case.h"
+#include "tuning/shape_text.h"
+#include "workload.h"
 
-// `cases` has room for HN_MAX_CLASS_CASES.
+typedef struct case_text {
+  char text[HN_SHAPE_TEXT_BYTES];
+} case_text;
+
+// "sgemm large", or an exact case's problem.
+case_text case_name(const hn_case *tuned);
+
+// These two return how many they have listed. `cases` has room for HN_MAX_CLASS_CASES.
 int cases_of_classes(const cli_selection *chosen, const hn_device *device, hn_case *cases);
 
 // The problems, then the classes of GEMM and GEMV that the solves among them spend their time in.

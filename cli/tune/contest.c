@@ -8,8 +8,8 @@
 #include "plan/solver.h"
 #include "report.h"
 #include "tune/candidates.h"
+#include "tune/cases.h"
 #include "tune/shrink.h"
-#include "tune/summary.h"
 
 enum { MAX_FAILED_VERIFICATIONS = 3 };
 
@@ -45,7 +45,7 @@ static hone_status make_task(contest *match, task_kind kind, const hn_config *co
 }
 
 static void abandon(contest *match, const char *reason) {
-  cli_warn("%s is left as it is: %s", summary_name(&match->tuned).text, reason);
+  cli_warn("%s is left as it is: %s", case_name(&match->tuned).text, reason);
   match->phase = CONTEST_ABANDONED;
   match->settling = false;
 }
@@ -76,7 +76,7 @@ static hone_status start_search(contest *match) {
       match->patience = (int)hn_max(match->patience, 4 + 2 * (*space)->parameter_count);
     }
   match->search =
-      search_create(&domain, hn_hash_word(hn_hash_string(HN_HASH_START, summary_name(tuned).text),
+      search_create(&domain, hn_hash_word(hn_hash_string(HN_HASH_START, case_name(tuned).text),
                                           (uint64_t)match->book.count));
   if (!match->search)
     return hn_fail_memory();

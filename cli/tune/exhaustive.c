@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "pin.h"
 #include "plan/solver.h"
 #include "report.h"
+#include "tune/cases.h"
 #include "tune/session.h"
-#include "tune/summary.h"
 
 // A box within a space, and a cursor that goes through it.
 typedef struct grid {
@@ -46,7 +47,10 @@ static hone_status parse_grid(hn_family family, const char *text, grid *box) {
   char name[HN_NAME_BYTES] = "";
   hn_config defaults;
   hn_next_word(&text, word, sizeof word);
-  HN_TRY(hn_config_parse(hn_solver_spaces, family, word, &defaults));
+  cli_pin solver;
+  HN_TRY(cli_parse_pin(word, &solver));
+  HN_TRY(hn_config_parse(hn_solver_spaces, family,
+                         solver.families >> family & 1 ? solver.parameters : word, &defaults));
   *box = (grid){.space = defaults.space};
   while (hn_next_word(&text, word, sizeof word)) {
     const char *equals = strchr(word, '=');
@@ -86,11 +90,17 @@ static bool next_point(grid *box, const hn_device *device, hone_type type, hn_co
   return false;
 }
 
-static void print_trial(const hn_trial *trial) {
+// Adds it to `list`, or prints it if that is NULL.
+static void report_trial(const hn_trial *trial, json_t *list) {
   char parameters[HN_CONFIG_TEXT_BYTES];
   hn_config_format(&trial->config, parameters);
   cli_progress_clear();
-  if (trial->outcome == HN_TIMED)
+  const bool timed = trial->outcome == HN_TIMED;
+  if (list)
+    json_array_append_new(list, json_pack("{ss ss so*}", "parameters", parameters, "outcome",
+                                          hn_outcome_name(trial->outcome), "seconds",
+                                          timed ? json_real(trial->seconds[0]) : NULL));
+  else if (timed)
     printf("%.2f %s\n", trial->seconds[0] * 1e6, parameters);
   else
     printf("%s %s\n", hn_outcome_name(trial->outcome), parameters);
@@ -98,7 +108,7 @@ static void print_trial(const hn_trial *trial) {
 }
 
 static hone_status time_points(pool *workers, progress *clock, grid box, int points,
-                               const hn_device *device, const hn_case *tuned) {
+                               const hn_device *device, const hn_case *tuned, json_t *list) {
   char state[64];
   snprintf(state, sizeof state, "of %d in all", points);
   while (clock->candidates < points) {
@@ -122,7 +132,7 @@ static hone_status time_points(pool *workers, progress *clock, grid box, int poi
     }
     if (done) {
       progress_note(clock, done);
-      print_trial(&done->trials[0]);
+      report_trial(&done->trials[0], list);
       free(done);
     }
     if (progress_is_due(clock))
@@ -135,7 +145,7 @@ int session_time_all(const session_settings *settings, const hn_case *tuned, con
   const hn_device *device = settings->device;
   grid box;
   if (parse_grid(tuned->family, part, &box) != HONE_SUCCESS)
-    return cli_bad_usage("tune", "%s", hone_error_message());
+    return cli_bad_usage("--exhaustive: %s", hone_error_message());
   int points = 0;
   hn_config config = {.space = box.space};
   for (grid counted = box; next_point(&counted, device, tuned->type, &config);)
@@ -148,11 +158,18 @@ int session_time_all(const session_settings *settings, const hn_case *tuned, con
   progress clock = settings->clock;
   if (pool_open(&workers, device, settings->selector, settings->jobs) != HONE_SUCCESS)
     return cli_fail("%s", hone_error_message());
-  printf("# Microseconds for %s on %s, driver %s\n# %d points of: %s\n", summary_name(tuned).text,
-         device->name, device->driver, points, part);
-  const int code = cli_exit_code(time_points(&workers, &clock, box, points, device, tuned));
+  json_t *list = settings->prints_json ? json_array() : NULL;
+  if (!list)
+    printf("# Microseconds for %s on %s, driver %s\n# %d points of: %s\n", case_name(tuned).text,
+           device->name, device->driver, points, part);
+  const int code = cli_exit_code(time_points(&workers, &clock, box, points, device, tuned, list));
   pool_close(&workers);
   cli_progress_clear();
-  progress_print_statistics(&clock, &workers, stderr);
-  return code;
+  if (list)
+    progress_print_json(&clock, device, "hone-tune-exhaustive",
+                        json_pack("{ss si so}", "problem", case_name(tuned).text, "points", points,
+                                  "results", list));
+  else
+    progress_print_statistics(&clock, &workers, stderr);
+  return code != CLI_DONE && cli_interrupted() ? CLI_INTERRUPTED : code;
 }

@@ -18,7 +18,7 @@ int pool_default_jobs(const hn_device *device) {
 }
 
 hone_status pool_open(pool *workers, const hn_device *device, const char *selector, int jobs) {
-  *workers = (pool){.selector = selector, .alternating = device->kind == HN_CPU, .jobs = jobs};
+  *workers = (pool){.alternating = device->kind == HN_CPU, .jobs = jobs};
   HN_TRY(cli_folder_make(&workers->folder));
   // Thousands of kernels that lost must not fill the user's caches, nor push others out of them.
   char driver_cache[HN_PATH_BYTES] = "";
@@ -29,6 +29,8 @@ hone_status pool_open(pool *workers, const hn_device *device, const char *select
   cli_set_variable("CUDA_CACHE_MAXSIZE", "4000000000");
   cli_set_variable("CUDA_CACHE_DISABLE", NULL);
   cli_set_variable("HONE_RECORD", NULL);
+  if (selector)
+    cli_set_variable("HONE_DEVICE", selector);
   return HONE_SUCCESS;
 }
 
@@ -91,8 +93,8 @@ static bool others_disturb(const pool *workers, int seat) {
   return false;
 }
 
-static hone_status start(const pool *workers, pool_seat *seat) {
-  const char *const arguments[] = {"hone", "tune", WORKER_FLAG, workers->selector, NULL};
+static hone_status start(pool_seat *seat) {
+  static const char *const arguments[] = {"hone", "internal", "tune-worker", NULL};
   seat->deadline = hn_now() + START_SECONDS;
   return cli_child_start(&seat->child, arguments, !hn_log_enabled(HN_LOG_INFO));
 }
@@ -101,7 +103,7 @@ static hone_status dispatch(pool *workers) {
   for (int i = 0; i <= workers->jobs; i++) {
     pool_seat *seat = &workers->seats[i];
     if (!seat->child.id && !seat->retired)
-      HN_TRY(start(workers, seat));
+      HN_TRY(start(seat));
     if (!seat->ready || seat->work || others_disturb(workers, i))
       continue;
     task *work = next_task(workers, i == TIMER);

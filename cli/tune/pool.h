@@ -24,7 +24,6 @@ typedef struct pool_seat {
 } pool_seat;
 
 typedef struct pool {
-  const char *selector;
   bool alternating; // compiling disturbs a CPU's timing, so there the two take turns
   int jobs;
   pool_seat seats[CLI_MAX_CHILDREN]; // the timer, then those that compile
@@ -40,7 +39,8 @@ typedef struct pool {
 // How many compile workers suit the device and the host.
 int pool_default_jobs(const hn_device *device);
 
-// Points this process's cache folder at a temporary one, for the workers to inherit.
+// Points this process's variables at the device and at a temporary cache, for the workers to
+// inherit.
 hone_status pool_open(pool *workers, const hn_device *device, const char *selector, int jobs);
 
 // Kills the workers, drops the tasks that are left, and removes the folder.

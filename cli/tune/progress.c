@@ -4,19 +4,14 @@
 #include <string.h>
 
 #include "report.h"
-#include "system.h"
-#include "tune/summary.h"
+#include "tune/cases.h"
 
 enum { FAILURES_SHOWN = 5 };
 
-static double seconds_between_lines(double budget) {
-  return cli_terminal_columns() ? 0.25 : fmin(fmax(budget / 20, 5), 60);
-}
+static const double seconds_between_lines = 0.25;
 
 progress progress_start(double budget) {
-  const double now = hn_now();
-  return (progress){
-      .start = now, .budget = budget, .next_line = now + seconds_between_lines(budget)};
+  return (progress){.start = hn_now(), .budget = budget};
 }
 
 double progress_left(const progress *run) {
@@ -34,7 +29,7 @@ void progress_note(progress *run, const task *done) {
   char parameters[HN_CONFIG_TEXT_BYTES] = "the library's choice";
   if (failed->config.space)
     hn_config_format(&failed->config, parameters);
-  cli_warn("%s: %s: %s (%.*s)", summary_name(&done->tuned).text, parameters,
+  cli_warn("%s: %s: %s (%.*s)", case_name(&done->tuned).text, parameters,
            hn_outcome_name(failed->outcome), (int)strcspn(done->message, "\n"), done->message);
 }
 
@@ -44,14 +39,9 @@ bool progress_is_due(const progress *run) {
 
 void progress_show(progress *run, const char *state) {
   const double left = fmax(ceil(run->start + run->budget - hn_now()), 0);
-  char line[256];
-  snprintf(line, sizeof line, "%.0f:%02.0f left, %d candidates, %s", floor(left / 60),
-           fmod(left, 60), run->candidates, state);
-  if (cli_terminal_columns())
-    cli_progress("%s", line);
-  else
-    fprintf(stderr, "%s\n", line);
-  run->next_line = hn_now() + seconds_between_lines(run->budget);
+  cli_progress("%.0f:%02.0f left, %d candidates, %s", floor(left / 60), fmod(left, 60),
+               run->candidates, state);
+  run->next_line = hn_now() + seconds_between_lines;
 }
 
 void progress_print_statistics(const progress *run, const pool *workers, FILE *stream) {
@@ -75,4 +65,17 @@ void progress_print_statistics(const progress *run, const pool *workers, FILE *s
           percent * spent->seconds[WORKER_VERIFY] / workers->jobs,
           percent * (spent->seconds[WORKER_TIME] - spent->load_seconds),
           percent * spent->load_seconds);
+}
+
+void progress_print_json(const progress *run, const hn_device *device, const char *format,
+                         json_t *findings) {
+  json_t *failures = json_object();
+  for (hn_outcome outcome = HN_REFUSED; outcome <= HN_WRONG_RESULT; outcome++)
+    json_object_set_new(failures, hn_outcome_name(outcome), json_integer(run->failures[outcome]));
+  json_t *body = json_pack("{so sf sb si so}", "device", cli_json_device(device), "seconds",
+                           hn_now() - run->start, "interrupted", cli_interrupted(), "candidates",
+                           run->candidates, "failures", failures);
+  json_object_update(body, findings);
+  json_decref(findings);
+  cli_json_print(format, body);
 }

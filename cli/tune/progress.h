@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "json.h"
 #include "tune/pool.h"
 
 typedef struct progress {
@@ -21,11 +22,15 @@ double progress_left(const progress *run);
 // Counts a finished task, and reports the first few failures of each kind.
 void progress_note(progress *run, const task *done);
 
-// Whether it is time for progress_show: often on a terminal, and now and then elsewhere.
+// Whether it is time for progress_show.
 bool progress_is_due(const progress *run);
 void progress_show(progress *run, const char *state);
 
 // Says how much was tried, and where the time went.
 void progress_print_statistics(const progress *run, const pool *workers, FILE *stream);
+
+// For --json: how much was tried, then the keys of `findings`, which it takes over.
+void progress_print_json(const progress *run, const hn_device *device, const char *format,
+                         json_t *findings);
 
 #endif

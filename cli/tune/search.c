@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/integer.h"
 #include "random.h"
 #include "tune/surrogate.h"
@@ -39,7 +40,7 @@ struct search {
   search_domain domain;
   cli_random random;
   point *points;
-  int count, capacity;
+  int count, room;
   surrogate *models[SEARCH_MAX_SPACES];
 };
 
@@ -96,14 +97,10 @@ bool search_knows(const search *state, const hn_config *config) {
 bool search_claim(search *state, const hn_config *config) {
   if (search_knows(state, config))
     return false;
-  if (!state->points || state->count == state->capacity) {
-    const int capacity = 2 * state->capacity + 32;
-    point *points = realloc(state->points, (size_t)capacity * sizeof *points);
-    if (!points)
-      return false;
-    state->points = points;
-    state->capacity = capacity;
-  }
+  point *points = hn_make_room(state->points, state->count, &state->room, sizeof *points);
+  if (!points)
+    return false;
+  state->points = points;
   state->points[state->count++] = (point){*config, NAN};
   return true;
 }

@@ -132,10 +132,14 @@ static int run_session(session *run, const session_settings *settings) {
   cli_progress_clear();
   if (code != CLI_DONE)
     return code;
-  summary_print(&run->shared);
-  progress_print_statistics(&run->clock, &run->workers, stdout);
+  if (settings->prints_json) {
+    progress_print_json(&run->clock, settings->device, "hone-tune", summary_pack(&run->shared));
+  } else {
+    summary_print(&run->shared);
+    progress_print_statistics(&run->clock, &run->workers, stdout);
+  }
   if (cli_interrupted())
-    return cli_fail("interrupted; the same command goes on from here");
+    return cli_end_with(CLI_INTERRUPTED, "interrupted; the same command goes on from here");
   for (int i = 0; i < run->shared.count; i++)
     if (run->shared.contests[i].book.count > 0)
       return CLI_DONE;

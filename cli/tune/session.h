@@ -9,6 +9,7 @@ typedef struct session_settings {
   const char *selector; // finds that device again, in a worker
   int jobs;
   progress clock;
+  bool prints_json;
 } session_settings;
 
 // Tunes the cases, and saves the results as they come.

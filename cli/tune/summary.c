@@ -5,49 +5,43 @@
 #include <string.h>
 
 #include "base/integer.h"
-#include "base/text.h"
-#include "base/types.h"
+#include "colour.h"
 #include "timing.h"
-
-summary_text summary_name(const hn_case *tuned) {
-  summary_text name = {""};
-  if (tuned->exact)
-    hn_shape_format(&tuned->problems[0], name.text);
-  else
-    hn_append(name.text, sizeof name.text, "%s%s %s", hn_precision_prefix(tuned->type),
-              hn_family_name(tuned->family), hn_class_name(tuned->shape_class));
-  return name;
-}
+#include "tune/cases.h"
 
 static bool counts_flops(const hn_case *tuned) {
   return tuned->family == HN_GEMM || (tuned->family == HN_SOLVE && tuned->shape_class == HN_LARGE);
 }
 
-// The champion's, as a geometric mean over the problems.
+// The champion's operations or bytes a second, as a geometric mean over the problems.
 static double speed_of(const contest *match) {
   const hn_case *tuned = &match->tuned;
   double work = 1;
   for (int i = 0; i < tuned->problem_count; i++)
     work *= (counts_flops(tuned) ? cli_flops : cli_bytes)(&tuned->problems[i]);
-  return pow(work, 1.0 / tuned->problem_count) / ledger_cost(&match->book, match->champion) / 1e9;
+  return pow(work, 1.0 / tuned->problem_count) / ledger_cost(&match->book, match->champion);
+}
+
+static bool is_unfinished(const contest *match) {
+  return contest_is_unsettled(match) || match->settling;
 }
 
 static void print_row(const contest *match, int name_width) {
-  printf("%-*s  %6d", name_width, summary_name(&match->tuned).text, match->book.count);
+  printf("%-*s  %6d", name_width, case_name(&match->tuned).text, match->book.count);
   if (match->champion == LEDGER_NONE) {
     printf("  no result\n");
     return;
   }
-  const double after = speed_of(match);
+  const double after = speed_of(match) / 1e9;
   const int decimals = after < 10 ? 3 : 1;
   const char *unit = counts_flops(&match->tuned) ? "GFLOP/s" : "GB/s";
   if (isfinite(match->speedup))
-    printf("  %9.*f  %9.*f  %-7s  %6.2fx", decimals, after / match->speedup, decimals, after, unit,
-           match->speedup);
+    cli_paint(stdout, match->speedup > 1 ? CLI_GREEN : CLI_PLAIN, "  %9.*f  %9.*f  %-7s  %6.2fx",
+              decimals, after / match->speedup, decimals, after, unit, match->speedup);
   else
     printf("  %9s  %9.*f  %-7s  %7s", "fails", decimals, after, unit, "");
   printf("  %s%s\n", match->book.trials[match->champion].config.space->name,
-         contest_is_unsettled(match) || match->settling ? " (unfinished)" : "");
+         is_unfinished(match) ? " (unfinished)" : "");
 }
 
 void summary_print(const arena *shared) {
@@ -59,7 +53,7 @@ void summary_print(const arena *shared) {
     const contest *match = &shared->contests[i];
     if (match->book.count == 0)
       continue;
-    name_width = (int)hn_max(name_width, (int64_t)strlen(summary_name(&match->tuned).text));
+    name_width = (int)hn_max(name_width, (int64_t)strlen(case_name(&match->tuned).text));
     visited++;
     faster += match->verified && match->speedup > 1;
     log_speedups += isfinite(match->speedup) ? log(match->speedup) : 0;
@@ -78,4 +72,28 @@ void summary_print(const arena *shared) {
          shared->count, faster, exp(log_speedups / visited));
   printf("The results are in %s; another run goes on from them.\n",
          hn_results_path(shared->results));
+}
+
+static json_t *pack_row(const contest *match) {
+  const bool has_result = match->champion != LEDGER_NONE;
+  const double after = has_result ? speed_of(match) : NAN;
+  const double speedup = has_result && isfinite(match->speedup) ? match->speedup : NAN;
+  char parameters[HN_CONFIG_TEXT_BYTES];
+  if (has_result)
+    hn_config_format(&match->book.trials[match->champion].config, parameters);
+  return json_pack("{so si ss so so so ss? sb}", "case", cli_json_case(&match->tuned), "trials",
+                   match->book.count, "unit",
+                   counts_flops(&match->tuned) ? "operations_per_second" : "bytes_per_second",
+                   "before", cli_json_number(after / speedup), "after", cli_json_number(after),
+                   "speedup", cli_json_number(speedup), "parameters",
+                   has_result ? parameters : NULL, "finished", has_result && !is_unfinished(match));
+}
+
+json_t *summary_pack(const arena *shared) {
+  json_t *rows = json_array();
+  for (int i = 0; i < shared->count; i++)
+    if (shared->contests[i].book.count > 0)
+      json_array_append_new(rows, pack_row(&shared->contests[i]));
+  return json_pack("{so si so}", "path", cli_json_text(hn_results_path(shared->results)), "cases",
+                   shared->count, "results", rows);
 }

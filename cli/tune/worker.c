@@ -5,11 +5,12 @@
 
 #include "api/handle.h"
 #include "base/text.h"
-#include "options.h"
+#include "commands.h"
+#include "device.h"
 #include "plan/solver.h"
 #include "process.h"
 #include "report.h"
-#include "tune/spot_check.h"
+#include "spot_check.h"
 #include "tuning/shape_text.h"
 
 enum {
@@ -181,13 +182,14 @@ static worker_reply answer(worker *self, const worker_request *request) {
   return reply;
 }
 
-int worker_serve(const char *selector) {
+static int serve(const cli_arguments *arguments) {
+  (void)arguments;
   const int channel = cli_join_parent();
   if (channel < 0)
-    return cli_bad_usage("tune", "%s is for the tuner's own use", WORKER_FLAG);
+    return cli_bad_usage("only \"hone tune\" starts this command");
   worker self = {0};
   worker_reply reply = {.outcome = HN_TIMED};
-  if (cli_open_handle(selector, &self.bench.handle) != HONE_SUCCESS) {
+  if (cli_open_handle(NULL, &self.bench.handle) != HONE_SUCCESS) {
     reply.outcome = HN_UNMEASURED;
     hn_append(reply.message, sizeof reply.message, "%s", hone_error_message());
   }
@@ -200,3 +202,10 @@ int worker_serve(const char *selector) {
   hone_destroy(self.bench.handle);
   return CLI_DONE;
 }
+
+const cli_command cli_tune_worker = {
+    .name = "hone internal tune-worker",
+    .description =
+        "Answers the requests of \"hone tune\" on the default device, until that is gone.",
+    .options = cli_help_alone,
+    .run = serve};

@@ -6,9 +6,6 @@
 #include "check/sweep.h"
 #include "tuning/case.h"
 
-// The first argument of `hone tune` in a worker. A device selector may follow.
-#define WORKER_FLAG "--internal-worker"
-
 typedef enum worker_action {
   WORKER_BUILD,  // leave the shape's kernels in every cache, ready for another process
   WORKER_TIME,   // check the result on the shape, and time it
@@ -33,8 +30,5 @@ typedef struct worker_reply {
   char parameters[HN_CONFIG_TEXT_BYTES]; // those that the library chose
   char message[CHECK_FAILURE_BYTES];
 } worker_reply;
-
-// Answers requests until the tuner is gone, and returns an exit code.
-int worker_serve(const char *selector);
 
 #endif

@@ -1,6 +1,6 @@
 // Compares a few elements of a workbench's result with sums made on the host.
-#ifndef HONE_CLI_TUNE_SPOT_CHECK_H
-#define HONE_CLI_TUNE_SPOT_CHECK_H
+#ifndef HONE_CLI_SPOT_CHECK_H
+#define HONE_CLI_SPOT_CHECK_H
 
 #include "workbench.h"
 

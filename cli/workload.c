@@ -1,4 +1,4 @@
-#include "tune/workload.h"
+#include "workload.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -8,6 +8,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "problem_words.h"
 #include "size_range.h"
 #include "tuning/record.h"
 
@@ -87,7 +88,7 @@ static hone_status add_size(void *problems, const hn_shape *shape) {
   return workload_add(problems, shape);
 }
 
-hone_status workload_add_text(workload *problems, const char *text) {
+static hone_status add_text(workload *problems, const char *text) {
   return cli_each_size(text, add_size, problems);
 }
 
@@ -102,7 +103,7 @@ static hone_status take_line(reader *from, const char *line) {
     return HONE_SUCCESS;
   if (hn_equal_nocase(word, HN_WORKLOAD_MARK))
     return check_version(rest);
-  return workload_add_text(from->problems, line);
+  return add_text(from->problems, line);
 }
 
 static hone_status read_lines(reader *from, const char *name) {
@@ -135,6 +136,24 @@ hone_status workload_read(const char *path, workload *problems) {
   if (status != HONE_SUCCESS)
     workload_free(problems);
   return status;
+}
+
+hone_status workload_add_file(workload *problems, const char *path) {
+  workload listed;
+  hone_status status = workload_read(path, &listed);
+  for (int i = 0; status == HONE_SUCCESS && i < listed.count; i++)
+    status = workload_add(problems, &listed.shapes[i]);
+  workload_free(&listed);
+  return status == HONE_SUCCESS ? status : HONE_FILE_ERROR;
+}
+
+hone_status workload_add_words(workload *problems, int count, char *const *words) {
+  for (int next = 0; next < count;) {
+    char text[CLI_PROBLEM_BYTES];
+    HN_TRY(cli_join_problem(count, words, &next, text));
+    HN_TRY(add_text(problems, text));
+  }
+  return HONE_SUCCESS;
 }
 
 void workload_free(workload *problems) {

@@ -1,11 +1,11 @@
-#include "tune/spot_check.h"
+#include "spot_check.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "check/oracle.h"
+#include "base/types.h"
 
 enum { MAX_SPOTS = 16, MAX_TERMS = 1 << 22 };
 
@@ -68,10 +68,14 @@ static spot choose_spot(const cli_workbench *bench, int number) {
   return (spot){.row = at[0], .col = at[1], .batch = at[2]};
 }
 
+static double magnitude_of(hone_scalar value) {
+  return fabs(value.real) + fabs(value.imag);
+}
+
 static void add_term(spot *sum, hone_scalar term) {
   sum->value.real += term.real;
   sum->value.imag += term.imag;
-  sum->magnitude += check_magnitude(term);
+  sum->magnitude += magnitude_of(term);
 }
 
 static hone_scalar product_of(hone_scalar x, hone_scalar y) {
@@ -157,11 +161,10 @@ static bool agrees(const spot *sum, hone_scalar other, hone_type precision, doub
   // No term exceeds 1, so the root of the magnitude is at least that of the sum of their squares.
   const double cut_inputs =
       precision == HN_TF32 ? 8 * hn_roundoff(HN_TF32) * sqrt(sum->magnitude) : 0;
-  const double bound =
-      64 * hn_roundoff(hn_compute_type(precision)) * sum->magnitude + cut_inputs +
-      2 * stores * hn_roundoff(precision) * (check_magnitude(sum->value) + 0x1p-13);
+  const double bound = 64 * hn_roundoff(hn_compute_type(precision)) * sum->magnitude + cut_inputs +
+                       2 * stores * hn_roundoff(precision) * (magnitude_of(sum->value) + 0x1p-13);
   const double error =
-      check_magnitude((hone_scalar){sum->value.real - other.real, sum->value.imag - other.imag});
+      magnitude_of((hone_scalar){sum->value.real - other.real, sum->value.imag - other.imag});
   if (error <= bound)
     return true;
   hn_set_error(NULL, "element (%lld, %lld) of matrix %lld is off by %.3g, and rounding allows %.3g",

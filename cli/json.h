@@ -1,0 +1,31 @@
+// What --json prints. docs/command-line.md describes the rules and each format.
+#ifndef HONE_CLI_JSON_H
+#define HONE_CLI_JSON_H
+
+#include <jansson.h>
+
+#include "tuning/case.h"
+#include "tuning/identity.h"
+
+// Of every format. Keys may be added without raising it.
+enum { CLI_JSON_VERSION = 1 };
+
+// From now on the program ends if Jansson runs out of memory, so that its calls need no checks.
+void cli_json_start(void);
+
+// A string, even of text that is not UTF-8. For NULL, JSON's null.
+json_t *cli_json_text(const char *text);
+
+// A number, or null if the value is not finite.
+json_t *cli_json_number(double value);
+
+json_t *cli_json_device(const hn_device *device);
+json_t *cli_json_identity(const hn_identity *identity);
+json_t *cli_json_case(const hn_case *tuned);
+
+// These two take over the body, an object, and put the format's name and version before its keys.
+// The caller frees the text, which has no line end.
+char *cli_json_format(const char *format, json_t *body);
+void cli_json_print(const char *format, json_t *body);
+
+#endif

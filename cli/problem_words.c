@@ -1,0 +1,50 @@
+#include "problem_words.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "base/types.h"
+#include "tuning/routine_names.h"
+#include "tuning/shape_text.h"
+
+void cli_list_problems(cli_words *words) {
+  const hn_routine_list routines = hn_list_routines();
+  char name[CLI_WORD_BYTES];
+  hn_named_routine named;
+  for (const char *rest = routines.text; hn_next_word(&rest, name, sizeof name);) {
+    if (!hn_find_routine(name, &named) || strcmp(name, named.problem) != 0)
+      continue;
+    for (hone_type type = HONE_F16; type <= HN_SPLIT; type++)
+      if (hn_is_classic(type) || (hn_is_precision(type) && named.families == 1U << HN_GEMM))
+        cli_add_word(words, "%s%s", hn_precision_prefix(type), name);
+  }
+}
+
+static bool starts_problem(const char *text) {
+  char name[CLI_WORD_BYTES];
+  hn_named_routine named;
+  return hn_next_word(&text, name, sizeof name) && !hn_is_digit(name[0]) &&
+         (hn_find_routine(name, &named) || cli_suggest(name, cli_list_problems).text[0]);
+}
+
+hone_status cli_join_problem(int count, char *const *words, int *next,
+                             char text[CLI_PROBLEM_BYTES]) {
+  text[0] = '\0';
+  do {
+    if (!hn_append(text, CLI_PROBLEM_BYTES, "%s ", words[*next]))
+      return hn_fail(HONE_INVALID_ARGUMENT, "problem", "\"%.32s...\" is too long for a problem",
+                     text);
+  } while (++*next < count && !starts_problem(words[*next]));
+  return HONE_SUCCESS;
+}
+
+hone_status cli_parse_problem(const char *text, hn_shape *shape) {
+  const hone_status status = hn_shape_parse(text, shape);
+  char name[CLI_WORD_BYTES];
+  hn_named_routine named;
+  if (status == HONE_SUCCESS || !hn_next_word(&text, name, sizeof name) ||
+      (hn_find_routine(name, &named) && named.type))
+    return status;
+  return hn_fail(status, "problem", "%s%s", hone_error_message(),
+                 cli_suggest(name, cli_list_problems).text);
+}

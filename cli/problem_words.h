@@ -1,0 +1,28 @@
+// Problems on the command line, where the shell has split them into words, or has not.
+#ifndef HONE_CLI_PROBLEM_WORDS_H
+#define HONE_CLI_PROBLEM_WORDS_H
+
+#include "tuning/shape.h"
+#include "words.h"
+
+#define CLI_PROBLEM_HELP                                                                           \
+  "A PROBLEM is a routine with its precision (h, s, d, c or z), its sizes, and batch=COUNT if it " \
+  "is a batch. Matrices are stored by columns, and t transposes one.\n"                            \
+  "  sgemm M N K [nn|nt|tn|tt]   sgemv M N [n|t]   ssymv N   sger M N\n"                           \
+  "  somatcopy M N [n|t]         strsm M N         strsv N   saxpy N   sdot N\n"                   \
+  "GEMM also comes as bf16gemm, i8gemm, and tf32gemm and splitgemm for single precision's modes."
+
+enum { CLI_PROBLEM_BYTES = 256 };
+
+// The names that a problem starts with: "sgemm".
+void cli_list_problems(cli_words *words);
+
+// Joins the words of the problem that starts at words[*next], and moves *next past it. It ends
+// before the next word that names a routine, or nearly does.
+hone_status cli_join_problem(int count, char *const *words, int *next,
+                             char text[CLI_PROBLEM_BYTES]);
+
+// As hn_shape_parse, with a suggestion if the name is mistyped.
+hone_status cli_parse_problem(const char *text, hn_shape *shape);
+
+#endif

@@ -1,0 +1,155 @@
+// hone tune
+#include <stdlib.h>
+
+#include "arguments.h"
+#include "base/text.h"
+#include "commands.h"
+#include "options.h"
+#include "pin.h"
+#include "problem_words.h"
+#include "report.h"
+#include "runtime/grid.h"
+#include "tune/cases.h"
+#include "tune/session.h"
+
+enum { DEFAULT_BUDGET = 5 * 60, EXHAUSTIVE = CLI_OWN_KEYS };
+
+static const cli_option options[] = {
+    {'b', "budget", "TIME", "end within this time, such as 90s or 1h (default: 5m)", NULL},
+    {'p', "precision", "LIST",
+     "some of h, s, d, c and z, and for gemm bf16, i8, tf32 and split (default: all that the "
+     "device has; bf16 runs on half's results)",
+     cli_list_precisions},
+    {'w', "workload", "FILE",
+     "tune exactly the problems in FILE, one a line; - is standard input. HONE_RECORD=FILE makes "
+     "any program write such a file",
+     NULL},
+    {'j', "jobs", "COUNT", "compile in so many processes (default: one a core)", NULL},
+    {EXHAUSTIVE, "exhaustive", "PART",
+     "print the time of every point in a part of a solver's space, on one problem, and save "
+     "nothing",
+     cli_list_solvers},
+    CLI_DEVICE_OPTION,
+    CLI_JSON_OPTION,
+    CLI_HELP_OPTION,
+    {0}};
+
+typedef struct request {
+  cli_selection chosen;
+  workload problems;
+  double budget;
+  int64_t jobs; // 0 for the default
+  const char *selector, *exhaustive;
+  bool prints_json;
+} request;
+
+static hone_status take_option(void *context, int key, const char *value) {
+  request *asked = context;
+  switch (key) {
+  case 'b':
+    return cli_parse_duration(value, &asked->budget);
+  case 'p':
+    return cli_parse_precisions(value, asked->chosen.precisions);
+  case 'j':
+    return cli_parse_number(value, 1, POOL_MAX_JOBS, &asked->jobs);
+  case 'w':
+    return workload_add_file(&asked->problems, value);
+  default:
+    asked->exhaustive = value;
+    return HONE_SUCCESS;
+  }
+}
+
+static bool has_sizes(const cli_arguments *arguments) {
+  char word[CLI_WORD_BYTES];
+  for (int i = 0; i < arguments->operand_count; i++)
+    for (const char *rest = arguments->operands[i]; hn_next_word(&rest, word, sizeof word);)
+      if (hn_is_digit(word[0]))
+        return true;
+  return false;
+}
+
+static hone_status read_operands(const cli_arguments *arguments, request *asked) {
+  if (has_sizes(arguments))
+    return workload_add_words(&asked->problems, arguments->operand_count, arguments->operands);
+  for (int i = 0; i < arguments->operand_count; i++)
+    HN_TRY(cli_selection_add(&asked->chosen, arguments->operands[i]));
+  return HONE_SUCCESS;
+}
+
+static hone_status find_device(const request *asked, hn_device *device) {
+  cl_device_id id = NULL;
+  HN_TRY(hone_find_device(asked->selector, &id));
+  HN_TRY(hn_device_describe(id, device));
+  *device = hn_device_for_tuning(device);
+  for (hone_type type = HONE_F16; hn_is_floating(type); type++)
+    if (cli_selection_names(&asked->chosen, type))
+      HN_TRY(hn_device_require(device, type));
+  return HONE_SUCCESS;
+}
+
+static int tune(const request *asked) {
+  const workload *problems = &asked->problems;
+  hn_device device;
+  session_settings settings = {.device = &device,
+                               .selector = asked->selector,
+                               .clock = progress_start(asked->budget),
+                               .prints_json = asked->prints_json};
+  const hone_status status = find_device(asked, &device);
+  if (status != HONE_SUCCESS)
+    return cli_exit_code(status);
+  settings.jobs = asked->jobs ? (int)asked->jobs : pool_default_jobs(&device);
+
+  hn_case *cases = calloc((size_t)problems->count + HN_MAX_CLASS_CASES, sizeof *cases);
+  if (!cases)
+    return cli_exit_code(hn_fail_memory());
+  const int count = problems->count ? cases_of_workload(&asked->chosen, &device, problems, cases)
+                                    : cases_of_classes(&asked->chosen, &device, cases);
+  cli_catch_interrupts();
+  int code = CLI_DONE;
+  if (count == 0)
+    code = cli_fail("%s", problems->count ? "none of the problems is left to tune"
+                                          : "nothing is left to tune: only gemm has bf16, i8, tf32 "
+                                            "and split, and the last two need matrix units");
+  else if (asked->exhaustive)
+    code = session_time_all(&settings, &cases[0], asked->exhaustive);
+  else
+    code = session_tune(&settings, cases, count);
+  free(cases);
+  return code;
+}
+
+static int run(const cli_arguments *arguments) {
+  request asked = {
+      .budget = DEFAULT_BUDGET, .selector = arguments->selector, .prints_json = arguments->json};
+  int code = cli_take_options(arguments, take_option, &asked);
+  if (code == CLI_DONE)
+    code = cli_usage_code(read_operands(arguments, &asked));
+  if (code == CLI_DONE && asked.exhaustive && asked.problems.count != 1)
+    code = cli_bad_usage("--exhaustive needs one problem, such as sgemm 512 512 512");
+  if (code == CLI_DONE)
+    code = tune(&asked);
+  workload_free(&asked.problems);
+  return code;
+}
+
+const cli_command cli_tune = {
+    .name = "hone tune",
+    .summary = "find the fastest kernels for a device",
+    .description =
+        "Searches for the fastest kernels on a device, and saves them where the library finds "
+        "them. It can be stopped at any time, and the next run goes on from there.\n\n"
+        "A ROUTINE is a BLAS routine, with or without its precision (sgemm, syrk, nrm2), or a "
+        "family of kernels: gemm, gemv_n, gemv_t, symv, rank, solve, map, reduce, copy, "
+        "transpose. It is tuned for all sizes, and a PROBLEM for its own alone. Without either, "
+        "all are tuned, those that matter most first.\n\n" CLI_PROBLEM_HELP,
+    .examples = "hone tune\n"
+                "hone tune gemm trsm --precision s,d --budget 15m\n"
+                "hone tune sgemm 4096 16 4096 tn\n"
+                "HONE_RECORD=problems.txt ./program; hone tune -w problems.txt\n"
+                "hone tune sgemm 512 512 512 --exhaustive 'tiled tile_m=* tile_k=8,16'",
+    .options = options,
+    .operands = "[ROUTINE... | PROBLEM...]",
+    .most_operands = CLI_ANY_NUMBER,
+    .operand_words = cli_list_tunable,
+    .run = run};
