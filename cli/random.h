@@ -25,6 +25,15 @@ static inline bool cli_one_in(cli_random *random, int chances) {
   return cli_between(random, 1, chances) == 1;
 }
 
+// Fills `order` with the numbers below `count`, in any order.
+static inline void cli_shuffle(cli_random *random, int *order, int count) {
+  for (int i = 0; i < count; i++) {
+    const int64_t other = cli_between(random, 0, i);
+    order[i] = other < i ? order[other] : i;
+    order[other] = i;
+  }
+}
+
 // Between -1 and 1.
 static inline double cli_uniform(cli_random *random) {
   return (double)(cli_bits(random) >> 11) * 0x1p-52 - 1;

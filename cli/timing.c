@@ -38,6 +38,15 @@ double cli_median(double *values, int count) {
   return values[(count - 1) / 2];
 }
 
+double cli_middle_mean(double *values, int count) {
+  qsort(values, (size_t)count, sizeof *values, ascending);
+  const int dropped = (count + 1) / 4;
+  double sum = 0;
+  for (int i = dropped; i < count - dropped; i++)
+    sum += values[i];
+  return sum / (count - 2 * dropped);
+}
+
 hone_status cli_time(const cli_subject *subject, cli_schedule schedule, double *seconds) {
   HN_TRY(subject->finish(subject->self));
   const double warm_until = hn_now() + schedule.warm_seconds;

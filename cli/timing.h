@@ -29,6 +29,9 @@ int64_t cli_calls_lasting(const cli_subject *subject, double seconds, double sec
 // Sorts the values, and gives the middle one, or the lower of two.
 double cli_median(double *values, int count);
 
+// Sorts the values, and gives the mean of all but the lowest and the highest quarter.
+double cli_middle_mean(double *values, int count);
+
 // The real multiplications and additions that a problem needs; 0 for a copy.
 double cli_flops(const hn_shape *shape);
 

@@ -6,6 +6,7 @@
 #include "bench/defaults.h"
 #include "bench/sample.h"
 #include "options.h"
+#include "random.h"
 #include "support/support.h"
 #include "tuning/shape_text.h"
 
@@ -165,6 +166,32 @@ static void timing_resets_in_time_and_passes_failures_on(void **state) {
   assert_refused(cli_time(&subject, schedule, &seconds), HONE_UNSUPPORTED, "one call too many");
 }
 
+static void the_middle_mean_leaves_out_both_ends(void **state) {
+  (void)state;
+  assert_true(cli_middle_mean((double[]){5}, 1) == 5);
+  assert_true(cli_middle_mean((double[]){900, 1, 4}, 3) == 4);
+  assert_true(cli_middle_mean((double[]){900, 3, 0, 4, 800, 1, 5, 8}, 8) == 5);
+}
+
+static void a_shuffle_gives_each_every_place(void **state) {
+  (void)state;
+  enum { COUNT = 4, ROUNDS = 4000 };
+  int taken[COUNT][COUNT] = {{0}};
+  cli_random random = {0};
+  for (int round = 0; round < ROUNDS; round++) {
+    int order[COUNT];
+    unsigned seen = 0;
+    cli_shuffle(&random, order, COUNT);
+    for (int place = 0; place < COUNT; place++) {
+      seen |= 1U << order[place];
+      taken[order[place]][place]++;
+    }
+    assert_int_equal(seen, (1U << COUNT) - 1);
+  }
+  for (int i = 0; i < COUNT * COUNT; i++)
+    assert_in_range(taken[i / COUNT][i % COUNT], 900, 1100);
+}
+
 static double disagreement(float first, float second) {
   const hn_shape shape = shape_of("sgemm 1 1 4096");
   return cli_disagreement(&shape, &(cli_sample){.count = 1, .elements = &first},
@@ -188,6 +215,8 @@ int main(void) {
       cmocka_unit_test(the_host_knows_every_element_as_shapes_change),
       cmocka_unit_test(repeated_solves_stay_finite_in_half),
       cmocka_unit_test(timing_resets_in_time_and_passes_failures_on),
+      cmocka_unit_test(the_middle_mean_leaves_out_both_ends),
+      cmocka_unit_test(a_shuffle_gives_each_every_place),
       cmocka_unit_test(results_may_differ_by_rounding_alone),
   };
   return cmocka_run_group_tests(tests, open_handle, close_handle);

@@ -12,7 +12,9 @@
 #include "report.h"
 #include "tuning/shape_text.h"
 
-enum { ROUNDS = 7, FEWEST_ROUNDS = 3 };
+enum { USUAL_ROUNDS = 7, MOST_ROUNDS = 255, FEWEST_ROUNDS = 3 };
+
+static const double shortest_turn = 5e-3; // seconds
 
 static hone_status enter(cli_contest *contest, const char *library, const char *details,
                          cli_runner runner) {
@@ -151,13 +153,14 @@ static void try_entrant(cli_contest *contest, cli_row *row, int index, const cha
   }
 }
 
-static hone_status time_turn(cli_contest *contest, const cli_runner *runner, bool is_first,
+static hone_status time_turn(cli_contest *contest, const cli_runner *runner, int round, int rounds,
                              double *seconds) {
-  const double turn = contest->seconds / ROUNDS;
+  const double turn = contest->seconds / rounds;
   const double spins_for = runner->peer ? runner->peer->kind->spins_for : 0;
   // The untimed calls let the clocks rise, and outlast the threads that another left spinning.
   const double others_spin = spins_for > 0 ? 0 : contest->busy_until - hn_now();
-  const double warm = fmax(is_first ? turn : turn / 5, fmin(others_spin, contest->seconds));
+  const double warm = fmax(round == 0 ? contest->seconds / USUAL_ROUNDS : turn / 5,
+                           fmin(others_spin, contest->seconds));
   HN_TRY(take_turn(contest, runner));
   HN_TRY(cli_time(&runner->subject, (cli_schedule){warm, turn * 4 / 5}, seconds));
   contest->busy_until = fmax(contest->busy_until, hn_now() + spins_for);
@@ -168,20 +171,33 @@ static bool has_run(const cli_timing *timing) {
   return timing->outcome != CLI_ABSENT && timing->outcome != CLI_ERROR;
 }
 
-// Speed drifts with heat, a power limit and the host's load. So the entrants take turns, forwards
-// and then backwards, and none has the better moments to itself.
+// Where a peer's threads spin, each change of turn costs a wait for them.
+static int count_rounds(const cli_contest *contest, const cli_row *row) {
+  for (int i = 0; i < contest->results->entrant_count; i++) {
+    const cli_peer *peer = contest->runners[i].peer;
+    if (has_run(&row->timings[i]) && peer && peer->kind->spins_for > 0)
+      return USUAL_ROUNDS;
+  }
+  return (int)fmax(USUAL_ROUNDS, fmin(contest->seconds / shortest_turn, MOST_ROUNDS));
+}
+
+// Speed drifts with heat and the host's load, and swings with a power limit. So the entrants take
+// many short turns, in an order that no swing can keep step with.
 static void time_rounds(cli_contest *contest, cli_row *row, const char *problem) {
   const int count = contest->results->entrant_count;
+  const int rounds = count_rounds(contest, row);
   const double overdue = hn_now() + 4 * contest->seconds * count;
-  double seconds[CLI_MAX_ENTRANTS][ROUNDS];
+  double seconds[CLI_MAX_ENTRANTS][MOST_ROUNDS];
   int round = 0;
-  for (; round < ROUNDS && (round < FEWEST_ROUNDS || hn_now() < overdue); round++) {
-    cli_progress("%s: round %d", problem, round + 1);
+  for (; round < rounds && (round < FEWEST_ROUNDS || hn_now() < overdue); round++) {
+    cli_progress("%s: round %d of %d", problem, round + 1, rounds);
+    int order[CLI_MAX_ENTRANTS];
+    cli_shuffle(&contest->random, order, count);
     for (int turn = 0; turn < count; turn++) {
-      const int i = round % 2 ? count - 1 - turn : turn;
+      const int i = order[turn];
       const cli_runner *runner = &contest->runners[i];
       if (has_run(&row->timings[i]) &&
-          time_turn(contest, runner, round == 0, &seconds[i][round]) != HONE_SUCCESS) {
+          time_turn(contest, runner, round, rounds, &seconds[i][round]) != HONE_SUCCESS) {
         row->timings[i].outcome = CLI_ERROR;
         cli_warn("%s: %s: %s", problem, name_of(runner), hone_error_message());
       }
@@ -189,7 +205,7 @@ static void time_rounds(cli_contest *contest, cli_row *row, const char *problem)
   }
   for (int i = 0; i < count; i++)
     if (has_run(&row->timings[i]))
-      row->timings[i].seconds = cli_median(seconds[i], round);
+      row->timings[i].seconds = cli_middle_mean(seconds[i], round);
 }
 
 void cli_contest_run(cli_contest *contest, cli_row *row) {

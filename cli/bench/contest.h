@@ -6,6 +6,7 @@
 #include "bench/results.h"
 #include "bench/sample.h"
 #include "pin.h"
+#include "random.h"
 #include "spot_check.h"
 
 // What runs for one of the results' entrants.
@@ -22,6 +23,7 @@ typedef struct cli_contest {
   cli_runner runners[CLI_MAX_ENTRANTS];
   bool has_pins;
   cli_sample of_hone, of_other;
+  cli_random random; // for the order of turns
   double busy_until; // when the threads of the last peer stop spinning
 } cli_contest;
 

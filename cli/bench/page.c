@@ -118,10 +118,11 @@ static void write_line(cli_document *out, const cli_results *results, const cli_
 }
 
 static void write_table(cli_document *out, const cli_results *results) {
-  cli_write(out, "<h2>All figures</h2>\n<p>Each time is of one call: the median of rounds in which "
-                 "the libraries took turns on the same random data. Above 1.00&times; Hone is the "
-                 "faster.</p>\n<div class=\"table\"><table>\n"
-                 "<tr><th>problem</th><th>Hone</th><th>GFLOP/s</th><th>GB/s</th>");
+  cli_write(out,
+            "<h2>All figures</h2>\n<p>Each time is of one call: a trimmed mean of rounds in which "
+            "the libraries took turns on the same random data. Above 1.00&times; Hone is the "
+            "faster.</p>\n<div class=\"table\"><table>\n"
+            "<tr><th>problem</th><th>Hone</th><th>GFLOP/s</th><th>GB/s</th>");
   for (int i = 0; i < results->entrant_count; i++)
     if (cli_is_peer(&results->entrants[i]))
       write_name(out, "<th>", results->entrants[i].library.text, "</th><th>ratio</th>");
