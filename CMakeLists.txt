@@ -14,12 +14,12 @@ if(NOT OpenCL_FOUND)
   message(FATAL_ERROR "Hone needs OpenCL's headers and loader (ocl-icd-opencl-dev on Debian and "
                       "Ubuntu). For an SDK in a folder of its own, pass -DOpenCL_ROOT=FOLDER.")
 endif()
-find_package(Threads REQUIRED)
 if(HONE_BUILD_CLI)
   include(cmake/jansson.cmake) # before Hone's compiler settings, which are not for its code
 endif()
 
 include(cmake/compilers.cmake)
+include(cmake/systems.cmake)
 
 add_subdirectory(src)
 if(HONE_BUILD_DROP_INS)
@@ -37,6 +37,9 @@ endif()
 if(HONE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(tests/ports)
+elseif(CMAKE_CROSSCOMPILING AND HONE_BUILD_CLI AND HONE_BUILD_DROP_INS)
+  add_subdirectory(tests/ports EXCLUDE_FROM_ALL)
 endif()
 if(HONE_INSTALL)
   include(cmake/install.cmake)

@@ -9,5 +9,8 @@ add_executable(hone_program main.c)
 target_link_libraries(hone_program PRIVATE hone_cli)
 set_target_properties(hone_program PROPERTIES OUTPUT_NAME hone
                                               RUNTIME_OUTPUT_DIRECTORY "${program_folder}")
+if(WIN32)
+  target_sources(hone_program PRIVATE system/hone.rc)
+endif()
 
 add_subdirectory(manual)

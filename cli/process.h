@@ -15,9 +15,10 @@ bool cli_interrupted(void);
 void cli_set_variable(const char *name, const char *value);
 
 // A folder that only this run uses.
+#define CLI_FOLDER_PREFIX "hone-tune-"
 typedef struct cli_folder {
   char path[HN_PATH_BYTES];
-  int lock; // held while the run lives, however it ends
+  hn_file lock; // held while the run lives, however it ends
 } cli_folder;
 
 // Also removes the folders that killed runs have left.
@@ -29,6 +30,9 @@ typedef struct cli_child {
   int id; // 0 if there is none
   int channel;
   bool was_killed; // it ended by a signal that is sent to a process, not by a fault of its own
+#ifdef _WIN32
+  void *process, *job;
+#endif
 } cli_child;
 
 enum { CLI_MAX_CHILDREN = 257 };

@@ -1,7 +1,11 @@
 # What gets built. Inside another project that is the library alone, unless more is asked for.
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_project)
 
-option(HONE_BUILD_CLI "Build the hone program, which needs Jansson" ${is_top_project})
+set(can_build_cli ${is_top_project})
+if(MSVC) # whose C library lacks getopt_long
+  set(can_build_cli OFF)
+endif()
+option(HONE_BUILD_CLI "Build the hone program, which needs Jansson" ${can_build_cli})
 option(HONE_BUILD_DROP_INS "Build the stand-ins for CLBlast and for BLAS" ${is_top_project})
 option(HONE_BUILD_EXAMPLES "Build the examples" ${is_top_project})
 option(HONE_INSTALL "Make rules to install what is built" ${is_top_project})

@@ -113,15 +113,24 @@ ensure_device() {
   has_device || die "There is still no OpenCL device${OCL_ICD_VENDORS:+ with OCL_ICD_VENDORS=$OCL_ICD_VENDORS}."
 }
 
-# build_hone [CMAKE_OPTION]...: builds $targets in $build, quietly unless it fails.
+# quietly COMMAND...: shows what it printed only if it fails, and then stops the script.
+quietly() {
+  "$@" >"$probes/log" 2>&1 && return
+  cat "$probes/log" >&2
+  die "This failed: $*"
+}
+
+# build_hone [CMAKE_OPTION]...: builds $targets in $build.
 build_hone() {
   say "Building in $build"
-  if ! { cmake -S "$root" -B "$build" "$@" &&
-    cmake --build "$build" --parallel "$cores" --target "${targets[@]}"; } \
-    >"$probes/build.log" 2>&1; then
-    cat "$probes/build.log" >&2
-    die "The build failed."
-  fi
+  quietly cmake -S "$root" -B "$build" "$@"
+  quietly cmake --build "$build" --parallel "$cores" --target "${targets[@]}"
+}
+
+# tidy [OPTION]...: runs clang-tidy on the files that standard input names, each ending in a zero.
+tidy() {
+  xargs -0 --max-args=1 --max-procs="$cores" clang-tidy -p "$build" --quiet "$@" 2>&1 |
+    sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 
 # Installs what building and running the tests takes.

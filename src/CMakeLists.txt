@@ -24,9 +24,9 @@ add_custom_command(
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.c")
 add_library(hone_objects OBJECT ${sources} "${generated}/kernel_sources.c"
                                "${generated}/shipped_files.c")
-target_compile_definitions(hone_objects PRIVATE HONE_BUILDING)
 target_include_directories(hone_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" . "${generated}")
-target_link_libraries(hone_objects PUBLIC OpenCL::OpenCL Threads::Threads m)
+target_link_libraries(hone_objects PUBLIC OpenCL::OpenCL ${system_libraries})
+hone_shorten_calls(hone_objects)
 
 # The command line and the tests reach below the public API, so they link this archive.
 add_library(hone_internal STATIC EXCLUDE_FROM_ALL)
@@ -38,14 +38,31 @@ foreach(library hone hone_static)
   add_library(Hone::${library} ALIAS ${library})
   target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                                "$<INSTALL_INTERFACE:include>")
-  target_link_libraries(${library} PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads m)
+  target_link_libraries(${library} PUBLIC OpenCL::OpenCL PRIVATE ${system_libraries})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME hone
                                               LIBRARY_OUTPUT_DIRECTORY "${library_folder}"
                                               ARCHIVE_OUTPUT_DIRECTORY "${library_folder}")
 endforeach()
 set_target_properties(hone PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+if(WIN32)
+  # Exports that were marked in the code would also leave a program that links the static library.
+  file(GLOB headers "${PROJECT_SOURCE_DIR}/include/*.h")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  set(exports EXPORTS)
+  foreach(header IN LISTS headers)
+    file(READ "${header}" text)
+    string(REGEX MATCHALL "\nHONE_API [^(]*" declarations "${text}")
+    list(TRANSFORM declarations REPLACE ".*[ *\n]" "")
+    list(APPEND exports ${declarations})
+  endforeach()
+  list(JOIN exports "\n" exports)
+  file(GENERATE OUTPUT "${generated}/hone.def" CONTENT "${exports}\n")
+  target_sources(hone PRIVATE "${generated}/hone.def")
+  set_target_properties(hone PROPERTIES PREFIX "")
+  set_target_properties(hone_static PROPERTIES PREFIX lib) # hone.lib is the DLL's
+elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  target_link_options(hone PRIVATE LINKER:-Bsymbolic-functions)
   add_custom_command(
     TARGET hone_static POST_BUILD
     COMMAND "${CMAKE_COMMAND}" "-DARCHIVE=$<TARGET_FILE:hone_static>" "-DLINKER=${CMAKE_LINKER}"

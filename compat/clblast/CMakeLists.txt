@@ -1,10 +1,13 @@
 # Stands in for CLBlast. It lies in a folder of its own, so that no program loads it unasked.
-add_library(hone_clblast SHARED cache.c call.c entry_points.c parameters.c registry.c status.c)
+add_library(hone_clblast SHARED cache.c call.c entry_points.c parameters.c registry.c status.c
+                                "${PROJECT_SOURCE_DIR}/src/base/system/mutex.c")
+target_include_directories(hone_clblast PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(hone_clblast PRIVATE HONE_BUILDING_CLBLAST)
 target_include_directories(hone_clblast INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/..>"
                                                   "$<INSTALL_INTERFACE:include/hone>")
 target_link_libraries(hone_clblast PUBLIC OpenCL::OpenCL
-                                   PRIVATE "$<BUILD_INTERFACE:hone>" Threads::Threads)
+                                   PRIVATE "$<BUILD_INTERFACE:hone>" ${system_libraries})
+hone_shorten_calls(hone_clblast)
 
 set(headers clblast_c.h clblast_half.h)
 if(CMAKE_CXX_COMPILER_LOADED)
@@ -14,19 +17,22 @@ else()
   message(STATUS "No C++ compiler: libclblast will have CLBlast's C interface alone")
 endif()
 
-if(APPLE)
-  set(parent_folder "@loader_path/..")
+set_target_properties(
+  hone_clblast PROPERTIES OUTPUT_NAME clblast SOVERSION 1 EXPORT_NAME clblast
+                          BUILD_WITH_INSTALL_RPATH ON
+                          LIBRARY_OUTPUT_DIRECTORY "${library_folder}/hone"
+                          RUNTIME_OUTPUT_DIRECTORY "${library_folder}/hone")
+if(WIN32)
+  set_target_properties(hone_clblast PROPERTIES PREFIX "")
+elseif(APPLE)
+  set_target_properties(hone_clblast PROPERTIES INSTALL_RPATH "@loader_path/..")
 else()
-  set(parent_folder "$ORIGIN/..")
+  set_target_properties(hone_clblast PROPERTIES INSTALL_RPATH "$ORIGIN/..")
   # Unloading would lose the registry, and with it the contexts that its handles retain.
-  target_link_options(hone_clblast PRIVATE "LINKER:-z,nodelete")
+  target_link_options(hone_clblast PRIVATE "LINKER:-z,nodelete" LINKER:-Bsymbolic-functions)
   target_link_options(hone_clblast PRIVATE
                       "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 endif()
-set_target_properties(
-  hone_clblast PROPERTIES OUTPUT_NAME clblast SOVERSION 1 INSTALL_RPATH "${parent_folder}"
-                          BUILD_WITH_INSTALL_RPATH ON EXPORT_NAME clblast
-                          LIBRARY_OUTPUT_DIRECTORY "${library_folder}/hone")
 
 if(NOT HONE_INSTALL)
   return()

@@ -2,10 +2,11 @@
 // matrix units. So they are checked and kept, and steer nothing.
 #include "parameters.h"
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/system/mutex.h"
 
 // clang-format off
 #define DIRECT_GEMM {{"KWID", 1}, {"MDIMAD", 8}, {"MDIMCD", 8}, {"NDIMBD", 8}, {"NDIMCD", 8},      \
@@ -42,7 +43,7 @@ typedef struct override {
 } override;
 
 // They last as long as the process: clearing the cache keeps them, as in CLBlast.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static hn_mutex lock = HN_MUTEX_INITIALIZER;
 static override *overrides;
 
 static const kernel_parameters *defaults_of(const char *kernel_name) {
@@ -84,7 +85,7 @@ static bool assign(kernel_parameters *parameters, size_t count, const char *cons
 
 static CLBlastStatusCode keep(cl_device_id device, CLBlastPrecision precision,
                               const kernel_parameters *parameters) {
-  pthread_mutex_lock(&lock);
+  hn_lock(&lock);
   override *kept = find_override(device, parameters->kernel, precision);
   if (!kept && (kept = malloc(sizeof *kept))) {
     *kept = (override){.device = device, .precision = precision, .next = overrides};
@@ -92,7 +93,7 @@ static CLBlastStatusCode keep(cl_device_id device, CLBlastPrecision precision,
   }
   if (kept)
     kept->parameters = *parameters;
-  pthread_mutex_unlock(&lock);
+  hn_unlock(&lock);
   return kept ? CLBlastSuccess : CLBlastOpenCLOutOfHostMemory;
 }
 
@@ -116,9 +117,9 @@ CLBlastStatusCode parameters_retrieve(cl_device_id device, const char *kernel_na
   const kernel_parameters *known = defaults_of(kernel_name);
   if (!known)
     return CLBlastDatabaseError;
-  pthread_mutex_lock(&lock);
+  hn_lock(&lock);
   const override *kept = find_override(device, kernel_name, precision);
   *found = kept ? kept->parameters : *known;
-  pthread_mutex_unlock(&lock);
+  hn_unlock(&lock);
   return CLBlastSuccess;
 }

@@ -1,10 +1,11 @@
 // Nothing here runs at exit, where drivers may already be gone.
 #include "registry.h"
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/system/mutex.h"
 
 // A handle retains its queue, so no other queue can take the address of one that is listed.
 typedef struct entry {
@@ -13,10 +14,10 @@ typedef struct entry {
 } entry;
 
 static struct {
-  pthread_mutex_t lock;
+  hn_mutex lock;
   entry entries[REGISTRY_CAPACITY]; // the most recently used first
   int count;
-} registry = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} registry = {.lock = HN_MUTEX_INITIALIZER};
 
 void registry_give_back(shared_handle *shared) {
   if (atomic_fetch_sub(&shared->holders, 1) > 1)
@@ -100,7 +101,7 @@ static hone_status borrow_new(cl_command_queue queue, shared_handle **shared) {
 
   shared_handle *evicted[REGISTRY_CAPACITY];
   int evicted_count = 0;
-  pthread_mutex_lock(&registry.lock);
+  hn_lock(&registry.lock);
   if (borrow_listed(queue, shared)) {
     evicted[evicted_count++] = made; // another thread got there first
   } else {
@@ -108,26 +109,26 @@ static hone_status borrow_new(cl_command_queue queue, shared_handle **shared) {
     put_first((entry){queue, made}, registry.count++);
     borrow_listed(queue, shared);
   }
-  pthread_mutex_unlock(&registry.lock);
+  hn_unlock(&registry.lock);
   for (int i = 0; i < evicted_count; i++)
     registry_give_back(evicted[i]);
   return HONE_SUCCESS;
 }
 
 hone_status registry_borrow(cl_command_queue queue, shared_handle **shared) {
-  pthread_mutex_lock(&registry.lock);
+  hn_lock(&registry.lock);
   const bool listed = borrow_listed(queue, shared);
-  pthread_mutex_unlock(&registry.lock);
+  hn_unlock(&registry.lock);
   return listed ? HONE_SUCCESS : borrow_new(queue, shared);
 }
 
 void registry_clear(void) {
   entry cleared[REGISTRY_CAPACITY];
-  pthread_mutex_lock(&registry.lock);
+  hn_lock(&registry.lock);
   const int count = registry.count;
   memcpy(cleared, registry.entries, sizeof cleared);
   registry.count = 0;
-  pthread_mutex_unlock(&registry.lock);
+  hn_unlock(&registry.lock);
   for (int i = 0; i < count; i++)
     registry_give_back(cleared[i].shared);
 }

@@ -1,20 +1,22 @@
-// Everything that the library needs from the operating system.
+// Everything that the library needs from the operating system. The code for each system is in
+// system/. Paths and variables are UTF-8 on Windows too, where "/" also parts names.
 #ifndef HONE_BASE_SYSTEM_H
 #define HONE_BASE_SYSTEM_H
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/system/mutex.h"
 #include "hone.h"
 
-typedef pthread_mutex_t hn_mutex;
-#define HN_MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
-
-void hn_mutex_init(hn_mutex *mutex);
-void hn_mutex_destroy(hn_mutex *mutex);
-void hn_lock(hn_mutex *mutex);
-void hn_unlock(hn_mutex *mutex);
+// An open file, and the variable that leads to the user's folders.
+#ifdef _WIN32
+typedef void *hn_file;
+#define HN_HOME_VARIABLE "LOCALAPPDATA"
+#else
+typedef int hn_file;
+#define HN_HOME_VARIABLE "HOME"
+#endif
 
 // Seconds on a clock that never goes back.
 double hn_now(void);
@@ -56,7 +58,7 @@ hone_status hn_each_file(const char *folder, const char *suffix,
 
 // A lock between threads and processes alike, which ends with its holder. The file is made if need
 // be, and stays.
-typedef int hn_file_lock;
+typedef hn_file hn_file_lock;
 hone_status hn_lock_file(const char *path, hn_file_lock *lock);
 void hn_unlock_file(hn_file_lock lock);
 

@@ -64,7 +64,8 @@ unsigned char *hn_disk_cache_load(hn_cache_key key, size_t *size) {
 bool hn_disk_cache_prepare(void) {
   char path[HN_PATH_BYTES];
   if (!hn_user_folder(HN_CACHE_FOLDER, path))
-    hn_log(HN_LOG_INFO, "compiled kernels are not kept: neither XDG_CACHE_HOME nor HOME is set");
+    hn_log(HN_LOG_INFO,
+           "compiled kernels are not kept: neither XDG_CACHE_HOME nor " HN_HOME_VARIABLE " is set");
   else if (hn_make_folder(path) != HONE_SUCCESS)
     hn_log(HN_LOG_INFO, "compiled kernels are not kept: %s", hone_error_message());
   else if (!hn_is_private(path))

@@ -8,7 +8,8 @@
 hone_status hn_store_user_folder(char folder[HN_PATH_BYTES]) {
   if (!hn_user_folder(HN_DATA_FOLDER, folder))
     return hn_fail(HONE_FILE_ERROR, NULL,
-                   "tuning results have no folder: set XDG_DATA_HOME or HOME to an absolute path");
+                   "tuning results have no folder: set XDG_DATA_HOME or " HN_HOME_VARIABLE
+                   " to an absolute path");
   return HONE_SUCCESS;
 }
 

@@ -1,5 +1,7 @@
+// POSIX: the terminal, special files, memory and libraries.
 #include "system.h"
 
+#ifndef _WIN32
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +10,8 @@
 #include <unistd.h>
 
 enum { USUAL_COLUMNS = 80 };
+
+void cli_prepare_streams(void) {}
 
 bool cli_is_terminal(FILE *stream) {
   const char *terminal = getenv("TERM");
@@ -26,6 +30,14 @@ bool cli_is_special_file(const char *path) {
   return lstat(path, &facts) == 0 && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode);
 }
 
+void *cli_allocate_aligned(size_t alignment, size_t size) {
+  return aligned_alloc(alignment, size);
+}
+
+void cli_free_aligned(void *memory) {
+  free(memory);
+}
+
 void *cli_library_open(const char *name) {
   return dlopen(name, RTLD_NOW | RTLD_LOCAL);
 }
@@ -38,3 +50,5 @@ cli_function cli_library_function(void *library, const char *name) {
   } symbol = {dlsym(library, name)};
   return symbol.function;
 }
+
+#endif

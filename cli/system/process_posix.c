@@ -1,30 +1,29 @@
-// NOLINTNEXTLINE(bugprone-reserved-identifier): for flock and sched_getaffinity
+// POSIX: a worker's channel is a socket, and it leads a process group that is killed as one.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): for sched_getaffinity
 #define _GNU_SOURCE
 #include "process.h"
 
-#include <dirent.h>
+#ifndef _WIN32
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <math.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
+#include "base/error.h"
 #include "base/integer.h"
-#include "base/text.h"
-
-static const char folder_prefix[] = "hone-tune-";
 
 static atomic_llong interrupted_at; // milliseconds; 0 until then
 
@@ -71,77 +70,18 @@ void cli_set_variable(const char *name, const char *value) {
     unsetenv(name);
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
-  (void)facts, (void)kind, (void)walk;
-  remove(path);
-  return 0;
+static const char *this_program(void) {
+#ifdef __APPLE__
+  static char path[HN_PATH_BYTES];
+  _NSGetExecutablePath(path, &(uint32_t){sizeof path});
+  return path;
+#else
+  return "/proc/self/exe";
+#endif
 }
 
-// False if a live run holds the folder.
-static bool lock_folder(cli_folder *folder) {
-  folder->lock = open(folder->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-  if (folder->lock >= 0 && flock(folder->lock, LOCK_EX | LOCK_NB) != 0) {
-    close(folder->lock);
-    folder->lock = -1;
-  }
-  return folder->lock >= 0;
-}
-
-void cli_folder_remove(cli_folder *folder) {
-  nftw(folder->path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-  if (folder->lock >= 0)
-    close(folder->lock);
-}
-
-static void remove_stale_folders(const char *parent) {
-  DIR *listing = opendir(parent);
-  if (!listing)
-    return;
-  for (const struct dirent *entry; (entry = readdir(listing));) {
-    cli_folder stale = {.path = ""};
-    if (strncmp(entry->d_name, folder_prefix, strlen(folder_prefix)) == 0 &&
-        strlen(entry->d_name) == strlen(folder_prefix) + strlen("XXXXXX") &&
-        hn_append(stale.path, sizeof stale.path, "%s/%s", parent, entry->d_name) &&
-        hn_is_private(stale.path) && lock_folder(&stale))
-      cli_folder_remove(&stale);
-  }
-  closedir(listing);
-}
-
-static bool make_folder_in(const char *parent, cli_folder *folder) {
-  // The parent's lock keeps another run from finding the new folder before it is locked.
-  const int turn = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (turn < 0)
-    return false;
-  if (hn_is_private(parent))
-    flock(turn, LOCK_EX);
-  remove_stale_folders(parent);
-  folder->path[0] = '\0';
-  const bool made =
-      hn_append(folder->path, sizeof folder->path, "%s/%sXXXXXX", parent, folder_prefix) &&
-      mkdtemp(folder->path);
-  if (made)
-    lock_folder(folder);
-  close(turn);
-  return made;
-}
-
-// The cache folder comes first: /tmp is often small, or forbids running code, which PoCL must.
-hone_status cli_folder_make(cli_folder *folder) {
-  char cache[HN_PATH_BYTES];
-  if (hn_user_folder(HN_CACHE_FOLDER, cache) && hn_make_folder(cache) == HONE_SUCCESS &&
-      make_folder_in(cache, folder))
-    return HONE_SUCCESS;
-  const char *temporary = getenv("TMPDIR");
-  if (!temporary || temporary[0] != '/')
-    temporary = "/tmp";
-  if (make_folder_in(temporary, folder))
-    return HONE_SUCCESS;
-  return hn_fail(HONE_FILE_ERROR, NULL, "cannot make a folder in %s: %s", temporary,
-                 strerror(errno));
-}
-
-static _Noreturn void become_child(int channel, const char *const *arguments, bool quiet) {
+static _Noreturn void become_child(const char *program, int channel, const char *const *arguments,
+                                   bool quiet) {
   setpgid(0, 0); // out of reach of the terminal's Ctrl-C, which would look like a crash
   signal(SIGTTOU, SIG_IGN);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
@@ -150,7 +90,7 @@ static _Noreturn void become_child(int channel, const char *const *arguments, bo
   if (quiet)
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  execv("/proc/self/exe", (char *const *)arguments);
+  execv(program, (char *const *)arguments);
   execvp(arguments[0], (char *const *)arguments);
   _exit(EXIT_FAILURE);
 }
@@ -161,9 +101,10 @@ hone_status cli_child_start(cli_child *child, const char *const *arguments, bool
     return hn_fail(HONE_OUT_OF_MEMORY, NULL, "cannot reach a worker: %s", strerror(errno));
   fcntl(ends[0], F_SETFD, FD_CLOEXEC);
   fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+  const char *program = this_program();
   const pid_t id = fork();
   if (id == 0)
-    become_child(ends[1], arguments, quiet);
+    become_child(program, ends[1], arguments, quiet);
   const int reason = errno;
   close(ends[1]);
   if (id < 0) {
@@ -206,9 +147,11 @@ void cli_await_children(const cli_child *const *children, int count, double seco
     ready[i] = watched[i].revents != 0;
 }
 
+// On macOS, poll reports no hang-up unless it also waits for input. There a new parent tells.
 static void *await_hang_up(void *unused) {
+  const pid_t parent = getppid();
   struct pollfd channel = {.fd = STDIN_FILENO};
-  while (poll(&channel, 1, -1) <= 0) {
+  while (poll(&channel, 1, 500) <= 0 && getppid() == parent) {
   }
   kill(-getpid(), SIGKILL); // with any compiler that the driver has started
   _exit(EXIT_FAILURE);
@@ -242,3 +185,5 @@ bool cli_receive(int channel, void *message, size_t size) {
   }
   return true;
 }
+
+#endif

@@ -1,0 +1,83 @@
+// Windows: the console, special files, memory and libraries.
+#include "system.h"
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <wchar.h>
+
+#include "base/system/windows_api.h"
+
+static UINT former_code_page;
+
+static void restore_code_page(void) {
+  fflush(NULL);
+  SetConsoleOutputCP(former_code_page);
+}
+
+// hone.manifest does the same for arguments, the environment and fopen.
+void cli_prepare_streams(void) {
+  _setmode(_fileno(stdout), _O_BINARY);
+  former_code_page = GetConsoleOutputCP();
+  if (former_code_page && SetConsoleOutputCP(CP_UTF8))
+    atexit(restore_code_page);
+}
+
+bool cli_is_terminal(FILE *stream) {
+  HANDLE console = GetStdHandle(stream == stdout ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
+  DWORD mode = 0;
+  return GetConsoleMode(console, &mode) &&
+         SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+int cli_terminal_columns(void) {
+  CONSOLE_SCREEN_BUFFER_INFO screen;
+  if (!cli_is_terminal(stderr) ||
+      !GetConsoleScreenBufferInfo(GetStdHandle(STD_ERROR_HANDLE), &screen))
+    return 0;
+  return screen.srWindow.Right - screen.srWindow.Left + 1;
+}
+
+bool cli_is_special_file(const char *path) {
+  static const wchar_t devices[] = L"\\\\.\\"; // where NUL, CON and pipes lie
+  hn_wide wide;
+  if (hn_widen_path(path, &wide) && wcsncmp(wide.text, devices, wcslen(devices)) == 0)
+    return true;
+  const DWORD attributes = hn_attributes(path);
+  return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT) &&
+         !(attributes & FILE_ATTRIBUTE_DIRECTORY);
+}
+
+void *cli_allocate_aligned(size_t alignment, size_t size) {
+  return _aligned_malloc(size, alignment);
+}
+
+void cli_free_aligned(void *memory) {
+  _aligned_free(memory);
+}
+
+void *cli_library_open(const char *name) {
+  hn_wide wide;
+  SetDllDirectoryW(L""); // whoever can write to the working folder must not supply code
+  return hn_widen(name, &wide) ? LoadLibraryW(wide.text) : NULL;
+}
+
+cli_function cli_library_function(void *library, const char *name) {
+  FARPROC function = GetProcAddress(library, name);
+  // Unlike dlsym, that looks in no other library. The image in memory lists those that it imports.
+  const char *image = library;
+  const IMAGE_NT_HEADERS *headers =
+      (const IMAGE_NT_HEADERS *)(image + ((const IMAGE_DOS_HEADER *)image)->e_lfanew);
+  const DWORD imports =
+      headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
+  for (const IMAGE_IMPORT_DESCRIPTOR *import = (const IMAGE_IMPORT_DESCRIPTOR *)(image + imports);
+       !function && imports && import->Name; import++) {
+    HMODULE imported = GetModuleHandleA(image + import->Name);
+    function = imported ? GetProcAddress(imported, name) : NULL;
+  }
+  return (cli_function)function;
+}
+
+#endif
