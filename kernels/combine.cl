@@ -1,36 +1,51 @@
 // C = activation(alpha (the sum of `splits` partial results) + beta C + bias), in a fixed order.
-// `helpers` threads, a power of two, share each element.
+// A strip is WORK neighbouring elements of a row. `helpers` threads, a power of two, share each.
 #include "common/epilogue.cl"
 
-KERNEL combine(long m, long n, long elements, uint splits, uint helpers, number alpha, number beta,
+// Past the last column, that one is read again.
+INLINE void add_strip(memory from, long col_stride, int cols, number sums[WORK]) {
+  UNROLL
+  for (int w = 0; w < WORK; w++)
+    sums[w] += load(COMPUTE, from + min(w, cols - 1) * col_stride);
+}
+
+KERNEL combine(long m, long n, long strips, uint splits, uint helpers, number alpha, number beta,
                OPERAND(partial), OPERAND(c) BIAS_PARAMETER) {
-  local number sums[GROUP_SIZE];
+  local number shared[WORK][GROUP_SIZE];
   if (is_spare_group())
     return;
   const uint width = GROUP_SIZE / helpers;
   const uint helper = thread_index() / width;
-  const long index = (long)group_index() * width + thread_index() % width;
-  const long batch = index / (m * n);
-  const long j = index % (m * n) / m;
-  const long i = index % (m * n) % m;
+  const long strip = (long)group_index() * width + thread_index() % width;
+  const long strips_each = m * CEIL_DIV(n, WORK);
+  const long batch = strip / strips_each;
+  const long j = strip % strips_each / m * WORK;
+  const long i = strip % strips_each % m;
+  const int cols = min(n - j, (long)WORK);
   const matrix c = open_matrix(c_data, C_TYPE, c_layout, batch);
-  const bool wanted = index < elements && is_stored(&c, i, j);
+  const bool wanted = strip < strips && !is_empty_block(&c, i, j, 1, cols);
 
-  number sum = ZERO;
+  number sums[WORK] = {0};
   if (wanted) {
     const matrix first = open_matrix(partial_data, COMPUTE, partial_layout, batch * splits);
     memory from = dense_address(&first, i, j);
     const long stride = partial_layout.batch_stride * sizeof(number);
     UNROLL_BY_4
     for (uint split = helper; split < splits; split += helpers)
-      sum += load(COMPUTE, from + split * stride);
+      add_strip(from + split * stride, partial_layout.col_stride * sizeof(number), cols, sums);
   }
-  sums[thread_index()] = sum;
+  UNROLL
+  for (int w = 0; w < WORK; w++)
+    shared[w][thread_index()] = sums[w];
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (wanted && helper == 0) {
+
+  const matrix bias = OPEN_BIAS(batch, c);
+  for (int w = helper; wanted && w < cols; w += helpers) {
+    const local number *shares = &shared[w][thread_index() % width];
+    number sum = shares[0];
     for (uint other = 1; other < helpers; other++)
-      sum += sums[other * width + thread_index()];
-    const matrix bias = OPEN_BIAS(batch, c);
-    finish_element(&c, &bias, i, j, scale(alpha, sum), beta);
+      sum += shares[other * width];
+    if (is_stored(&c, i, j + w))
+      finish_element(&c, &bias, i, j + w, scale(alpha, sum), beta);
   }
 }

@@ -47,6 +47,8 @@ hone_status hn_choose_solver(hn_plan *plan, const hn_problem *problem, const hn_
 hone_status hn_emit(hn_plan *plan, const hn_variant *variant, int64_t groups,
                     const hn_argument *arguments, int argument_count);
 
+enum { HN_COLUMN_ALIGNMENT = 8 }; // elements
+
 // A batch of dense matrices in scratch memory. If `aligned`, every column suits vector loads.
 hn_operand hn_scratch(hn_plan *plan, hone_type type, int64_t rows, int64_t cols, int64_t batch,
                       bool aligned);

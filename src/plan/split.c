@@ -2,8 +2,17 @@
 
 #include "plan/emit.h"
 
+enum { STRIP_LENGTH = 8 };
+
+// Partial sums are written faster to aligned columns. Short ones would be mostly gaps.
+static bool aligns_pieces(const hn_operand *c) {
+  return c->cols > 1 && c->rows >= 64;
+}
+
 int64_t hn_most_pieces(const hn_plan *plan, const hn_problem *problem) {
-  const int64_t elements = hn_product(hn_product(problem->c.rows, problem->c.cols), problem->batch);
+  const hn_operand *c = &problem->c;
+  const int64_t rows = hn_round_up(c->rows, aligns_pieces(c) ? HN_COLUMN_ALIGNMENT : 1);
+  const int64_t elements = hn_product(hn_product(rows, c->cols), problem->batch);
   return hn_max(1, hn_scratch_room(plan) / hn_size(problem->compute) / elements);
 }
 
@@ -27,8 +36,8 @@ void hn_split_into(hn_plan *plan, const hn_problem *problem, int64_t count, hn_s
   if (split->count == 1)
     return;
   const int64_t partials = problem->batch * split->count;
-  split->pass.c =
-      hn_structured_like(hn_scratch(plan, problem->compute, c->rows, c->cols, partials, false), c);
+  split->pass.c = hn_structured_like(
+      hn_scratch(plan, problem->compute, c->rows, c->cols, partials, aligns_pieces(c)), c);
   split->pass.c.at.hermitian = false; // a diagonal is real only after the product with alpha
   split->pass.alpha = HN_ONE;
   split->pass.beta = HN_ZERO;
@@ -40,27 +49,31 @@ static hone_status add_combine(hn_plan *plan, const hn_problem *problem, const v
                                int group_size) {
   const hn_split *split = detail;
   const hn_operand *c = &problem->c;
-  const int64_t elements = c->rows * c->cols * problem->batch;
-  // Threads share an element while that keeps more of the device busy.
-  const int64_t threads = (int64_t)plan->device->compute_units * group_size * 16;
+  const int64_t threads = (int64_t)plan->device->compute_units * group_size * 16; // that fill it
+  // With an element a thread, a large result would take longer to start than to add.
+  const bool is_large = c->rows * c->cols * problem->batch > threads && c->cols >= STRIP_LENGTH;
+  const int work = is_large ? STRIP_LENGTH : 1;
+  const int64_t strips = c->rows * hn_ceil_div(c->cols, work) * problem->batch;
+  // Threads share a strip while that keeps more of the device busy.
   int helpers = 1;
-  while (helpers < group_size && helpers * 4 < split->count && elements * helpers < threads)
+  while (helpers < group_size && helpers * 4 < split->count && strips * helpers < threads)
     helpers *= 2;
 
   hn_variant variant;
   hn_variant_init(&variant, &hn_combine_source, problem->compute, group_size);
   hn_define(&variant, "c_type", (int)c->type);
+  hn_define(&variant, "work", work);
   hn_define_epilogue(&variant, problem);
   const hn_argument arguments[] = {HN_LONG(c->rows),
                                    HN_LONG(c->cols),
-                                   HN_LONG(elements),
+                                   HN_LONG(strips),
                                    HN_UINT(split->count),
                                    HN_UINT(helpers),
                                    HN_NUMBER(problem->compute, problem->alpha),
                                    HN_NUMBER(problem->compute, problem->beta),
                                    HN_OPERAND(split->pass.c),
                                    HN_OPERAND(*c)};
-  return hn_emit_with_extras(plan, problem, &variant, hn_ceil_div(elements, group_size / helpers),
+  return hn_emit_with_extras(plan, problem, &variant, hn_ceil_div(strips, group_size / helpers),
                              arguments, HN_COUNT(arguments));
 }
 
