@@ -79,7 +79,8 @@ static hn_class classify_gemm(const hn_shape *shape, hn_device_kind kind) {
 
   const int64_t small = kind == HN_CPU ? 192 : 640;
   const int64_t medium = kind == HN_CPU ? 768 : 2560;
-  if (results <= small * small && shape->k >= 2048 && shape->k / 4 >= longer)
+  const int64_t deep = kind == HN_CPU ? 192 : 256;
+  if (results <= deep * deep && shape->k >= 2048 && shape->k / 4 >= longer)
     return HN_DEEP;
   // With enough work a GPU does better with large tiles, and K split among them.
   if (results <= small * small && (!on_gpu || hn_product(results, shape->k) <= 100000000))

@@ -3,29 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-// Fitted to an H100's times for 370 random shapes, with every tile and split. On those, the model's
-// choice is within 7% of the best as a geometric mean.
-static const double byte_time = 13;          // picoseconds for a work-group to load one
-static const double overhead_bytes = 300;    // of K, that starting and ending a tile is worth
-static const double company = 2600;          // elements of C that a compute unit wants in hand
-static const double combining_time = 3.9e6;  // for the second launch
-static const double partial_byte_time = 0.3; // over the whole device
-static const double memory_byte_time = 0.35; // likewise
+static const double memory_byte_time = 0.35; // picoseconds, over the whole device
 
 // Another tile is another kernel to compile, and one that was not tuned.
-static const double gain_for_tile = 1.08;
+static const double gain_for_tile = 1.05;
 static const double gain_for_split = 1.02;
 
 // With less to do, a product takes no longer than its launch.
 enum { LEAST_WORK = 1 << 22 };
-
-// Of a real multiply-add, in picoseconds on one compute unit.
-static double product_time(hone_type precision, int planes) {
-  const double half = 0.33;
-  if (planes > 1)
-    return 6 * half;
-  return hn_is_on_fp64(precision) ? 10 * half : half * hn_size(precision) / 2;
-}
 
 typedef struct estimate {
   const hn_device *device;
@@ -35,31 +20,36 @@ typedef struct estimate {
   double reading; // the time to bring A and B from memory
 } estimate;
 
+// Of one term of every sum of a tile.
+static double step_time(const hn_costs *costs, hone_type precision, int tile_m, int tile_n) {
+  const double products = costs->product_time * tile_m * tile_n;
+  const double loads = costs->byte_time * hn_size(precision) * (tile_m + tile_n);
+  // A little over the longer of the two, if they overlap.
+  return costs->overlaps ? sqrt(hypot(products * products, loads * loads)) : products + loads;
+}
+
 // The time of the busiest compute unit, mostly hiding that of memory or hidden by it, and then of
 // adding the pieces up.
 static double time_of(const estimate *e, int tile_m, int tile_n, hn_sums sums, int64_t pieces) {
   const hn_problem *problem = e->problem;
-  const double size = hn_size(e->precision);
+  const hn_costs *costs = &e->fitting->costs;
   const double area = (double)tile_m * tile_n;
   // A triangle's tiles are half as deep on average, but the deepest must end too.
   const double depth = hn_form_of_a(problem) == HN_FORM_TRIANGULAR ? 0.5 : 1;
   const double groups = (double)sums.groups * (double)(problem->batch * pieces) * depth;
   const double turns = ceil(groups / e->device->compute_units);
-  const double idle = e->fitting->needs_company ? company / area : 0;
-  const double step = product_time(e->precision, e->fitting->planes) * area *
-                          (hn_is_complex(e->precision) ? 4 : 1) +
-                      byte_time * size * (tile_m + tile_n);
   // Where fp64 sums take half of a compute unit's registers, no other work-group fits in to work
   // while this one starts and ends.
-  const bool is_alone = e->fitting->needs_company && hn_is_on_fp64(e->precision) &&
+  const bool is_alone = costs->company > 0 && hn_is_on_fp64(e->precision) &&
                         area * (hn_is_complex(e->precision) ? 2 : 1) >= 128 * 128;
-  const double steps =
-      (double)sums.terms / (double)pieces + overhead_bytes * (is_alone ? 4 : 1) / size;
+  const double steps = (double)sums.terms / (double)pieces +
+                       costs->overhead_bytes * (is_alone ? 4 : 1) / hn_size(e->precision);
   const double partial_bytes = (double)problem->c.rows * (double)problem->c.cols *
                                (double)(problem->batch * pieces) * hn_size(problem->compute);
-  const double computing = sqrt(turns * turns + idle) * step * steps;
+  const double computing = sqrt(turns * turns + costs->company / area) *
+                           step_time(costs, e->precision, tile_m, tile_n) * steps;
   return fmax(computing, e->reading) + 0.2 * fmin(computing, e->reading) +
-         (pieces > 1 ? combining_time + partial_byte_time * partial_bytes : 0);
+         (pieces > 1 ? costs->combining_time + costs->partial_byte_time * partial_bytes : 0);
 }
 
 // The least time with this tile, and the `fill` that gives it.

@@ -5,13 +5,23 @@
 
 #include "plan/solvers/nvidia/job.h"
 
+// What a solver's work costs. Times are in picoseconds.
+typedef struct hn_costs {
+  double product_time;      // of a multiply-add on one compute unit
+  double byte_time;         // for a work-group to load one
+  bool overlaps;            // those two run side by side
+  double overhead_bytes;    // of K, that starting and ending a tile is worth
+  double company;           // elements of C that a compute unit wants in hand, to keep busy
+  double combining_time;    // for the second launch, if K is split
+  double partial_byte_time; // to store and add a byte of its pieces, over the whole device
+} hn_costs;
+
 typedef struct hn_fitting {
   const hn_space *space;
   int tile_m, tile_n, fill; // their places among the space's parameters
   int free_side;            // a tile's side may grow up to this; beyond it, it only shrinks
   int tile_k;
-  int planes;
-  bool needs_company; // a work-group that has a compute unit to itself cannot keep it busy
+  hn_costs costs;
   // Gives the other values what suits the tile's new sides.
   void (*retile)(int *values, hone_type precision);
 } hn_fitting;

@@ -42,8 +42,15 @@ static side side_b(const hn_problem *problem, const hn_intake *intake) {
   return side_of(problem, intake, hn_transpose(problem->b), NULL, intake->b_alignment);
 }
 
-bool hn_needs_repacking(const hn_problem *problem, const hn_intake *intake) {
-  return side_a(problem, intake).repacked || side_b(problem, intake).repacked;
+static int64_t repacked_elements(const hn_problem *problem, side operand) {
+  const hn_operand *lines = &operand.lines;
+  const int64_t matrices = lines->at.batch_stride ? problem->batch : 1;
+  return operand.repacked ? hn_product(hn_product(lines->rows, lines->cols), matrices) : 0;
+}
+
+int64_t hn_repacked_elements(const hn_problem *problem, const hn_intake *intake) {
+  return repacked_elements(problem, side_a(problem, intake)) +
+         repacked_elements(problem, side_b(problem, intake));
 }
 
 // Long rows start on lines of the cache.

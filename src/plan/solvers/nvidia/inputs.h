@@ -30,7 +30,8 @@ static inline bool hn_is_along_k(const hn_operand *lines) {
 // 0 if neither has neighbouring elements, or if a stride is more than the kernels can count.
 int hn_alignment(const hn_problem *problem, const hn_operand *operand);
 
-bool hn_needs_repacking(const hn_problem *problem, const hn_intake *intake);
+// How many elements of A and B cannot be taken as they are.
+int64_t hn_repacked_elements(const hn_problem *problem, const hn_intake *intake);
 
 // Calls intake->launch for each panel. Declines if not even a tile's lines fit in scratch memory.
 hone_status hn_take_in(hn_plan *plan, const hn_problem *problem, const hn_intake *intake);

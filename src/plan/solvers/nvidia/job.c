@@ -13,12 +13,12 @@ hn_sums hn_sums_of(const hn_problem *problem, int tile_m, int tile_n, int tile_k
   const int64_t tiles_m = hn_ceil_div(problem->c.rows, tile_m);
   const int64_t tiles = hn_product(tiles_m, hn_ceil_div(problem->c.cols, tile_n));
   const bool splits =
-      k >= 16L * tile_k && !problem->items && hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
+      k >= 16LL * tile_k && !problem->items && hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
   return (hn_sums){.groups = hn_is_general(&problem->c) ? tiles : (tiles + tiles_m) / 2,
                    .fill = splits ? fill : 0,
                    .terms = k,
                    .multiple = tile_k,
-                   .shortest = 4L * tile_k};
+                   .shortest = 4LL * tile_k};
 }
 
 static cl_uint matrices_of(const hn_problem *problem, const hn_operand *operand, int planes) {

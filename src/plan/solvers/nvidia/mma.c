@@ -193,6 +193,18 @@ static void retile(int *p, hone_type precision) {
   p[REGISTERS] = 0;
 }
 
+// Fitted to an H100's times for 370 random shapes, with every tile and split. On those, the model's
+// choice is within 7% of the best as a geometric mean.
+static hn_costs costs_of(hone_type precision) {
+  const double halves = hn_is_on_fp64(precision) ? 10 : hn_size(precision) / 2.0;
+  return (hn_costs){.product_time = 0.33 * halves * (hn_is_complex(precision) ? 4 : 1),
+                    .byte_time = 13,
+                    .overhead_bytes = 300,
+                    .company = 2600,
+                    .combining_time = 3.9e6,
+                    .partial_byte_time = 0.3};
+}
+
 static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
   const hone_type precision = hn_problem_shape(problem).type;
   const hn_fitting fitting = {.space = &hn_gemm_mma_solver.space,
@@ -201,8 +213,7 @@ static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
                               .fill = FILL,
                               .free_side = 64,
                               .tile_k = p[K_BYTES] / hn_size(precision),
-                              .planes = 1,
-                              .needs_company = true,
+                              .costs = costs_of(precision),
                               .retile = retile};
   return hn_fit_tiles(device, problem, &fitting, p);
 }

@@ -28,6 +28,7 @@ enum {
   MAPS_BYTES = 3 * 128,
   UNIT_BYTES = 228 << 10,        // a compute unit's local memory; each work-group takes 1 KB more
   LEAST_REPACKED_WORK = 1 << 29, // multiplications, which `mma` does in the time of two launches
+  LEAST_USES = 128,              // of each repacked element, for the same reason
   SHORTEST_SPLIT = 128           // a shorter sum would not be as accurate as fp32's
 };
 
@@ -88,13 +89,14 @@ static const char *objection(const int *p, const hn_device *device, hone_type pr
   return NULL;
 }
 
-// Where all tiles take equally long, as few work-groups as need no more rounds: the compute units
-// that stay idle leave power to the others.
-static int64_t group_count(const hn_job_launch *run, int most) {
+// Where tiles take equally long and each has a compute unit to itself, as few work-groups as need
+// no more rounds: the units that stay idle leave power to the others.
+static int64_t group_count(const hn_device *device, const hn_job_launch *run, int most) {
   const hn_problem *problem = run->inputs.problem;
   const int64_t tasks =
       hn_product(hn_product(run->job.tiles_m, run->job.tiles_n), run->job.results);
-  const bool is_even = hn_is_general(&problem->c) && hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
+  const bool is_even = most == device->compute_units && hn_is_general(&problem->c) &&
+                       hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
   return is_even ? hn_ceil_div(tasks, hn_ceil_div(tasks, most)) : hn_min(most, tasks);
 }
 
@@ -117,7 +119,7 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) 
   hn_define(&run.variant, "c_in_boxes", hn_result_alignment(&run) >= 16);
   hn_define(&run.variant, "c_boxes", c_boxes(p, precision, run.split.pass.c.type));
 
-  const int64_t groups = group_count(&run, most_groups);
+  const int64_t groups = group_count(plan->device, &run, most_groups);
   const hn_argument own[] = {HN_SCRATCH, HN_LONG(maps.at.offset), HN_UINT(groups)};
   return hn_finish_job(plan, &run, groups, own, HN_COUNT(own));
 }
@@ -140,7 +142,7 @@ static const char *reason_to_decline(const hn_problem *problem, hone_type precis
 // The copy engine can take 16 bytes, but rows that straddle lines of the cache slow a product by a
 // quarter to a half. So they too are repacked, if the other operand has enough lines to use them.
 static int least_alignment(int64_t uses, int64_t work) {
-  if (work < 32L * LEAST_REPACKED_WORK)
+  if (work < 32LL * LEAST_REPACKED_WORK)
     return 16;
   return uses >= 8192 ? 64 : uses >= 2048 ? 32 : 16;
 }
@@ -162,8 +164,9 @@ static hone_status plan_wgmma(hn_plan *plan, const hn_problem *problem, const in
                             .tile_n = p[TILE_N],
                             .values = p,
                             .launch = launch};
-  if (!plan->pinned && work < LEAST_REPACKED_WORK && hn_needs_repacking(problem, &intake))
-    return hn_fail(HONE_UNSUPPORTED, NULL, "repacking would take longer than so small a product");
+  const int64_t repacked = hn_repacked_elements(problem, &intake);
+  if (!plan->pinned && repacked > 0 && (work < LEAST_REPACKED_WORK || work / repacked < LEAST_USES))
+    return hn_fail(HONE_UNSUPPORTED, NULL, "so small or thin a product would not repay repacking");
   const hn_claim claim = {&hn_gemm_wgmma_solver.space, p, &hn_gemm_wgmma_source, local_bytes(p, 1),
                           group_size(p, precision)};
   HN_TRY(hn_require_proof(plan, problem, &claim));
@@ -177,6 +180,18 @@ static void retile(int *p, hone_type precision) {
   p[STAGES] = lines > 256 || (is_paired && lines > 128) ? 4 : 6;
 }
 
+// Fitted to an H200's times for 230 random shapes, with every tile and split. On those, the model's
+// choice is within 3% of the best as a geometric mean.
+static hn_costs costs_of(hone_type precision) {
+  const double halves = precision == HN_SPLIT ? 6 : hn_size(precision) / 2.0;
+  return (hn_costs){.product_time = 0.26 * halves,
+                    .byte_time = precision == HN_SPLIT ? 14 : 9.4, // three planes take half as much again
+                    .overlaps = true,
+                    .overhead_bytes = 450,
+                    .combining_time = 5.4e6,
+                    .partial_byte_time = 0.42};
+}
+
 static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
   const hone_type precision = hn_problem_shape(problem).type;
   const hn_fitting fitting = {.space = &hn_gemm_wgmma_solver.space,
@@ -185,7 +200,7 @@ static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
                               .fill = FILL,
                               .free_side = 256,
                               .tile_k = ROW_BYTES / hn_size(input_of(precision)),
-                              .planes = planes_of(precision),
+                              .costs = costs_of(precision),
                               .retile = retile};
   return hn_fit_tiles(device, problem, &fitting, p);
 }
