@@ -58,10 +58,13 @@ StatusCode RetrieveParameters(cl_device_id device, const std::string &kernel_nam
 static StatusCode retrieve_tuned(const cl_command_queue *queue, Precision precision,
                                  std::initializer_list<const char *> kernel_names,
                                  Parameters &parameters) {
-  cl_device_id device = nullptr;
-  if (!queue || !*queue ||
-      clGetCommandQueueInfo(*queue, CL_QUEUE_DEVICE, sizeof device, &device, nullptr) != CL_SUCCESS)
+  if (!queue || !*queue)
     return StatusCode::kInvalidCommandQueue;
+  cl_device_id device = nullptr;
+  const cl_int error =
+      clGetCommandQueueInfo(*queue, CL_QUEUE_DEVICE, sizeof device, &device, nullptr);
+  if (error != CL_SUCCESS)
+    return static_cast<StatusCode>(error);
   for (const char *kernel_name : kernel_names) {
     const StatusCode code = retrieve(device, kernel_name, precision, parameters);
     if (code != StatusCode::kSuccess)
