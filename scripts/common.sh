@@ -101,6 +101,7 @@ need_test_tools() {
   if has_program apt-get >/dev/null; then # elsewhere the tests that need them are skipped
     need "Netlib's BLAS and its testers" "libblas3 libblas-test" compgen -G '/usr/lib/*/blas/xblat1s'
   fi
+  need "jq" jq has_program jq
   need "pkg-config" pkg-config has_program pkg-config
 }
 
