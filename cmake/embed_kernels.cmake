@@ -1,5 +1,5 @@
 # Writes OUTPUT.c and OUTPUT.h, which hold each NAME.cl of kernels/ and kernels/nvidia/ as
-# `hn_NAME_source`.
+# `hn_NAME_source`, and each of kernels/cpu/ as `hn_cpu_NAME_source`.
 # Run as: cmake -DKERNELS=dir -DOUTPUT=path -P embed_kernels.cmake
 cmake_minimum_required(VERSION 3.16)
 
@@ -30,9 +30,11 @@ endfunction()
 
 set(header "// Generated from kernels/.\n#include \"runtime/variant.h\"\n")
 set(source "${header}")
-file(GLOB kernels RELATIVE "${KERNELS}" "${KERNELS}/*.cl" "${KERNELS}/nvidia/*.cl")
+file(GLOB kernels RELATIVE "${KERNELS}" "${KERNELS}/*.cl" "${KERNELS}/cpu/*.cl"
+                                        "${KERNELS}/nvidia/*.cl")
 foreach(kernel IN LISTS kernels)
-  get_filename_component(name "${kernel}" NAME_WE)
+  string(REPLACE "cpu/" "cpu_" name "${kernel}")
+  get_filename_component(name "${name}" NAME_WE)
   expand("${kernel}" text)
   # Bytes, since C limits the length of a string literal.
   file(WRITE "${OUTPUT}.expanded" "${text}")

@@ -16,7 +16,7 @@ typedef uint word;
 // post_word and collect_word move a whole word, past any cache that belongs to one compute unit.
 #ifdef __NV_CL_C_VERSION
 
-#include "nvidia/fence.cl"
+#include "nvidia/ptx/fence.cl"
 
 INLINE void post_word(global word *to, word bits) {
   *(volatile global word *)to = bits;

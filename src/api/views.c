@@ -21,8 +21,8 @@ hone_view hone_vector(cl_mem buffer, hone_type type, int64_t length) {
   return hone_matrix(buffer, type, HONE_COL_MAJOR, length, 1);
 }
 
-// By columns, BLAS keeps (i, j) at upper_bands + i - j + j ld; by rows, at lower_bands + j - i + i
-// ld.
+// By columns, BLAS keeps (i, j) at upper_bands + i - j + j ld,
+// and by rows at lower_bands + j - i + i ld.
 hone_view hone_band_matrix(cl_mem buffer, hone_type type, hone_layout layout, int64_t rows,
                            int64_t cols, int64_t lower_bands, int64_t upper_bands, int64_t ld) {
   const int by_rows = layout == HONE_ROW_MAJOR;

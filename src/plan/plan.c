@@ -39,8 +39,7 @@ hone_status hn_emit(hn_plan *plan, const hn_variant *variant, int64_t groups,
 
 hn_operand hn_scratch(hn_plan *plan, hone_type type, int64_t rows, int64_t cols, int64_t batch,
                       bool aligned) {
-  hn_operand operand =
-      hn_dense(NULL, type, aligned ? hn_round_up(rows, HN_COLUMN_ALIGNMENT) : rows, cols);
+  hn_operand operand = hn_dense(NULL, type, aligned ? hn_aligned_stride(rows) : rows, cols);
   operand.rows = rows;
   operand.at.offset = plan->scratch_used / hn_size(type);
   const int64_t bytes = hn_product(hn_product(operand.at.batch_stride, batch), hn_size(type));

@@ -47,9 +47,13 @@ hone_status hn_choose_solver(hn_plan *plan, const hn_problem *problem, const hn_
 hone_status hn_emit(hn_plan *plan, const hn_variant *variant, int64_t groups,
                     const hn_argument *arguments, int argument_count);
 
-enum { HN_COLUMN_ALIGNMENT = 8 }; // elements
+// The stride at which every column suits vector loads. Short ones would be mostly gaps, and get
+// none.
+static inline int64_t hn_aligned_stride(int64_t rows) {
+  return rows >= 64 ? hn_round_up(rows, 8) : rows;
+}
 
-// A batch of dense matrices in scratch memory. If `aligned`, every column suits vector loads.
+// A batch of dense matrices in scratch memory. If `aligned`, its columns have that stride.
 hn_operand hn_scratch(hn_plan *plan, hone_type type, int64_t rows, int64_t cols, int64_t batch,
                       bool aligned);
 

@@ -4,7 +4,7 @@ extern const hn_solver hn_gemm_wgmma_solver, hn_gemm_mma_solver;
 extern const hn_solver hn_gemm_direct_solver, hn_gemm_packed_solver, hn_cpu_gemv_n_solver,
     hn_cpu_gemv_t_solver, hn_cpu_symv_solver, hn_cpu_rank_solver, hn_cpu_trsv_solver,
     hn_cpu_trsm_solver, hn_cpu_map_solver, hn_cpu_reduce_solver, hn_cpu_copy_solver,
-    hn_transpose_cached_solver;
+    hn_cpu_transpose_solver;
 extern const hn_solver hn_gemm_tiny_solver, hn_gemm_tiled_solver, hn_gemv_n_solver,
     hn_gemv_t_solver, hn_symv_tiled_solver, hn_symv_halves_solver, hn_rank_solver,
     hn_solve_tiled_solver, hn_solve_solver, hn_map_solver, hn_reduce_solver, hn_copy_solver,
@@ -27,7 +27,7 @@ const hn_space *const hn_solver_spaces[] = {
     &hn_cpu_map_solver.space,
     &hn_cpu_reduce_solver.space,
     &hn_cpu_copy_solver.space,
-    &hn_transpose_cached_solver.space,
+    &hn_cpu_transpose_solver.space,
     // Portable
     &hn_gemm_tiny_solver.space,
     &hn_gemm_tiled_solver.space,

@@ -4,14 +4,9 @@
 
 enum { STRIP_LENGTH = 8 };
 
-// Partial sums are written faster to aligned columns. Short ones would be mostly gaps.
-static bool aligns_pieces(const hn_operand *c) {
-  return c->cols > 1 && c->rows >= 64;
-}
-
 int64_t hn_most_pieces(const hn_plan *plan, const hn_problem *problem) {
   const hn_operand *c = &problem->c;
-  const int64_t rows = hn_round_up(c->rows, aligns_pieces(c) ? HN_COLUMN_ALIGNMENT : 1);
+  const int64_t rows = c->cols > 1 ? hn_aligned_stride(c->rows) : c->rows;
   const int64_t elements = hn_product(hn_product(rows, c->cols), problem->batch);
   return hn_max(1, hn_scratch_room(plan) / hn_size(problem->compute) / elements);
 }
@@ -37,7 +32,7 @@ void hn_split_into(hn_plan *plan, const hn_problem *problem, int64_t count, hn_s
     return;
   const int64_t partials = problem->batch * split->count;
   split->pass.c = hn_structured_like(
-      hn_scratch(plan, problem->compute, c->rows, c->cols, partials, aligns_pieces(c)), c);
+      hn_scratch(plan, problem->compute, c->rows, c->cols, partials, c->cols > 1), c);
   split->pass.c.at.hermitian = false; // a diagonal is real only after the product with alpha
   split->pass.alpha = HN_ONE;
   split->pass.beta = HN_ZERO;

@@ -3,11 +3,9 @@
 
 hn_operand hn_scratch_like(hn_plan *plan, const hn_problem *problem, const hn_operand *model,
                            hone_type type) {
-  // Aligning a short line would multiply its size.
   if (hn_is_by_columns(model) || model->cols == 1)
-    return hn_scratch(plan, type, model->rows, model->cols, problem->batch, model->rows >= 64);
-  return hn_transpose(
-      hn_scratch(plan, type, model->cols, model->rows, problem->batch, model->cols >= 64));
+    return hn_scratch(plan, type, model->rows, model->cols, problem->batch, true);
+  return hn_transpose(hn_scratch(plan, type, model->cols, model->rows, problem->batch, true));
 }
 
 hone_status hn_round_once(hn_plan *plan, const hn_problem *problem, hone_scalar factor,

@@ -159,8 +159,10 @@ hone_status hn_compile(cl_context context, const hn_device *device, const hn_var
 
   cl_program program = NULL;
   const bool cached = build_from_cache(&job, &program);
-  if (!cached)
-    HN_TRY(build_from_source(&job, &program));
+  const hone_status built = cached ? HONE_SUCCESS : build_from_source(&job, &program);
+  if (built == HONE_BUILD_FAILED)
+    hn_log(HN_LOG_WARNING, "%s", hone_error_message());
+  HN_TRY(built);
   hn_log(HN_LOG_INFO, "%s %s in %.0f ms: %s", cached ? "loaded" : "compiled", source->name,
          (hn_now() - start) * 1e3, job.options);
 
@@ -171,9 +173,11 @@ hone_status hn_compile(cl_context context, const hn_device *device, const hn_var
     return hn_fail_opencl(error, "create a kernel");
   // NVIDIA's driver reports lower limits than it has. Kernels that go past them prove themselves.
   const hone_status status = source->has_ptx ? HONE_SUCCESS : check_limits(made, device, variant);
-  if (status == HONE_SUCCESS)
+  if (status == HONE_SUCCESS) {
     *kernel = made;
-  else
-    clReleaseKernel(made);
+    return HONE_SUCCESS;
+  }
+  hn_log(HN_LOG_INFO, "%s", hone_error_message()); // common, and the next candidate is smaller
+  clReleaseKernel(made);
   return status;
 }

@@ -73,7 +73,6 @@ static hone_status compile_once(hn_kernel *kernel) {
     atomic_store_explicit(&kernel->ready, true, memory_order_release);
   }
   if (status == HONE_BUILD_FAILED) {
-    hn_log(HN_LOG_WARNING, "%s", hone_error_message());
     kernel->refusal = strdup(hone_error_message());
     kernel->refusals++;
     kernel->amnesties = cache->amnesties;

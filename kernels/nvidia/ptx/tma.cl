@@ -90,8 +90,8 @@ INLINE void commit_stores(void) {
 // Waits until all but this thread's latest groups of stores have read their local memory.
 #define AWAIT_STORES(left) PTX("cp.async.bulk.wait_group.read %0;" ::"n"(left) : "memory")
 
-// Stores four blocks of 8 x 8 16-bit values, held as sums are. Lane l names row l % 8 of block l
-// / 8.
+// Stores four blocks of 8 x 8 16-bit values, held as sums are.
+// Lane l names row l % 8 of block l / 8.
 INLINE void store_blocks(local_address row, uint4 blocks) {
   PTX("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1,%2,%3,%4};" ::"r"(row), "r"(blocks.x),
       "r"(blocks.y), "r"(blocks.z), "r"(blocks.w)

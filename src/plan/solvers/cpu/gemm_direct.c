@@ -1,4 +1,4 @@
-// Small and flat GEMM for CPUs, with little or no packing. See kernels/gemm_direct.cl.
+// Small and flat GEMM for CPUs, with little or no packing. See kernels/cpu/gemm_direct.cl.
 #include "plan/solvers/cpu/share.h"
 #include "plan/solvers/gemm.h"
 
@@ -24,7 +24,7 @@ static const char *objection(const int *p, const hn_device *device, hone_type ty
   return hn_tile_objection(device, type, p[TILE_VECTORS], p[TILE_N]);
 }
 
-// kernels/gemm_direct.cl has its twin.
+// kernels/cpu/gemm_direct.cl has its twin.
 typedef struct direct_grid {
   cl_long m, n, k, tiles, groups;
   cl_long scratch_offset, scratch_stride;
@@ -85,7 +85,7 @@ static hone_status emit(hn_plan *plan, const hn_problem *problem, const int *p) 
       hn_scratch(plan, problem->compute, grid.scratch_stride, grid.groups, 1, false).at.offset;
 
   hn_variant variant;
-  hn_start_cpu_variant(&variant, &hn_gemm_direct_source, plan, problem,
+  hn_start_cpu_variant(&variant, &hn_cpu_gemm_direct_source, plan, problem,
                        &hn_gemm_direct_solver.space, p, 1);
   hn_define(&variant, "listed", problem->items != NULL);
   hn_define_epilogue(&variant, problem);

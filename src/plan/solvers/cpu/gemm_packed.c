@@ -1,4 +1,4 @@
-// GEMM for CPUs: packed panels and a tile of vector registers. See kernels/gemm_packed.cl.
+// GEMM for CPUs: packed panels and a tile of vector registers. See kernels/cpu/gemm_packed.cl.
 #include "plan/solvers/cpu/share.h"
 #include "plan/solvers/gemm.h"
 
@@ -39,7 +39,7 @@ static const char *objection(const int *p, const hn_device *device, hone_type ty
   return hn_tile_objection(device, type, p[TILE_VECTORS], p[TILE_N]);
 }
 
-// kernels/gemm_packed.cl has its twin.
+// kernels/cpu/gemm_packed.cl has its twin.
 typedef struct packed_grid {
   cl_long m, n, k, tasks, groups;
   cl_long scratch_offset, scratch_stride;
@@ -106,7 +106,8 @@ static hone_status plan_packed(hn_plan *plan, const hn_problem *problem, const i
   const packed_grid grid = make_grid(plan, problem, p);
   const hn_operand b_lines = hn_transpose(problem->b);
   hn_variant variant;
-  hn_start_variant(&variant, &hn_gemm_packed_source, problem, &hn_gemm_packed_solver.space, p, 1);
+  hn_start_variant(&variant, &hn_cpu_gemm_packed_source, problem, &hn_gemm_packed_solver.space, p,
+                   1);
   hn_define(&variant, "a_form", hn_form_of_a(problem));
   hn_define_epilogue(&variant, problem);
   hn_define(&variant, "listed", problem->items != NULL);

@@ -1,5 +1,5 @@
-// A matrix times a vector, for CPUs: both ways round (kernels/cpu_gemv.cl), and with a symmetric
-// matrix (kernels/cpu_symv.cl).
+// A matrix times a vector, for CPUs: both ways round (kernels/cpu/gemv.cl), and with a symmetric
+// matrix (kernels/cpu/symv.cl).
 #include "plan/solvers/cpu/share.h"
 
 enum { WIDTH, COLUMNS, STRIP, FILL };
@@ -22,7 +22,7 @@ enum {
   LEAST_TERMS = 16
 };
 
-// kernels/common/ranges.cl has its twin.
+// kernels/cpu/parts/ranges.cl has its twin.
 typedef struct sharing {
   cl_long total, length, groups;
 } sharing;

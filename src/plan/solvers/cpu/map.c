@@ -1,4 +1,4 @@
-// Element-wise work on vectors, for CPUs. See kernels/cpu_map.cl.
+// Element-wise work on vectors, for CPUs. See kernels/cpu/map.cl.
 #include "plan/solvers/map.h"
 #include "plan/solvers/cpu/share.h"
 

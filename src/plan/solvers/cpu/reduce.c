@@ -1,4 +1,4 @@
-// A vector to one value, for CPUs. See kernels/cpu_reduce.cl.
+// A vector to one value, for CPUs. See kernels/cpu/reduce.cl.
 #include "plan/solvers/reduce.h"
 #include "plan/solvers/cpu/share.h"
 

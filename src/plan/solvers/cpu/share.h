@@ -1,5 +1,5 @@
 // What the solvers for CPUs have in common. Their work-groups are single threads, which compute in
-// explicit vectors: see kernels/common/simd.cl.
+// explicit vectors: see kernels/cpu/parts/simd.cl.
 #ifndef HONE_PLAN_SOLVERS_CPU_SHARE_H
 #define HONE_PLAN_SOLVERS_CPU_SHARE_H
 
@@ -46,7 +46,7 @@ int64_t hn_shares(const hn_plan *plan, const hn_problem *problem, int64_t elemen
 // the whole starts at one.
 int64_t hn_share_length(int64_t total, int64_t count);
 
-// kernels/common/ranges.cl has its twin.
+// kernels/cpu/parts/ranges.cl has its twin.
 typedef struct hn_tiling {
   cl_long m, n, tile_m, tile_n;
 } hn_tiling;

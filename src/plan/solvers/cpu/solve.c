@@ -1,5 +1,5 @@
 // Triangular solves for CPUs, by halving. The leaves of `strips` take each right-hand side by
-// itself (kernels/cpu_trsv.cl), and those of `panels` take many at once (kernels/cpu_trsm.cl).
+// itself (kernels/cpu/trsv.cl), and those of `panels` take many at once (kernels/cpu/trsm.cl).
 #include "plan/halving.h"
 #include "plan/solvers/cpu/share.h"
 

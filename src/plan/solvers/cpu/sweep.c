@@ -1,4 +1,4 @@
-// Rank updates and copies, for CPUs. See kernels/cpu_rank.cl and kernels/cpu_copy.cl.
+// Rank updates and copies, for CPUs. See kernels/cpu/rank.cl and kernels/cpu/copy.cl.
 #include "plan/solvers/cpu/share.h"
 
 enum { WIDTH, FILL, STRIP };

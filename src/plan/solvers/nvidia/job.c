@@ -25,7 +25,7 @@ static cl_uint matrices_of(const hn_problem *problem, const hn_operand *operand,
   return (cl_uint)(planes * (operand->at.batch_stride ? problem->batch : 1));
 }
 
-void hn_start_job(hn_plan *plan, const hn_inputs *inputs, const hn_tiling *tiling,
+void hn_start_job(hn_plan *plan, const hn_inputs *inputs, const hn_job_tiling *tiling,
                   const hn_source *source, const hn_space *space, const int *values, int group_size,
                   hn_job_launch *launch) {
   const hn_problem *problem = inputs->problem;

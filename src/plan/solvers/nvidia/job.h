@@ -18,11 +18,11 @@ typedef struct hn_job {
 } hn_job;
 
 // How a solver cuts a product up.
-typedef struct hn_tiling {
+typedef struct hn_job_tiling {
   int tile_m, tile_n, tile_k;
   int band, fill;
   int planes;
-} hn_tiling;
+} hn_job_tiling;
 
 typedef struct hn_job_launch {
   hn_inputs inputs;
@@ -44,7 +44,7 @@ static inline bool hn_is_on_fp64(hone_type precision) {
 hn_sums hn_sums_of(const hn_problem *problem, int tile_m, int tile_n, int tile_k, int fill);
 
 // Splits K if that pays, and starts the variant with what both kernels must be told.
-void hn_start_job(hn_plan *plan, const hn_inputs *inputs, const hn_tiling *tiling,
+void hn_start_job(hn_plan *plan, const hn_inputs *inputs, const hn_job_tiling *tiling,
                   const hn_source *source, const hn_space *space, const int *values, int group_size,
                   hn_job_launch *launch);
 

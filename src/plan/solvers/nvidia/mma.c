@@ -131,7 +131,7 @@ extern const hn_solver hn_gemm_mma_solver;
 static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) {
   const hn_problem *problem = inputs->problem;
   const int tile_k = p[K_BYTES] / hn_size(inputs->a.type);
-  const hn_tiling tiling = {p[TILE_M], p[TILE_N], tile_k, p[BAND], p[FILL], 1};
+  const hn_job_tiling tiling = {p[TILE_M], p[TILE_N], tile_k, p[BAND], p[FILL], 1};
   hn_job_launch run;
   hn_start_job(plan, inputs, &tiling, &hn_gemm_mma_source, &hn_gemm_mma_solver.space, p,
                group_size(p), &run);

@@ -105,7 +105,8 @@ extern const hn_solver hn_gemm_wgmma_solver;
 static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) {
   const hone_type precision = hn_problem_shape(inputs->problem).type;
   const int tile_k = ROW_BYTES / hn_size(inputs->a.type);
-  const hn_tiling tiling = {p[TILE_M], p[TILE_N], tile_k, p[BAND], p[FILL], planes_of(precision)};
+  const hn_job_tiling tiling = {p[TILE_M], p[TILE_N], tile_k,
+                                p[BAND],   p[FILL],   planes_of(precision)};
   // Before the split of K, which takes what room there is.
   const int most_groups = plan->device->compute_units * residents(p, precision);
   const hn_operand maps = hn_scratch(plan, HONE_I8, MAPS_BYTES, most_groups, 1, false);
@@ -185,7 +186,8 @@ static void retile(int *p, hone_type precision) {
 static hn_costs costs_of(hone_type precision) {
   const double halves = precision == HN_SPLIT ? 6 : hn_size(precision) / 2.0;
   return (hn_costs){.product_time = 0.26 * halves,
-                    .byte_time = precision == HN_SPLIT ? 14 : 9.4, // three planes take half as much again
+                    .byte_time =
+                        precision == HN_SPLIT ? 14 : 9.4, // three planes take half as much again
                     .overlaps = true,
                     .overhead_bytes = 450,
                     .combining_time = 5.4e6,

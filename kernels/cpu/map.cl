@@ -1,5 +1,5 @@
 // The work of map.cl for CPUs. A work-group is one thread, which owns a share of elements in a row.
-#include "common/ranges.cl"
+#include "cpu/parts/ranges.cl"
 
 #define MAPPED vector
 #define SCALE_MAPPED scale_vector

@@ -1,6 +1,6 @@
 // y = alpha (the sum of `splits` partial results) + beta y for CPUs, summed in a fixed order.
 // A work-group is one thread, which owns `share` elements.
-#include "common/strips.cl"
+#include "cpu/parts/strips.cl"
 
 APART void add_partials(const matrix *first, uint splits, range part, number *sums) {
   const int count = part.end - part.first;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/forms.cl"
-#include "common/turn.cl"
+#include "cpu/parts/turn.cl"
 
 // Copies `count` reals, which is a power of two.
 INLINE void copy_reals(int type, int count, memory from, global number *to) {

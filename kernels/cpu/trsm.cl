@@ -3,9 +3,9 @@
 // A work-group is one thread. It packs A, and then solves PANEL columns of B at a time. They are
 // turned so that a row lies in vectors, and each lane substitutes for a column of its own. So all
 // but the division is the inner loop of a GEMM, on a tile of TILE_ROWS x PANEL.
-#include "common/simd.cl"
+#include "cpu/parts/simd.cl"
 
-#include "common/turn.cl"
+#include "cpu/parts/turn.cl"
 
 #define PANEL (TILE_VECTORS * PER_VECTOR)
 

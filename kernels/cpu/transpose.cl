@@ -2,8 +2,8 @@
 // LINES rows of A at a time.
 #include "common/matrix.cl"
 
-KERNEL transpose_cached(long m, long n, long a_rows, long a_cols, uint tile, number alpha,
-                        OPERAND(a), OPERAND(b)) {
+KERNEL cpu_transpose(long m, long n, long a_rows, long a_cols, uint tile, number alpha, OPERAND(a),
+                     OPERAND(b)) {
   if (is_spare_group())
     return;
   const uint tiles_m = CEIL_DIV(m, tile);

@@ -5,7 +5,7 @@
 // With both, A is one triangle of a symmetric matrix, whose diagonal counts once.
 #pragma once
 
-#include "common/strips.cl"
+#include "cpu/parts/strips.cl"
 
 // Some rows or some columns, with strips of x and of sums that start at the first of them.
 typedef struct {

@@ -1,6 +1,6 @@
 // x = inverse(A) x for CPUs, by substitution. A is stored by columns; if the kernel DOTS, the
 // triangle is its transpose. A work-group is one thread, which solves one column of x.
-#include "common/column_walk.cl"
+#include "cpu/parts/column_walk.cl"
 
 // Of `whole`, the part that a solve meets after `done` others, of at most `length`.
 INLINE range next_part(range whole, bool forward, long done, long length) {

@@ -1,5 +1,5 @@
 // The work of copy_matrix.cl for CPUs. A work-group is one thread, which owns a tile of B.
-#include "common/ranges.cl"
+#include "cpu/parts/ranges.cl"
 
 #include "common/window.cl"
 

@@ -1,6 +1,6 @@
 // y = alpha A x + beta y for CPUs, or the same with the transpose of A, which is stored by columns.
 // A work-group is one thread. It owns some of the results, and some of their terms.
-#include "common/column_walk.cl"
+#include "cpu/parts/column_walk.cl"
 
 APART void multiply_share(const matrix *a, const matrix *operand_x, const matrix *y, range owned,
                           const range terms[2], number alpha, number beta) {

@@ -3,7 +3,7 @@
 //
 // A work-group is one thread, which owns some of the columns. They add to results all over y, so
 // with more than one split each group has a y of its own, in a batch of partial sums.
-#include "common/column_walk.cl"
+#include "cpu/parts/column_walk.cl"
 
 typedef struct {
   number x[STRIP_LENGTH] VECTOR_ALIGNED, sums[STRIP_LENGTH] VECTOR_ALIGNED;

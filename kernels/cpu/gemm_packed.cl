@@ -4,9 +4,9 @@
 //
 // Complex numbers stay interleaved. A's vectors are multiplied by the real and by the imaginary
 // parts of B apart, as in a real product, and the two sums are joined, and conjugated, at the end.
-#include "common/tile_writer.cl"
+#include "cpu/parts/tile_writer.cl"
 
-#include "common/panels.cl"
+#include "cpu/parts/panels.cl"
 
 // A block of C, and where its thread keeps panels and, while K has further blocks, partial sums.
 typedef struct {
@@ -170,8 +170,9 @@ APART void run_tasks(uint group, const grid g, global number *scratch, number al
   }
 }
 
-KERNEL gemm_packed(const grid g, global number *scratch, number alpha, number beta, OPERAND(a),
-                   OPERAND(b), OPERAND(c), const window patches BIAS_PARAMETER ITEMS_PARAMETER) {
+KERNEL cpu_gemm_packed(const grid g, global number *scratch, number alpha, number beta, OPERAND(a),
+                       OPERAND(b), OPERAND(c),
+                       const window patches BIAS_PARAMETER ITEMS_PARAMETER) {
   if (is_spare_group())
     return;
   run_tasks(group_index(), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,

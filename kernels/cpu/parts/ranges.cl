@@ -1,7 +1,7 @@
 // Ranges of rows and columns, by which the kernels for CPUs share out work and meet structure.
 #pragma once
 
-#include "common/simd.cl"
+#include "cpu/parts/simd.cl"
 
 // From `first` up to `end`.
 typedef struct {

@@ -2,7 +2,7 @@
 // by columns of TILE_M.
 #pragma once
 
-#include "common/simd.cl"
+#include "cpu/parts/simd.cl"
 
 #include "common/epilogue.cl"
 

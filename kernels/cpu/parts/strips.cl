@@ -2,7 +2,7 @@
 // near.
 #pragma once
 
-#include "common/ranges.cl"
+#include "cpu/parts/ranges.cl"
 
 // The host defines STRIP, in KiB.
 #define STRIP_LENGTH (STRIP * 1024 / (int)sizeof(number))

@@ -3,9 +3,9 @@
 //
 // A work-group is one thread, which takes register tiles strip by strip of A's rows. B is always
 // read where it lies. So is a strip of A, if its columns are whole vectors; others are packed.
-#include "common/tile_writer.cl"
+#include "cpu/parts/tile_writer.cl"
 
-#include "common/panels.cl"
+#include "cpu/parts/panels.cl"
 
 // direct_grid, in src/plan/solvers/cpu/gemm_direct.c.
 typedef struct {
@@ -127,8 +127,8 @@ APART void run_tiles(uint group, const grid g, global number *scratch, number al
   }
 }
 
-KERNEL gemm_direct(const grid g, global number *scratch, number alpha, number beta, OPERAND(a),
-                   OPERAND(b), OPERAND(c) BIAS_PARAMETER ITEMS_PARAMETER) {
+KERNEL cpu_gemm_direct(const grid g, global number *scratch, number alpha, number beta, OPERAND(a),
+                       OPERAND(b), OPERAND(c) BIAS_PARAMETER ITEMS_PARAMETER) {
   if (is_spare_group())
     return;
   run_tiles(group_index(), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,

@@ -1,6 +1,6 @@
 // The work of reduce.cl for CPUs, in the same two stages. A work-group is one thread, which reduces
 // its share block by block, so that no running sum takes many terms.
-#include "common/ranges.cl"
+#include "cpu/parts/ranges.cl"
 
 #include "common/reductions.cl"
 

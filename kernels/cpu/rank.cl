@@ -1,6 +1,6 @@
 // The work of rank_update.cl for CPUs. A work-group is one thread, which owns a tile of A and goes
 // through it by strips of rows.
-#include "common/strips.cl"
+#include "cpu/parts/strips.cl"
 
 #include "common/operations.cl"
 
