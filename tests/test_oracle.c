@@ -79,6 +79,31 @@ static void a_small_error_is_noticed(void **state) {
     }
 }
 
+static bool is_plain_quotient(const check_trial *trial) {
+  return is_inexact_with_a_guard(trial) && hn_is_zero(trial->beta[0]) && !trial->c.in_place;
+}
+
+// No host BLAS divides, so the quotients are worked out here.
+static void a_wrong_quotient_is_noticed(void **state) {
+  (void)state;
+  for (int wrong = 0; wrong < 2; wrong++) {
+    check_trial t;
+    assert_true(
+        find_case(&t, &setting, check_find_routine("div"), HONE_F32, UNALIGNED, is_plain_quotient));
+    assert_true(check_prepare(&t));
+    for (const check_operand *operand = t.operands; operand < t.operands + 3; operand++)
+      memcpy(operand->after, operand->before, check_bytes(operand));
+    for (int64_t i = 0; i < t.n; i++) {
+      const double x = (double)check_given(&t.a, i, 0, 0).real;
+      const double y = (double)check_given(&t.b, i, 0, 0).real;
+      const double z = y == 0 ? 0 : t.alpha[0].real * x / y * (1 + wrong * 0x1p-18);
+      hn_store_scalar(HONE_F32, t.c.after, check_address(&t.c, i, 0, 0), hone_real(z));
+    }
+    assert_int_equal(check_judge(&t), !wrong);
+    check_release(&t);
+  }
+}
+
 static bool is_long(const check_trial *trial) {
   return trial->n > 4000;
 }
@@ -138,7 +163,9 @@ static void a_round_of_gemm_reaches_every_class_of_shape(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(the_host_blas_meets_every_bound), cmocka_unit_test(a_small_error_is_noticed),
+      cmocka_unit_test(the_host_blas_meets_every_bound),
+      cmocka_unit_test(a_small_error_is_noticed),
+      cmocka_unit_test(a_wrong_quotient_is_noticed),
       cmocka_unit_test(one_lost_term_of_a_long_sum_is_noticed),
       cmocka_unit_test(stray_writes_are_noticed),
       cmocka_unit_test(a_round_of_gemm_reaches_every_class_of_shape)};

@@ -75,8 +75,9 @@ extern const hone_scalar check_unread;
 
 // ---- The forms
 
-extern const check_form check_form_map, check_form_map_batch, check_form_scal, check_form_swap,
-    check_form_rot, check_form_rotm, check_form_dot, check_form_sum, check_form_index;
+extern const check_form check_form_map, check_form_map_batch, check_form_div, check_form_scal,
+    check_form_swap, check_form_rot, check_form_rotm, check_form_dot, check_form_sum,
+    check_form_index;
 extern const check_form check_form_rotg, check_form_rotmg;
 extern const check_form check_form_gemv, check_form_gemv_batch, check_form_symv, check_form_ger,
     check_form_syr, check_form_trmv, check_form_trsv;

@@ -60,6 +60,42 @@ static void judge_map(check_trial *trial) {
     }
 }
 
+// ---- c = alpha a / b + beta c
+
+// No quotient overflows, and one is 0 / 0.
+static void plant_divisors(check_trial *trial) {
+  if (hn_is_zero(trial->alpha[0]))
+    return;
+  for (int64_t i = 0; i < trial->n; i++) {
+    const double real = cli_near_one(&trial->random);
+    check_set(&trial->b, i, 0, 0, hone_complex(real, 2 * cli_uniform(&trial->random)));
+  }
+  if (trial->n > 0 && trial->a.ld != 0 && trial->b.ld != 0) {
+    check_set(&trial->a, trial->n / 2, 0, 0, HN_ZERO);
+    check_set(&trial->b, trial->n / 2, 0, 0, HN_ZERO);
+  }
+}
+
+static check_value quotient(check_value x, check_value y) {
+  const long double square = y.real * y.real + y.imag * y.imag;
+  if (square == 0)
+    return check_exactly(HN_ZERO);
+  return (check_value){(x.real * y.real + x.imag * y.imag) / square,
+                       (x.imag * y.real - x.real * y.imag) / square,
+                       x.magnitude * y.magnitude / (double)square, CHECK_DIVISION_ROUNDINGS, 0};
+}
+
+static void judge_div(check_trial *trial) {
+  for (int64_t i = 0; i < trial->n; i++) {
+    check_value value = check_scaled(&trial->c, i, 0, 0, trial->beta[0]);
+    if (!hn_is_zero(trial->alpha[0]))
+      value = check_plus(value, check_times(quotient(check_given(&trial->a, i, 0, 0),
+                                                     check_given(&trial->b, i, 0, 0)),
+                                            trial->alpha[0]));
+    check_expect(trial, &trial->c, i, 0, 0, value);
+  }
+}
+
 // ---- c = alpha c
 
 static void lay_out_scal(check_trial *trial) {
@@ -254,6 +290,7 @@ static void judge_index(check_trial *trial) {
 
 const check_form check_form_map = {lay_out_map, NULL, judge_map, lengths, 2};
 const check_form check_form_map_batch = {lay_out_map, NULL, judge_map, batched_lengths, 2};
+const check_form check_form_div = {lay_out_map, plant_divisors, judge_div, lengths, 2};
 const check_form check_form_scal = {lay_out_scal, plant_scal, judge_scal, lengths, 2};
 const check_form check_form_swap = {lay_out_pair, NULL, judge_swap, lengths, 2};
 const check_form check_form_rot = {lay_out_pair, NULL, judge_rot, lengths, 2};

@@ -7,6 +7,9 @@
 
 #include "check/trial.h"
 
+// OpenCL allows a division 2.5 ulp, and a complex one is several steps.
+enum { CHECK_DIVISION_ROUNDINGS = 16 };
+
 static inline double check_magnitude(hone_scalar value) {
   return fabs(value.real) + fabs(value.imag);
 }

@@ -7,9 +7,6 @@
 #include "base/integer.h"
 #include "check/oracle.h"
 
-// OpenCL allows a division 2.5 ulp, and a complex one is several steps.
-enum { DIVISION_ROUNDINGS = 16 };
-
 check_operand check_op_matrix(const check_trial *trial, const char *name, hone_transpose transpose,
                               int64_t rows, int64_t cols) {
   const bool plain = transpose == HONE_NO_TRANS;
@@ -144,7 +141,7 @@ static void judge_residual(check_trial *trial, const factor_rows *rows, int64_t 
   const hone_scalar minus_alpha = {-trial->alpha[0].real, -trial->alpha[0].imag};
   const check_value product = check_dot(trial, &rows->left, i, &rows->right, j);
   check_value residual = check_plus(product, check_scaled(c, i, j, b, minus_alpha));
-  residual.roundings += DIVISION_ROUNDINGS;
+  residual.roundings += CHECK_DIVISION_ROUNDINGS;
 
   // A solution in a narrower type has been rounded, and the triangle multiplies that error.
   double bound = check_bound(trial, trial->compute, residual);

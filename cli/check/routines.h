@@ -16,7 +16,7 @@ enum {
   CHECK_BETA = 1 << 2,
   CHECK_REAL_BETA = 1 << 3,
   CHECK_CONJUGATES = 1 << 4,
-  CHECK_TWO_TERMS = 1 << 5,      // a rank-2 update, or HAD's product of two vectors
+  CHECK_TWO_TERMS = 1 << 5,      // a rank-2 update, or two vectors element by element
   CHECK_WIDE = 1 << 6,           // it sums in double precision
   CHECK_INEXACT = 1 << 7,        // it divides, so integers do not stay integers
   CHECK_FORWARD = 1 << 8,        // increments are positive

@@ -8,7 +8,7 @@
 hone_view check_view(const check_operand *operand);
 hone_view check_factor_view(check_factor factor);
 
-// The trial's routine, if it is one of those that offer bf16.
+// The trial's routine, if it offers bf16 or has no classic name.
 hone_status check_call_views(hone_handle handle, const check_trial *t, HONE_EVENTS);
 
 hone_status check_call_accuracy(hone_handle handle, const check_trial *t, HONE_EVENTS);
