@@ -9,6 +9,7 @@
 #include "check/oracle.h"
 #include "check/products.h"
 #include "check/views.h"
+#include "device.h"
 
 // Fewer results would make the comparison one of luck.
 enum { SHORTEST_SIDE = 64 };
@@ -102,18 +103,32 @@ static void plant(check_trial *trial) {
            sizeof faint_nan);
 }
 
-// Plain SGEMM is the tiled solver with each sum in one piece. Its tile does not change the result.
+// Plain SGEMM is the tiled solver with each sum in one piece. Its tile does not change the result,
+// so it shrinks until the device can run it.
+static hone_status run_plain(hone_handle handle, hone_view a, hone_view b, hone_view c,
+                             cl_uint wait_count, const cl_event *wait_list) {
+  static const char *const pins[] = {"tiled tile_m=32 tile_n=32 fill=0",
+                                     "tiled tile_m=16 tile_n=16 fill=0",
+                                     "tiled tile_m=4 tile_n=4 tile_k=4 lanes_m=1 fill=0"};
+  hone_status status = HONE_UNSUPPORTED;
+  for (int i = 0; i < HN_COUNT(pins) && (status == HONE_UNSUPPORTED || cli_exceeds_limits(status));
+       i++) {
+    status = hn_pin_precision(handle, HN_GEMM, HONE_F32, pins[i]);
+    if (status == HONE_SUCCESS)
+      status = hone_gemm(handle, HN_ONE, a, b, HN_ZERO, c, wait_count, wait_list, NULL);
+  }
+  return status;
+}
+
 hone_status check_call_accuracy(hone_handle handle, const check_trial *t, HONE_EVENTS) {
   const hone_view a = check_factor_view(t->left);
   const hone_view b = check_factor_view(t->right);
   const hone_math math = hone_get_math(handle);
   hn_pin kept;
   const bool was_pinned = hn_pins_get(&handle->pins, HN_GEMM, HONE_F32, &kept);
-  HN_TRY(hn_pin_precision(handle, HN_GEMM, HONE_F32, "tiled tile_m=32 tile_n=32 fill=0"));
   const unsigned taken = handle->pins.taken[HN_GEMM];
   hone_set_math(handle, HONE_MATH_DEFAULT);
-  const hone_status status =
-      hone_gemm(handle, HN_ONE, a, b, HN_ZERO, check_view(&t->e), wait_count, wait_list, NULL);
+  const hone_status status = run_plain(handle, a, b, check_view(&t->e), wait_count, wait_list);
   hone_set_math(handle, math);
   handle->pins.taken[HN_GEMM] = taken;
   hn_pins_set(&handle->pins, HN_GEMM, HONE_F32, was_pinned ? &kept : NULL);
