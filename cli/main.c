@@ -7,6 +7,7 @@
 #include "help.h"
 #include "json.h"
 #include "report.h"
+#include "system.h"
 
 static int run(const cli_command *command, const cli_arguments *arguments) {
   if (arguments->help)
@@ -47,6 +48,7 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+  cli_prepare_streams();
   hn_log_at_least(HN_LOG_WARNING);
   cli_json_start();
   const int code = dispatch(argc, argv);

@@ -136,7 +136,8 @@ static cli_function find(cli_peer *peer) {
 }
 
 static hone_status open_library(cli_peer *peer) {
-  static const char *const names[] = {"libclblast.so.1", "libclblast.so", NULL};
+  static const char *const names[] = {"libclblast.so.1", "libclblast.so", "libclblast.dylib",
+                                      "clblast.dll", NULL};
   HN_TRY(cli_peer_load(peer, names));
   // The drop-in depends on libhone, so a search of it finds Hone's functions too.
   if (cli_library_function(peer->library, "hone_version"))

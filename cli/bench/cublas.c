@@ -163,14 +163,17 @@ static hone_status prepare(cli_peer *peer) {
 // Loads cuBLAS and the runtime of the same release. Returns the runtime, or NULL.
 static void *load_libraries(cli_peer *peer) {
   static const char *const folders[] = {"", "/usr/local/cuda/lib64/"};
-  static const char *const versions[][2] = {
-      {"", ""}, {".13", ".13"}, {".12", ".12"}, {".11", ".11.0"}};
+  static const char *const releases[][2] = {
+      {"libcublas.so", "libcudart.so"},       {"libcublas.so.13", "libcudart.so.13"},
+      {"libcublas.so.12", "libcudart.so.12"}, {"libcublas.so.11", "libcudart.so.11.0"},
+      {"cublas64_13.dll", "cudart64_13.dll"}, {"cublas64_12.dll", "cudart64_12.dll"},
+      {"cublas64_11.dll", "cudart64_110.dll"}};
   for (int f = 0; f < HN_COUNT(folders); f++) {
-    for (int v = 0; v < HN_COUNT(versions); v++) {
+    for (int v = 0; v < HN_COUNT(releases); v++) {
       char name[64];
-      snprintf(name, sizeof name, "%slibcudart.so%s", folders[f], versions[v][1]);
+      snprintf(name, sizeof name, "%s%s", folders[f], releases[v][1]);
       void *runtime = cli_library_open(name);
-      snprintf(name, sizeof name, "%slibcublas.so%s", folders[f], versions[v][0]);
+      snprintf(name, sizeof name, "%s%s", folders[f], releases[v][0]);
       peer->library = runtime ? cli_library_open(name) : NULL;
       if (peer->library)
         return runtime;

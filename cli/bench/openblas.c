@@ -1,6 +1,5 @@
 // OpenBLAS as a peer, on copies of the operands in host memory. It is called through its Fortran
 // names, which take scalars of every type by address.
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -115,7 +114,7 @@ static cli_function find(cli_peer *peer) {
 static void free_operands(cli_peer *peer) {
   openblas *blas = (openblas *)peer;
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
-    free(blas->operands[role]);
+    cli_free_aligned(blas->operands[role]);
     blas->operands[role] = NULL;
   }
 }
@@ -126,7 +125,7 @@ static hone_status prepare(cli_peer *peer) {
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
     const cli_operand *operand = &peer->bench->operands[role];
     const int64_t bytes = hn_round_up((int64_t)cli_operand_bytes(operand), ALIGNMENT);
-    blas->operands[role] = aligned_alloc(ALIGNMENT, (size_t)bytes);
+    blas->operands[role] = cli_allocate_aligned(ALIGNMENT, (size_t)bytes);
     if (!blas->operands[role])
       return hn_fail_memory();
     cli_operand_copy(operand, blas->operands[role]);
@@ -135,7 +134,8 @@ static hone_status prepare(cli_peer *peer) {
 }
 
 static hone_status open_library(cli_peer *peer) {
-  static const char *const names[] = {"libopenblas.so.0", "libopenblas.so", NULL};
+  static const char *const names[] = {"libopenblas.so.0", "libopenblas.so", "libopenblas.dylib",
+                                      "libopenblas.dll",  "openblas.dll",   NULL};
   HN_TRY(cli_peer_load(peer, names));
   // Its speed depends on which processor it takes this one for.
   const cli_function core = cli_library_function(peer->library, "openblas_get_corename");

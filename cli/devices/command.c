@@ -8,14 +8,20 @@
 #include "report.h"
 
 static const char what_to_install[] =
+#if defined(_WIN32)
+    "\nOpenCL comes with a GPU's driver: install the latest from NVIDIA, AMD, Intel or Qualcomm.\n"
+    "To run on the CPU, install Intel's CPU Runtime for OpenCL Applications.\n";
+#elif defined(__APPLE__)
+    "\nOpenCL comes with macOS, but a virtual machine may have no device. PoCL runs on the CPU.\n";
+#else
     "\nInstall the OpenCL driver of your hardware. The packages are Debian's and Ubuntu's.\n"
     "  NVIDIA GPU    NVIDIA's driver: nvidia-opencl-icd, or libnvidia-compute-VERSION\n"
     "  AMD GPU       ROCm's rocm-opencl-icd, or Mesa's mesa-opencl-icd\n"
     "  Intel GPU     intel-opencl-icd\n"
     "  Arm Mali      your board's libmali, or mesa-opencl-icd\n"
     "  Adreno        your board's Adreno driver, or mesa-opencl-icd\n"
-    "  any CPU       PoCL: sudo apt install pocl-opencl-icd\n"
-    "On Windows it is part of the GPU's own driver, and on macOS of the system.\n";
+    "  any CPU       PoCL: sudo apt install pocl-opencl-icd\n";
+#endif
 
 typedef struct listed_device {
   hn_device device;
