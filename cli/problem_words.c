@@ -38,7 +38,20 @@ hone_status cli_join_problem(int count, char *const *words, int *next,
   return HONE_SUCCESS;
 }
 
+// Commas part words, so "sgemv 4,096" would pass for 4 x 96.
+static hone_status refuse_thousands(const char *text) {
+  char word[CLI_WORD_BYTES];
+  while (hn_next_word(&text, word, sizeof word))
+    if (word[0] == '0' && strlen(word) == 3 && strspn(word, "0123456789") == 3)
+      return hn_fail(HONE_INVALID_ARGUMENT, "problem",
+                     "\"%s\" looks like the end of a size: write sizes with nothing between their "
+                     "thousands",
+                     word);
+  return HONE_SUCCESS;
+}
+
 hone_status cli_parse_problem(const char *text, hn_shape *shape) {
+  HN_TRY(refuse_thousands(text));
   const hone_status status = hn_shape_parse(text, shape);
   char name[CLI_WORD_BYTES];
   hn_named_routine named;

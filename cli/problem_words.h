@@ -22,7 +22,7 @@ void cli_list_problems(cli_words *words);
 hone_status cli_join_problem(int count, char *const *words, int *next,
                              char text[CLI_PROBLEM_BYTES]);
 
-// As hn_shape_parse, with a suggestion if the name is mistyped.
+// As hn_shape_parse, for what people type: a mistyped name gets a suggestion.
 hone_status cli_parse_problem(const char *text, hn_shape *shape);
 
 #endif

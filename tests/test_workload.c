@@ -75,6 +75,7 @@ static void test_a_bad_line_is_named(void **state) {
       {"saxpy 8\ngemm 8 8 8\n", ":2: \"gemm\" names no problem"},
       {"saxpy -8\n", ":1: \"-8\" does not fit"},
       {"sgemm 1.5 8 8\n", ":1: \"1.5\" does not fit"},
+      {"sgemm \"1,024\" 512\n", ":1: \"024\" looks like the end of a size"},
       {"hone-workload 2\nsaxpy 8\n", ":1: the format is version 2"},
       {"hone-workload one\n", ":1: write the version"},
       {"# nothing\n\n", "lists no problem"}};
