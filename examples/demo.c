@@ -10,9 +10,13 @@ enum { N = 1024 };
 static float a[N][N], b[N][N], c[N][N];
 
 static double now(void) {
+#ifdef TIME_UTC
   struct timespec moment;
   timespec_get(&moment, TIME_UTC);
   return (double)moment.tv_sec + 1e-9 * (double)moment.tv_nsec;
+#else
+  return (double)clock() / CLOCKS_PER_SEC; // Windows's older C library, where this is wall time
+#endif
 }
 
 static void randomize(float matrix[N][N]) {
