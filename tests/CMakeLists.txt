@@ -23,8 +23,8 @@ target_link_libraries(hone_test_support PUBLIC hone_cli mock_driver "${CMOCKA_LI
 add_library(fault_layer STATIC faults/layer.c faults/sweep.c)
 target_link_libraries(fault_layer PUBLIC hone_test_support)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS faults/layer.c)
-file(STRINGS faults/layer.c wrapped REGEX "^(ALLOCATES|LISTS|CREATES|ACTS|RELEASES)\\(")
-list(TRANSFORM wrapped REPLACE "^[A-Z]+\\(([A-Za-z]+).*" "LINKER:--wrap=\\1")
+file(STRINGS faults/layer.c wrapped REGEX "^(ALLOCATES|LISTS|STARTS|CREATES|ACTS|RELEASES)\\(")
+list(TRANSFORM wrapped REPLACE "^[A-Z]+\\(([A-Za-z_]+).*" "LINKER:--wrap=\\1")
 target_link_options(fault_layer INTERFACE ${wrapped})
 
 add_library(faulty_driver MODULE tune/faulty_driver.c)
@@ -53,11 +53,18 @@ foreach(source IN LISTS programs)
   if(name MATCHES "^test_(clblast|endurance|threads)")
     target_link_libraries(${name} PRIVATE hone_clblast)
   endif()
-  if(name MATCHES "^test_faults")
+  if(name MATCHES "^test_(libblas_)?faults")
     target_link_libraries(${name} PRIVATE fault_layer)
   endif()
   hone_add_test(${name} ${name})
 endforeach()
+
+# The drop-in is linked in, so that its own calls pass through the layer.
+if(TARGET test_faults_clblast)
+  target_sources(test_faults_clblast PRIVATE
+                 "$<FILTER:$<TARGET_OBJECTS:hone_clblast>,EXCLUDE,mutex>")
+  target_include_directories(test_faults_clblast PRIVATE ../compat)
+endif()
 
 file(GLOB scripts CONFIGURE_DEPENDS "test_*.sh")
 foreach(script IN LISTS scripts)

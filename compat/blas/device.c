@@ -97,7 +97,8 @@ static int list_peers(cl_device_id best, cl_device_id peers[MOST_DEVICES]) {
       selector && strlen(selector) <= 2 && !selector[strspn(selector, "0123456789")];
   const kind wanted = kind_of(best);
   cl_uint listed = 0;
-  if (by_index || clGetDeviceIDs(wanted.platform, wanted.type, MOST_DEVICES, peers, &listed))
+  if (by_index || !wanted.platform ||
+      clGetDeviceIDs(wanted.platform, wanted.type, MOST_DEVICES, peers, &listed))
     listed = 0;
   int count = 0;
   for (int i = 0; i < hn_min(listed, MOST_DEVICES); i++) {
@@ -127,10 +128,14 @@ hone_status hn_find_device(void) {
   return HONE_SUCCESS;
 }
 
-static void measure_memory(void) {
+static hone_status measure_memory(void) {
   cl_ulong total = 0, largest = 0;
-  clGetDeviceInfo(hn_device.id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof total, &total, NULL);
-  clGetDeviceInfo(hn_device.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest, NULL);
+  cl_int error =
+      clGetDeviceInfo(hn_device.id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof total, &total, NULL);
+  if (error == CL_SUCCESS)
+    error =
+        clGetDeviceInfo(hn_device.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest, NULL);
+  HN_TRY(hn_from_opencl(error, "measure the device's memory"));
   const int64_t allowance = hn_settings.device_memory
                                 ? hn_min(hn_settings.device_memory, (int64_t)total)
                                 : (int64_t)total / 2 / sharers;
@@ -138,22 +143,55 @@ static void measure_memory(void) {
   hn_device.largest_buffer = hn_max((int64_t)largest, HN_LEAST_DEVICE_MEMORY);
   hn_log(HN_LOG_INFO, "operands may take %lld KiB of the device",
          (long long)hn_device.allowance >> 10);
+  return HONE_SUCCESS;
 }
 
-hone_status hn_open_device(void) {
-  if (hn_device.handle)
-    return HONE_SUCCESS;
+static hone_status make_queues(void) {
   HN_TRY(hn_find_device());
+  HN_TRY(measure_memory());
   cl_int error = CL_SUCCESS;
   hn_device.context = clCreateContext(NULL, 1, &hn_device.id, NULL, NULL, &error);
   for (int lane = 0; lane < HN_LANES && error == CL_SUCCESS; lane++)
     hn_device.queues[lane] = clCreateCommandQueue(hn_device.context, hn_device.id, 0, &error);
   HN_TRY(hn_from_opencl(error, "open the device"));
-  measure_memory();
   return hn_from_hone(hone_create(hn_device.queues[HN_COMPUTE], &hn_device.handle));
 }
 
-void hn_drain_device(void) {
+bool hn_open_device(void) {
+  if (hn_device.handle || make_queues() == HONE_SUCCESS)
+    return true;
+  hn_lose_device();
+  hn_close_device();
+  return false;
+}
+
+void hn_close_device(void) {
+  hone_destroy(hn_device.handle);
   for (int lane = 0; lane < HN_LANES; lane++)
-    clFinish(hn_device.queues[lane]);
+    if (hn_device.queues[lane])
+      clReleaseCommandQueue(hn_device.queues[lane]);
+  if (hn_device.context)
+    clReleaseContext(hn_device.context);
+  hn_device = (struct hn_device){0};
+}
+
+hone_status hn_drain_device(void) {
+  hone_status status = HONE_SUCCESS;
+  for (int lane = 0; lane < HN_LANES; lane++)
+    if (hn_from_opencl(clFinish(hn_device.queues[lane]), "finish a queue") != HONE_SUCCESS)
+      status = HONE_OPENCL_ERROR;
+  return status;
+}
+
+hone_status hn_keep_event(cl_event *kept, cl_event event) {
+  HN_TRY(hn_from_opencl(clRetainEvent(event), "retain an event"));
+  hn_drop_event(kept);
+  *kept = event;
+  return HONE_SUCCESS;
+}
+
+void hn_drop_event(cl_event *kept) {
+  if (*kept)
+    clReleaseEvent(*kept);
+  *kept = NULL;
 }

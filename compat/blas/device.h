@@ -22,12 +22,19 @@ extern struct hn_device {
 bool hn_hold_device(void);
 void hn_release_device(void);
 
-// The first sets `id` and `is_cpu`, and the second all the rest. Each works once.
+// Sets `id` and `is_cpu`, once.
 hone_status hn_find_device(void);
-hone_status hn_open_device(void);
 
-// Waits until the queues touch no memory.
-void hn_drain_device(void);
+// Sets all the rest, once. If it cannot, the device is lost.
+bool hn_open_device(void);
+void hn_close_device(void);
+
+// Waits until the queues touch no memory. After HONE_OPENCL_ERROR they still may.
+hone_status hn_drain_device(void);
+
+// Retain an event in place of the one in *kept, and release that one. It may be NULL.
+hone_status hn_keep_event(cl_event *kept, cl_event event);
+void hn_drop_event(cl_event *kept);
 
 // These keep the reason for a failure, which hn_device_trouble then gives.
 hone_status hn_trouble(hone_status status, const char *reason);
@@ -35,7 +42,7 @@ hone_status hn_from_opencl(cl_int error, const char *action);
 hone_status hn_from_hone(hone_status status);
 const char *hn_device_trouble(void);
 
-// After this, the process makes no OpenCL call.
+// After this, nobody can hold the device.
 void hn_lose_device(void);
 bool hn_device_is_lost(void);
 

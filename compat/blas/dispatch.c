@@ -11,7 +11,7 @@
 
 static hn_mutex list_lock = HN_MUTEX_INITIALIZER;
 static hn_routine *called;
-static bool forked;
+static bool maybe_forked; // a driver that started before a fork would hang
 
 static void lock_list(void) {
   hn_lock(&list_lock);
@@ -22,7 +22,7 @@ static void unlock_list(void) {
 }
 
 static void start_child(void) {
-  forked = true;
+  maybe_forked = true;
   hn_disown_device();
   for (hn_routine *routine = called; routine; routine = routine->next)
     for (int place = 0; place < HN_PLACES; place++)
@@ -33,7 +33,9 @@ static void start_child(void) {
 static void start(void) {
   hn_read_settings();
   hn_find_host();
-  hn_watch_forks(lock_list, unlock_list, start_child);
+  maybe_forked = !hn_watch_forks(lock_list, unlock_list, start_child);
+  if (maybe_forked)
+    hn_log(HN_LOG_WARNING, "the host does all that it can, since a fork would go unnoticed");
 }
 
 // The host BLAS loads with the program, as it would without Hone, and not in its first call.
@@ -95,7 +97,7 @@ static hn_place run(const hn_call *call) {
     return HN_NOWHERE;
   if (!routine->host)
     return hn_offload(call);
-  if (hn_work(call) < host_limit(routine) || forked || routine->beyond_device ||
+  if (hn_work(call) < host_limit(routine) || maybe_forked || routine->beyond_device ||
       hn_device_is_lost())
     return run_on_host(call);
   return hn_settings.offload == HN_ALWAYS ? hn_offload(call) : run_where_faster(call);

@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "settings.h"
 
@@ -54,9 +53,4 @@ void hn_log_counts(const hn_routine *routines) {
     log_count(routine->name, calls);
   }
   log_count("total", total);
-}
-
-void hn_give_up(const hn_routine *routine, const char *reason) {
-  hn_log(HN_LOG_ALWAYS, "cannot compute %s: %s", routine->name, reason);
-  abort();
 }

@@ -19,7 +19,4 @@ void hn_log_call(const hn_call *call, hn_place place);
 // Prints the counts of a list of routines.
 void hn_log_counts(const hn_routine *routines);
 
-// BLAS cannot return an error, and to return with no result would be worse than to stop.
-_Noreturn void hn_give_up(const hn_routine *routine, const char *reason);
-
 #endif

@@ -46,7 +46,7 @@ static matrix matrix_a(const hn_call *call) {
   a.upper = call->uplo == 'U';
   a.packed_order = hn_has(call, HN_PACKED) ? call->n : 0;
   if (hn_has(call, HN_BAND)) {
-    a.data = address(&a, a.upper ? call->k : 0, 0);
+    a.data = address(&a, a.upper ? call->k : call->ku, 0);
     a.col_step--;
   }
   return a;
@@ -145,8 +145,9 @@ static update update_of(const hn_call *call) {
   return of;
 }
 
-static void run_update(const hn_call *call) {
-  const update of = update_of(call);
+static void run_update(const hn_call *call, bool on_conjugates) {
+  update of = update_of(call);
+  of.u.conjugated = of.v.conjugated = on_conjugates;
   const bool conjugates = hn_has(call, HN_CONJUGATES), real = !hn_is_complex(call->routine->type);
   const bool real_alpha = real || hn_has(call, HN_REAL_ALPHA);
   const hone_scalar alpha = hn_alpha(call), beta = hn_beta(call), zero = hone_real(0);
@@ -171,6 +172,35 @@ static void run_update(const hn_call *call) {
     if (conjugates && call->uplo)
       set(&of.c, j, j, hone_real(get(&of.c, j, j).real));
   }
+}
+
+// y = alpha conj(A) x + beta y, for a general or a Hermitian A.
+static void multiply_conjugate(const hn_call *call) {
+  const int rows = call->uplo ? call->n : call->m;
+  const int64_t reach = hn_has(call, HN_BAND) ? call->k : hn_max(rows, call->n);
+  const int64_t below = call->uplo == 'U' ? 0 : reach + call->kl;
+  const int64_t above = call->uplo == 'L' ? 0 : reach + call->ku;
+  const hone_scalar alpha = hn_alpha(call), beta = hn_beta(call);
+  const matrix a = matrix_a(call), x = column(call, call->x, call->n, call->incx);
+  const matrix y = column(call, call->y, rows, call->incy);
+  for (int i = 0; i < rows && !hn_is(beta, 1); i++)
+    set(&y, i, 0, hn_is(beta, 0) ? beta : times(false, beta, get(&y, i, 0)));
+  for (int j = 0; j < call->n && !hn_is(alpha, 0); j++) {
+    for (int64_t i = hn_max(0, j - above); i < hn_min(rows, j + 1 + below); i++) {
+      const hone_scalar stored = get(&a, i, j);
+      add_product(&y, i, 0, times(false, alpha, get(&x, j, 0)),
+                  call->uplo && i == j ? hone_real(stored.real) : hn_conjugate(stored));
+      if (call->uplo && i != j)
+        add_product(&y, j, 0, times(false, alpha, get(&x, i, 0)), stored);
+    }
+  }
+}
+
+void hn_run_loops_on_conjugate(const hn_call *call) {
+  if (call->beta)
+    multiply_conjugate(call);
+  else
+    run_update(call, true);
 }
 
 bool hn_loops_may_avoid_nan(const hn_call *call) {
@@ -198,5 +228,5 @@ void hn_run_loops(const hn_call *call) {
   if (call->diag)
     run_triangular(call, operation == HN_TRSV || operation == HN_TRSM);
   else
-    run_update(call);
+    run_update(call, false);
 }

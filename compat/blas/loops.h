@@ -11,4 +11,8 @@ bool hn_loops_may_avoid_nan(const hn_call *call);
 
 void hn_run_loops(const hn_call *call);
 
+// Makes a complex level-2 call, with no triangular matrix and no transposition, on conjugates: of A
+// in a product, and of the vectors in an update. It needs no memory.
+void hn_run_loops_on_conjugate(const hn_call *call);
+
 #endif

@@ -1,5 +1,7 @@
 #include "offload.h"
 
+#include <stdlib.h>
+
 #include "device.h"
 #include "dispatch.h"
 #include "loops.h"
@@ -20,10 +22,8 @@ static bool ask_for_less(void) {
 }
 
 static bool stream_on_held_device(const hn_call *call, hn_tiling *tiling, hn_progress *progress) {
-  if (hn_open_device() != HONE_SUCCESS) {
-    hn_lose_device();
+  if (!hn_open_device())
     return false;
-  }
   for (;;) {
     hn_cut(call, hn_tile_bytes(), tiling);
     const bool stop_at_nan = hn_is_one_step(tiling) && hn_loops_may_avoid_nan(call);
@@ -38,7 +38,7 @@ static bool stream_on_held_device(const hn_call *call, hn_tiling *tiling, hn_pro
       hn_log(HN_LOG_WARNING, "the device cannot run %s: %s", call->routine->name,
              hn_device_trouble());
     } else if (status != HONE_BUFFER_TOO_SMALL) {
-      hn_lose_device();
+      hn_abandon_device();
     }
     return false;
   }
@@ -46,8 +46,11 @@ static bool stream_on_held_device(const hn_call *call, hn_tiling *tiling, hn_pro
 
 static void run_on_host(const hn_call *call) {
   hn_prepare(call->routine);
-  if (!call->routine->host)
-    hn_give_up(call->routine, hn_device_trouble());
+  // BLAS cannot return an error, and to return with no result would be worse than to stop.
+  if (!call->routine->host) {
+    hn_log(HN_LOG_ALWAYS, "cannot compute %s: %s", call->routine->name, hn_device_trouble());
+    abort();
+  }
   call->routine->call_host(call);
 }
 

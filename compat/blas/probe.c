@@ -6,6 +6,7 @@
 #include "device.h"
 #include "dispatch.h"
 #include "settings.h"
+#include "stream.h"
 #include "system.h"
 #include "transfer.h"
 
@@ -124,8 +125,9 @@ static hone_status measure(hone_type type, hn_device_speed *speed) {
   if (!factor.data)
     return hn_trouble(HONE_OUT_OF_MEMORY, "the host is out of memory");
   hn_trail trail = {0};
-  const hone_status status = time_product(&factor, &trail, speed);
-  hn_drain_device();
+  hone_status status = time_product(&factor, &trail, speed);
+  if (hn_drain_device() != HONE_SUCCESS)
+    status = HONE_OPENCL_ERROR;
   hn_clear_trail(&trail);
   hn_empty_slots();
   free(trail.events);
@@ -133,18 +135,23 @@ static hone_status measure(hone_type type, hn_device_speed *speed) {
   return status;
 }
 
-bool hn_probe_device(hone_type type, hn_device_speed *speed) {
+static bool probe_open_device(hone_type type, hn_device_speed *speed) {
   const char *name = hn_gemm_routine(type)->name;
-  if (!hn_hold_device())
-    return false;
-  bool measured = false;
-  if (hn_open_device() != HONE_SUCCESS)
-    hn_lose_device();
-  else if ((measured = measure(type, speed) == HONE_SUCCESS))
+  const hone_status status = measure(type, speed);
+  if (status == HONE_SUCCESS)
     hn_log(HN_LOG_INFO, "the device runs %s at %.1f GFLOP/s, and is fed at %.1f GB/s", name,
            gigaflops(type, speed->per_product), 1e-9 / speed->per_byte);
+  else if (status == HONE_OPENCL_ERROR)
+    hn_abandon_device();
   else
     hn_log(HN_LOG_WARNING, "the device cannot run %s: %s", name, hn_device_trouble());
+  return status == HONE_SUCCESS;
+}
+
+bool hn_probe_device(hone_type type, hn_device_speed *speed) {
+  if (!hn_hold_device())
+    return false;
+  const bool measured = hn_open_device() && probe_open_device(type, speed);
   hn_release_device();
   return measured;
 }

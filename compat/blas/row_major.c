@@ -4,6 +4,7 @@
 
 #include "dispatch.h"
 #include "log.h"
+#include "loops.h"
 
 enum { SHORT_VECTOR = 256 };
 
@@ -63,8 +64,12 @@ static void dispatch_on_conjugates(hn_call call) {
   hn_number alpha, beta, on_stack[SHORT_VECTOR];
   const size_t copied = (writes_x ? 0 : (size_t)x_length) + (reads_y ? (size_t)y_length : 0);
   hn_number *copies = copied <= SHORT_VECTOR ? on_stack : calloc(copied, sizeof *copies);
-  if (!copies)
-    hn_give_up(call.routine, "there is no memory for a conjugated vector");
+  if (!copies) {
+    hn_prepare(call.routine);
+    hn_run_loops_on_conjugate(&call);
+    hn_log_call(&call, HN_LOOPS);
+    return;
+  }
   if (!writes_x)
     conjugate_input(type, x_length, &call.x, &call.incx, copies);
   if (reads_y)

@@ -35,18 +35,10 @@ hn_slot *hn_find_slot(const hn_region *region) {
   return NULL;
 }
 
-void hn_mark_use(hn_slot *slot, cl_event event) {
-  if (event)
-    clRetainEvent(event);
-  if (slot->last_use)
-    clReleaseEvent(slot->last_use);
-  slot->last_use = event;
-}
-
 static void free_slot(hn_slot *slot) {
   if (slot->last_use) // until then the driver keeps the memory
     clWaitForEvents(1, &slot->last_use);
-  hn_mark_use(slot, NULL);
+  hn_drop_event(&slot->last_use);
   clReleaseMemObject(slot->buffer);
   held_bytes -= slot->capacity;
   *slot = (hn_slot){0};
@@ -122,7 +114,7 @@ hone_status hn_take_slot(int64_t bytes, hn_slot **slot) {
 
 void hn_empty_slots(void) {
   for (int i = 0; i < slot_count; i++) {
-    hn_mark_use(&slots[i], NULL);
+    hn_drop_event(&slots[i].last_use);
     slots[i].holds.data = NULL;
     slots[i].users = 0;
   }

@@ -21,9 +21,6 @@ int64_t hn_tile_bytes(void);
 hn_slot *hn_find_slot(const hn_region *region);
 hone_status hn_take_slot(int64_t bytes, hn_slot **slot);
 
-// Retains the event.
-void hn_mark_use(hn_slot *slot, cl_event event);
-
 // Ends a call, once its commands are done: the program may change its arrays before the next.
 void hn_empty_slots(void);
 

@@ -103,12 +103,13 @@ static hone_status run_step(stream *run, flight *current, const hn_call *step, b
   }
   HN_TRY(hn_from_hone(
       hn_enqueue(hn_device.handle, step, &operands, wait_count, wait_count ? waits : NULL, &done)));
+  HN_TRY(hn_extend_trail(&current->trail, queue_of(run, HN_COMPUTE), done));
   for (int i = 0; i < operands.count; i++) {
-    hn_mark_use(slots[i], done);
+    HN_TRY(hn_keep_event(&slots[i]->last_use, done));
     if (!(operands.list[i].access & HN_WRITTEN))
       slots[i]->users--;
   }
-  return hn_extend_trail(&current->trail, queue_of(run, HN_COMPUTE), done);
+  return HONE_SUCCESS;
 }
 
 static hone_status send_home(const stream *run, flight *current) {
@@ -149,12 +150,23 @@ static hone_status run_tiles(stream *run) {
 
 hone_status hn_stream(const hn_tiling *tiling, bool stop_at_nan, hn_progress *progress) {
   *progress = (hn_progress){0};
-  const hone_status status =
+  hone_status status =
       run_tiles(&(stream){.tiling = tiling, .stop_at_nan = stop_at_nan, .progress = progress});
-  if (status != HONE_SUCCESS)
-    hn_drain_device();
+  if (status != HONE_SUCCESS && hn_drain_device() != HONE_SUCCESS)
+    status = HONE_OPENCL_ERROR;
   for (int i = 0; i < FLIGHTS; i++)
     hn_clear_trail(&flights[i].trail);
   hn_empty_slots();
   return status;
+}
+
+void hn_abandon_device(void) {
+  hn_lose_device();
+  if (hn_drain_device() != HONE_SUCCESS) // it may still be using the pinned memory
+    return;
+  for (int i = 0; i < FLIGHTS; i++)
+    hn_free_pinned(&flights[i].landing);
+  hn_free_stages();
+  hn_free_slots();
+  hn_close_device();
 }

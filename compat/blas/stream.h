@@ -11,7 +11,10 @@ typedef struct hn_progress {
 } hn_progress;
 
 // A tile is written back only when all of it has arrived; with `stop_at_nan`, only if it holds no
-// NaN. Whatever the outcome, the device is idle afterwards.
+// NaN. Unless the outcome is HONE_OPENCL_ERROR, the device is idle afterwards.
 hone_status hn_stream(const hn_tiling *tiling, bool stop_at_nan, hn_progress *progress);
+
+// Loses an open device, and gives its memory back.
+void hn_abandon_device(void);
 
 #endif

@@ -22,7 +22,7 @@ void hn_run_once(hn_once *once, void (*function)(void));
 // Starts a thread that takes no signals, and that nobody joins.
 bool hn_start_thread(void *(*body)(void *));
 
-void hn_watch_forks(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
+bool hn_watch_forks(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
 
 // NULL if the variable is unset or empty, or if the program has more rights than its user.
 const char *hn_variable(const char *name);

@@ -49,8 +49,8 @@ bool hn_start_thread(void *(*body)(void *)) {
   return started;
 }
 
-void hn_watch_forks(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
-  pthread_atfork(before, in_parent, in_child);
+bool hn_watch_forks(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
+  return pthread_atfork(before, in_parent, in_child) == 0;
 }
 
 int hn_core_share(int processes) {

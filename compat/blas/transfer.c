@@ -12,9 +12,7 @@ static struct stage {
 } stages[HN_STAGES];
 static int next_stage;
 
-hone_status hn_reserve_pinned(hn_pinned *pinned, int64_t bytes) {
-  if (bytes <= pinned->capacity)
-    return HONE_SUCCESS;
+void hn_free_pinned(hn_pinned *pinned) {
   cl_command_queue queue = hn_device.queues[HN_UP];
   if (pinned->memory) {
     clEnqueueUnmapMemObject(queue, pinned->buffer, pinned->memory, 0, NULL, NULL);
@@ -23,7 +21,12 @@ hone_status hn_reserve_pinned(hn_pinned *pinned, int64_t bytes) {
   if (pinned->buffer)
     clReleaseMemObject(pinned->buffer);
   *pinned = (hn_pinned){0};
+}
 
+hone_status hn_reserve_pinned(hn_pinned *pinned, int64_t bytes) {
+  if (bytes <= pinned->capacity)
+    return HONE_SUCCESS;
+  hn_free_pinned(pinned);
   int64_t capacity = LEAST_PINNED_BYTES;
   while (capacity < bytes)
     capacity *= 2;
@@ -33,8 +36,9 @@ hone_status hn_reserve_pinned(hn_pinned *pinned, int64_t bytes) {
   pinned->buffer = clCreateBuffer(hn_device.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
                                   (size_t)capacity, NULL, &error);
   if (pinned->buffer)
-    pinned->memory = clEnqueueMapBuffer(queue, pinned->buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                                        0, (size_t)capacity, 0, NULL, NULL, &error);
+    pinned->memory =
+        clEnqueueMapBuffer(hn_device.queues[HN_UP], pinned->buffer, CL_TRUE,
+                           CL_MAP_READ | CL_MAP_WRITE, 0, (size_t)capacity, 0, NULL, NULL, &error);
   pinned->capacity = pinned->memory ? capacity : 0;
   return hn_from_opencl(error, "allocate pinned memory");
 }
@@ -54,14 +58,23 @@ hone_status hn_extend_trail(hn_trail *trail, cl_command_queue queue, cl_event ev
   return hn_from_opencl(clFlush(queue), "start a command");
 }
 
+// Succeeds once the command has ended, even if it failed.
+static hone_status await_end(cl_event event) {
+  const cl_int error = clWaitForEvents(1, &event);
+  return hn_from_opencl(error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ? CL_SUCCESS : error,
+                        "wait for a command");
+}
+
 hone_status hn_await_trail(const hn_trail *trail) {
   // The last ends last, so only the first of these waits sleeps.
   for (int i = trail->count - 1; i >= 0; i--) {
     cl_int outcome = CL_COMPLETE;
     cl_int error = clWaitForEvents(1, &trail->events[i]);
-    if (error == CL_SUCCESS || error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-      clGetEventInfo(trail->events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof outcome, &outcome,
-                     NULL);
+    if (error == CL_SUCCESS || error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+      const cl_int asked = clGetEventInfo(trail->events[i], CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                          sizeof outcome, &outcome, NULL);
+      error = error == CL_SUCCESS ? asked : error;
+    }
     HN_TRY(hn_from_opencl(outcome < 0 ? outcome : error, "complete a command"));
   }
   return HONE_SUCCESS;
@@ -75,17 +88,22 @@ void hn_clear_trail(hn_trail *trail) {
 static hone_status take_stage(int64_t bytes, struct stage **taken) {
   struct stage *stage = *taken = &stages[next_stage];
   next_stage = (next_stage + 1) % HN_STAGES;
-  if (stage->sent) {
-    clWaitForEvents(1, &stage->sent); // if it failed, its trail tells
-    clReleaseEvent(stage->sent);
-    stage->sent = NULL;
-  }
+  if (stage->sent)
+    HN_TRY(await_end(stage->sent)); // if it failed, its trail tells
+  hn_drop_event(&stage->sent);
   return hn_reserve_pinned(&stage->pinned, bytes);
 }
 
+void hn_free_stages(void) {
+  for (int i = 0; i < HN_STAGES; i++) {
+    hn_drop_event(&stages[i].sent);
+    hn_free_pinned(&stages[i].pinned);
+  }
+}
+
 static hone_status note(cl_command_queue queue, cl_event event, hn_slot *slot, hn_trail *trail) {
-  hn_mark_use(slot, event);
-  return hn_extend_trail(trail, queue, event);
+  HN_TRY(hn_extend_trail(trail, queue, event));
+  return hn_keep_event(&slot->last_use, event);
 }
 
 #define AFTER(slot) (slot)->last_use ? 1 : 0, (slot)->last_use ? &(slot)->last_use : NULL
@@ -103,8 +121,8 @@ hone_status hn_upload(cl_command_queue queue, const hn_region *region, hn_slot *
                                                (size_t)bytes, stage->pinned.memory, AFTER(slot),
                                                &event),
                           "send an operand"));
-    clRetainEvent(stage->sent = event);
     HN_TRY(note(queue, event, slot, trail));
+    HN_TRY(hn_keep_event(&stage->sent, event));
   }
   return HONE_SUCCESS;
 }

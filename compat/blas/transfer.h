@@ -14,8 +14,10 @@ typedef struct hn_pinned {
   int64_t capacity;
 } hn_pinned;
 
-// Growing loses the contents. No command may be using the memory.
+// No command may be using the memory. Growing loses the contents.
 hone_status hn_reserve_pinned(hn_pinned *pinned, int64_t bytes);
+void hn_free_pinned(hn_pinned *pinned);
+void hn_free_stages(void);
 
 // The commands that a result rests on. A driver may run a command although one that it waited for
 // has failed, so each must be asked.

@@ -76,6 +76,8 @@ static void *run_out(void) {
   WRAP(cl_int, name, parameters, return fails(#name, NULL) ? plan.code : __real_##name arguments)
 #define LISTS(name, parameters, arguments)                                                         \
   WRAP(int, name, parameters, return fails(#name, NULL) ? (run_out(), -1) : __real_##name arguments)
+#define STARTS(name, parameters, arguments)                                                        \
+  WRAP(int, name, parameters, return fails(#name, NULL) ? EAGAIN : __real_##name arguments)
 // Nobody could mend a release that did not happen, so it does, and reports a failure.
 #define RELEASES(name)                                                                             \
   WRAP(cl_int, name, (void *a), const cl_int code = __real_##name(a);                              \
@@ -93,6 +95,8 @@ ALLOCATES(calloc, (size_t a, size_t b), (a, b))
 ALLOCATES(realloc, (void *a, size_t b), (a, b))
 ALLOCATES(strdup, (void *a), (a))
 LISTS(scandir, (void *a, void *b, void *c, void *d), (a, b, c, d))
+STARTS(pthread_create, (void *a, void *b, void *c, void *d), (a, b, c, d))
+STARTS(pthread_atfork, (void *a, void *b, void *c), (a, b, c))
 
 CREATES(clCreateContext, (void *a, cl_uint b, void *c, void *d, void *e, cl_int *error), (a, b, c, d, e, error))
 CREATES(clCreateCommandQueue, (void *a, void *b, cl_bitfield c, cl_int *error), (a, b, c, error))
@@ -100,6 +104,7 @@ CREATES(clCreateBuffer, (void *a, cl_bitfield b, size_t c, void *d, cl_int *erro
 CREATES(clCreateProgramWithSource, (void *a, cl_uint b, void *c, void *d, cl_int *error), (a, b, c, d, error))
 CREATES(clCreateProgramWithBinary, (void *a, cl_uint b, void *c, void *d, void *e, void *f, cl_int *error), (a, b, c, d, e, f, error))
 CREATES(clCreateKernel, (void *a, void *b, cl_int *error), (a, b, error))
+CREATES(clEnqueueMapBuffer, (void *a, void *b, cl_uint c, cl_bitfield d, size_t e, size_t f, EVENTS, cl_int *error), (a, b, c, d, e, f, WAITED, error))
 
 ACTS(clGetPlatformIDs, (cl_uint a, void *b, void *c), (a, b, c))
 ACTS(clGetDeviceIDs, (void *a, cl_bitfield b, cl_uint c, void *d, void *e), (a, b, c, d, e))
@@ -115,7 +120,12 @@ ACTS(clBuildProgram, (void *a, cl_uint b, void *c, void *d, void *e, void *f), (
 ACTS(clSetKernelArg, (void *a, cl_uint b, size_t c, void *d), (a, b, c, d))
 ACTS(clEnqueueNDRangeKernel, (void *a, void *b, cl_uint c, void *d, void *e, void *f, EVENTS), (a, b, c, d, e, f, WAITED))
 ACTS(clEnqueueReadBuffer, (void *a, void *b, cl_uint c, size_t d, size_t e, void *f, EVENTS), (a, b, c, d, e, f, WAITED))
+ACTS(clEnqueueWriteBuffer, (void *a, void *b, cl_uint c, size_t d, size_t e, void *f, EVENTS), (a, b, c, d, e, f, WAITED))
+ACTS(clEnqueueUnmapMemObject, (void *a, void *b, void *c, EVENTS), (a, b, c, WAITED))
 ACTS(clEnqueueMarkerWithWaitList, (void *a, EVENTS), (a, WAITED))
+ACTS(clWaitForEvents, (cl_uint a, void *b), (a, b))
+ACTS(clFlush, (void *a), (a))
+ACTS(clFinish, (void *a), (a))
 ACTS(clRetainContext, (void *a), (a))
 ACTS(clRetainCommandQueue, (void *a), (a))
 ACTS(clRetainEvent, (void *a), (a))

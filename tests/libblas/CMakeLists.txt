@@ -18,3 +18,13 @@ add_dependencies(test_libblas_results hone_blas)
 target_link_libraries(test_libblas_results PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(test_libblas_results PRIVATE DROP_IN="$<TARGET_FILE:hone_blas>"
                                                         REFERENCE="${NETLIB_BLAS_DIR}/libblas.so.3")
+
+# The drop-in again, with its calls sent through the fault layer. The test that loads it supplies
+# that layer, a clock, and Hone.
+add_library(faulty_blas MODULE $<TARGET_OBJECTS:hone_blas>)
+target_link_options(faulty_blas PRIVATE ${wrapped} LINKER:--wrap=clock_gettime)
+target_link_libraries(faulty_blas PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
+add_dependencies(test_libblas_faults faulty_blas)
+set_target_properties(test_libblas_faults PROPERTIES ENABLE_EXPORTS ON)
+target_link_libraries(test_libblas_faults PRIVATE hone_objects ${CMAKE_DL_LIBS})
+target_compile_definitions(test_libblas_faults PRIVATE DROP_IN="$<TARGET_FILE:faulty_blas>")

@@ -1,4 +1,6 @@
-// Buffers, which have a size and no contents.
+// Buffers, which have a size and no contents: a read gives zeros.
+#include <stdlib.h>
+
 #include "mock/internal.h"
 
 enum { MAX_BUFFERS = 8192 };
@@ -8,6 +10,7 @@ typedef struct buffer_object {
   atomic_bool taken;
   cl_mem_flags flags;
   size_t bytes;
+  void *mapping; // or NULL
 } buffer_object;
 
 // In one array, so that a kernel argument can be told from a number by its address.
@@ -22,8 +25,16 @@ bool mock_identify_buffer(const void *pointer, uint64_t *identity, bool *is_scra
   return true;
 }
 
+static void unmap(buffer_object *buffer) {
+  if (buffer->mapping)
+    mock_require_idle(buffer->mapping, buffer->bytes);
+  free(buffer->mapping);
+  buffer->mapping = NULL;
+}
+
 static void destroy_buffer(void *self) {
   buffer_object *buffer = self;
+  unmap(buffer);
   count(&mock_counters.buffer_bytes, -(int64_t)buffer->bytes);
   atomic_store_explicit(&buffer->taken, false, memory_order_release);
 }
@@ -74,17 +85,46 @@ static cl_int release_buffer(cl_mem buffer) {
   return mock_release(buffer, BUFFER);
 }
 
+static cl_int move(cl_mem buffer, cl_bool blocking, size_t offset, mock_transfer transfer, EVENTS) {
+  if (!mock_is(buffer, BUFFER) || offset + transfer.bytes > ((const buffer_object *)buffer)->bytes)
+    return mock_misuse(CL_INVALID_VALUE, "a transfer reaches outside its buffer");
+  const cl_int error = mock_enqueue(transfer.queue, wait_count, wait_list, event);
+  if (error == CL_SUCCESS && !blocking) {
+    transfer.event = event ? *event : NULL;
+    mock_begin_transfer(transfer);
+  } else if (error == CL_SUCCESS && transfer.fills) {
+    memset(transfer.memory, 0, transfer.bytes);
+  }
+  return error;
+}
+
 static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                            size_t bytes, const void *from, EVENTS) {
-  if (!mock_is(buffer, BUFFER) || offset + bytes > ((const buffer_object *)buffer)->bytes)
-    return mock_misuse(CL_INVALID_VALUE, "a transfer reaches outside its buffer");
-  return mock_enqueue(queue, wait_count, wait_list, event);
+  const mock_transfer transfer = {.queue = queue, .memory = (void *)from, .bytes = bytes};
+  return move(buffer, blocking, offset, transfer, wait_count, wait_list, event);
 }
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                           size_t bytes, void *to, EVENTS) {
-  memset(to, 0, bytes);
-  return write_buffer(queue, buffer, blocking, offset, bytes, to, wait_count, wait_list, event);
+  const mock_transfer transfer = {.queue = queue, .memory = to, .bytes = bytes, .fills = true};
+  return move(buffer, blocking, offset, transfer, wait_count, wait_list, event);
+}
+
+static void *map_buffer(cl_command_queue queue, cl_mem id, cl_bool blocking, cl_map_flags flags,
+                        size_t offset, size_t bytes, EVENTS, cl_int *error) {
+  buffer_object *buffer = (buffer_object *)id;
+  if (!mock_is(buffer, BUFFER) || buffer->mapping || offset != 0 || bytes != buffer->bytes)
+    return reply(NULL, mock_misuse(CL_INVALID_VALUE, "only a whole buffer is mapped, once"), error);
+  buffer->mapping = calloc(1, bytes);
+  return reply(buffer->mapping, mock_enqueue(queue, wait_count, wait_list, event), error);
+}
+
+static cl_int unmap_buffer(cl_command_queue queue, cl_mem id, void *mapping, EVENTS) {
+  buffer_object *buffer = (buffer_object *)id;
+  if (!mock_is(buffer, BUFFER) || mapping != buffer->mapping)
+    return mock_misuse(CL_INVALID_VALUE, "the memory is not the buffer's");
+  unmap(buffer);
+  return mock_enqueue(queue, wait_count, wait_list, event);
 }
 
 void mock_offer_buffers(void) {
@@ -94,4 +134,6 @@ void mock_offer_buffers(void) {
   mock_dispatch.clReleaseMemObject = release_buffer;
   mock_dispatch.clEnqueueWriteBuffer = write_buffer;
   mock_dispatch.clEnqueueReadBuffer = read_buffer;
+  mock_dispatch.clEnqueueMapBuffer = map_buffer;
+  mock_dispatch.clEnqueueUnmapMemObject = unmap_buffer;
 }

@@ -2,7 +2,7 @@
 // objects, holds every call to the device's limits, and shows each launch to the test.
 //
 // It takes no lock, so that it hides no race from ThreadSanitizer. Buffers have no contents, and
-// commands complete only in clFinish.
+// commands complete only when they are waited for.
 #ifndef HONE_TESTS_MOCK_DRIVER_H
 #define HONE_TESTS_MOCK_DRIVER_H
 

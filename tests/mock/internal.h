@@ -67,6 +67,22 @@ cl_int mock_answer(const void *fact, size_t fact_size, QUERY);
 #define EVENTS cl_uint wait_count, const cl_event *wait_list, cl_event *event
 cl_int mock_enqueue(cl_command_queue queue, EVENTS);
 
+// A transfer that does not block. Only one thread may make such transfers.
+typedef struct mock_transfer {
+  cl_command_queue queue;
+  cl_event event; // or NULL
+  char *memory;
+  size_t bytes;
+  bool fills; // the memory, with zeros
+} mock_transfer;
+
+// It lasts until its own event or queue is waited for. Either of those may be NULL.
+void mock_begin_transfer(mock_transfer transfer);
+void mock_end_transfers(cl_command_queue queue, cl_event event);
+
+// Counts a misuse if a transfer is using the memory.
+void mock_require_idle(const char *memory, size_t bytes);
+
 // Whether a kernel argument is a buffer. If so, tells what stands for it in a digest.
 bool mock_identify_buffer(const void *pointer, uint64_t *identity, bool *is_scratch);
 

@@ -122,7 +122,20 @@ static cl_int flush(cl_command_queue queue) {
 
 static cl_int finish(cl_command_queue queue) {
   count(&finishes, 1);
+  mock_end_transfers(queue, NULL);
   return flush(queue);
+}
+
+static cl_int wait_for_events(cl_uint wait_count, const cl_event *wait_list) {
+  for (cl_uint i = 0; i < wait_count; i++) {
+    if (!mock_is(wait_list[i], EVENT))
+      return CL_INVALID_EVENT;
+    if (status_of(wait_list[i]) < 0)
+      return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    set_status(wait_list[i], CL_COMPLETE);
+    mock_end_transfers(NULL, wait_list[i]);
+  }
+  return CL_SUCCESS;
 }
 
 void mock_offer_queues(void) {
@@ -136,6 +149,7 @@ void mock_offer_queues(void) {
   mock_dispatch.clEnqueueMarkerWithWaitList = mock_enqueue;
   mock_dispatch.clFlush = flush;
   mock_dispatch.clFinish = finish;
+  mock_dispatch.clWaitForEvents = wait_for_events;
   mock_dispatch.clCreateUserEvent = create_user_event;
   mock_dispatch.clSetUserEventStatus = set_status;
   mock_dispatch.clGetEventInfo = describe_event;
