@@ -32,10 +32,19 @@ target_link_libraries(faulty_driver PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 # A test has a data folder of its own. All share the compiled kernels, which take most of the time.
 set(HONE_TEST_CACHE "${CMAKE_CURRENT_BINARY_DIR}/cache" CACHE PATH "The tests' XDG_CACHE_HOME")
+# These compile many kernels and use each once. PoCL would compile each a second time, to give Hone
+# a binary for its cache, so they have PoCL's own cache alone.
+set(compiling_tests test_results test_db_kernels test_parameters test_gemm_edges test_cpu_solvers
+                    test_libblas_netlib test_mixed_sweeps test_gpu_solvers test_libblas_results
+                    test_views test_mixed)
 function(hone_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set(environment "XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/data/${name}"
-                  "XDG_CACHE_HOME=${HONE_TEST_CACHE}" HONE_LOG= HONE_RECORD=)
+  set(environment "XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/data/${name}" HONE_LOG= HONE_RECORD=)
+  if(name IN_LIST compiling_tests)
+    list(APPEND environment XDG_CACHE_HOME=/dev/null "POCL_CACHE_DIR=${HONE_TEST_CACHE}/pocl/kcache")
+  else()
+    list(APPEND environment "XDG_CACHE_HOME=${HONE_TEST_CACHE}")
+  endif()
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
 endfunction()
 
@@ -84,9 +93,8 @@ endif()
 add_executable(list_kernels EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/scripts/list_kernels.c")
 target_link_libraries(list_kernels PRIVATE hone_cli -Wl,--wrap=hn_compile)
 
-# Measures what a call costs the host: see docs/performance.md.
-add_executable(launch_cost "${PROJECT_SOURCE_DIR}/scripts/launch_cost.c")
-target_link_libraries(launch_cost PRIVATE hone_cli)
+add_subdirectory(../benchmarks "${PROJECT_BINARY_DIR}/benchmarks")
 
 # The longest start first, so that the others run beside them.
-set_tests_properties(test_results test_oclgrind test_libblas_netlib PROPERTIES COST 1000)
+set_tests_properties(test_oclgrind test_results test_db_kernels test_parameters test_gemm_edges
+                     test_cpu_solvers test_faults test_libblas_netlib PROPERTIES COST 1000)

@@ -14,10 +14,3 @@ set_target_properties(
 if(HONE_INSTALL)
   install(TARGETS hone_blas LIBRARY DESTINATION lib/hone)
 endif()
-
-add_executable(blas_speed EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/scripts/blas_speed.c")
-target_link_libraries(blas_speed PRIVATE ${CMAKE_DL_LIBS} m)
-find_package(OpenMP QUIET COMPONENTS C)
-if(OpenMP_C_FOUND)
-  target_link_libraries(blas_speed PRIVATE OpenMP::OpenMP_C)
-endif()
