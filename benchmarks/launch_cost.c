@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "api/handle.h"
-#include "options.h"
+#include "device.h"
 #include "report.h"
 #include "runtime/grid.h"
 #include "timing.h"

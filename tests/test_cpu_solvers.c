@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/integer.h"
-#include "options.h"
+#include "device.h"
 #include "support/cases.h"
 
 // Of two routines, a precision takes the first that it has.

@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 #include "check/sweep.h"
-#include "options.h"
+#include "device.h"
 #include "plan/solver.h"
 #include "support/support.h"
 #include "tuning/database.h"

@@ -2,7 +2,7 @@
 #include <time.h>
 
 #include "base/integer.h"
-#include "options.h"
+#include "device.h"
 #include "runtime/grid.h"
 #include "support/cases.h"
 

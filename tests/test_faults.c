@@ -5,8 +5,8 @@
 
 #include "base/integer.h"
 #include "check/solvers.h"
+#include "device.h"
 #include "faults/sweep.h"
-#include "options.h"
 #include "plan/solver.h"
 #include "support/rehearsal.h"
 #include "tuning/store.h"

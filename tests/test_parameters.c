@@ -5,7 +5,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "check/solvers.h"
-#include "options.h"
+#include "device.h"
 #include "plan/solver.h"
 #include "support/cases.h"
 

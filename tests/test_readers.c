@@ -10,9 +10,9 @@
 #include "db/db.h"
 #include "plan/solver.h"
 #include "support/readers.h"
-#include "tune/workload.h"
 #include "tuning/record.h"
 #include "tuning/store.h"
+#include "workload.h"
 
 enum { MUTANTS = 400, ROOM = 8192 };
 

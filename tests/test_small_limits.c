@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/integer.h"
-#include "options.h"
+#include "device.h"
 #include "support/cases.h"
 
 enum { MAX_GROUP_SIZE = 16 };

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "options.h"
+#include "device.h"
 #include "support/host_blas.h"
 
 enum { DEVICE_WORK = 12000000, SIMULATOR_WORK = 60000, ORDINARY_WORK = 300000, TRIES = 2000 };

@@ -7,12 +7,12 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "db/db.h"
-#include "options.h"
+#include "device.h"
 #include "plan/solver.h"
 #include "runtime/disk_cache.h"
-#include "tune/workload.h"
 #include "tuning/meaning.h"
 #include "tuning/store.h"
+#include "workload.h"
 
 // Writes the input to the user's data folder, and returns its path.
 static const char *save(const char *name, const char *data, size_t size) {
