@@ -32,26 +32,28 @@ const size_t offsets[BATCH] = {0, size_t{ORDER} * ORDER};
 
 // A context of its own.
 struct Program {
-  cl_device_id device = nullptr;
+  cl_device_id device;
   cl_context context;
   cl_command_queue queue;
   cl_mem a, c;
-
-  Program() {
-    assert_success(hone_find_device(nullptr, &device));
-    context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
-    queue = clCreateCommandQueue(context, device, 0, nullptr);
-    a = clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, 1 << 20, nullptr, nullptr);
-    c = clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, 1 << 21, nullptr, nullptr);
-  }
-
-  void release() const {
-    clReleaseMemObject(a);
-    clReleaseMemObject(c);
-    clReleaseCommandQueue(queue);
-    clReleaseContext(context);
-  }
 };
+
+Program start() {
+  Program p = {};
+  assert_success(hone_find_device(nullptr, &p.device));
+  p.context = clCreateContext(nullptr, 1, &p.device, nullptr, nullptr, nullptr);
+  p.queue = clCreateCommandQueue(p.context, p.device, 0, nullptr);
+  p.a = clCreateBuffer(p.context, CL_MEM_ALLOC_HOST_PTR, 1 << 20, nullptr, nullptr);
+  p.c = clCreateBuffer(p.context, CL_MEM_ALLOC_HOST_PTR, 1 << 21, nullptr, nullptr);
+  return p;
+}
+
+void release(const Program &p) {
+  clReleaseMemObject(p.a);
+  clReleaseMemObject(p.c);
+  clReleaseCommandQueue(p.queue);
+  clReleaseContext(p.context);
+}
 
 // It gives an event if it launches anything.
 using Call = int (*)(Program &on, cl_event *event);
@@ -110,13 +112,13 @@ void call_without_fault(const Ordeal &o, Program &on, fault earlier) {
 
 const fault_log *call_from_the_start(fault planned, void *context) {
   Ordeal &o = *static_cast<Ordeal *>(context);
-  Program program, other, released;
+  Program program = start(), other = start(), released = start();
   if (o.after_others) {
     assert_int_equal(CLBlastSscal(1, 2, other.c, 0, 1, &other.queue, nullptr), CLBlastSuccess);
     assert_int_equal(CLBlastSscal(1, 2, released.c, 0, 1, &released.queue, nullptr),
                      CLBlastSuccess);
   }
-  released.release();
+  release(released);
 
   fault_arm(planned);
   const Outcome got = attempt(o.call, program);
@@ -128,8 +130,8 @@ const fault_log *call_from_the_start(fault planned, void *context) {
   if (o.after_others)
     call_without_fault(o, other, planned);
 
-  program.release();
-  other.release();
+  release(program);
+  release(other);
   assert_int_equal(CLBlastClearCache(), CLBlastSuccess);
   assert_int_equal(mock_count().objects, 0);
   assert_int_equal(mock_count().misuses, 0);
