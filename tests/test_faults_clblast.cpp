@@ -202,9 +202,7 @@ void no_exception_leaves_the_calls_on_parameters(void **) {
   const Parameters parameters = {{"VW", 2}, {"WGS", 128}, {"WPT", 4}};
   given = &parameters;
   sweep(override_and_retrieve, false, ALL_REPEATS);
-  Ordeal ordeal = {tune, false, 0};
-  for (int index = 1; call_from_the_start({index, false, CL_OUT_OF_HOST_MEMORY}, &ordeal)->failed;)
-    index++;
+  sweep(tune, false, ALL_REPEATS);
 }
 
 } // namespace
