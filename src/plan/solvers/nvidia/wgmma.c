@@ -18,6 +18,7 @@ static const hn_parameter parameters[] = {
 static const hn_preset presets[] = {
     {HN_ON_GPU, HN_FOR(HN_LARGE), "tile_m=256 stages=4"},
     {HN_ON_GPU, HN_FOR(HN_LARGE) | HN_FOR(HN_MEDIUM), "tile_m=128"},
+    {HN_ON_GPU, HN_FOR(HN_LARGE), "tile_m=192 stages=4"},
     {HN_ON_GPU, HN_FOR(HN_MEDIUM) | HN_FOR(HN_DEEP), "tile_m=128 tile_n=64"},
     {HN_ON_GPU, HN_FOR(HN_DEEP), "tile_m=64 tile_n=64 stages=4"},
 };

@@ -1,0 +1,89 @@
+// How solvers fit tuned parameters to one shape, on the mock H100.
+#include <string.h>
+
+#include "api/handle.h"
+#include "hone_blas.h"
+#include "plan/solver.h"
+#include "support/rehearsal.h"
+#include "tuning/shape_text.h"
+
+static hone_handle open_h100(void) {
+  mock_set_device(mock_h100());
+  hone_handle handle = NULL;
+  assert_success(hone_create_default(&handle));
+  return handle;
+}
+
+static hn_problem problem_of(const char *text) {
+  hn_shape shape;
+  assert_success(hn_shape_parse(text, &shape));
+  return hn_problem_from_shape(&shape, (cl_mem[3]){NULL});
+}
+
+static void count_launch(const mock_launch *launch, void *count) {
+  (void)launch;
+  ++*(int *)count;
+}
+
+static void a_small_trmm_takes_one_launch(void **state) {
+  static const int sizes[][2] = {{66, 1233}, {73, 36}, {128, 5}, {33, 9000}, {100, 300}};
+  (void)state;
+  hone_handle handle = open_h100();
+  cl_mem a = clCreateBuffer(hone_context(handle), CL_MEM_READ_WRITE, 4 << 20, NULL, NULL);
+  cl_mem b = clCreateBuffer(hone_context(handle), CL_MEM_READ_WRITE, 4 << 20, NULL, NULL);
+  for (int i = 0; i < HN_COUNT(sizes); i++) {
+    const int m = sizes[i][0];
+    int launches = 0;
+    mock_watch(count_launch, &launches);
+    assert_success(hone_strmm(handle, HONE_COL_MAJOR, HONE_LEFT, HONE_LOWER, HONE_NO_TRANS,
+                              HONE_NON_UNIT, m, sizes[i][1], 1, a, 0, m, b, 0, m, 0, NULL, NULL));
+    mock_watch(NULL, NULL);
+    assert_int_equal(launches, 1);
+  }
+  clReleaseMemObject(a);
+  clReleaseMemObject(b);
+  hone_destroy(handle);
+}
+
+// Each of these tiles was the fastest on an H100, by a tenth or more.
+static void wgmma_takes_the_tile_that_fills_its_last_round(void **state) {
+  static const char *const cases[][2] = {{"hgemm 3072 3072 3072", "tile_m=192 tile_n=128"},
+                                         {"hgemm 1536 1536 1536", "tile_m=192 tile_n=128"},
+                                         {"hgemm 4096 512 11008 tn", "tile_m=128 tile_n=128"}};
+  (void)state;
+  hone_handle handle = open_h100();
+  for (int i = 0; i < HN_COUNT(cases); i++) {
+    const hn_problem problem = problem_of(cases[i][0]);
+    hn_config config;
+    char fitted[HN_CONFIG_TEXT_BYTES];
+    assert_success(
+        hn_config_parse(hn_solver_spaces, HN_GEMM, "wgmma tile_m=256 stages=4", &config));
+    assert_true(hn_solver_of(config.space)->fit(&handle->planner->device, &problem, config.values));
+    hn_config_format(&config, fitted);
+    if (!strstr(fitted, cases[i][1]))
+      fail_msg("%s gets %s", cases[i][0], fitted);
+  }
+  hone_destroy(handle);
+}
+
+static void wgmma_declines_to_repack_for_a_thin_product(void **state) {
+  (void)state;
+  hone_handle handle = open_h100();
+  const hn_problem problem = problem_of("hgemm 3527 72 6057");
+  hn_config config;
+  assert_success(hn_config_parse(hn_solver_spaces, HN_GEMM, "wgmma", &config));
+  hn_plan plan;
+  hn_start_plan(handle, &plan);
+  assert_refused(hn_solver_of(config.space)->plan(&plan, &problem, config.values), HONE_UNSUPPORTED,
+                 "would not repay repacking");
+  hn_plan_destroy(&plan);
+  hone_destroy(handle);
+}
+
+int main(void) {
+  use_mock_driver();
+  const struct CMUnitTest tests[] = {mock_test(a_small_trmm_takes_one_launch),
+                                     mock_test(wgmma_takes_the_tile_that_fills_its_last_round),
+                                     mock_test(wgmma_declines_to_repack_for_a_thin_product)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
