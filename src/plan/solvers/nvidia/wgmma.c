@@ -187,8 +187,7 @@ static void retile(int *p, hone_type precision) {
 static hn_costs costs_of(hone_type precision) {
   const double halves = precision == HN_SPLIT ? 6 : hn_size(precision) / 2.0;
   return (hn_costs){.product_time = 0.26 * halves,
-                    .byte_time =
-                        precision == HN_SPLIT ? 14 : 9.4, // three planes take half as much again
+                    .byte_time = precision == HN_SPLIT ? 20 : 9.4,
                     .overlaps = true,
                     .overhead_bytes = 450,
                     .combining_time = 5.4e6,
