@@ -110,13 +110,24 @@ static void lay_out_packed(const hone_view *view, hn_layout *at) {
 }
 
 // Fills the operand where it lies, since copying one costs as much as checking it.
-static void fill_operand(const hone_view *view, hn_operand *operand) {
+static void fill_plain_operand(const hone_view *view, hn_operand *operand) {
   operand->buffer = view->buffer;
   operand->type = view->type;
+  operand->rows = view->rows;
+  operand->cols = view->cols;
+  operand->at = (hn_layout){.offset = (int64_t)view->offset,
+                            .row_stride = view->row_stride,
+                            .col_stride = view->col_stride,
+                            .first_diagonal = -HN_HUGE,
+                            .last_diagonal = HN_HUGE};
+}
+
+// The same for any view. Its numbers are held to a range in which their sums cannot overflow.
+static void fill_operand(const hone_view *view, hn_operand *operand) {
+  fill_plain_operand(view, operand);
   operand->rows = hn_min(view->rows, HN_HUGE);
   operand->cols = hn_min(view->cols, HN_HUGE);
   hn_layout *at = &operand->at;
-  *at = (hn_layout){.first_diagonal = -HN_HUGE, .last_diagonal = HN_HUGE};
   at->offset = view->offset < (uint64_t)HN_HUGE ? (int64_t)view->offset : HN_HUGE;
   at->row_stride = sane_stride(view->row_stride, view->rows);
   at->col_stride = sane_stride(view->col_stride, view->cols);
@@ -201,17 +212,55 @@ static hone_status check_memory(const hn_call *call, const hone_view *view, unsi
   return HONE_SUCCESS;
 }
 
-static hone_status add_operand(hn_call *call, const hone_view *view, unsigned usage,
-                               hn_operand *operand) {
+static hone_status check_in_full(const hn_call *call, const hone_view *view, unsigned usage,
+                                 hn_operand *operand) {
   HN_TRY(check_type(call, view, usage));
   const char *fault = flag_fault(view, usage);
   if (fault)
     return hn_fail(HONE_INVALID_ARGUMENT, view->name, "%s %s", view->name, fault);
   HN_TRY(check_sizes(call, view, usage));
   fill_operand(view, operand);
-  if (!is_empty(view) && call->problem.batch > 0)
-    HN_TRY(check_memory(call, view, usage, operand));
+  const bool is_used = !is_empty(view) && call->problem.batch > 0;
+  return is_used ? check_memory(call, view, usage, operand) : HONE_SUCCESS;
+}
 
+// Whether the view is one general matrix of the call's type, with modest sizes and with its columns
+// or its rows apart. Every routine takes that, if its buffer holds it.
+static bool is_ordinary(const hn_call *call, const hone_view *view, unsigned usage) {
+  int32_t flags = (int32_t)view->structure | (int32_t)view->storage | view->conjugate;
+  for (int i = 0; i < HN_COUNT(view->reserved); i++)
+    flags |= view->reserved[i];
+  const uint64_t sizes = ((uint64_t)view->rows - 1) | ((uint64_t)view->cols - 1) | view->offset |
+                         (uint64_t)view->row_stride | (uint64_t)view->col_stride;
+  if (flags || sizes >= 1 << 30 || view->batch != 1 || call->problem.batch != 1 ||
+      !hn_is_floating(view->type) || (call->first_name && view->type != call->first_type) ||
+      (usage & HN_INDEX))
+    return false;
+  if (view->cols == 1)
+    return view->row_stride > 0;
+  return !(usage & HN_VECTOR) && ((view->row_stride == 1 && view->col_stride >= view->rows) ||
+                                  (view->col_stride == 1 && view->row_stride >= view->cols));
+}
+
+// A short call would otherwise spend much of its time here, so ordinary views skip the other
+// checks.
+static hone_status check_operand(const hn_call *call, const hone_view *view, unsigned usage,
+                                 hn_operand *operand) {
+  if (is_ordinary(call, view, usage)) {
+    int64_t held = 0;
+    HN_TRY(buffer_elements(call, view, usage, &held));
+    const int64_t reach = (view->rows - 1) * view->row_stride + (view->cols - 1) * view->col_stride;
+    if ((int64_t)view->offset + reach < held) {
+      fill_plain_operand(view, operand);
+      return HONE_SUCCESS;
+    }
+  }
+  return check_in_full(call, view, usage, operand);
+}
+
+static hone_status add_operand(hn_call *call, const hone_view *view, unsigned usage,
+                               hn_operand *operand) {
+  HN_TRY(check_operand(call, view, usage, operand));
   if (!call->first_name) {
     call->first_name = view->name;
     call->first_type = view->type;

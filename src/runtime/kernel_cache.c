@@ -67,7 +67,7 @@ static hone_status compile_once(hn_kernel *kernel) {
   const hone_status status =
       hn_compile(cache->context, cache->device, &kernel->variant, &kernel->object);
   if (status == HONE_SUCCESS) {
-    kernel->holds_values = false;
+    kernel->held_step = 0;
     kernel->last_use = cache->clock++;
     cache->object_count++;
     atomic_store_explicit(&kernel->ready, true, memory_order_release);

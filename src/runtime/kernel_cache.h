@@ -18,8 +18,9 @@ typedef struct hn_kernel {
   cl_kernel object;     // NULL until it is compiled, and after it has been released to make room
   atomic_uint last_use; // the cache's clock
   // The arguments that the object has now, other than those of a buffer's size, as in a step.
-  bool holds_values;
+  uint64_t held_step; // the serial of the step that set them; 0 if they are unknown
   unsigned char held_values[HN_ARGUMENT_BYTES];
+  _Atomic(uint64_t) step_count;
   char *refusal;      // why it does not run here, so that not every call compiles it again
   unsigned refusals;  // how often it has been refused
   unsigned amnesties; // the cache's, at the last refusal

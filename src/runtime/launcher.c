@@ -50,6 +50,7 @@ static void advance(chain *commands, cl_event event) {
 // buffer's size is always set: it may be a new buffer at the address of one since released.
 static cl_int set_arguments(const hn_step *step, cl_mem scratch) {
   hn_kernel *kernel = step->kernel;
+  const bool is_repeat = kernel->held_step == step->serial;
   size_t place = 0;
   cl_int error = CL_SUCCESS;
   for (int i = 0; i < step->argument_count && error == CL_SUCCESS; i++) {
@@ -58,13 +59,13 @@ static cl_int set_arguments(const hn_step *step, cl_mem scratch) {
     unsigned char *held = kernel->held_values + place;
     place += hn_argument_room(size);
     if (size != sizeof(cl_mem)) {
-      if (kernel->holds_values && memcmp(held, value, size) == 0)
+      if (is_repeat || (kernel->held_step && memcmp(held, value, size) == 0))
         continue;
       memcpy(held, value, size);
     }
     error = clSetKernelArg(kernel->object, (cl_uint)i, size, value);
   }
-  kernel->holds_values = error == CL_SUCCESS;
+  kernel->held_step = error == CL_SUCCESS ? step->serial : 0;
   return error;
 }
 

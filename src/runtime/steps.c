@@ -40,6 +40,7 @@ hone_status hn_steps_add(hn_steps *steps, hn_kernel *kernel, int64_t groups,
 
   hn_step *step = &steps->items[steps->count];
   step->kernel = kernel;
+  step->serial = atomic_fetch_add_explicit(&kernel->step_count, 1, memory_order_relaxed) + 1;
   step->groups = groups;
   step->argument_count = argument_count;
   size_t used = 0;

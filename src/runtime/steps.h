@@ -16,6 +16,7 @@ enum { HN_INLINE_STEPS = 4 };
 
 typedef struct hn_step {
   hn_kernel *kernel;
+  uint64_t serial; // among the kernel's steps, from 1
   int64_t groups;
   int argument_count;
   uint8_t sizes[HN_MAX_ARGUMENTS]; // 0 for the scratch buffer
