@@ -147,6 +147,7 @@ typedef struct hone_scalar {
   double real, imag;
 } hone_scalar;
 
+/* The factors real + 0 i and real + imag i. */
 HONE_API hone_scalar hone_real(double real);
 HONE_API hone_scalar hone_complex(double real, double imag);
 

@@ -1071,6 +1071,7 @@ HONE_API hone_status hone_zconvgemm(hone_handle handle, const hone_window *windo
  * Problem i takes element i of each list. The lists are on the host, hold batch_count elements, and
  * are copied before the call returns. No two problems may write the same element. */
 
+/* axpy, with an alpha and offsets for each problem. */
 HONE_API hone_status hone_haxpy_batched(hone_handle handle, int64_t n, const float *alphas,
                                         cl_mem x, const uint64_t *x_offsets, int64_t incx, cl_mem y,
                                         const uint64_t *y_offsets, int64_t incy,
@@ -1092,6 +1093,7 @@ HONE_API hone_status hone_zaxpy_batched(hone_handle handle, int64_t n, const cl_
                                         const uint64_t *y_offsets, int64_t incy,
                                         int64_t batch_count, HONE_EVENTS);
 
+/* gemm, with an alpha, a beta and offsets for each problem. */
 HONE_API hone_status hone_hgemm_batched(hone_handle handle, hone_layout layout,
                                         hone_transpose transa, hone_transpose transb, int64_t m,
                                         int64_t n, int64_t k, const float *alphas, cl_mem a,
@@ -1130,6 +1132,7 @@ HONE_API hone_status hone_zgemm_batched(
  * An operand of problem i starts at offset + i * stride. An input's stride may be 0, to share it;
  * outputs that overlap are refused. */
 
+/* gemv for each problem, with the same scalars. */
 HONE_API hone_status hone_hgemv_strided_batched(
     hone_handle handle, hone_layout layout, hone_transpose trans, int64_t m, int64_t n, float alpha,
     cl_mem a, uint64_t a_offset, int64_t lda, int64_t a_stride, cl_mem x, uint64_t x_offset,
@@ -1156,6 +1159,7 @@ HONE_API hone_status hone_zgemv_strided_batched(
     uint64_t x_offset, int64_t incx, int64_t x_stride, cl_double2 beta, cl_mem y, uint64_t y_offset,
     int64_t incy, int64_t y_stride, int64_t batch_count, HONE_EVENTS);
 
+/* gemm for each problem, with the same scalars. */
 HONE_API hone_status hone_hgemm_strided_batched(
     hone_handle handle, hone_layout layout, hone_transpose transa, hone_transpose transb, int64_t m,
     int64_t n, int64_t k, float alpha, cl_mem a, uint64_t a_offset, int64_t lda, int64_t a_stride,
@@ -1182,6 +1186,7 @@ HONE_API hone_status hone_zgemm_strided_batched(
     int64_t a_stride, cl_mem b, uint64_t b_offset, int64_t ldb, int64_t b_stride, cl_double2 beta,
     cl_mem c, uint64_t c_offset, int64_t ldc, int64_t c_stride, int64_t batch_count, HONE_EVENTS);
 
+/* trsm for each problem, with the same alpha. */
 HONE_API hone_status hone_htrsm_strided_batched(hone_handle handle, hone_layout layout,
                                                 hone_side side, hone_triangle uplo,
                                                 hone_transpose transa, hone_diagonal diag,
