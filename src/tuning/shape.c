@@ -64,9 +64,13 @@ static hn_class classify_gemm(const hn_shape *shape, hn_device_kind kind) {
   const int64_t shorter = hn_min(shape->m, shape->n);
   const int64_t results = hn_product(hn_product(shape->m, shape->n), shape->batch);
   const bool on_gpu = kind != HN_CPU;
-  if (shape->batch >= 16 && longer <= 16)
+  // A GPU that so few tiles leave idle waits for each step of K, as it does in one small product.
+  const int64_t tiles = hn_product(hn_ceil_div(shape->m, 32), hn_ceil_div(shape->n, 32));
+  const bool is_sparse = on_gpu && shape->k > 32 && hn_product(tiles, shape->batch) <= 512;
+  const bool is_batch = shape->batch >= 16 && !is_sparse;
+  if (is_batch && longer <= 16)
     return HN_TINY;
-  if (shape->batch >= 16 && longer <= 256 && on_gpu) {
+  if (is_batch && longer <= 256 && on_gpu) {
     if (shorter <= 8)
       return HN_TINY;
     if (10 * shape->m * shape->n < 7 * hn_round_up(shape->m, 64) * hn_round_up(shape->n, 64))
@@ -74,7 +78,7 @@ static hn_class classify_gemm(const hn_shape *shape, hn_device_kind kind) {
   }
   if (shorter <= 32 && longer >= 128)
     return shorter == shape->n ? HN_SKINNY : HN_FLAT;
-  if (shape->batch >= 16 && shorter <= 96)
+  if (is_batch && shorter <= 96)
     return HN_BATCHED;
 
   const int64_t small = kind == HN_CPU ? 192 : 640;
