@@ -50,6 +50,7 @@ static const probe all_probes[] = {
     {HN_RANK, HN_LARGE, "nn", {8192, 8192, 1, 1}, {4096, 2048, 1, 1}},
     {HN_RANK, HN_LARGE, "nn", {6007, 7001, 1, 1}, {0}},
     {HN_RANK, HN_FLAT, "nn", {48, 1 << 19, 1, 1}, {48, 1 << 16, 1, 1}},
+    {HN_RANK, HN_FLAT, "nn", {77, 50001, 1, 1}, {0}},
     {HN_SOLVE, HN_LARGE, "nn", {2048, 4096, 1, 1}, {512, 1024, 1, 1}},
     {HN_SOLVE, HN_MEDIUM, "nn", {2047, 127, 1, 1}, {0}},
     {HN_SOLVE, HN_FLAT, "nn", {47, 1 << 17, 1, 1}, {0}},
