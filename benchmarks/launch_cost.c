@@ -52,12 +52,10 @@ static hone_status call_library(void *self) {
 static hone_status launch_by_hand(void *self) {
   experiment *e = self;
   const launch *l = next_launch(e);
-  const unsigned char *value = l->step.values;
-  for (int i = 0; i < l->step.argument_count; i++) {
-    HN_TRY(
-        checked(clSetKernelArg(l->kernel, (cl_uint)i, l->step.sizes[i], value), "set an argument"));
-    value += hn_argument_room(l->step.sizes[i]);
-  }
+  for (int i = 0; i < l->step.argument_count; i++)
+    HN_TRY(checked(
+        clSetKernelArg(l->kernel, (cl_uint)i, l->step.sizes[i], l->step.values + l->step.places[i]),
+        "set an argument"));
   return checked(clEnqueueNDRangeKernel(e->queue, l->kernel, l->grid.dimensions,
                                         l->grid.dimensions > 1 ? l->grid.offset : NULL,
                                         l->grid.global, l->grid.local, 0, NULL, NULL),

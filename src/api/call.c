@@ -146,8 +146,8 @@ static void fill_operand(const hone_view *view, hn_operand *operand) {
     *(view->triangle == HONE_UPPER ? &at->first_diagonal : &at->last_diagonal) = 0;
 }
 
-static hone_status buffer_elements(const hn_call *call, const hone_view *view, unsigned usage,
-                                   int64_t *elements) {
+static hone_status check_buffer(const hn_call *call, const hone_view *view, unsigned usage,
+                                uint64_t *bytes) {
   const char *name = view->name;
   cl_mem buffer = view->buffer;
   if (!buffer)
@@ -171,7 +171,7 @@ static hone_status buffer_elements(const hn_call *call, const hone_view *view, u
     return hn_fail(HONE_INVALID_BUFFER, name, "%s belongs to another context than the queue", name);
   if (flags & CL_MEM_READ_ONLY)
     return hn_fail(HONE_INVALID_BUFFER, name, "%s is an output, and its buffer is read-only", name);
-  *elements = (int64_t)(size / hone_type_size(view->type));
+  *bytes = size;
   return HONE_SUCCESS;
 }
 
@@ -179,10 +179,11 @@ static hone_status check_memory(const hn_call *call, const hone_view *view, unsi
                                 const hn_operand *operand) {
   const char *name = view->name;
   const int64_t batch = hn_min(view->batch, HN_HUGE);
-  int64_t held = 0;
+  uint64_t bytes = 0;
   int64_t lowest = 0;
   int64_t highest = 0;
-  HN_TRY(buffer_elements(call, view, usage, &held));
+  HN_TRY(check_buffer(call, view, usage, &bytes));
+  const int64_t held = (int64_t)(bytes / hone_type_size(view->type));
   hn_extent(operand, batch, &lowest, &highest);
   if (highest >= HN_HUGE / 4 || lowest <= -HN_HUGE / 4)
     return hn_fail(
@@ -232,7 +233,7 @@ static bool is_ordinary(const hn_call *call, const hone_view *view, unsigned usa
     flags |= view->reserved[i];
   const uint64_t sizes = ((uint64_t)view->rows - 1) | ((uint64_t)view->cols - 1) | view->offset |
                          (uint64_t)view->row_stride | (uint64_t)view->col_stride;
-  if (flags || sizes >= 1 << 30 || view->batch != 1 || call->problem.batch != 1 ||
+  if (flags || sizes >= 1 << 29 || view->batch != 1 || call->problem.batch != 1 ||
       !hn_is_floating(view->type) || (call->first_name && view->type != call->first_type) ||
       (usage & HN_INDEX))
     return false;
@@ -247,10 +248,10 @@ static bool is_ordinary(const hn_call *call, const hone_view *view, unsigned usa
 static hone_status check_operand(const hn_call *call, const hone_view *view, unsigned usage,
                                  hn_operand *operand) {
   if (is_ordinary(call, view, usage)) {
-    int64_t held = 0;
-    HN_TRY(buffer_elements(call, view, usage, &held));
+    uint64_t bytes = 0;
+    HN_TRY(check_buffer(call, view, usage, &bytes));
     const int64_t reach = (view->rows - 1) * view->row_stride + (view->cols - 1) * view->col_stride;
-    if ((int64_t)view->offset + reach < held) {
+    if ((view->offset + (uint64_t)reach + 1) * hone_type_size(view->type) <= bytes) {
       fill_plain_operand(view, operand);
       return HONE_SUCCESS;
     }

@@ -51,22 +51,25 @@ static void advance(chain *commands, cl_event event) {
 static cl_int set_arguments(const hn_step *step, cl_mem scratch) {
   hn_kernel *kernel = step->kernel;
   const bool is_repeat = kernel->held_step == step->serial;
-  size_t place = 0;
-  cl_int error = CL_SUCCESS;
-  for (int i = 0; i < step->argument_count && error == CL_SUCCESS; i++) {
+  const bool holds_values = kernel->held_step != 0;
+  kernel->held_step = 0;
+  for (int i = 0; i < step->argument_count; i++) {
     const size_t size = step->sizes[i] ? step->sizes[i] : sizeof scratch;
-    const void *value = step->sizes[i] ? (const void *)(step->values + place) : &scratch;
-    unsigned char *held = kernel->held_values + place;
-    place += hn_argument_room(size);
+    if (is_repeat && size != sizeof(cl_mem))
+      continue;
+    const void *value = step->sizes[i] ? (const void *)(step->values + step->places[i]) : &scratch;
     if (size != sizeof(cl_mem)) {
-      if (is_repeat || (kernel->held_step && memcmp(held, value, size) == 0))
+      unsigned char *held = kernel->held_values + step->places[i];
+      if (holds_values && memcmp(held, value, size) == 0)
         continue;
       memcpy(held, value, size);
     }
-    error = clSetKernelArg(kernel->object, (cl_uint)i, size, value);
+    const cl_int error = clSetKernelArg(kernel->object, (cl_uint)i, size, value);
+    if (error != CL_SUCCESS)
+      return error;
   }
-  kernel->held_step = error == CL_SUCCESS ? step->serial : 0;
-  return error;
+  kernel->held_step = step->serial;
+  return CL_SUCCESS;
 }
 
 // The caller holds the kernel's lock.

@@ -28,6 +28,11 @@ static hone_status grow(hn_steps *steps) {
   return HONE_SUCCESS;
 }
 
+// The bytes from one of a step's values to the next.
+static size_t argument_room(size_t size) {
+  return size ? ((size - 1) | (HN_ARGUMENT_ALIGNMENT - 1)) + 1 : HN_ARGUMENT_ALIGNMENT;
+}
+
 hone_status hn_steps_add(hn_steps *steps, hn_kernel *kernel, int64_t groups,
                          const hn_argument *arguments, int argument_count) {
   const char *name = kernel->variant.source->name;
@@ -47,7 +52,7 @@ hone_status hn_steps_add(hn_steps *steps, hn_kernel *kernel, int64_t groups,
   for (int i = 0; i < argument_count; i++) {
     const size_t size = arguments[i].value ? arguments[i].size : 0;
     if (i == HN_MAX_ARGUMENTS || size > UINT8_MAX ||
-        used + hn_argument_room(size) > sizeof step->values)
+        used + argument_room(size) > sizeof step->values)
       return hn_fail(HONE_UNSUPPORTED, NULL, "the kernel %s has too many arguments", name);
     // Most arguments have one of these two sizes, at which the compiler copies without a call.
     if (size == sizeof(cl_long))
@@ -57,7 +62,8 @@ hone_status hn_steps_add(hn_steps *steps, hn_kernel *kernel, int64_t groups,
     else if (size > 0)
       memcpy(step->values + used, arguments[i].value, size);
     step->sizes[i] = (uint8_t)size;
-    used += hn_argument_room(size);
+    step->places[i] = (uint16_t)used;
+    used += argument_room(size);
   }
   steps->count += groups > 0;
   return HONE_SUCCESS;

@@ -19,14 +19,10 @@ typedef struct hn_step {
   uint64_t serial; // among the kernel's steps, from 1
   int64_t groups;
   int argument_count;
-  uint8_t sizes[HN_MAX_ARGUMENTS]; // 0 for the scratch buffer
+  uint8_t sizes[HN_MAX_ARGUMENTS];   // 0 for the scratch buffer
+  uint16_t places[HN_MAX_ARGUMENTS]; // among the values
   alignas(HN_ARGUMENT_ALIGNMENT) unsigned char values[HN_ARGUMENT_BYTES];
 } hn_step;
-
-// The bytes from one of a step's values to the next.
-static inline size_t hn_argument_room(size_t size) {
-  return size ? ((size - 1) | (HN_ARGUMENT_ALIGNMENT - 1)) + 1 : HN_ARGUMENT_ALIGNMENT;
-}
 
 // Most calls have few steps, and then allocate nothing. Not to be copied.
 typedef struct hn_steps {
