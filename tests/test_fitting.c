@@ -45,6 +45,20 @@ static void a_small_trmm_takes_one_launch(void **state) {
   hone_destroy(handle);
 }
 
+static void a_batch_too_small_for_the_device_runs_as_a_small_product(void **state) {
+  static const char *const cases[][2] = {{"sgemm 13 5 250 batch=1000", "small"},
+                                         {"sgemm 13 5 250 batch=9000", "tiny"},
+                                         {"sgemm 13 5 25 batch=1000", "tiny"}};
+  (void)state;
+  hone_handle handle = open_h100();
+  for (int i = 0; i < HN_COUNT(cases); i++) {
+    hone_choice choice;
+    assert_success(hone_explain(handle, cases[i][0], &choice));
+    assert_string_equal(choice.shape_class, cases[i][1]);
+  }
+  hone_destroy(handle);
+}
+
 // Each of these tiles was the fastest on an H100, by a tenth or more.
 static void wgmma_takes_the_tile_that_fills_its_last_round(void **state) {
   static const char *const cases[][2] = {{"hgemm 3072 3072 3072", "tile_m=192 tile_n=128"},
@@ -82,8 +96,10 @@ static void wgmma_declines_to_repack_for_a_thin_product(void **state) {
 
 int main(void) {
   use_mock_driver();
-  const struct CMUnitTest tests[] = {mock_test(a_small_trmm_takes_one_launch),
-                                     mock_test(wgmma_takes_the_tile_that_fills_its_last_round),
-                                     mock_test(wgmma_declines_to_repack_for_a_thin_product)};
+  const struct CMUnitTest tests[] = {
+      mock_test(a_small_trmm_takes_one_launch),
+      mock_test(a_batch_too_small_for_the_device_runs_as_a_small_product),
+      mock_test(wgmma_takes_the_tile_that_fills_its_last_round),
+      mock_test(wgmma_declines_to_repack_for_a_thin_product)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

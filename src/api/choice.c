@@ -74,7 +74,7 @@ hone_status hone_pin(hone_handle handle, const char *family, hone_type type,
 // objections.
 static void note_objections(const hn_device *device, const hn_shape *shape,
                             hn_explanation *explanation) {
-  const hn_class shape_class = hn_classify(shape, device->kind);
+  const hn_class shape_class = hn_classify_on(device, shape);
   for (hn_spaces space = hn_solver_spaces; *space != explanation->chosen.config.space; space++) {
     const char *objection = (*space)->family == shape->family
                                 ? hn_objection_to_presets(*space, device, shape->type, shape_class)
@@ -107,7 +107,7 @@ hone_status hone_explain(hone_handle handle, const char *problem, hone_choice *c
   *choice = (hone_choice){0};
   hn_append(choice->family, sizeof choice->family, "%s", hn_family_name(shape.family));
   hn_append(choice->shape_class, sizeof choice->shape_class, "%s",
-            hn_class_name(hn_classify(&shape, device->kind)));
+            hn_class_name(hn_classify_on(device, &shape)));
   hn_config_format(&explanation.chosen.config, choice->parameters);
   hn_append(choice->origin, sizeof choice->origin, "%s", explanation.chosen.origin);
   hn_append(choice->passed_over, sizeof choice->passed_over, "%s", explanation.passed_over);

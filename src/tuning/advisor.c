@@ -124,6 +124,7 @@ static hone_status look_up_once(hn_advisor *advisor, const hn_shape *shape, bool
                                 answer *remembered) {
   hn_case wanted = hn_exact_case(shape, advisor->device->kind);
   wanted.exact = exact;
+  wanted.shape_class = hn_classify_on(advisor->device, shape);
   hn_lock(&advisor->lock);
   hn_advice *advice = *remembered;
   const hone_status status =
@@ -138,9 +139,10 @@ static hone_status look_up_once(hn_advisor *advisor, const hn_shape *shape, bool
 hone_status hn_advise(hn_advisor *advisor, const hn_shape *shape, const hn_advice **advice) {
   exact_slot *slot = advisor->by_shape ? slot_of(advisor, shape) : NULL;
   const bool exact = slot && slot->shape.type;
-  answer *remembered = exact ? &slot->advice
-                             : &advisor->by_class[shape->family][shape->type]
-                                                 [hn_classify(shape, advisor->device->kind)];
+  answer *remembered =
+      exact
+          ? &slot->advice
+          : &advisor->by_class[shape->family][shape->type][hn_classify_on(advisor->device, shape)];
   if (!*remembered)
     HN_TRY(look_up_once(advisor, shape, exact, remembered));
   *advice = *remembered;

@@ -59,15 +59,11 @@ uint64_t hn_shape_hash(const hn_shape *shape) {
   return hash;
 }
 
-static hn_class classify_gemm(const hn_shape *shape, hn_device_kind kind) {
+static hn_class classify_gemm(const hn_shape *shape, hn_device_kind kind, bool is_batch) {
   const int64_t longer = hn_max(shape->m, shape->n);
   const int64_t shorter = hn_min(shape->m, shape->n);
   const int64_t results = hn_product(hn_product(shape->m, shape->n), shape->batch);
   const bool on_gpu = kind != HN_CPU;
-  // A GPU that so few tiles leave idle waits for each step of K, as it does in one small product.
-  const int64_t tiles = hn_product(hn_ceil_div(shape->m, 32), hn_ceil_div(shape->n, 32));
-  const bool is_sparse = on_gpu && shape->k > 32 && hn_product(tiles, shape->batch) <= 512;
-  const bool is_batch = shape->batch >= 16 && !is_sparse;
   if (is_batch && longer <= 16)
     return HN_TINY;
   if (is_batch && longer <= 256 && on_gpu) {
@@ -108,7 +104,7 @@ hn_class hn_classify(const hn_shape *shape, hn_device_kind kind) {
   const bool small = elements <= (kind == HN_CPU ? 1 << 17 : 1 << 21);
   switch (shape->family) {
   case HN_GEMM:
-    return classify_gemm(shape, kind);
+    return classify_gemm(shape, kind, shape->batch >= 16);
   case HN_GEMV_N:
   case HN_GEMV_T:
     if (shape->m <= 256 && shape->n >= 2 * shape->m)
@@ -130,4 +126,13 @@ hn_class hn_classify(const hn_shape *shape, hn_device_kind kind) {
   default:
     return HN_LARGE;
   }
+}
+
+// With long sums and too few tiles to fill it, a GPU waits for each step of K, as it does in one
+// small product.
+hn_class hn_classify_on(const hn_device *device, const hn_shape *shape) {
+  const int64_t tiles = hn_product(hn_ceil_div(shape->m, 32), hn_ceil_div(shape->n, 32));
+  const bool is_sparse = shape->family == HN_GEMM && device->kind != HN_CPU && shape->k > 32 &&
+                         hn_product(tiles, shape->batch) <= 16LL * device->compute_units;
+  return is_sparse ? classify_gemm(shape, device->kind, false) : hn_classify(shape, device->kind);
 }

@@ -73,6 +73,9 @@ uint64_t hn_shape_hash(const hn_shape *shape);
 // A CPU is full sooner than a GPU, so the same shape may count as larger there.
 hn_class hn_classify(const hn_shape *shape, hn_device_kind kind);
 
+// The class whose parameters a call takes: the same, but for a batch that is small for this device.
+hn_class hn_classify_on(const hn_device *device, const hn_shape *shape);
+
 enum { HN_MAX_PROBES = 3 };
 
 // The problems that stand for a class when it is tuned. Returns how many: 0 if the family has no
