@@ -13,24 +13,31 @@ if [[ ! -d $sysroot ]]; then
   mkdir "$sysroot.draft"
   printf '%s\0' "$store"/apt/archives/*.deb |
     xargs -0 --max-procs="$cores" -I{} dpkg-deb --extract {} "$sysroot.draft"
+  # The compiler has its own headers of the C library, which need not be of the same release.
+  find "$sysroot.draft/usr/include" -mindepth 1 -maxdepth 1 ! -name CL ! -name 'jansson*' \
+    -exec rm -r {} +
   mv "$sysroot.draft" "$sysroot"
 fi
 build_and_install --toolchain "$root/cmake/toolchains/aarch64.cmake"
 
-# A program under QEMU can start only this machine's programs, and finds these in the PATH: one for
-# each that starts itself as a worker, and the linker that PoCL needs.
-programs=("$prefix/bin/hone" "$build/tests/ports/test_system_processes")
-for program in "${programs[@]}"; do
-  printf '#!/usr/bin/env bash\nexec qemu-aarch64 %q "$@"\n' "$program" >"$probes/${program##*/}"
-  chmod +x "$probes/${program##*/}"
-done
+# A program under QEMU can start only this machine's programs. So those that start themselves as
+# workers find these in the PATH, and PoCL finds a linker for its kernels.
+hone=$prefix/bin/hone
+tests=$build/tests/ports
+stand_in hone qemu-aarch64 "$hone"
+stand_in test_system_processes qemu-aarch64 "$tests/test_system_processes"
+stand_in ld "$gnu-ld" "-L$(dirname "$("$gnu-gcc" -print-libgcc-file-name)")"
+
+ulimit -c 0
+rm -rf "$store/cache"
 emulate() {
-  PATH=$probes:$PATH QEMU_LD_PREFIX=$sysroot QEMU_CPU=neoverse-n1 \
-    OCL_ICD_VENDORS=$sysroot/etc/OpenCL/vendors XDG_CACHE_HOME=$store/cache \
-    XDG_DATA_HOME=$probes/data timeout 600 qemu-aarch64 "$@"
+  PATH=$tools:$PATH COMPILER_PATH=$tools QEMU_LD_PREFIX=$sysroot QEMU_CPU=neoverse-n1 \
+    QEMU_SET_ENV=LD_LIBRARY_PATH=$sysroot/usr/lib/$gnu OCL_ICD_VENDORS=$sysroot/etc/OpenCL/vendors \
+    XDG_CACHE_HOME=$store/cache XDG_DATA_HOME=$probes/data timeout 600 qemu-aarch64 "$@"
 }
 
-try . "$build/tests/ports/test_system_files"
-try . "$build/tests/ports/test_system_processes"
-try '\(default\)' "$prefix/bin/hone" devices
-try verified "$build/tests/ports/clblast_gemm"
+try . "$tests/test_system_files"
+try . "$tests/test_system_processes"
+try aarch64 "$hone" devices
+try verified "$tests/clblast_gemm"
+try '1 of 1 cases are right' "$hone" check ddot --cases 1
