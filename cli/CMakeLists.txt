@@ -13,4 +13,6 @@ if(WIN32)
   target_sources(hone_program PRIVATE system/hone.rc)
 endif()
 
-add_subdirectory(manual)
+if(HONE_INSTALL)
+  add_subdirectory(manual)
+endif()

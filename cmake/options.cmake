@@ -18,15 +18,15 @@ if(is_top_project OR HONE_BUILD_TESTS)
   find_path(CBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas)
   find_library(CBLAS_LIBRARY NAMES openblas cblas blas)
   if(CMOCKA_INCLUDE_DIR AND CMOCKA_LIBRARY AND CBLAS_INCLUDE_DIR AND CBLAS_LIBRARY
-     AND HONE_BUILD_CLI AND HONE_BUILD_DROP_INS AND HONE_BUILD_EXAMPLES
-     AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+     AND HONE_BUILD_CLI AND HONE_BUILD_DROP_INS AND HONE_BUILD_EXAMPLES AND HONE_INSTALL
+     AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
     set(can_test ON)
   endif()
 endif()
 option(HONE_BUILD_TESTS "Build the tests, which need cmocka and a host BLAS" ${can_test})
 if(HONE_BUILD_TESTS AND NOT can_test)
-  message(FATAL_ERROR "The tests need Linux, cmocka, a host BLAS with cblas.h, and Hone's program, "
-                      "drop-ins and examples. To leave them out, pass -DHONE_BUILD_TESTS=OFF.")
+  message(FATAL_ERROR "The tests need Linux, cmocka, a host BLAS with cblas.h, HONE_INSTALL and the "
+                      "other HONE_BUILD options. To leave them out, pass -DHONE_BUILD_TESTS=OFF.")
 endif()
 
 if(is_top_project)

@@ -22,7 +22,8 @@ die() {
 }
 
 has_program() {
-  command -v "$1"
+  local name
+  for name; do command -v "$name" || return; done
 }
 
 # has_library HEADER NAME: whether a program can include the one and link the other.
@@ -99,8 +100,10 @@ need_test_tools() {
   need "OpenBLAS" libopenblas-dev has_library stddef.h openblas
   need "Oclgrind" oclgrind has_program oclgrind
   if has_program apt-get >/dev/null; then # elsewhere the tests that need them are skipped
+    need "Debian's packaging tools" "dpkg-dev file" has_program dpkg-shlibdeps file
     need "Netlib's BLAS and its testers" "libblas3 libblas-test" compgen -G '/usr/lib/*/blas/xblat1s'
   fi
+  need "git" git has_program git
   need "jq" jq has_program jq
   need "pkg-config" pkg-config has_program pkg-config
 }
@@ -128,9 +131,9 @@ build_hone() {
   quietly cmake --build "$build" --parallel "$cores" --target "${targets[@]}"
 }
 
-# tidy [OPTION]...: runs clang-tidy on the files that standard input names, each ending in a zero.
+# tidy OPTION...: runs clang-tidy on the files that standard input names, each ending in a zero.
 tidy() {
-  xargs -0 --max-args=1 --max-procs="$cores" clang-tidy -p "$build" --quiet "$@" 2>&1 |
+  xargs -0 --max-args=1 --max-procs="$cores" clang-tidy --quiet "$@" 2>&1 |
     sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 

@@ -3,23 +3,19 @@
 set -euo pipefail
 # shellcheck source=tests/support/support.sh
 source "$(dirname "$0")/support/support.sh"
-cmake=$(configured CMAKE_COMMAND)
-examples=$(configured CMAKE_HOME_DIRECTORY)/examples
+# shellcheck source=tests/ports/clients.sh
+source "$(dirname "$0")/ports/clients.sh"
 prefix=$work/moved
 
 expect 0 env -u DESTDIR "$cmake" --install "$build" --prefix "$work/installed"
 mv "$work/installed" "$prefix"
 
-has_the_product() {
-  has stdout '^58 64$'
-  has stdout '^139 154$'
-}
-
 test_files_have_their_fixed_names() {
   local file
   for file in bin/hone include/hone.h include/hone_blas.h lib/libhone.so lib/pkgconfig/hone.pc \
     lib/cmake/Hone/HoneConfig.cmake lib/hone/libclblast.so lib/hone/libclblast.so.1 \
-    lib/hone/libblas.so.3; do
+    lib/hone/libblas.so.3 lib/libhone.so.0 lib/libhone.a lib/pkgconfig/hone-static.pc \
+    share/man/man1/hone.1 share/bash-completion/completions/hone share/doc/hone/LICENSE; do
     expect 0 test -f "$prefix/$file"
   done
 }
@@ -47,7 +43,7 @@ int main(void) {
 END
   expect 0 env PKG_CONFIG_PATH="$prefix/lib/hone/pkgconfig" pkg-config --cflags --libs clblast
   read -ra flags <"$work/stdout"
-  expect 0 "$(configured CMAKE_C_COMPILER)" -std=c99 -pedantic -Wall -Wextra -Werror \
+  expect 0 "$cc" -std=c99 -pedantic -Wall -Wextra -Werror \
     "$work/client/main.c" "${flags[@]}" -o "$work/client/main"
   expect 0 env LD_LIBRARY_PATH="$prefix/lib/hone" "$work/client/main"
 
@@ -72,14 +68,32 @@ test_the_library_needs_only_opencl_and_libc() {
   lacks stdout NEEDED
 }
 
+test_the_soname_has_the_major_version() {
+  expect 0 readelf --dynamic "$prefix/lib/libhone.so"
+  has stdout "SONAME.*\[libhone\.so\.$(configured CMAKE_PROJECT_VERSION_MAJOR)\]"
+}
+
+test_both_libraries_export_the_api_alone() {
+  cat "$prefix"/include/hone*.h | sed -nE 's/^HONE_API [^(]*[ *](\w+)\(.*/\1/p' | sort >"$work/api"
+  expect 0 diff "$work/api" <(nm -D --defined-only -j "$prefix/lib/libhone.so" | sort)
+  expect 0 diff "$work/api" <(nm -g --defined-only -j "$prefix/lib/libhone.a" | grep '^\w*$' | grep . | sort)
+}
+
 test_pkg_config() {
-  local flags
-  expect 0 env PKG_CONFIG_PATH="$prefix/lib/pkgconfig" pkg-config --cflags --libs hone
-  read -ra flags <"$work/stdout"
-  expect 0 "$(configured CMAKE_C_COMPILER)" -Wall -Wextra -Werror "$examples/first_gemm.c" \
-    "${flags[@]}" -o "$work/first_gemm"
-  expect 0 env LD_LIBRARY_PATH="$prefix/lib" "$work/first_gemm"
-  has_the_product
+  multiplies_by_pkg_config "$prefix" hone
+  needs_libhone "$work/first_gemm" 1
+  multiplies_by_pkg_config "$prefix" hone-static
+  needs_libhone "$work/first_gemm" 0
+}
+
+test_the_headers_are_c99_and_cxx() {
+  local header standard
+  for header in hone.h hone_blas.h; do
+    for standard in c99 c17 c++11 c++20; do
+      expect 0 "$cc" -x "${standard%??}" "-std=$standard" -pedantic -Wall -Wextra -Werror \
+        -fsyntax-only -I"$prefix/include" - <<<"#include <$header>"
+    done
+  done
 }
 
 test_the_header_leaves_newer_and_older_opencl_usable() {
@@ -92,20 +106,24 @@ int main(void) {
   return clCreateCommandQueue(0, 0, 0, 0) != 0;
 }
 END
-  expect 0 "$(configured CMAKE_C_COMPILER)" -std=c99 -pedantic -Wall -Werror -fsyntax-only \
+  expect 0 "$cc" -std=c99 -pedantic -Wall -Werror -fsyntax-only \
     -I"$prefix/include" "$work/client.c"
 }
 
 test_find_package() {
-  expect 0 "$cmake" -S "$examples" -B "$work/examples" -DCMAKE_PREFIX_PATH="$prefix"
+  configure_client "find_package(Hone $(configured CMAKE_PROJECT_VERSION) REQUIRED)" \
+    -DCMAKE_PREFIX_PATH="$prefix"
+  client_multiplies
+}
+
+test_the_installed_examples_build() {
+  expect 0 "$cmake" -S "$prefix/share/doc/hone/examples" -B "$work/examples" -DCMAKE_PREFIX_PATH="$prefix"
   expect 0 "$cmake" --build "$work/examples"
-  expect 0 "$work/examples/first_gemm"
-  has_the_product
+  multiplies "$work/examples/first_gemm"
 }
 
 test_without_apt_the_scripts_name_what_to_install() {
-  local tool source
-  source=$(configured CMAKE_HOME_DIRECTORY)
+  local tool
   mkdir "$work/bare"
   for tool in bash dirname mktemp rm; do
     ln -s "$(command -v "$tool")" "$work/bare/"

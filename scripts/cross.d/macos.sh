@@ -24,6 +24,6 @@ fi
 
 jansson=$(jansson_from_source)
 build_and_install -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=arm64 \
-  -DCMAKE_SYSTEM_VERSION=22 --toolchain "$root/cmake/toolchains/find_in_root.cmake" \
+  -DCMAKE_SYSTEM_VERSION=22.0.0 --toolchain "$root/cmake/toolchains/find_in_root.cmake" \
   "-DCMAKE_C_COMPILER=$tools/cc" "-DCMAKE_CXX_COMPILER=$tools/c++" "-DCMAKE_AR=$tools/ar" \
   "-DCMAKE_RANLIB=$tools/ranlib" -DCMAKE_INSTALL_NAME_TOOL=true "$jansson"

@@ -18,7 +18,7 @@ build_and_install --toolchain "$root/cmake/toolchains/windows.cmake" "$jansson"
 
 say "Running clang-tidy on the code for Windows"
 grep -rlZ --include='*.c' _WIN32 "$root"/{src,cli,tests/ports} |
-  tidy "--extra-arg=--target=$mingw"
+  tidy -p "$build" "--extra-arg=--target=$mingw"
 
 say "Checking what the DLLs export and need"
 # table FILE PATTERN: the last words of the lines of its headers that match.
