@@ -24,12 +24,4 @@ bool cli_is_stream(const char *path);
 // Writes to a file, or to standard output for "-". Frees the text either way.
 hone_status cli_document_save(cli_document *document, const char *path);
 
-// A number with three significant digits, and a time with its unit.
-typedef struct cli_figure {
-  char text[32];
-} cli_figure;
-
-cli_figure cli_number(double value);
-cli_figure cli_duration(double seconds);
-
 #endif

@@ -1,6 +1,7 @@
 // The report: one HTML page with no script, and no reference to anything outside it.
 #include "bench/chart.h"
 #include "bench/comparison.h"
+#include "bench/figure.h"
 #include "bench/formats.h"
 #include "timing.h"
 

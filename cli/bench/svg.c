@@ -6,6 +6,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "bench/comparison.h"
+#include "bench/figure.h"
 #include "timing.h"
 
 enum { LEGEND_TOP = 66, LEGEND_LINE = 18, SWATCH = 22, LEGEND_GAP = 14, LONGEST_NAME = 72 };

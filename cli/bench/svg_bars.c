@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "bench/figure.h"
 #include "bench/svg.h"
 #include "tuning/shape_text.h"
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "bench/figure.h"
 #include "bench/svg.h"
 
 enum { LEFT = 56, RIGHT = SVG_WIDTH - 28, BOTTOM = 210, HEIGHT = BOTTOM + 46 };

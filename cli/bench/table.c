@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "bench/comparison.h"
-#include "bench/document.h"
+#include "bench/figure.h"
 #include "report.h"
 #include "timing.h"
 #include "tuning/shape_text.h"

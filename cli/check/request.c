@@ -82,7 +82,7 @@ bool check_wants_routine(const check_request *asked, const check_routine *routin
   return named && check_wants_precision(asked, precision);
 }
 
-static hone_status check_name(const check_request *asked, const char *name) {
+static hone_status require_routine(const check_request *asked, const char *name) {
   bool known = false;
   for (int i = 0; i < check_routine_count; i++)
     for (hone_type type = HONE_F16; type <= HN_SPLIT; type++) {
@@ -100,7 +100,7 @@ static hone_status check_name(const check_request *asked, const char *name) {
                  cli_suggest(name, check_list_routines).text);
 }
 
-static hone_status check_names(const check_request *asked) {
+static hone_status read_names(const check_request *asked) {
   if (asked->solver && (asked->name_count > 0 || asked->has_pins))
     return hn_fail(HONE_INVALID_ARGUMENT, NULL, "--solver chooses its own routines and pins");
   for (int i = 0; i < asked->name_count; i++) {
@@ -108,7 +108,7 @@ static hone_status check_names(const check_request *asked) {
     char name[CLI_WORD_BYTES];
     hn_next_word(&rest, name, sizeof name);
     do
-      HN_TRY(check_name(asked, name));
+      HN_TRY(require_routine(asked, name));
     while (hn_next_word(&rest, name, sizeof name));
   }
   return HONE_SUCCESS;
@@ -120,5 +120,5 @@ int check_read_request(const cli_arguments *arguments, check_request *asked) {
                            .seed = DEFAULT_SEED,
                            .survey = {.selector = arguments->selector, .timeout = DEFAULT_TIMEOUT}};
   const int code = cli_take_options(arguments, take_option, asked);
-  return code == CLI_DONE ? cli_usage_code(check_names(asked)) : code;
+  return code == CLI_DONE ? cli_usage_code(read_names(asked)) : code;
 }
