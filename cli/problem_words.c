@@ -20,6 +20,15 @@ void cli_list_problems(cli_words *words) {
   }
 }
 
+bool cli_has_sizes(int count, char *const *words) {
+  char word[CLI_WORD_BYTES];
+  for (int i = 0; i < count; i++)
+    for (const char *rest = words[i]; hn_next_word(&rest, word, sizeof word);)
+      if (strchr("0123456789.", word[0]))
+        return true;
+  return false;
+}
+
 static bool starts_problem(const char *text) {
   char name[CLI_WORD_BYTES];
   hn_named_routine named;

@@ -17,6 +17,9 @@ enum { CLI_PROBLEM_BYTES = 256 };
 // The names that a problem starts with: "sgemm".
 void cli_list_problems(cli_words *words);
 
+// Without any, the words name routines and not problems.
+bool cli_has_sizes(int count, char *const *words);
+
 // Joins the words of the problem that starts at words[*next], and moves *next past it. It ends
 // before the next word that names a routine, or nearly does.
 hone_status cli_join_problem(int count, char *const *words, int *next,

@@ -108,6 +108,8 @@ timed_problems() {
 test_ranges_and_workloads() {
   timed_problems saxpy 100..300 saxpy 10..30+10 saxpy 1..4x1.2
   has stdout '^saxpy 100,saxpy 200,saxpy 300,saxpy 10,saxpy 20,saxpy 30,saxpy 1,saxpy 2,saxpy 3,saxpy 4$'
+  timed_problems scal
+  has stdout '^saxpy [0-9]+$'
   printf '# two sweeps\nsgemv 21..42 t\nSGEMV, 37, 21..42\n' >"$work/problems"
   timed_problems --workload "$work/problems" saxpy 1001
   has stdout '^sgemv 21 21 t,sgemv 42 42 t,sgemv 37 21,sgemv 37 42,saxpy 1001$'

@@ -69,7 +69,7 @@ static void work_is_counted(void **state) {
 
 static void assert_defaults_suit(const hn_device *device, bool as_sweeps) {
   workload problems = {0};
-  assert_success(cli_default_problems(device, as_sweeps, &problems));
+  assert_success(cli_default_problems(device, as_sweeps, NULL, &problems));
   unsigned families = 0;
   for (int i = 0; i < problems.count; i++) {
     families |= 1U << problems.shapes[i].family;
@@ -86,6 +86,22 @@ static void default_problems_cover_every_family_and_suit_the_device(void **state
     assert_defaults_suit(&device, false);
     assert_defaults_suit(&device, true);
   }
+}
+
+static void named_routines_get_their_familys_problems(void **state) {
+  (void)state;
+  const hn_device cpu = {.kind = HN_CPU, .global_bytes = 1 << 30, .max_buffer_bytes = 1 << 28};
+  cli_selection routines = {0};
+  workload problems = {0};
+  assert_success(cli_selection_add(&routines, "dgemm"));
+  assert_refused(cli_default_problems(&cpu, false, &routines, &problems), HONE_UNSUPPORTED, "none");
+  assert_success(cli_selection_add(&routines, "nrm2,hscal"));
+  assert_success(cli_default_problems(&cpu, false, &routines, &problems));
+  const hn_shape wanted[] = {shape_of("haxpy 16777216"), shape_of("sdot 16777216")};
+  assert_int_equal(problems.count, HN_COUNT(wanted));
+  for (int i = 0; i < HN_COUNT(wanted); i++)
+    assert_true(hn_shape_equal(&problems.shapes[i], &wanted[i]));
+  workload_free(&problems);
 }
 
 static void assert_buffer_follows_pattern(hone_handle handle, const cli_operand *operand) {
@@ -212,6 +228,7 @@ int main(void) {
       cmocka_unit_test(precisions_are_read_or_refused),
       cmocka_unit_test(work_is_counted),
       cmocka_unit_test(default_problems_cover_every_family_and_suit_the_device),
+      cmocka_unit_test(named_routines_get_their_familys_problems),
       cmocka_unit_test(the_host_knows_every_element_as_shapes_change),
       cmocka_unit_test(repeated_solves_stay_finite_in_half),
       cmocka_unit_test(timing_resets_in_time_and_passes_failures_on),

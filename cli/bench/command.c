@@ -111,9 +111,10 @@ static int measure(cli_bench_request *asked, cli_results *results) {
   cli_contest contest;
   hone_status status = cli_contest_open(&contest, asked->selector, results);
   contest.seconds = asked->seconds;
-  if (status == HONE_SUCCESS && asked->problems.count == 0)
+  if (status == HONE_SUCCESS && (asked->problems.count == 0 || asked->names_routines))
     status =
-        cli_default_problems(cli_device_of(contest.bench.handle), draws(asked), &asked->problems);
+        cli_default_problems(cli_device_of(contest.bench.handle), draws(asked),
+                             asked->names_routines ? &asked->routines : NULL, &asked->problems);
   int code = cli_exit_code(status);
   if (code == CLI_DONE)
     code = add_entrants(asked, &contest);
@@ -154,18 +155,21 @@ const cli_command cli_bench = {
     .description =
         "Times Hone beside the other libraries that are installed, on the same data, and checks "
         "the results. Above 1.00x Hone is the faster. With no problem it runs a list that suits "
-        "the device or, for plots, each routine over a range of sizes. An output FILE of - is "
+        "the device or, for plots, each routine over a range of sizes. A ROUTINE (dgemm, trsm) "
+        "keeps that list "
+        "to its family of kernels. An output FILE of - is "
         "standard output, in place of the table.\n\n" CLI_PROBLEM_HELP "\n\n"
         "A size may be a range: 64..4096 doubles, 64..4096x1.5 grows by that factor, and "
         "64..4096+64 by that step. A range by itself stands for all the routine's "
         "sizes.\n\n" CLI_PIN_HELP,
     .examples = "hone bench --report speed.html\n"
+                "hone bench hgemm dgemv\n"
                 "hone bench sgemm 4096 4096 4096 dgemv 8192 8192 t\n"
                 "hone bench --save gemm.json sgemm 64..4096 hgemm 4096 1..256 4096 tn\n"
                 "hone bench --from gemm.json --plots pictures\n"
                 "hone bench --peers none --pin \"tiled tile_m=64\" sgemm 1024 1024 1024",
     .options = cli_bench_options,
-    .operands = "[PROBLEM]...",
+    .operands = "[ROUTINE... | PROBLEM...]",
     .most_operands = CLI_ANY_NUMBER,
     .operand_words = cli_list_problems,
     .run = run};

@@ -55,6 +55,8 @@ static const problem sweeps[] = {
 
 typedef struct collection {
   const hn_device *device;
+  const cli_selection *routines;
+  hone_type precision; // that the present pass is for
   workload *problems;
 } collection;
 
@@ -65,10 +67,38 @@ static hone_status add_if_it_fits(void *context, const hn_shape *shape) {
              : HONE_SUCCESS;
 }
 
-hone_status cli_default_problems(const hn_device *device, bool as_sweeps, workload *problems) {
+// Every family has problems in single precision, which lend their sizes.
+static hone_status add_if_named(void *context, const hn_shape *shape) {
+  const collection *chosen = context;
+  const unsigned *families = chosen->routines->families;
+  const unsigned named =
+      families[chosen->precision] | (chosen->precision == HONE_F32 ? families[0] : 0);
+  hn_shape retyped = *shape;
+  retyped.type = chosen->precision;
+  return shape->type == HONE_F32 && named >> shape->family & 1 &&
+                 hn_family_has(shape->family, retyped.type)
+             ? add_if_it_fits(context, &retyped)
+             : HONE_SUCCESS;
+}
+
+static hone_status visit_list(bool as_sweeps, cli_shape_visitor *visit, collection *chosen) {
   const problem *list = as_sweeps ? sweeps : single_problems;
   for (int i = 0; i < (as_sweeps ? HN_COUNT(sweeps) : HN_COUNT(single_problems)); i++)
-    HN_TRY(cli_each_size(device->kind == HN_CPU ? list[i].on_cpu : list[i].on_gpu, add_if_it_fits,
-                         &(collection){device, problems}));
+    HN_TRY(cli_each_size(chosen->device->kind == HN_CPU ? list[i].on_cpu : list[i].on_gpu, visit,
+                         chosen));
+  return HONE_SUCCESS;
+}
+
+hone_status cli_default_problems(const hn_device *device, bool as_sweeps,
+                                 const cli_selection *routines, workload *problems) {
+  collection chosen = {device, routines, HONE_F16, problems};
+  if (!routines)
+    return visit_list(as_sweeps, add_if_it_fits, &chosen);
+  const int listed = problems->listed;
+  for (; chosen.precision <= HN_SPLIT; chosen.precision++)
+    HN_TRY(visit_list(as_sweeps, add_if_named, &chosen));
+  if (problems->listed == listed)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "%s can time none of these routines in these precisions",
+                   device->name);
   return HONE_SUCCESS;
 }

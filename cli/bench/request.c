@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "bench/formats.h"
 #include "options.h"
+#include "problem_words.h"
 #include "report.h"
 
 enum { PEERS = CLI_OWN_KEYS, PIN, TIME, FROM, OUTPUT };
@@ -102,7 +103,12 @@ static hone_status read_problems(const cli_arguments *arguments, cli_bench_reque
     if (hn_find_nocase(arguments->operands[i], ".json"))
       return hn_fail(HONE_INVALID_ARGUMENT, NULL,
                      "--json prints, and takes no file: write --save %s", arguments->operands[i]);
-  HN_TRY(workload_add_words(&asked->problems, arguments->operand_count, arguments->operands));
+  const int count = arguments->operand_count;
+  asked->names_routines = count > 0 && !cli_has_sizes(count, arguments->operands);
+  for (int i = 0; asked->names_routines && i < count; i++)
+    HN_TRY(cli_selection_add(&asked->routines, arguments->operands[i]));
+  if (!asked->names_routines)
+    HN_TRY(workload_add_words(&asked->problems, count, arguments->operands));
   if (asked->measures && asked->results.entrant_count > 0)
     return hn_fail(HONE_INVALID_ARGUMENT, NULL,
                    "--from measures nothing, so it goes only with what to write");

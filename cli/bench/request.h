@@ -6,6 +6,7 @@
 #include "bench/results.h"
 #include "command.h"
 #include "pin.h"
+#include "selection.h"
 #include "workload.h"
 
 typedef enum cli_output { CLI_JSON, CLI_CSV, CLI_PAGE, CLI_PLOTS, CLI_OUTPUTS } cli_output;
@@ -21,6 +22,8 @@ typedef struct cli_bench_request {
   int pin_count;
   double seconds;
   workload problems;
+  bool names_routines;
+  cli_selection routines;
   bool measures;                    // an option or a problem was given that needs a device
   cli_results results;              // those of --from, if any
   const char *outputs[CLI_OUTPUTS]; // paths, or NULL

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "arguments.h"
-#include "base/text.h"
 #include "commands.h"
 #include "options.h"
 #include "pin.h"
@@ -60,17 +59,8 @@ static hone_status take_option(void *context, int key, const char *value) {
   }
 }
 
-static bool has_sizes(const cli_arguments *arguments) {
-  char word[CLI_WORD_BYTES];
-  for (int i = 0; i < arguments->operand_count; i++)
-    for (const char *rest = arguments->operands[i]; hn_next_word(&rest, word, sizeof word);)
-      if (hn_is_digit(word[0]))
-        return true;
-  return false;
-}
-
 static hone_status read_operands(const cli_arguments *arguments, request *asked) {
-  if (has_sizes(arguments))
+  if (cli_has_sizes(arguments->operand_count, arguments->operands))
     return workload_add_words(&asked->problems, arguments->operand_count, arguments->operands);
   for (int i = 0; i < arguments->operand_count; i++)
     HN_TRY(cli_selection_add(&asked->chosen, arguments->operands[i]));
