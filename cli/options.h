@@ -3,7 +3,6 @@
 #define HONE_CLI_OPTIONS_H
 
 #include "base/types.h"
-#include "device.h"
 #include "words.h"
 
 // Reads "s,d", "sd", "single,double-complex" or "all", and sets the flags of the types named. The

@@ -1,5 +1,4 @@
 // What the tuner decides, given made-up times in place of its workers' answers.
-#include "options.h"
 #include "support/support.h"
 
 #include <stdlib.h>
@@ -8,6 +7,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "check/routines.h"
+#include "options.h"
 #include "plan/solver.h"
 #include "selection.h"
 #include "tune/cases.h"
