@@ -1,10 +1,7 @@
 cmake_minimum_required(VERSION 3.16...3.25)
 
-# The version is written only in the header.
-file(STRINGS include/hone.h version REGEX "^#define HONE_VERSION_(MAJOR|MINOR|PATCH) ")
-string(REGEX MATCHALL "[0-9]+" version "${version}")
-list(JOIN version . version)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/hone.h)
+include(cmake/version.cmake)
+hone_read_version(include/hone.h HONE version)
 project(Hone VERSION ${version} LANGUAGES C DESCRIPTION "An auto-tuned BLAS for OpenCL devices")
 
 include(cmake/options.cmake)

@@ -27,29 +27,16 @@ install(EXPORT HoneTargets NAMESPACE Hone:: DESTINATION ${package_folder})
 
 # Writes hone.pc and hone-static.pc in pkgconfig/KIND.
 function(hone_write_pkg_config kind pc_prefix run_path)
-  set(opencl -lOpenCL)
-  if(APPLE)
-    set(opencl "-framework OpenCL")
-  endif()
-  set(pc_private "")
-  if(NOT WIN32)
-    set(pc_private "-lm -pthread")
-  endif()
-  set(pc_libraries "-L\${libdir} ${run_path}-lhone ${opencl}")
+  set(pc_libraries "-L\${libdir} ${run_path} -lhone ${pc_opencl}")
   configure_file(cmake/hone.pc.in pkgconfig/${kind}/hone.pc @ONLY)
   # With both libraries in one folder, a linker takes -lhone for the shared one.
-  set(pc_libraries "\${libdir}/libhone.a ${opencl} ${pc_private}")
-  set(pc_private "")
+  set(pc_libraries "\${libdir}/libhone.a ${pc_opencl} ${pc_system_libraries}")
   configure_file(cmake/hone.pc.in pkgconfig/${kind}/hone-static.pc @ONLY)
 endfunction()
 
 # Outside /usr a program gets a run path, and so starts without LD_LIBRARY_PATH or ldconfig. The
 # prefix is known only when installing.
-if(WIN32)
-  hone_write_pkg_config(movable "\${pcfiledir}/../.." "")
-else()
-  hone_write_pkg_config(movable "\${pcfiledir}/../.." "-Wl,-rpath,\${libdir} ")
-endif()
+hone_write_pkg_config(movable "\${pcfiledir}/../.." "${pc_run_path}")
 hone_write_pkg_config(system /usr "")
 install(CODE [[
   set(hone_pc_kind movable)

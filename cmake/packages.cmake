@@ -4,8 +4,10 @@ if(WIN32)
 else()
   set(CPACK_GENERATOR TGZ)
 endif()
-find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
-if(DPKG_SHLIBDEPS AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
+find_program(DPKG_SHLIBDEPS_PROGRAM dpkg-shlibdeps)
+find_program(FILE_PROGRAM file)
+if(DPKG_SHLIBDEPS_PROGRAM AND FILE_PROGRAM AND CMAKE_SYSTEM_NAME STREQUAL "Linux"
+   AND NOT CMAKE_CROSSCOMPILING)
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 
@@ -36,9 +38,10 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, pkg-config")
 
 # CPack's own shlibs file would offer the drop-ins to other packages, as libblas and libclblast.
-set(shlibs "${PROJECT_BINARY_DIR}/debian/shlibs")
-file(WRITE "${shlibs}" "libhone ${PROJECT_VERSION_MAJOR} hone (>= ${PROJECT_VERSION})\n")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${shlibs}")
+set(control "${PROJECT_BINARY_DIR}/debian")
+file(WRITE "${control}/shlibs" "libhone ${PROJECT_VERSION_MAJOR} hone (>= ${PROJECT_VERSION})\n")
+file(WRITE "${control}/triggers" "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${control}/shlibs" "${control}/triggers")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/cmake/debian_layout.cmake")
 

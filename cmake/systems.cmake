@@ -1,11 +1,17 @@
-# What each system needs from the compiler and the linker. Sets system_libraries.
+# What each system needs from the compiler and the linker. The variables that start with pc_ are
+# flags for pkg-config's files.
+set(pc_opencl -lOpenCL)
 if(WIN32)
   add_compile_definitions(WIN32_LEAN_AND_MEAN NOMINMAX _USE_MATH_DEFINES)
   set(system_libraries advapi32)
+  set(pc_system_libraries -ladvapi32)
+  set(pc_run_path "")
 else()
   add_compile_definitions(_XOPEN_SOURCE=700)
   find_package(Threads REQUIRED)
   set(system_libraries Threads::Threads m)
+  set(pc_system_libraries "-lm -pthread")
+  set(pc_run_path "-Wl,-rpath,\${libdir}")
 endif()
 
 if(MINGW)
@@ -18,4 +24,5 @@ elseif(MSVC)
 elseif(APPLE)
   # _XOPEN_SOURCE alone hides flock and much else there.
   add_compile_definitions(_DARWIN_C_SOURCE CL_SILENCE_DEPRECATION)
+  set(pc_opencl "-framework OpenCL")
 endif()

@@ -45,7 +45,9 @@ END
   read -ra flags <"$work/stdout"
   expect 0 "$cc" -std=c99 -pedantic -Wall -Wextra -Werror \
     "$work/client/main.c" "${flags[@]}" -o "$work/client/main"
-  expect 0 env LD_LIBRARY_PATH="$prefix/lib/hone" "$work/client/main"
+  expect 0 env -u LD_LIBRARY_PATH "$work/client/main"
+  expect 0 env -u LD_LIBRARY_PATH ldd "$work/client/main"
+  has stdout "libclblast\.so\.1 => $prefix/"
 
   cat >"$work/client/CMakeLists.txt" <<'END'
 cmake_minimum_required(VERSION 3.16)
@@ -73,10 +75,14 @@ test_the_soname_has_the_major_version() {
   has stdout "SONAME.*\[libhone\.so\.$(configured CMAKE_PROJECT_VERSION_MAJOR)\]"
 }
 
+names() {
+  nm --defined-only "$@" | awk 'NF == 3 { print $3 }' | sort
+}
+
 test_both_libraries_export_the_api_alone() {
   cat "$prefix"/include/hone*.h | sed -nE 's/^HONE_API [^(]*[ *](\w+)\(.*/\1/p' | sort >"$work/api"
-  expect 0 diff "$work/api" <(nm -D --defined-only -j "$prefix/lib/libhone.so" | sort)
-  expect 0 diff "$work/api" <(nm -g --defined-only -j "$prefix/lib/libhone.a" | grep '^\w*$' | grep . | sort)
+  expect 0 diff "$work/api" <(names -D "$prefix/lib/libhone.so")
+  expect 0 diff "$work/api" <(names -g "$prefix/lib/libhone.a")
 }
 
 test_pkg_config() {

@@ -27,16 +27,16 @@ test_the_tarball() {
 }
 
 test_the_deb() {
-  [[ $(configured DPKG_SHLIBDEPS) != *NOTFOUND ]] || return 0
+  command -v dpkg-shlibdeps >/dev/null && command -v file >/dev/null || return 0
   local deb usr=$work/root/usr
   deb=$(echo "$work/packages/hone_$version"_*.deb)
   expect 0 dpkg-deb --field "$deb"
-  has stdout '^Depends: .*libc6 .*libopencl'
+  has stdout '^Depends: .*opencl-dev.*libc6 '
   has stdout '^Recommends: .*opencl-icd'
   lacks stdout '^(Provides|Replaces|Conflicts|Breaks):'
-  expect 0 dpkg-deb --info "$deb" shlibs postinst
+  expect 0 dpkg-deb --info "$deb" shlibs triggers postinst
   has stdout '^libhone [0-9]+ hone '
-  has stdout ldconfig
+  has stdout '^activate-noawait ldconfig$'
   lacks stdout 'blas|alternatives'
 
   expect 0 dpkg-deb --extract "$deb" "$work/root"

@@ -41,9 +41,11 @@ endif()
 install(TARGETS hone_clblast EXPORT CLBlastTargets LIBRARY DESTINATION lib/hone
         ARCHIVE DESTINATION lib/hone RUNTIME DESTINATION lib/hone)
 install(FILES ${headers} DESTINATION include/hone)
-install(FILES clblast.pc DESTINATION lib/hone/pkgconfig)
+hone_read_version(clblast_c.h CLBLAST clblast_version)
+configure_file(clblast.pc.in clblast.pc @ONLY)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/clblast.pc" DESTINATION lib/hone/pkgconfig)
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(CLBlastConfigVersion.cmake VERSION 1.7.0
+write_basic_package_version_file(CLBlastConfigVersion.cmake VERSION ${clblast_version}
                                  COMPATIBILITY SameMajorVersion)
 install(FILES CLBlastConfig.cmake "${CMAKE_CURRENT_BINARY_DIR}/CLBlastConfigVersion.cmake"
         DESTINATION lib/hone/cmake)

@@ -1,3 +1,4 @@
+// CLBlast's calls to empty its cache of kernels, and to fill it.
 #include <stdio.h>
 
 #include "registry.h"

@@ -19,6 +19,15 @@ CLBlastStatusCode call_begin(clblast_call *call, const cl_command_queue *queue, 
   return status == HONE_OUT_OF_MEMORY ? CLBlastOpenCLOutOfHostMemory : clblast_status(status);
 }
 
+// Only double precision can be missing: half works everywhere.
+static bool lacks_type(cl_device_id device, hone_type type) {
+  cl_device_fp_config doubles = 0;
+  if (type != HONE_F64 && type != HONE_C64)
+    return false;
+  clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
+  return doubles == 0;
+}
+
 CLBlastStatusCode call_end(clblast_call *call, hone_status status) {
   const CLBlastStatusCode code =
       call->out_of_memory ? CLBlastOpenCLOutOfHostMemory

@@ -74,11 +74,3 @@ CLBlastStatusCode clblast_status(hone_status status) {
     return CLBlastUnknownError;
   }
 }
-
-bool lacks_type(cl_device_id device, hone_type type) {
-  cl_device_fp_config doubles = 0;
-  if (type != HONE_F64 && type != HONE_C64)
-    return false;
-  clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
-  return doubles == 0;
-}

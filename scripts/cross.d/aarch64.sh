@@ -36,8 +36,8 @@ emulate() {
     XDG_CACHE_HOME=$store/cache XDG_DATA_HOME=$probes/data timeout 600 qemu-aarch64 "$@"
 }
 
-try . "$tests/test_system_files"
-try . "$tests/test_system_processes"
+try passed "$tests/test_system_files"
+try passed "$tests/test_system_processes"
 try aarch64 "$hone" devices
 try verified "$tests/clblast_gemm"
 try '1 of 1 cases are right' "$hone" check ddot --cases 1

@@ -3,6 +3,7 @@
 mingw=x86_64-w64-mingw32
 need "mingw-w64" g++-mingw-w64-x86-64-win32 has_program "$mingw-g++"
 need "Wine" "wine wine64" has_program wine
+need "pkg-config" pkg-config has_program pkg-config
 need "clang-tidy" clang-tidy has_program clang-tidy
 install_missing
 ensure_device
@@ -17,7 +18,7 @@ jansson=$(jansson_from_source)
 build_and_install --toolchain "$root/cmake/toolchains/windows.cmake" "$jansson"
 
 say "Running clang-tidy on the code for Windows"
-grep -rlZ --include='*.c' _WIN32 "$root"/{src,cli,tests/ports} |
+grep -rlZ --include='*.c' '^#ifdef _WIN32' "$root"/{src,cli,tests/ports} |
   tidy -p "$build" "--extra-arg=--target=$mingw"
 
 say "Checking what the DLLs export and need"
@@ -50,12 +51,17 @@ folders=$WINEPREFIX/drive_c/users/$(id -un)/AppData/Local/hone
 rm -rf "$folders"
 
 hone=$prefix/bin/hone.exe
-try . "$build/bin/test_system_files.exe"
-try . "$build/bin/test_system_processes.exe"
+try passed "$build/bin/test_system_files.exe"
+try passed "$build/bin/test_system_processes.exe"
 try '\(default\)' "$hone" devices
 try verified "$build/bin/demo.exe"
 try verified "$build/bin/clblast_gemm.exe"
+read -ra flags < <(PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig pkg-config --cflags --libs hone-static)
+"$mingw-gcc" "$root/examples/first_gemm.c" "-I$sysroot/include" "-L$sysroot/lib" "${flags[@]}" \
+  -o "$probes/static_gemm.exe"
+try '^139 154' "$probes/static_gemm.exe"
 compgen -G "$folders/cache/*.bin" >/dev/null || die "No compiled kernel is in $folders/cache."
-try . "$hone" check sgemm dtrsv caxpy --cases 2
-try . "$hone" tune saxpy --budget 15s
+try '6 of 6 cases are right' "$hone" check sgemm dtrsv caxpy --cases 2
+try '^saxpy 1000 ' "$hone" bench saxpy 1000 --peers none
+try 'The results are in' "$hone" tune saxpy --budget 20s
 try ': ok' "$hone" db check

@@ -162,5 +162,6 @@ int main(void) {
   RUN(variables_name_the_users_folders);
   cli_folder_remove(&folder);
   EXPECT(hn_is_absent(folder.path));
+  puts("passed");
   return 0;
 }

@@ -168,5 +168,6 @@ int main(int argc, char **argv) {
   RUN(a_child_ends_with_its_parent);
   RUN(only_a_dead_runs_folder_is_swept);
   cli_folder_remove(&folder);
+  puts("passed");
   return 0;
 }

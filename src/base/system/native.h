@@ -1,4 +1,4 @@
-// What each system supplies besides base/system.h, for files.c to build the rest on.
+// What each system supplies besides base/system.h, for files.c and cli/system to build on.
 #ifndef HONE_BASE_SYSTEM_NATIVE_H
 #define HONE_BASE_SYSTEM_NATIVE_H
 
