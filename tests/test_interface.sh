@@ -24,14 +24,4 @@ test_the_first_releases_tuning_file_is_used() {
   has stdout 'your tuning'
 }
 
-# Otherwise test_faults would never fail the function.
-test_the_fault_layer_has_every_function_that_can_fail() {
-  local name
-  for name in $(nm -D --undefined-only "$build"/lib/{libhone.so,hone/*.so} |
-    grep -oE '\b(cl[A-Z]\w*|pthread_create|[a-z_]*alloc|\w*memalign|strn?dup|scandir|opendir|v?asprintf)\b'); do
-    grep -Eq "^[A-Z]+\\(${name}[,)]" "$tests/faults/layer.c" ||
-      fail "add $name to tests/faults/layer.c, and to tests/mock if it is OpenCL's"
-  done
-}
-
 run_tests

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# No layer reaches upwards, and none gets past the fault layer that the tests put beneath them all.
+set -euo pipefail
+# shellcheck source=tests/support/support.sh
+source "$(dirname "$0")/support/support.sh"
+root=$(dirname "$0")/..
+include='^ *# *include *["<](\.\./)*(src/)?'
+
+# grep exits with 1 if it finds nothing, and with 2 if a folder is missing.
+test_a_layer_includes_only_those_below_it() {
+  local above='cli|compat' layer
+  for layer in api plan tuning runtime base; do
+    expect 1 grep -rnE "$include($above)/" "$root/src/$layer"
+    above+="|$layer"
+  done
+}
+
+test_the_clients_include_only_the_public_headers_and_the_mutex() {
+  local clients=("$root/compat" "$root/examples")
+  [[ ! -d $root/python ]] || clients+=("$root/python")
+  expect 0 grep -rnIE "$include(cli|api|plan|tuning|runtime|base)/" "${clients[@]}"
+  mv "$work/stdout" "$work/includes"
+  expect 1 grep -vF '"base/system/mutex.h"' "$work/includes"
+}
+
+# Otherwise test_faults would never fail the function.
+test_the_fault_layer_has_every_function_that_can_fail() {
+  [[ $(uname) == Linux ]] || return 0
+  local name names
+  expect 0 nm -D --undefined-only "$build"/lib/{libhone.so,hone/*.so}
+  names=$(grep -oE '\b(cl[A-Z]\w*|pthread_create|[a-z_]*alloc|\w*memalign|strn?dup|scandir|opendir|v?asprintf)\b' \
+    "$work/stdout")
+  for name in $names; do
+    grep -Eq "^[A-Z]+\\(${name}[,)]" "$root/tests/faults/layer.c" ||
+      fail "add $name to tests/faults/layer.c, and to tests/mock if it is OpenCL's"
+  done
+}
+
+run_tests
