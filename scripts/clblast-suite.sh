@@ -4,16 +4,13 @@
 #
 # Usage: scripts/clblast-suite.sh FOLDER [ROUTINE]...     such as: build/lib/hone xgemm xtrsm
 set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
 ours=$(realpath "${1:?give the folder that holds libclblast.so.1}")/libclblast.so.1
 shift
 logs=${LOGS:-$(mktemp -d)}
 mkdir -p "$logs"
-
-die() {
-  echo "$*" >&2
-  exit 1
-}
 
 # counts LOG: the cases passed, skipped and failed. A program that ended early has failed one more.
 counts() {

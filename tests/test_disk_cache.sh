@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=tests/support/support.sh
 source "$(dirname "$0")/support/support.sh"
 # The driver's own cache stays shared, so that compiling again is quick.
-export POCL_CACHE_DIR=${POCL_CACHE_DIR:-$XDG_CACHE_HOME/pocl/kcache}
+export POCL_CACHE_DIR=${POCL_CACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/pocl/kcache}
 export XDG_CACHE_HOME=$work/cache HONE_LOG=info
 
 # run_saxpy compiled|loaded

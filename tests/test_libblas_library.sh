@@ -30,10 +30,6 @@ ran() {
   has stderr "blas: total: device $1, host $2,"
 }
 
-symbols() {
-  nm -D --defined-only "$1" | awk '{print $3}' | sort
-}
-
 test_exports_the_symbols_of_the_reference_and_no_others() {
   expect 0 comm -23 <(symbols "$ours/libblas.so.3") <(symbols "$reference")
   lacks stdout .

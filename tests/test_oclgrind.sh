@@ -10,6 +10,7 @@ unset HONE_DEVICE
 simulate() {
   rm -f "$work/diagnostics"
   expect 0 oclgrind --data-races --check-api --log "$work/diagnostics" "$@"
+  has stdout '\[ +OK \]' # a filter may match no test
   lacks stdout SKIPPED
   [[ ! -s $work/diagnostics ]] || fail "Oclgrind reports: $(head -n 30 "$work/diagnostics")"
 }

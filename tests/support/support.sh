@@ -35,6 +35,11 @@ configured() {
   sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"
 }
 
+# What a shared library exports, sorted.
+symbols() {
+  nm -D --defined-only "$1" | awk '{print $3}' | sort
+}
+
 # Runs every function whose name starts with test_.
 run_tests() {
   local name
