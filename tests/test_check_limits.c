@@ -3,9 +3,7 @@
 #include "support/rehearsal.h"
 
 static void assert_accuracy_runs(mock_device device) {
-  hone_handle handle = NULL;
-  mock_set_device(device);
-  assert_success(hone_create_default(&handle));
+  hone_handle handle = open_mock(device);
   const check_setting setting = check_setting_for(cli_device_of(handle), 1);
   check_trial trial;
   check_draw(&trial, &setting, check_find_routine("gemm_accuracy"), HN_SPLIT, 0, 0);

@@ -11,9 +11,7 @@ typedef struct program {
 } program;
 
 static program start_on(mock_device device) {
-  program p = {0};
-  mock_set_device(device);
-  assert_success(hone_create_default(&p.handle));
+  program p = {.handle = open_mock(device)};
   p.queue = hone_queue(p.handle);
   p.a = clCreateBuffer(hone_context(p.handle), 0, sizeof(double[ORDER][ORDER]), NULL, NULL);
   p.c = clCreateBuffer(hone_context(p.handle), 0, sizeof(double[ORDER][ORDER]), NULL, NULL);

@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "check/sweep.h"
 #include "device.h"
-#include "plan/solver.h"
+#include "support/planning.h"
 #include "support/support.h"
 #include "tuning/database.h"
 #include "tuning/meaning.h"
@@ -18,11 +18,6 @@ typedef struct parameter_set {
   hone_type type;
   uint64_t lot; // orders the sets at random, and the same on every run
 } parameter_set;
-
-static uint64_t next_random(uint64_t *state) {
-  *state = hn_hash_word(*state, *state >> 29);
-  return *state >> 24;
-}
 
 static bool runs_here(hone_handle handle, const parameter_set *set) {
   const hn_device *device = cli_device_of(handle);
@@ -106,16 +101,13 @@ static void shipped_sets_are_right(void **state) {
 }
 
 static void random_points_are_right(void **state) {
-  uint64_t random = HN_HASH_START;
+  cli_random random = {1};
   int tested = 0;
   for (hn_spaces space = hn_solver_spaces; *space; space++)
     for (int draw = 0, found = 0; draw < 10000 && found < RANDOM_PER_SOLVER; draw++) {
-      parameter_set set = {.config.space = *space, .lot = next_random(&random)};
-      set.type = (hone_type)(HONE_F16 + set.lot % HONE_C64);
-      for (int i = 0; i < (*space)->parameter_count; i++) {
-        const hn_parameter *parameter = &(*space)->parameters[i];
-        set.config.values[i] = parameter->values[next_random(&random) % parameter->value_count];
-      }
+      parameter_set set = {.config = random_config(*space, &random)};
+      set.type = (hone_type)cli_between(&random, HONE_F16, HONE_C64);
+      set.lot = cli_bits(&random);
       if (runs_here(*state, &set)) {
         assert_true(is_right(*state, &set));
         found++;

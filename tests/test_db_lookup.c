@@ -19,6 +19,7 @@ static hn_database database = {.spaces = toy_spaces};
 static int empty_database(void **state) {
   (void)state;
   hn_database_close(&database);
+  database.spaces = toy_spaces;
   return 0;
 }
 
@@ -209,7 +210,6 @@ static void a_mode_borrows_from_single_but_keeps_its_own_solver(void **state) {
   free(advice);
   ship(GPU("nvidia", "sm_90", "Far") TOY_SECTION("tf32", "1.0") WINNER(8));
   assert_at(0, nvidia("Old", 61), HN_TF32, "plain tile=2", "borrowed from single precision");
-  database.spaces = toy_spaces;
 }
 
 static void starting_points_yield_only_to_their_lineage(void **state) {
@@ -249,13 +249,11 @@ static void a_cpu_prefers_its_own_instructions(void **state) {
 
 static void the_advisor_reads_the_users_folder(void **state) {
   (void)state;
-  char path[HN_PATH_BYTES];
-  write_user_file("damaged.tuning", GPU("toy", HN_UNKNOWN, "A") SINGLE WINNER(8) "?\n", path);
+  write_user_file("damaged.tuning", GPU("toy", HN_UNKNOWN, "A") SINGLE WINNER(8) "?\n");
   write_user_file("mine.tuning",
                   GPU("toy", HN_UNKNOWN, "A")
                       SINGLE WINNER(2) "[gemm s exact]\ndriver 1.0\n"
-                                       "problem SGEMM 4096 4096 4096 tn\n" WINNER(3),
-                  path);
+                                       "problem SGEMM 4096 4096 4096 tn\n" WINNER(3));
   const hn_device device = toy_gpu("Toy", "A", 0);
   hn_advisor *advisor = NULL;
   assert_success(hn_advisor_open(&device, toy_spaces, &advisor));
@@ -293,5 +291,5 @@ int main(void) {
                                      TEST(a_starting_point_hides_no_newer_solver),
                                      TEST(a_cpu_prefers_its_own_instructions),
                                      TEST(the_advisor_reads_the_users_folder)};
-  return cmocka_run_group_tests(tests, make_data_folder, remove_data_folder);
+  return cmocka_run_group_tests(tests, with_empty_folders, NULL);
 }

@@ -100,16 +100,15 @@ static void what_cannot_be_read_is_never_overwritten(void **state) {
   hn_results *results = open_results();
   assert_success(
       hn_results_record(results, &large, &(hn_trial){toy_config("plain"), HN_HANG, {0}}));
-  char path[HN_PATH_BYTES];
   for (int i = 0; i < HN_COUNT(cases); i++) {
     hn_results *second = NULL;
-    write_user_file(FILE_NAME, cases[i][0], path);
+    const char *path = write_user_file(FILE_NAME, cases[i][0]);
     assert_refused(hn_results_open(&device, toy_spaces, &second), HONE_FILE_ERROR, cases[i][1]);
     assert_refused(hn_results_save(results), HONE_FILE_ERROR, cases[i][1]);
     assert_file_holds(path, cases[i][0]);
   }
   // The trial has waited for the file to be mended.
-  write_user_file(FILE_NAME, HEADER, path);
+  write_user_file(FILE_NAME, HEADER);
   assert_success(hn_results_save(results));
   assert_int_equal(count_trials(results, &large), 1);
   hn_results_close(results);
@@ -117,12 +116,9 @@ static void what_cannot_be_read_is_never_overwritten(void **state) {
 
 static void a_search_starts_from_all_that_is_known(void **state) {
   (void)state;
-  char path[HN_PATH_BYTES];
-  write_user_file(FILE_NAME, HEADER "[gemm s large]\nimported plain@2 tile=3\nimported fancy@1\n",
-                  path);
+  write_user_file(FILE_NAME, HEADER "[gemm s large]\nimported plain@2 tile=3\nimported fancy@1\n");
   write_user_file("b.tuning",
-                  TOY_FILE("toy", "gpu", "t1", "B") TOY_SECTION("s", "1") "* 1 plain@2 tile=2\n",
-                  path);
+                  TOY_FILE("toy", "gpu", "t1", "B") TOY_SECTION("s", "1") "* 1 plain@2 tile=2\n");
   hn_results *results = open_results();
   const hn_case small = hn_class_case(HN_GEMM, HONE_F32, HN_SMALL, HN_GPU);
   const hn_trial unsaved = {toy_config("plain tile=4"), HN_TIMED, {1, 1}};
@@ -140,7 +136,7 @@ static void a_search_starts_from_all_that_is_known(void **state) {
   hn_results_close(results);
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, make_data_folder, remove_data_folder)
+#define TEST(name) cmocka_unit_test_setup(name, with_empty_folders)
 
 int main(void) {
   device = toy_gpu("Toy", "A", 0);

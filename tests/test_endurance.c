@@ -1,12 +1,11 @@
 // Memory stays flat over many calls, shapes, kernels and contexts. It runs on the mock driver, or
 // with the argument "device" on the default device, which takes minutes.
-#include <malloc.h>
 #include <string.h>
 
 #include "api/handle.h"
 #include "base/integer.h"
 #include "clblast/clblast_c.h"
-#include "plan/solver.h"
+#include "support/planning.h"
 #include "support/rehearsal.h"
 
 // AddressSanitizer has a heap of its own, and finds a leak in fewer calls.
@@ -18,16 +17,6 @@ enum { CALLS = 1000000 };
 enum { SHAPES = 10000, CONTEXTS = 1000, MAX_CASES = 512 };
 
 static bool on_device;
-
-// A CPU's driver takes its buffers from the heap too.
-static int64_t heap_bytes(void) {
-#ifdef __GLIBC__
-  const struct mallinfo2 heap = mallinfo2();
-  return (int64_t)(heap.uordblks + heap.hblkhd);
-#else
-  return 0;
-#endif
-}
 
 typedef struct usage {
   int64_t heap;
@@ -45,12 +34,6 @@ static void assert_flat(const char *what, usage settled) {
                 (long long)(now.heap - settled.heap), (long long)now.heap);
   assert_true(now.heap - settled.heap <= (on_device ? 8 << 20 : 8 << 10));
   assert_true(now.driver.objects <= settled.driver.objects + 2 * HN_SCRATCH_BLOCKS);
-}
-
-static hone_handle open_default(void) {
-  hone_handle handle = NULL;
-  assert_success(hone_create_default(&handle));
-  return handle;
 }
 
 static void a_million_calls_take_no_memory(void **state) {
@@ -151,13 +134,9 @@ static void a_thousand_contexts_take_no_memory(void **state) {
 
 static void pin_at_random(hone_handle handle, cli_random *random) {
   const hn_space *space = hn_space_find(hn_solver_spaces, HN_GEMM, "tiled");
-  hn_config config = {.space = space};
   char text[HN_CONFIG_TEXT_BYTES];
   do {
-    for (int i = 0; i < space->parameter_count; i++) {
-      const hn_parameter *parameter = &space->parameters[i];
-      config.values[i] = parameter->values[cli_between(random, 0, parameter->value_count - 1)];
-    }
+    const hn_config config = random_config(space, random);
     hn_config_format(&config, text);
   } while (hone_pin(handle, "gemm", HONE_F32, text) != HONE_SUCCESS);
 }

@@ -9,7 +9,6 @@
 #include "faults/sweep.h"
 #include "plan/solver.h"
 #include "support/rehearsal.h"
-#include "tuning/store.h"
 
 // More than the launcher has room for on its stack.
 enum { WAITS = 9, ALL_REPEATS = UINT16_MAX };
@@ -109,9 +108,7 @@ static int sweep_case(hone_handle owner, ordeal *o, bool unordered, int repeats)
 
 static void sweep_routines(mock_device device, int stride) {
   const bool all = getenv("HONE_TEST_ALL") != NULL;
-  hone_handle owner = NULL;
-  mock_set_device(device);
-  assert_success(hone_create_default(&owner));
+  hone_handle owner = open_mock(device);
   const check_setting setting = setting_for(owner);
   int cases = 0, faults = 0, turn = 0;
   for (typed_routine at = {0}; next_routine(&setting, &at);) {
@@ -146,9 +143,7 @@ static void routines_survive_with_proofs_and_counters(void **state) {
 
 // In the first precision that it takes. Returns false if the device has none.
 static bool sweep_solver(mock_device description, const hn_space *solver) {
-  hone_handle owner = NULL;
-  mock_set_device(description);
-  assert_success(hone_create_default(&owner));
+  hone_handle owner = open_mock(description);
   const hn_device *device = cli_device_of(owner);
   check_job job = {.setting = setting_for(owner), .precision = HONE_F16};
   while (job.precision <= HN_SPLIT && check_solver_cases(device, solver, job.precision, true) == 0)
@@ -174,20 +169,14 @@ static void add_user_file(void) {
   static const char text[] = "hone-tuning 1\nvendor mock\nkind gpu\narchitecture unknown\n"
                              "device Mock GPU\n[map s exact]\ndriver 1.0\nproblem saxpy 77\n"
                              "* 1.0 blocks@1 threads=8\n  crash blocks@1 threads=16\n";
-  char folder[HN_PATH_BYTES], path[HN_PATH_BYTES];
-  assert_success(hn_store_user_folder(folder));
-  assert_success(hn_make_folder(folder));
-  assert_success(hn_join_path(folder, "mock.tuning", path));
-  assert_success(hn_replace_file(path, text, strlen(text), false));
+  write_user_file("mock.tuning", text);
 }
 
-// The database makes hundreds of allocations from a few lines, and the sweeps above only sample
-// them.
+// The database makes hundreds of allocations from a few lines, which the sweeps above only sample.
 static void every_allocation_of_a_lookup_may_fail(void **state) {
   (void)state;
-  hone_handle owner = NULL;
   add_user_file();
-  assert_success(hone_create_default(&owner));
+  hone_handle owner = open_default();
   check_setting setting = setting_for(owner);
   setting.sizes = (int64_t[]){77, 1, 1, 1};
   ordeal o = {.cold = true};

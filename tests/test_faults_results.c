@@ -64,8 +64,7 @@ static void results_are_right_or_refused(void **state) {
   } cases[] = {
       {"dot", {70000, 1, 1, 1}}, {"trmv", {90, 90, 1, 1}}, {"axpy_batched", {50, 1, 1, 3}}};
   (void)state;
-  hone_handle handle = NULL;
-  assert_success(hone_create_default(&handle));
+  hone_handle handle = open_default();
   hone_handle unordered = open_sibling(handle, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   subject s = {hone_queue(unordered ? unordered : handle), setting_for(handle), NULL};
   // With no handle left, each run starts without kernels.

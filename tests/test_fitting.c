@@ -3,32 +3,13 @@
 
 #include "api/handle.h"
 #include "hone_blas.h"
-#include "plan/solver.h"
+#include "support/planning.h"
 #include "support/rehearsal.h"
-#include "tuning/shape_text.h"
-
-static hone_handle open_h100(void) {
-  mock_set_device(mock_h100());
-  hone_handle handle = NULL;
-  assert_success(hone_create_default(&handle));
-  return handle;
-}
-
-static hn_problem problem_of(const char *text) {
-  hn_shape shape;
-  assert_success(hn_shape_parse(text, &shape));
-  return hn_problem_from_shape(&shape, (cl_mem[3]){NULL});
-}
-
-static void count_launch(const mock_launch *launch, void *count) {
-  (void)launch;
-  ++*(int *)count;
-}
 
 static void a_small_trmm_takes_one_launch(void **state) {
   static const int sizes[][2] = {{66, 1233}, {73, 36}, {128, 5}, {33, 9000}, {100, 300}};
   (void)state;
-  hone_handle handle = open_h100();
+  hone_handle handle = open_mock(mock_h100());
   cl_mem a = clCreateBuffer(hone_context(handle), CL_MEM_READ_WRITE, 4 << 20, NULL, NULL);
   cl_mem b = clCreateBuffer(hone_context(handle), CL_MEM_READ_WRITE, 4 << 20, NULL, NULL);
   for (int i = 0; i < HN_COUNT(sizes); i++) {
@@ -50,7 +31,7 @@ static void a_batch_too_small_for_the_device_runs_as_a_small_product(void **stat
                                          {"sgemm 13 5 250 batch=9000", "tiny"},
                                          {"sgemm 13 5 25 batch=1000", "tiny"}};
   (void)state;
-  hone_handle handle = open_h100();
+  hone_handle handle = open_mock(mock_h100());
   for (int i = 0; i < HN_COUNT(cases); i++) {
     hone_choice choice;
     assert_success(hone_explain(handle, cases[i][0], &choice));
@@ -65,7 +46,7 @@ static void wgmma_takes_the_tile_that_fills_its_last_round(void **state) {
                                          {"hgemm 1536 1536 1536", "tile_m=192 tile_n=128"},
                                          {"hgemm 4096 512 11008 tn", "tile_m=128 tile_n=128"}};
   (void)state;
-  hone_handle handle = open_h100();
+  hone_handle handle = open_mock(mock_h100());
   for (int i = 0; i < HN_COUNT(cases); i++) {
     const hn_problem problem = problem_of(cases[i][0]);
     hn_config config;
@@ -82,7 +63,7 @@ static void wgmma_takes_the_tile_that_fills_its_last_round(void **state) {
 
 static void wgmma_declines_to_repack_for_a_thin_product(void **state) {
   (void)state;
-  hone_handle handle = open_h100();
+  hone_handle handle = open_mock(mock_h100());
   const hn_problem problem = problem_of("hgemm 3527 72 6057");
   hn_config config;
   assert_success(hn_config_parse(hn_solver_spaces, HN_GEMM, "wgmma", &config));

@@ -176,6 +176,7 @@ static int open_with_counters(void **state) {
   return status;
 }
 
+// This comes last, to see what the others left.
 static void counters_are_left_at_zero(void **state) {
   static const cl_uint zeros[HN_COUNTERS];
   cl_uint counters[HN_COUNTERS];

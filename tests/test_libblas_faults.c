@@ -20,7 +20,9 @@ enum { ROW_MAJOR = 101, COL_MAJOR, NO_TRANS = 111, CONJ_TRANS = 113, UPPER = 121
 enum { DEADLINE_SECONDS = 30, ORDER = 170 };
 
 static void *library;
-#define BLAS(name, ...) (__extension__(void (*)(__VA_ARGS__)) dlsym(library, "cblas_" name))
+#define UNPACK(...) __VA_ARGS__
+#define BLAS(name, types, ...)                                                                     \
+  (__extension__(void (*)(UNPACK types)) dlsym(library, "cblas_" name))(__VA_ARGS__)
 
 // The library's clock, on which all takes long. So `auto` soon tries the device, and always alike.
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's name
@@ -55,8 +57,9 @@ static void multiply(int m, int n, int k) {
   static double ones[ORDER * ORDER], c[ORDER * ORDER];
   fill(ones, ORDER * ORDER, 1);
   fill(c, m * n, -k);
-  BLAS("dgemm", int, int, int, int, int, int, double, void *, int, void *, int, double, void *, int)
-  (COL_MAJOR, NO_TRANS, NO_TRANS, m, n, k, 1, ones, m, ones, k, 1, c, m);
+  BLAS("dgemm",
+       (int, int, int, int, int, int, double, void *, int, void *, int, double, void *, int),
+       COL_MAJOR, NO_TRANS, NO_TRANS, m, n, k, 1, ones, m, ones, k, 1, c, m);
   require_zeros(c, m * n);
 }
 
@@ -64,7 +67,7 @@ static void add(int n) {
   static double x[1 << 17], y[1 << 17];
   fill(x, n, 1);
   fill(y, n, -1);
-  BLAS("daxpy", int, double, void *, int, void *, int)(n, 1, x, 1, y, 1);
+  BLAS("daxpy", (int, double, void *, int, void *, int), n, 1, x, 1, y, 1);
   require_zeros(y, n);
 }
 
@@ -188,8 +191,9 @@ static void pretend_to_multiply(void) {
   enum { SIDE = 128, DEPTH = 1 << 23 };
   static double c[SIDE * SIDE];
   fill(c, SIDE * SIDE, 1);
-  BLAS("dgemm", int, int, int, int, int, int, double, void *, int, void *, int, double, void *, int)
-  (COL_MAJOR, NO_TRANS, NO_TRANS, SIDE, SIDE, DEPTH, 0, c, SIDE, c, DEPTH, 0, c, SIDE);
+  BLAS("dgemm",
+       (int, int, int, int, int, int, double, void *, int, void *, int, double, void *, int),
+       COL_MAJOR, NO_TRANS, NO_TRANS, SIDE, SIDE, DEPTH, 0, c, SIDE, c, DEPTH, 0, c, SIDE);
   require_zeros(c, SIDE * SIDE);
 }
 
@@ -209,23 +213,29 @@ static void conjugating_call(int which, double complex *a, double complex *x, do
   const int uplo = which % 2 ? UPPER : LOWER, n = LONG, m = LONG - 7 * (which % 2 + 1);
 #define VECTORS const void *, int, const void *, void *, int
   if (which < 1)
-    BLAS("zgemv", int, int, int, int, const void *, void *, int, VECTORS)
-  (ROW_MAJOR, CONJ_TRANS, m, n, &alpha, a, n, x, -2, &beta, y, 2);
+    BLAS("zgemv", (int, int, int, int, const void *, void *, int, VECTORS), ROW_MAJOR, CONJ_TRANS,
+         m, n, &alpha, a, n, x, -2, &beta, y, 2);
   else if (which < 2)
-      BLAS("zgbmv", int, int, int, int, int, int, const void *, void *, int,
-           VECTORS)(ROW_MAJOR, CONJ_TRANS, m, n, BANDS, 1, &alpha, a, n, x, 2, &beta, y, -1);
-  else if (which < 4) BLAS("zhemv", int, int, int, const void *, void *, int,
-                           VECTORS)(ROW_MAJOR, uplo, n, &alpha, a, n, x, 1, &beta, y, -2);
-  else if (which < 6) BLAS("zhbmv", int, int, int, int, const void *, void *, int,
-                           VECTORS)(ROW_MAJOR, uplo, n, BANDS, &alpha, a, n, x, -1, &beta, y, 1);
-  else if (which < 8) BLAS("zhpmv", int, int, int, const void *, void *,
-                           VECTORS)(ROW_MAJOR, uplo, n, &alpha, a, x, 1, &beta, y, 1);
-  else if (which < 10) BLAS("zgerc", int, int, int, const void *, void *, int, void *, int, void *,
-                            int)(ROW_MAJOR, m, n, &alpha, x, -1, y, 2, a, n);
-  else if (which < 12) BLAS("zher", int, int, int, double, void *, int, void *,
-                            int)(ROW_MAJOR, uplo, n, 3, x, -2, a, n);
-  else BLAS("zhpr2", int, int, int, const void *, void *, int, void *, int,
-            void *)(ROW_MAJOR, uplo, n, &alpha, x, 1, y, -2, a);
+    BLAS("zgbmv", (int, int, int, int, int, int, const void *, void *, int, VECTORS), ROW_MAJOR,
+         CONJ_TRANS, m, n, BANDS, 1, &alpha, a, n, x, 2, &beta, y, -1);
+  else if (which < 4)
+    BLAS("zhemv", (int, int, int, const void *, void *, int, VECTORS), ROW_MAJOR, uplo, n, &alpha,
+         a, n, x, 1, &beta, y, -2);
+  else if (which < 6)
+    BLAS("zhbmv", (int, int, int, int, const void *, void *, int, VECTORS), ROW_MAJOR, uplo, n,
+         BANDS, &alpha, a, n, x, -1, &beta, y, 1);
+  else if (which < 8)
+    BLAS("zhpmv", (int, int, int, const void *, void *, VECTORS), ROW_MAJOR, uplo, n, &alpha, a, x,
+         1, &beta, y, 1);
+  else if (which < 10)
+    BLAS("zgerc", (int, int, int, const void *, void *, int, void *, int, void *, int), ROW_MAJOR,
+         m, n, &alpha, x, -1, y, 2, a, n);
+  else if (which < 12)
+    BLAS("zher", (int, int, int, double, void *, int, void *, int), ROW_MAJOR, uplo, n, 3, x, -2, a,
+         n);
+  else
+    BLAS("zhpr2", (int, int, int, const void *, void *, int, void *, int, void *), ROW_MAJOR, uplo,
+         n, &alpha, x, 1, y, -2, a);
 }
 
 static void conjugate_with_and_without_memory(void) {

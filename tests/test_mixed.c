@@ -1,5 +1,5 @@
-// bfloat16, integers and the epilogue, on values worked out by hand. test_mixed_sweeps has the
-// checker's cases.
+// bfloat16, integers, the epilogue and the modes, on known values.
+// test_mixed_sweeps has the checker's cases.
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>

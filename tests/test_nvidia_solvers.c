@@ -5,10 +5,9 @@
 
 #include "api/handle.h"
 #include "check/solvers.h"
-#include "plan/solver.h"
 #include "runtime/scratch.h"
+#include "support/planning.h"
 #include "support/rehearsal.h"
-#include "tuning/shape_text.h"
 
 static hone_handle open_named(cl_uint compute_capability, const char *name, const char *driver) {
   mock_device device = mock_roomy_gpu();
@@ -17,10 +16,7 @@ static hone_handle open_named(cl_uint compute_capability, const char *name, cons
   device.vendor = "NVIDIA Corporation";
   device.extensions = "cl_khr_fp64 cl_nv_device_attribute_query";
   device.compute_capability = compute_capability;
-  mock_set_device(device);
-  hone_handle handle = NULL;
-  assert_success(hone_create_default(&handle));
-  return handle;
+  return open_mock(device);
 }
 
 static hone_handle open_gpu(cl_uint compute_capability) {
@@ -33,11 +29,6 @@ static void assert_explained(hone_handle handle, const char *problem, const char
   assert_non_null(strstr(choice.parameters, "tiled "));
   if (!strstr(choice.passed_over, passed_over))
     fail_msg("\"%s\" lacks \"%s\"", choice.passed_over, passed_over);
-}
-
-static void count_launch(const mock_launch *launch, void *count) {
-  (void)launch;
-  ++*(int *)count;
 }
 
 // The mock computes nothing, so every proof fails.
@@ -113,9 +104,7 @@ static void repacking_keeps_to_the_scratch_cap(void **state) {
   hn_config config;
   assert_success(hn_config_parse(hn_solver_spaces, HN_GEMM, "wgmma", &config));
   for (int i = 0; i < HN_COUNT(cases); i++) {
-    hn_shape shape;
-    assert_success(hn_shape_parse(cases[i].problem, &shape));
-    const hn_problem problem = hn_problem_from_shape(&shape, (cl_mem[3]){NULL});
+    const hn_problem problem = problem_of(cases[i].problem);
     hn_plan plan;
     hn_start_plan(handle, &plan);
     plan.pinned = true;

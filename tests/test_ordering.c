@@ -56,8 +56,7 @@ static bool follow_scratch(witness *w) {
 }
 
 static hone_handle open_unordered(void) {
-  hone_handle first = NULL;
-  assert_success(hone_create_default(&first));
+  hone_handle first = open_default();
   hone_handle handle = open_sibling(first, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   hone_destroy(first);
   return handle;
@@ -145,9 +144,7 @@ static void a_full_device_gets_its_scratch_memory_back(void **state) {
   enum { MIB = 1 << 20 };
   mock_device device = mock_roomy_gpu();
   device.global_bytes = device.buffer_bytes = 1024 * MIB;
-  mock_set_device(device);
-  hone_handle handle = NULL;
-  assert_success(hone_create_default(&handle));
+  hone_handle handle = open_mock(device);
   cl_mem buffer = make_buffer(handle, (1024 - 40) * MIB);
   assert_success(transpose(handle, buffer, 2048, NULL)); // 16 MiB
   assert_success(transpose(handle, buffer, 3072, NULL)); // 36 MiB

@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "check/solvers.h"
 #include "device.h"
-#include "plan/solver.h"
 #include "support/cases.h"
+#include "support/planning.h"
 
 enum { SAMPLES = 2, CASES = 6, LARGEST_SIMULATED_TILE = 64 * 64 };
 
@@ -71,11 +71,7 @@ static void a_sample_of_every_space_is_right(void **state) {
     cli_random random = {(uint64_t)(space - hn_solver_spaces)};
     int swept = 0;
     for (int tries = 0; swept < SAMPLES && tries < 10000; tries++) {
-      hn_config config = {.space = *space};
-      for (int i = 0; i < config.space->parameter_count; i++) {
-        const hn_parameter *parameter = &config.space->parameters[i];
-        config.values[i] = parameter->values[cli_between(&random, 0, parameter->value_count - 1)];
-      }
+      const hn_config config = random_config(*space, &random);
       const hone_type type = (hone_type)cli_between(&random, HONE_F16, HONE_C64);
       if (is_for(*state, (*space)->kinds, &config))
         swept += sweep_pinned(*state, &config, type, (int)cli_between(&random, 0, 15));
@@ -104,27 +100,17 @@ static void groups_of_several_threads_are_right(void **state) {
   }
 }
 
-static void run_pinned(hone_handle handle, const char *name, hone_type type,
-                       const int64_t sizes[4]) {
-  check_setting setting = setting_for(handle);
-  setting.sizes = sizes;
-  setting.max_work = HN_HUGE;
-  check_trial trial;
-  check_draw(&trial, &setting, check_find_routine(name), type, 0, UNALIGNED);
-  assert_right(handle, &trial);
-}
-
 static void a_work_group_of_three_is_refused_or_right(void **state) {
   if (hone_pin(*state, "reduce", HONE_F32, "tree threads=3") != HONE_SUCCESS)
     assert_non_null(strstr(hone_error_message(), "threads"));
-  run_pinned(*state, "dot", HONE_F32, (int64_t[]){5000, 1, 1, 1});
+  assert_right_at(*state, "dot", HONE_F32, (int64_t[]){5000, 1, 1, 1});
   assert_success(hone_pin(*state, "reduce", HONE_F32, NULL));
 }
 
 static void unequal_tiles_are_right(void **state) {
   assert_success(hone_pin(*state, "gemm", HONE_C32,
                           "tiled tile_m=8 tile_n=16 tile_k=4 work_m=2 work_n=2 buffers=1"));
-  run_pinned(*state, "gemm", HONE_C32, (int64_t[]){7, 64, 7, 1});
+  assert_right_at(*state, "gemm", HONE_C32, (int64_t[]){7, 64, 7, 1});
   assert_success(hone_pin(*state, "gemm", HONE_C32, NULL));
 }
 

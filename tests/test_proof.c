@@ -58,8 +58,7 @@ static void a_right_solver_is_tried_once_in_each_precision(void **state) {
     assert_success(prove(*state, &right, &source, precisions[i % HN_COUNT(precisions)]));
   assert_int_equal(trials, HN_COUNT(precisions));
 
-  hone_handle other_context = NULL;
-  assert_success(hone_create_default(&other_context));
+  hone_handle other_context = open_default();
   assert_success(prove(other_context, &right, &source, HONE_F32));
   assert_int_equal(trials, HN_COUNT(precisions));
   hone_destroy(other_context);

@@ -56,14 +56,11 @@ static void mutants_are_read_or_refused(void **state) {
   }
 }
 
-static char path[HN_PATH_BYTES];
+static const char *path;
 
 // Starts a file in the user's data folder, as `path`.
 static FILE *create(const char *name) {
-  char folder[HN_PATH_BYTES];
-  assert_success(hn_store_user_folder(folder));
-  assert_success(hn_make_folder(folder));
-  assert_success(hn_join_path(folder, name, path));
+  path = write_user_file(name, "");
   FILE *file = fopen(path, "w");
   assert_non_null(file);
   return file;
@@ -76,9 +73,8 @@ static FILE *create_tuning(const char *name, const char *device) {
 }
 
 static void assert_explained(const char *problem, const char *origin) {
-  hone_handle handle = NULL;
   hone_choice choice;
-  assert_success(hone_create_default(&handle));
+  hone_handle handle = open_default();
   assert_success(hone_explain(handle, problem, &choice));
   hone_destroy(handle);
   if (!strstr(choice.origin, origin))
@@ -169,7 +165,7 @@ static void a_workload_is_read_up_to_its_limits(void **state) {
 static void a_record_is_written_up_to_its_limit(void **state) {
   (void)state;
   workload problems;
-  fclose(create("record"));
+  path = write_user_file("record", "");
   setenv("HONE_RECORD", path, 1);
   for (int i = 1; i < HN_WORKLOAD_PROBLEMS + 100; i++)
     hn_record(&(hn_shape){.family = HN_MAP, .type = HONE_F32, .m = i, .n = 1, .k = 1, .batch = 1});

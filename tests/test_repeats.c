@@ -1,5 +1,4 @@
-// A handle keeps plans and kernel arguments from call to call. Neither may outlive what it stood
-// for.
+// The plans and kernel arguments that a handle keeps must not outlive what they stood for.
 #include "support/support.h"
 
 enum { N = 40 };

@@ -2,7 +2,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <time.h>
 
 #include "api/handle.h"
@@ -105,8 +104,7 @@ static void queues_share_a_kernel_at_growing_sizes(void **state) {
 
 static void multiply_in_a_new_context(void) {
   enum { ORDER = 96 };
-  hone_handle handle = NULL;
-  assert_success(hone_create_default(&handle));
+  hone_handle handle = open_default();
   cl_mem ones = buffer_filled(handle, HONE_F32, ORDER * ORDER, 1);
   cl_mem c = buffer_filled(handle, HONE_F32, ORDER * ORDER, 0);
   assert_success(hone_sgemm(handle, HONE_COL_MAJOR, HONE_NO_TRANS, HONE_NO_TRANS, ORDER, ORDER,
@@ -116,21 +114,17 @@ static void multiply_in_a_new_context(void) {
   hone_destroy(handle);
 }
 
-static long peak_kilobytes(void) {
-  struct rusage usage;
-  assert_int_equal(getrusage(RUSAGE_SELF, &usage), 0);
-  return usage.ru_maxrss;
-}
-
 // The driver may give a new context the address of an old one.
 static void contexts_come_and_go(void **state) {
   (void)state;
   for (int i = 0; i < 20; i++)
     multiply_in_a_new_context();
-  const long settled = peak_kilobytes();
+  const int64_t settled = heap_bytes();
   for (int i = 0; i < 80; i++)
     multiply_in_a_new_context();
-  assert_in_range(peak_kilobytes() - settled, 0, 16 << 10);
+  const int64_t growth = heap_bytes() - settled;
+  print_message("the heap grew by %lld bytes\n", (long long)growth);
+  assert_true(growth <= 16 << 20);
 }
 
 static cl_uint references_to(cl_context context) {
@@ -143,8 +137,7 @@ static cl_uint references_to(cl_context context) {
 
 static void the_last_handle_lets_go_of_its_context(void **state) {
   (void)state;
-  hone_handle handle = NULL;
-  assert_success(hone_create_default(&handle));
+  hone_handle handle = open_default();
   cl_context context = hone_context(handle);
   clRetainContext(context);
   assert_family_right(

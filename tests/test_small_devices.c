@@ -17,13 +17,6 @@ static mock_device shrunk(mock_device device) {
   return device;
 }
 
-static hone_handle open_on(mock_device device) {
-  hone_handle handle = NULL;
-  mock_set_device(device);
-  assert_success(hone_create_default(&handle));
-  return handle;
-}
-
 static void assert_outcome(const check_trial *trial, hone_status got, bool has_fp64) {
   const bool refused = got == HONE_UNSUPPORTED && strstr(hone_error_message(), "cl_khr_fp64");
   const bool possible = has_fp64 || !hn_is_double(trial->compute);
@@ -34,7 +27,7 @@ static void assert_outcome(const check_trial *trial, hone_status got, bool has_f
 }
 
 static void assert_routines_run(mock_device device) {
-  hone_handle handle = open_on(device);
+  hone_handle handle = open_mock(device);
   const hn_device *limits = &handle->planner->device;
   check_setting setting = check_setting_for(limits, 1);
   setting.has_fp64 = true;
@@ -100,7 +93,7 @@ static void operands_may_fill_the_largest_buffer(void **state) {
   static const int64_t proportions[][4] = {{0, 0, 0, 1}, {0, 9, 9, 1}, {9, 0, 9, 1}, {9, 9, 0, 1}};
   (void)state;
   for (int kind = 0; kind < 2; kind++) {
-    hone_handle handle = open_on(shrunk(kind ? mock_cpu() : mock_roomy_gpu()));
+    hone_handle handle = open_mock(shrunk(kind ? mock_cpu() : mock_roomy_gpu()));
     const check_setting setting = check_setting_for(&handle->planner->device, 1);
     for (typed_routine at = {0}; next_routine(&setting, &at);)
       for (int i = 0; i < HN_COUNT(proportions); i++)
@@ -113,7 +106,7 @@ static void what_does_not_fit_is_refused_by_name(void **state) {
   (void)state;
   mock_device device = shrunk(mock_roomy_gpu());
   device.group_size = 128;
-  hone_handle handle = open_on(device);
+  hone_handle handle = open_mock(device);
   assert_refused(hone_pin(handle, "map", HONE_F32, "blocks threads=256"), HONE_UNSUPPORTED,
                  "work-group is too large");
   assert_refused(hone_pin(handle, "transpose", HONE_C32, "tiles tile=64 work=32"), HONE_UNSUPPORTED,
@@ -136,7 +129,7 @@ static void llvmpipe_gets_no_long_loops(void **state) {
   device.name = "llvmpipe (LLVM 15.0.6, 256 bits)";
   device.vendor = "Mesa/X.org";
   device.platform = "rusticl";
-  hone_handle handle = open_on(device);
+  hone_handle handle = open_mock(device);
   hone_choice choice;
   assert_success(hone_explain(handle, "cgemm 64 64 49152", &choice));
   assert_non_null(strstr(choice.origin, "llvmpipe"));

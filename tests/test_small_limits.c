@@ -46,12 +46,8 @@ static void a_wide_im2col_runs(void **state) {
 
 static void a_flat_gemm_runs(void **state) {
   hone_handle handle = limited(state);
-  check_setting setting = setting_for(handle);
-  setting.sizes = is_simulated(handle) ? (int64_t[]){3, 130, 64, 1} : (int64_t[]){3, 1000, 2048, 1};
-  setting.max_work = HN_HUGE;
-  check_trial trial;
-  check_draw(&trial, &setting, check_find_routine("gemm"), HONE_F32, 0, UNALIGNED);
-  assert_right(handle, &trial);
+  static const int64_t simulated[] = {3, 130, 64, 1}, real[] = {3, 1000, 2048, 1};
+  assert_right_at(handle, "gemm", HONE_F32, is_simulated(handle) ? simulated : real);
 }
 
 static void every_family_runs(void **state) {

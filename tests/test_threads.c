@@ -89,8 +89,7 @@ static void run_race(sharing shared, cl_command_queue_properties properties) {
   assert_success(hn_join_path(use_empty_folders(), "record", record));
   setenv("HONE_RECORD", record, 1);
   if (shared != NOTHING) {
-    hone_handle first = NULL;
-    assert_success(hone_create_default(&first));
+    hone_handle first = open_default();
     r.handle = open_sibling(first, properties);
     hone_destroy(first);
   }
@@ -156,9 +155,8 @@ static void *call_clblast(void *argument) {
 
 static void threads_share_the_clblast_drop_in(void **state) {
   (void)state;
-  race r = {0};
+  race r = {.handle = open_default()};
   pthread_t threads[THREADS];
-  assert_success(hone_create_default(&r.handle));
   pthread_barrier_init(&r.start, NULL, THREADS);
   for (int i = 0; i < THREADS; i++)
     assert_int_equal(pthread_create(&threads[i], NULL, call_clblast, &r), 0);

@@ -300,8 +300,7 @@ static void bad_views_are_refused_and_nothing_is_written(void **state) {
   cl_mem read_only = clCreateBuffer(hone_context(handle), CL_MEM_READ_ONLY, 16, NULL, NULL);
   assert_bad(c, buffer = read_only, HONE_INVALID_BUFFER, "read-only");
   clReleaseMemObject(read_only);
-  hone_handle other = NULL;
-  assert_success(hone_create_default(&other));
+  hone_handle other = open_default();
   assert_bad(a, buffer = buffer_filled(other, HONE_F32, 4, 1), HONE_INVALID_BUFFER,
              "another context");
   hone_destroy(other);

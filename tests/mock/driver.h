@@ -49,8 +49,7 @@ typedef struct mock_launch {
 // Shows the calling thread's launches to `watcher`, until that is set to NULL.
 MOCK_API void mock_watch(void (*watcher)(const mock_launch *launch, void *context), void *context);
 
-// Has the driver give way to other threads before it reads a launch's arguments, which widens
-// races.
+// Widens races: the driver gives way to other threads before it reads a launch's arguments.
 MOCK_API void mock_set_yielding(bool yielding);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/integer.h"
 #include "device.h"
 #include "support/host_blas.h"
 
@@ -59,6 +60,15 @@ void assert_right(hone_handle handle, check_trial *trial) {
   check_release(trial);
   if (trial->failure[0])
     fail_msg("%s is wrong in %s", culprit, trial->failure);
+}
+
+void assert_right_at(hone_handle handle, const char *name, hone_type type, const int64_t sizes[4]) {
+  check_setting setting = setting_for(handle);
+  setting.sizes = sizes;
+  setting.max_work = HN_HUGE;
+  check_trial trial;
+  check_draw(&trial, &setting, check_find_routine(name), type, 0, UNALIGNED);
+  assert_right(handle, &trial);
 }
 
 int assert_each_routine(hone_handle handle, bool (*suits)(const check_trial *trial),

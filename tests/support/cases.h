@@ -39,6 +39,9 @@ int assert_each_routine(hone_handle handle, bool (*suits)(const check_trial *tri
 // too if it has the routine.
 void assert_right(hone_handle handle, check_trial *trial);
 
+// The same for a routine's first unaligned case of these sizes: m, n, k and the batch.
+void assert_right_at(hone_handle handle, const char *name, hone_type type, const int64_t sizes[4]);
+
 // Sends the case's calls to `call`, which can go on to original_call.
 void intercept(check_trial *trial,
                hone_status (*call)(hone_handle handle, const check_trial *t, HONE_EVENTS));

@@ -14,17 +14,6 @@
 #include "tuning/store.h"
 #include "workload.h"
 
-// Writes the input to the user's data folder, and returns its path.
-static const char *save(const char *name, const char *data, size_t size) {
-  static char path[HN_PATH_BYTES];
-  char folder[HN_PATH_BYTES];
-  assert_success(hn_store_user_folder(folder));
-  assert_success(hn_make_folder(folder));
-  assert_success(hn_join_path(folder, name, path));
-  assert_success(hn_replace_file(path, data, size, false));
-  return path;
-}
-
 static bool is_accepted(hone_status status, const char *path) {
   assert_true(status == HONE_SUCCESS || strstr(hone_error_message(), path));
   return status == HONE_SUCCESS;
@@ -59,14 +48,8 @@ static void assert_library_works(hone_handle handle) {
   assert_int_equal(mock_count().misuses, 0);
 }
 
-static hone_handle open_mock(void) {
-  hone_handle handle = NULL;
-  assert_success(hone_create_default(&handle));
-  return handle;
-}
-
 static void assert_new_handle_works(void) {
-  hone_handle handle = open_mock();
+  hone_handle handle = open_default();
   assert_library_works(handle);
   hone_destroy(handle);
 }
@@ -98,7 +81,7 @@ static void assert_safe_file_name(const hn_identity *identity) {
 }
 
 static bool take_tuning(const char *data, size_t size) {
-  const char *path = save("input.tuning", data, size);
+  const char *path = write_user_bytes("input.tuning", data, size);
   hn_device_file file;
   const bool accepted = is_accepted(hn_store_read(path, &file), path);
   if (accepted) {
@@ -116,7 +99,7 @@ static bool take_tuning(const char *data, size_t size) {
 }
 
 static bool take_workload(const char *data, size_t size) {
-  const char *path = save("workload", data, size);
+  const char *path = write_user_bytes("workload", data, size);
   workload problems;
   const bool accepted = is_accepted(workload_read(path, &problems), path);
   assert_true(accepted == (problems.count > 0));
@@ -129,7 +112,7 @@ static bool take_workload(const char *data, size_t size) {
   }
   if (accepted) {
     hone_choice choice;
-    hone_handle handle = open_mock();
+    hone_handle handle = open_default();
     const hone_status status = hone_explain(handle, text, &choice);
     assert_true(status == HONE_SUCCESS || status == HONE_UNSUPPORTED);
     hone_destroy(handle);
@@ -161,7 +144,7 @@ static bool take_cache(const char *data, size_t size) {
 }
 
 static bool take_import(const char *data, size_t size) {
-  const char *path = save("import.json", data, size);
+  const char *path = write_user_bytes("import.json", data, size);
   hn_database imports = {.spaces = hn_solver_spaces};
   const bool accepted = is_accepted(db_read_tuner_file(path, NULL, &imports), path);
   for (int i = 0; i < imports.count; i++) {
@@ -180,7 +163,7 @@ static char *terminated(const char *data, size_t size) {
 
 static bool take_pin(const char *data, size_t size) {
   char *text = terminated(data, size);
-  hone_handle handle = open_mock();
+  hone_handle handle = open_default();
   const bool accepted = hone_pin(handle, "gemm", HONE_F32, text) == HONE_SUCCESS;
   assert_library_works(handle);
   hone_destroy(handle);
@@ -200,8 +183,7 @@ static bool take_device(const char *data, size_t size) {
     if (*rest)
       *rest++ = '\0';
   }
-  mock_set_device(device);
-  hone_handle handle = open_mock();
+  hone_handle handle = open_mock(device);
   assert_library_works(handle);
 
   // The tuner must be able to save its results.

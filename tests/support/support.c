@@ -3,6 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/system.h"
 #include "base/types.h"
@@ -12,6 +15,12 @@ enum { MAX_BUFFERS = 4096 };
 static hn_mutex buffers_lock = HN_MUTEX_INITIALIZER;
 static cl_mem buffers[MAX_BUFFERS];
 static int buffer_count;
+
+hone_handle open_default(void) {
+  hone_handle handle = NULL;
+  assert_success(hone_create_default(&handle));
+  return handle;
+}
 
 int open_handle(void **state) {
   hone_handle handle = NULL;
@@ -130,4 +139,13 @@ void release_buffers(void) {
   while (buffer_count > 0)
     clReleaseMemObject(buffers[--buffer_count]);
   hn_unlock(&buffers_lock);
+}
+
+int64_t heap_bytes(void) {
+#ifdef __GLIBC__
+  const struct mallinfo2 heap = mallinfo2();
+  return (int64_t)(heap.uordblks + heap.hblkhd);
+#else
+  return 0;
+#endif
 }

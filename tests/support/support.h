@@ -15,6 +15,9 @@
 // The last three arguments of a routine that waits for nothing and gives no event.
 #define NO_EVENTS 0, NULL, NULL
 
+// A handle on the default device, or the test fails.
+hone_handle open_default(void);
+
 // Fixtures that keep a handle on the default device in *state.
 int open_handle(void **state);
 int close_handle(void **state);
@@ -52,5 +55,8 @@ hone_handle open_sibling(hone_handle handle, cl_command_queue_properties propert
 
 // Releases every buffer made above. close_handle does so too.
 void release_buffers(void);
+
+// In use now, where glibc tells; otherwise 0. A CPU's driver takes its buffers from the heap too.
+int64_t heap_bytes(void);
 
 #endif

@@ -1,12 +1,6 @@
 #include "support/toy_tuning.h"
 
-#include <ftw.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/text.h"
-#include "tuning/store.h"
 
 static const char *object_to_plain(const int *values, const hn_device *device, hone_type type) {
   (void)type;
@@ -55,39 +49,4 @@ hn_config toy_config(const char *text) {
   hn_config config;
   assert_success(hn_config_parse(toy_spaces, HN_GEMM, text, &config));
   return config;
-}
-
-int make_data_folder(void **state) {
-  char *folder = strdup("/tmp/hone-test-XXXXXX");
-  *state = folder;
-  return folder && mkdtemp(folder) ? setenv("XDG_DATA_HOME", folder, 1) : -1;
-}
-
-static int remove_path(const char *path, const struct stat *facts, int kind, struct FTW *place) {
-  (void)facts;
-  (void)kind;
-  (void)place;
-  return remove(path);
-}
-
-int remove_data_folder(void **state) {
-  const int result = nftw(*state, remove_path, 8, FTW_DEPTH | FTW_PHYS);
-  free(*state);
-  return result;
-}
-
-void write_user_file(const char *name, const char *text, char path[HN_PATH_BYTES]) {
-  char folder[HN_PATH_BYTES];
-  assert_success(hn_store_user_folder(folder));
-  assert_success(hn_make_folder(folder));
-  assert_success(hn_join_path(folder, name, path));
-  assert_success(hn_replace_file(path, text, strlen(text), false));
-}
-
-void assert_file_holds(const char *path, const char *text) {
-  char *found = NULL;
-  size_t size = 0;
-  assert_success(hn_read_file(path, HN_MAX_FILE_BYTES, &found, &size));
-  assert_string_equal(found, text);
-  free(found);
 }

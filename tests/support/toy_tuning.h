@@ -2,8 +2,7 @@
 #ifndef HONE_TESTS_TOY_TUNING_H
 #define HONE_TESTS_TOY_TUNING_H
 
-#include "base/system.h"
-#include "support/support.h"
+#include "support/folders.h"
 #include "tuning/database.h"
 
 // Two solvers of GEMM. "plain", at version 2, has tile (1 to 8, and at most the device's group
@@ -25,14 +24,5 @@ hn_config toy_config(const char *text);
   "\n"
 #define TOY_SECTION(type, driver)                                                                  \
   "[gemm " type " large]\ndriver " driver "\nproblem " type "gemm 9 9 9 nn\n"
-
-// Fixtures that point XDG_DATA_HOME at an empty folder, and remove it.
-int make_data_folder(void **state);
-int remove_data_folder(void **state);
-
-// Writes a file in the user's folder of results, and gives its path.
-void write_user_file(const char *name, const char *text, char path[HN_PATH_BYTES]);
-
-void assert_file_holds(const char *path, const char *text);
 
 #endif

@@ -1,0 +1,18 @@
+#include "support/planning.h"
+
+#include "tuning/shape_text.h"
+
+hn_problem problem_of(const char *text) {
+  hn_shape shape;
+  assert_success(hn_shape_parse(text, &shape));
+  return hn_problem_from_shape(&shape, (cl_mem[3]){NULL});
+}
+
+hn_config random_config(const hn_space *space, cli_random *random) {
+  hn_config config = {.space = space};
+  for (int i = 0; i < space->parameter_count; i++) {
+    const hn_parameter *parameter = &space->parameters[i];
+    config.values[i] = parameter->values[cli_between(random, 0, parameter->value_count - 1)];
+  }
+  return config;
+}
