@@ -1,6 +1,5 @@
 // Solves A x = b by conjugate gradients, with A's diagonal as the preconditioner. The scalars stay
-// on the device too, so the host only enqueues, and waits once in ten iterations to see the
-// residual.
+// on the device too, so the host waits only once in ten iterations, to see the residual.
 #include <math.h>
 
 #include "common.h"

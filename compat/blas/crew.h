@@ -7,8 +7,7 @@
 
 typedef void hn_job(void *context, int64_t first, int64_t end);
 
-// Runs the job on [0, count) in pieces of `piece`, and returns when all are done. One caller at a
-// time.
+// Runs the job on [0, count) in pieces of `piece`, and waits for them all. One caller at a time.
 void hn_share(hn_job *job, void *context, int64_t count, int64_t piece);
 
 #endif

@@ -78,8 +78,7 @@ hn_class hn_classify_on(const hn_device *device, const hn_shape *shape);
 
 enum { HN_MAX_PROBES = 3 };
 
-// The problems that stand for a class when it is tuned. Returns how many: 0 if the family has no
-// such class.
+// The problems that stand for a class in tuning. Returns how many: 0 if the family lacks the class.
 int hn_class_probes(hn_family family, hone_type type, hn_class shape_class, hn_device_kind kind,
                     hn_shape probes[HN_MAX_PROBES]);
 
