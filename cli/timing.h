@@ -21,8 +21,7 @@ typedef struct cli_schedule {
 // Gives the seconds of one call in a batch. The output is left with arbitrary values.
 hone_status cli_time(const cli_subject *subject, cli_schedule schedule, double *seconds);
 
-// The parts of cli_time, for other schedules. A batch starts with a reset if the subject needs
-// those.
+// The parts of cli_time, for other schedules. A batch starts with a reset if the subject needs one.
 hone_status cli_time_batch(const cli_subject *subject, int64_t calls, double *seconds_per_call);
 int64_t cli_calls_lasting(const cli_subject *subject, double seconds, double seconds_per_call);
 

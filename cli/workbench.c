@@ -21,8 +21,8 @@ static double scale_of(const hn_shape *shape, cli_role role) {
   return shape->family == HN_SOLVE && role == CLI_A ? 1 / (16 * sqrt((double)shape->m)) : 1;
 }
 
-// A magnitude from 1/4 to 1, of either sign. All its bits are random: a GPU's clock depends on
-// that.
+// A magnitude from 1/4 to 1, of either sign. All its bits are random, since a GPU's clock depends
+// on the values that it computes with.
 static double next_random(cli_random *random) {
   const double uniform = cli_uniform(random);
   return 0.75 * uniform + copysign(0.25, uniform);

@@ -20,8 +20,7 @@ typedef struct reader {
   workload *problems;
 } reader;
 
-// Reads up to a line's end, of any system's kind, leaving out its comment and the quotes that a
-// spreadsheet adds.
+// Reads a line, with any system's ending, but not its comment or the quotes of a spreadsheet.
 static hone_status read_line(reader *from, char line[LINE_BYTES]) {
   FILE *file = from->file;
   size_t length = 0;

@@ -35,8 +35,7 @@ void cli_contest_close(cli_contest *contest);
 hone_status cli_contest_add_pin(cli_contest *contest, const cli_pin *pin);
 hone_status cli_contest_add_peer(cli_contest *contest, const cli_peer_kind *kind);
 
-// Checks and times every entrant at the row's problem. What goes wrong is printed, and marked in
-// the row.
+// Checks and times every entrant at the row's problem. A failure is printed, and marked in the row.
 void cli_contest_run(cli_contest *contest, cli_row *row);
 
 #endif

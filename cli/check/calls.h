@@ -1,5 +1,4 @@
-// For each routine, a function that calls hone_blas.h in the precision of a trial. Only routines.c
-// includes this.
+// For each routine, a function that calls hone_blas.h in a trial's precision. For routines.c alone.
 #ifndef HONE_CLI_CHECK_CALLS_H
 #define HONE_CLI_CHECK_CALLS_H
 

@@ -24,8 +24,8 @@ void check_multiply(check_trial *trial, check_factor left, check_factor right);
 // Puts a few infinities and NaNs in both factors, if the trial is to have them.
 void check_plant_special_values(check_trial *trial);
 
-// c = activation(alpha left right + beta c + d). CHECK_TWO_TERMS adds the product again with the
-// operands exchanged.
+// c = activation(alpha left right + beta c + d).
+// CHECK_TWO_TERMS adds the product again with the operands exchanged.
 void check_judge_product(check_trial *trial);
 
 // Makes the triangle in `a` well conditioned, so that no solution overflows in half precision.

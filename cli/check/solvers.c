@@ -63,8 +63,7 @@ int check_solver_cases(const hn_device *device, const hn_space *solver, hone_typ
   return (thorough ? round : share_of(solver, round)) * CHECK_SWEEP_CYCLE;
 }
 
-// Each precision starts one share after the one before it, and each round pairs presets and
-// routines anew.
+// Each precision starts one share after the last, and each round pairs presets and routines anew.
 void check_solver_job(const hn_device *device, const hn_space *solver, check_job *job) {
   presets found;
   find_presets(&found, device, solver, job->precision);

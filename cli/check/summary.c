@@ -60,8 +60,8 @@ static void print_row(const check_entry *first, const check_entry *const cells[H
   putchar('\n');
 }
 
-// Of the routines or the solvers, in the classic precisions or the others. The entries of a row
-// come together.
+// Of the routines or the solvers, in the classic precisions or the others.
+// The entries of a row come together.
 static void print_table(const check_survey *survey, bool solvers, bool classic) {
   const check_entry *end = survey->entries + survey->entry_count;
   int rows = 0;

@@ -83,8 +83,7 @@ void check_draw(check_trial *trial, const check_setting *setting, const check_ro
 // Fills the operands on the host.
 bool check_prepare(check_trial *trial);
 
-// Prepares the case, runs it twice, and judges it. It sets the handle's mode. Returns whether it
-// was right.
+// Prepares the case, runs it twice, and returns whether it was right. It sets the handle's mode.
 bool check_run(check_trial *trial, hone_handle handle);
 
 // Judges `after` against `before`, and may change `after`.

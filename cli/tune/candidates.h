@@ -1,5 +1,4 @@
-// What a contest tries next: the common set, then borrowed configurations in turn with its
-// search's.
+// What a contest tries next: the common set, then borrowed and searched configurations in turn.
 #ifndef HONE_CLI_TUNE_CANDIDATES_H
 #define HONE_CLI_TUNE_CANDIDATES_H
 

@@ -4,8 +4,8 @@
 #include "plan/solver.h"
 #include "report.h"
 
-// The products of a solve's first three halvings are 7/8 of its arithmetic. A small triangle is not
-// halved.
+// The products of a solve's first three halvings are 7/8 of its arithmetic.
+// A small triangle is not halved.
 enum { HALVINGS = 3, SMALLEST_HALF = 64 };
 
 case_text case_name(const hn_case *tuned) {
@@ -22,8 +22,7 @@ static hone_type twin_of(const hn_device *device, hone_type precision) {
   return hn_twin_precision(hn_solver_spaces, device, precision);
 }
 
-// A precision's twin tells all about it, so only bf16 is tuned apart, and only if asked for by
-// name.
+// A precision's twin tells all about it, so only bf16 is tuned apart, and only if it is named.
 static bool is_worth_tuning(const cli_selection *chosen, const hn_device *device, hone_type type) {
   return twin_of(device, type) == type || (type == HONE_BF16 && cli_selection_names(chosen, type));
 }

@@ -39,8 +39,7 @@ typedef struct pool {
 // How many compile workers suit the device and the host.
 int pool_default_jobs(const hn_device *device);
 
-// Points this process's variables at the device and at a temporary cache, for the workers to
-// inherit.
+// Points the variables that the workers inherit at the device and at a temporary cache.
 hone_status pool_open(pool *workers, const hn_device *device, const char *selector, int jobs);
 
 // Kills the workers, drops the tasks that are left, and removes the folder.

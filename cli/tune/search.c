@@ -1,6 +1,5 @@
-// Each question is the most promising of some hundred configurations drawn near the best so far. A
-// draw moves several parameters at once, often the same way, since tiles, work and vectors are
-// tied.
+// Each question is the most promising of some hundred configurations drawn near the best so far.
+// Tiles, work and vectors are tied, so a draw moves several parameters at once, often the same way.
 #include "tune/search.h"
 
 #include <math.h>
@@ -18,8 +17,7 @@ enum {
   FAR_DRAWS = 20,
   ATTEMPTS_PER_DRAW = 8,
   ATTEMPTS_OF_LAST_RESORT = 20000,
-  // The model holds the fastest points, then the latest, and has room left for those being
-  // measured.
+  // The model holds the fastest points, then the latest, and keeps room for those being measured.
   FASTEST_MODELLED = 48,
   MODELLED = 80
 };

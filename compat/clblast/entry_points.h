@@ -43,9 +43,8 @@
 static const cl_float2 complex_float_one = {{1, 0}};
 static const cl_double2 complex_double_one = {{1, 0}};
 
-// A precision has its letter in both cases, an element type, the type of a scalar, and Hone's
-// scalar 1. A complex one also has the type of a real scalar, and the prefix of the routines with a
-// real result.
+// A precision has its letter in both cases, an element type, a scalar type, and Hone's scalar 1. A
+// complex one also has a real scalar type, and the prefix of the routines with a real result.
 
 // NOLINTBEGIN(readability-duplicate-include)
 #define UPPER H

@@ -1,6 +1,5 @@
-// The table of routines: the names in C and in C++, the parameters, what CLBlast objects to and
-// Hone would not, and the arguments of Hone's routine. entry_points.h reads it once for each
-// precision.
+// The table of routines: the names in C and C++, the parameters, what CLBlast objects to and Hone
+// would not, and the arguments of Hone's routine. entry_points.h reads it once for each precision.
 
 // NOLINTBEGIN(bugprone-macro-parentheses,misc-definitions-in-headers)
 

@@ -243,8 +243,7 @@ static bool is_ordinary(const hn_call *call, const hone_view *view, unsigned usa
                                   (view->col_stride == 1 && view->row_stride >= view->cols));
 }
 
-// A short call would otherwise spend much of its time here, so ordinary views skip the other
-// checks.
+// Ordinary views skip the other checks, on which a short call would spend much of its time.
 static hone_status check_operand(const hn_call *call, const hone_view *view, unsigned usage,
                                  hn_operand *operand) {
   if (is_ordinary(call, view, usage)) {

@@ -70,8 +70,7 @@ hone_status hone_pin(hone_handle handle, const char *family, hone_type type,
   return hn_pin_precision(handle, pinned, type, parameters);
 }
 
-// Notes the solvers, listed before the chosen one, whose presets for this class all meet
-// objections.
+// Notes each solver before the chosen one whose presets for this class all meet objections.
 static void note_objections(const hn_device *device, const hn_shape *shape,
                             hn_explanation *explanation) {
   const hn_class shape_class = hn_classify_on(device, shape);

@@ -45,10 +45,6 @@ char hn_type_letter(hone_type type) {
   return facts(hn_is_classic(type) ? type : (hone_type)0)->prefix[0];
 }
 
-hone_type hn_type_from_letter(char letter) {
-  return hn_read_precision(&(const char *){(char[]){letter, '\0'}});
-}
-
 const char *hn_precision_prefix(hone_type precision) {
   return facts(precision)->prefix;
 }

@@ -85,9 +85,8 @@ static inline hone_type hn_compute_type(hone_type type) {
 // "half", "double complex".
 const char *hn_type_name(hone_type type);
 
-// BLAS's letter for a classic type (h, s, d, c, z), and back; 0 if there is none.
+// BLAS's letter for a classic type (h, s, d, c, z); 0 if there is none.
 char hn_type_letter(hone_type type);
-hone_type hn_type_from_letter(char letter);
 
 // How a precision is written in files and before a routine's name: "s", "bf16", "split".
 const char *hn_precision_prefix(hone_type precision);

@@ -138,8 +138,7 @@ static hone_status try_pin(hn_plan *plan, const hn_problem *problem, const hn_sh
     if (!lets_another_try(status) || hn_config_objection(&pin->config, plan->device, shape->type))
       return status;
   }
-  // Whoever pins parameters answers for them. The tuner does, and would be slowed by a proof of
-  // each.
+  // Whoever pins parameters answers for them. The tuner does, and proofs would slow it down.
   const bool was_pinned = plan->pinned;
   plan->pinned |= !pin->solver_only;
   const hone_status status =

@@ -47,8 +47,8 @@ hone_status hn_choose_solver(hn_plan *plan, const hn_problem *problem, const hn_
 hone_status hn_emit(hn_plan *plan, const hn_variant *variant, int64_t groups,
                     const hn_argument *arguments, int argument_count);
 
-// The stride at which every column suits vector loads. Short ones would be mostly gaps, and get
-// none.
+// The stride at which every column suits vector loads. Short columns get no gaps, which would take
+// up most of their room.
 static inline int64_t hn_aligned_stride(int64_t rows) {
   return rows >= 64 ? hn_round_up(rows, 8) : rows;
 }

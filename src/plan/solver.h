@@ -9,9 +9,8 @@ typedef struct hn_solver {
   hn_space space; // first, so that a space leads back to its solver
   // `values` have met no objection. HONE_UNSUPPORTED declines the problem, and the next is tried.
   hone_status (*plan)(hn_plan *plan, const hn_problem *problem, const int *values);
-  // May be NULL. Values that were tuned for a whole class suit some of its shapes badly, say a tile
-  // wider than the matrix. This may change them, to others that meet no objection, and says if it
-  // did.
+  // May be NULL. Values tuned for a whole class suit some shapes badly, say a tile wider than the
+  // matrix. This may change them, to others that meet no objection, and says if it did.
   bool (*fit)(const hn_device *device, const hn_problem *problem, int *values);
 } hn_solver;
 

@@ -135,8 +135,7 @@ static hone_status enqueue_with_scratch(chain *commands, hn_scratch_pool *pool,
   status = enqueue_steps(commands, steps, events.done != NULL);
   commands->wait_list = NULL;
 
-  // Some drivers find out only now that they have no room for the block, so after a failure it
-  // goes.
+  // Some drivers find out only now that they have no room for the block, so a failure drops it.
   reusable = status == HONE_SUCCESS;
   if (reusable && commands->launcher->out_of_order && commands->last) {
     if (block.last_use)

@@ -128,8 +128,8 @@ hn_class hn_classify(const hn_shape *shape, hn_device_kind kind) {
   }
 }
 
-// With long sums and too few tiles to fill it, a GPU waits for each step of K, as it does in one
-// small product.
+// With long sums and too few tiles to fill it, a GPU waits for each step of K,
+// as it does in one small product.
 hn_class hn_classify_on(const hn_device *device, const hn_shape *shape) {
   const int64_t tiles = hn_product(hn_ceil_div(shape->m, 32), hn_ceil_div(shape->n, 32));
   const bool is_sparse = shape->family == HN_GEMM && device->kind != HN_CPU && shape->k > 32 &&

@@ -130,9 +130,8 @@ static void describe(hn_variant *variant, const hn_problem *pass, const hn_opera
                 needs_wide_offsets(b_lines, p[TILE_N], p[TILE_K]));
 }
 
-// The time that `groups` take over `k` steps each, in steps of one work-group that has a compute
-// unit at full speed. The busiest unit decides, and with fewer than `fill` groups at once it waits
-// more.
+// The time that `groups` take over `k` steps each, in steps of a work-group with a compute unit at
+// full speed. The busiest unit decides, and with fewer than `fill` groups at once it waits more.
 static double time_of(const hn_device *device, int64_t groups, int fill, int64_t k) {
   const int64_t rounds = hn_ceil_div(groups, device->compute_units);
   const int64_t missing = hn_round_up(rounds, fill) - rounds;

@@ -140,8 +140,7 @@ static bool has_small_tiles(const hn_operand *operand, int rows, int cols) {
          INT32_MAX;
 }
 
-// With few strips, the wait for the diagonal hides the products, and GEMM would not repay its
-// launch.
+// With few strips, the wait for the diagonal hides the products, so GEMM would not repay a launch.
 static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const int *p) {
   if (!has_small_tiles(&problem->a, p[ROWS], p[PANEL]) ||
       !has_small_tiles(&problem->c, p[PANEL], p[COLUMNS]))

@@ -1,5 +1,5 @@
-// A matrix times a vector, for CPUs: both ways round (kernels/cpu/gemv.cl), and with a symmetric
-// matrix (kernels/cpu/symv.cl).
+// A matrix times a vector, for CPUs: both ways round (kernels/cpu/gemv.cl),
+// and with a symmetric matrix (kernels/cpu/symv.cl).
 #include "plan/solvers/cpu/share.h"
 
 enum { WIDTH, COLUMNS, STRIP, FILL };

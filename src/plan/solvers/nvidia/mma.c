@@ -106,8 +106,7 @@ static const char *objection(const int *p, const hn_device *device, hone_type pr
   return NULL;
 }
 
-// Asynchronous copies move 4 bytes at least. Less than that, and an element moves through
-// registers.
+// Asynchronous copies move 4 bytes at least. Anything less moves through registers.
 static int copy_bytes(const hn_problem *problem, const hn_operand *operand) {
   const int alignment = hn_alignment(problem, operand);
   const int size = hn_size(operand->type);
