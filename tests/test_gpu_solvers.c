@@ -71,6 +71,13 @@ static void split_sums(void **state) {
   run_pinned(*state, "reduce", "tree threads=32", vectors, HN_COUNT(vectors));
 }
 
+// Enough results for the pieces to be added in strips, the last of which is short.
+static void a_product_is_split_along_k(void **state) {
+  static const sample samples[] = {{"gemm", HONE_F32, 1, {127, 35, 521, 1}}};
+  run_pinned(*state, "gemm", "tiled tile_m=128 tile_n=64 work_m=8 work_n=8 fill=16", samples,
+             HN_COUNT(samples));
+}
+
 // Orders of one tile and of several, with C aligned and not.
 static void structured_products(void **state) {
   static const sample samples[] = {
@@ -192,6 +199,8 @@ static void counters_are_left_at_zero(void **state) {
 int main(void) {
   const struct CMUnitTest apart[] = {cmocka_unit_test(solves_with_a_group_for_each_tile),
                                      cmocka_unit_test(symmetric_products),
+                                     cmocka_unit_test(split_sums),
+                                     cmocka_unit_test(a_product_is_split_along_k),
                                      cmocka_unit_test(structured_products),
                                      cmocka_unit_test(batches_of_tiny_matrices),
                                      cmocka_unit_test(bands),
