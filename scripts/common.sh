@@ -101,6 +101,8 @@ need_test_tools() {
   need "Oclgrind" oclgrind has_program oclgrind
   if has_program apt-get >/dev/null; then # elsewhere the tests that need them are skipped
     need "Debian's packaging tools" "dpkg-dev file" has_program dpkg-shlibdeps file
+    need "Python" "python3-venv python3-dev" python3 -c \
+      'import ensurepip, os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")'
     need "Netlib's BLAS and its testers" "libblas3 libblas-test" compgen -G '/usr/lib/*/blas/xblat1s'
   fi
   need "git" git has_program git
@@ -148,8 +150,9 @@ prepare_tests() {
 
 # build_instrumented FLAGS [CMAKE_OPTION]...: builds tests for a sanitizer, and quickly.
 build_instrumented() {
+  local options="-Og -g1 -fno-omit-frame-pointer $1"
   build_hone -DCMAKE_BUILD_TYPE=None -DHONE_BUILD_TESTS=ON "-DHONE_TEST_CACHE=$root/build/tests/cache" \
-    "-DCMAKE_C_FLAGS=-Og -g1 -fno-omit-frame-pointer $1" "${@:2}"
+    "-DCMAKE_C_FLAGS=$options" "-DCMAKE_CXX_FLAGS=$options" "${@:2}"
 }
 
 # Older sanitizers cannot place their memory under the address randomisation of newer kernels.
