@@ -1,0 +1,191 @@
+// Runs a plan on the buffers and events of one call, without the GIL.
+#include "core.h"
+
+enum { FEW_EVENTS = 32 };
+
+static PyObject *int_ptr; // the attribute that holds the address of a PyOpenCL object
+
+bool py_prepare_launches(void) {
+  int_ptr = PyUnicode_InternFromString("int_ptr");
+  return int_ptr != NULL;
+}
+
+// NULL if it is no OpenCL object.
+static void *address_of(PyObject *object) {
+  PyObject *number = PyObject_GetAttr(object, int_ptr);
+  void *address = number ? PyLong_AsVoidPtr(number) : NULL;
+  Py_XDECREF(number);
+  return address;
+}
+
+static bool read_scalar(PyObject *value, const char *name, hone_scalar *scalar) {
+  if (PyFloat_CheckExact(value) || PyLong_CheckExact(value)) {
+    *scalar = hone_real(PyFloat_AsDouble(value));
+    return !PyErr_Occurred();
+  }
+  // Through complex(), since float() would drop the imaginary part of a NumPy scalar.
+  PyObject *number = PyNumber_Check(value)
+                         ? PyObject_CallFunctionObjArgs((PyObject *)&PyComplex_Type, value, NULL)
+                         : NULL;
+  if (!number)
+    return py_refuse(name, "must be a number", value);
+  *scalar = hone_complex(PyComplex_RealAsDouble(number), PyComplex_ImagAsDouble(number));
+  Py_DECREF(number);
+  return true;
+}
+
+PyObject *py_as_scalar(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  PyObject *value = NULL;
+  const char *name = NULL;
+  hone_scalar scalar = {0};
+  if (!PyArg_ParseTuple(arguments, "Os", &value, &name) || !read_scalar(value, name, &scalar))
+    return NULL;
+  return PyComplex_FromDoubles(scalar.real, scalar.imag);
+}
+
+// `places` has a buffer and an offset in bytes for each operand.
+static bool read_places(PyObject *places, const py_plan *plan, hone_view *views) {
+  for (int i = 0; i < plan->operand_count; i++) {
+    hone_view *view = &views[i];
+    PyObject *buffer = PyList_GetItem(places, 2 * i);
+    PyObject *offset = PyList_GetItem(places, 2 * i + 1);
+    if (!buffer || !offset)
+      return false;
+    view->buffer = buffer == Py_None ? NULL : address_of(buffer);
+    if (!view->buffer && buffer != Py_None)
+      return py_refuse(view->name, "must lie in an OpenCL buffer", buffer);
+    const long long bytes = PyLong_AsLongLong(offset);
+    const long long size = (long long)hone_type_size(view->type);
+    if (PyErr_Occurred())
+      return false;
+    if (bytes % size != 0)
+      return py_refuse(view->name, "must start a whole number of elements into its buffer", NULL);
+    view->offset = (uint64_t)(bytes / size);
+  }
+  return true;
+}
+
+typedef struct region {
+  cl_mem buffer; // never a sub-buffer
+  int64_t begin, end;
+} region;
+
+static region region_of(const hone_view *view, const py_operand *operand) {
+  cl_mem parent = NULL;
+  size_t origin = 0;
+  if (view->buffer)
+    clGetMemObjectInfo(view->buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof parent, &parent, NULL);
+  if (parent)
+    clGetMemObjectInfo(view->buffer, CL_MEM_OFFSET, sizeof origin, &origin, NULL);
+  const int64_t first = (int64_t)(origin + view->offset * hone_type_size(view->type));
+  return (region){parent ? parent : view->buffer, first + operand->begin, first + operand->end};
+}
+
+static bool an_output_may_overlap(const py_plan *plan, const hone_view *views) {
+  region regions[MAX_OPERANDS];
+  for (int i = 0; i < plan->operand_count; i++) {
+    const region here = regions[i] = region_of(&views[i], &plan->operands[i]);
+    for (int j = 0; j < i; j++)
+      if ((plan->operands[i].written || plan->operands[j].written) &&
+          here.buffer == regions[j].buffer && here.begin < regions[j].end &&
+          regions[j].begin < here.end)
+        return true;
+  }
+  return false;
+}
+
+// Drops the events that the queue's own order covers, as waits are dear on some drivers, and
+// flushes the queues of the others, as OpenCL requires. Returns how many are left.
+static cl_uint prepare_waits(cl_command_queue queue, bool in_order, cl_event *events,
+                             cl_uint count) {
+  cl_uint kept = 0;
+  for (cl_uint i = 0; i < count; i++) {
+    cl_command_queue owner = NULL;
+    clGetEventInfo(events[i], CL_EVENT_COMMAND_QUEUE, sizeof owner, &owner, NULL);
+    if (owner == queue && in_order)
+      continue;
+    cl_int state = CL_QUEUED;
+    clGetEventInfo(events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    if (state == CL_QUEUED && owner && owner != queue)
+      clFlush(owner);
+    if (state != CL_COMPLETE)
+      events[kept++] = events[i];
+  }
+  return kept;
+}
+
+// An in-order queue needs only the last call's event. Elsewhere each call waits for the one before.
+static hone_status enqueue(const py_plan *plan, const py_call *first, bool in_order,
+                           py_events events) {
+  py_call call = *first;
+  cl_event previous = NULL;
+  hone_status status = HONE_SUCCESS;
+  for (Py_ssize_t i = 0; i < plan->call_count && status == HONE_SUCCESS; i++) {
+    const int64_t *offsets = &plan->offsets[i * plan->operand_count];
+    for (int j = 0; j < plan->operand_count; j++)
+      call.views[j].offset = first->views[j].offset + (uint64_t)offsets[j];
+    cl_event done = NULL;
+    const bool with_event = !in_order || i + 1 == plan->call_count;
+    status = plan->routine(&call, (py_events){events.wait_count,
+                                              events.wait_count ? events.wait_list : NULL,
+                                              with_event ? &done : NULL});
+    if (previous)
+      clReleaseEvent(previous);
+    previous = done;
+    events.wait_count = previous ? 1 : 0;
+    events.wait_list = &previous;
+  }
+  *events.done = previous;
+  return status;
+}
+
+static bool read_events(PyObject *list, cl_uint count, cl_event *events) {
+  for (cl_uint i = 0; i < count; i++) {
+    events[i] = address_of(PyList_GetItem(list, i));
+    if (!events[i])
+      return py_refuse("wait_for", "must hold PyOpenCL events", PyList_GetItem(list, i));
+  }
+  return true;
+}
+
+static PyObject *run_after(PyObject *awaited, const py_plan *plan, const py_call *call,
+                           bool in_order) {
+  const Py_ssize_t count = PyList_Size(awaited);
+  if (count < 0)
+    return NULL;
+  cl_event few[FEW_EVENTS];
+  cl_event *waits = count <= FEW_EVENTS ? few : PyMem_Calloc((size_t)count, sizeof *waits);
+  if (!waits)
+    return PyErr_NoMemory();
+
+  PyObject *result = NULL;
+  if (read_events(awaited, (cl_uint)count, waits)) {
+    cl_event done = NULL;
+    PyThreadState *thread = PyEval_SaveThread();
+    const cl_uint kept = prepare_waits(hone_queue(call->handle), in_order, waits, (cl_uint)count);
+    const hone_status status = enqueue(plan, call, in_order, (py_events){kept, waits, &done});
+    PyEval_RestoreThread(thread);
+    result = status == HONE_SUCCESS ? PyLong_FromVoidPtr(done) : py_raise_status(status);
+  }
+  if (waits != few)
+    PyMem_Free(waits);
+  return result;
+}
+
+PyObject *py_launch(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count) {
+  enum { HANDLE, IN_ORDER, PLAN, PLACES, ALPHA, BETA, AWAITED, KNOWN_APART, COUNT };
+  if (count != COUNT)
+    return PyErr_Format(PyExc_TypeError, "launch takes %d arguments", COUNT);
+  const py_plan *plan = py_plan_of(arguments[PLAN]);
+  if (!plan)
+    return NULL;
+  py_call call = plan->call;
+  call.handle = py_handle_of(arguments[HANDLE]);
+  if (!call.handle || !read_scalar(arguments[ALPHA], "alpha", &call.alpha) ||
+      !read_scalar(arguments[BETA], "beta", &call.beta) ||
+      !read_places(arguments[PLACES], plan, call.views))
+    return NULL;
+  if (arguments[KNOWN_APART] != Py_True && an_output_may_overlap(plan, call.views))
+    Py_RETURN_NONE;
+  return run_after(arguments[AWAITED], plan, &call, arguments[IN_ORDER] == Py_True);
+}

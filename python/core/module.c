@@ -1,0 +1,24 @@
+#include "core.h"
+
+static PyObject *version(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
+  return PyUnicode_FromString(hone_version());
+}
+
+static PyMethodDef functions[] = {
+    {"version", version, METH_NOARGS, NULL},
+    {"bind_opencl", py_bind_opencl, METH_O, NULL},
+    {"find_device", py_find_device, METH_NOARGS, NULL},
+    {"create_handle", py_create_handle, METH_VARARGS, NULL},
+    {"count_busy_queues", py_count_busy_queues, METH_NOARGS, NULL},
+    {"abandon_handles", py_abandon_handles, METH_NOARGS, NULL},
+    {"create_plan", py_create_plan, METH_VARARGS, NULL},
+    {"as_scalar", py_as_scalar, METH_VARARGS, NULL},
+    {"launch", (PyCFunction)(void (*)(void))py_launch, METH_FASTCALL, NULL},
+    {NULL, NULL, 0, NULL}};
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "honeblas._core", .m_size = -1,
+                                 .m_methods = functions};
+
+PyMODINIT_FUNC PyInit__core(void) { // NOLINT(bugprone-reserved-identifier): Python's name
+  return py_prepare_launches() ? PyModule_Create(&definition) : NULL;
+}

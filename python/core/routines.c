@@ -1,0 +1,105 @@
+// The library's routines under one signature. The views come in the order of _routines.py.
+#include "core.h"
+
+#define EVENTS events.wait_count, events.wait_list, events.done
+
+// The views are a, b and out, and then the bias if there is one.
+static hone_status run_gemm(const py_call *call, py_events events) {
+  const hone_view *v = call->views;
+  const hone_epilogue epilogue = {.bias = v[3], .activation = (hone_activation)call->option};
+  return hone_gemm_fused(call->handle, call->alpha, v[0], v[1], call->beta, v[2], &epilogue,
+                         EVENTS);
+}
+
+// The factor that reflects a product onto c's structure.
+static hone_view reflected(hone_view view, hone_view c) {
+  return c.structure == HONE_HERMITIAN ? hone_conjugated(view) : view;
+}
+
+static hone_status run_syrk(const py_call *call, py_events events) {
+  const hone_view *v = call->views;
+  return hone_gemm(call->handle, call->alpha, v[0], reflected(hone_transposed(v[0]), v[1]),
+                   call->beta, v[1], EVENTS);
+}
+
+static hone_status run_syr(const py_call *call, py_events events) {
+  const hone_view *v = call->views;
+  return hone_rank_1(call->handle, call->alpha, v[0], reflected(v[0], v[1]), v[1], EVENTS);
+}
+
+typedef hone_status (*in_place_routine)(hone_handle, hone_scalar, hone_view, hone_view, cl_uint,
+                                        const cl_event *, cl_event *);
+
+static bool is_same_memory(hone_view b, hone_view out) {
+  return b.buffer == out.buffer && b.offset == out.offset && b.type == out.type &&
+         b.row_stride == out.row_stride && b.col_stride == out.col_stride &&
+         b.batch_stride == out.batch_stride && !b.conjugate && b.structure == HONE_GENERAL &&
+         b.storage == HONE_DENSE;
+}
+
+// The library works in place, so b is first copied to out.
+static hone_status on_copy(in_place_routine routine, const py_call *call, py_events events) {
+  const hone_view a = call->views[0], b = call->views[1], out = call->views[2];
+  if (is_same_memory(b, out))
+    return routine(call->handle, call->alpha, a, out, EVENTS);
+
+  // An empty batch has the arguments checked while out is still untouched.
+  hone_status status = routine(call->handle, call->alpha, hone_batched(a, 0, 0),
+                               hone_batched(out, 0, 0), 0, NULL, NULL);
+  cl_event copied = NULL;
+  if (status == HONE_SUCCESS)
+    status =
+        hone_copy(call->handle, hone_real(1), b, out, events.wait_count, events.wait_list, &copied);
+  if (status != HONE_SUCCESS)
+    return status;
+  status = routine(call->handle, call->alpha, a, out, 1, &copied, events.done);
+  clReleaseEvent(copied);
+  return status;
+}
+
+static hone_status run_trmm(const py_call *call, py_events events) {
+  return on_copy(hone_trmm, call, events);
+}
+
+static hone_status run_trsm(const py_call *call, py_events events) {
+  return on_copy(hone_trsm, call, events);
+}
+
+// X(name, the arguments of hone_name)
+#define PLAIN_ROUTINES(X)                                                                          \
+  X(axpby, call->alpha, v[0], call->beta, v[1])                                                    \
+  X(copy, call->alpha, v[0], v[1])                                                                 \
+  X(div, call->alpha, v[0], v[1], call->beta, v[2])                                                \
+  X(dot, v[0], v[1], v[2])                                                                         \
+  X(gemv, call->alpha, v[0], v[1], call->beta, v[2])                                               \
+  X(had, call->alpha, v[0], v[1], call->beta, v[2])                                                \
+  X(rank_1, call->alpha, v[0], v[1], v[2])                                                         \
+  X(rank_2, call->alpha, v[0], v[1], v[2])                                                         \
+  X(rank_2k, call->alpha, v[0], v[1], call->beta, v[2])                                            \
+  X(reduce, (hone_reduction)call->option, v[0], v[1])                                              \
+  X(rot, v[0], v[1], call->alpha.real, call->beta)                                                 \
+  X(rotg, v[0], v[1], v[2], v[3])                                                                  \
+  X(rotm, v[0], v[1], v[2])                                                                        \
+  X(rotmg, v[0], v[1], v[2], v[3], v[4])                                                           \
+  X(scal, call->alpha, v[0])                                                                       \
+  X(swap, v[0], v[1])
+
+#define DEFINE(name, ...)                                                                          \
+  static hone_status run_##name(const py_call *call, py_events events) {                           \
+    const hone_view *v = call->views;                                                              \
+    return hone_##name(call->handle, __VA_ARGS__, EVENTS);                                         \
+  }
+PLAIN_ROUTINES(DEFINE)
+
+py_routine py_find_routine(const char *name) {
+#define LIST(name, ...) {#name, run_##name},
+  static const struct {
+    const char *name;
+    py_routine routine;
+  } table[] = {{"gemm", run_gemm}, {"syr", run_syr},   {"syrk", run_syrk},
+               {"trmm", run_trmm}, {"trsm", run_trsm}, PLAIN_ROUTINES(LIST)};
+  for (size_t i = 0; i < sizeof table / sizeof *table; i++)
+    if (strcmp(table[i].name, name) == 0)
+      return table[i].routine;
+  return NULL;
+}

@@ -1,0 +1,93 @@
+"""Hone, an auto-tuned BLAS for OpenCL devices, on PyOpenCL and NumPy arrays.
+
+    c = honeblas.matmul(a, b)
+
+All routines follow the same rules:
+
+- A PyOpenCL array is used where it lies, with its strides, offset and events. Anything else is
+  copied to the device, and back if it is written.
+- Leading axes are a batch, and are broadcast.
+- Without `out` the result is a new array: on the device if any operand is, and else NumPy's.
+  `dtype` is its type.
+- Structure and storage are marks on an operand: `gemv(symmetric(a, "lower"), x)` is SYMV.
+- `queue` is by default that of the first operand that has one, or `default_queue()`. `wait_for`
+  adds events to those of the operands.
+- A failure raises `Error`.
+"""
+
+from typing import TYPE_CHECKING
+
+from . import _core, _loader
+from ._errors import ArgumentError, Error, OutOfMemoryError
+from ._level1 import (
+    asum,
+    axpby,
+    axpy,
+    copy,
+    div,
+    dot,
+    had,
+    iamax,
+    iamin,
+    nrm2,
+    rot,
+    rotg,
+    rotm,
+    rotmg,
+    scal,
+    swap,
+)
+from ._level2 import gemv, ger, syr, syr2, trmv, trsv
+from ._level3 import gemm, matmul, syr2k, syrk, trmm, trsm
+from ._marks import Marked, banded, conjugated, hermitian, packed, symmetric, triangular
+from ._queues import default_queue, release_memory
+
+__all__ = [
+    "ArgumentError",
+    "Error",
+    "Marked",
+    "OutOfMemoryError",
+    "asum",
+    "axpby",
+    "axpy",
+    "banded",
+    "conjugated",
+    "copy",
+    "default_queue",
+    "div",
+    "dot",
+    "gemm",
+    "gemv",
+    "ger",
+    "had",
+    "hermitian",
+    "iamax",
+    "iamin",
+    "matmul",
+    "nrm2",
+    "packed",
+    "release_memory",
+    "rot",
+    "rotg",
+    "rotm",
+    "rotmg",
+    "scal",
+    "swap",
+    "symmetric",
+    "syr",
+    "syr2",
+    "syr2k",
+    "syrk",
+    "triangular",
+    "trmm",
+    "trmv",
+    "trsm",
+    "trsv",
+]
+
+__version__: str = _core.version()
+
+_loader.bind_opencl()
+
+if not TYPE_CHECKING:  # a type checker would take every name for valid
+    from ._classic_names import explain_missing as __getattr__  # noqa: F401

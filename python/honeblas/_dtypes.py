@@ -1,0 +1,51 @@
+"""Element types, and the type of a result."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ._errors import refusal
+
+DType: TypeAlias = np.dtype[Any]
+
+# The values of hone_type. Going by names, bfloat16 needs no import of ml_dtypes.
+_FLOATING = {
+    "float16": 1,
+    "float32": 2,
+    "float64": 3,
+    "complex64": 4,
+    "complex128": 5,
+    "bfloat16": 6,
+}
+_ELEMENTS = {**_FLOATING, "int8": 7, "int32": 8}
+_INDICES = {"uint32": 9, "uint64": 10, "int64": 10}
+
+
+def library_type(name: str, dtype: DType, holds_indices: bool) -> int:
+    """The hone_type of the operand `name`."""
+    known = _INDICES if holds_indices else _ELEMENTS
+    if dtype.name not in known:
+        raise refusal(name, f"is {dtype}, and must be one of {', '.join(known)}: see astype")
+    if not dtype.isnative:
+        raise refusal(name, f"is {dtype}, and must have this machine's byte order")
+    return known[dtype.name]
+
+
+def is_floating(dtype: DType) -> bool:
+    return dtype.name in _FLOATING
+
+
+def common_type(dtypes: Sequence[DType]) -> DType:
+    """NumPy's promotion, in which bfloat16 beside any other type counts as float32."""
+    if all(dtype == dtypes[0] for dtype in dtypes):
+        return dtypes[0]
+    return np.result_type(*(np.float32 if d.name == "bfloat16" else d for d in dtypes))
+
+
+def real_type(dtype: DType) -> DType:
+    return np.finfo(dtype).dtype if dtype.kind == "c" else dtype
+
+
+def complex_type(dtype: DType) -> DType:
+    return common_type([dtype, np.dtype(np.complex64)])

@@ -1,0 +1,125 @@
+"""Memory for new arrays. Allocating is slow on GPUs, so the buffers of dead arrays are reused.
+
+Reuse is safe only if all pending work on a buffer is on one in-order queue, ahead of the new work.
+PyOpenCL records no reads, so nothing can be known of a buffer that other code has seen. A buffer
+therefore returns to its pool only if honeblas alone has used it, and only on that pool's queue.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import pyopencl as cl
+import pyopencl.array
+
+from ._errors import Error, OutOfMemoryError
+from ._views import Layout
+
+_MOST_BUFFERS = 16
+_SHARE_OF_DEVICE = 16
+
+
+def allocate(context: cl.Context, size: int, contents: Any = None) -> cl.Buffer:
+    flags = cl.mem_flags.READ_WRITE | (0 if contents is None else cl.mem_flags.COPY_HOST_PTR)
+    try:
+        return cl.Buffer(context, flags, size, contents)
+    except cl.Error as error:
+        message = f"cannot allocate {size} bytes on the device: {error}"
+        if isinstance(error, cl.MemoryError) or error.code == cl.status_code.INVALID_BUFFER_SIZE:
+            raise OutOfMemoryError(message, "HONE_OUT_OF_MEMORY", "", error.code) from None
+        raise Error(message, "HONE_OPENCL_ERROR", "", error.code) from None
+
+
+class Pool:
+    """The idle buffers of one queue.
+
+    A buffer comes back from a finaliser, which may interrupt any thread at any point. So there is
+    no lock, and each change is one operation on a dictionary or a list.
+    """
+
+    def __init__(self, queue: cl.CommandQueue, in_order: bool) -> None:
+        self.context = queue.context
+        self._most_bytes = queue.device.global_mem_size // _SHARE_OF_DEVICE if in_order else 0
+        self._idle: dict[int, list[cl.Buffer]] = {}
+
+    def take(self, size: int) -> cl.Buffer | None:
+        try:
+            return self._idle[size].pop()
+        except LookupError:
+            return allocate(self.context, size) if size else None
+
+    def give_back(self, buffer: cl.Buffer, size: int) -> None:
+        if size > self._most_bytes:
+            return
+        # Sizes are in the order of their last return, and the stalest go first.
+        buffers = self._idle.pop(size, [])
+        buffers.append(buffer)
+        del buffers[: -min(_MOST_BUFFERS, self._most_bytes // size)]
+        count, held = len(buffers), len(buffers) * size
+        for other, others in reversed(self._idle.copy().items()):
+            count += len(others)
+            held += len(others) * other
+            if not others or count > _MOST_BUFFERS or held > self._most_bytes:
+                self._idle.pop(other, None)
+        self._idle[size] = buffers
+
+    def clear(self) -> None:
+        self._idle.clear()
+
+
+class Lease:
+    """Gives a buffer back to its pool when the array that holds it dies."""
+
+    __slots__ = ("buffer", "pool", "queue", "size")
+
+    def __init__(self, queue: cl.CommandQueue, pool: Pool, buffer: cl.Buffer, size: int) -> None:
+        self.queue = queue
+        self.pool: Pool | None = pool
+        self.buffer = buffer
+        self.size = size
+
+    def __del__(self) -> None:
+        if self.pool is not None:
+            self.pool.give_back(self.buffer, self.size)
+
+
+class Array(pyopencl.array.Array):
+    """A PyOpenCL array that notices when other code asks for its buffer."""
+
+    _lease: Lease | None = None  # PyOpenCL makes views and results of this class too, with none
+
+    @cached_property
+    def base_data(self) -> cl.Buffer:  # type: ignore[override]
+        assert self._lease is not None
+        self._lease.pool = None
+        return self._lease.buffer
+
+
+def buffer_of(array: pyopencl.array.Array, queue: cl.CommandQueue | None) -> Any:
+    """The array's buffer, for work that honeblas enqueues on the queue."""
+    if type(array) is Array and (lease := array._lease) and lease.queue is queue:
+        return lease.buffer
+    return array.base_data
+
+
+def wrap(
+    queue: cl.CommandQueue, pool: Pool, layout: Layout, size: int, buffer: Any, allocator: Any
+) -> pyopencl.array.Array:
+    """An array around a buffer of `size` bytes from the allocator, or else from the pool."""
+    leased = allocator is None and buffer is not None
+    # The fast constructor checks nothing; the usual one takes as long as several launches.
+    array = (Array if leased else pyopencl.array.Array)(
+        None,
+        layout.shape,
+        layout.dtype,
+        allocator=allocator,
+        data=buffer,
+        strides=layout.strides,
+        _fast=True,
+        _size=size // layout.dtype.itemsize,
+        _context=pool.context,
+        _queue=queue,
+    )
+    if type(array) is Array:
+        array._lease = Lease(queue, pool, buffer, size)
+        del array.base_data
+    return array

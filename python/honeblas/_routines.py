@@ -1,0 +1,95 @@
+"""The table of routines: their operands, and how the axes of those relate."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+
+class Slot(NamedTuple):
+    """One parameter of a routine.
+
+    `axes` has a letter for the rows and one for the columns, and 1 where there is no such axis.
+    They are an array's last axes, and those before them are its batch.
+    """
+
+    name: str
+    axes: str
+    written: bool = False
+    stretches: bool = False  # one element may stand for all, as NumPy broadcasts it
+
+
+@dataclass(frozen=True, eq=False)
+class Routine:
+    """A slot named "out" may be left empty, and then gets a new array."""
+
+    function: str  # in core/routines.c
+    slots: tuple[Slot, ...]
+    option: int = 0  # a hone_activation or a hone_reduction
+    optional_axes: str = ""  # those that an input may lack, and then the result lacks them too
+    result: Literal["common", "sum", "real", "index"] = "common"  # the type of a new `out`
+    may_be_out: tuple[str, ...] = ()  # the inputs that may be the very same array as `out`
+    mixes_domains: bool = False  # takes real and complex operands side by side
+    needs_mirror: bool = False  # the output must be symmetric or Hermitian
+    transposed: bool = False  # the function gets the transpose of every operand
+    batched: bool = True  # the function takes a batch in one call
+
+    @cached_property
+    def last_written(self) -> int:
+        return max(i for i, slot in enumerate(self.slots) if slot.written)
+
+
+def _slots(signature: str) -> tuple[Slot, ...]:
+    """Reads "a:mk b:kn *out:mn ~bias:mn": a star marks what is written, a tilde what stretches."""
+    pairs = (word.split(":") for word in signature.split())
+    return tuple(Slot(name.lstrip("*~"), axes, "*" in name, "~" in name) for name, axes in pairs)
+
+
+AXPBY = Routine("axpby", _slots("x:n1 *y:n1"))
+COPY = Routine(
+    "copy", _slots("a:mn *out:mn"), optional_axes="mn", may_be_out=("a",), mixes_domains=True
+)
+DOT = Routine("dot", _slots("x:n1 y:n1 *out:11"))
+HAD = Routine("had", _slots("~x:n1 ~y:n1 *out:n1"), may_be_out=("x", "y"))
+DIV = replace(HAD, function="div")
+ROT = Routine("rot", _slots("*x:n1 *y:n1"))
+ROTG = Routine("rotg", _slots("*a:11 *b:11 *c:11 *s:11"), mixes_domains=True, batched=False)
+ROTM = Routine("rotm", _slots("*x:n1 *y:n1 param:p1"))
+ROTMG = Routine("rotmg", _slots("*d1:11 *d2:11 *x1:11 y1:11 *param:p1"), batched=False)
+SCAL = Routine("scal", _slots("*x:n1"))
+SWAP = Routine("swap", _slots("*x:n1 *y:n1"))
+
+NRM2 = Routine("reduce", _slots("x:n1 *out:11"), option=1, result="real", mixes_domains=True)
+ASUM = replace(NRM2, option=2)
+IAMAX = replace(NRM2, option=4, result="index")
+IAMIN = replace(IAMAX, option=5)
+
+GEMV = Routine("gemv", _slots("a:mn x:n1 *out:m1"))
+GER = Routine("rank_1", _slots("x:m1 y:n1 *a:mn"))
+SYR = Routine("syr", _slots("x:n1 *a:nn"), needs_mirror=True)
+SYR2 = Routine("rank_2", _slots("x:n1 y:n1 *a:nn"), needs_mirror=True)
+TRMV = Routine("trmm", _slots("a:nn x:n1 *out:n1"), may_be_out=("x",))
+TRSV = replace(TRMV, function="trsm")
+
+SYRK = Routine("syrk", _slots("a:nk *c:nn"), needs_mirror=True)
+SYR2K = Routine("rank_2k", _slots("a:nk b:nk *c:nn"), needs_mirror=True)
+
+# By side.
+TRMM = {
+    "left": Routine("trmm", _slots("a:mm b:mn *out:mn"), optional_axes="n", may_be_out=("b",)),
+    "right": Routine(
+        "trmm", _slots("a:nn b:mn *out:mn"), optional_axes="m", may_be_out=("b",), transposed=True
+    ),
+}
+TRSM = {side: replace(routine, function="trsm") for side, routine in TRMM.items()}
+
+# By activation.
+GEMM = {
+    activation: Routine(
+        "gemm", _slots("a:mk b:kn *out:mn"), option, optional_axes="mn", result="sum"
+    )
+    for option, activation in enumerate((None, "relu", "gelu"))
+}
+GEMM_WITH_BIAS = {
+    activation: replace(routine, slots=routine.slots + _slots("~bias:mn"))
+    for activation, routine in GEMM.items()
+}

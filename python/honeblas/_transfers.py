@@ -1,0 +1,92 @@
+"""Moves NumPy operands to the device, and results back."""
+
+from typing import Any
+
+import numpy as np
+import pyopencl as cl
+from numpy.typing import NDArray
+from pyopencl.array import Array
+
+from ._dtypes import DType, common_type, is_floating, real_type
+from ._errors import refusal
+from ._marks import Form
+from ._memory import Pool, allocate, buffer_of, wrap
+from ._plans import dense_strides
+from ._routines import Slot
+from ._views import Layout
+
+
+def as_host_array(slot: Slot, operand: Any) -> NDArray[Any]:
+    if slot.written and not isinstance(operand, np.ndarray):
+        fault = f"is an output, so it must be a NumPy or PyOpenCL array, not {type(operand)}"
+        raise refusal(slot.name, fault)
+    try:
+        array = np.asarray(operand)
+    except (TypeError, ValueError) as error:
+        raise refusal(slot.name, f"cannot become an array: {error}") from error
+    if slot.written and not array.flags.writeable:
+        raise refusal(slot.name, "is an output, and is read-only", "HONE_INVALID_BUFFER")
+    if array.dtype.kind not in "biufc" and not is_floating(array.dtype):
+        found = array.dtype if isinstance(operand, np.ndarray) else type(operand)
+        raise refusal(slot.name, f"must be an array of numbers, not {found}")
+    return array
+
+
+def device_type(slot: Slot, host: NDArray[Any], dtypes: list[DType]) -> DType:
+    """The type in which a host operand travels. `dtypes` are those of all inputs but the bias."""
+    own = host.dtype.newbyteorder("=") if not host.dtype.isnative else host.dtype
+    floating = any(map(is_floating, dtypes))
+    if slot.name == "bias":
+        # A float64 bias, which NumPy makes unasked, would make the whole product double.
+        if floating and own.kind != "c":
+            return real_type(common_type([*dtypes, np.dtype(np.float32)]))
+        return np.dtype(np.int32) if own.kind in "biu" else own
+    if floating and not slot.written and not is_floating(own):
+        return common_type(dtypes)
+    return own
+
+
+def _compact(host: NDArray[Any], dtype: DType, form: Form) -> NDArray[Any]:
+    """The same values without gaps, in the order that needs no copy if there is one."""
+    order: Any = "F" if host.flags.fnc and form.storage != "packed" else "C"
+    return np.asarray(host, dtype, order)
+
+
+def _bytes_of(compact: NDArray[Any]) -> NDArray[np.uint8]:
+    return compact.ravel("K").view(np.uint8)
+
+
+def upload(
+    queue: cl.CommandQueue, pool: Pool, host: NDArray[Any], dtype: DType, form: Form, wait: bool
+) -> Array:
+    """A device array with the values that `host` has now. With `wait`, it may wait for the queue."""
+    compact = _compact(host, dtype, form)
+    if compact.size and not wait:
+        buffer: Any = allocate(pool.context, compact.nbytes, _bytes_of(compact))
+    elif (buffer := pool.take(compact.nbytes)) is not None:
+        cl.enqueue_copy(queue, buffer, _bytes_of(compact))
+    layout = Layout(compact.shape, compact.strides, dtype, form)
+    return wrap(queue, pool, layout, compact.nbytes, buffer, None)
+
+
+def empty_like(queue: cl.CommandQueue, pool: Pool, host: NDArray[Any], dtype: DType) -> Array:
+    shape = host.shape
+    strides = host.strides if host.flags.fnc else dense_strides(shape, dtype)
+    size = host.size * dtype.itemsize
+    return wrap(queue, pool, Layout(shape, strides, dtype, Form()), size, pool.take(size), None)
+
+
+def download(queue: cl.CommandQueue, array: Array, host: NDArray[Any] | None) -> NDArray[Any]:
+    """Waits for an array without gaps, and copies it to `host`, or to a new array."""
+    fits = host is not None and (host.strides, host.dtype) == (array.strides, array.dtype)
+    if fits and host is not None:
+        compact = host
+    else:
+        compact = np.ndarray(array.shape, array.dtype, strides=array.strides)
+    if array.size:
+        cl.enqueue_copy(queue, _bytes_of(compact), buffer_of(array, queue), wait_for=array.events)
+    if host is None:
+        return compact
+    if not fits:
+        host[...] = compact
+    return host

@@ -1,0 +1,27 @@
+import re
+import runpy
+from pathlib import Path
+
+import honeblas
+import pytest
+
+ROOT = Path(__file__).parents[2]
+MANUAL = (ROOT / "docs/python.md").read_text()
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_samples_run(page):
+    samples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    assert samples
+    exec("\n".join(samples), {})  # noqa: S102
+
+
+def test_every_name_is_documented():
+    for name in honeblas.__all__:
+        assert getattr(honeblas, name).__doc__, name
+        assert name == "Marked" or re.search(rf"[`.]{name}[`(]", MANUAL), name
+
+
+def test_the_layer_example(capsys):
+    runpy.run_path(str(ROOT / "examples/layer.py"))
+    assert capsys.readouterr().out.startswith("(256, 512) float16 on ")

@@ -1,0 +1,90 @@
+import gc
+import time
+
+import honeblas as hb
+import numpy as np
+import pyopencl as cl
+import pyopencl.tools
+import pytest
+from pyopencl.array import to_device
+from support import check, device, numbers, open_gate
+
+
+@pytest.fixture
+def allocations(monkeypatch):
+    sizes, allocate = [], hb._memory.allocate
+    monkeypatch.setattr(hb._memory, "allocate", lambda c, n: sizes.append(n) or allocate(c, n))
+    return sizes
+
+
+def test_a_loop_stops_allocating(other_queue, allocations):
+    a = numbers((5, 5))
+    x = device(a, other_queue)
+    for _ in range(20):
+        result = hb.matmul(hb.matmul(x, x), x)
+    assert len(allocations) == 3
+    check(result, a @ a @ a)
+    hb.release_memory(other_queue)
+    check(hb.matmul(x, x), a @ a)
+    assert len(allocations) == 4
+
+
+def test_the_pool_is_bounded(other_queue, allocations):
+    x = device(numbers((5, 5)), other_queue)
+    for _ in range(2):
+        results = [hb.matmul(x, x) for _ in range(20)]
+        del results
+    assert len(allocations) == 20 + 4
+    for rows in range(1, 40):
+        hb.matmul(device(numbers((rows, 5)), other_queue), x)
+    assert sum(map(len, other_queue._honeblas.pool._idle.values())) <= 16
+
+
+def test_a_view_keeps_its_memory():
+    a = numbers((5, 5))
+    view = hb.matmul(device(a), a).T
+    hb.matmul(device(0 * a), a).finish()
+    check(view, (a @ a).T)
+
+
+@pytest.mark.parametrize("reader", ["pyopencl", "honeblas"])
+def test_a_buffer_that_another_queue_has_yet_to_read_is_not_reused(
+    queue, other_queue, gate, reader
+):
+    a = numbers((5, 5))
+    x, zero, kept = device(a), device(0 * a), device(0 * a, other_queue)
+    result = hb.matmul(x, x)
+    result.finish()
+    if reader == "pyopencl":
+        cl.enqueue_copy(other_queue, kept.data, result.data, wait_for=[gate])
+    else:
+        hb.copy(result, kept, queue=other_queue, wait_for=[gate])
+    del result
+    hb.matmul(zero, zero).finish()
+    open_gate(gate)
+    check(kept, a @ a)
+
+
+def test_the_allocator_of_an_operand_is_used(queue):
+    a, pool = numbers((5, 5)), cl.tools.MemoryPool(cl.tools.ImmediateAllocator(queue))
+    x = to_device(queue, a, allocator=pool)
+    result = hb.matmul(x, x)
+    assert (result.allocator, pool.active_blocks) == (pool, 2)
+    check(result, a @ a)
+
+
+def test_nothing_outlives_its_queue(queue):
+    context = cl.Context([queue.device])
+    alone = context.reference_count
+    gc.disable()
+    try:
+        x = device(numbers((5, 5)), cl.CommandQueue(context))
+        hb.matmul(hb.matmul(x, x), np.eye(5, dtype=np.float32), math="tf32").finish()
+        assert context.reference_count > alone
+        del x
+        deadline = time.monotonic() + 30  # a driver releases its commands on its own threads
+        while context.reference_count > alone and time.monotonic() < deadline:
+            time.sleep(0.01)
+        assert context.reference_count == alone
+    finally:
+        gc.enable()
