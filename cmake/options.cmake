@@ -25,8 +25,8 @@ if(is_top_project OR HONE_BUILD_TESTS)
 endif()
 option(HONE_BUILD_TESTS "Build the tests, which need cmocka and a host BLAS" ${can_test})
 if(HONE_BUILD_TESTS AND NOT can_test)
-  message(FATAL_ERROR "The tests need Linux, cmocka, a host BLAS with cblas.h, HONE_INSTALL and the "
-                      "other HONE_BUILD options. To leave them out, pass -DHONE_BUILD_TESTS=OFF.")
+  message(FATAL_ERROR "The tests need Linux, cmocka, a host BLAS with cblas.h, HONE_INSTALL and "
+                      "the other HONE_BUILD options. To leave them out, pass -DHONE_BUILD_TESTS=OFF.")
 endif()
 
 if(is_top_project)

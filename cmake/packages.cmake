@@ -1,4 +1,4 @@
-# `cpack` in the build folder makes an archive of the installed tree and, with Debian's tools, a .deb.
+# `cpack` makes an archive of the installed tree and, with Debian's tools, a .deb.
 if(WIN32)
   set(CPACK_GENERATOR ZIP)
 else()
@@ -33,7 +33,7 @@ with the hone program, which checks, benchmarks and tunes it for a device.
 Stand-ins for CLBlast and for libblas.so.3 lie in /usr/lib/hone, where only
 programs that are told to look there find them.]])
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-opencl-dev | opencl-dev") # hone.h includes OpenCL's header
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-opencl-dev | opencl-dev") # for what hone.h includes
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, pkg-config")
 

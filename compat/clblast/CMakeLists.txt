@@ -1,10 +1,10 @@
 # Stands in for CLBlast. It lies in a folder of its own, so that no program loads it unasked.
 add_library(hone_clblast SHARED cache.c call.c entry_points.c parameters.c registry.c status.c
                                 "${PROJECT_SOURCE_DIR}/src/base/system/mutex.c")
-target_include_directories(hone_clblast PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(hone_clblast PRIVATE HONE_BUILDING_CLBLAST)
-target_include_directories(hone_clblast INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/..>"
-                                                  "$<INSTALL_INTERFACE:include/hone>")
+target_include_directories(
+  hone_clblast PRIVATE "${PROJECT_SOURCE_DIR}/src"
+  INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/..>" "$<INSTALL_INTERFACE:include/hone>")
 target_link_libraries(hone_clblast PUBLIC OpenCL::OpenCL
                                    PRIVATE "$<BUILD_INTERFACE:hone>" ${system_libraries})
 hone_shorten_calls(hone_clblast)

@@ -13,6 +13,7 @@ stand_in cc "$zig" cc -target aarch64-macos
 stand_in c++ "$zig" c++ -target aarch64-macos
 stand_in ar "$zig" ar
 stand_in ranlib "$zig" ranlib
+stand_in sw_vers printf '13.0%.0s' # CMake uses run paths only if this says that macOS has them
 
 if [[ ! -f $sysroot/lib/libOpenCL.dylib ]]; then
   mkdir -p "$sysroot"/{include/OpenCL,lib}
@@ -23,7 +24,7 @@ if [[ ! -f $sysroot/lib/libOpenCL.dylib ]]; then
 fi
 
 jansson=$(jansson_from_source)
-build_and_install -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=arm64 \
+PATH=$PATH:$tools build_and_install -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=arm64 \
   -DCMAKE_SYSTEM_VERSION=22.0.0 --toolchain "$root/cmake/toolchains/find_in_root.cmake" \
   "-DCMAKE_C_COMPILER=$tools/cc" "-DCMAKE_CXX_COMPILER=$tools/c++" "-DCMAKE_AR=$tools/ar" \
   "-DCMAKE_RANLIB=$tools/ranlib" -DCMAKE_INSTALL_NAME_TOOL=true "$jansson"
