@@ -139,8 +139,11 @@ def _record(events: list[cl.Event], event: cl.Event, awaited: list[cl.Event]) ->
                 events.remove(old)
 
 
-def _copy_of(operand: Any, dtype: DType | None, queue: cl.CommandQueue, awaited: list[Any]) -> Any:
-    return with_array(operand, call(COPY, (split(operand)[0], None), queue, awaited, dtype=dtype))
+def _copy_of(operand: Any, dtype: DType, queue: cl.CommandQueue, awaited: list[cl.Event]) -> Any:
+    """It dies with work pending, so it cannot come from an allocator that other queues use."""
+    array = split(operand)[0]
+    copy = _transfers.empty_like(queue, station_of(queue).pool, array, dtype)
+    return with_array(operand, call(COPY, (array, copy), queue, awaited))
 
 
 def _widened(
@@ -172,7 +175,7 @@ def _set_apart(
         if overlap(*pair):
             if other.written:
                 raise _overlapping_outputs(output.name, other.name)
-            result[j] = _copy_of(result[j], None, queue, awaited)
+            result[j] = _copy_of(result[j], second.dtype, queue, awaited)
     return result
 
 
@@ -210,10 +213,15 @@ def _run_with_host(
     pool = station_of(queue).pool
     assert queue is not None
 
-    dtypes = [a.dtype for i, a in (arrays | hosts).items() if slots[i].name not in ("bias", "out")]
+    weak = {i for i, array in arrays.items() if _transfers.is_weak(slots[i], array)}
+    inputs = [i for i in arrays if i not in weak and slots[i].name != "out"]
+    dtypes = [hosts.get(i, arrays[i]).dtype for i in inputs]
     staged = list(operands)
     for i, host in hosts.items():
-        form, sent = split(operands[i])[1], _transfers.device_type(slots[i], host, dtypes)
+        form, sent = (
+            split(operands[i])[1],
+            _transfers.device_type(slots[i], host, i in weak, dtypes),
+        )
         if slots[i].name == "out" and not beta and form == Form():
             arrays[i] = _transfers.empty_like(queue, pool, host, sent)
         else:

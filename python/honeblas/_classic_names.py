@@ -1,5 +1,6 @@
 """Tells how to write the BLAS routines that have no function of their own."""
 
+import sys
 from typing import NoReturn
 
 _CALLS = {
@@ -33,6 +34,8 @@ _CALLS = {
 
 
 def explain_missing(name: str) -> NoReturn:
-    """The package's __getattr__. Python itself suggests `gemm` for `sgemm`."""
+    """The package's __getattr__."""
     hint = f": write {_CALLS[name]}" if name in _CALLS else ""
+    if name[:1] in "hsdcz" and name[1:] in (*_CALLS, *sys.modules["honeblas"].__all__):
+        hint = hint or f": write {_CALLS.get(name[1:], name[1:])}, for arrays of any type"
     raise AttributeError(f"module 'honeblas' has no attribute {name!r}{hint}")

@@ -38,7 +38,7 @@ def is_floating(dtype: DType) -> bool:
 
 def common_type(dtypes: Sequence[DType]) -> DType:
     """NumPy's promotion, in which bfloat16 beside any other type counts as float32."""
-    if all(dtype == dtypes[0] for dtype in dtypes):
+    if dtypes[0].isnative and all(dtype == dtypes[0] for dtype in dtypes):
         return dtypes[0]
     return np.result_type(*(np.float32 if d.name == "bfloat16" else d for d in dtypes))
 

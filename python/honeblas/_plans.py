@@ -13,7 +13,7 @@ from ._dtypes import DType, common_type, is_floating, library_type, real_type
 from ._errors import ArgumentError, refusal
 from ._marks import Form
 from ._routines import Routine, Slot
-from ._views import Axis, Layout, View, is_matrix, make_view
+from ._views import Axis, Layout, View, dense_layout, is_matrix, make_view
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,11 +22,6 @@ class Plan:
     new_out: Layout | None  # the array to make, if `out` was left empty
     new_bytes: int
     to_widen: tuple[int, ...]  # real inputs that must first become complex
-
-
-def dense_strides(shape: Sequence[int], dtype: DType) -> tuple[int, ...]:
-    sizes = [max(n, 1) for n in shape]
-    return tuple(math.prod(sizes[i + 1 :]) * dtype.itemsize for i in range(len(shape)))
 
 
 def _absent_axes(routine: Routine, given: dict[Slot, Layout]) -> str:
@@ -184,7 +179,7 @@ def make_plan(routine: Routine, dtype: DType | None, *fields: Any) -> Plan:
             if slot not in given:
                 dtype = _result_type(routine, given) if dtype is None else dtype
                 types[slot] = library_type("dtype", dtype, holds_indices)
-                new_out = Layout(shape, dense_strides(shape, dtype), dtype, Form())
+                new_out = dense_layout(shape, dtype)
                 views[slot] = _view(slot, new_out, absent)
             _check_out(views[slot], [sizes[axis] for axis in slot.axes], shape, dtype)
         if _is_stretched(slot, views[slot]):

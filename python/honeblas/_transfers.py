@@ -11,9 +11,8 @@ from ._dtypes import DType, common_type, is_floating, real_type
 from ._errors import refusal
 from ._marks import Form
 from ._memory import Pool, allocate, buffer_of, wrap
-from ._plans import dense_strides
 from ._routines import Slot
-from ._views import Layout
+from ._views import Layout, dense_layout
 
 
 def as_host_array(slot: Slot, operand: Any) -> NDArray[Any]:
@@ -32,16 +31,23 @@ def as_host_array(slot: Slot, operand: Any) -> NDArray[Any]:
     return array
 
 
-def device_type(slot: Slot, host: NDArray[Any], dtypes: list[DType]) -> DType:
-    """The type in which a host operand travels. `dtypes` are those of all inputs but the bias."""
+def is_weak(slot: Slot, operand: Any) -> bool:
+    """Whether an input's type yields to the others'.
+
+    NumPy makes float64 unasked, and one such bias would make the whole product double.
+    """
+    return slot.name == "bias" or type(operand) in (int, float)
+
+
+def device_type(slot: Slot, host: NDArray[Any], weak: bool, dtypes: list[DType]) -> DType:
+    """The type in which a host operand travels. `dtypes` are those of the inputs that count."""
     own = host.dtype.newbyteorder("=") if not host.dtype.isnative else host.dtype
     floating = any(map(is_floating, dtypes))
     if slot.name == "bias":
-        # A float64 bias, which NumPy makes unasked, would make the whole product double.
         if floating and own.kind != "c":
             return real_type(common_type([*dtypes, np.dtype(np.float32)]))
         return np.dtype(np.int32) if own.kind in "biu" else own
-    if floating and not slot.written and not is_floating(own):
+    if floating and not slot.written and (weak or not is_floating(own)):
         return common_type(dtypes)
     return own
 
@@ -69,11 +75,13 @@ def upload(
     return wrap(queue, pool, layout, compact.nbytes, buffer, None)
 
 
-def empty_like(queue: cl.CommandQueue, pool: Pool, host: NDArray[Any], dtype: DType) -> Array:
-    shape = host.shape
-    strides = host.strides if host.flags.fnc else dense_strides(shape, dtype)
-    size = host.size * dtype.itemsize
-    return wrap(queue, pool, Layout(shape, strides, dtype, Form()), size, pool.take(size), None)
+def empty_like(queue: cl.CommandQueue, pool: Pool, model: Any, dtype: DType) -> Array:
+    """An array without gaps, of the shape of a NumPy or PyOpenCL array, and in its order."""
+    layout = dense_layout(model.shape, dtype)
+    if model.flags.f_contiguous:
+        layout = layout._replace(strides=dense_layout(model.shape[::-1], dtype).strides[::-1])
+    size = int(model.size) * dtype.itemsize
+    return wrap(queue, pool, layout, size, pool.take(size), None)
 
 
 def download(queue: cl.CommandQueue, array: Array, host: NDArray[Any] | None) -> NDArray[Any]:

@@ -31,6 +31,13 @@ class Layout(NamedTuple):
         return begin, sum(max(reach, 0) for reach in reaches) + self.dtype.itemsize
 
 
+def dense_layout(shape: tuple[int, ...], dtype: DType) -> Layout:
+    """That of a new array, in C's order."""
+    sizes = [max(n, 1) for n in shape]
+    strides = tuple(math.prod(sizes[i + 1 :]) * dtype.itemsize for i in range(len(shape)))
+    return Layout(shape, strides, dtype, Form())
+
+
 class Axis(NamedTuple):
     size: int
     stride: int  # in elements

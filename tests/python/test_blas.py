@@ -67,6 +67,7 @@ def test_a_scalar_on_the_device_is_a_factor():
     x, two = numbers(9), np.ones(2, np.float32)
     scale = hb.dot(device(two), device(two))
     check(hb.had(scale, device(x)), 2 * x)
+    check(hb.had(device(x), 2.0), 2 * x)
     target = device(x)
     check(hb.div(target, scale, out=target), x / 2)
 

@@ -109,6 +109,8 @@ def test_a_result_that_is_too_large():
 def test_a_missing_classic_name_gets_a_hint():
     with pytest.raises(AttributeError, match=re.escape("write gemv(symmetric(a")):
         _ = hb.symv
+    with pytest.raises(AttributeError, match="write gemm, for arrays of any type"):
+        _ = hb.sgemm
 
 
 @pytest.mark.parametrize("variable", ["HONE_DEVICE", "HONE_MATH"])

@@ -71,6 +71,8 @@ def test_the_allocator_of_an_operand_is_used(queue):
     result = hb.matmul(x, x)
     assert (result.allocator, pool.active_blocks) == (pool, 2)
     check(result, a @ a)
+    check(hb.matmul(x, x, out=x), a @ a)
+    assert pool.held_blocks == 0, "the hidden copy must not come from the pool"
 
 
 def test_nothing_outlives_its_queue(queue):
