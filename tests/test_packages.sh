@@ -7,7 +7,9 @@ source "$(dirname "$0")/support/support.sh"
 source "$(dirname "$0")/ports/clients.sh"
 version=$(configured CMAKE_PROJECT_VERSION)
 
-expect 0 "$(configured CMAKE_CPACK_COMMAND)" --config "$build/CPackConfig.cmake" -B "$work/packages"
+# Told that the build is Ninja's, CPack does not run make first, under the other tests' feet.
+expect 0 "$(configured CMAKE_CPACK_COMMAND)" --config "$build/CPackConfig.cmake" -B "$work/packages" \
+  -D CPACK_CMAKE_GENERATOR=Ninja
 
 # Whatever is named after BLAS or CLBlast lies where no loader, compiler or CMake looks unasked.
 replaces_nothing() {
