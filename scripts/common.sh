@@ -151,8 +151,9 @@ prepare_tests() {
 # build_instrumented FLAGS [CMAKE_OPTION]...: builds tests for a sanitizer, and quickly.
 build_instrumented() {
   local options="-Og -g1 -fno-omit-frame-pointer $1"
+  # No C++ is fuzzed, and its compiler may be GCC, which lacks libFuzzer.
   build_hone -DCMAKE_BUILD_TYPE=None -DHONE_BUILD_TESTS=ON "-DHONE_TEST_CACHE=$root/build/tests/cache" \
-    "-DCMAKE_C_FLAGS=$options" "-DCMAKE_CXX_FLAGS=$options" "${@:2}"
+    "-DCMAKE_C_FLAGS=$options" "-DCMAKE_CXX_FLAGS=${options/fuzzer-no-link,/}" "${@:2}"
 }
 
 # Older sanitizers cannot place their memory under the address randomisation of newer kernels.
