@@ -1,6 +1,7 @@
 #include "base/error.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -70,7 +71,11 @@ void hn_set_error(const char *argument, const char *format, ...) {
 }
 
 void hn_set_opencl_error(cl_int code, const char *action) {
-  hn_set_error(NULL, "OpenCL failed to %s: %s (%d)", action, opencl_error_name(code), (int)code);
+  // Some drivers allocate a buffer only when a kernel first uses it.
+  const bool is_full = code == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  hn_set_error(NULL, "OpenCL failed to %s%s: %s (%d)", action,
+               is_full ? ", as the device is out of memory" : "", opencl_error_name(code),
+               (int)code);
   last.opencl = code;
 }
 
