@@ -3,6 +3,7 @@
 file(GLOB sources CONFIGURE_DEPENDS "*.c")
 add_library(hone_blas SHARED ${sources})
 target_link_libraries(hone_blas PRIVATE hone Threads::Threads ${CMAKE_DL_LIBS} m)
+hone_shorten_calls(hone_blas)
 
 # Unloading would take the code from under its threads.
 target_link_options(hone_blas PRIVATE "LINKER:-z,nodelete")

@@ -92,9 +92,8 @@ hn_function *hn_enter_cblas(hn_call *call, int layout, const hn_arguments *order
     report_to_cblas(routine, position + 1);
   else if (!by_rows)
     hn_dispatch(call);
-  else if (hn_level(routine) == 2 && hn_is_complex(routine->type) &&
-           hn_goes_straight_to_host(call) && routine->host_cblas)
-    return routine->host_cblas; // its kernels may conjugate for free, where Fortran's take copies
+  else if (hn_goes_straight_to_host(call) && routine->host_cblas)
+    return routine->host_cblas; // it turns the call anyway, and may conjugate without a copy
   else
     hn_dispatch_row_major(call);
   return NULL;
