@@ -40,6 +40,22 @@ static void a_batch_too_small_for_the_device_runs_as_a_small_product(void **stat
   hone_destroy(handle);
 }
 
+// These count as small, whose parameters were tuned on short sums and never split them.
+static void a_small_gemv_splits_its_long_sums(void **state) {
+  static const char *const cases[][2] = {{"sgemv 13855 19 t", "fill=8"},
+                                         {"sgemv 301 6901", "fill=8"},
+                                         {"sgemv 1024 1024 t", "fill=0"}};
+  (void)state;
+  hone_handle handle = open_mock(mock_h100());
+  for (int i = 0; i < HN_COUNT(cases); i++) {
+    hone_choice choice;
+    assert_success(hone_explain(handle, cases[i][0], &choice));
+    assert_string_equal(choice.shape_class, "small");
+    assert_non_null(strstr(choice.parameters, cases[i][1]));
+  }
+  hone_destroy(handle);
+}
+
 // Each of these tiles was the fastest on an H100, by a tenth or more.
 static void wgmma_takes_the_tile_that_fills_its_last_round(void **state) {
   static const char *const cases[][2] = {{"hgemm 3072 3072 3072", "tile_m=192 tile_n=128"},
@@ -78,7 +94,7 @@ static void wgmma_declines_to_repack_for_a_thin_product(void **state) {
 int main(void) {
   use_mock_driver();
   const struct CMUnitTest tests[] = {
-      mock_test(a_small_trmm_takes_one_launch),
+      mock_test(a_small_trmm_takes_one_launch), mock_test(a_small_gemv_splits_its_long_sums),
       mock_test(a_batch_too_small_for_the_device_runs_as_a_small_product),
       mock_test(wgmma_takes_the_tile_that_fills_its_last_round),
       mock_test(wgmma_declines_to_repack_for_a_thin_product)};

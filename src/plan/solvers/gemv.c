@@ -55,6 +55,8 @@ static hn_sums sums_of(const hn_operand *a, const int *p, int64_t tiles, int lin
                    .terms = hn_min(length, width + lines + p[VECTOR])};
 }
 
+enum { MOST_UNSPLIT_ROUNDS = 16 }; // of loads, each of which a thread waits for
+
 extern const hn_solver hn_gemv_n_solver, hn_gemv_t_solver;
 
 static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
@@ -69,6 +71,13 @@ static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
   bool moved = is_short && hn_fit_side(space, p, 1, 1, VECTOR, COLUMNS);
   moved |= hn_fit_side(space, p, shape.m, p[VECTOR] * p[WORK], THREADS_M, THREADS_N);
   moved |= hn_fit_side(space, p, shape.n, p[COLUMNS], THREADS_N, THREADS_M);
+  // What never splits was tuned on short sums.
+  const int64_t rounds = shape.family == HN_GEMV_N ? shape.n / p[THREADS_N] / p[COLUMNS]
+                                                   : shape.m / p[THREADS_M] / p[VECTOR] / p[WORK];
+  if (p[FILL] == 0 && rounds > MOST_UNSPLIT_ROUNDS) {
+    p[FILL] = parameters[FILL].fallback;
+    moved = true;
+  }
   return moved && !space->objection(p, device, shape.type);
 }
 
