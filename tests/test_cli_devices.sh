@@ -32,7 +32,7 @@ test_devices_are_selected_by_index_or_name() {
 
 test_no_matching_device() {
   expect 3 env HONE_DEVICE=no-such-device "$hone" explain saxpy 8
-  has stderr 'no device matches HONE_DEVICE="no-such-device"; there are 0: '
+  has stderr 'no device matches HONE_DEVICE="no-such-device"; the devices are 0: '
   expect 3 "$hone" bench --device 63 saxpy 8
   has stderr 'no device matches "63"'
   expect 3 env HONE_DEVICE=no-such-device "$hone" devices

@@ -85,7 +85,7 @@ hone_status hone_find_device(const char *selector, cl_device_id *device) {
     }
   }
   if (best < 0)
-    return hn_fail(HONE_NO_DEVICE, NULL, "no device matches %s\"%.64s\"; there are %s", origin,
-                   selector, names[0] ? names : "none that answer");
+    return hn_fail(HONE_NO_DEVICE, NULL, "no device matches %s\"%.64s\"; %s%s", origin, selector,
+                   names[0] ? "the devices are " : "none answers", names);
   return HONE_SUCCESS;
 }
