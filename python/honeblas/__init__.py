@@ -6,6 +6,7 @@ All routines follow the same rules:
 
 - A PyOpenCL array is used where it lies, with its strides, offset and events. Anything else is
   copied to the device, and back if it is written.
+- Names have no letter for the precision: `gemm` is SGEMM, DGEMM and the rest, by its operands.
 - Leading axes are a batch, and are broadcast.
 - Without `out` the result is a new array: on the device if any operand is, and else NumPy's.
   `dtype` is its type.

@@ -33,9 +33,18 @@ _CALLS = {
 }
 
 
+# The routines whose classic names have more than a precision's letter in front.
+_IRREGULAR = {
+    **{f"i{letter}{end}": f"i{end}" for letter in "hsdcz" for end in ("amax", "amin")},
+    **{start + end: end for start in ("sc", "dz") for end in ("nrm2", "asum")},
+    **{start + end: end for start in ("cs", "zd") for end in ("scal", "rot")},
+}
+
+
 def explain_missing(name: str) -> NoReturn:
     """The package's __getattr__."""
     hint = f": write {_CALLS[name]}" if name in _CALLS else ""
-    if name[:1] in "hsdcz" and name[1:] in (*_CALLS, *sys.modules["honeblas"].__all__):
-        hint = hint or f": write {_CALLS.get(name[1:], name[1:])}, for arrays of any type"
+    stem = _IRREGULAR.get(name, name[1:] if name[:1] in "hsdcz" else "")
+    if stem in (*_CALLS, *sys.modules["honeblas"].__all__):
+        hint = hint or f": write {_CALLS.get(stem, stem)}, for arrays of any type"
     raise AttributeError(f"module 'honeblas' has no attribute {name!r}{hint}")

@@ -26,7 +26,9 @@ def library_type(name: str, dtype: DType, holds_indices: bool) -> int:
     """The hone_type of the operand `name`."""
     known = _INDICES if holds_indices else _ELEMENTS
     if dtype.name not in known:
-        raise refusal(name, f"is {dtype}, and must be one of {', '.join(known)}: see astype")
+        choices = ", ".join(_INDICES if holds_indices else _FLOATING)
+        note = "" if holds_indices else " (matmul also takes int8, and gives int32)"
+        raise refusal(name, f"is {dtype}, and must be one of {choices}{note}: see astype")
     if not dtype.isnative:
         raise refusal(name, f"is {dtype}, and must have this machine's byte order")
     return known[dtype.name]

@@ -186,6 +186,8 @@ def make_plan(routine: Routine, dtype: DType | None, *fields: Any) -> Plan:
             views[slot] = _stretch(slot, views[slot], sizes)
         if slot.name in routine.may_be_out:  # where it is first copied to out, that would pad it
             _check_sizes(views[slot], *(sizes[axis] for axis in slot.axes))
+        if routine.needs_triangle and slot.name == "a":
+            _check_triangle(views[slot])
         if slot.written:
             _check_output(routine, views[slot], batch)
 
@@ -199,6 +201,12 @@ def _check_sizes(view: View, rows: int, cols: int) -> None:
     if (view.rows.size, view.cols.size) != (rows, cols):
         fault = f"is {view.rows.size} x {view.cols.size}, and must be {rows} x {cols}"
         raise refusal(view.name, fault, "HONE_INVALID_SIZE")
+
+
+def _check_triangle(view: View) -> None:
+    if view.layout.form.structure not in ("triangular", "unit triangular"):
+        example = f'triangular({view.name}, "lower")'
+        raise refusal(view.name, f"must be marked as triangular, as by {example}")
 
 
 def _check_out(view: View, sizes: list[int], shape: tuple[int, ...], dtype: DType | None) -> None:

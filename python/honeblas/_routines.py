@@ -30,6 +30,7 @@ class Routine:
     may_be_out: tuple[str, ...] = ()  # the inputs that may be the very same array as `out`
     mixes_domains: bool = False  # takes real and complex operands side by side
     needs_mirror: bool = False  # the output must be symmetric or Hermitian
+    needs_triangle: bool = False  # `a` must be triangular
     transposed: bool = False  # the function gets the transpose of every operand
     batched: bool = True  # the function takes a batch in one call
 
@@ -67,18 +68,17 @@ GEMV = Routine("gemv", _slots("a:mn x:n1 *out:m1"))
 GER = Routine("rank_1", _slots("x:m1 y:n1 *a:mn"))
 SYR = Routine("syr", _slots("x:n1 *a:nn"), needs_mirror=True)
 SYR2 = Routine("rank_2", _slots("x:n1 y:n1 *a:nn"), needs_mirror=True)
-TRMV = Routine("trmm", _slots("a:nn x:n1 *out:n1"), may_be_out=("x",))
+TRMV = Routine("trmm", _slots("a:nn x:n1 *out:n1"), may_be_out=("x",), needs_triangle=True)
 TRSV = replace(TRMV, function="trsm")
 
 SYRK = Routine("syrk", _slots("a:nk *c:nn"), needs_mirror=True)
 SYR2K = Routine("rank_2k", _slots("a:nk b:nk *c:nn"), needs_mirror=True)
 
 # By side.
+_TRMM = replace(TRMV, may_be_out=("b",))
 TRMM = {
-    "left": Routine("trmm", _slots("a:mm b:mn *out:mn"), optional_axes="n", may_be_out=("b",)),
-    "right": Routine(
-        "trmm", _slots("a:nn b:mn *out:mn"), optional_axes="m", may_be_out=("b",), transposed=True
-    ),
+    "left": replace(_TRMM, slots=_slots("a:mm b:mn *out:mn"), optional_axes="n"),
+    "right": replace(_TRMM, slots=_slots("a:nn b:mn *out:mn"), optional_axes="m", transposed=True),
 }
 TRSM = {side: replace(routine, function="trsm") for side, routine in TRMM.items()}
 

@@ -37,6 +37,7 @@ REFUSALS = {
     "whole elements of 4 bytes": lambda a, c: hb.matmul(odd(a, strides=(6, 4)), a, c),
     "b belongs to another context": lambda a, c: hb.matmul(a, foreign(a), c),
     "a is int64, and must be one of float16": lambda a, c: hb.matmul([[1]], [[2]]),
+    "bfloat16 (matmul also takes int8, and gives int32)": lambda a, c: hb.dot([1], [2]),
     "must have this machine's byte order": lambda a, c: hb.matmul(odd(a, dtype=">f4"), a, c),
     "both must be real, or complex": lambda a, c: hb.matmul(a, ONES.astype(np.complex64), c),
     "b must be an array, not None": lambda a, c: hb.matmul(a, None, c),
@@ -59,7 +60,8 @@ REFUSALS = {
     "queue must be given": lambda a, c: hb.nrm2(a.with_queue(None)),
     "queue must be a pyopencl.CommandQueue": lambda a, c: hb.matmul(a, a, c, queue=a.context),
     "wait_for must be a list of PyOpenCL events": lambda a, c: hb.matmul(a, a, c, wait_for=[a]),
-    "a must be triangular": lambda a, c: hb.trsm(a, a, c),
+    'as by triangular(a, "lower")': lambda a, c: hb.trsm(a, a, c),
+    "a must be marked as triangular": lambda a, c: hb.trmv(hb.symmetric(a, "lower"), a[0], c[0]),
     "b is 3 x 2, and must be 4 x 2": lambda a, c: hb.trsm(hb.triangular(a, "lower"), a[:3, :2]),
     "side is 'L'": lambda a, c: hb.trsm(hb.triangular(a, "lower"), a, c, side="L"),
     "c must be marked as symmetric or Hermitian": lambda a, c: hb.syrk(a, c),
@@ -111,6 +113,9 @@ def test_a_missing_classic_name_gets_a_hint():
         _ = hb.symv
     with pytest.raises(AttributeError, match="write gemm, for arrays of any type"):
         _ = hb.sgemm
+    for classic, name in {"isamax": "iamax", "dznrm2": "nrm2", "csscal": "scal"}.items():
+        with pytest.raises(AttributeError, match=f"write {name}, for arrays of any type"):
+            getattr(hb, classic)
 
 
 @pytest.mark.parametrize("variable", ["HONE_DEVICE", "HONE_MATH"])
