@@ -1,7 +1,8 @@
 # Stands in for the system's BLAS. It lies in a folder of its own, so that no program loads it
 # unasked.
 file(GLOB sources CONFIGURE_DEPENDS "*.c")
-add_library(hone_blas SHARED ${sources})
+add_library(hone_blas SHARED ${sources} "${PROJECT_SOURCE_DIR}/src/base/system/mutex.c")
+target_include_directories(hone_blas PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(hone_blas PRIVATE hone Threads::Threads ${CMAKE_DL_LIBS} m)
 hone_shorten_calls(hone_blas)
 

@@ -4,17 +4,14 @@
 
 #include <pthread.h>
 
+#include "base/system/mutex.h"
 #include "call.h"
 
-typedef pthread_mutex_t hn_mutex;
 typedef pthread_cond_t hn_condition;
 typedef pthread_once_t hn_once;
-#define HN_MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
 #define HN_CONDITION_INITIALIZER PTHREAD_COND_INITIALIZER
 #define HN_ONCE_INITIALIZER PTHREAD_ONCE_INIT
 
-void hn_lock(hn_mutex *mutex);
-void hn_unlock(hn_mutex *mutex);
 void hn_await(hn_condition *condition, hn_mutex *mutex);
 void hn_wake_all(hn_condition *condition);
 void hn_run_once(hn_once *once, void (*function)(void));

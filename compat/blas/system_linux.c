@@ -14,14 +14,6 @@ const char *hn_variable(const char *name) {
   return value && *value ? value : NULL;
 }
 
-void hn_lock(hn_mutex *mutex) {
-  pthread_mutex_lock(mutex);
-}
-
-void hn_unlock(hn_mutex *mutex) {
-  pthread_mutex_unlock(mutex);
-}
-
 void hn_await(hn_condition *condition, hn_mutex *mutex) {
   pthread_cond_wait(condition, mutex);
 }

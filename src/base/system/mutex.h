@@ -1,4 +1,4 @@
-// A lock between threads. It stands alone, so that the drop-in for CLBlast can have it too.
+// A lock between threads. It stands alone, so that the drop-ins can have it too.
 #ifndef HONE_BASE_SYSTEM_MUTEX_H
 #define HONE_BASE_SYSTEM_MUTEX_H
 
