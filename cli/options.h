@@ -10,6 +10,12 @@
 hone_status cli_parse_precisions(const char *text, bool chosen[HN_PRECISION_END]);
 void cli_list_precisions(cli_words *words);
 
+// clang-format off
+#define CLI_PRECISION_OPTION                                                                       \
+  {'p', "precision", "LIST", "only these, of h, s, d, c, z, bf16, i8, tf32 and split",             \
+   cli_list_precisions}
+// clang-format on
+
 // Reads "90", "90s", "1.5m", "2h" or "1h30m". The duration must be above zero.
 hone_status cli_parse_duration(const char *text, double *seconds);
 

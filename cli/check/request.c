@@ -13,8 +13,7 @@ enum { SEED = CLI_OWN_KEYS, CASES, HUGE_OPERANDS, PIN, SOLVER, TIMEOUT };
 #define MAX_SEED ((int64_t)1 << 53)
 
 const cli_option check_options[] = {
-    {'p', "precision", "LIST", "only these, of h, s, d, c, z, bf16, i8, tf32 and split",
-     cli_list_precisions},
+    CLI_PRECISION_OPTION,
     {SOLVER, "solver", "NAME",
      "only this solver, such as tiled or copy:sweep, with each of its presets pinned in turn",
      cli_list_solvers},

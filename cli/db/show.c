@@ -175,8 +175,7 @@ static int run(const cli_arguments *arguments) {
 
 static const cli_option options[] = {
     {'r', "routine", "LIST", "only these routines or kernel families", cli_list_tunable},
-    {'p', "precision", "LIST", "only these, of h, s, d, c, z, bf16, i8, tf32 and split",
-     cli_list_precisions},
+    CLI_PRECISION_OPTION,
     DB_DEVICE_OPTION,
     CLI_JSON_OPTION,
     CLI_HELP_OPTION,
