@@ -4,17 +4,11 @@
 
 #include <string.h>
 
-#include "call.h"
-
-// A set of arguments, with a bit for each field of hn_call.
-typedef uint64_t hn_arguments;
-#define HN_ARGUMENT(field) ((hn_arguments)1 << offsetof(hn_call, field) / sizeof(int))
+#include "rules.h"
 
 // These run the call if its arguments are valid. `order` lists them as the signature does.
 void hn_enter_fortran(const hn_call *call, const hn_arguments *order);
-
-// If this gives a function, the call is valid but has not run: it is to be passed on, as it came.
-hn_function *hn_enter_cblas(hn_call *call, int layout, const hn_arguments *order);
+void hn_enter_cblas(hn_call *call, int layout, const hn_arguments *order);
 
 // Unlike toupper, it does not depend on the locale.
 static inline int hn_capital(char letter) {

@@ -88,21 +88,44 @@
     hn_dispatch(CALL(name, SIGNATURE(CBLAS_FIELD)));                                               \
   }
 
+static inline bool is_small_and_valid(const hn_routine *routine, const hn_call *call, int layout) {
+  return (layout == HONE_ROW_MAJOR || layout == HONE_COL_MAJOR) &&
+         !hn_bad_arguments(call, layout == HONE_ROW_MAJOR) &&
+         hn_goes_straight_to_host(routine, hn_work(call));
+}
+
+// A call whose routine the compiler knows. In a flattened function it never reaches memory, and its
+// checks shrink to a few comparisons.
+#define KNOWN_CALL(known_operation, known_traits, ...)                                             \
+  (&(hn_call){.routine = &(                                                                        \
+                  hn_routine){.operation = known_operation, .type = TYPE, .traits = known_traits}, \
+              __VA_ARGS__})
+#define FLATTEN __attribute__((flatten))
+
 // A host BLAS written in Fortran expects the length of each flag, of which there are up to four.
+// The host's CBLAS gets a small call as it came, since it may conjugate without a copy.
 #define MATRIX_ROUTINE(name, operation, traits, SIGNATURE)                                         \
   RECORD(name, operation, traits) {                                                                \
     HOST(void, SIGNATURE(HOST_PARAMETER), size_t, size_t, size_t, size_t)                          \
     (SIGNATURE(HOST_ARGUMENT), 1, 1, 1, 1);                                                        \
   }                                                                                                \
   static const hn_arguments JOIN(name, _order)[] = {SIGNATURE(ARGUMENT_BIT)};                      \
-  EXPORT(void JOIN(name, _)(SIGNATURE(FORTRAN_PARAMETER))) {                                       \
-    hn_enter_fortran(CALL(name, SIGNATURE(FORTRAN_FIELD)), JOIN(name, _order));                    \
+  EXPORT(FLATTEN void JOIN(name, _)(SIGNATURE(FORTRAN_PARAMETER))) {                               \
+    if (is_small_and_valid(&JOIN(name, _routine),                                                  \
+                           KNOWN_CALL(operation, traits, SIGNATURE(FORTRAN_FIELD)),                \
+                           HONE_COL_MAJOR))                                                        \
+      JOIN(name, _on_host)(CALL(name, SIGNATURE(FORTRAN_FIELD)));                                  \
+    else                                                                                           \
+      hn_enter_fortran(CALL(name, SIGNATURE(FORTRAN_FIELD)), JOIN(name, _order));                  \
   }                                                                                                \
-  EXPORT(void JOIN(cblas_, name)(int layout, SIGNATURE(CBLAS_PARAMETER))) {                        \
-    hn_function *host =                                                                            \
-        hn_enter_cblas(CALL(name, SIGNATURE(CBLAS_FIELD)), layout, JOIN(name, _order));            \
-    if (host)                                                                                      \
-      ((__typeof__(JOIN(cblas_, name)) *)host)(layout, SIGNATURE(ARGUMENT_NAME));                  \
+  EXPORT(FLATTEN void JOIN(cblas_, name)(int layout, SIGNATURE(CBLAS_PARAMETER))) {                \
+    const hn_routine *routine = &JOIN(name, _routine);                                             \
+    if (is_small_and_valid(routine, KNOWN_CALL(operation, traits, SIGNATURE(CBLAS_FIELD)),         \
+                           layout) &&                                                              \
+        routine->host_cblas)                                                                       \
+      ((__typeof__(JOIN(cblas_, name)) *)routine->host_cblas)(layout, SIGNATURE(ARGUMENT_NAME));   \
+    else                                                                                           \
+      hn_enter_cblas(CALL(name, SIGNATURE(CBLAS_FIELD)), layout, JOIN(name, _order));              \
   }
 
 // A Fortran function, and the subroutine that the reference has beside each for callers in C.
