@@ -59,16 +59,29 @@ enum { MOST_UNSPLIT_ROUNDS = 16 }; // of loads, each of which a thread waits for
 
 extern const hn_solver hn_gemv_n_solver, hn_gemv_t_solver;
 
+// A team ends by adding up its threads' sums, so each thread should bring several elements to that.
+enum { BYTES_A_THREAD = 32, SMALLEST_TEAM = 8, MOST_COLUMNS = 8 };
+
+static bool fit_to_short_columns(const hn_shape *shape, int *p) {
+  const int64_t team = hn_max(shape->m / (BYTES_A_THREAD / hn_size(shape->type)), SMALLEST_TEAM);
+  bool moved = hn_fit_side(&hn_gemv_t_solver.space, p, team, 1, THREADS_M, THREADS_N);
+  // A thread that sums less than a block of its rows has one element of each column in flight.
+  if (shape->m % p[VECTOR] == 0 || shape->m >= (int64_t)p[THREADS_M] * p[VECTOR] * p[WORK])
+    return moved;
+  for (; p[VECTOR] > 1 && p[COLUMNS] < MOST_COLUMNS; moved = true) {
+    p[VECTOR] /= 2;
+    p[COLUMNS] *= 2;
+  }
+  return moved;
+}
+
 static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
   const hn_shape shape = hn_problem_shape(problem);
   const hn_space *space =
       shape.family == HN_GEMV_N ? &hn_gemv_n_solver.space : &hn_gemv_t_solver.space;
   if (!hn_is_worth_fitting(device, &shape))
     return false;
-  // A thread that sums less than a block of its rows has one element of each column in flight.
-  const bool is_short = shape.family == HN_GEMV_T && shape.m % p[VECTOR] != 0 &&
-                        shape.m < (int64_t)p[THREADS_M] * p[VECTOR] * p[WORK];
-  bool moved = is_short && hn_fit_side(space, p, 1, 1, VECTOR, COLUMNS);
+  bool moved = shape.family == HN_GEMV_T && fit_to_short_columns(&shape, p);
   moved |= hn_fit_side(space, p, shape.m, p[VECTOR] * p[WORK], THREADS_M, THREADS_N);
   moved |= hn_fit_side(space, p, shape.n, p[COLUMNS], THREADS_N, THREADS_M);
   // What never splits was tuned on short sums.
