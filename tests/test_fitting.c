@@ -26,18 +26,67 @@ static void a_small_trmm_takes_one_launch(void **state) {
   hone_destroy(handle);
 }
 
-static void a_batch_too_small_for_the_device_runs_as_a_small_product(void **state) {
-  static const char *const cases[][2] = {{"sgemm 13 5 250 batch=1000", "small"},
-                                         {"sgemm 13 5 250 batch=9000", "tiny"},
-                                         {"sgemm 13 5 25 batch=1000", "tiny"}};
-  (void)state;
+// Each case is a problem and its class.
+static void assert_classes(const char *const cases[][2], int count) {
   hone_handle handle = open_mock(mock_h100());
-  for (int i = 0; i < HN_COUNT(cases); i++) {
+  for (int i = 0; i < count; i++) {
     hone_choice choice;
     assert_success(hone_explain(handle, cases[i][0], &choice));
-    assert_string_equal(choice.shape_class, cases[i][1]);
+    if (strcmp(choice.shape_class, cases[i][1]) != 0)
+      fail_msg("%s counts as %s", cases[i][0], choice.shape_class);
   }
   hone_destroy(handle);
+}
+
+// Each case is a problem and a part of its parameters.
+static void assert_parameters(const char *const cases[][2], int count) {
+  hone_handle handle = open_mock(mock_h100());
+  for (int i = 0; i < count; i++) {
+    hone_choice choice;
+    assert_success(hone_explain(handle, cases[i][0], &choice));
+    if (!strstr(choice.parameters, cases[i][1]))
+      fail_msg("%s gets %s", cases[i][0], choice.parameters);
+  }
+  hone_destroy(handle);
+}
+
+// The same, for what the solver makes of `tuned`.
+static void assert_fitted(const char *tuned, const char *const cases[][2], int count) {
+  hone_handle handle = open_mock(mock_h100());
+  for (int i = 0; i < count; i++) {
+    const hn_problem problem = problem_of(cases[i][0]);
+    hn_config config;
+    char fitted[HN_CONFIG_TEXT_BYTES];
+    assert_success(hn_config_parse(hn_solver_spaces, HN_GEMM, tuned, &config));
+    assert_true(hn_solver_of(config.space)->fit(&handle->planner->device, &problem, config.values));
+    hn_config_format(&config, fitted);
+    if (!strstr(fitted, cases[i][1]))
+      fail_msg("%s gets %s", cases[i][0], fitted);
+  }
+  hone_destroy(handle);
+}
+
+static void a_problem_too_small_for_the_device_leaves_its_class(void **state) {
+  static const char *const cases[][2] = {{"sgemm 13 5 250 batch=1000", "small"},
+                                         {"sgemm 13 5 250 batch=9000", "tiny"},
+                                         {"sgemm 13 5 25 batch=1000", "tiny"},
+                                         {"strsm 128 500", "medium"},
+                                         {"strsm 128 3000", "large"},
+                                         {"strsm 128 30000", "flat"},
+                                         {"cgemm 25 332 383", "small"},
+                                         {"cgemm 25 332 900", "flat"},
+                                         {"cgemm 25 3320 383", "flat"}};
+  (void)state;
+  assert_classes(cases, HN_COUNT(cases));
+}
+
+static void the_length_of_the_sums_changes_the_class(void **state) {
+  static const char *const cases[][2] = {
+      {"hgemm 1338 3717 3", "shallow"},      {"sgemm 122 121 7 batch=1790", "shallow"},
+      {"sgemm 4096 4096 16", "large"},       {"sgemm 100000 2 15", "skinny"},
+      {"sgemm 102 7 21 batch=9000", "tiny"}, {"sgemm 102 7 215 batch=9000", "ragged"}};
+  (void)state;
+  assert_classes(cases, HN_COUNT(cases));
 }
 
 // These count as small, whose parameters were tuned on short sums and never split them.
@@ -46,14 +95,22 @@ static void a_small_gemv_splits_its_long_sums(void **state) {
                                          {"sgemv 301 6901", "fill=8"},
                                          {"sgemv 1024 1024 t", "fill=0"}};
   (void)state;
-  hone_handle handle = open_mock(mock_h100());
-  for (int i = 0; i < HN_COUNT(cases); i++) {
-    hone_choice choice;
-    assert_success(hone_explain(handle, cases[i][0], &choice));
-    assert_string_equal(choice.shape_class, "small");
-    assert_non_null(strstr(choice.parameters, cases[i][1]));
-  }
-  hone_destroy(handle);
+  assert_parameters(cases, HN_COUNT(cases));
+}
+
+static void a_small_gemm_splits_its_long_sums(void **state) {
+  static const char *const cases[][2] = {{"zgemm 40 40 1900", "fill=2"}};
+  (void)state;
+  assert_fitted("mma tile_m=32 tile_n=32 warp_n=16 depth=1 fill=0", cases, HN_COUNT(cases));
+}
+
+static void short_columns_get_small_teams(void **state) {
+  static const char *const cases[][2] = {{"sgemv 259 100000 t", "threads_m=32 "},
+                                         {"hgemv 259 100000 t", "threads_m=16 "},
+                                         {"sgemv 2590 10000 t", "threads_m=128 "},
+                                         {"sgemv 19 1000000 t", "vector=1 work=1 columns=8 "}};
+  (void)state;
+  assert_parameters(cases, HN_COUNT(cases));
 }
 
 // Each of these tiles was the fastest on an H100, by a tenth or more.
@@ -62,19 +119,15 @@ static void wgmma_takes_the_tile_that_fills_its_last_round(void **state) {
                                          {"hgemm 1536 1536 1536", "tile_m=192 tile_n=128"},
                                          {"hgemm 4096 512 11008 tn", "tile_m=128 tile_n=128"}};
   (void)state;
-  hone_handle handle = open_mock(mock_h100());
-  for (int i = 0; i < HN_COUNT(cases); i++) {
-    const hn_problem problem = problem_of(cases[i][0]);
-    hn_config config;
-    char fitted[HN_CONFIG_TEXT_BYTES];
-    assert_success(
-        hn_config_parse(hn_solver_spaces, HN_GEMM, "wgmma tile_m=256 stages=4", &config));
-    assert_true(hn_solver_of(config.space)->fit(&handle->planner->device, &problem, config.values));
-    hn_config_format(&config, fitted);
-    if (!strstr(fitted, cases[i][1]))
-      fail_msg("%s gets %s", cases[i][0], fitted);
-  }
-  hone_destroy(handle);
+  assert_fitted("wgmma tile_m=256 stages=4", cases, HN_COUNT(cases));
+}
+
+// Likewise. Their columns start at odd multiples of 16 bytes, so they load more slowly.
+static void wgmma_takes_larger_tiles_for_misaligned_operands(void **state) {
+  static const char *const cases[][2] = {{"hgemm 1088 3904 7160 tn", "tile_m=192 tile_n=128"},
+                                         {"hgemm 5688 688 2152 nt", "tile_m=192 tile_n=128"}};
+  (void)state;
+  assert_fitted("wgmma tile_m=64 stages=4 fill=0", cases, HN_COUNT(cases));
 }
 
 static void wgmma_declines_to_repack_for_a_thin_product(void **state) {
@@ -93,10 +146,14 @@ static void wgmma_declines_to_repack_for_a_thin_product(void **state) {
 
 int main(void) {
   use_mock_driver();
-  const struct CMUnitTest tests[] = {
-      mock_test(a_small_trmm_takes_one_launch), mock_test(a_small_gemv_splits_its_long_sums),
-      mock_test(a_batch_too_small_for_the_device_runs_as_a_small_product),
-      mock_test(wgmma_takes_the_tile_that_fills_its_last_round),
-      mock_test(wgmma_declines_to_repack_for_a_thin_product)};
+  const struct CMUnitTest tests[] = {mock_test(a_small_trmm_takes_one_launch),
+                                     mock_test(a_small_gemv_splits_its_long_sums),
+                                     mock_test(a_small_gemm_splits_its_long_sums),
+                                     mock_test(short_columns_get_small_teams),
+                                     mock_test(a_problem_too_small_for_the_device_leaves_its_class),
+                                     mock_test(the_length_of_the_sums_changes_the_class),
+                                     mock_test(wgmma_takes_larger_tiles_for_misaligned_operands),
+                                     mock_test(wgmma_takes_the_tile_that_fills_its_last_round),
+                                     mock_test(wgmma_declines_to_repack_for_a_thin_product)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

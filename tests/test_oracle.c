@@ -156,7 +156,7 @@ static void a_round_of_gemm_reaches_every_class_of_shape(void **state) {
         reached |= HN_FOR(hn_classify(&shape, kind));
       }
     }
-    const unsigned absent = kind == HN_CPU ? HN_FOR(HN_RAGGED) : 0;
+    const unsigned absent = kind == HN_CPU ? HN_FOR(HN_RAGGED) | HN_FOR(HN_SHALLOW) : 0;
     assert_int_equal(reached, HN_FOR_ALL & ~absent);
   }
 }

@@ -277,7 +277,7 @@ static void assert_cases(const char *problem, const char *routine, const char *e
 static void test_a_solve_brings_the_classes_of_its_products(void **state) {
   (void)state;
   assert_cases("strsm 4096 4096", NULL, "strsm 4096 4096, sgemm large, sgemm medium");
-  assert_cases("ztrsm 2048 8", NULL, "ztrsm 2048 8, zgemm skinny");
+  assert_cases("ztrsm 2048 8", NULL, "ztrsm 2048 8, zgemm skinny, zgemm small");
   assert_cases("dtrsv 2048", NULL, "dtrsm 2048 1, dgemv_n small, dgemv_t small");
   assert_cases("strsm 32 32 batch=100", NULL, "strsm 32 32 batch=100");
   assert_cases("strsm 4096 4096", "trsm", "strsm 4096 4096");

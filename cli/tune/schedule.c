@@ -24,8 +24,8 @@ static const double longest_load = 0.1;
 // How much programs lose if a case runs slowly, and how much a search tends to find.
 static double weight_of(const contest *match) {
   static const double gemm[HN_CLASS_COUNT] = {
-      [HN_LARGE] = 24, [HN_MEDIUM] = 12, [HN_SMALL] = 4,  [HN_SKINNY] = 4, [HN_FLAT] = 3,
-      [HN_DEEP] = 4,   [HN_BATCHED] = 4, [HN_RAGGED] = 3, [HN_TINY] = 3};
+      [HN_LARGE] = 24, [HN_MEDIUM] = 12, [HN_SMALL] = 4,   [HN_SKINNY] = 4, [HN_FLAT] = 3,
+      [HN_DEEP] = 4,   [HN_SHALLOW] = 2, [HN_BATCHED] = 4, [HN_RAGGED] = 3, [HN_TINY] = 3};
   static const double precisions[HN_PRECISION_END] = {
       [HONE_F16] = 0.5,  [HONE_F32] = 1,   [HONE_F64] = 0.55, [HONE_C32] = 0.4, [HONE_C64] = 0.35,
       [HONE_BF16] = 0.5, [HONE_I8] = 0.15, [HN_TF32] = 0.25,  [HN_SPLIT] = 0.2};

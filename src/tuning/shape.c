@@ -8,7 +8,7 @@ static const char *const family_names[HN_FAMILY_COUNT] = {
     "gemm", "gemv_n", "gemv_t", "symv", "rank", "solve", "map", "reduce", "copy", "transpose"};
 
 static const char *const class_names[HN_CLASS_COUNT] = {
-    "large", "medium", "small", "skinny", "flat", "deep", "batched", "ragged", "tiny"};
+    "large", "medium", "small", "skinny", "flat", "deep", "shallow", "batched", "ragged", "tiny"};
 
 const char *hn_family_name(hn_family family) {
   return family_names[family];
@@ -45,6 +45,10 @@ hone_type hn_family_precision(hn_family family, hone_type type) {
   return hn_size(type) <= 2 ? HONE_F16 : HONE_F32;
 }
 
+int64_t hn_multiplications(const hn_shape *shape) {
+  return hn_product(hn_product(shape->m, shape->n), hn_product(shape->k, shape->batch));
+}
+
 bool hn_shape_equal(const hn_shape *a, const hn_shape *b) {
   return a->family == b->family && a->type == b->type && a->m == b->m && a->n == b->n &&
          a->k == b->k && a->batch == b->batch && a->a_transposed == b->a_transposed &&
@@ -59,20 +63,32 @@ uint64_t hn_shape_hash(const hn_shape *shape) {
   return hash;
 }
 
+// Storing the result takes longer than reading the operands, and than the arithmetic.
+static bool is_shallow(const hn_shape *shape, int64_t results) {
+  return shape->k < 16 && shape->k <= 2 * hn_min(shape->m, shape->n) && results > 1 << 17;
+}
+
+// A GPU's thin tiles are long. A few of them, with sums too short to split, would leave it idle.
+static bool is_thin(const hn_shape *shape, bool on_gpu) {
+  const int64_t longer = hn_max(shape->m, shape->n);
+  const bool is_little = hn_product(longer, shape->batch) <= 2048 && shape->k < 512;
+  return hn_min(shape->m, shape->n) <= 32 && longer >= 128 && !(on_gpu && is_little);
+}
+
 static hn_class classify_gemm(const hn_shape *shape, hn_device_kind kind, bool is_batch) {
   const int64_t longer = hn_max(shape->m, shape->n);
   const int64_t shorter = hn_min(shape->m, shape->n);
   const int64_t results = hn_product(hn_product(shape->m, shape->n), shape->batch);
   const bool on_gpu = kind != HN_CPU;
-  if (is_batch && longer <= 16)
+  const bool is_gpu_batch = is_batch && longer <= 256 && on_gpu;
+  if ((is_batch && longer <= 16) || (is_gpu_batch && shorter <= 8 && shape->k < 96))
     return HN_TINY;
-  if (is_batch && longer <= 256 && on_gpu) {
-    if (shorter <= 8)
-      return HN_TINY;
-    if (10 * shape->m * shape->n < 7 * hn_round_up(shape->m, 64) * hn_round_up(shape->n, 64))
-      return HN_RAGGED;
-  }
-  if (shorter <= 32 && longer >= 128)
+  if (on_gpu && is_shallow(shape, results))
+    return HN_SHALLOW;
+  if (is_gpu_batch &&
+      10 * shape->m * shape->n < 7 * hn_round_up(shape->m, 64) * hn_round_up(shape->n, 64))
+    return HN_RAGGED;
+  if (is_thin(shape, on_gpu))
     return shorter == shape->n ? HN_SKINNY : HN_FLAT;
   if (is_batch && shorter <= 96)
     return HN_BATCHED;
@@ -89,12 +105,12 @@ static hn_class classify_gemm(const hn_shape *shape, hn_device_kind kind, bool i
 }
 
 // On a GPU, a solve is short of columns to share out until it has some hundreds.
-static hn_class classify_solve(const hn_shape *shape, hn_device_kind kind) {
+static hn_class classify_solve(const hn_shape *shape, hn_device_kind kind, bool may_be_flat) {
   if (shape->n <= 2)
     return HN_SKINNY;
   if (kind == HN_CPU)
     return HN_LARGE;
-  if (shape->m <= 128 && shape->n >= 32)
+  if (may_be_flat && shape->m <= 128 && shape->n >= 32)
     return HN_FLAT;
   return shape->n <= 8 || hn_product(shape->n, shape->batch) <= 512 ? HN_MEDIUM : HN_LARGE;
 }
@@ -119,7 +135,7 @@ hn_class hn_classify(const hn_shape *shape, hn_device_kind kind) {
   case HN_RANK:
     return shape->m <= 128 ? HN_FLAT : HN_LARGE;
   case HN_SOLVE:
-    return classify_solve(shape, kind);
+    return classify_solve(shape, kind, true);
   case HN_MAP:
   case HN_REDUCE:
     return small ? HN_SMALL : HN_LARGE;
@@ -128,11 +144,14 @@ hn_class hn_classify(const hn_shape *shape, hn_device_kind kind) {
   }
 }
 
-// With long sums and too few tiles to fill it, a GPU waits for each step of K,
-// as it does in one small product.
+// With too few tiles to fill it, a GPU waits for each step: of K, as in one small product, or down
+// a triangle, as in a solve with few columns.
 hn_class hn_classify_on(const hn_device *device, const hn_shape *shape) {
+  const int64_t units = device->compute_units;
+  if (shape->family == HN_SOLVE)
+    return classify_solve(shape, device->kind, hn_product(shape->n, shape->batch) > 100 * units);
   const int64_t tiles = hn_product(hn_ceil_div(shape->m, 32), hn_ceil_div(shape->n, 32));
   const bool is_sparse = shape->family == HN_GEMM && device->kind != HN_CPU && shape->k > 32 &&
-                         hn_product(tiles, shape->batch) <= 16LL * device->compute_units;
+                         hn_product(tiles, shape->batch) <= 16 * units;
   return is_sparse ? classify_gemm(shape, device->kind, false) : hn_classify(shape, device->kind);
 }

@@ -27,9 +27,10 @@ typedef enum hn_class {
   HN_SKINNY,  // few columns
   HN_FLAT,    // few rows
   HN_DEEP,    // a small result of long sums
+  HN_SHALLOW, // a large result of short sums
   HN_BATCHED, // many small matrices
   HN_RAGGED,  // the same, of sizes that would leave much of a large tile empty
-  HN_TINY,    // many of at most 16 x 16, or on a GPU with a side of at most 8
+  HN_TINY,    // many of at most 16 x 16, or on a GPU with short sums and a side of at most 8
   HN_CLASS_COUNT
 } hn_class;
 
@@ -67,13 +68,17 @@ static inline bool hn_has_square(hn_family family) {
   return family == HN_SOLVE || family == HN_SYMV;
 }
 
+// m n k batch, which stops at the limit of hn_product.
+int64_t hn_multiplications(const hn_shape *shape);
+
 bool hn_shape_equal(const hn_shape *a, const hn_shape *b);
 uint64_t hn_shape_hash(const hn_shape *shape);
 
 // A CPU is full sooner than a GPU, so the same shape may count as larger there.
 hn_class hn_classify(const hn_shape *shape, hn_device_kind kind);
 
-// The class whose parameters a call takes: the same, but for a batch that is small for this device.
+// The class whose parameters a call takes: the same, but for a problem too small to fill this
+// device.
 hn_class hn_classify_on(const hn_device *device, const hn_shape *shape);
 
 enum { HN_MAX_PROBES = 3 };

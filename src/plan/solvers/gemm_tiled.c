@@ -25,8 +25,10 @@ enum { SQUARE = BIG | HN_FOR(HN_SMALL) | HN_FOR(HN_DEEP) | HN_FOR(HN_BATCHED) };
 
 static const hn_preset presets[] = {
     {HN_ON_GPU, HN_FOR(HN_SMALL), "tile_m=32 tile_n=32 tile_k=16 work_m=4 work_n=2 vector=4"},
-    {HN_ON_GPU, HN_FOR(HN_RAGGED), "tile_m=32 tile_n=32 work_m=8 vector=4"},
-    {HN_ON_GPU, HN_FOR(HN_RAGGED), "tile_m=32 tile_n=32 vector=4"},
+    {HN_ON_GPU, HN_FOR(HN_SHALLOW), "tile_n=32 vector=4 buffers=1"},
+    {HN_ON_GPU, HN_FOR(HN_SHALLOW), "tile_m=128 tile_n=32 tile_k=4 vector=1 lanes_m=32 buffers=1"},
+    {HN_ON_GPU, HN_FOR(HN_RAGGED) | HN_FOR(HN_SHALLOW), "tile_m=32 tile_n=32 work_m=8 vector=4"},
+    {HN_ON_GPU, HN_FOR(HN_RAGGED) | HN_FOR(HN_SHALLOW), "tile_m=32 tile_n=32 vector=4"},
     {HN_ON_GPU, BIG | HN_FOR(HN_DEEP),
      "tile_m=128 tile_n=64 tile_k=16 work_m=8 work_n=8 vector=4 registers=168 fill=3"},
     {HN_ON_GPU, BIG, "tile_m=128 tile_n=128 tile_k=16 work_m=8 work_n=8 vector=4 registers=128"},
@@ -186,9 +188,7 @@ static bool turn_tile(const hn_shape *shape, int *p) {
 // Makes the tile hold all the rows, with as many threads as before. So thin a tile is slow, and
 // pays only where the launches that it saves count for more.
 static bool stretch_tile(const hn_shape *shape, int *p) {
-  const int64_t work =
-      hn_product(hn_product(shape->m, shape->k), hn_product(shape->n, shape->batch));
-  if (p[TILE_M] >= shape->m || work > MOST_STRETCHED_WORK)
+  if (p[TILE_M] >= shape->m || hn_multiplications(shape) > MOST_STRETCHED_WORK)
     return false;
   for (; p[TILE_M] < shape->m; p[TILE_M] *= 2)
     if (p[TILE_N] > hn_max(p[WORK_N], p[VECTOR]))

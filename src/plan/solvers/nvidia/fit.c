@@ -9,8 +9,8 @@ static const double memory_byte_time = 0.35; // picoseconds, over the whole devi
 static const double gain_for_tile = 1.05;
 static const double gain_for_split = 1.02;
 
-// With less to do, a product takes no longer than its launch.
-enum { LEAST_WORK = 1 << 22 };
+// With less to do, and shorter sums, a product takes no longer than its launch.
+enum { LEAST_WORK = 1 << 22, LEAST_SUM_BYTES = 2048 };
 
 typedef struct estimate {
   const hn_device *device;
@@ -23,7 +23,8 @@ typedef struct estimate {
 // Of one term of every sum of a tile.
 static double step_time(const hn_costs *costs, hone_type precision, int tile_m, int tile_n) {
   const double products = costs->product_time * tile_m * tile_n;
-  const double loads = costs->byte_time * hn_size(precision) * (tile_m + tile_n);
+  const double loads =
+      (costs->a_byte_time * tile_m + costs->b_byte_time * tile_n) * hn_size(precision);
   // A little over the longer of the two, if they overlap.
   return costs->overlaps ? sqrt(hypot(products * products, loads * loads)) : products + loads;
 }
@@ -38,10 +39,8 @@ static double time_of(const estimate *e, int tile_m, int tile_n, hn_sums sums, i
   const double depth = hn_form_of_a(problem) == HN_FORM_TRIANGULAR ? 0.5 : 1;
   const double groups = (double)sums.groups * (double)(problem->batch * pieces) * depth;
   const double turns = ceil(groups / e->device->compute_units);
-  // Where fp64 sums take half of a compute unit's registers, no other work-group fits in to work
-  // while this one starts and ends.
-  const bool is_alone = costs->company > 0 && hn_is_on_fp64(e->precision) &&
-                        area * (hn_is_complex(e->precision) ? 2 : 1) >= 128 * 128;
+  // Nothing else then runs while this work-group starts and ends.
+  const bool is_alone = costs->lone_area > 0 && area >= costs->lone_area;
   const double steps = (double)sums.terms / (double)pieces +
                        costs->overhead_bytes * (is_alone ? 4 : 1) / hn_size(e->precision);
   const double partial_bytes = (double)problem->c.rows * (double)problem->c.cols *
@@ -78,10 +77,9 @@ static bool may_take_side(const hn_fitting *fitting, int side, int tuned) {
 
 bool hn_fit_tiles(const hn_device *device, const hn_problem *problem, const hn_fitting *fitting,
                   int *values) {
-  const int64_t results = hn_product(hn_product(problem->c.rows, problem->c.cols), problem->batch);
-  if (hn_product(results, problem->a.cols) < LEAST_WORK)
-    return false;
   const hn_shape shape = hn_problem_shape(problem);
+  if (hn_multiplications(&shape) < LEAST_WORK && shape.k < LEAST_SUM_BYTES / hn_size(shape.type))
+    return false;
   const double inputs = (double)(shape.m + shape.n) * (double)shape.k * (double)shape.batch;
   const estimate e = {device, problem, fitting, shape.type,
                       inputs * hn_size(shape.type) * memory_byte_time};

@@ -8,10 +8,12 @@
 // What a solver's work costs. Times are in picoseconds.
 typedef struct hn_costs {
   double product_time;      // of a multiply-add on one compute unit
-  double byte_time;         // for a work-group to load one
+  double a_byte_time;       // for a work-group to load one of A
+  double b_byte_time;       // likewise
   bool overlaps;            // those two run side by side
   double overhead_bytes;    // of K, that starting and ending a tile is worth
   double company;           // elements of C that a compute unit wants in hand, to keep busy
+  double lone_area;         // of a tile that leaves no room for another work-group; or 0
   double combining_time;    // for the second launch, if K is split
   double partial_byte_time; // to store and add a byte of its pieces, over the whole device
 } hn_costs;

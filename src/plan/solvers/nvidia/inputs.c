@@ -53,6 +53,15 @@ int64_t hn_repacked_elements(const hn_problem *problem, const hn_intake *intake)
          repacked_elements(problem, side_b(problem, intake));
 }
 
+static int taken_alignment(const hn_problem *problem, side operand) {
+  return operand.repacked ? 128 : hn_alignment(problem, &operand.lines);
+}
+
+hn_alignments hn_taken_alignments(const hn_problem *problem, const hn_intake *intake) {
+  return (hn_alignments){taken_alignment(problem, side_a(problem, intake)),
+                         taken_alignment(problem, side_b(problem, intake))};
+}
+
 // Long rows start on lines of the cache.
 static int64_t padded(const hn_intake *intake, int64_t length) {
   const int size = hn_size(intake->type);

@@ -33,6 +33,12 @@ int hn_alignment(const hn_problem *problem, const hn_operand *operand);
 // How many elements of A and B cannot be taken as they are.
 int64_t hn_repacked_elements(const hn_problem *problem, const hn_intake *intake);
 
+// The alignments of A and B as the kernel will find them. A repacked one counts as 128.
+typedef struct hn_alignments {
+  int a, b;
+} hn_alignments;
+hn_alignments hn_taken_alignments(const hn_problem *problem, const hn_intake *intake);
+
 // Calls intake->launch for each panel. Declines if not even a tile's lines fit in scratch memory.
 hone_status hn_take_in(hn_plan *plan, const hn_problem *problem, const hn_intake *intake);
 

@@ -36,6 +36,7 @@ static const hn_preset presets[] = {
     {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 warp_m=64 depth=1"},
     {HN_ON_GPU, LITTLE, "tile_m=32 tile_n=32 warp_n=16 stages=4"},
     {HN_ON_GPU, LITTLE, "tile_m=32 tile_n=32 warp_n=16 depth=1 k_bytes=256"},
+    {HN_ON_GPU, HN_FOR(HN_RAGGED), "tile_n=32 warp_n=16 depth=1 k_bytes=64 registers=96"},
     {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 registers=168"},
     {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 depth=1"},
     // Well within the 48 KB that the driver reports, in case it holds a GPU to that.
@@ -196,10 +197,13 @@ static void retile(int *p, hone_type precision) {
 // choice is within 7% of the best as a geometric mean.
 static hn_costs costs_of(hone_type precision) {
   const double halves = hn_is_on_fp64(precision) ? 10 : hn_size(precision) / 2.0;
+  const double half_of_registers = hn_is_complex(precision) ? 128 * 64 : 128 * 128; // in fp64 sums
   return (hn_costs){.product_time = 0.33 * halves * (hn_is_complex(precision) ? 4 : 1),
-                    .byte_time = 13,
+                    .a_byte_time = 13,
+                    .b_byte_time = 13,
                     .overhead_bytes = 300,
                     .company = 2600,
+                    .lone_area = hn_is_on_fp64(precision) ? half_of_registers : 0,
                     .combining_time = 3.9e6,
                     .partial_byte_time = 0.3};
 }

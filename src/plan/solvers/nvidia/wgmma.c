@@ -144,28 +144,33 @@ static const char *reason_to_decline(const hn_problem *problem, hone_type precis
 // The copy engine can take 16 bytes, but rows that straddle lines of the cache slow a product by a
 // quarter to a half. So they too are repacked, if the other operand has enough lines to use them.
 static int least_alignment(int64_t uses, int64_t work) {
-  if (work < 32LL * LEAST_REPACKED_WORK)
+  if (work < 16LL * LEAST_REPACKED_WORK)
     return 16;
   return uses >= 8192 ? 64 : uses >= 2048 ? 32 : 16;
 }
 
+static hn_intake intake_of(const hn_shape *shape, const int *p) {
+  const int64_t work = hn_multiplications(shape);
+  const hone_type type = input_of(shape->type);
+  return (hn_intake){.type = type,
+                     .planes = planes_of(shape->type),
+                     .only_along_k = hn_size(type) != 2,
+                     .a_alignment = least_alignment(shape->n, work),
+                     .b_alignment = least_alignment(shape->m, work),
+                     .tile_m = p[TILE_M],
+                     .tile_n = p[TILE_N],
+                     .values = p,
+                     .launch = launch};
+}
+
 static hone_status plan_wgmma(hn_plan *plan, const hn_problem *problem, const int *p) {
-  const hone_type precision = hn_problem_shape(problem).type;
+  const hn_shape shape = hn_problem_shape(problem);
+  const hone_type precision = shape.type;
   const char *reason = reason_to_decline(problem, precision);
   if (reason)
     return hn_fail(HONE_UNSUPPORTED, NULL, "%s", reason);
-  const int64_t work = hn_product(hn_product(problem->c.rows, problem->c.cols),
-                                  hn_product(problem->a.cols, problem->batch));
-  const hone_type type = input_of(precision);
-  const hn_intake intake = {.type = type,
-                            .planes = planes_of(precision),
-                            .only_along_k = hn_size(type) != 2,
-                            .a_alignment = least_alignment(problem->c.cols, work),
-                            .b_alignment = least_alignment(problem->c.rows, work),
-                            .tile_m = p[TILE_M],
-                            .tile_n = p[TILE_N],
-                            .values = p,
-                            .launch = launch};
+  const int64_t work = hn_multiplications(&shape);
+  const hn_intake intake = intake_of(&shape, p);
   const int64_t repacked = hn_repacked_elements(problem, &intake);
   if (!plan->pinned && repacked > 0 && (work < LEAST_REPACKED_WORK || work / repacked < LEAST_USES))
     return hn_fail(HONE_UNSUPPORTED, NULL, "so small or thin a product would not repay repacking");
@@ -182,12 +187,20 @@ static void retile(int *p, hone_type precision) {
   p[STAGES] = lines > 256 || (is_paired && lines > 128) ? 4 : 6;
 }
 
-// Fitted to an H200's times for 230 random shapes, with every tile and split. On those, the model's
-// choice is within 3% of the best as a geometric mean.
-static hn_costs costs_of(hone_type precision) {
+// Of a load whose rows straddle lines of the cache. Fitted to an H100's times for 260 random
+// shapes.
+static double straddling_factor(int alignment) {
+  return alignment >= 128 ? 1 : alignment == 64 ? 1.25 : alignment == 32 ? 1.33 : 1.8;
+}
+
+// Fitted to an H200's times for 230 aligned shapes, with every tile and split. On those, the
+// model's choice is within 3% of the best as a geometric mean.
+static hn_costs costs_of(hone_type precision, hn_alignments alignments) {
+  const double byte_time = precision == HN_SPLIT ? 20 : 9.4;
   const double halves = precision == HN_SPLIT ? 6 : hn_size(precision) / 2.0;
   return (hn_costs){.product_time = 0.26 * halves,
-                    .byte_time = precision == HN_SPLIT ? 20 : 9.4,
+                    .a_byte_time = byte_time * straddling_factor(alignments.a),
+                    .b_byte_time = byte_time * straddling_factor(alignments.b),
                     .overlaps = true,
                     .overhead_bytes = 450,
                     .combining_time = 5.4e6,
@@ -195,14 +208,16 @@ static hn_costs costs_of(hone_type precision) {
 }
 
 static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
-  const hone_type precision = hn_problem_shape(problem).type;
+  const hn_shape shape = hn_problem_shape(problem);
+  const hone_type precision = shape.type;
+  const hn_intake intake = intake_of(&shape, p);
   const hn_fitting fitting = {.space = &hn_gemm_wgmma_solver.space,
                               .tile_m = TILE_M,
                               .tile_n = TILE_N,
                               .fill = FILL,
                               .free_side = 256,
                               .tile_k = ROW_BYTES / hn_size(input_of(precision)),
-                              .costs = costs_of(precision),
+                              .costs = costs_of(precision, hn_taken_alignments(problem, &intake)),
                               .retile = retile};
   return hn_fit_tiles(device, problem, &fitting, p);
 }
