@@ -82,9 +82,11 @@ static void a_problem_too_small_for_the_device_leaves_its_class(void **state) {
 
 static void the_length_of_the_sums_changes_the_class(void **state) {
   static const char *const cases[][2] = {
-      {"hgemm 1338 3717 3", "shallow"},      {"sgemm 122 121 7 batch=1790", "shallow"},
-      {"sgemm 4096 4096 16", "large"},       {"sgemm 100000 2 15", "skinny"},
-      {"sgemm 102 7 21 batch=9000", "tiny"}, {"sgemm 102 7 215 batch=9000", "ragged"}};
+      {"hgemm 1338 3717 3", "shallow"},        {"sgemm 122 121 7 batch=1790", "shallow"},
+      {"hgemm 4096 4096 16", "large"},         {"hgemm 4095 4096 16", "shallow"},
+      {"sgemm 4096 4096 31", "shallow"},       {"sgemm 4096 4096 32", "large"},
+      {"sgemm 100000 2 15", "skinny"},         {"sgemm 102 7 21 batch=9000", "tiny"},
+      {"sgemm 102 7 215 batch=9000", "ragged"}};
   (void)state;
   assert_classes(cases, HN_COUNT(cases));
 }
@@ -101,6 +103,7 @@ static void a_small_gemv_splits_its_long_sums(void **state) {
 static void a_small_gemm_splits_its_long_sums(void **state) {
   static const char *const cases[][2] = {{"zgemm 40 40 1900", "fill=2"}};
   (void)state;
+  assert_fitted("tiled tile_m=32 tile_n=32 work_n=2 fill=0", cases, HN_COUNT(cases));
   assert_fitted("mma tile_m=32 tile_n=32 warp_n=16 depth=1 fill=0", cases, HN_COUNT(cases));
 }
 
@@ -130,6 +133,28 @@ static void wgmma_takes_larger_tiles_for_misaligned_operands(void **state) {
   assert_fitted("wgmma tile_m=64 stages=4 fill=0", cases, HN_COUNT(cases));
 }
 
+static int launches_of(hone_handle handle, const char *text, const char *parameters) {
+  const hn_problem problem = problem_of(text);
+  hn_config config;
+  assert_success(hn_config_parse(hn_solver_spaces, HN_GEMM, parameters, &config));
+  hn_plan plan;
+  hn_start_plan(handle, &plan);
+  plan.pinned = true;
+  assert_success(hn_solver_of(config.space)->plan(&plan, &problem, config.values));
+  const int launches = (int)plan.steps.count;
+  hn_plan_destroy(&plan);
+  return launches;
+}
+
+// Its stride is never used, so it cannot be too short.
+static void mma_does_not_repack_a_single_column(void **state) {
+  (void)state;
+  hone_handle handle = open_mock(mock_h100());
+  assert_int_equal(launches_of(handle, "dgemm 64 46 1", "mma"), 1);
+  assert_int_equal(launches_of(handle, "dgemm 1 13 37 batch=474", "mma"), 1);
+  hone_destroy(handle);
+}
+
 static void wgmma_declines_to_repack_for_a_thin_product(void **state) {
   (void)state;
   hone_handle handle = open_mock(mock_h100());
@@ -150,6 +175,7 @@ int main(void) {
                                      mock_test(a_small_gemv_splits_its_long_sums),
                                      mock_test(a_small_gemm_splits_its_long_sums),
                                      mock_test(short_columns_get_small_teams),
+                                     mock_test(mma_does_not_repack_a_single_column),
                                      mock_test(a_problem_too_small_for_the_device_leaves_its_class),
                                      mock_test(the_length_of_the_sums_changes_the_class),
                                      mock_test(wgmma_takes_larger_tiles_for_misaligned_operands),

@@ -149,6 +149,7 @@ static void a_round_of_gemm_reaches_every_class_of_shape(void **state) {
         check_draw(&t, &full, routine, HONE_F32, index, check_variant(&full, routine, index));
         const bool by_rows = t.layout == HONE_ROW_MAJOR;
         const hn_shape shape = {.family = HN_GEMM,
+                                .type = HONE_F32,
                                 .m = by_rows ? t.n : t.m,
                                 .n = by_rows ? t.m : t.n,
                                 .k = t.k,

@@ -63,9 +63,12 @@ uint64_t hn_shape_hash(const hn_shape *shape) {
   return hash;
 }
 
-// Storing the result takes longer than reading the operands, and than the arithmetic.
+// Storing the result takes longer than reading the operands, and than the arithmetic. Matrix units
+// win from shorter sums on, if the inputs are narrow and the result's columns are aligned.
 static bool is_shallow(const hn_shape *shape, int64_t results) {
-  return shape->k < 16 && shape->k <= 2 * hn_min(shape->m, shape->n) && results > 1 << 17;
+  const bool is_narrow = hn_size(shape->type) < 4 || shape->type == HN_TF32;
+  const int limit = is_narrow && shape->m % 8 == 0 ? 16 : 32;
+  return shape->k < limit && shape->k <= 2 * hn_min(shape->m, shape->n) && results > 1 << 17;
 }
 
 // A GPU's thin tiles are long. A few of them, with sums too short to split, would leave it idle.
@@ -83,11 +86,11 @@ static hn_class classify_gemm(const hn_shape *shape, hn_device_kind kind, bool i
   const bool is_gpu_batch = is_batch && longer <= 256 && on_gpu;
   if ((is_batch && longer <= 16) || (is_gpu_batch && shorter <= 8 && shape->k < 96))
     return HN_TINY;
-  if (on_gpu && is_shallow(shape, results))
-    return HN_SHALLOW;
   if (is_gpu_batch &&
       10 * shape->m * shape->n < 7 * hn_round_up(shape->m, 64) * hn_round_up(shape->n, 64))
     return HN_RAGGED;
+  if (on_gpu && is_shallow(shape, results))
+    return HN_SHALLOW;
   if (is_thin(shape, on_gpu))
     return shorter == shape->n ? HN_SKINNY : HN_FLAT;
   if (is_batch && shorter <= 96)

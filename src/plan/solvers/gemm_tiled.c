@@ -57,6 +57,7 @@ enum {
   STEPS_OF_A_TILE = 24,           // to start it and to store it
   STEPS_OF_A_PIECE = 64,          // to add it to the others
   PRODUCTS_OF_A_LAUNCH = 3 << 18, // on one compute unit
+  LANES_OF_A_UNIT = 128,          // fewer threads than these take no less time
   SHORTEST_SPLIT = 512,
   SHORTEST_PIECE = 64,
   MOST_ROUNDS = 4 // of a full device
@@ -134,8 +135,10 @@ static void describe(hn_variant *variant, const hn_problem *pass, const hn_opera
 
 // The time that `groups` take over `k` steps each, in steps of a work-group with a compute unit at
 // full speed. The busiest unit decides, and with fewer than `fill` groups at once it waits more.
-static double time_of(const hn_device *device, int64_t groups, int fill, int64_t k) {
-  const int64_t rounds = hn_ceil_div(groups, device->compute_units);
+static double time_of(const hn_device *device, int64_t groups, const int *p, int64_t k) {
+  const int fill = p[FILL];
+  const int side_by_side = device->kind == HN_CPU ? 1 : LANES_OF_A_UNIT / group_size(p);
+  const int64_t rounds = hn_max(hn_ceil_div(groups, device->compute_units), side_by_side);
   const int64_t missing = hn_round_up(rounds, fill) - rounds;
   return ((double)rounds + 0.5 * (double)missing / fill) * (double)(k + STEPS_OF_A_TILE);
 }
@@ -151,12 +154,11 @@ static void split_k(hn_plan *plan, const hn_problem *problem, const int *p, int6
       hn_form_of_a(problem) != HN_FORM_TRIANGULAR) {
     const int64_t most = hn_min(k / SHORTEST_PIECE, hn_most_pieces(plan, problem));
     const double launch = (double)PRODUCTS_OF_A_LAUNCH / (p[TILE_M] * p[TILE_N]);
-    double least = time_of(device, groups, p[FILL], k);
+    double least = time_of(device, groups, p, k);
     for (int64_t rounds = 1, count = 0; rounds <= MOST_ROUNDS * (int64_t)p[FILL] && count < most;
          rounds++) {
       count = hn_clamp(rounds * device->compute_units / groups, 1, most);
-      const double time =
-          launch + time_of(device, groups * count, p[FILL], k / count + STEPS_OF_A_PIECE);
+      const double time = launch + time_of(device, groups * count, p, k / count + STEPS_OF_A_PIECE);
       best = time < least ? count : best;
       least = time < least ? time : least;
     }
@@ -198,8 +200,13 @@ static bool stretch_tile(const hn_shape *shape, int *p) {
 
 static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
   const hn_shape shape = hn_problem_shape(problem);
-  return (problem->in_place ? stretch_tile : turn_tile)(&shape, p) &&
-         !objection(p, device, shape.type);
+  bool moved = (problem->in_place ? stretch_tile : turn_tile)(&shape, p);
+  // What never splits was tuned on short sums.
+  if (p[FILL] == 0 && shape.k >= SHORTEST_SPLIT) {
+    p[FILL] = parameters[FILL].fallback;
+    moved = true;
+  }
+  return moved && !objection(p, device, shape.type);
 }
 
 static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const int *p) {

@@ -11,7 +11,8 @@ int hn_alignment(const hn_problem *problem, const hn_operand *operand) {
   const hn_layout *at = &stored.at;
   const int size = hn_size(stored.type);
   const int64_t batch_stride = problem->batch > 1 ? at->batch_stride : 0;
-  if (at->row_stride != 1 || at->col_stride < stored.rows || at->col_stride > INT32_MAX / size ||
+  const int64_t least_stride = stored.cols > 1 ? stored.rows : 0;
+  if (at->row_stride != 1 || at->col_stride < least_stride || at->col_stride > INT32_MAX / size ||
       batch_stride < 0)
     return 0;
   const int64_t bits =
