@@ -16,9 +16,22 @@ from ._views import Layout
 
 _MOST_BUFFERS = 16
 _SHARE_OF_DEVICE = 16
+_LEAST_CHECKED_BYTES = 1 << 30
+
+
+def _check_size(context: cl.Context, size: int) -> None:
+    """NVIDIA's driver hands out a buffer of any size, and fails only when it is used."""
+    most = max(device.global_mem_size for device in context.devices)
+    if size > most:
+        message = f"cannot allocate {size} bytes on the device: it has {most} bytes of memory"
+        raise OutOfMemoryError(
+            message, "HONE_OUT_OF_MEMORY", "", cl.status_code.INVALID_BUFFER_SIZE
+        )
 
 
 def allocate(context: cl.Context, size: int, contents: Any = None) -> cl.Buffer:
+    if size > _LEAST_CHECKED_BYTES:
+        _check_size(context, size)
     flags = cl.mem_flags.READ_WRITE | (0 if contents is None else cl.mem_flags.COPY_HOST_PTR)
     try:
         return cl.Buffer(context, flags, size, contents)

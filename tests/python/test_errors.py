@@ -103,7 +103,7 @@ def test_shared_virtual_memory_is_refused(queue):
 
 def test_a_result_that_is_too_large():
     column = odd(device(ONES), shape=(1 << 22, 1), strides=(0, 0))
-    with pytest.raises(MemoryError, match="cannot allocate|memory") as caught:
+    with pytest.raises(MemoryError, match=r"cannot allocate \d+ bytes .* it has \d+") as caught:
         hb.matmul(column, column.T)
     assert isinstance(caught.value, hb.OutOfMemoryError)
 
