@@ -36,7 +36,8 @@ static const hn_preset presets[] = {
     {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 warp_m=64 depth=1"},
     {HN_ON_GPU, LITTLE, "tile_m=32 tile_n=32 warp_n=16 stages=4"},
     {HN_ON_GPU, LITTLE, "tile_m=32 tile_n=32 warp_n=16 depth=1 k_bytes=256"},
-    {HN_ON_GPU, HN_FOR(HN_RAGGED), "tile_n=32 warp_n=16 depth=1 k_bytes=64 registers=96"},
+    {HN_ON_GPU, HN_FOR(HN_RAGGED), "tile_m=32 tile_n=32 warp_n=16 depth=1 k_bytes=64 registers=96"},
+    {HN_ON_GPU, HN_FOR(HN_RAGGED), "tile_m=32 tile_n=16 warp_n=16 depth=1 k_bytes=64 registers=96"},
     {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 registers=168"},
     {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 depth=1"},
     // Well within the 48 KB that the driver reports, in case it holds a GPU to that.
