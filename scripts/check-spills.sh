@@ -26,11 +26,18 @@ compile_amd() {
 # CUDA 13 assembles for nothing older than sm_75, which has the register limit of sm_35 and sm_61.
 # libclc has no get_global_offset for it, so another special register stands in.
 compile_nvidia() {
-  local ptx=$probes/$$.ptx
+  local ptx=$probes/$$.ptx option options=() cap=()
+  for option in "${@:2}"; do
+    if [[ $option == -cl-nv-maxrregcount=* ]]; then
+      cap=("-${option#-cl-nv-}")
+    else
+      options+=("$option")
+    fi
+  done
   "$clang" -cl-std=CL1.2 -O3 -target nvptx64-nvidia-nvcl -march=sm_75 \
     -Dget_global_offset=get_group_id \
-    -Xclang -mlink-builtin-bitcode -Xclang "$libclc" -S -o "$ptx" "${@:2}" &&
-    ptxas -v -arch=sm_75 -o "$ptx.out" "$ptx" 2>&1 |
+    -Xclang -mlink-builtin-bitcode -Xclang "$libclc" -S -o "$ptx" "${options[@]}" &&
+    ptxas -v -arch=sm_75 "${cap[@]}" -o "$ptx.out" "$ptx" 2>&1 |
     awk '/bytes stack frame/ { scratch += $1 } / Used .* registers/ { print $5, scratch }'
 }
 
