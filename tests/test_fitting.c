@@ -97,6 +97,8 @@ static void a_small_gemv_splits_its_long_sums(void **state) {
                                          {"sgemv 301 6901", "fill=8"},
                                          {"sgemv 1024 1024 t", "fill=0"}};
   (void)state;
+  for (int i = 0; i < HN_COUNT(cases); i++)
+    assert_classes(&(const char *const[2]){cases[i][0], "small"}, 1);
   assert_parameters(cases, HN_COUNT(cases));
 }
 
@@ -125,7 +127,7 @@ static void wgmma_takes_the_tile_that_fills_its_last_round(void **state) {
   assert_fitted("wgmma tile_m=256 stages=4", cases, HN_COUNT(cases));
 }
 
-// Likewise. Their columns start at odd multiples of 16 bytes, so they load more slowly.
+// A's columns start at odd multiples of 16 bytes, so it loads more slowly.
 static void wgmma_takes_larger_tiles_for_misaligned_operands(void **state) {
   static const char *const cases[][2] = {{"hgemm 1088 3904 7160 tn", "tile_m=192 tile_n=128"},
                                          {"hgemm 5688 688 2152 nt", "tile_m=192 tile_n=128"}};

@@ -156,9 +156,8 @@ const cli_command cli_bench = {
         "Times Hone beside the other libraries that are installed, on the same data, and checks "
         "the results. Above 1.00x Hone is the faster. With no problem it runs a list that suits "
         "the device or, for plots, each routine over a range of sizes. A ROUTINE (dgemm, trsm) "
-        "keeps that list "
-        "to its family of kernels. An output FILE of - is "
-        "standard output, in place of the table.\n\n" CLI_PROBLEM_HELP "\n\n"
+        "keeps that list to its family of kernels. An output FILE of - is standard output, in "
+        "place of the table.\n\n" CLI_PROBLEM_HELP "\n\n"
         "A size may be a range: 64..4096 doubles, 64..4096x1.5 grows by that factor, and "
         "64..4096+64 by that step. A range by itself stands for all the routine's "
         "sizes.\n\n" CLI_PIN_HELP,
