@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# No layer reaches upwards, and none gets past the fault layer that the tests put beneath them all.
+# Rules that hold for the source: no layer reaches upwards, none gets past the fault layer that the
+# tests put beneath them all, and kernels keep to OpenCL C.
 set -euo pipefail
 # shellcheck source=tests/support/support.sh
 source "$(dirname "$0")/support/support.sh"
@@ -21,6 +22,11 @@ test_the_clients_include_only_the_public_headers_and_the_mutex() {
   expect 0 grep -rnIE "$include(cli|api|plan|tuning|runtime|base)/" "${clients[@]}"
   mv "$work/stdout" "$work/includes"
   expect 1 grep -vF '"base/system/mutex.h"' "$work/includes"
+}
+
+# OpenCL C has none. The compilers that the other tests use take them, and NVIDIA's 550 does not.
+test_no_kernel_has_a_variadic_macro() {
+  expect 1 grep -rnE '# *define +\w+\([^)]*\.\.\.' "$root/kernels"
 }
 
 # Otherwise test_faults would never fail the function.

@@ -6,7 +6,7 @@
 // column.
 #define TILE_K (K_BYTES / INPUT_BYTES)
 
-#include "nvidia/parts/results.cl"
+#include "nvidia/parts/run_results.cl"
 #include "nvidia/parts/tile_copy.cl"
 #include "nvidia/ptx/mma.cl"
 
@@ -71,7 +71,7 @@ INLINE void read_cells(tile_form form, bool left, int lines, const local uchar *
       UNROLL
       for (int deep = 0; deep < DEPTH; deep++) {
         const tile_place place = {i * 8, step * STEP_K + deep * BLOCK_K};
-        cells[i * DEPTH + deep] = *(const local cell *)(pool + offset_further(form, offset, place));
+        cells[i * DEPTH + deep] = *(const local cell *)pointer_further(form, pool, offset, place);
       }
     } else if (i % 2 == 0) {
       const tile_place place = {i * 8, step * STEP_K};
@@ -194,77 +194,6 @@ INLINE number sum_at(plane sums[PARTS], int j, int i) {
   return make_number(sums[0][j][i], sums[PARTS - 1][j][i]);
 }
 
-#if C_RUN == 4
-// Turns the pairs of 16 rows into a run of four for each column, by trading with the next lane.
-INLINE void trade_pairs(number *values) {
-  const bool odd = lane_index() % 2;
-  number runs[8];
-  UNROLL
-  for (int i = 0; i < 4; i++) {
-    const number traded = swap_with_neighbour(odd ? values[i] : values[i + 4]);
-    runs[i / 2 * 4 + i % 2] = odd ? traded : values[i];
-    runs[i / 2 * 4 + i % 2 + 2] = odd ? values[i + 4] : traded;
-  }
-  UNROLL
-  for (int i = 0; i < 8; i++)
-    values[i] = runs[i];
-}
-
-// One instruction converts two values.
-INLINE void load_results(memory from, number *run) {
-  const uint2 pairs = *(global uint2 *)from;
-  unpack_pair(C_TYPE, pairs.x, &run[0]);
-  unpack_pair(C_TYPE, pairs.y, &run[2]);
-}
-
-INLINE void store_results(memory to, const number *run) {
-  *(global uint2 *)to =
-      (uint2)(packed_pair(C_TYPE, run[0], run[1]), packed_pair(C_TYPE, run[2], run[3]));
-}
-
-#define ROW_OF_RUN (lane_index() % 2 * 8 + lane_index() / 2 % 2 * 4)
-#else
-#define trade_pairs(values) (void)0
-#define load_results(from, run) load_run(C_TYPE, C_RUN, from, run)
-#define store_results(to, run) store_run(C_TYPE, C_RUN, to, run)
-#define ROW_OF_RUN row_of_sum(0)
-#endif
-
-// A lane's runs take turns between its two columns.
-INLINE memory start_of_run(memory columns[2], int run) {
-  return columns[run % 2] + run / 2 * 4 * C_RUN * size_of_type(C_TYPE);
-}
-
-// The quick way out, for a plain block of C: each lane moves its own runs of C_RUN rows.
-INLINE void write_runs(const output *o, long row, long col, plane sums[PARTS]) {
-  memory start = dense_address(&o->c, row + ROW_OF_RUN, col + col_of_sum(0));
-  const long stride = o->c.at.col_stride * size_of_type(C_TYPE);
-  UNROLL
-  for (int j = 0; j < WARP_N / 16; j++) {
-    number values[WARP_M / 2];
-    memory columns[] = {start + 16 * j * stride, start + (16 * j + 8) * stride};
-    UNROLL
-    for (int i = 0; i < WARP_M / 2; i++)
-      values[i] = scale(o->alpha, sum_at(sums, j, i));
-    UNROLL
-    for (int i = 0; i < WARP_M / 2; i += 8)
-      trade_pairs(&values[i]);
-    if (!is_zero(o->beta)) {
-      UNROLL
-      for (int run = 0; run < WARP_M / 2 / C_RUN; run++) {
-        number old[C_RUN];
-        load_results(start_of_run(columns, run), old);
-        UNROLL
-        for (int i = 0; i < C_RUN; i++)
-          values[run * C_RUN + i] += scale(o->beta, old[i]);
-      }
-    }
-    UNROLL
-    for (int run = 0; run < WARP_M / 2 / C_RUN; run++)
-      store_results(start_of_run(columns, run), &values[run * C_RUN]);
-  }
-}
-
 // One copy of the code that writes serves every patch, since it is long.
 INLINE void write_patches(const output *o, long row, long col, local number *patch,
                           plane sums[PARTS]) {
@@ -285,12 +214,28 @@ INLINE void write_patches(const output *o, long row, long col, local number *pat
   }
 }
 
+INLINE bool suits_runs(const output *o, long row, long col) {
+  return row + WARP_M <= o->m && (!C_TRIANGLE || is_plain_block(&o->c, row, col, WARP_M, WARP_N));
+}
+
+// With ONLY_RUNS the host has seen that runs suit all of C. Patches take a quarter of the time to
+// compile.
 INLINE void write_results(const output *o, long row, long col, local number *patch,
                           plane sums[PARTS]) {
-  if (C_RUN > 1 && row + WARP_M <= o->m && col + WARP_N <= o->n &&
-      (!C_TRIANGLE || is_plain_block(&o->c, row, col, WARP_M, WARP_N)))
-    write_runs(o, row, col, sums);
-  else
+#if C_RUN > 1
+  if (ONLY_RUNS || suits_runs(o, row, col)) {
+    UNROLL
+    for (int j = 0; j < WARP_N / PATCH_COLS; j++) {
+      number values[WARP_M / 2];
+      UNROLL
+      for (int i = 0; i < WARP_M / 2; i++)
+        values[i] = scale(o->alpha, sum_at(sums, j, i));
+      write_runs(o, row, col + j * PATCH_COLS, values);
+    }
+    return;
+  }
+#endif
+  if (!ONLY_RUNS)
     write_patches(o, row, col, patch, sums);
 }
 

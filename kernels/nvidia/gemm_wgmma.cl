@@ -270,7 +270,7 @@ INLINE void make_mbarriers(ring r) {
 // With SHIFT_REGISTERS the producer has a whole warpgroup, whose registers go to the consumers.
 KERNEL gemm_wgmma(memory scratch, long maps_offset, uint groups, JOB_PARAMETERS) {
   local uchar pool[POOL_BYTES] __attribute__((aligned(1024)));
-  DIRECTIVE(".minnctapersm %0" ::"n"(RESIDENTS));
+  PTX(DIRECTIVE ".minnctapersm %0" ::"n"(RESIDENTS));
 
   const int warp = warp_index();
   const bool is_producer = thread_index() == CONSUMER_WARPS * WARP_SIZE;

@@ -32,12 +32,21 @@ INLINE uint offset_in_tile(tile_form form, tile_place place) {
   return row * row_bytes(form) + (byte ^ shuffle * 16);
 }
 
+#define SHUFFLED_BITS 0x70
+
 // The offset of a place that is `further` on from one at `offset`. Every size is a power of two, so
 // the two have no bit in common, and a constant `further` costs one instruction at most.
 INLINE uint offset_further(tile_form form, uint offset, tile_place further) {
-  const uint shuffled_bits = 0x70;
   const uint added = offset_in_tile(form, further);
-  return (offset ^ (added & shuffled_bits)) + (added & ~shuffled_bits);
+  return (offset ^ (added & SHUFFLED_BITS)) + (added & ~SHUFFLED_BITS);
+}
+
+// The same as a pointer. Added to a 32-bit offset, which might wrap, the constant part would not
+// fold into the instruction that loads.
+INLINE const local uchar *pointer_further(tile_form form, const local uchar *pool, uint offset,
+                                          tile_place further) {
+  const uint added = offset_in_tile(form, further);
+  return pool + (offset ^ (added & SHUFFLED_BITS)) + (added & ~SHUFFLED_BITS);
 }
 
 // Thread t makes the copies t, t + GROUP_SIZE, and so on, counted in the order of memory.

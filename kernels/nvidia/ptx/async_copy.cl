@@ -4,32 +4,32 @@
 #include "nvidia/ptx/warp.cl"
 
 // Guarded by a predicate, since a branch would cut the main loop's schedule in two.
-#define COPY_IF(instruction, ...)                                                                  \
-  PTX("{.reg .pred p; setp.ne.u32 p, %0, 0; @p " instruction ";}" ::"r"((uint)wanted), "r"(to),    \
-      "l"(from), ##__VA_ARGS__                                                                     \
-      : "memory")
+#define COPY_OPERANDS "r"((uint)wanted), "r"(to), "l"(from)
+#define COPY(instruction) PTX(IF_NOT_ZERO("%0", instruction)::COPY_OPERANDS : "memory")
+#define COPY_PRESENT(instruction)                                                                  \
+  PTX(IF_NOT_ZERO("%0", instruction ", %3")::COPY_OPERANDS, "r"(present) : "memory")
 
 // `bytes` is 4, 8 or 16, and both addresses are multiples of it.
 // The cache also fetches the rest of 256 bytes, which the next tile wants, while memory has them at
 // hand.
 INLINE void copy_async(bool wanted, int bytes, local_address to, global uchar *from) {
   if (bytes == 16)
-    COPY_IF("cp.async.cg.shared.global.L2::256B [%1], [%2], 16");
+    COPY("cp.async.cg.shared.global.L2::256B [%1], [%2], 16");
   else if (bytes == 8)
-    COPY_IF("cp.async.ca.shared.global [%1], [%2], 8");
+    COPY("cp.async.ca.shared.global [%1], [%2], 8");
   else
-    COPY_IF("cp.async.ca.shared.global [%1], [%2], 4");
+    COPY("cp.async.ca.shared.global [%1], [%2], 4");
 }
 
 // The same, but only `present` bytes are read, and the rest become zeros.
 INLINE void copy_async_padded(bool wanted, int bytes, local_address to, global uchar *from,
                               int present) {
   if (bytes == 16)
-    COPY_IF("cp.async.cg.shared.global [%1], [%2], 16, %3", "r"(present));
+    COPY_PRESENT("cp.async.cg.shared.global [%1], [%2], 16");
   else if (bytes == 8)
-    COPY_IF("cp.async.ca.shared.global [%1], [%2], 8, %3", "r"(present));
+    COPY_PRESENT("cp.async.ca.shared.global [%1], [%2], 8");
   else
-    COPY_IF("cp.async.ca.shared.global [%1], [%2], 4, %3", "r"(present));
+    COPY_PRESENT("cp.async.ca.shared.global [%1], [%2], 4");
 }
 
 // Makes a group of this thread's copies since the last group.

@@ -6,8 +6,8 @@
 // NVIDIA's OpenCL compiler targets plain sm_90, which lacks some of Hopper's instructions, and has
 // no way to write a kernel's directives. Both go into the PTX as comments of one line, which
 // src/runtime/retarget.c brings to life.
-#define SM_90A(...) PTX("//sm_90a " __VA_ARGS__)
-#define DIRECTIVE(...) PTX("//directive " __VA_ARGS__)
+#define SM_90A "//sm_90a "
+#define DIRECTIVE "//directive "
 
 // An mbarrier takes 8 bytes. Its phase ends once `arrivals` have come, with the bytes they expect.
 INLINE void mbarrier_init(local_address mbarrier, uint arrivals) {
@@ -37,5 +37,5 @@ INLINE void publish_local_writes(void) {
 }
 
 // For a whole warpgroup, which gives registers to the work-group's pool or takes them from it.
-#define LOWER_REGISTERS(count) SM_90A("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(count))
-#define RAISE_REGISTERS(count) SM_90A("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(count))
+#define LOWER_REGISTERS(count) PTX(SM_90A "setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(count))
+#define RAISE_REGISTERS(count) PTX(SM_90A "setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(count))

@@ -18,38 +18,40 @@ typedef struct {
   uint box_rows;
 } tensor;
 
-#define SET_FIELD(name, value, ...)                                                                \
-  SM_90A("tensormap.replace.tile." name " [%0], " value ";"                                        \
-         : /* no outputs */                                                                        \
-         : "r"(draft), ##__VA_ARGS__                                                               \
-         : "memory")
-#define SET_32(field, ...) SET_FIELD(field ".shared::cta.b1024.b32", __VA_ARGS__)
-#define SET_64(field, ...) SET_FIELD(field ".shared::cta.b1024.b64", __VA_ARGS__)
+// `dimension` is empty for a field that the dimensions share.
+#define SET_FIELD(field, bits, dimension, value)                                                   \
+  PTX(SM_90A "tensormap.replace.tile." field ".shared::cta.b1024.b" bits " [%0], " dimension       \
+             "%1;" ::"r"(draft),                                                                   \
+      value                                                                                        \
+      : "memory")
+#define SET_CONSTANT(field, value) SET_FIELD(field, "32", "", "n"(value))
+#define SET_LENGTH(field, dimension, value) SET_FIELD(field, "32", #dimension ", ", "r"(value))
+#define SET_STRIDE(dimension, value) SET_FIELD("global_stride", "64", #dimension ", ", "l"(value))
 
 // Elements move as plain bits, unless the engine is to round them to tf32.
 INLINE void draft_tensor_map(local_address draft, const tensor *t, int element_bytes, bool tf32) {
-  SET_64("global_address", "%1", "l"(t->origin));
-  SET_32("rank", "2"); // less one
-  SET_32("global_dim", "0, %1", "r"(t->row_length));
-  SET_32("global_dim", "1, %1", "r"(t->rows));
-  SET_32("global_dim", "2, %1", "r"(t->matrices));
-  SET_64("global_stride", "0, %1", "l"(t->row_stride));
-  SET_64("global_stride", "1, %1", "l"(t->matrix_stride));
-  SET_32("box_dim", "0, %1", "r"(BOX_ROW_BYTES / element_bytes));
-  SET_32("box_dim", "1, %1", "r"(t->box_rows));
-  SET_32("box_dim", "2, 1");
-  SET_32("element_stride", "0, 1");
-  SET_32("element_stride", "1, 1");
-  SET_32("element_stride", "2, 1");
-  SET_32("swizzle_mode", "3");
+  SET_FIELD("global_address", "64", "", "l"(t->origin));
+  SET_CONSTANT("rank", 2); // less one
+  SET_LENGTH("global_dim", 0, t->row_length);
+  SET_LENGTH("global_dim", 1, t->rows);
+  SET_LENGTH("global_dim", 2, t->matrices);
+  SET_STRIDE(0, t->row_stride);
+  SET_STRIDE(1, t->matrix_stride);
+  SET_LENGTH("box_dim", 0, BOX_ROW_BYTES / element_bytes);
+  SET_LENGTH("box_dim", 1, t->box_rows);
+  SET_LENGTH("box_dim", 2, 1);
+  SET_LENGTH("element_stride", 0, 1);
+  SET_LENGTH("element_stride", 1, 1);
+  SET_LENGTH("element_stride", 2, 1);
+  SET_CONSTANT("swizzle_mode", 3);
   if (tf32)
-    SET_32("elemtype", "11");
+    SET_CONSTANT("elemtype", 11);
   else if (element_bytes == 4)
-    SET_32("elemtype", "2");
+    SET_CONSTANT("elemtype", 2);
   else if (element_bytes == 2)
-    SET_32("elemtype", "1");
+    SET_CONSTANT("elemtype", 1);
   else
-    SET_32("elemtype", "0");
+    SET_CONSTANT("elemtype", 0);
 }
 
 // For a whole warp; after a barrier, the work-group can use the map. `draft` is room for one in

@@ -3,7 +3,11 @@
 
 #include "common/number.cl"
 
-#define PTX(...) __asm__ volatile(__VA_ARGS__)
+#define PTX __asm__ volatile
+
+// The text of an instruction that runs only if a 32-bit operand is not zero.
+#define IF_NOT_ZERO(operand, instruction)                                                          \
+  "{.reg .pred p; setp.ne.u32 p, " operand ", 0; @p " instruction ";}"
 
 #define WARP_SIZE 32
 

@@ -63,28 +63,28 @@ INLINE ulong operand_at(local_address start) {
 
 // Unless `adding`, the sums start from zero. B is the left operand, so the sums are C's transpose.
 INLINE void wgmma(partial sums[THREAD_SUMS], ulong left, ulong right, bool adding) {
-  SM_90A("{.reg .pred p; setp.ne.u32 p, %[adding], 0; "
-         "wgmma.mma_async.sync.aligned.m64n%[width]" DEPTH_AND_TYPES " {" ALL_NAMES
-         "}, %[left], %[right], p" MODIFIERS ";}"
-         : ALL_SUMS
-         : [left] "l"(left), [right] "l"(right), [adding] "r"((uint)adding), [width] "n"(TILE_M),
-           [turn_left] "n"(!B_ALONG_K), [turn_right] "n"(!A_ALONG_K));
+  PTX(SM_90A "{.reg .pred p; setp.ne.u32 p, %[adding], 0; "
+             "wgmma.mma_async.sync.aligned.m64n%[width]" DEPTH_AND_TYPES " {" ALL_NAMES
+             "}, %[left], %[right], p" MODIFIERS ";}"
+      : ALL_SUMS
+      : [left] "l"(left), [right] "l"(right), [adding] "r"((uint)adding), [width] "n"(TILE_M),
+        [turn_left] "n"(!B_ALONG_K), [turn_right] "n"(!A_ALONG_K));
 }
 
 // These two bracket a group of products.
 INLINE void begin_products(void) {
-  SM_90A("wgmma.fence.sync.aligned;" ::: "memory");
+  PTX(SM_90A "wgmma.fence.sync.aligned;" ::: "memory");
 }
 
 INLINE void commit_products(void) {
-  SM_90A("wgmma.commit_group.sync.aligned;" ::: "memory");
+  PTX(SM_90A "wgmma.commit_group.sync.aligned;" ::: "memory");
 }
 
 INLINE void await_all_but_last_products(void) {
-  SM_90A("wgmma.wait_group.sync.aligned 1;" ::: "memory");
+  PTX(SM_90A "wgmma.wait_group.sync.aligned 1;" ::: "memory");
 }
 
 // Only after this may the sums be read.
 INLINE void await_products(partial sums[THREAD_SUMS]) {
-  SM_90A("wgmma.wait_group.sync.aligned 0;" : ALL_SUMS::"memory");
+  PTX(SM_90A "wgmma.wait_group.sync.aligned 0;" : ALL_SUMS::"memory");
 }

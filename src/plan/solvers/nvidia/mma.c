@@ -120,10 +120,11 @@ static int copy_bytes(const hn_problem *problem, const hn_operand *operand) {
 static int result_run(const hn_job_launch *run) {
   const hn_problem *pass = &run->split.pass;
   const int size = hn_size(pass->c.type);
-  const int length = size == 2 && pass->compute == HONE_F32 ? 4 : 2;
+  const bool narrows = size == 2 && pass->compute == HONE_F32;
+  const int length = narrows ? 4 : 2;
   const int bytes = length * size;
-  const bool suits = !run->repairs && !hn_has_epilogue(pass) && bytes >= 8 && bytes <= 16 &&
-                     hn_result_alignment(run) >= bytes;
+  const bool suits = (narrows || pass->c.type == pass->compute) && !run->repairs &&
+                     !hn_has_epilogue(pass) && bytes <= 16 && hn_result_alignment(run) >= bytes;
   return suits ? length : 1;
 }
 
@@ -141,7 +142,10 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) 
   hn_define(&run.variant, "b_copy_bytes", copy_bytes(problem, &inputs->b));
   hn_define(&run.variant, "a_conjugate", inputs->a.at.conjugate);
   hn_define(&run.variant, "b_conjugate", inputs->b.at.conjugate);
-  hn_define(&run.variant, "c_run", result_run(&run));
+  const int c_run = result_run(&run);
+  hn_define(&run.variant, "c_run", c_run);
+  hn_define(&run.variant, "only_runs",
+            c_run > 1 && hn_is_general(&problem->c) && problem->c.rows % c_run == 0);
   hn_define(&run.variant, "tall_fp64", plan->device->compute_capability >= 90);
   const int64_t tiles = hn_product(run.job.tiles_m, run.job.tiles_n);
   return hn_finish_job(plan, &run, hn_product(tiles, run.split.count * problem->batch), NULL, 0);
@@ -158,20 +162,25 @@ static int least_alignment(const int *p, hone_type precision, int64_t uses) {
   return size >= 4 || held <= hn_min(96, spare_registers(p, precision)) ? size : 4;
 }
 
+static hn_intake intake_of(const hn_problem *problem, const int *p) {
+  const hone_type precision = hn_problem_shape(problem).type;
+  return (hn_intake){.type = hn_input_type(precision),
+                     .planes = 1,
+                     .only_along_k = precision == HONE_I8,
+                     .a_alignment = least_alignment(p, precision, problem->c.cols),
+                     .b_alignment = least_alignment(p, precision, problem->c.rows),
+                     .tile_m = p[TILE_M],
+                     .tile_n = p[TILE_N],
+                     .values = p,
+                     .launch = launch};
+}
+
 static hone_status plan_mma(hn_plan *plan, const hn_problem *problem, const int *p) {
   const hone_type precision = hn_problem_shape(problem).type;
   const hn_claim claim = {&hn_gemm_mma_solver.space, p, &hn_gemm_mma_source,
                           local_bytes(p, precision), group_size(p)};
   HN_TRY(hn_require_proof(plan, problem, &claim));
-  const hn_intake intake = {.type = hn_input_type(precision),
-                            .planes = 1,
-                            .only_along_k = precision == HONE_I8,
-                            .a_alignment = least_alignment(p, precision, problem->c.cols),
-                            .b_alignment = least_alignment(p, precision, problem->c.rows),
-                            .tile_m = p[TILE_M],
-                            .tile_n = p[TILE_N],
-                            .values = p,
-                            .launch = launch};
+  const hn_intake intake = intake_of(problem, p);
   return hn_take_in(plan, problem, &intake);
 }
 
