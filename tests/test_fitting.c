@@ -135,6 +135,19 @@ static void wgmma_takes_larger_tiles_for_misaligned_operands(void **state) {
   assert_fitted("wgmma tile_m=64 stages=4 fill=0", cases, HN_COUNT(cases));
 }
 
+// 192 x 64 would occupy more compute units, and ask the cache for half as much again.
+static void wgmma_takes_the_tile_that_spares_the_cache(void **state) {
+  static const char *const cases[][2] = {{"hgemm 496 2184 2336", "tile_m=128 tile_n=128"}};
+  (void)state;
+  assert_fitted("wgmma tile_m=64 stages=4 fill=0", cases, HN_COUNT(cases));
+}
+
+static void mma_splits_sums_whose_copies_wait(void **state) {
+  static const char *const cases[][2] = {{"hgemm 9 1375 1091 tn", "fill=4"}};
+  (void)state;
+  assert_fitted("mma tile_m=32 tile_n=16 warp_n=16 fill=0", cases, HN_COUNT(cases));
+}
+
 static int launches_of(hone_handle handle, const char *text, const char *parameters) {
   const hn_problem problem = problem_of(text);
   hn_config config;
@@ -157,6 +170,20 @@ static void mma_does_not_repack_a_single_column(void **state) {
   hone_destroy(handle);
 }
 
+// A launch is worth fewer of their terms, which are slower.
+static void wide_numbers_split_shorter_sums(void **state) {
+  static const char tiled[] = "tiled tile_m=32 tile_n=32 work_n=2 fill=2";
+  static const char mma[] = "mma tile_m=32 tile_n=16 warp_n=16 k_bytes=256 depth=1 fill=1";
+  (void)state;
+  hone_handle handle = open_mock(mock_h100());
+  assert_int_equal(launches_of(handle, "sgemm 40 40 400", tiled), 1);
+  assert_int_equal(launches_of(handle, "dgemm 40 40 400", tiled), 2);
+  assert_int_equal(launches_of(handle, "zgemm 40 40 200", tiled), 2);
+  assert_int_equal(launches_of(handle, "dgemm 40 40 400", mma), 1);
+  assert_int_equal(launches_of(handle, "cgemm 40 40 400", mma), 2);
+  hone_destroy(handle);
+}
+
 static void wgmma_declines_to_repack_for_a_thin_product(void **state) {
   (void)state;
   hone_handle handle = open_mock(mock_h100());
@@ -176,6 +203,9 @@ int main(void) {
   const struct CMUnitTest tests[] = {mock_test(a_small_trmm_takes_one_launch),
                                      mock_test(a_small_gemv_splits_its_long_sums),
                                      mock_test(a_small_gemm_splits_its_long_sums),
+                                     mock_test(wide_numbers_split_shorter_sums),
+                                     mock_test(mma_splits_sums_whose_copies_wait),
+                                     mock_test(wgmma_takes_the_tile_that_spares_the_cache),
                                      mock_test(short_columns_get_small_teams),
                                      mock_test(mma_does_not_repack_a_single_column),
                                      mock_test(a_problem_too_small_for_the_device_leaves_its_class),

@@ -52,11 +52,12 @@ static const hn_preset presets[] = {
     {HN_ON_GPU, HN_FOR_ALL, "tile_m=2 tile_n=2 tile_k=4 work_m=2 work_n=2 vector=1 lanes_m=1"},
 };
 
-// What a split of K must repay, as measured on an H100. A step is one term of every sum of a tile.
+// What a split of K must repay, as measured on an H100 in single precision. A step is one term of
+// every sum of a tile.
 enum {
   STEPS_OF_A_TILE = 24,           // to start it and to store it
   STEPS_OF_A_PIECE = 64,          // to add it to the others
-  PRODUCTS_OF_A_LAUNCH = 3 << 18, // on one compute unit
+  PRODUCTS_OF_A_LAUNCH = 3 << 17, // on one compute unit
   LANES_OF_A_UNIT = 128,          // fewer threads than these take no less time
   SHORTEST_SPLIT = 512,
   SHORTEST_PIECE = 64,
@@ -133,6 +134,15 @@ static void describe(hn_variant *variant, const hn_problem *pass, const hn_opera
                 needs_wide_offsets(b_lines, p[TILE_N], p[TILE_K]));
 }
 
+// How many floats a number takes. Its product takes about the square of that in time.
+static int width_of(const hn_problem *problem) {
+  return hn_size(problem->compute) / 4;
+}
+
+static bool has_long_sums(const hn_problem *problem) {
+  return problem->a.cols >= SHORTEST_SPLIT / width_of(problem);
+}
+
 // The time that `groups` take over `k` steps each, in steps of a work-group with a compute unit at
 // full speed. The busiest unit decides, and with fewer than `fill` groups at once it waits more.
 static double time_of(const hn_device *device, int64_t groups, const int *p, int64_t k) {
@@ -150,10 +160,11 @@ static void split_k(hn_plan *plan, const hn_problem *problem, const int *p, int6
   const int64_t k = problem->a.cols;
   const int64_t groups = hn_product(tiles, problem->batch);
   int64_t best = 1;
-  if (p[FILL] > 0 && k >= SHORTEST_SPLIT && !problem->items &&
+  if (p[FILL] > 0 && has_long_sums(problem) && !problem->items &&
       hn_form_of_a(problem) != HN_FORM_TRIANGULAR) {
-    const int64_t most = hn_min(k / SHORTEST_PIECE, hn_most_pieces(plan, problem));
-    const double launch = (double)PRODUCTS_OF_A_LAUNCH / (p[TILE_M] * p[TILE_N]);
+    const int width = width_of(problem);
+    const int64_t most = hn_min(k / (SHORTEST_PIECE / width), hn_most_pieces(plan, problem));
+    const double launch = (double)PRODUCTS_OF_A_LAUNCH / (p[TILE_M] * p[TILE_N] * width * width);
     double least = time_of(device, groups, p, k);
     for (int64_t rounds = 1, count = 0; rounds <= MOST_ROUNDS * (int64_t)p[FILL] && count < most;
          rounds++) {
@@ -202,7 +213,7 @@ static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
   const hn_shape shape = hn_problem_shape(problem);
   bool moved = (problem->in_place ? stretch_tile : turn_tile)(&shape, p);
   // What never splits was tuned on short sums.
-  if (p[FILL] == 0 && shape.k >= SHORTEST_SPLIT) {
+  if (p[FILL] == 0 && has_long_sums(problem)) {
     p[FILL] = parameters[FILL].fallback;
     moved = true;
   }

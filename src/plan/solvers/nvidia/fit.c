@@ -9,15 +9,14 @@ static const double memory_byte_time = 0.35; // picoseconds, over the whole devi
 static const double gain_for_tile = 1.05;
 static const double gain_for_split = 1.02;
 
-// With less to do, and shorter sums, a product takes no longer than its launch.
-enum { LEAST_WORK = 1 << 22, LEAST_SUM_BYTES = 2048 };
+// With less to do, and short sums, a product takes no longer than its launch.
+enum { LEAST_WORK = 1 << 22 };
 
 typedef struct estimate {
   const hn_device *device;
   const hn_problem *problem;
   const hn_fitting *fitting;
   hone_type precision;
-  double reading; // the time to bring A and B from memory
 } estimate;
 
 // Of one term of every sum of a tile.
@@ -27,6 +26,19 @@ static double step_time(const hn_costs *costs, hone_type precision, int tile_m, 
       (costs->a_byte_time * tile_m + costs->b_byte_time * tile_n) * hn_size(precision);
   // A little over the longer of the two, if they overlap.
   return costs->overlaps ? sqrt(hypot(products * products, loads * loads)) : products + loads;
+}
+
+// To bring A and B from memory, or to hand them out from the cache if that takes longer.
+static double reading_time(const estimate *e, int tile_m, int tile_n) {
+  const hn_costs *costs = &e->fitting->costs;
+  const hn_problem *problem = e->problem;
+  const double m = (double)problem->c.rows;
+  const double n = (double)problem->c.cols;
+  const double handing_out =
+      costs->a_byte_time * m * ceil(n / tile_n) + costs->b_byte_time * n * ceil(m / tile_m);
+  const double line_bytes =
+      (double)problem->a.cols * (double)problem->batch * hn_size(e->precision);
+  return line_bytes * fmax((m + n) * memory_byte_time, handing_out / costs->fed_units);
 }
 
 // The time of the busiest compute unit, mostly hiding that of memory or hidden by it, and then of
@@ -47,7 +59,8 @@ static double time_of(const estimate *e, int tile_m, int tile_n, hn_sums sums, i
                                (double)(problem->batch * pieces) * hn_size(problem->compute);
   const double computing = sqrt(turns * turns + costs->company / area) *
                            step_time(costs, e->precision, tile_m, tile_n) * steps;
-  return fmax(computing, e->reading) + 0.2 * fmin(computing, e->reading) +
+  const double reading = reading_time(e, tile_m, tile_n);
+  return fmax(computing, reading) + 0.2 * fmin(computing, reading) +
          (pieces > 1 ? costs->combining_time + costs->partial_byte_time * partial_bytes : 0);
 }
 
@@ -78,11 +91,9 @@ static bool may_take_side(const hn_fitting *fitting, int side, int tuned) {
 bool hn_fit_tiles(const hn_device *device, const hn_problem *problem, const hn_fitting *fitting,
                   int *values) {
   const hn_shape shape = hn_problem_shape(problem);
-  if (hn_multiplications(&shape) < LEAST_WORK && shape.k < LEAST_SUM_BYTES / hn_size(shape.type))
+  if (hn_multiplications(&shape) < LEAST_WORK && shape.k < HN_LONG_SUM_BYTES / hn_size(shape.type))
     return false;
-  const double inputs = (double)(shape.m + shape.n) * (double)shape.k * (double)shape.batch;
-  const estimate e = {device, problem, fitting, shape.type,
-                      inputs * hn_size(shape.type) * memory_byte_time};
+  const estimate e = {device, problem, fitting, shape.type};
   const hn_parameter *sides_m = &fitting->space->parameters[fitting->tile_m];
   const hn_parameter *sides_n = &fitting->space->parameters[fitting->tile_n];
   int tuned[HN_MAX_PARAMETERS];

@@ -10,7 +10,8 @@ typedef struct hn_costs {
   double product_time;      // of a multiply-add on one compute unit
   double a_byte_time;       // for a work-group to load one of A
   double b_byte_time;       // likewise
-  bool overlaps;            // those two run side by side
+  double fed_units;         // how many the cache can serve at that pace
+  bool overlaps;            // products and loads run side by side
   double overhead_bytes;    // of K, that starting and ending a tile is worth
   double company;           // elements of C that a compute unit wants in hand, to keep busy
   double lone_area;         // of a tile that leaves no room for another work-group; or 0

@@ -7,18 +7,24 @@ int hn_nvidia_local_bytes(const hn_device *device) {
   return (capability >= 90 && capability < 120 ? 227 : 99) << 10;
 }
 
-// Adding the pieces up takes as long as some 16 tiles of K.
+// Adding the pieces up takes as long as waiting for some 16 tiles of K. Complex terms are slow
+// however few tiles they come in.
+static int64_t shortest_split(hone_type compute, int tile_k) {
+  const int64_t by_tiles = 16LL * tile_k;
+  return hn_is_complex(compute) ? hn_min(by_tiles, HN_LONG_SUM_BYTES / hn_size(compute)) : by_tiles;
+}
+
 hn_sums hn_sums_of(const hn_problem *problem, int tile_m, int tile_n, int tile_k, int fill) {
   const int64_t k = problem->a.cols;
   const int64_t tiles_m = hn_ceil_div(problem->c.rows, tile_m);
   const int64_t tiles = hn_product(tiles_m, hn_ceil_div(problem->c.cols, tile_n));
-  const bool splits =
-      k >= 16LL * tile_k && !problem->items && hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
+  const bool splits = k >= shortest_split(problem->compute, tile_k) && !problem->items &&
+                      hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
   return (hn_sums){.groups = hn_is_general(&problem->c) ? tiles : (tiles + tiles_m) / 2,
                    .fill = splits ? fill : 0,
                    .terms = k,
                    .multiple = tile_k,
-                   .shortest = 4LL * tile_k};
+                   .shortest = 2LL * tile_k};
 }
 
 static cl_uint matrices_of(const hn_problem *problem, const hn_operand *operand, int planes) {

@@ -40,6 +40,9 @@ static inline bool hn_is_on_fp64(hone_type precision) {
   return hn_size(precision) >= 4 && precision != HN_TF32;
 }
 
+// From this much of K on, a sum may be worth splitting however small the product.
+enum { HN_LONG_SUM_BYTES = 2048 };
+
 // The sums of a product with these tiles, as hn_split_sums takes them.
 hn_sums hn_sums_of(const hn_problem *problem, int tile_m, int tile_n, int tile_k, int fill);
 

@@ -205,14 +205,17 @@ static void retile(int *p, hone_type precision) {
 
 // Fitted to an H100's times for 370 random shapes, with every tile and split. On those, the model's
 // choice is within 7% of the best as a geometric mean.
-static hn_costs costs_of(hone_type precision) {
+static hn_costs costs_of(hone_type precision, hn_alignments alignments) {
+  // What moves through registers is awaited within its own tile, and only other work hides that.
+  const bool waits = hn_min(alignments.a, alignments.b) < 4;
   const double halves = hn_is_on_fp64(precision) ? 10 : hn_size(precision) / 2.0;
   const double half_of_registers = hn_is_complex(precision) ? 128 * 64 : 128 * 128; // in fp64 sums
   return (hn_costs){.product_time = 0.33 * halves * (hn_is_complex(precision) ? 4 : 1),
                     .a_byte_time = 13,
                     .b_byte_time = 13,
+                    .fed_units = 65,
                     .overhead_bytes = 300,
-                    .company = 2600,
+                    .company = waits ? 10400 : 2600,
                     .lone_area = hn_is_on_fp64(precision) ? half_of_registers : 0,
                     .combining_time = 3.9e6,
                     .partial_byte_time = 0.3};
@@ -220,13 +223,14 @@ static hn_costs costs_of(hone_type precision) {
 
 static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
   const hone_type precision = hn_problem_shape(problem).type;
+  const hn_intake intake = intake_of(problem, p);
   const hn_fitting fitting = {.space = &hn_gemm_mma_solver.space,
                               .tile_m = TILE_M,
                               .tile_n = TILE_N,
                               .fill = FILL,
                               .free_side = 64,
                               .tile_k = p[K_BYTES] / hn_size(precision),
-                              .costs = costs_of(precision),
+                              .costs = costs_of(precision, hn_taken_alignments(problem, &intake)),
                               .retile = retile};
   return hn_fit_tiles(device, problem, &fitting, p);
 }

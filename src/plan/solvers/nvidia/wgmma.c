@@ -201,6 +201,7 @@ static hn_costs costs_of(hone_type precision, hn_alignments alignments) {
   return (hn_costs){.product_time = 0.26 * halves,
                     .a_byte_time = byte_time * straddling_factor(alignments.a),
                     .b_byte_time = byte_time * straddling_factor(alignments.b),
+                    .fed_units = 180,
                     .overlaps = true,
                     .overhead_bytes = 450,
                     .combining_time = 5.4e6,
