@@ -130,7 +130,7 @@ static void wgmma_takes_the_tile_that_fills_its_last_round(void **state) {
 // A's columns start at odd multiples of 16 bytes, so it loads more slowly.
 static void wgmma_takes_larger_tiles_for_misaligned_operands(void **state) {
   static const char *const cases[][2] = {{"hgemm 1088 3904 7160 tn", "tile_m=192 tile_n=128"},
-                                         {"hgemm 5688 688 2152 nt", "tile_m=192 tile_n=128"}};
+                                         {"hgemm 5688 696 2152 nt", "tile_m=192 tile_n=128"}};
   (void)state;
   assert_fitted("wgmma tile_m=64 stages=4 fill=0", cases, HN_COUNT(cases));
 }
@@ -148,17 +148,49 @@ static void mma_splits_sums_whose_copies_wait(void **state) {
   assert_fitted("mma tile_m=32 tile_n=16 warp_n=16 fill=0", cases, HN_COUNT(cases));
 }
 
-static int launches_of(hone_handle handle, const char *text, const char *parameters) {
+static void plan_with(hone_handle handle, const char *text, const char *parameters, hn_plan *plan) {
   const hn_problem problem = problem_of(text);
   hn_config config;
   assert_success(hn_config_parse(hn_solver_spaces, HN_GEMM, parameters, &config));
+  hn_start_plan(handle, plan);
+  plan->pinned = true;
+  assert_success(hn_solver_of(config.space)->plan(plan, &problem, config.values));
+}
+
+static int launches_of(hone_handle handle, const char *text, const char *parameters) {
   hn_plan plan;
-  hn_start_plan(handle, &plan);
-  plan.pinned = true;
-  assert_success(hn_solver_of(config.space)->plan(&plan, &problem, config.values));
+  plan_with(handle, text, parameters, &plan);
   const int launches = (int)plan.steps.count;
   hn_plan_destroy(&plan);
   return launches;
+}
+
+static int define_of(const hn_variant *variant, const char *name) {
+  for (int i = 0; i < variant->count; i++)
+    if (strcmp(variant->names[i], name) == 0)
+      return variant->values[i];
+  return -1;
+}
+
+static void threads_copy_one_operand_that_straddles_sectors(void **state) {
+  static const struct {
+    const char *problem;
+    int a, b;
+  } cases[] = {{"hgemm 1024 1024 1024", 0, 0},       {"hgemm 1032 1024 1024", 1, 0},
+               {"hgemm 1024 1024 1032", 0, 1},       {"hgemm 1024 4096 2056 tn", 1, 0},
+               {"bf16gemm 4096 1024 2056 tn", 0, 1}, {"i8gemm 1024 1024 1040 tn", 0, 0}};
+  (void)state;
+  hone_handle handle = open_mock(mock_h100());
+  for (int i = 0; i < HN_COUNT(cases); i++) {
+    hn_plan plan;
+    plan_with(handle, cases[i].problem, "wgmma fill=0", &plan);
+    assert_int_equal(plan.steps.count, 1);
+    const hn_variant *variant = &plan.steps.items[0].kernel->variant;
+    assert_int_equal(define_of(variant, "a_by_threads"), cases[i].a);
+    assert_int_equal(define_of(variant, "b_by_threads"), cases[i].b);
+    hn_plan_destroy(&plan);
+  }
+  hone_destroy(handle);
 }
 
 // Its stride is never used, so it cannot be too short.
@@ -212,6 +244,7 @@ int main(void) {
                                      mock_test(the_length_of_the_sums_changes_the_class),
                                      mock_test(wgmma_takes_larger_tiles_for_misaligned_operands),
                                      mock_test(wgmma_takes_the_tile_that_fills_its_last_round),
+                                     mock_test(threads_copy_one_operand_that_straddles_sectors),
                                      mock_test(wgmma_declines_to_repack_for_a_thin_product)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,7 +35,8 @@ test_kernels_assemble() {
   HONE_LOG=info expect 0 "$build/tests/test_nvidia_solvers"
   sed -En 's/.* compiled (gemm_(wg)?mma) in .* ms: [^D]*(-D.*)/\1 \3/p' "$work/stderr" |
     awk -v sample="$sample" '!seen[$0]++ && count++ % sample == 0' >"$work/variants"
-  has variants '^gemm_wgmma '
+  has variants '^gemm_wgmma .*A_BY_THREADS=0 -DB_BY_THREADS=0'
+  has variants '^gemm_wgmma .*_BY_THREADS=1'
   has variants '^gemm_mma .*TALL_FP64=0'
   has variants '^gemm_mma .*TALL_FP64=1'
   local words

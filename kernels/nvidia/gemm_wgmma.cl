@@ -4,15 +4,20 @@
 // producer, has the copy engine fill a ring of STAGES in local memory, and a warpgroup for every 64
 // columns consumes them.
 //
+// With A_BY_THREADS or B_BY_THREADS, the producer's whole warpgroup copies that operand instead.
+//
 // With three PLANES, each operand is three BF16 matrices whose sum is exactly the true one.
 #define TILE_K (128 / INPUT_BYTES)
 
+#include "nvidia/parts/box_copy.cl"
 #include "nvidia/parts/box_results.cl"
 
 #define BOX_LINES 64
 #define BOX_BYTES (BOX_LINES * BOX_ROW_BYTES)
 #define A_BYTES (TILE_M * BOX_ROW_BYTES)
 #define STAGE_BYTES ((TILE_M + TILE_N) * BOX_ROW_BYTES)
+#define BY_THREADS (A_BY_THREADS || B_BY_THREADS)
+#define ENGINE_BYTES ((A_BY_THREADS ? 0 : A_BYTES) + (B_BY_THREADS ? 0 : STAGE_BYTES - A_BYTES))
 #define CONSUMER_WARPS (TILE_N / PATCH_COLS)
 #define WARP_BYTES (C_BOXES * C_BOX_BYTES)
 
@@ -59,6 +64,8 @@ INLINE ring take_free_stage(ring *r) {
 
 INLINE ring take_full_stage(ring *r) {
   await_phase(full_mbarrier(*r), r->lap);
+  if (BY_THREADS)
+    publish_local_writes();
   return take_stage(r);
 }
 
@@ -113,7 +120,12 @@ INLINE void load_tile(ring r, int offset, memory map, bool along_k, int lines, i
   }
 }
 
-INLINE void produce(ring *r, memory maps, const job *work, const task *t, const output *o) {
+INLINE bool is_producer(void) {
+  return thread_index() == CONSUMER_WARPS * WARP_SIZE;
+}
+
+INLINE void produce(ring *r, memory maps, const job *work, const task *t, const output *o,
+                    const matrix *a, const matrix *b) {
   const int first_plane = t->result / work->splits * PLANES;
   const int a_matrix = work->a_matrices > PLANES ? first_plane : 0;
   const int b_matrix = work->b_matrices > PLANES ? first_plane : 0;
@@ -122,10 +134,22 @@ INLINE void produce(ring *r, memory maps, const job *work, const task *t, const 
     NO_UNROLL
     for (int plane = 0; plane < PLANES; plane++) {
       const ring stage = take_free_stage(r);
-      arrive_expecting(full_mbarrier(stage), STAGE_BYTES);
-      load_tile(stage, 0, maps + A_MAP, A_ALONG_K, TILE_M, (int3)(t->row, step, a_matrix + plane));
-      load_tile(stage, A_BYTES, maps + B_MAP, B_ALONG_K, TILE_N,
-                (int3)(t->col, step, b_matrix + plane));
+      const int3 a_corner = (int3)(t->row, step, a_matrix + plane);
+      const int3 b_corner = (int3)(t->col, step, b_matrix + plane);
+      if (is_producer()) {
+        arrive_expecting(full_mbarrier(stage), ENGINE_BYTES);
+        if (!A_BY_THREADS)
+          load_tile(stage, 0, maps + A_MAP, A_ALONG_K, TILE_M, a_corner);
+        if (!B_BY_THREADS)
+          load_tile(stage, A_BYTES, maps + B_MAP, B_ALONG_K, TILE_N, b_corner);
+      }
+      if (A_BY_THREADS)
+        copy_tile(stage_start(stage), a, A_ALONG_K, TILE_M, a_corner.xy, (int2)(work->m, work->k));
+      if (B_BY_THREADS)
+        copy_tile(stage_start(stage) + A_BYTES, b, B_ALONG_K, TILE_N, b_corner.xy,
+                  (int2)(work->n, work->k));
+      if (BY_THREADS)
+        arrive_after_copies(full_mbarrier(stage));
     }
   }
 }
@@ -261,7 +285,7 @@ INLINE void make_maps(const job *work, matrix a, matrix b, matrix c, int warp, m
 
 INLINE void make_mbarriers(ring r) {
   for (r.stage = 0; r.stage < STAGES; r.stage++) {
-    mbarrier_init(full_mbarrier(r), 1);
+    mbarrier_init(full_mbarrier(r), BY_THREADS ? 1 + COPYING_THREADS : 1);
     mbarrier_init(free_mbarrier(r), CONSUMER_WARPS);
   }
   publish_local_writes();
@@ -273,13 +297,12 @@ KERNEL gemm_wgmma(memory scratch, long maps_offset, uint groups, JOB_PARAMETERS)
   PTX(DIRECTIVE ".minnctapersm %0" ::"n"(RESIDENTS));
 
   const int warp = warp_index();
-  const bool is_producer = thread_index() == CONSUMER_WARPS * WARP_SIZE;
   memory maps = scratch + maps_offset + group_index() * 3 * TENSOR_MAP_BYTES;
   local uchar *boxes = pool + BOXES_START + warp * WARP_BYTES;
   ring r = {address_of(pool), 0, 0};
   make_maps(&work, open_matrix(a_data, INPUT, a_layout, 0), open_matrix(b_data, INPUT, b_layout, 0),
             OPEN_C(0), warp, maps, boxes);
-  if (is_producer)
+  if (is_producer())
     make_mbarriers(r);
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -287,11 +310,17 @@ KERNEL gemm_wgmma(memory scratch, long maps_offset, uint groups, JOB_PARAMETERS)
   if (warp >= CONSUMER_WARPS) {
     if (SHIFT_REGISTERS)
       LOWER_REGISTERS(40);
-    if (!is_producer)
+    if (!BY_THREADS && !is_producer())
       return;
     for (uint i = group_index(); find_task(&work, &c_layout, i, &t); i += groups) {
       const output o = OUTPUT_OF(t.result, t.row);
-      produce(&r, maps, &work, &t, &o);
+      const matrix a = open_matrix(a_data, INPUT, a_layout, t.result / work.splits);
+      const matrix b = open_matrix(b_data, INPUT, b_layout, t.result / work.splits);
+      produce(&r, maps, &work, &t, &o, &a, &b);
+    }
+    if (BY_THREADS) {
+      commit_copies();
+      AWAIT_COPIES(0);
     }
   } else {
     if (SHIFT_REGISTERS)

@@ -32,6 +32,16 @@ INLINE void copy_async_padded(bool wanted, int bytes, local_address to, global u
     COPY_PRESENT("cp.async.ca.shared.global [%1], [%2], 4");
 }
 
+// A padded copy of 16 bytes, which can have its sectors kept in L1.
+INLINE void copy_chunk(bool through_l1, local_address to, global uchar *from, int present) {
+  if (through_l1)
+    PTX("cp.async.ca.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(present)
+        : "memory");
+  else
+    PTX("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(present)
+        : "memory");
+}
+
 // Makes a group of this thread's copies since the last group.
 INLINE void commit_copies(void) {
   PTX("cp.async.commit_group;" ::: "memory");

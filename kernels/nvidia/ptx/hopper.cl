@@ -23,6 +23,11 @@ INLINE void arrive_expecting(local_address mbarrier, uint bytes) {
       : "memory");
 }
 
+// Arrives once the asynchronous copies that this thread has started have landed.
+INLINE void arrive_after_copies(local_address mbarrier) {
+  PTX("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(mbarrier) : "memory");
+}
+
 // Waits for the end of a phase of this parity. On a new mbarrier, parity 1 has just ended.
 INLINE void await_phase(local_address mbarrier, uint parity) {
   PTX("{.reg .pred p; again: mbarrier.try_wait.parity.shared::cta.b64 p, [%0], %1;"
@@ -31,7 +36,8 @@ INLINE void await_phase(local_address mbarrier, uint parity) {
       : "memory");
 }
 
-// Shows this thread's writes to local memory to the copy engine and the matrix units.
+// Shows the copy engine and the matrix units the writes to local memory that this thread has made,
+// or has waited for.
 INLINE void publish_local_writes(void) {
   PTX("fence.proxy.async.shared::cta;" ::: "memory");
 }

@@ -63,10 +63,10 @@ hn_alignments hn_taken_alignments(const hn_problem *problem, const hn_intake *in
                          taken_alignment(problem, side_b(problem, intake))};
 }
 
-// Long rows start on lines of the cache.
+// Long rows start on lines of the cache, and short ones on its sectors.
 static int64_t padded(const hn_intake *intake, int64_t length) {
   const int size = hn_size(intake->type);
-  return hn_round_up(length, (length >= 512 / size ? 128 : 16) / size);
+  return hn_round_up(length, (length >= 512 / size ? 128 : 32) / size);
 }
 
 static int64_t line_bytes(const hn_intake *intake, const side *operand) {

@@ -50,8 +50,22 @@ static bool shifts_registers(const int *p, hone_type precision) {
   return p[TILE_N] == 128 && (p[TILE_M] == 256 || planes_of(precision) > 1);
 }
 
-static int group_size(const int *p, hone_type precision) {
-  return consumer_warps(p) * 32 + (shifts_registers(p, precision) ? 128 : 32);
+// The operand that the producer's warpgroup copies, in the place of the copy engine.
+typedef enum by_threads { NEITHER, ONLY_A, ONLY_B } by_threads;
+
+// See kernels/nvidia/parts/box_copy.cl. L1 has time for one operand, and gains more on the one that
+// is read more often.
+static by_threads choose_copier(const hn_problem *problem, hn_alignments alignments) {
+  if (hn_size(hn_problem_shape(problem).type) != 2)
+    return NEITHER;
+  if (alignments.a == 16 && alignments.b == 16)
+    return problem->c.rows <= problem->c.cols ? ONLY_A : ONLY_B;
+  return alignments.a == 16 ? ONLY_A : alignments.b == 16 ? ONLY_B : NEITHER;
+}
+
+static int group_size(const int *p, hone_type precision, by_threads copied) {
+  const bool is_warpgroup = shifts_registers(p, precision) || copied != NEITHER;
+  return consumer_warps(p) * 32 + (is_warpgroup ? 128 : 32);
 }
 
 static int local_bytes(const int *p, int c_boxes) {
@@ -112,9 +126,15 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) 
   const int most_groups = plan->device->compute_units * residents(p, precision);
   const hn_operand maps = hn_scratch(plan, HONE_I8, MAPS_BYTES, most_groups, 1, false);
 
+  const hn_alignments alignments = {hn_alignment(inputs->problem, &inputs->a),
+                                    hn_alignment(inputs->problem, &inputs->b)};
+  const by_threads copied = choose_copier(inputs->problem, alignments);
+
   hn_job_launch run;
   hn_start_job(plan, inputs, &tiling, &hn_gemm_wgmma_source, &hn_gemm_wgmma_solver.space, p,
-               group_size(p, precision), &run);
+               group_size(p, precision, copied), &run);
+  hn_define(&run.variant, "a_by_threads", copied == ONLY_A);
+  hn_define(&run.variant, "b_by_threads", copied == ONLY_B);
   hn_define(&run.variant, "planes", tiling.planes);
   hn_define(&run.variant, "shift_registers", shifts_registers(p, precision));
   hn_define(&run.variant, "residents", residents(p, precision));
@@ -143,20 +163,20 @@ static const char *reason_to_decline(const hn_problem *problem, hone_type precis
 
 // The copy engine can take 16 bytes, but rows that straddle lines of the cache slow a product by a
 // quarter to a half. So they too are repacked, if the other operand has enough lines to use them.
-static int least_alignment(int64_t uses, int64_t work) {
-  if (work < 16LL * LEAST_REPACKED_WORK)
+// 16-bit rows lose less, since threads can copy them.
+static int least_alignment(const hn_shape *shape, int64_t uses) {
+  if (hn_multiplications(shape) < 16LL * LEAST_REPACKED_WORK)
     return 16;
-  return uses >= 8192 ? 64 : uses >= 2048 ? 32 : 16;
+  return uses >= 8192 ? 64 : uses >= 2048 && hn_size(shape->type) != 2 ? 32 : 16;
 }
 
 static hn_intake intake_of(const hn_shape *shape, const int *p) {
-  const int64_t work = hn_multiplications(shape);
   const hone_type type = input_of(shape->type);
   return (hn_intake){.type = type,
                      .planes = planes_of(shape->type),
                      .only_along_k = hn_size(type) != 2,
-                     .a_alignment = least_alignment(shape->n, work),
-                     .b_alignment = least_alignment(shape->m, work),
+                     .a_alignment = least_alignment(shape, shape->n),
+                     .b_alignment = least_alignment(shape, shape->m),
                      .tile_m = p[TILE_M],
                      .tile_n = p[TILE_N],
                      .values = p,
@@ -174,8 +194,9 @@ static hone_status plan_wgmma(hn_plan *plan, const hn_problem *problem, const in
   const int64_t repacked = hn_repacked_elements(problem, &intake);
   if (!plan->pinned && repacked > 0 && (work < LEAST_REPACKED_WORK || work / repacked < LEAST_USES))
     return hn_fail(HONE_UNSUPPORTED, NULL, "so small or thin a product would not repay repacking");
+  const by_threads copied = choose_copier(problem, hn_taken_alignments(problem, &intake));
   const hn_claim claim = {&hn_gemm_wgmma_solver.space, p, &hn_gemm_wgmma_source, local_bytes(p, 1),
-                          group_size(p, precision)};
+                          group_size(p, precision, copied)};
   HN_TRY(hn_require_proof(plan, problem, &claim));
   return hn_take_in(plan, problem, &intake);
 }
@@ -189,18 +210,22 @@ static void retile(int *p, hone_type precision) {
 
 // Of a load whose rows straddle lines of the cache. Fitted to an H100's times for 260 random
 // shapes.
-static double straddling_factor(int alignment) {
+static double straddling_factor(int alignment, bool is_by_threads) {
+  if (is_by_threads)
+    return 1.4;
   return alignment >= 128 ? 1 : alignment == 64 ? 1.25 : alignment == 32 ? 1.33 : 1.8;
 }
 
 // Fitted to an H200's times for 230 aligned shapes, with every tile and split. On those, the
 // model's choice is within 3% of the best as a geometric mean.
-static hn_costs costs_of(hone_type precision, hn_alignments alignments) {
+static hn_costs costs_of(const hn_problem *problem, hn_alignments alignments) {
+  const hone_type precision = hn_problem_shape(problem).type;
+  const by_threads copied = choose_copier(problem, alignments);
   const double byte_time = precision == HN_SPLIT ? 20 : 9.4;
   const double halves = precision == HN_SPLIT ? 6 : hn_size(precision) / 2.0;
   return (hn_costs){.product_time = 0.26 * halves,
-                    .a_byte_time = byte_time * straddling_factor(alignments.a),
-                    .b_byte_time = byte_time * straddling_factor(alignments.b),
+                    .a_byte_time = byte_time * straddling_factor(alignments.a, copied == ONLY_A),
+                    .b_byte_time = byte_time * straddling_factor(alignments.b, copied == ONLY_B),
                     .fed_units = 180,
                     .overlaps = true,
                     .overhead_bytes = 450,
@@ -218,7 +243,7 @@ static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
                               .fill = FILL,
                               .free_side = 256,
                               .tile_k = ROW_BYTES / hn_size(input_of(precision)),
-                              .costs = costs_of(precision, hn_taken_alignments(problem, &intake)),
+                              .costs = costs_of(problem, hn_taken_alignments(problem, &intake)),
                               .retile = retile};
   return hn_fit_tiles(device, problem, &fitting, p);
 }
