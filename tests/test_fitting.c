@@ -142,6 +142,15 @@ static void wgmma_takes_the_tile_that_spares_the_cache(void **state) {
   assert_fitted("wgmma tile_m=64 stages=4 fill=0", cases, HN_COUNT(cases));
 }
 
+// The tuned tile with a split takes 1.7 times as long.
+static void mma_keeps_small_tiles_on_the_fp64_units(void **state) {
+  static const char *const cases[][2] = {{"dgemm 512 512 512", "tile_m=64 tile_n=32"},
+                                         {"dgemm 512 512 512", "fill=0"}};
+  (void)state;
+  assert_fitted("mma tile_m=128 tile_n=64 warp_m=64 warp_n=32 stages=3 fill=0", cases,
+                HN_COUNT(cases));
+}
+
 static void mma_splits_sums_whose_copies_wait(void **state) {
   static const char *const cases[][2] = {{"hgemm 9 1375 1091 tn", "fill=4"}};
   (void)state;
@@ -237,6 +246,7 @@ int main(void) {
                                      mock_test(a_small_gemm_splits_its_long_sums),
                                      mock_test(wide_numbers_split_shorter_sums),
                                      mock_test(mma_splits_sums_whose_copies_wait),
+                                     mock_test(mma_keeps_small_tiles_on_the_fp64_units),
                                      mock_test(wgmma_takes_the_tile_that_spares_the_cache),
                                      mock_test(short_columns_get_small_teams),
                                      mock_test(mma_does_not_repack_a_single_column),

@@ -1,4 +1,5 @@
 // GEMM on the matrix units of NVIDIA's GPUs since Ampere. See kernels/nvidia/gemm_mma.cl.
+#include <math.h>
 #include <string.h>
 
 #include "plan/proof.h"
@@ -210,10 +211,12 @@ static hn_costs costs_of(hone_type precision, hn_alignments alignments) {
   const bool waits = hn_min(alignments.a, alignments.b) < 4;
   const double halves = hn_is_on_fp64(precision) ? 10 : hn_size(precision) / 2.0;
   const double half_of_registers = hn_is_complex(precision) ? 128 * 64 : 128 * 128; // in fp64 sums
+  // On the fp64 units a tile that spares the cache loses more than that gains.
+  const double fed_units = hn_is_on_fp64(precision) ? INFINITY : 65;
   return (hn_costs){.product_time = 0.33 * halves * (hn_is_complex(precision) ? 4 : 1),
                     .a_byte_time = 13,
                     .b_byte_time = 13,
-                    .fed_units = 65,
+                    .fed_units = fed_units,
                     .overhead_bytes = 300,
                     .company = waits ? 10400 : 2600,
                     .lone_area = hn_is_on_fp64(precision) ? half_of_registers : 0,
