@@ -157,18 +157,9 @@ static void mma_splits_sums_whose_copies_wait(void **state) {
   assert_fitted("mma tile_m=32 tile_n=16 warp_n=16 fill=0", cases, HN_COUNT(cases));
 }
 
-static void plan_with(hone_handle handle, const char *text, const char *parameters, hn_plan *plan) {
-  const hn_problem problem = problem_of(text);
-  hn_config config;
-  assert_success(hn_config_parse(hn_solver_spaces, HN_GEMM, parameters, &config));
-  hn_start_plan(handle, plan);
-  plan->pinned = true;
-  assert_success(hn_solver_of(config.space)->plan(plan, &problem, config.values));
-}
-
 static int launches_of(hone_handle handle, const char *text, const char *parameters) {
   hn_plan plan;
-  plan_with(handle, text, parameters, &plan);
+  assert_success(plan_pinned_gemm(handle, text, parameters, &plan));
   const int launches = (int)plan.steps.count;
   hn_plan_destroy(&plan);
   return launches;
@@ -192,7 +183,7 @@ static void threads_copy_one_operand_that_straddles_sectors(void **state) {
   hone_handle handle = open_mock(mock_h100());
   for (int i = 0; i < HN_COUNT(cases); i++) {
     hn_plan plan;
-    plan_with(handle, cases[i].problem, "wgmma fill=0", &plan);
+    assert_success(plan_pinned_gemm(handle, cases[i].problem, "wgmma fill=0", &plan));
     assert_int_equal(plan.steps.count, 1);
     const hn_variant *variant = &plan.steps.items[0].kernel->variant;
     assert_int_equal(define_of(variant, "a_by_threads"), cases[i].a);

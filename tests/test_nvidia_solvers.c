@@ -101,15 +101,9 @@ static void repacking_keeps_to_the_scratch_cap(void **state) {
       {"i8gemm 257 70001 8191 tt", HONE_SUCCESS}, {"hgemm 301 301 3000001", HONE_UNSUPPORTED}};
   (void)state;
   hone_handle handle = open_gpu(90);
-  hn_config config;
-  assert_success(hn_config_parse(hn_solver_spaces, HN_GEMM, "wgmma", &config));
   for (int i = 0; i < HN_COUNT(cases); i++) {
-    const hn_problem problem = problem_of(cases[i].problem);
     hn_plan plan;
-    hn_start_plan(handle, &plan);
-    plan.pinned = true;
-    assert_int_equal(hn_solver_of(config.space)->plan(&plan, &problem, config.values),
-                     cases[i].status);
+    assert_int_equal(plan_pinned_gemm(handle, cases[i].problem, "wgmma", &plan), cases[i].status);
     assert_in_range(plan.steps.scratch_bytes, 0, hn_scratch_cap(plan.device));
     hn_plan_destroy(&plan);
   }

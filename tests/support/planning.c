@@ -1,11 +1,22 @@
 #include "support/planning.h"
 
+#include "api/handle.h"
 #include "tuning/shape_text.h"
 
 hn_problem problem_of(const char *text) {
   hn_shape shape;
   assert_success(hn_shape_parse(text, &shape));
   return hn_problem_from_shape(&shape, (cl_mem[3]){NULL});
+}
+
+hone_status plan_pinned_gemm(hone_handle handle, const char *text, const char *parameters,
+                             hn_plan *plan) {
+  const hn_problem problem = problem_of(text);
+  hn_config config;
+  assert_success(hn_config_parse(hn_solver_spaces, HN_GEMM, parameters, &config));
+  hn_start_plan(handle, plan);
+  plan->pinned = true;
+  return hn_solver_of(config.space)->plan(plan, &problem, config.values);
 }
 
 hn_config random_config(const hn_space *space, cli_random *random) {

@@ -9,6 +9,10 @@
 // A problem such as "sgemm 64 64 64 tn", without buffers.
 hn_problem problem_of(const char *text);
 
+// Plans such a problem with exactly these parameters. The caller destroys the plan, failed or not.
+hone_status plan_pinned_gemm(hone_handle handle, const char *text, const char *parameters,
+                             hn_plan *plan);
+
 // Any point of the space, which a device may object to.
 hn_config random_config(const hn_space *space, cli_random *random);
 
