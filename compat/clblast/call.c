@@ -12,11 +12,14 @@ CLBlastStatusCode call_begin(clblast_call *call, const cl_command_queue *queue, 
     return CLBlastInvalidCommandQueue;
   if (objection != CLBlastSuccess)
     return objection;
-  *call = (clblast_call){.type = type};
   const hone_status status = registry_borrow(*queue, &call->shared);
-  if (status == HONE_SUCCESS)
-    call->handle = call->shared->handle;
-  return status == HONE_OUT_OF_MEMORY ? CLBlastOpenCLOutOfHostMemory : clblast_status(status);
+  if (status != HONE_SUCCESS)
+    return status == HONE_OUT_OF_MEMORY ? CLBlastOpenCLOutOfHostMemory : clblast_status(status);
+  call->handle = call->shared->handle;
+  call->type = type;
+  call->list_count = 0;
+  call->out_of_memory = false;
+  return CLBlastSuccess;
 }
 
 // Only double precision can be missing: half works everywhere.
@@ -28,12 +31,18 @@ static bool lacks_type(cl_device_id device, hone_type type) {
   return doubles == 0;
 }
 
+static CLBlastStatusCode outcome(const clblast_call *call, hone_status status) {
+  if (call->out_of_memory)
+    return CLBlastOpenCLOutOfHostMemory;
+  if (status == HONE_SUCCESS)
+    return CLBlastSuccess;
+  if (status == HONE_UNSUPPORTED && lacks_type(hone_device(call->handle), call->type))
+    return CLBlastNoDoublePrecision;
+  return clblast_status(status);
+}
+
 CLBlastStatusCode call_end(clblast_call *call, hone_status status) {
-  const CLBlastStatusCode code =
-      call->out_of_memory ? CLBlastOpenCLOutOfHostMemory
-      : status == HONE_UNSUPPORTED && lacks_type(hone_device(call->handle), call->type)
-          ? CLBlastNoDoublePrecision
-          : clblast_status(status);
+  const CLBlastStatusCode code = outcome(call, status);
   for (int i = 0; i < call->list_count; i++)
     free(call->lists[i]);
   registry_give_back(call->shared);

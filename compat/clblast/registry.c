@@ -37,7 +37,8 @@ static bool borrow_listed(cl_command_queue queue, shared_handle **shared) {
   for (int i = 0; i < registry.count; i++) {
     if (registry.entries[i].queue != queue)
       continue;
-    put_first(registry.entries[i], i);
+    if (i > 0)
+      put_first(registry.entries[i], i);
     *shared = registry.entries[0].shared;
     atomic_fetch_add(&(*shared)->holders, 1);
     return true;

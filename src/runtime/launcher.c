@@ -46,30 +46,36 @@ static void advance(chain *commands, cl_event event) {
   commands->wait_list = event ? &commands->last : NULL;
 }
 
-// A kernel keeps its arguments, so those that have not changed are passed over. A value of a
-// buffer's size is always set: it may be a new buffer at the address of one since released.
-static cl_int set_arguments(const hn_step *step, cl_mem scratch) {
+// A kernel keeps its arguments, so values that have not changed are passed over.
+static cl_int set_changed_values(const hn_step *step) {
   hn_kernel *kernel = step->kernel;
-  const bool is_repeat = kernel->held_step == step->serial;
   const bool holds_values = kernel->held_step != 0;
   kernel->held_step = 0;
   for (int i = 0; i < step->argument_count; i++) {
-    const size_t size = step->sizes[i] ? step->sizes[i] : sizeof scratch;
-    if (is_repeat && size != sizeof(cl_mem))
+    const size_t size = step->sizes[i];
+    const unsigned char *value = step->values + step->places[i];
+    unsigned char *held = kernel->held_values + step->places[i];
+    if (hn_may_be_buffer(size) || (holds_values && memcmp(held, value, size) == 0))
       continue;
-    const void *value = step->sizes[i] ? (const void *)(step->values + step->places[i]) : &scratch;
-    if (size != sizeof(cl_mem)) {
-      unsigned char *held = kernel->held_values + step->places[i];
-      if (holds_values && memcmp(held, value, size) == 0)
-        continue;
-      memcpy(held, value, size);
-    }
+    memcpy(held, value, size);
     const cl_int error = clSetKernelArg(kernel->object, (cl_uint)i, size, value);
     if (error != CL_SUCCESS)
       return error;
   }
   kernel->held_step = step->serial;
   return CL_SUCCESS;
+}
+
+// What may be a buffer is always set: it may be a new one at the address of one since released.
+static cl_int set_arguments(const hn_step *step, cl_mem scratch) {
+  const hn_kernel *kernel = step->kernel;
+  cl_int error = kernel->held_step == step->serial ? CL_SUCCESS : set_changed_values(step);
+  for (int b = 0; b < step->buffer_count && error == CL_SUCCESS; b++) {
+    const cl_uint i = step->buffers[b];
+    const void *value = step->sizes[i] ? (const void *)(step->values + step->places[i]) : &scratch;
+    error = clSetKernelArg(kernel->object, i, sizeof scratch, value);
+  }
+  return error;
 }
 
 // The caller holds the kernel's lock.

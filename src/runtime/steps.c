@@ -48,6 +48,7 @@ hone_status hn_steps_add(hn_steps *steps, hn_kernel *kernel, int64_t groups,
   step->serial = atomic_fetch_add_explicit(&kernel->step_count, 1, memory_order_relaxed) + 1;
   step->groups = groups;
   step->argument_count = argument_count;
+  step->buffer_count = 0;
   size_t used = 0;
   for (int i = 0; i < argument_count; i++) {
     const size_t size = arguments[i].value ? arguments[i].size : 0;
@@ -61,6 +62,8 @@ hone_status hn_steps_add(hn_steps *steps, hn_kernel *kernel, int64_t groups,
       memcpy(step->values + used, arguments[i].value, sizeof(cl_int));
     else if (size > 0)
       memcpy(step->values + used, arguments[i].value, size);
+    if (hn_may_be_buffer(size))
+      step->buffers[step->buffer_count++] = (uint8_t)i;
     step->sizes[i] = (uint8_t)size;
     step->places[i] = (uint16_t)used;
     used += argument_room(size);

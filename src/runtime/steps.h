@@ -18,7 +18,8 @@ typedef struct hn_step {
   hn_kernel *kernel;
   uint64_t serial; // among the kernel's steps, from 1
   int64_t groups;
-  int argument_count;
+  int argument_count, buffer_count;
+  uint8_t buffers[HN_MAX_ARGUMENTS]; // the indices of the arguments that may be buffers
   uint8_t sizes[HN_MAX_ARGUMENTS];   // 0 for the scratch buffer
   uint16_t places[HN_MAX_ARGUMENTS]; // among the values
   alignas(HN_ARGUMENT_ALIGNMENT) unsigned char values[HN_ARGUMENT_BYTES];
@@ -31,6 +32,11 @@ typedef struct hn_steps {
   int64_t scratch_bytes;
   hn_step first[HN_INLINE_STEPS];
 } hn_steps;
+
+// Takes one of a step's sizes.
+static inline bool hn_may_be_buffer(size_t size) {
+  return size == 0 || size == sizeof(cl_mem);
+}
 
 void hn_steps_init(hn_steps *steps);
 void hn_steps_destroy(hn_steps *steps);
