@@ -46,3 +46,23 @@ function(hone_shorten_calls target)
       ${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${specs};-Wno-unused-command-line-argument>")
   endif()
 endfunction()
+
+# A short call runs through a dozen files' code, which each enqueue pushes out of the CPU's caches.
+# Optimised as a whole, a shared library has less of it to fetch. Only GCC was measured.
+set(can_optimise_as_whole OFF)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_C_COMPILER_ID STREQUAL "GNU"
+   AND CMAKE_BUILD_TYPE MATCHES "^Rel" AND NOT DEFINED CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+  include(CheckCSourceCompiles)
+  set(CMAKE_REQUIRED_FLAGS -flto=auto)
+  check_c_source_compiles("int main(void) { return 0; }" HONE_HAS_lto)
+  unset(CMAKE_REQUIRED_FLAGS)
+  set(can_optimise_as_whole ${HONE_HAS_lto})
+endif()
+
+# CMake's own property would add a flag at which clangd and clang-tidy stop.
+function(hone_optimise_as_whole target)
+  if(can_optimise_as_whole)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-flto>)
+    target_link_options(${target} PRIVATE -flto=auto)
+  endif()
+endfunction()

@@ -22,8 +22,8 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.c")
-add_library(hone_objects OBJECT ${sources} "${generated}/kernel_sources.c"
-                               "${generated}/shipped_files.c")
+list(APPEND sources "${generated}/kernel_sources.c" "${generated}/shipped_files.c")
+add_library(hone_objects OBJECT ${sources})
 target_include_directories(hone_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" . "${generated}")
 target_link_libraries(hone_objects PUBLIC OpenCL::OpenCL ${system_libraries})
 hone_shorten_calls(hone_objects)
@@ -32,7 +32,17 @@ hone_shorten_calls(hone_objects)
 add_library(hone_internal STATIC EXCLUDE_FROM_ALL)
 target_link_libraries(hone_internal PUBLIC hone_objects)
 
-add_library(hone SHARED $<TARGET_OBJECTS:hone_objects>)
+if(can_optimise_as_whole)
+  # From objects of its own, since an archive of such objects would suit this compiler alone.
+  add_library(hone SHARED ${sources})
+  add_dependencies(hone hone_objects) # so that the two do not generate the same files at once
+  target_include_directories(hone PRIVATE . "${generated}")
+  set_target_properties(hone PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  hone_shorten_calls(hone)
+  hone_optimise_as_whole(hone)
+else()
+  add_library(hone SHARED $<TARGET_OBJECTS:hone_objects>)
+endif()
 add_library(hone_static STATIC $<TARGET_OBJECTS:hone_objects>)
 foreach(library hone hone_static)
   add_library(Hone::${library} ALIAS ${library})

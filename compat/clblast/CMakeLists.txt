@@ -8,6 +8,7 @@ target_include_directories(
 target_link_libraries(hone_clblast PUBLIC OpenCL::OpenCL
                                    PRIVATE "$<BUILD_INTERFACE:hone>" ${system_libraries})
 hone_shorten_calls(hone_clblast)
+hone_optimise_as_whole(hone_clblast)
 
 set(headers clblast_c.h clblast_half.h)
 if(CMAKE_CXX_COMPILER_LOADED)
