@@ -95,7 +95,7 @@ static hone_status compare(experiment *e, const char *title) {
     HN_TRY(cli_time(&subjects[i % 2], schedule, &seconds[i % 2][i / 2]));
   const double by_hand = cli_median(seconds[0], ROUNDS);
   const double library = cli_median(seconds[1], ROUNDS);
-  printf("%-22s %11.2f %11.2f %6.2f\n", title, by_hand * 1e6, library * 1e6, library / by_hand);
+  printf("%-22s %11.2f %11.2f %6.3f\n", title, by_hand * 1e6, library * 1e6, library / by_hand);
   return HONE_SUCCESS;
 }
 
