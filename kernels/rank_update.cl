@@ -55,7 +55,9 @@ KERNEL rank_update(long m, long n, uint tiles_m, uint tiles_n, number alpha, OPE
   const matrix y = open_matrix(y_data, B_TYPE, y_layout, first.batch);
   const matrix a = open_matrix(a_data, C_TYPE, a_layout, first.batch);
 
-  if (is_whole_share(&a, first, m, n)) {
+  // Neighbours keep to one path. On two, each would update a part of the same cache lines, which
+  // takes short columns three times as long.
+  if (has_whole_tile(first, m) && is_whole_share(&a, first, m, n)) {
     update_share(&a, &x, &y, first, WHOLE_SHARE, alpha);
     return;
   }

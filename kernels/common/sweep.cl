@@ -40,6 +40,11 @@ INLINE bool is_whole_share(const matrix *a, sweep_place first, long m, long n) {
          is_plain_block(a, first.row, first.col, ROW_SPAN, WORK_N);
 }
 
+// Whether the thread's tile ends within m rows.
+INLINE bool has_whole_tile(sweep_place first, long m) {
+  return (first.row | (TILE_M - 1)) < m;
+}
+
 // How much of an m x n matrix there is from a thread's first element on, as far as it matters.
 INLINE int2 extent_from(sweep_place first, long m, long n) {
   return (int2)((int)clamp(m - first.row, 0L, (long)TILE_M),
