@@ -110,6 +110,8 @@ bool host_covers(const check_trial *trial) {
     return trial->a.ld > 0;
   if (!strcmp(name, "axpy") && trial->type == HONE_C64) // OpenBLAS's SSE2 kernel then errs
     return trial->a.ld != 0;
+  if (!strcmp(name, "asum") && trial->type == HONE_C32) // OpenBLAS's Cooperlake kernel errs
+    return trial->a.ld != 1;                            // at the end of a contiguous vector
   if (!strcmp(name, "rotmg")) // OpenBLAS looks at y1 before the sign of d1
     return check_given(&trial->a, 0, 0, 0).real >= 0 || check_given(&trial->d, 0, 0, 0).real != 0;
   if (!strcmp(name, "rotg")) { // OpenBLAS does not scale
