@@ -5,7 +5,7 @@
 
 INLINE void copy_share(const matrix *a, const matrix *b, sweep_place first, int2 read, int2 written,
                        number alpha) {
-  number values[WORK_N][RUNS * RUN] = {0};
+  number values[WORK_N][RUNS * RUN] = {{0}};
   UNROLL
   for (int j = 0; j < WORK_N; j++) {
     UNROLL

@@ -23,7 +23,7 @@ typedef int tile_offset;
 #endif
 
 typedef struct {
-  int line, step;
+  int line, k_step;
 } tile_place;
 
 // The padding spreads a transposing store over the banks, and keeps runs aligned.
@@ -73,14 +73,14 @@ typedef struct {
   number a[WORK_M], b[WORK_N];
 } fragments;
 
-INLINE void read_fragments(const local number *a_tile, const local number *b_tile, int step,
+INLINE void read_fragments(const local number *a_tile, const local number *b_tile, int k_step,
                            fragments *f) {
   UNROLL
   for (int i = 0; i < WORK_M; i += RUN_M)
-    load_local_run(RUN_M, a_tile + first_row() + step * A_PITCH + ROW_OF(i), &f->a[i]);
+    load_local_run(RUN_M, a_tile + first_row() + k_step * A_PITCH + ROW_OF(i), &f->a[i]);
   UNROLL
   for (int j = 0; j < WORK_N; j += RUN_N)
-    load_local_run(RUN_N, b_tile + first_col() + step * B_PITCH + COL_OF(j), &f->b[j]);
+    load_local_run(RUN_N, b_tile + first_col() + k_step * B_PITCH + COL_OF(j), &f->b[j]);
 }
 
 // Back and forth, so that each product shares an operand with the one before it. Complex numbers
@@ -115,7 +115,7 @@ typedef struct {
 INLINE tile_place a_element(int index) {
   const tile_place run = a_place(index / A_RUN);
   const tile_place at = {run.line + (A_ALONG_K ? 0 : index % A_RUN),
-                         run.step + (A_ALONG_K ? index % A_RUN : 0)};
+                         run.k_step + (A_ALONG_K ? index % A_RUN : 0)};
   return at;
 }
 
@@ -127,13 +127,13 @@ INLINE void a_gather(const task *t, long first_step, int steps, number *held) {
   UNROLL
   for (int index = 0; index < A_HELD; index++) {
     const tile_place at = a_element(index);
-    const bool inside = (at.line < t->rows) & (at.step < steps);
+    const bool inside = (at.line < t->rows) & (at.k_step < steps);
     number value = ZERO;
     if (A_FORM == MIRRORED)
       value = mirrored_element(&t->a, t->row + min(at.line, t->rows - 1),
-                               first_step + min(at.step, steps - 1));
+                               first_step + min(at.k_step, steps - 1));
     else if (inside)
-      value = patch_element(&t->a, &t->patches, t->row + at.line, first_step + at.step);
+      value = patch_element(&t->a, &t->patches, t->row + at.line, first_step + at.k_step);
     held[index] = inside ? value : ZERO;
   }
 }
@@ -178,10 +178,10 @@ INLINE void accumulate(const task *t, long begin, long end, local number *a_tile
     next += TILE_K;
 
     UNROLL
-    for (int step = 1; step < TILE_K; step++) {
-      read_fragments(a_tiles + buffer * TILE_K * A_PITCH, b_tiles + buffer * TILE_K * B_PITCH, step,
-                     &f[step % 2]);
-      multiply_fragments(&f[(step - 1) % 2], sums);
+    for (int k_step = 1; k_step < TILE_K; k_step++) {
+      read_fragments(a_tiles + buffer * TILE_K * A_PITCH, b_tiles + buffer * TILE_K * B_PITCH,
+                     k_step, &f[k_step % 2]);
+      multiply_fragments(&f[(k_step - 1) % 2], sums);
     }
 
     if (BUFFERS == 1)
@@ -208,8 +208,8 @@ INLINE void fetch_diagonal(const task *t, int first, number *a_held, number *b_h
   UNROLL
   for (int index = 0; index < A_HELD; index++) {
     const tile_place at = a_element(index);
-    const int diagonal = first + at.step - at.line;
-    const bool inside = (at.line < t->rows) & (at.step < steps) & is_in_triangle(t, diagonal);
+    const int diagonal = first + at.k_step - at.line;
+    const bool inside = (at.line < t->rows) & (at.k_step < steps) & is_in_triangle(t, diagonal);
     const bool unit = t->a.at.unit_diagonal & (diagonal == 0);
     const long offset = (long)t->a_offsets[index / A_RUN] + index % A_RUN;
     a_held[index] = inside & unit ? ONE : ZERO;
@@ -233,12 +233,12 @@ INLINE void accumulate_diagonal(const task *t, local number *a_tile, local numbe
     if (first + TILE_K < t->rows)
       fetch_diagonal(t, first + TILE_K, a_held, b_held);
     UNROLL_BY_4
-    for (int step = 0; step < TILE_K; step++) {
+    for (int k_step = 0; k_step < TILE_K; k_step++) {
       fragments f;
-      read_fragments(a_tile, b_tile, step, &f);
+      read_fragments(a_tile, b_tile, k_step, &f);
       UNROLL
       for (int i = 0; i < WORK_M; i++) {
-        if (is_in_triangle(t, first + step - (first_row() + ROW_OF(i)))) {
+        if (is_in_triangle(t, first + k_step - (first_row() + ROW_OF(i)))) {
           UNROLL
           for (int j = 0; j < WORK_N; j++)
             sums[j][i] = multiply_add(f.a[i], f.b[j], sums[j][i]);

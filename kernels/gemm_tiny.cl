@@ -17,23 +17,23 @@ typedef struct {
 INLINE void add_steps(thread_work *w, const matrix *a, const matrix *b, int count) {
   number a_values[STEPS][WORK_M], b_values[STEPS][WORK_N];
   UNROLL
-  for (int step = 0; step < count; step++) {
+  for (int k_step = 0; k_step < count; k_step++) {
     UNROLL
     for (int i = 0; i < WORK_M; i++)
-      a_values[step][i] = read_at(a, w->a + (long)w->rows[i] * size_of_type(A_TYPE));
+      a_values[k_step][i] = read_at(a, w->a + (long)w->rows[i] * size_of_type(A_TYPE));
     UNROLL
     for (int j = 0; j < WORK_N; j++)
-      b_values[step][j] = read_at(b, w->b + (long)w->cols[j] * size_of_type(B_TYPE));
+      b_values[k_step][j] = read_at(b, w->b + (long)w->cols[j] * size_of_type(B_TYPE));
     w->a += a->at.col_stride * size_of_type(A_TYPE);
     w->b += b->at.row_stride * size_of_type(B_TYPE);
   }
   UNROLL
-  for (int step = 0; step < count; step++) {
+  for (int k_step = 0; k_step < count; k_step++) {
     UNROLL
     for (int j = 0; j < WORK_N; j++) {
       UNROLL
       for (int i = 0; i < WORK_M; i++)
-        w->sums[j][i] = multiply_add(a_values[step][i], b_values[step][j], w->sums[j][i]);
+        w->sums[j][i] = multiply_add(a_values[k_step][i], b_values[k_step][j], w->sums[j][i]);
     }
   }
 }

@@ -15,30 +15,30 @@ typedef struct {
   int first, last, diagonal;
 } line;
 
-INLINE line line_of(const matrix *a, const matrix *x, long index, long length, bool is_column) {
+INLINE line line_of(const matrix *a, const matrix *x, long index, long extent, bool is_column) {
   const long first = is_column ? -a->at.last_diagonal : a->at.first_diagonal;
   const long last = is_column ? -a->at.first_diagonal : a->at.last_diagonal;
   const line found = {dense_address(a, index, index),
                       dense_address(x, index, 0),
                       (is_column ? a->at.row_stride : a->at.col_stride) * size_of_type(A_TYPE),
                       max(first, -index),
-                      clamp(length - 1 - index, first - 1, last),
+                      clamp(extent - 1 - index, first - 1, last),
                       is_column ? -a->at.main_diagonal : a->at.main_diagonal};
   return found;
 }
 
-// Every `step`th product from `start` on. A reflection leaves out the diagonal.
-INLINE number sum_line(const matrix *a, const matrix *x, line l, int start, int step,
+// Every `spacing`th product from `start` on. A reflection leaves out the diagonal.
+INLINE number sum_line(const matrix *a, const matrix *x, line l, int start, int spacing,
                        bool reflected) {
   const bool skips_diagonal = reflected || a->at.unit_diagonal;
   const long x_stride = x->at.row_stride * size_of_type(B_TYPE);
   number sum = ZERO;
   NO_UNROLL
-  for (; start <= l.last; start += IN_FLIGHT * step) {
+  for (; start <= l.last; start += IN_FLIGHT * spacing) {
     number values[IN_FLIGHT], factors[IN_FLIGHT];
     UNROLL
     for (int turn = 0; turn < IN_FLIGHT; turn++) {
-      const int at = start + turn * step;
+      const int at = start + turn * spacing;
       const bool used = (at >= l.first) & (at <= l.last) & !(reflected & (at == l.diagonal));
       values[turn] =
           used & !(skips_diagonal & (at == l.diagonal)) ? load(A_TYPE, l.a + at * l.stride) : ONE;
@@ -47,7 +47,7 @@ INLINE number sum_line(const matrix *a, const matrix *x, line l, int start, int 
     UNROLL
     for (int turn = 0; turn < IN_FLIGHT; turn++) {
       number value = conjugate_if(a->at.conjugate != (reflected && a->at.hermitian), values[turn]);
-      if (a->at.hermitian && start + turn * step == l.diagonal)
+      if (a->at.hermitian && start + turn * spacing == l.diagonal)
         value = make_number(real_part(value), 0);
       sum = multiply_add(value, conjugate_if(x->at.conjugate, factors[turn]), sum);
     }

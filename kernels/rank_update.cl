@@ -19,7 +19,7 @@ INLINE number second(const matrix *vector, long i) {
 
 INLINE void update_share(const matrix *a, const matrix *x, const matrix *y, sweep_place first,
                          int2 extent, number alpha) {
-  number values[WORK_N][RUNS * RUN] = {0};
+  number values[WORK_N][RUNS * RUN] = {{0}};
   UNROLL
   for (int j = 0; j < WORK_N; j++) {
     UNROLL

@@ -20,7 +20,7 @@ INLINE state reduce_range(const matrix *x, const matrix *y, long i, long end) {
   NO_UNROLL
   for (; i + BLOCK <= end; i += BLOCK) {
     const long first = i + thread_index() * RUN;
-    number xs[RUNS][RUN], ys[RUNS][RUN] = {0};
+    number xs[RUNS][RUN], ys[RUNS][RUN] = {{0}};
     UNROLL
     for (int r = 0; r < RUNS; r++) {
       read_run_at(x, RUN, run_address(x, RUN, first, r * GROUP_SIZE * RUN), xs[r]);

@@ -32,12 +32,12 @@ KERNEL rotg(OPERAND(a), OPERAND(b), OPERAND(c), OPERAND(s)) {
   number r = a;
   if (!is_zero(b)) {
     const real size = fmax(largest_part(a), largest_part(b));
-    const real length = sqrt(squared_length(a / size) + squared_length(b / size));
+    const real norm = sqrt(squared_length(a / size) + squared_length(b / size));
     // r points the way of a; if real, the way of the larger.
     const number way = direction(IS_COMPLEX || a_leads ? a : b);
-    cosine = is_zero(a) ? 0 : real_part(multiply(a / size, conjugate_if(true, way))) / length;
-    sine = multiply(way, conjugate_if(true, b / size)) / length;
-    r = way * length * size;
+    cosine = is_zero(a) ? 0 : real_part(multiply(a / size, conjugate_if(true, way))) / norm;
+    sine = multiply(way, conjugate_if(true, b / size)) / norm;
+    r = way * norm * size;
   }
   store(A_TYPE, a_place, r);
   store(C_TYPE, open_matrix(c_data, C_TYPE, c_layout, 0).origin, make_number(cosine, 0));

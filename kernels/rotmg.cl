@@ -41,9 +41,9 @@ INLINE real rescale(real *weight) {
   real factor = 1;
   while (*weight != 0 && isfinite(*weight) &&
          (fabs(*weight) <= 1 / (GAMMA * GAMMA) || fabs(*weight) >= GAMMA * GAMMA)) {
-    const real step = fabs(*weight) < 1 ? 1 / GAMMA : GAMMA;
-    *weight /= step * step;
-    factor *= step;
+    const real rescale = fabs(*weight) < 1 ? 1 / GAMMA : GAMMA;
+    *weight /= rescale * rescale;
+    factor *= rescale;
   }
   return factor;
 }

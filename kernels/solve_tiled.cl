@@ -56,9 +56,9 @@ INLINE bool moves_x(void) {
 }
 
 // The host sees to it that 32 bits can count the elements between the corners of a tile.
-INLINE memory step_from(memory start, const matrix *a, int2 step) {
-  const int distance = step.x * (uint)a->at.row_stride + step.y * (uint)a->at.col_stride;
-  return start + (long)distance * size_of_type(a->type);
+INLINE memory step_from(memory start, const matrix *a, int2 move) {
+  const int skipped = move.x * (uint)a->at.row_stride + move.y * (uint)a->at.col_stride;
+  return start + (long)skipped * size_of_type(a->type);
 }
 
 INLINE cursor panel_at(const task *t, long first) {
@@ -81,10 +81,10 @@ INLINE void fetch_a(const task *t, cursor c, number *held) {
   const uint diagonals = (int)min(t->top - c.first, (long)PANEL) - lowest;
   UNROLL
   for (int turn = 0; turn < A_LOADS; turn++) {
-    const int2 step = a_place(turn * GROUP_SIZE);
-    const int2 at = own + step;
+    const int2 move = a_place(turn * GROUP_SIZE);
+    const int2 at = own + move;
     memory from =
-        PACKED ? address(&t->a, t->top + at.x, c.first + at.y) : step_from(c.a, &t->a, step);
+        PACKED ? address(&t->a, t->top + at.x, c.first + at.y) : step_from(c.a, &t->a, move);
     const bool read = (at.x < t->rows) & ((uint)(at.y - at.x - lowest) < diagonals);
     held[turn] = read ? load(A_TYPE, from) : ZERO;
   }
@@ -295,14 +295,14 @@ INLINE void subtract_products(const local number *a_tile, const local number *x_
 #else
   UNROLL_BY_4 // with more, AMD's compiler loads a whole panel ahead, and doubles the registers
 #endif
-  for (int step = 0; step < PANEL; step++) {
+  for (int k_step = 0; k_step < PANEL; k_step++) {
     number a[WORK_M], x[WORK_N];
     UNROLL
     for (int i = 0; i < WORK_M; i += RUN_M)
-      load_local_run(RUN_M, a_tile + step * A_PITCH + first_row() + i, &a[i]);
+      load_local_run(RUN_M, a_tile + k_step * A_PITCH + first_row() + i, &a[i]);
     UNROLL
     for (int j = 0; j < WORK_N; j += RUN_N)
-      load_local_run(RUN_N, x_tile + step * X_PITCH + first_col() + j, &x[j]);
+      load_local_run(RUN_N, x_tile + k_step * X_PITCH + first_col() + j, &x[j]);
     UNROLL
     for (int i = 0; i < WORK_M; i++) {
       UNROLL
@@ -314,8 +314,8 @@ INLINE void subtract_products(const local number *a_tile, const local number *x_
 
 // Takes from the tile the products with A's columns up to `end`, and solves the rows that they
 // reach.
-INLINE void cross(const task *t, long end, number share[WORK_M][WORK_N], local number *a_tile,
-                  local number *x_tile, const local diagonal *d) {
+INLINE void cross_panels(const task *t, long end, number share[WORK_M][WORK_N],
+                         local number *a_tile, local number *x_tile, const local diagonal *d) {
   number a_held[A_LOADS], x_held[X_LOADS];
   cursor c = panel_at(t, max(0L, t->top + t->a.at.first_diagonal) / PANEL * PANEL);
   fetch_a(t, c, a_held);
@@ -383,7 +383,7 @@ KERNEL solve_tiled(long m, long n, long given, long wanted, long height, uint st
     move_share(&t, false, share);
     load_diagonal(&t, &d);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    cross(&t, t.top < wanted ? t.top + t.rows : given, share, a_tile, x_tile, &d);
+    cross_panels(&t, t.top < wanted ? t.top + t.rows : given, share, a_tile, x_tile, &d);
     if (!CHAINED && t.top >= wanted)
       move_share(&t, true, share);
   }

@@ -35,7 +35,7 @@ KERNEL split_planes(long rows, long cols, long runs, OPERAND(a), OPERAND(planes)
   for (int plane = 0; plane < 3; plane++) {
     union {
       ushort each[RUN];
-      JOIN(ushort, RUN) all;
+      JOIN(ushort, RUN) whole;
     } bits;
     UNROLL
     for (int i = 0; i < RUN; i++) {
@@ -44,6 +44,6 @@ KERNEL split_planes(long rows, long cols, long runs, OPERAND(a), OPERAND(planes)
       bits.each[i] = plane == 2 && rest[i] != 0 ? 0x7fc0 : high_bits(part);
     }
     const matrix to = open_matrix(planes_data, BF16, planes_layout, 3 * batch + plane);
-    *(global JOIN(ushort, RUN) *)dense_address(&to, row, col) = bits.all;
+    *(global JOIN(ushort, RUN) *)dense_address(&to, row, col) = bits.whole;
   }
 }

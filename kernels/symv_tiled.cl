@@ -16,8 +16,8 @@ typedef struct {
   number x_of_rows[WORK], row_sums[WORK];
 } thread_work;
 
-INLINE int nearby(long distance) {
-  return (int)clamp(distance, -2L * TILE, 2L * TILE);
+INLINE int nearby(long gap) {
+  return (int)clamp(gap, -2L * TILE, 2L * TILE);
 }
 
 INLINE bool is_read(const thread_work *w, int i, int j) {

@@ -12,12 +12,12 @@ INLINE void load_by_rows(const matrix *a, long row, long col, int rows, int cols
   const int lane = thread_index() % TILE;
   const int line = thread_index() / TILE;
   memory from = dense_address(a, row + line, col + lane);
-  const long step = LINES * a->at.row_stride * size_of_type(A_TYPE);
+  const long stride = LINES * a->at.row_stride * size_of_type(A_TYPE);
   const int readable = lane < cols ? rows - line : 0;
   number values[WORK];
   UNROLL
   for (int w = 0; w < WORK; w++)
-    values[w] = w * LINES < readable ? read_at(a, from + w * step) : ZERO;
+    values[w] = w * LINES < readable ? read_at(a, from + w * stride) : ZERO;
   UNROLL
   for (int w = 0; w < WORK; w++)
     tile[line + w * LINES][lane] = w * LINES < readable ? scale(alpha, values[w]) : ZERO;
@@ -46,7 +46,7 @@ INLINE void load_mirrored(const matrix *a, long row, long col, int rows, int col
   }
 }
 
-KERNEL transpose(long m, long n, long a_rows, long a_cols, uint shuffle, number alpha, OPERAND(a),
+KERNEL transpose(long m, long n, long a_rows, long a_cols, uint skewed, number alpha, OPERAND(a),
                  OPERAND(b)) {
   local number tile[TILE][TILE + PAD];
   if (is_spare_group())
@@ -63,7 +63,7 @@ KERNEL transpose(long m, long n, long a_rows, long a_cols, uint shuffle, number 
   const uint tile_row = across ? outer : inner;
   uint tile_col = across ? inner : outer;
   // Going along diagonals spreads the groups that run together over the memory's channels.
-  if (shuffle)
+  if (skewed)
     tile_col = (tile_col + tile_row) % tiles_n;
   const long row = (long)tile_row * TILE;
   const long col = (long)tile_col * TILE;

@@ -5,22 +5,22 @@
 
 #define EDGE_LOADS (ON_CPU ? 1 : 4) // in flight
 
-// Sums the products of every `step`th element of a row or a column, all of them stored.
+// Sums the products of every `spacing`th element of a row or a column, all of them stored.
 INLINE number sum_stored(const matrix *a, const matrix *x, long line, long first, long end,
-                         int step, bool is_column) {
+                         int spacing, bool is_column) {
   number sum = ZERO;
   NO_UNROLL
-  for (; first < end; first += EDGE_LOADS * step) {
+  for (; first < end; first += EDGE_LOADS * spacing) {
     number values[EDGE_LOADS], factors[EDGE_LOADS];
     UNROLL
     for (int turn = 0; turn < EDGE_LOADS; turn++) {
-      const long at = first + turn * step < end ? first + turn * step : first;
+      const long at = first + turn * spacing < end ? first + turn * spacing : first;
       values[turn] = stored_element(a, is_column ? at : line, is_column ? line : at);
       factors[turn] = vector_element(x, at);
     }
     UNROLL
     for (int turn = 0; turn < EDGE_LOADS; turn++)
-      if (first + turn * step < end)
+      if (first + turn * spacing < end)
         sum = multiply_add(values[turn], factors[turn], sum);
   }
   return sum;

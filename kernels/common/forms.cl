@@ -13,10 +13,11 @@ INLINE bool is_lower(const matrix *a) {
   return a->at.last_diagonal == 0;
 }
 
-INLINE number formed_element(const matrix *from, int form, const window *w, long line, long step) {
+INLINE number formed_element(const matrix *from, int form, const window *w, long line,
+                             long k_step) {
   if (form == PATCHES)
-    return patch_element(from, w, line, step);
+    return patch_element(from, w, line, k_step);
   if (form == TRIANGULAR)
-    return is_stored(from, line, step) ? stored_element(from, line, step) : ZERO;
-  return read_at(from, dense_address(from, line, step));
+    return is_stored(from, line, k_step) ? stored_element(from, line, k_step) : ZERO;
+  return read_at(from, dense_address(from, line, k_step));
 }

@@ -78,10 +78,10 @@ INLINE number vector_element(const matrix *x, long i) {
   return read_at(x, dense_address(x, i, 0));
 }
 
-// The address of element first + step of a vector. One that is read in runs has a stride of 1.
-INLINE memory run_address(const matrix *x, int run, long first, int step) {
+// The address of element first + ahead of a vector. One that is read in runs has a stride of 1.
+INLINE memory run_address(const matrix *x, int run, long first, int ahead) {
   const long stride = (run > 1 ? 1 : x->at.row_stride) * size_of_type(x->type);
-  return x->origin + first * stride + step * stride;
+  return x->origin + first * stride + ahead * stride;
 }
 
 INLINE number real_on_hermitian_diagonal(const matrix *a, long i, long j, number value) {

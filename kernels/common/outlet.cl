@@ -10,7 +10,7 @@
 typedef struct {
   matrix y;
   number alpha, beta;
-  long length; // of y
+  long extent; // of y
   uint splits;
   global number *pieces;
   global uint *counters; // one for each tile
@@ -21,15 +21,15 @@ typedef struct {
 #include "common/cooperation.cl"
 
 #define OUTLET_PARAMETERS OPERAND(y), memory scratch, long pieces_offset, global uint *counters
-#define OPEN_OUTLET(batch, length, tiles)                                                          \
+#define OPEN_OUTLET(batch, extent, tiles)                                                          \
   {                                                                                                \
-    open_matrix(y_data, C_TYPE, y_layout, batch), alpha, beta, length, splits,                     \
-        (global number *)scratch + pieces_offset + (batch) * (length)*splits,                      \
+    open_matrix(y_data, C_TYPE, y_layout, batch), alpha, beta, extent, splits,                     \
+        (global number *)scratch + pieces_offset + (batch) * (extent)*splits,                      \
         counters + (batch) * (tiles)                                                               \
   }
 
 INLINE void deliver(const outlet *o, uint split, long i, number sum) {
-  post(o->pieces + split * o->length + i, sum);
+  post(o->pieces + split * o->extent + i, sum);
 }
 
 // Where a tile is shorter than the work-group, several threads share each element.
@@ -41,7 +41,7 @@ INLINE void add_pieces(const outlet *o, bool wanted, long first, int tile_size,
   NO_UNROLL
   for (int start = 0; start < tile_size; start += width) {
     const long i = first + start + thread_index() % width;
-    const uint splits = wanted && i < o->length ? o->splits : 0;
+    const uint splits = wanted && i < o->extent ? o->splits : 0;
     number sum = ZERO;
     NO_UNROLL
     for (uint split = helper; split < splits; split += 8 * helpers) {
@@ -49,7 +49,7 @@ INLINE void add_pieces(const outlet *o, bool wanted, long first, int tile_size,
       UNROLL
       for (int p = 0; p < 8; p++) {
         const uint own = split + p * helpers;
-        pieces[p] = own < splits ? collect(o->pieces + own * o->length + i) : ZERO;
+        pieces[p] = own < splits ? collect(o->pieces + own * o->extent + i) : ZERO;
       }
       UNROLL
       for (int p = 0; p < 8; p++)
@@ -89,7 +89,7 @@ INLINE void close_outlet(const outlet *o, uint tile, uint other_tile, int tile_s
 #else
 
 #define OUTLET_PARAMETERS OPERAND(y)
-#define OPEN_OUTLET(batch, length, tiles)                                                          \
+#define OPEN_OUTLET(batch, extent, tiles)                                                          \
   { open_matrix(y_data, C_TYPE, y_layout, (long)(batch)*splits), alpha, beta }
 
 INLINE void deliver(const outlet *o, uint split, long i, number sum) {

@@ -28,7 +28,7 @@ INLINE void OF(aim)(const matrix *operand, int lines, tile_offset *offsets) {
   UNROLL
   for (int load = 0; load < LOADS(LINES, RUN); load++)
     offsets[load] = min(OF(place)(load).line, last) * (tile_offset)operand->at.row_stride +
-                    OF(place)(load).step * (tile_offset)operand->at.col_stride;
+                    OF(place)(load).k_step * (tile_offset)operand->at.col_stride;
 }
 
 INLINE void OF(fetch)(memory corner, const tile_offset *offsets, number *held) {
@@ -46,7 +46,7 @@ INLINE void OF(fetch_short)(memory corner, const tile_offset *offsets, int steps
     held[i] = ZERO;
   UNROLL
   for (int load = 0; load < LOADS(LINES, RUN); load++)
-    if (OF(takes_part)() & (OF(place)(load).step < steps))
+    if (OF(takes_part)() & (OF(place)(load).k_step < steps))
       load_run(TYPE, RUN, corner + (long)offsets[load] * size_of_type(TYPE), &held[load * RUN]);
 }
 
@@ -55,7 +55,7 @@ INLINE void OF(stash)(bool conjugate, const number *held, local number *tile) {
     return;
   UNROLL
   for (int load = 0; load < LOADS(LINES, RUN); load++) {
-    local number *to = tile + OF(place)(load).step * PITCH(LINES, ALONG_K) + OF(place)(load).line;
+    local number *to = tile + OF(place)(load).k_step * PITCH(LINES, ALONG_K) + OF(place)(load).line;
     number run[RUN];
     UNROLL
     for (int i = 0; i < RUN; i++)

@@ -32,19 +32,19 @@ INLINE void multiply_tile(const task *t, long col, int cols, int vectors) {
   for (int j = 0; j < TILE_N; j++)
     columns[j] = dense_address(&b, 0, col + min(j, cols - 1));
 
-  vector tile[TILE_N][TILE_VECTORS][PARTS] = {0};
+  vector tile[TILE_N][TILE_VECTORS][PARTS] = {{{0}}};
   NO_UNROLL
-  for (long step = 0; step < t->depth; step++) {
+  for (long k_step = 0; k_step < t->depth; k_step++) {
     UNROLL
     for (int j = 0; j < TILE_N * PARTS; j++) {
       // Part by part, since a real is spread over a vector as it is loaded.
-      const long place = step * b.at.row_stride * PARTS + j % PARTS;
+      const long place = k_step * b.at.row_stride * PARTS + j % PARTS;
       const real factor =
           load_1(B_TYPE, columns[j / PARTS] + place * (size_of_type(B_TYPE) / PARTS));
       UNROLL
       for (int v = 0; v < vectors; v++)
         tile[j / PARTS][v][j % PARTS] +=
-            load_vector(COMPUTE, t->strip + step * t->stride + v * sizeof(vector)) * factor;
+            load_vector(COMPUTE, t->strip + k_step * t->stride + v * sizeof(vector)) * factor;
     }
   }
   UNROLL

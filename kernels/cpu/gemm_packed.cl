@@ -39,7 +39,7 @@ INLINE void multiply_step(const global number *a, const global number *b, bool m
 // diagonal at step `diagonal`; its zeros are skipped, so that an infinity in B does not spread.
 APART void multiply_panels(const task *t, const global number *a, const global number *b,
                            long depth, long diagonal, bool first, global vector *sums) {
-  register_tile tile = {0};
+  register_tile tile = {{{0}}};
   long begin = 0;
   long end = depth;
   if (A_FORM == TRIANGULAR) {
@@ -47,15 +47,15 @@ APART void multiply_panels(const task *t, const global number *a, const global n
     const long square_begin = clamp(diagonal, 0L, depth);
     const long square_end = clamp(diagonal + TILE_M, 0L, depth);
     NO_UNROLL
-    for (long step = square_begin; step < square_end; step++)
-      multiply_step(a + step * TILE_M, b + step * TILE_N, true, lower ? step - diagonal : 0,
-                    lower ? TILE_M : step - diagonal, tile);
+    for (long k_step = square_begin; k_step < square_end; k_step++)
+      multiply_step(a + k_step * TILE_M, b + k_step * TILE_N, true, lower ? k_step - diagonal : 0,
+                    lower ? TILE_M : k_step - diagonal, tile);
     begin = lower ? 0 : square_end;
     end = lower ? square_begin : depth;
   }
   UNROLL_BY_4
-  for (long step = begin; step < end; step++)
-    multiply_step(a + step * TILE_M, b + step * TILE_N, false, 0, 0, tile);
+  for (long k_step = begin; k_step < end; k_step++)
+    multiply_step(a + k_step * TILE_M, b + k_step * TILE_N, false, 0, 0, tile);
 
   UNROLL
   for (int i = 0; i < TILE_N * TILE_VECTORS; i++) {
@@ -72,14 +72,14 @@ typedef struct {
   int task_m, task_n, block_m, block_k;
 } grid;
 
-APART void pack_a(const task *t, long row, int rows, long step, int depth) {
+APART void pack_a(const task *t, long row, int rows, long k_step, int depth) {
   const matrix a = dense_as_stored(&t->a, A_TYPE);
-  pack(&a, A_FORM, &t->patches, TILE_M, row, rows, step, depth, t->packed_a);
+  pack(&a, A_FORM, &t->patches, TILE_M, row, rows, k_step, depth, t->packed_a);
 }
 
-APART void pack_b(const task *t, long step, int depth) {
+APART void pack_b(const task *t, long k_step, int depth) {
   const matrix b = dense_as_stored(&t->b, B_TYPE);
-  pack(&b, GENERAL, &t->patches, TILE_N, t->col, t->cols, step, depth, t->packed_b);
+  pack(&b, GENERAL, &t->patches, TILE_N, t->col, t->cols, k_step, depth, t->packed_b);
 }
 
 // The steps of K where some of these rows of A are not zero.
@@ -90,14 +90,14 @@ INLINE long2 steps_of(const matrix *a, long row, int rows, long k) {
 }
 
 // Multiplies the task's rows from `top` on by the packed block of B.
-INLINE void multiply_block(const task *t, const grid *g, int top, long step, int depth) {
+INLINE void multiply_block(const task *t, const grid *g, int top, long k_step, int depth) {
   const long row = t->row + top;
   const int rows = min(g->block_m, t->rows - top);
   const long2 steps = steps_of(&t->a, row, rows, g->k);
-  if (step + depth <= steps.x || step >= steps.y ||
+  if (k_step + depth <= steps.x || k_step >= steps.y ||
       is_empty_block(&t->out.c, row, t->col, rows, t->cols))
     return;
-  pack_a(t, row, rows, step, depth);
+  pack_a(t, row, rows, k_step, depth);
 
   // With one block of K, no sums outlive their tile, and all share one place.
   const bool one_block = g->k <= g->block_k;
@@ -109,9 +109,9 @@ INLINE void multiply_block(const task *t, const grid *g, int top, long step, int
     for (int i = 0; i < rows; i += TILE_M, sums += sums_step) {
       if (is_empty_block(&t->out.c, row + i, t->col + j, TILE_M, TILE_N))
         continue;
-      multiply_panels(t, t->packed_a + i * depth, t->packed_b + j * depth, depth, row + i - step,
-                      step <= steps.x, (global vector *)sums);
-      if (step + depth >= steps.y)
+      multiply_panels(t, t->packed_a + i * depth, t->packed_b + j * depth, depth, row + i - k_step,
+                      k_step <= steps.x, (global vector *)sums);
+      if (k_step + depth >= steps.y)
         write_tile(&t->out, row + i, t->col + j, min(TILE_M, rows - i), min(TILE_N, t->cols - j),
                    sums);
     }
@@ -130,12 +130,12 @@ INLINE void run_task(const task *t, const grid *g) {
   }
   const long2 steps = steps_of(&t->a, t->row, t->rows, g->k);
   NO_UNROLL
-  for (long step = steps.x; step < steps.y; step += g->block_k) {
-    const int depth = min(steps.y - step, (long)g->block_k);
-    pack_b(t, step, depth);
+  for (long k_step = steps.x; k_step < steps.y; k_step += g->block_k) {
+    const int depth = min(steps.y - k_step, (long)g->block_k);
+    pack_b(t, k_step, depth);
     NO_UNROLL
     for (int top = 0; top < t->rows; top += g->block_m)
-      multiply_block(t, g, top, step, depth);
+      multiply_block(t, g, top, k_step, depth);
   }
 }
 

@@ -101,7 +101,7 @@ APART void write_panel(const matrix *operand, int m, int cols, global number *pa
 
 // Solves the rows of the panel from `top` on, given those above.
 APART void solve_tile(const global number *strip, global vector *panel, long top, bool unit) {
-  vector sums[TILE_ROWS][TILE_VECTORS][PARTS] = {0};
+  vector sums[TILE_ROWS][TILE_VECTORS][PARTS] = {{{0}}};
   _Pragma("unroll 2") for (long j = 0; j < top; j++) {
     UNROLL
     for (int i = 0; i < TILE_ROWS * PARTS; i++) {

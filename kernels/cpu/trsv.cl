@@ -2,10 +2,10 @@
 // triangle is its transpose. A work-group is one thread, which solves one column of x.
 #include "cpu/parts/column_walk.cl"
 
-// Of `whole`, the part that a solve meets after `done` others, of at most `length`.
-INLINE range next_part(range whole, bool forward, long done, long length) {
+// Of `whole`, the part that a solve meets after `done` others, of at most `extent`.
+INLINE range next_part(range whole, bool forward, long done, long extent) {
   const long near = forward ? whole.first + done : whole.end - done;
-  return within(whole, forward ? make_range(near, near + length) : make_range(near - length, near));
+  return within(whole, forward ? make_range(near, near + extent) : make_range(near - extent, near));
 }
 
 INLINE range before(range whole, range part, bool forward) {
@@ -52,13 +52,13 @@ APART void solve(const matrix *operand_a, const matrix *operand_x, long n) {
   a.at.row_growth = 0;
   const matrix x = typed(operand_x, C_TYPE);
   const bool forward = ADDS ? a.at.last_diagonal == 0 : a.at.first_diagonal == 0;
-  const range all = {0, n};
+  const range every_row = {0, n};
   number unknowns[STRIP_LENGTH] VECTOR_ALIGNED, sums[STRIP_LENGTH] VECTOR_ALIGNED;
   NO_UNROLL
   for (long done = 0; done < n; done += STRIP_LENGTH) {
-    const side strip = {next_part(all, forward, done, STRIP_LENGTH), unknowns, sums};
+    const side strip = {next_part(every_row, forward, done, STRIP_LENGTH), unknowns, sums};
     clear_strip(strip.part, sums);
-    add_range(&a, &x, strip, before(all, strip.part, forward));
+    add_range(&a, &x, strip, before(every_row, strip.part, forward));
     read_strip(&x, C_TYPE, strip.part, unknowns);
     solve_strip(&a, strip, forward, unknowns);
     write_strip(&x, C_TYPE, strip.part, unknowns, ONE, ZERO);

@@ -58,42 +58,42 @@ INLINE uint reading_offset(tile_form form, bool left, int line) {
   if (is_read_by_blocks(form)) {
     const tile_place block = block_of(left, lane / 8);
     place.line = line + block.line * 8 + (form.along_k ? lane % 8 : 0);
-    place.step = block.step * BLOCK_K + (form.along_k ? 0 : lane % 8);
+    place.k_step = block.k_step * BLOCK_K + (form.along_k ? 0 : lane % 8);
   }
   return offset_in_tile(form, place);
 }
 
 INLINE void read_cells(tile_form form, bool left, int lines, const local uchar *pool, uint offset,
-                       int step, cell *cells) {
+                       int k_step, cell *cells) {
   UNROLL
   for (int i = 0; i < lines / 8; i++) {
     if (!is_read_by_blocks(form)) {
       UNROLL
       for (int deep = 0; deep < DEPTH; deep++) {
-        const tile_place place = {i * 8, step * STEP_K + deep * BLOCK_K};
+        const tile_place place = {i * 8, k_step * STEP_K + deep * BLOCK_K};
         cells[i * DEPTH + deep] = *(const local cell *)pointer_further(form, pool, offset, place);
       }
     } else if (i % 2 == 0) {
-      const tile_place place = {i * 8, step * STEP_K};
+      const tile_place place = {i * 8, k_step * STEP_K};
       const uint4 read =
           load_blocks(!form.along_k, address_of(pool) + offset_further(form, offset, place));
       const uint blocks[] = {read.x, read.y, read.z, read.w};
       UNROLL
       for (int block = 0; block < 4; block++)
-        cells[(i + block_of(left, block).line) * DEPTH + block_of(left, block).step] =
+        cells[(i + block_of(left, block).line) * DEPTH + block_of(left, block).k_step] =
             blocks[block];
     }
   }
 }
 
-INLINE void read_fragments(const local uchar *pool, uint2 offsets, int step, fragments *f) {
-  read_cells(B_TILES, true, WARP_N, pool, offsets.y, step, f->b);
-  read_cells(A_TILES, false, WARP_M, pool, offsets.x, step, f->a);
+INLINE void read_fragments(const local uchar *pool, uint2 offsets, int k_step, fragments *f) {
+  read_cells(B_TILES, true, WARP_N, pool, offsets.y, k_step, f->b);
+  read_cells(A_TILES, false, WARP_M, pool, offsets.x, k_step, f->a);
 }
 
-INLINE term term_of(cell value, bool imaginary) {
+INLINE term term_of(cell value, bool is_imaginary) {
 #if IS_COMPLEX
-  return imaginary ? value.y : value.x;
+  return is_imaginary ? value.y : value.x;
 #elif TF32
   return rounded_to_tf32(value);
 #else
@@ -174,10 +174,10 @@ INLINE void accumulate(supply *s, int whole_tiles, int last_steps, uint2 offsets
   NO_UNROLL
   for (int tiles_left = whole_tiles; tiles_left >= 0; tiles_left--) {
     UNROLL
-    for (int step = 0; step < STEPS - 1; step++) {
-      read_fragments(pool, offsets + reading, step + 1, &f[(step + 1) % 2]);
-      start_tiles(s, step, STEPS - 1, false, TILE_K, pool, writing);
-      multiply_fragments(&f[step % 2], sums);
+    for (int k_step = 0; k_step < STEPS - 1; k_step++) {
+      read_fragments(pool, offsets + reading, k_step + 1, &f[(k_step + 1) % 2]);
+      start_tiles(s, k_step, STEPS - 1, false, TILE_K, pool, writing);
+      multiply_fragments(&f[k_step % 2], sums);
     }
     finish_tiles(s, TILE_K, tiles_left - (STAGES - 1), pool, writing);
     AWAIT_COPIES(STAGES - 2);
@@ -268,7 +268,7 @@ KERNEL gemm_mma(JOB_PARAMETERS ITEMS_PARAMETER) {
   const uint2 offsets = (uint2)(reading_offset(A_TILES, false, warp_row),
                                 A_BYTES + reading_offset(B_TILES, true, warp_col));
   prefetch_block(&o, corner.x, corner.y, TILE_M, TILE_N, thread_index(), GROUP_SIZE);
-  plane sums[PARTS] = {0};
+  plane sums[PARTS] = {{{0}}};
   if (!(LISTED && is_zero(own.alpha)))
     accumulate(&s, whole_tiles, o.end - last, offsets, pool, sums);
   write_results(&o, corner.x + warp_row, corner.y + warp_col,

@@ -130,12 +130,12 @@ INLINE void produce(ring *r, memory maps, const job *work, const task *t, const 
   const int a_matrix = work->a_matrices > PLANES ? first_plane : 0;
   const int b_matrix = work->b_matrices > PLANES ? first_plane : 0;
   NO_UNROLL
-  for (int step = o->begin; step < (int)o->end; step += TILE_K) {
+  for (int k_step = o->begin; k_step < (int)o->end; k_step += TILE_K) {
     NO_UNROLL
     for (int plane = 0; plane < PLANES; plane++) {
       const ring stage = take_free_stage(r);
-      const int3 a_corner = (int3)(t->row, step, a_matrix + plane);
-      const int3 b_corner = (int3)(t->col, step, b_matrix + plane);
+      const int3 a_corner = (int3)(t->row, k_step, a_matrix + plane);
+      const int3 b_corner = (int3)(t->col, k_step, b_matrix + plane);
       if (is_producer()) {
         arrive_expecting(full_mbarrier(stage), ENGINE_BYTES);
         if (!A_BY_THREADS)
@@ -161,10 +161,10 @@ INLINE void multiply_stages(ring a, ring b, int warpgroup, bool adding, partial 
   const ulong left = operand_at(stage_start(b) + A_BYTES + warpgroup * BOX_BYTES);
   const ulong right = operand_at(stage_start(a));
   UNROLL
-  for (int step = 0; step < 4; step++) {
+  for (int k_step = 0; k_step < 4; k_step++) {
     // In units of 16 bytes: a step is 32 bytes of each row, or else 16 rows.
-    wgmma(sums, left + step * (B_ALONG_K ? 2 : 128), right + step * (A_ALONG_K ? 2 : 128),
-          adding || step > 0);
+    wgmma(sums, left + k_step * (B_ALONG_K ? 2 : 128), right + k_step * (A_ALONG_K ? 2 : 128),
+          adding || k_step > 0);
   }
 }
 

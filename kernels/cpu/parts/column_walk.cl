@@ -42,9 +42,11 @@ INLINE void walk_vector(const matrix *a, side rows, team *t, int count, long i, 
     UNROLL
     for (int p = 0; p < PARTS; p++) {
       const vector sum = value * part_of_number(t->factors[c], p) + sums[p];
-      const vector dot = value * part_of_vector(x, p) + t->dots[c][p];
+      const vector dot_sum = value * part_of_vector(x, p) + t->dots[c][p];
       sums[p] = !masked ? sum : (low >= (real)c) & (high <= (real)c) ? sum : sums[p];
-      t->dots[c][p] = !masked ? dot : (low >= (real)c) & (high <= (real)c) ? dot : t->dots[c][p];
+      t->dots[c][p] = !masked                                ? dot_sum
+                      : (low >= (real)c) & (high <= (real)c) ? dot_sum
+                                                             : t->dots[c][p];
     }
   }
   if (ADDS)
@@ -62,7 +64,7 @@ INLINE vector rows_past(long edge, long i) {
 INLINE void walk_vectors(const matrix *a, side rows, side cols, int count, range span) {
   const long j = cols.part.first;
   const range plain = within(span, plain_rows(a, j, count));
-  team t = {0};
+  team t = {{0}};
   UNROLL
   for (int c = 0; c < count; c++) {
     t.starts[c] = address(a, 0, j + c);
@@ -91,7 +93,7 @@ INLINE void walk_elements(const matrix *a, side rows, side cols) {
   for (int c = 0; c < cols.part.end - cols.part.first; c++) {
     const range plain = within(rows.part, plain_rows(a, cols.part.first + c, 1));
     memory start = address(a, 0, cols.part.first + c);
-    number dot = ZERO;
+    number dot_sum = ZERO;
     NO_UNROLL
     for (long i = plain.first; i < plain.end; i++) {
       const number value = read_at(a, start + i * a->at.row_stride * size_of_type(A_TYPE));
@@ -99,10 +101,11 @@ INLINE void walk_elements(const matrix *a, side rows, side cols) {
       if (ADDS)
         rows.sums[place] = multiply_add(value, cols.x[c], rows.sums[place]);
       if (DOTS)
-        dot = multiply_add(conjugate_if(ADDS && a->at.hermitian, value), rows.x[place], dot);
+        dot_sum =
+            multiply_add(conjugate_if(ADDS && a->at.hermitian, value), rows.x[place], dot_sum);
     }
     if (DOTS)
-      cols.sums[c] += dot;
+      cols.sums[c] += dot_sum;
   }
 }
 

@@ -25,14 +25,14 @@ INLINE void pack_across(const matrix *from, memory corner, int width, long panel
   const int size = size_of_type(from->type);
   const int run = MIN(width & -width, PER_VECTOR);
   NO_UNROLL
-  for (long step = 0; step < depth; step++) {
+  for (long k_step = 0; k_step < depth; k_step++) {
     NO_UNROLL
     for (long panel = 0; panel < panels; panel++) {
       UNROLL
       for (int line = 0; line < width; line += run)
         copy_reals(from->type, run * PARTS,
-                   corner + (step * from->at.col_stride + panel * width + line) * size,
-                   packed + (panel * depth + step) * width + line);
+                   corner + (k_step * from->at.col_stride + panel * width + line) * size,
+                   packed + (panel * depth + k_step) * width + line);
     }
   }
 }
@@ -44,21 +44,21 @@ INLINE void pack_along(const matrix *from, memory corner, int width, long depth,
   NO_UNROLL
   for (long line = 0; line < width; line += 4) {
     NO_UNROLL
-    for (long step = 0; step < depth; step += 4)
-      turn_block(from->type, corner + (line * stride + step) * size_of_type(from->type), stride,
-                 COMPUTE, (memory)(panel + step * width + line), width);
+    for (long k_step = 0; k_step < depth; k_step += 4)
+      turn_block(from->type, corner + (line * stride + k_step) * size_of_type(from->type), stride,
+                 COMPUTE, (memory)(panel + k_step * width + line), width);
   }
 }
 
 // `count` lines of a panel, from `first` on, at any strides.
 INLINE void pack_strided(const matrix *from, memory corner, int width, int first, int count,
-                         int last, long step, long depth, global number *panel) {
+                         int last, long k_step, long depth, global number *panel) {
   NO_UNROLL
-  for (; step < depth; step++) {
+  for (; k_step < depth; k_step++) {
     UNROLL
     for (int i = 0; i < count; i++) {
-      const long offset = MIN(first + i, last) * from->at.row_stride + step * from->at.col_stride;
-      panel[step * width + first + i] =
+      const long offset = MIN(first + i, last) * from->at.row_stride + k_step * from->at.col_stride;
+      panel[k_step * width + first + i] =
           load(from->type, corner + offset * size_of_type(from->type));
     }
   }
@@ -80,16 +80,16 @@ INLINE void pack(const matrix *from, int form, const window *w, int width, long 
     global number *panel = packed + line * depth;
     memory corner = dense_address(from, first_line + line, first_step);
     const int last = min(width, lines - line) - 1;
-    long step = 0;
+    long k_step = 0;
     if (!IS_COMPLEX && width % 4 == 0 && plain && from->at.col_stride == 1 && last == width - 1) {
-      step = depth / 4 * 4;
-      pack_along(from, corner, width, step, panel);
+      k_step = depth / 4 * 4;
+      pack_along(from, corner, width, k_step, panel);
     }
     // A few lines at a time: more streams than that would evict each other from the cache.
     const int few = width <= 8 ? width : MIN(width & -width, 4);
     NO_UNROLL
     for (int first = 0; plain && first < width; first += few)
-      pack_strided(from, corner, width, first, few, last, step, depth, panel);
+      pack_strided(from, corner, width, first, few, last, k_step, depth, panel);
     NO_UNROLL
     for (int index = 0; !plain && index < depth * width; index++)
       panel[index] = formed_element(from, form, w, first_line + line + MIN(index % width, last),

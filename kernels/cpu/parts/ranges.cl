@@ -19,20 +19,20 @@ INLINE range within(range outer, range inner) {
   return make_range(first, min(inner.end, outer.end));
 }
 
-// Piece `index` of those that are `length` long, of `total` in all.
-INLINE range piece_of(long total, long length, long index) {
-  return make_range(index * length, min(total, (index + 1) * length));
+// Piece `index` of those that are `extent` long, of `total` in all.
+INLINE range piece_of(long total, long extent, long index) {
+  return make_range(index * extent, min(total, (index + 1) * extent));
 }
 
-// `total` lines, in pieces of `length` for `groups` work-groups. If there are more pieces than
+// `total` lines, in pieces of `extent` for `groups` work-groups. If there are more pieces than
 // groups, each takes a second one, counted from the far end.
 typedef struct {
-  long total, length, groups;
+  long total, extent, groups;
 } sharing;
 
 // A work-group's piece for turn 0 or 1. It may be empty.
 INLINE range piece_for(sharing s, long index, int turn) {
-  return piece_of(s.total, s.length, turn ? 2 * s.groups - 1 - index : index);
+  return piece_of(s.total, s.extent, turn ? 2 * s.groups - 1 - index : index);
 }
 
 // The rows that some of these columns store, and the columns that some of these rows store.
@@ -52,8 +52,8 @@ INLINE range plain_rows(const matrix *a, long j, int count) {
 // Those of `rows` that can be moved as whole vectors, in all of `count` columns from j on.
 INLINE range vector_rows(const matrix *a, range rows, long j, int count) {
   const range plain = within(rows, plain_rows(a, j, count));
-  const ulong length = is_contiguous(a) ? plain.end - plain.first : 0;
-  return make_range(plain.first, plain.first + length / PER_VECTOR * PER_VECTOR);
+  const ulong extent = is_contiguous(a) ? plain.end - plain.first : 0;
+  return make_range(plain.first, plain.first + extent / PER_VECTOR * PER_VECTOR);
 }
 
 // An m x n matrix, cut into a tile for each work-group: hn_tiling, in src/plan/solvers/cpu/share.h.

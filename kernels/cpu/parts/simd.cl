@@ -132,10 +132,10 @@ INLINE vector lane_numbers(void) {
 INLINE number sum_of_vector(vector x) {
   vector_numbers numbers = {x};
   UNROLL
-  for (int step = 1; step < PER_VECTOR; step *= 2) {
+  for (int gap = 1; gap < PER_VECTOR; gap *= 2) {
     UNROLL
-    for (int i = 0; i < PER_VECTOR; i += 2 * step)
-      numbers.each[i] += numbers.each[i + step];
+    for (int i = 0; i < PER_VECTOR; i += 2 * gap)
+      numbers.each[i] += numbers.each[i + gap];
   }
   return numbers.each[0];
 }

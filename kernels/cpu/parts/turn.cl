@@ -11,9 +11,9 @@ INLINE void turn_block(int from_type, memory from, long from_stride, int to_type
   for (int i = 0; i < 4; i++)
     runs[i] = load_4(from_type, from + i * from_stride * size_of_type(from_type));
   const real4 a = runs[0], b = runs[1], c = runs[2], d = runs[3];
-  const long step = to_stride * size_of_type(to_type);
+  const long pitch = to_stride * size_of_type(to_type);
   store_4(to_type, to, (real4)(a.x, b.x, c.x, d.x));
-  store_4(to_type, to + step, (real4)(a.y, b.y, c.y, d.y));
-  store_4(to_type, to + 2 * step, (real4)(a.z, b.z, c.z, d.z));
-  store_4(to_type, to + 3 * step, (real4)(a.w, b.w, c.w, d.w));
+  store_4(to_type, to + pitch, (real4)(a.y, b.y, c.y, d.y));
+  store_4(to_type, to + 2 * pitch, (real4)(a.z, b.z, c.z, d.z));
+  store_4(to_type, to + 3 * pitch, (real4)(a.w, b.w, c.w, d.w));
 }

@@ -68,12 +68,13 @@ INLINE void repair(const output *o, const patch_row *r, int cols) {
       continue;
     const long end = min(o->end, r->row + o->true_a.at.last_diagonal + 1);
     NO_UNROLL
-    for (long step = max(o->begin, r->row + o->true_a.at.first_diagonal); step < end; step++) {
-      const number a = formed_element(&o->true_a, A_FORM, NULL, r->row, step);
+    for (long k_step = max(o->begin, r->row + o->true_a.at.first_diagonal); k_step < end;
+         k_step++) {
+      const number a = formed_element(&o->true_a, A_FORM, NULL, r->row, k_step);
       UNROLL
       for (int j = 0; j < COLS_AT_ONCE; j++) {
         const long col = r->col + min(first + j, cols - 1);
-        sums[j] = multiply_add(a, formed_element(&o->true_b, GENERAL, NULL, col, step), sums[j]);
+        sums[j] = multiply_add(a, formed_element(&o->true_b, GENERAL, NULL, col, k_step), sums[j]);
       }
     }
     UNROLL

@@ -16,7 +16,7 @@ typedef struct {
 } tile_form;
 
 typedef struct {
-  int line, step;
+  int line, k_step;
 } tile_place;
 
 INLINE int row_bytes(tile_form form) {
@@ -25,11 +25,11 @@ INLINE int row_bytes(tile_form form) {
 
 // With its bits reversed, a row's number parts the first 2, 4 or 8 rows as far as they can be.
 INLINE uint offset_in_tile(tile_form form, tile_place place) {
-  const uint row = form.along_k ? place.line : place.step;
-  const uint byte = (form.along_k ? place.step : place.line) * INPUT_BYTES;
-  const uint shuffle = row_bytes(form) < 128 ? row * row_bytes(form) / 128 % (row_bytes(form) / 16)
+  const uint row = form.along_k ? place.line : place.k_step;
+  const uint byte = (form.along_k ? place.k_step : place.line) * INPUT_BYTES;
+  const uint swizzle = row_bytes(form) < 128 ? row * row_bytes(form) / 128 % (row_bytes(form) / 16)
                                              : (row & 1) << 2 | (row & 2) | (row & 4) >> 2;
-  return row * row_bytes(form) + (byte ^ shuffle * 16);
+  return row * row_bytes(form) + (byte ^ swizzle * 16);
 }
 
 #define SHUFFLED_BITS 0x70
@@ -65,19 +65,20 @@ typedef struct {
   memory row;  // the same, in the row of the latest copy
   long row_stride;
   int lines; // that exist; none if the thread has nothing to copy
-  int step;
+  int k_step;
   uint offset;
 } source;
 
-INLINE source open_source(tile_form form, const matrix *operand, long line, long lines, long step) {
+INLINE source open_source(tile_form form, const matrix *operand, long line, long lines,
+                          long k_step) {
   const tile_place own = place_of_copy(form, thread_index());
-  memory from = dense_address(operand, line + own.line, step + own.step);
+  memory from = dense_address(operand, line + own.line, k_step + own.k_step);
   const source opened = {
       from,
       from,
       (form.along_k ? operand->at.row_stride : operand->at.col_stride) * INPUT_BYTES,
-      own.step < TILE_K ? (int)min(lines - line, (long)form.lines) - own.line : 0,
-      own.step,
+      own.k_step < TILE_K ? (int)min(lines - line, (long)form.lines) - own.line : 0,
+      own.k_step,
       offset_in_tile(form, own)};
   return opened;
 }
@@ -107,9 +108,9 @@ INLINE bool is_held(tile_form form) {
 INLINE void start_copy(tile_form form, source *s, int index, bool ragged, int steps,
                        local_address stage, uint tile, uint *held) {
   const tile_place place = place_of_copy(form, index * GROUP_SIZE);
-  memory from = follow(form, s, index) + (form.along_k ? place.step : place.line) * INPUT_BYTES;
+  memory from = follow(form, s, index) + (form.along_k ? place.k_step : place.line) * INPUT_BYTES;
   const bool wanted = place.line < s->lines;
-  const int steps_left = ragged ? steps - s->step - place.step : TILE_K;
+  const int steps_left = ragged ? steps - s->k_step - place.k_step : TILE_K;
   const local_address to = stage + offset_further(form, tile + s->offset, place);
   if (is_held(form)) {
     held[index] = 0;

@@ -83,9 +83,9 @@ INLINE float swap_with_neighbour(float value) {
 }
 
 INLINE bool whole_warp_agrees(bool condition) {
-  uint all;
+  uint agreed;
   PTX("{.reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.all.pred p, p, -1; selp.u32 %0, 1, 0, p;}"
-      : "=r"(all)
+      : "=r"(agreed)
       : "r"((uint)condition));
-  return all;
+  return agreed;
 }
