@@ -13,6 +13,7 @@
 #include "common/epilogue.cl"
 #include "common/forms.cl"
 #include "common/local_runs.cl"
+#include "common/long_sums.cl"
 #include "common/tile_order.cl"
 
 // Offsets within a tile fit 32 bits unless a stride is huge.
@@ -197,6 +198,38 @@ INLINE void accumulate(const task *t, long begin, long end, local number *a_tile
   }
 }
 
+#if LONG_SUMS
+
+#define BLOCK_K 4096
+DEFINE_CARRY(carry, number)
+
+// The totals are volatile to keep them in memory, since the main loop needs the registers.
+INLINE void accumulate_all(const task *t, long begin, long end, local number *a_tiles,
+                           local number *b_tiles, number sums[WORK_N][WORK_M]) {
+  volatile number totals[WORK_N * WORK_M];
+  UNROLL
+  for (int i = 0; i < WORK_N * WORK_M; i++)
+    totals[i] = ZERO;
+  NO_UNROLL
+  for (; begin < end; begin += BLOCK_K) {
+    accumulate(t, begin, min(end, begin + BLOCK_K), a_tiles, b_tiles, sums);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL
+    for (int i = 0; i < WORK_N * WORK_M; i++) {
+      number total = totals[i];
+      carry(&total, &sums[i / WORK_M][i % WORK_M]);
+      totals[i] = total;
+    }
+  }
+  UNROLL
+  for (int i = 0; i < WORK_N * WORK_M; i++)
+    sums[i / WORK_M][i % WORK_M] += totals[i];
+}
+
+#else
+#define accumulate_all accumulate
+#endif
+
 INLINE bool is_in_triangle(const task *t, int diagonal) {
   return (uint)(diagonal + (is_lower(&t->a) ? TILE_M : 0)) <= TILE_M;
 }
@@ -300,7 +333,7 @@ KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, 
     end = is_lower(&t.a) ? t.row : k;
   }
   if ((A_FORM != TRIANGULAR || begin < end) && !(LISTED && is_zero(own.alpha)))
-    accumulate(&t, begin, end, a_tiles, b_tiles, sums);
+    accumulate_all(&t, begin, end, a_tiles, b_tiles, sums);
 
   if (REGROUP)
     regroup(a_tiles, sums);

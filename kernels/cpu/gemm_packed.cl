@@ -6,7 +6,11 @@
 // parts of B apart, as in a real product, and the two sums are joined, and conjugated, at the end.
 #include "cpu/parts/tile_writer.cl"
 
+#include "common/long_sums.cl"
 #include "cpu/parts/panels.cl"
+
+// With LONG_SUMS, a tile's partial sums are followed by what they could not take.
+#define SUMS_EACH (LONG_SUMS ? 2 : 1)
 
 // A block of C, and where its thread keeps panels and, while K has further blocks, partial sums.
 typedef struct {
@@ -35,6 +39,27 @@ INLINE void multiply_step(const global number *a, const global number *b, bool m
   }
 }
 
+#if LONG_SUMS
+
+DEFINE_CARRY(carry, vector)
+
+INLINE void add_block(global vector *place, bool first, vector sum) {
+  global vector *rest = place + TILE_N * TILE_VECTORS;
+  vector total = first ? (vector)0 : *place;
+  sum += first ? (vector)0 : *rest;
+  carry(&total, &sum);
+  *place = total;
+  *rest = sum;
+}
+
+#else
+
+INLINE void add_block(global vector *place, bool first, vector sum) {
+  *place = first ? sum : sum + *place;
+}
+
+#endif
+
 // Adds the product of two panels to `sums`, or sets them if `first`. A triangular A meets its
 // diagonal at step `diagonal`; its zeros are skipped, so that an infinity in B does not spread.
 APART void multiply_panels(const task *t, const global number *a, const global number *b,
@@ -61,7 +86,7 @@ APART void multiply_panels(const task *t, const global number *a, const global n
   for (int i = 0; i < TILE_N * TILE_VECTORS; i++) {
     const vector sum =
         join_parts(tile[i / TILE_VECTORS][i % TILE_VECTORS], t->a.at.conjugate, t->b.at.conjugate);
-    sums[i] = first ? sum : sum + sums[i];
+    add_block(sums + i, first, sum);
   }
 }
 
@@ -101,8 +126,8 @@ INLINE void multiply_block(const task *t, const grid *g, int top, long k_step, i
 
   // With one block of K, no sums outlive their tile, and all share one place.
   const bool one_block = g->k <= g->block_k;
-  const int sums_step = one_block ? 0 : TILE_M * TILE_N;
-  global number *sums = t->sums + (one_block ? 0 : top * g->task_n);
+  const int sums_step = one_block ? 0 : SUMS_EACH * TILE_M * TILE_N;
+  global number *sums = t->sums + (one_block ? 0 : SUMS_EACH * top * g->task_n);
   NO_UNROLL
   for (int j = 0; j < t->cols; j += TILE_N) {
     NO_UNROLL
@@ -146,7 +171,7 @@ APART void run_tasks(uint group, const grid g, global number *scratch, number al
   t.patches = patches;
   t.packed_a = scratch + g.scratch_offset + group * g.scratch_stride;
   t.sums = t.packed_a + g.block_m * g.block_k;
-  t.packed_b = t.sums + (g.k > g.block_k ? g.task_m * g.task_n : TILE_M * TILE_N);
+  t.packed_b = t.sums + (g.k > g.block_k ? SUMS_EACH * g.task_m * g.task_n : TILE_M * TILE_N);
 
   const long tasks_m = CEIL_DIV(g.m, g.task_m);
   const long tasks_n = CEIL_DIV(g.n, g.task_n);

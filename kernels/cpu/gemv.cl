@@ -2,6 +2,34 @@
 // A work-group is one thread. It owns some of the results, and some of their terms.
 #include "cpu/parts/column_walk.cl"
 
+#if LONG_SUMS
+
+#include "common/long_sums.cl"
+
+DEFINE_CARRY(carry, number)
+
+// Each strip of terms is a block.
+INLINE void add_all(const matrix *a, const matrix *x, side results, range terms) {
+  const int count = results.part.end - results.part.first;
+  number totals[STRIP_LENGTH] VECTOR_ALIGNED;
+  clear_strip(results.part, totals);
+  const range reached = terms_reached(a, results, terms);
+  NO_UNROLL
+  for (long first = reached.first; first < reached.end; first += STRIP_LENGTH) {
+    add_range(a, x, results, strip_at(first, reached.end));
+    NO_UNROLL
+    for (int i = 0; i < count; i++)
+      carry(&totals[i], &results.sums[i]);
+  }
+  NO_UNROLL
+  for (int i = 0; i < count; i++)
+    results.sums[i] += totals[i];
+}
+
+#else
+#define add_all add_range
+#endif
+
 APART void multiply_share(const matrix *a, const matrix *operand_x, const matrix *y, range owned,
                           const range terms[2], number alpha, number beta) {
   const matrix x = typed(operand_x, B_TYPE);
@@ -12,7 +40,7 @@ APART void multiply_share(const matrix *a, const matrix *operand_x, const matrix
     clear_strip(results.part, sums);
     NO_UNROLL
     for (int turn = 0; turn < 2; turn++)
-      add_range(a, &x, results, terms[turn]);
+      add_all(a, &x, results, terms[turn]);
     write_strip(y, C_TYPE, results.part, sums, alpha, beta);
   }
 }

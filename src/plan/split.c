@@ -14,7 +14,9 @@ int64_t hn_most_pieces(const hn_plan *plan, const hn_problem *problem) {
 int64_t hn_wanted_pieces(const hn_device *device, const hn_problem *problem, hn_sums sums) {
   const int64_t wanted = (int64_t)device->compute_units * sums.fill;
   const int64_t groups = hn_product(sums.groups, problem->batch);
-  return wanted < 2 * groups ? 1 : hn_max(1, hn_min(wanted / groups, sums.terms / sums.shortest));
+  const int64_t least = sums.longest ? hn_ceil_div(sums.terms, sums.longest) : 1;
+  return wanted < 2 * groups ? least
+                             : hn_max(least, hn_min(wanted / groups, sums.terms / sums.shortest));
 }
 
 void hn_split_sums(hn_plan *plan, const hn_problem *problem, hn_sums sums, hn_split *split) {

@@ -5,6 +5,11 @@
 
 #include "plan/plan.h"
 
+// The most terms that one running sum takes. Equal terms, which are the worst, then lose under
+// 0.04% in fp32. A solver splits a longer sum, or has its kernel go in blocks
+// (common/long_sums.cl).
+enum { HN_LONGEST_CHAIN = 1 << 14 };
+
 typedef struct hn_split {
   int64_t count;   // of pieces
   int64_t length;  // terms in each
@@ -17,7 +22,13 @@ typedef struct hn_sums {
   int64_t terms;    // in each sum
   int64_t multiple; // of a piece's length
   int64_t shortest; // piece that is worth its overhead
+  int64_t longest;  // piece that is summed accurately, or 0 for any
 } hn_sums;
+
+// Whether a kernel whose running sums take `chain` terms must go in blocks.
+static inline bool hn_needs_blocks(const hn_problem *problem, int64_t chain) {
+  return chain > HN_LONGEST_CHAIN && hn_is_floating(problem->compute);
+}
 
 // How many pieces hn_split_sums makes, if scratch memory holds them.
 int64_t hn_wanted_pieces(const hn_device *device, const hn_problem *problem, hn_sums sums);

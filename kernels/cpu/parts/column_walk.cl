@@ -153,11 +153,15 @@ INLINE void add_terms(const matrix *a, side results, side terms) {
   walk(a, ADDS ? results : terms, ADDS ? terms : results);
 }
 
+// Those of the terms that some of the results have.
+INLINE range terms_reached(const matrix *a, side results, range terms) {
+  return within(terms, ADDS ? columns_reached(a, results.part) : rows_reached(a, results.part));
+}
+
 // Adds to the results the terms in a range of any length.
 INLINE void add_range(const matrix *a, const matrix *x, side results, range wanted) {
   number strip[STRIP_LENGTH] VECTOR_ALIGNED;
-  const range reached =
-      within(wanted, ADDS ? columns_reached(a, results.part) : rows_reached(a, results.part));
+  const range reached = terms_reached(a, results, wanted);
   NO_UNROLL
   for (long first = reached.first; first < reached.end; first += STRIP_LENGTH) {
     const side terms = {strip_at(first, reached.end), strip, strip};

@@ -238,6 +238,7 @@ static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const in
                    group_size(p));
   variant.register_cap = p[REGISTERS];
   describe(&variant, pass, &b_lines, p);
+  hn_define(&variant, "long_sums", hn_needs_blocks(pass, split.length));
   const hn_argument arguments[] = {HN_LONG(m),
                                    HN_LONG(n),
                                    HN_LONG(k),

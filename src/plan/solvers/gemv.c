@@ -107,6 +107,7 @@ static hone_status plan_n(hn_plan *plan, const hn_problem *problem, const int *p
   hn_sums sums = sums_of(a, p, tiles, tile, a->cols);
   sums.multiple = (int64_t)p[THREADS_N] * p[COLUMNS];
   sums.shortest = hn_max(64, 2 * sums.multiple);
+  sums.longest = (int64_t)p[THREADS_N] * HN_LONGEST_CHAIN;
   hn_outlet outlet = {.problem = problem};
   hn_split_sums(plan, problem, sums, &outlet.split);
   hn_open_outlet(&outlet, plan, &hn_gemv_n_source, &hn_gemv_n_solver.space, p,
@@ -125,6 +126,7 @@ static hone_status plan_t(hn_plan *plan, const hn_problem *problem, const int *p
   hn_sums sums = sums_of(a, p, tiles, tile, a->rows);
   sums.multiple = (int64_t)p[THREADS_M] * p[VECTOR] * p[WORK];
   sums.shortest = hn_max(1024, 2 * sums.multiple);
+  sums.longest = (int64_t)p[THREADS_M] * HN_LONGEST_CHAIN;
   hn_outlet outlet = {.problem = problem};
   hn_split_sums(plan, problem, sums, &outlet.split);
   hn_open_outlet(&outlet, plan, &hn_gemv_t_source, &hn_gemv_t_solver.space, p,

@@ -6,6 +6,7 @@
 #include "plan/emit.h"
 #include "plan/halving.h"
 #include "plan/routines.h"
+#include "plan/split.h"
 
 enum { ROWS, COLUMNS, PANEL, WORK_M, WORK_N, LOADERS, BLOCK, FILL };
 
@@ -146,8 +147,8 @@ static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const in
       !has_small_tiles(&problem->c, p[PANEL], p[COLUMNS]))
     return hn_fail(HONE_UNSUPPORTED, NULL, "a stride is too long for 32 bits");
   const int64_t units_each = hn_max(1, plan->device->compute_units / count_strips(problem, p));
-  return hn_solve_by_halves(plan, problem,
-                            &(hn_leaves){p[BLOCK] * units_each, p[ROWS], solve_leaf, p});
+  const int64_t largest = hn_min(p[BLOCK] * units_each, HN_LONGEST_CHAIN);
+  return hn_solve_by_halves(plan, problem, &(hn_leaves){largest, p[ROWS], solve_leaf, p});
 }
 
 const hn_solver hn_solve_tiled_solver = {{"tiled", HN_SOLVE, 1, HN_ON_GPU, parameters,

@@ -1,6 +1,7 @@
 // Small and flat GEMM for CPUs, with little or no packing. See kernels/cpu/gemm_direct.cl.
 #include "plan/solvers/cpu/share.h"
 #include "plan/solvers/gemm.h"
+#include "plan/split.h"
 
 enum { TILE_VECTORS, TILE_N, FILL };
 
@@ -68,7 +69,7 @@ static hone_status emit(hn_plan *plan, const hn_problem *problem, const int *p) 
       (int64_t)p[TILE_VECTORS] * hn_per_vector(plan->device, problem->compute, 1);
   direct_grid grid = {.m = problem->c.rows, .n = problem->c.cols, .k = problem->a.cols};
   const int size = hn_size(problem->compute);
-  if (grid.k > LONGEST_STRIP_BYTES / size / tile_m)
+  if (grid.k > LONGEST_STRIP_BYTES / size / tile_m || hn_needs_blocks(problem, grid.k))
     return hn_fail(HONE_UNSUPPORTED, NULL, "the sums are too long to take in one pass");
   if (grid.m > FEW_STRIPS * tile_m && !stays_in_cache(&problem->b))
     return hn_fail(HONE_UNSUPPORTED, NULL, "B needs packing to stay in the cache");

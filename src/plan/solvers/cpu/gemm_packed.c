@@ -1,6 +1,7 @@
 // GEMM for CPUs: packed panels and a tile of vector registers. See kernels/cpu/gemm_packed.cl.
 #include "plan/solvers/cpu/share.h"
 #include "plan/solvers/gemm.h"
+#include "plan/split.h"
 
 enum { VECTOR, TILE_VECTORS, TILE_N, BLOCK_M, BLOCK_K, TASK, FILL };
 
@@ -69,10 +70,17 @@ static void cut_tasks(packed_grid *grid, int64_t batch, int64_t longest, int64_t
   grid->groups = hn_min(groups, grid->tasks);
 }
 
+// The running sums that can grow long are those over the blocks of K.
+static bool has_long_sums(const hn_problem *problem, const packed_grid *grid) {
+  return hn_needs_blocks(problem, grid->k / grid->block_k);
+}
+
 // The elements that one thread needs: a block of A, partial sums, and a block of B.
-static int64_t thread_scratch(const packed_grid *grid, int tile_m, int tile_n) {
-  const int64_t sums =
-      grid->k > grid->block_k ? (int64_t)grid->task_m * grid->task_n : tile_m * tile_n;
+static int64_t thread_scratch(const hn_problem *problem, const packed_grid *grid, int tile_m,
+                              int tile_n) {
+  const int64_t task =
+      (int64_t)grid->task_m * grid->task_n * (has_long_sums(problem, grid) ? 2 : 1);
+  const int64_t sums = grid->k > grid->block_k ? task : tile_m * tile_n;
   return hn_round_up((int64_t)(grid->block_m + grid->task_n) * grid->block_k + sums, 32);
 }
 
@@ -89,7 +97,7 @@ static packed_grid make_grid(hn_plan *plan, const hn_problem *problem, const int
   for (int longest = p[TASK];; longest /= 2) {
     cut_tasks(&grid, problem->batch, longest, groups, tile_m, p[TILE_N]);
     grid.block_m = even_piece(grid.task_m, hn_ceil_div(grid.task_m, p[BLOCK_M]), tile_m);
-    elements = thread_scratch(&grid, tile_m, p[TILE_N]);
+    elements = thread_scratch(problem, &grid, tile_m, p[TILE_N]);
     if (elements * grid.groups <= room || longest <= 96)
       break;
   }
@@ -111,6 +119,7 @@ static hone_status plan_packed(hn_plan *plan, const hn_problem *problem, const i
   hn_define(&variant, "a_form", hn_form_of_a(problem));
   hn_define_epilogue(&variant, problem);
   hn_define(&variant, "listed", problem->items != NULL);
+  hn_define(&variant, "long_sums", has_long_sums(problem, &grid));
   const hn_argument arguments[] = {HN_VALUE(grid),
                                    HN_SCRATCH,
                                    HN_NUMBER(problem->compute, problem->alpha),

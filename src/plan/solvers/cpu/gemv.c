@@ -1,6 +1,7 @@
 // A matrix times a vector, for CPUs: both ways round (kernels/cpu/gemv.cl),
 // and with a symmetric matrix (kernels/cpu/symv.cl).
 #include "plan/solvers/cpu/share.h"
+#include "plan/split.h"
 
 enum { WIDTH, COLUMNS, STRIP, FILL };
 
@@ -96,6 +97,9 @@ static hone_status plan_gemv(hn_plan *plan, const hn_problem *problem, const int
   hn_start_cpu_variant(&variant, &hn_cpu_gemv_source, plan, &pass, &solver->space, p, p[WIDTH]);
   hn_define(&variant, "adds", adds);
   hn_define(&variant, "dots", !adds);
+  const int64_t diagonals = a->at.last_diagonal - a->at.first_diagonal + 1;
+  hn_define(&variant, "long_sums",
+            hn_needs_blocks(problem, hn_min(terms.total / splits, diagonals)));
   const hn_argument arguments[] = {HN_VALUE(results),
                                    HN_VALUE(terms),
                                    HN_NUMBER(pass.compute, pass.alpha),
