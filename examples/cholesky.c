@@ -85,10 +85,12 @@ int main(void) {
     for (int j = 0; j < N; j++)
       a[i][j] = 1 / (float)(1 + abs(i - j));
 
-  hone_handle hone = NULL;
-  check(hone_create_default(&hone));
+  hone_handle hone = create_with_profiling();
   const hone_view A = new_matrix(hone, N, N, a);
+  double seconds = 0;
+  check(hone_start_timer(hone));
   const int64_t factored = factor(hone, A);
+  check(hone_stop_timer(hone, &seconds));
   download(hone, A, l);
   clReleaseMemObject(A.buffer);
   hone_destroy(hone);
@@ -102,5 +104,6 @@ int main(void) {
     printf("verified: L L' is within the rounding bound of A, of order %d\n", N);
   else
     printf("WRONG: %d elements of L L' are beyond the rounding bound\n", wrong);
+  printf("the device spent %.2f ms on the solves and updates\n", 1e3 * seconds);
   return wrong == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

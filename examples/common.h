@@ -20,6 +20,22 @@ static inline void check_opencl(cl_int error, const char *action) {
   }
 }
 
+// A handle on the default device, whose queue lets hone_start_timer work.
+static inline hone_handle create_with_profiling(void) {
+  cl_device_id device = NULL;
+  check(hone_find_device(NULL, &device));
+  cl_int error = CL_SUCCESS;
+  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
+  check_opencl(error, "create a context");
+  cl_command_queue queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &error);
+  check_opencl(error, "create a queue");
+  hone_handle hone = NULL;
+  check(hone_create(queue, &hone));
+  clReleaseCommandQueue(queue);
+  clReleaseContext(context);
+  return hone;
+}
+
 // A row-major matrix of floats in a buffer of its own. Without `values` it is not initialised.
 static inline hone_view new_matrix(hone_handle hone, int64_t rows, int64_t cols, void *values) {
   cl_int error = CL_SUCCESS;

@@ -7,9 +7,9 @@
 enum { N = 1000, MOST_ITERATIONS = 200, TEST_EVERY = 10 };
 #define TOLERANCE 1e-4
 
-// result = x / y, element by element
+// result = x / y, element by element. Once the residual is exactly 0, the steps are 0 / 0.
 static void divide(hone_handle hone, hone_view x, hone_view y, hone_view result) {
-  check(hone_div(hone, hone_real(1), x, y, hone_real(0), result, 0, NULL, NULL));
+  check(hone_div_no_nan(hone, hone_real(1), x, y, hone_real(0), result, 0, NULL, NULL));
 }
 
 // y += sign factor x, where the factor is one element on the device

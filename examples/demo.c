@@ -25,14 +25,15 @@ static void randomize(float matrix[N][N]) {
       matrix[i][j] = (float)(2.0 * rand() / RAND_MAX - 1);
 }
 
-// C = A B, `calls` times over. A call only enqueues its work, so the clock waits for the queue.
+// C = A B, `calls` times over. Returns the time that the device spent on them.
 static double seconds_to_multiply(hone_handle hone, hone_view A, hone_view B, hone_view C,
                                   int calls) {
-  const double start = now();
+  double seconds = 0;
+  check(hone_start_timer(hone));
   for (int i = 0; i < calls; i++)
     check(hone_gemm(hone, hone_real(1), A, B, hone_real(0), C, 0, NULL, NULL));
-  check_opencl(clFinish(hone_queue(hone)), "finish the queue");
-  return now() - start;
+  check(hone_stop_timer(hone, &seconds));
+  return seconds;
 }
 
 // In any order, rounding moves a sum of N products by at most gamma times the sum of their
@@ -57,8 +58,7 @@ static int count_wrong_elements(void) {
 }
 
 int main(void) {
-  hone_handle hone = NULL;
-  check(hone_create_default(&hone));
+  hone_handle hone = create_with_profiling();
   char name[1024] = "";
   check_opencl(clGetDeviceInfo(hone_device(hone), CL_DEVICE_NAME, sizeof name, name, NULL),
                "name the device");
@@ -70,8 +70,9 @@ int main(void) {
   const hone_view A = new_matrix(hone, N, N, a);
   const hone_view B = new_matrix(hone, N, N, b);
   const hone_view C = new_matrix(hone, N, N, c);
-  printf("first call  %.0f ms, with kernels to compile or load\n",
-         1e3 * seconds_to_multiply(hone, A, B, C, 1));
+  const double start = now();
+  seconds_to_multiply(hone, A, B, C, 1);
+  printf("first call  %.0f ms, with kernels to compile or load\n", 1e3 * (now() - start));
 
   int calls = 1;
   double seconds = 0;

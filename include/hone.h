@@ -8,6 +8,9 @@
  * completes when all of it is done. A routine that refuses its arguments has enqueued nothing.
  * Every function may be called from any thread.
  *
+ * An output may share memory with an input in any way, through one buffer or several. The result is
+ * as if all inputs had been read first.
+ *
  * SPDX-License-Identifier: Apache-2.0
  */
 #ifndef HONE_H
@@ -55,7 +58,7 @@ typedef enum hone_status {
   HONE_INVALID_STRIDE = 3,     /* a leading dimension or increment that BLAS forbids */
   HONE_INVALID_BUFFER = 4,     /* null, not a buffer, another context's, or a read-only output */
   HONE_BUFFER_TOO_SMALL = 5,   /* the operand reaches outside its buffer */
-  HONE_OVERLAPPING_OUTPUT = 6, /* two elements of an output share an address */
+  HONE_OVERLAPPING_OUTPUT = 6, /* two results would go to one address */
   HONE_UNSUPPORTED = 7,        /* the device cannot do this: double precision without fp64 */
   HONE_NO_DEVICE = 8,          /* no OpenCL platform, or no device matches HONE_DEVICE */
   HONE_OUT_OF_MEMORY = 9,      /* on the host or on the device */
@@ -114,6 +117,14 @@ HONE_API hone_status hone_set_math(hone_handle handle, hone_math math);
 
 /* HONE_MATH_DEFAULT for a null handle. */
 HONE_API hone_math hone_get_math(hone_handle handle);
+
+/* Starts the handle's timer from zero. Its queue must have CL_QUEUE_PROFILING_ENABLE. */
+HONE_API hone_status hone_start_timer(hone_handle handle);
+
+/* Waits for the handle's calls since the timer started, and gives the sum of their times on the
+ * device, each from the start of its first kernel to the end of its last. Compiling, and waiting
+ * for a wait list or for other commands, are left out. */
+HONE_API hone_status hone_stop_timer(hone_handle handle, double *seconds);
 
 /* ---- Scalars and views ----------------------------------------------------------------------- */
 
@@ -223,8 +234,7 @@ HONE_API hone_view hone_broadcast(hone_view view, int64_t rows, int64_t cols);
 
 /* ---- Matrix routines -------------------------------------------------------------------------
  * All take batches. With alpha = 0 the operands that it multiplies are not read, and with beta = 0
- * neither is the output. Operands are all real or all complex. An output must not overlap an
- * input, except in hone_copy. */
+ * neither is the output. Operands are all real or all complex. */
 
 /* C = alpha A B + beta C, all dense. One of A and B may be structured (SYMM, HEMM), or else C may
  * be, and then only its triangle is computed (GEMMT, SYRK, HERK). A and B may be HONE_I8, with a C
@@ -286,9 +296,8 @@ HONE_API hone_status hone_rank_2(hone_handle handle, hone_scalar alpha, hone_vie
                                  cl_event *event);
 
 /* B = alpha A, converted to B's type, which may be complex where A's is real. A larger B is padded
- * with zeros. A may have any structure and storage; a structured B gets only its triangle. A and B
- * may overlap within one buffer, so a matrix can be transposed in place. Integers are copied to
- * their own type only. */
+ * with zeros. A may have any structure and storage; a structured B gets only its triangle. Integers
+ * are copied to their own type only. */
 HONE_API hone_status hone_copy(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
                                cl_uint wait_count, const cl_event *wait_list, cl_event *event);
 
@@ -305,18 +314,23 @@ HONE_API hone_status hone_axpby(hone_handle handle, hone_scalar alpha, hone_view
 HONE_API hone_status hone_scal(hone_handle handle, hone_scalar alpha, hone_view x,
                                cl_uint wait_count, const cl_event *wait_list, cl_event *event);
 
-/* z = alpha x y + beta z, element by element. z may be the very same view as x or y. */
+/* z = alpha x y + beta z, element by element. */
 HONE_API hone_status hone_had(hone_handle handle, hone_scalar alpha, hone_view x, hone_view y,
                               hone_scalar beta, hone_view z, cl_uint wait_count,
                               const cl_event *wait_list, cl_event *event);
 
-/* z = alpha x / y + beta z, with the operands of hone_had. Here 0 / 0 is 0, so that an iteration
- * that has converged exactly stays where it is. */
+/* z = alpha x / y + beta z, with the operands of hone_had. */
 HONE_API hone_status hone_div(hone_handle handle, hone_scalar alpha, hone_view x, hone_view y,
                               hone_scalar beta, hone_view z, cl_uint wait_count,
                               const cl_event *wait_list, cl_event *event);
 
-/* Exchanges x and y. */
+/* The same, but x / y counts as 0 wherever y is 0. An iteration that has converged exactly then
+ * stays where it is. */
+HONE_API hone_status hone_div_no_nan(hone_handle handle, hone_scalar alpha, hone_view x,
+                                     hone_view y, hone_scalar beta, hone_view z, cl_uint wait_count,
+                                     const cl_event *wait_list, cl_event *event);
+
+/* Exchanges x and y. They may share only elements that would be exchanged with themselves. */
 HONE_API hone_status hone_swap(hone_handle handle, hone_view x, hone_view y, cl_uint wait_count,
                                const cl_event *wait_list, cl_event *event);
 

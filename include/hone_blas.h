@@ -953,7 +953,7 @@ HONE_API hone_status hone_ztrsm(hone_handle handle, hone_layout layout, hone_sid
                                 int64_t lda, cl_mem b, uint64_t b_offset, int64_t ldb, HONE_EVENTS);
 
 /* ---- Copies of matrices ------------------------------------------------------------------------
- * A is m x n. A and B may overlap within one buffer, so these also work in place. */
+ * A is m x n. These also work in place. */
 
 /* B = alpha op(A) */
 HONE_API hone_status hone_homatcopy(hone_handle handle, hone_layout layout, hone_transpose trans,

@@ -2,6 +2,12 @@
 // signs. One thread. Values are scaled by the larger before they are squared.
 #include "common/matrix.cl"
 
+#if IS_DOUBLE
+#define LARGEST DBL_MAX
+#else
+#define LARGEST FLT_MAX
+#endif
+
 INLINE real largest_part(number x) {
   return fmax(fabs(real_part(x)), fabs(imag_part(x)));
 }
@@ -12,8 +18,8 @@ INLINE real squared_length(number x) {
 
 // x / |x|, and 1 for 0.
 INLINE number direction(number x) {
-  if (is_zero(x))
-    return ONE;
+  if (imag_part(x) == 0)
+    return real_part(x) < 0 ? -ONE : ONE;
   x /= largest_part(x);
   return x / sqrt(squared_length(x));
 }
@@ -31,12 +37,13 @@ KERNEL rotg(OPERAND(a), OPERAND(b), OPERAND(c), OPERAND(s)) {
   number sine = ZERO;
   number r = a;
   if (!is_zero(b)) {
-    const real size = fmax(largest_part(a), largest_part(b));
+    // An infinity stays one, as in the reference.
+    const real size = fmin(fmax(largest_part(a), largest_part(b)), LARGEST);
     const real norm = sqrt(squared_length(a / size) + squared_length(b / size));
     // r points the way of a; if real, the way of the larger.
     const number way = direction(IS_COMPLEX || a_leads ? a : b);
     cosine = is_zero(a) ? 0 : real_part(multiply(a / size, conjugate_if(true, way))) / norm;
-    sine = multiply(way, conjugate_if(true, b / size)) / norm;
+    sine = !IS_COMPLEX && is_zero(a) ? ONE : multiply(way, conjugate_if(true, b / size)) / norm;
     r = way * norm * size;
   }
   store(A_TYPE, a_place, r);

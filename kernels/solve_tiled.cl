@@ -7,6 +7,7 @@
 //
 // The tiles above are solved by the same work-group, or by an earlier launch, or if CHAINED by
 // groups of this launch, which hand their results on through a mailbox.
+#include "common/division.cl"
 #include "common/local_runs.cl"
 #include "common/matrix.cl"
 #if CHAINED
@@ -196,7 +197,9 @@ INLINE void load_diagonal(const task *t, local diagonal *d) {
 INLINE number quotient(number x, number divisor, number reciprocal) {
   const number estimate = multiply(x, reciprocal);
   const number refined = multiply_add(multiply_add(-estimate, divisor, x), reciprocal, estimate);
-  return isfinite(real_part(estimate)) && isfinite(imag_part(estimate)) ? refined : estimate;
+  // A complex residual can overflow by itself. A real estimate is known sooner.
+  const number tested = IS_COMPLEX ? refined : estimate;
+  return isfinite(real_part(tested)) && isfinite(imag_part(tested)) ? refined : estimate;
 }
 
 // `triangle` is the panel from row `row` of the tile on, where the diagonal enters it.

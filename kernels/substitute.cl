@@ -3,6 +3,7 @@
 //
 // A work-group owns COLUMNS columns of B and goes down them PANEL rows at a time. One thread for
 // each column solves the panel, then all threads take its products from the rows below.
+#include "common/division.cl"
 #include "common/matrix.cl"
 
 #define WORK MIN(COLUMNS, 4) // columns that a thread updates together

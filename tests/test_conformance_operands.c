@@ -13,16 +13,10 @@
 static bool (*spoil)(check_trial *copy, check_operand *operand);
 static int refusals;
 
-static const check_operand *counterpart(const check_operand *operand, const check_trial *original,
-                                        const check_trial *copy) {
-  return operand ? &copy->operands[operand - original->operands] : NULL;
-}
-
 static hone_status call_spoilt(hone_handle handle, const check_trial *t, HONE_EVENTS) {
   for (int i = 0; i < CHECK_OPERANDS; i++) {
-    check_trial copy = *t;
-    copy.left.operand = counterpart(t->left.operand, t, &copy);
-    copy.right.operand = counterpart(t->right.operand, t, &copy);
+    check_trial copy;
+    copy_trial(&copy, t);
     if (!t->operands[i].name || !spoil(&copy, &copy.operands[i]))
       continue;
     if (original_call(handle, &copy, NO_EVENTS) == HONE_SUCCESS || !*hone_error_argument())

@@ -19,6 +19,7 @@ test_conjugate_gradients() {
 test_cholesky() {
   expect 0 "$examples/cholesky"
   has stdout '^verified'
+  has stdout '^the device spent [0-9.]*[1-9][0-9.]* ms'
 }
 
 # The mock driver computes nothing.

@@ -162,12 +162,13 @@ static void divide_long_vectors(hone_handle handle, hone_type type) {
     wanted[i] = 2 * (divisor == 0 ? 0 : dividend / divisor) + 3 * y[i];
   }
   const hone_view z = hone_vector(buffer_of(handle, type, N, y), type, N);
-  assert_success(hone_div(handle, hone_real(2), hone_vector(buffer_of(handle, type, N, x), type, N),
-                          z, hone_real(3), z, NO_EVENTS));
+  assert_success(hone_div_no_nan(handle, hone_real(2),
+                                 hone_vector(buffer_of(handle, type, N, x), type, N), z,
+                                 hone_real(3), z, NO_EVENTS));
   assert_buffer(handle, z.buffer, type, N, wanted);
 }
 
-static void vectors_divide_and_zero_over_zero_is_zero(void **state) {
+static void vectors_divide_and_a_zero_divisor_may_give_zero(void **state) {
   hone_handle pinned = open_sibling(*state, 0);
   assert_success(hone_pin(pinned, "map", HONE_F32, "blocks threads=32 vector=4"));
   divide_long_vectors(pinned, HONE_F32);
@@ -322,7 +323,7 @@ int main(void) {
       cmocka_unit_test(vectors_of_mixed_types_and_batches),
       cmocka_unit_test(a_copy_expands_structure_and_pads),
       cmocka_unit_test(blocks_of_one_buffer_multiply),
-      cmocka_unit_test(vectors_divide_and_zero_over_zero_is_zero),
+      cmocka_unit_test(vectors_divide_and_a_zero_divisor_may_give_zero),
       cmocka_unit_test(a_diagonal_is_divided_by_a_scalar_on_the_device),
       cmocka_unit_test(a_row_is_broadcast_to_a_matrix),
       cmocka_unit_test(a_wide_band_of_a_dense_matrix_is_an_output),

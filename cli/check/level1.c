@@ -76,10 +76,10 @@ static void plant_divisors(check_trial *trial) {
   }
 }
 
-static check_value quotient(check_value x, check_value y) {
+static check_value quotient(const check_trial *trial, check_value x, check_value y) {
   const long double square = y.real * y.real + y.imag * y.imag;
   if (square == 0)
-    return check_exactly(HN_ZERO);
+    return check_exactly(check_has(trial->routine, CHECK_NO_NAN) ? HN_ZERO : hone_real(NAN));
   return (check_value){(x.real * y.real + x.imag * y.imag) / square,
                        (x.imag * y.real - x.real * y.imag) / square,
                        x.magnitude * y.magnitude / (double)square, CHECK_DIVISION_ROUNDINGS, 0};
@@ -89,7 +89,7 @@ static void judge_div(check_trial *trial) {
   for (int64_t i = 0; i < trial->n; i++) {
     check_value value = check_scaled(&trial->c, i, 0, 0, trial->beta[0]);
     if (!hn_is_zero(trial->alpha[0]))
-      value = check_plus(value, check_times(quotient(check_given(&trial->a, i, 0, 0),
+      value = check_plus(value, check_times(quotient(trial, check_given(&trial->a, i, 0, 0),
                                                      check_given(&trial->b, i, 0, 0)),
                                             trial->alpha[0]));
     check_expect(trial, &trial->c, i, 0, 0, value);

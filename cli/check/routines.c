@@ -119,6 +119,8 @@ const check_routine check_routines[] = {
 
     {"div", "hsdcz", check_call_views, &check_form_div,
      .traits = ALPHA_BETA | CHECK_TWO_TERMS | CHECK_INEXACT | CHECK_ZERO_INCREMENT},
+    {"div_no_nan", "hsdcz", check_call_views, &check_form_div,
+     .traits = ALPHA_BETA | CHECK_TWO_TERMS | CHECK_INEXACT | CHECK_ZERO_INCREMENT | CHECK_NO_NAN},
     {"gemm_fused", "hsd" BF16 I8 MODES, check_call_views, &check_form_fused,
      .traits = ALPHA_BETA | CHECK_STRIDED},
     {"gemm_accuracy", "split", check_call_accuracy, &check_form_accuracy, .traits = 0},

@@ -68,7 +68,8 @@ hone_status check_call_views(hone_handle handle, const check_trial *t, HONE_EVEN
   if (form == &check_form_map)
     return hone_axpby(handle, t->alpha[0], a, t->beta[0], c, EVENTS);
   if (form == &check_form_div)
-    return hone_div(handle, t->alpha[0], a, check_view(&t->b), t->beta[0], c, EVENTS);
+    return (check_has(t->routine, CHECK_NO_NAN) ? hone_div_no_nan : hone_div)(
+        handle, t->alpha[0], a, check_view(&t->b), t->beta[0], c, EVENTS);
   if (form == &check_form_dot)
     return hone_dot(handle, a, check_view(&t->b), c, EVENTS);
   if (form == &check_form_sum || form == &check_form_index)

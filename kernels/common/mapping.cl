@@ -3,10 +3,12 @@
 // that type: SCALE_MAPPED and MULTIPLY_MAPPED.
 #pragma once
 
+#include "common/division.cl"
 #include "common/items.cl"
 #include "common/operations.cl"
 
-#define PAIRWISE (OPERATION == HAD || OPERATION == DIV)
+#define DIVIDES (OPERATION == DIV || OPERATION == DIV_NO_NAN)
+#define PAIRWISE (OPERATION == HAD || DIVIDES)
 #define WRITES_X (OPERATION == SWAP || OPERATION == ROT || OPERATION == ROTM)
 
 // Each vector of n elements has `groups_each` work-groups, which take `share` elements each.
@@ -66,7 +68,7 @@ INLINE MAPPED quotients(MAPPED x, MAPPED y) {
   } a = {x}, b = {y};
   UNROLL
   for (int i = 0; i < sizeof(MAPPED) / sizeof(number); i++)
-    a.each[i] = is_zero(a.each[i]) && is_zero(b.each[i]) ? ZERO : divide(a.each[i], b.each[i]);
+    a.each[i] = OPERATION == DIV_NO_NAN && is_zero(b.each[i]) ? ZERO : divide(a.each[i], b.each[i]);
   return a.whole;
 }
 
@@ -85,9 +87,9 @@ INLINE void apply(const mapping *m, MAPPED *x, MAPPED y, MAPPED *z) {
     *x = m->h11 * old_x + m->h12 * old_z;
     *z = m->h21 * old_x + m->h22 * old_z;
   } else {
-    const MAPPED term = OPERATION == HAD   ? MULTIPLY_MAPPED(old_x, y)
-                        : OPERATION == DIV ? quotients(old_x, y)
-                                           : old_x;
+    const MAPPED term = OPERATION == HAD ? MULTIPLY_MAPPED(old_x, y)
+                        : DIVIDES        ? quotients(old_x, y)
+                                         : old_x;
     const MAPPED product = SCALE_MAPPED(m->alpha, term);
     const MAPPED kept = SCALE_MAPPED(m->beta, old_z);
     *z = !m->reads_z ? product : m->reads_x ? product + kept : kept;

@@ -72,16 +72,6 @@ INLINE number scale(number factor, number x) {
   return factor.y == 0 ? factor.x * x : multiply(factor, x);
 }
 
-// Smith's method, which never squares the divisor.
-INLINE number divide(number a, number b) {
-  if (fabs(b.x) < fabs(b.y)) {
-    a = (number)(a.y, -a.x);
-    b = (number)(b.y, -b.x);
-  }
-  const real ratio = b.y / b.x;
-  return (number)(a.x + a.y * ratio, a.y - a.x * ratio) / (b.x + b.y * ratio);
-}
-
 #else
 
 typedef real number;
@@ -108,10 +98,6 @@ INLINE number multiply(number a, number b) {
 
 INLINE number scale(number factor, number x) {
   return factor * x;
-}
-
-INLINE number divide(number a, number b) {
-  return a / b;
 }
 
 #endif

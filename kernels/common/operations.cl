@@ -18,3 +18,4 @@
 #define RANK_1 15
 #define RANK_2 16
 #define DIV 17
+#define DIV_NO_NAN 18

@@ -5,6 +5,7 @@
 // but the division is the inner loop of a GEMM, on a tile of TILE_ROWS x PANEL.
 #include "cpu/parts/simd.cl"
 
+#include "cpu/parts/division.cl"
 #include "cpu/parts/turn.cl"
 
 #define PANEL (TILE_VECTORS * PER_VECTOR)

@@ -2,6 +2,8 @@
 // triangle is its transpose. A work-group is one thread, which solves one column of x.
 #include "cpu/parts/column_walk.cl"
 
+#include "common/division.cl"
+
 // Of `whole`, the part that a solve meets after `done` others, of at most `extent`.
 INLINE range next_part(range whole, bool forward, long done, long extent) {
   const long near = forward ? whole.first + done : whole.end - done;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "api/extent.h"
+#include "api/overlap.h"
 
 static bool is_empty(const hone_view *view) {
   return view->rows == 0 || view->cols == 0 || view->batch == 0;
@@ -147,43 +147,19 @@ static void fill_operand(const hone_view *view, hn_operand *operand) {
 }
 
 static hone_status check_buffer(const hn_call *call, const hone_view *view, unsigned usage,
-                                uint64_t *bytes) {
-  const char *name = view->name;
-  cl_mem buffer = view->buffer;
-  if (!buffer)
-    return hn_fail(HONE_INVALID_BUFFER, name, "%s has a null buffer", name);
-  size_t size = 0;
-  cl_context context = NULL;
-  cl_mem_object_type type = 0;
-  cl_mem_flags flags = 0;
-  cl_int error = clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
-  if (error == CL_SUCCESS)
-    error = clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof context, &context, NULL);
-  if (error == CL_SUCCESS)
-    error = clGetMemObjectInfo(buffer, CL_MEM_TYPE, sizeof type, &type, NULL);
-  if (error == CL_SUCCESS && (usage & HN_OUTPUT))
-    error = clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
-  if (error != CL_SUCCESS && error != CL_INVALID_MEM_OBJECT)
-    return hn_fail_opencl(error, "describe a buffer");
-  if (error != CL_SUCCESS || type != CL_MEM_OBJECT_BUFFER)
-    return hn_fail(HONE_INVALID_BUFFER, name, "%s is not an OpenCL buffer", name);
-  if (context != call->handle->planner->context)
-    return hn_fail(HONE_INVALID_BUFFER, name, "%s belongs to another context than the queue", name);
-  if (flags & CL_MEM_READ_ONLY)
-    return hn_fail(HONE_INVALID_BUFFER, name, "%s is an output, and its buffer is read-only", name);
-  *bytes = size;
-  return HONE_SUCCESS;
+                                hn_buffer *buffer) {
+  return hn_describe_buffer(view->buffer, call->handle->planner->context, view->name,
+                            usage & HN_OUTPUT, buffer);
 }
 
 static hone_status check_memory(const hn_call *call, const hone_view *view, unsigned usage,
-                                const hn_operand *operand) {
+                                const hn_operand *operand, hn_buffer *buffer) {
   const char *name = view->name;
   const int64_t batch = hn_min(view->batch, HN_HUGE);
-  uint64_t bytes = 0;
   int64_t lowest = 0;
   int64_t highest = 0;
-  HN_TRY(check_buffer(call, view, usage, &bytes));
-  const int64_t held = (int64_t)(bytes / hone_type_size(view->type));
+  HN_TRY(check_buffer(call, view, usage, buffer));
+  const int64_t held = (int64_t)(buffer->bytes / hone_type_size(view->type));
   hn_extent(operand, batch, &lowest, &highest);
   if (highest >= HN_HUGE / 4 || lowest <= -HN_HUGE / 4)
     return hn_fail(
@@ -214,7 +190,7 @@ static hone_status check_memory(const hn_call *call, const hone_view *view, unsi
 }
 
 static hone_status check_in_full(const hn_call *call, const hone_view *view, unsigned usage,
-                                 hn_operand *operand) {
+                                 hn_operand *operand, hn_buffer *buffer) {
   HN_TRY(check_type(call, view, usage));
   const char *fault = flag_fault(view, usage);
   if (fault)
@@ -222,7 +198,7 @@ static hone_status check_in_full(const hn_call *call, const hone_view *view, uns
   HN_TRY(check_sizes(call, view, usage));
   fill_operand(view, operand);
   const bool is_used = !is_empty(view) && call->problem.batch > 0;
-  return is_used ? check_memory(call, view, usage, operand) : HONE_SUCCESS;
+  return is_used ? check_memory(call, view, usage, operand, buffer) : HONE_SUCCESS;
 }
 
 // Whether the view is one general matrix of the call's type, with modest sizes and with its columns
@@ -245,22 +221,43 @@ static bool is_ordinary(const hn_call *call, const hone_view *view, unsigned usa
 
 // Ordinary views skip the other checks, on which a short call would spend much of its time.
 static hone_status check_operand(const hn_call *call, const hone_view *view, unsigned usage,
-                                 hn_operand *operand) {
+                                 hn_operand *operand, hn_buffer *buffer) {
   if (is_ordinary(call, view, usage)) {
-    uint64_t bytes = 0;
-    HN_TRY(check_buffer(call, view, usage, &bytes));
+    HN_TRY(check_buffer(call, view, usage, buffer));
     const int64_t reach = (view->rows - 1) * view->row_stride + (view->cols - 1) * view->col_stride;
-    if ((view->offset + (uint64_t)reach + 1) * hone_type_size(view->type) <= bytes) {
+    if ((view->offset + (uint64_t)reach + 1) * hone_type_size(view->type) <= buffer->bytes) {
       fill_plain_operand(view, operand);
       return HONE_SUCCESS;
     }
   }
-  return check_in_full(call, view, usage, operand);
+  return check_in_full(call, view, usage, operand, buffer);
+}
+
+const hn_call_memory *hn_call_memory_of(const hn_call *call, const hn_operand *operand) {
+  for (int i = 0; i < call->memory_count; i++)
+    if (call->memories[i].operand == operand)
+      return &call->memories[i];
+  return NULL;
+}
+
+// A list checks each of its operands twice, and the first check counts.
+static void add_memory(hn_call *call, const hn_call_memory *added) {
+  for (int i = 0; i < call->memory_count; i++) {
+    const hn_call_memory *known = &call->memories[i];
+    if (known->operand == added->operand)
+      return;
+    call->may_overlap |= ((known->usage | added->usage) & HN_OUTPUT) &&
+                         hn_may_share_memory(&known->buffer, &added->buffer);
+  }
+  call->memories[call->memory_count++] = *added;
 }
 
 static hone_status add_operand(hn_call *call, const hone_view *view, unsigned usage,
                                hn_operand *operand) {
-  HN_TRY(check_operand(call, view, usage, operand));
+  hn_call_memory memory = {operand, view->name, usage, view->rows, view->cols, view->batch, {0}};
+  HN_TRY(check_operand(call, view, usage, operand, &memory.buffer));
+  if (memory.buffer.object)
+    add_memory(call, &memory);
   if (!call->first_name) {
     call->first_name = view->name;
     call->first_type = view->type;
@@ -270,10 +267,13 @@ static hone_status add_operand(hn_call *call, const hone_view *view, unsigned us
 }
 
 void hn_call_start(hn_call *call, hone_handle handle, int64_t batch) {
-  *call =
-      (hn_call){.handle = handle,
-                .status = hn_check_handle(handle),
-                .problem = {.compute = HONE_F32, .math = hone_get_math(handle), .batch = batch}};
+  call->handle = handle;
+  call->status = hn_check_handle(handle);
+  call->problem = (hn_problem){.compute = HONE_F32, .math = hone_get_math(handle), .batch = batch};
+  call->first_name = NULL;
+  call->first_type = 0;
+  call->may_overlap = false;
+  call->memory_count = 0;
 }
 
 void hn_call_operand(hn_call *call, hone_view *view, const char *name, unsigned usage,
@@ -315,6 +315,7 @@ hone_scalar hn_call_scalar(hn_call *call, const char *name, hone_scalar value) {
 hone_status hn_call_run(hn_call *call, hn_routine routine, cl_uint wait_count,
                         const cl_event *wait_list, cl_event *event) {
   HN_TRY(call->status);
-  return hn_run_again(call->handle, routine, &call->problem,
-                      (hn_events){wait_count, wait_list, event});
+  const hn_events events = {wait_count, wait_list, event};
+  return call->may_overlap ? hn_run_overlapping(call, routine, events)
+                           : hn_run_again(call->handle, routine, &call->problem, events);
 }

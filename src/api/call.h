@@ -5,7 +5,19 @@
 #ifndef HONE_API_CALL_H
 #define HONE_API_CALL_H
 
+#include "api/buffer.h"
 #include "api/handle.h"
+
+// The memory of an operand that is not empty, with the sizes that its view had.
+typedef struct hn_call_memory {
+  const hn_operand *operand;
+  const char *name;
+  unsigned usage;
+  int64_t rows, cols, batch;
+  hn_buffer buffer;
+} hn_call_memory;
+
+enum { HN_MAX_OPERANDS = 5 };
 
 typedef struct hn_call {
   hone_handle handle;
@@ -13,6 +25,9 @@ typedef struct hn_call {
   hn_problem problem;
   const char *first_name; // of the first operand, which sets the domain: real, complex or integer
   hone_type first_type;
+  bool may_overlap; // an output's buffer may share memory with another's
+  int memory_count;
+  hn_call_memory memories[HN_MAX_OPERANDS];
 } hn_call;
 
 // What a routine allows of an operand. With none of these it is a general dense input.
@@ -25,7 +40,9 @@ typedef enum hn_usage {
   HN_ANY_DOMAIN = 1 << 4, // may be real where the others are complex
   HN_INDEX = 1 << 5,      // must have an index type
   HN_OR_I8 = 1 << 6,      // may have this type, if all the operands are integers
-  HN_OR_I32 = 1 << 7
+  HN_OR_I32 = 1 << 7,
+  HN_IN_PLACE = 1 << 8,  // needs no copy if it is the output itself, element for element
+  HN_READ_FIRST = 1 << 9 // needs none at all, since the kernels read it before they write
 } hn_usage;
 
 // `batch` is the output's, and every input has the same or 1.
@@ -34,6 +51,9 @@ void hn_call_start(hn_call *call, hone_handle handle, int64_t batch);
 // Gives the view its default name, checks it, and fills in the operand.
 void hn_call_operand(hn_call *call, hone_view *view, const char *name, unsigned usage,
                      hn_operand *operand);
+
+// The memory of one of the problem's operands, or NULL if it has none.
+const hn_call_memory *hn_call_memory_of(const hn_call *call, const hn_operand *operand);
 
 // Checks the sizes of a view that hn_call_operand has named.
 void hn_call_sizes(hn_call *call, const hone_view *view, int64_t rows, int64_t cols);

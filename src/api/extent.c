@@ -1,12 +1,7 @@
 #include "api/extent.h"
 
-static bool is_band(const hn_operand *operand) {
-  return operand->at.last_diagonal - operand->at.first_diagonal < HN_HUGE;
-}
-
-static bool is_dense(const hn_operand *operand) {
-  return !is_band(operand) && !hn_is_packed(operand);
-}
+#include "base/diophantine.h"
+#include "base/types.h"
 
 // A dense operand with the same addresses as one that is no band.
 static hn_operand as_dense(hn_operand operand) {
@@ -37,11 +32,11 @@ static void band_extent(const hn_operand *band, int64_t *lowest, int64_t *highes
 }
 
 void hn_extent(const hn_operand *operand, int64_t batch, int64_t *lowest, int64_t *highest) {
-  if (is_dense(operand)) {
+  if (hn_is_dense(operand)) {
     hn_span(operand, batch, lowest, highest);
     return;
   }
-  if (!is_band(operand)) {
+  if (!hn_is_band(operand)) {
     const hn_operand dense = as_dense(*operand);
     hn_span(&dense, batch, lowest, highest);
     return;
@@ -52,44 +47,22 @@ void hn_extent(const hn_operand *operand, int64_t batch, int64_t *lowest, int64_
   *highest += operand->at.offset + hn_max(reach, 0);
 }
 
-typedef struct axis {
-  int64_t stride, last; // last: the highest index
-} axis;
-
-// Whether whole steps, not all zero, along the three axes lead back to the start. Strides ascend.
-static bool has_cycle(axis fine, axis middle, axis coarse) {
-  const int64_t fine_reach = fine.stride * fine.last;
-  const int64_t inner_reach = fine_reach + middle.stride * middle.last;
-  for (int64_t c = 0; c <= coarse.last && c * coarse.stride <= inner_reach; c++) {
-    const int64_t gap = c * coarse.stride;
-    const int64_t first = hn_max(c == 0 ? 1 : -middle.last, (gap - fine_reach) / middle.stride);
-    const int64_t last = hn_min(middle.last, (gap + fine_reach) / middle.stride);
-    for (int64_t m = first; m <= last; m++) {
-      const int64_t rest = hn_abs(gap - m * middle.stride);
-      if (rest <= fine_reach && rest % fine.stride == 0)
-        return true;
-    }
+// Two elements meet if steps along the axes, the last of them forwards, lead back to the start.
+static bool dense_overlaps_itself(const hn_operand *dense, int64_t batch) {
+  const hn_axis axes[] = {{dense->at.row_stride, dense->rows - 1},
+                          {dense->at.col_stride, dense->cols - 1},
+                          {dense->at.batch_stride, batch - 1}};
+  hn_equation either_way = {.count = 0};
+  for (int i = 0; i < HN_COUNT(axes); i++) {
+    if (axes[i].last == 0)
+      continue;
+    hn_equation cycle = either_way;
+    hn_add_term(&cycle, axes[i].stride, 1, axes[i].last);
+    if (hn_is_solvable(&cycle, &(int64_t){HN_HUGE}))
+      return true;
+    hn_add_term(&either_way, axes[i].stride, -axes[i].last, axes[i].last);
   }
   return false;
-}
-
-static bool dense_overlaps_itself(const hn_operand *dense, int64_t batch) {
-  const axis given[] = {{hn_abs(dense->at.row_stride), dense->rows - 1},
-                        {hn_abs(dense->at.col_stride), dense->cols - 1},
-                        {hn_abs(dense->at.batch_stride), batch - 1}};
-  axis sorted[] = {{1, 0}, {1, 0}, {1, 0}};
-  int count = 0;
-  for (int i = 0; i < HN_COUNT(given); i++) {
-    if (given[i].last == 0)
-      continue;
-    if (given[i].stride == 0)
-      return true;
-    int place = count++;
-    for (; place > 0 && sorted[place - 1].stride > given[i].stride; place--)
-      sorted[place] = sorted[place - 1];
-    sorted[place] = given[i];
-  }
-  return count > 1 && has_cycle(sorted[0], sorted[1], sorted[2]);
 }
 
 // The rows and columns that a band reaches.
@@ -103,6 +76,7 @@ static hn_operand outline_of(hn_operand band) {
 static hn_operand band_array_of(hn_operand band) {
   band.cols = outline_of(band).cols;
   band.rows = band.at.last_diagonal - band.at.first_diagonal + 1;
+  band.at.offset -= band.at.last_diagonal * band.at.row_stride;
   band.at.col_stride += band.at.row_stride;
   return band;
 }
@@ -110,9 +84,9 @@ static hn_operand band_array_of(hn_operand band) {
 // A band lies within its outline and within its band arrays, by columns and by rows, so any of the
 // three may show that it is sound. The strides do not tell which array is meant: both may be 1.
 bool hn_overlaps_itself(const hn_operand *operand, int64_t batch) {
-  if (is_dense(operand))
+  if (hn_is_dense(operand))
     return dense_overlaps_itself(operand, batch);
-  if (!is_band(operand))
+  if (!hn_is_band(operand))
     return dense_overlaps_itself((hn_operand[]){as_dense(*operand)}, batch);
   const hn_operand covers[] = {band_array_of(*operand), band_array_of(hn_transpose(*operand)),
                                outline_of(*operand)};
@@ -120,4 +94,88 @@ bool hn_overlaps_itself(const hn_operand *operand, int64_t batch) {
     if (!dense_overlaps_itself(&covers[i], batch))
       return false;
   return true;
+}
+
+// Adds `sign` times the address of any byte in the rectangles of a batch.
+static void add_address(hn_equation *equation, const hn_footprint *dense, int sign) {
+  const hn_operand *operand = &dense->operand;
+  const int64_t size = sign * hn_size(operand->type);
+  equation->target -= sign * dense->origin + operand->at.offset * size;
+  hn_add_term(equation, sign, 0, hn_size(operand->type) - 1);
+  if (operand->rows > 1)
+    hn_add_term(equation, operand->at.row_stride * size, 0, operand->rows - 1);
+  if (operand->cols > 1)
+    hn_add_term(equation, operand->at.col_stride * size, 0, operand->cols - 1);
+  if (dense->batch > 1)
+    hn_add_term(equation, operand->at.batch_stride * size, 0, dense->batch - 1);
+}
+
+static bool rectangles_overlap(const hn_footprint *a, const hn_footprint *b, int64_t *effort) {
+  hn_equation equal_addresses = {.count = 0};
+  add_address(&equal_addresses, a, 1);
+  add_address(&equal_addresses, b, -1);
+  return hn_is_solvable(&equal_addresses, effort);
+}
+
+static bool stores_all(const hn_operand *block) {
+  return block->at.first_diagonal <= 1 - block->rows && block->at.last_diagonal >= block->cols - 1;
+}
+
+static bool stores_nothing(const hn_operand *block) {
+  return block->at.first_diagonal >= block->cols || block->at.last_diagonal <= -block->rows;
+}
+
+// A triangle whose square is met is halved, until a block is either clear or all stored.
+static bool blocks_overlap(const hn_footprint *a, const hn_footprint *b, int64_t *effort) {
+  const hn_operand *whole = &a->operand;
+  if (stores_nothing(whole) || stores_nothing(&b->operand) || !rectangles_overlap(a, b, effort))
+    return false;
+  if (*effort < 0 || (stores_all(whole) && stores_all(&b->operand)))
+    return true;
+  if (stores_all(whole))
+    return blocks_overlap(b, a, effort);
+  const int64_t top = whole->rows >= whole->cols ? whole->rows / 2 : 0;
+  const int64_t left = top > 0 ? 0 : whole->cols / 2;
+  hn_footprint half = *a;
+  half.operand = hn_block(*whole, top, left, whole->rows - top, whole->cols - left);
+  if (blocks_overlap(b, &half, effort))
+    return true;
+  half.operand = hn_block(*whole, 0, 0, top ? top : whole->rows, left ? left : whole->cols);
+  return blocks_overlap(b, &half, effort);
+}
+
+// The same elements with dense storage, or for a band, its array.
+static hn_footprint dense_cover(hn_footprint footprint) {
+  hn_operand *operand = &footprint.operand;
+  hn_layout *at = &operand->at;
+  if (hn_is_dense(operand)) {
+    if (at->unit_diagonal)
+      *(hn_is_lower(operand) ? &at->last_diagonal : &at->first_diagonal) +=
+          hn_is_lower(operand) ? -1 : 1;
+    return footprint;
+  }
+  if (hn_is_band(operand))
+    *operand = band_array_of(hn_is_by_columns(operand) ? *operand : hn_transpose(*operand));
+  else
+    *operand = as_dense(*operand);
+  at->first_diagonal = -HN_HUGE;
+  at->last_diagonal = HN_HUGE;
+  return footprint;
+}
+
+static bool ends_before(const hn_footprint *a, const hn_footprint *b) {
+  int64_t a_lowest, a_highest, b_lowest, b_highest;
+  hn_extent(&a->operand, a->batch, &a_lowest, &a_highest);
+  hn_extent(&b->operand, b->batch, &b_lowest, &b_highest);
+  return a->origin + (a_highest + 1) * hn_size(a->operand.type) <=
+         b->origin + b_lowest * hn_size(b->operand.type);
+}
+
+bool hn_overlap(const hn_footprint *a, const hn_footprint *b, int64_t *effort) {
+  if (hn_is_general(&a->operand) && hn_is_general(&b->operand))
+    return rectangles_overlap(a, b, effort);
+  if (ends_before(a, b) || ends_before(b, a))
+    return false;
+  const hn_footprint covers[] = {dense_cover(*a), dense_cover(*b)};
+  return blocks_overlap(&covers[0], &covers[1], effort);
 }

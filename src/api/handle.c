@@ -122,6 +122,18 @@ hone_math hone_get_math(hone_handle handle) {
   return handle ? atomic_load(&handle->math) : HONE_MATH_DEFAULT;
 }
 
+hone_status hone_start_timer(hone_handle handle) {
+  HN_TRY(hn_check_handle(handle));
+  return hn_timer_start(&handle->launcher.timer, handle->launcher.queue);
+}
+
+hone_status hone_stop_timer(hone_handle handle, double *seconds) {
+  HN_TRY(hn_check_handle(handle));
+  if (!seconds)
+    return hn_fail(HONE_INVALID_ARGUMENT, "seconds", "seconds is null");
+  return hn_timer_stop(&handle->launcher.timer, seconds);
+}
+
 hone_status hn_check_handle(hone_handle handle) {
   return handle ? HONE_SUCCESS : hn_fail(HONE_INVALID_ARGUMENT, "handle", "handle is null");
 }

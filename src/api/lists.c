@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/call.h"
-#include "api/extent.h"
+#include "api/list_overlap.h"
+#include "api/overlap.h"
 
 // Where a view's offset stands in the caller's items, and in the kernel's.
 typedef struct listed_view {
@@ -11,6 +11,7 @@ typedef struct listed_view {
   const char *name;
   unsigned usage;
   int given, slot;
+  uint64_t extremes[2]; // the least and the greatest of the items' offsets
 } listed_view;
 
 typedef struct list {
@@ -25,8 +26,9 @@ static hn_operand *operand_in(hn_problem *problem, int slot) {
 }
 
 // The items with the least and the greatest offset bound all the others.
-static void add_view(hn_call *call, const list *batch, const listed_view *listed) {
-  uint64_t extremes[] = {UINT64_MAX, 0};
+static void add_view(hn_call *call, const list *batch, listed_view *listed) {
+  uint64_t *extremes = listed->extremes;
+  extremes[0] = UINT64_MAX;
   for (int64_t i = 0; i < batch->count; i++) {
     const uint64_t offset = batch->items[i].offsets[listed->given];
     extremes[0] = offset < extremes[0] ? offset : extremes[0];
@@ -38,7 +40,7 @@ static void add_view(hn_call *call, const list *batch, const listed_view *listed
   if (!view->name)
     view->name = listed->name;
   hn_call_require(call, view->batch == 1, view, "must not be a batch itself");
-  for (int i = 0; i < HN_COUNT(extremes); i++) {
+  for (int i = 0; i < HN_COUNT(listed->extremes); i++) {
     hone_view moved = *view;
     moved.offset =
         extremes[i] > UINT64_MAX - view->offset ? UINT64_MAX : view->offset + extremes[i];
@@ -48,46 +50,64 @@ static void add_view(hn_call *call, const list *batch, const listed_view *listed
   operand->at.offset = (int64_t)(view->offset % HN_HUGE);
 }
 
-static int ascending(const void *a, const void *b) {
-  return (*(const uint64_t *)a > *(const uint64_t *)b) -
-         (*(const uint64_t *)a < *(const uint64_t *)b);
+static hn_listed listed_as(const list *batch, const listed_view *listed, hn_footprint matrix) {
+  return (hn_listed){matrix,
+                     batch->items,
+                     batch->count,
+                     listed->given,
+                     (int64_t)listed->extremes[0],
+                     (int64_t)listed->extremes[1]};
 }
 
-// Outputs may interleave, so each is compared with those that start within its span. Past a few
-// dozen of those the check gives up, to stay linear.
-static hone_status check_outputs_apart(const list *batch, const hn_operand *output) {
-  const listed_view *listed = &batch->views[batch->view_count - 1];
-  uint64_t *offsets = malloc((size_t)batch->count * sizeof *offsets);
-  if (!offsets)
-    return hn_fail_memory();
-  for (int64_t i = 0; i < batch->count; i++)
-    offsets[i] = batch->items[i].offsets[listed->given];
-  qsort(offsets, (size_t)batch->count, sizeof *offsets, ascending);
+static hone_status require_outputs_apart(const hn_call *call, const list *batch) {
+  const listed_view *output = &batch->views[batch->view_count - 1];
+  const hn_listed outputs = listed_as(batch, output, (hn_footprint){call->problem.c, 1, 0});
+  int64_t pair[2];
+  HN_TRY(hn_find_overlapping_outputs(&outputs, pair));
+  if (pair[0] < 0)
+    return HONE_SUCCESS;
+  const char *name = output->view->name;
+  return hn_fail(HONE_OVERLAPPING_OUTPUT, name, "%s at offset %llu overlaps %s at offset %llu",
+                 name, (unsigned long long)batch->items[pair[0]].offsets[output->given], name,
+                 (unsigned long long)batch->items[pair[1]].offsets[output->given]);
+}
 
+// The items' offsets must hold for a copy too, so it is one of all the memory that they span.
+static hone_status guard_input(hn_call *call, const list *batch, const listed_view *input,
+                               hn_input_copies *copies) {
+  const hn_call_memory *memory = hn_call_memory_of(call, operand_in(&call->problem, input->slot));
+  hn_footprint pair[2];
+  bool apart = true;
+  if (memory)
+    HN_TRY(hn_footprints_of(memory, hn_call_memory_of(call, &call->problem.c), pair, &apart));
+  if (apart)
+    return HONE_SUCCESS;
+  const hn_listed inputs = listed_as(batch, input, pair[0]);
+  const hn_listed outputs = listed_as(batch, &batch->views[batch->view_count - 1], pair[1]);
+  bool overlap = false;
+  HN_TRY(hn_lists_overlap(&inputs, &outputs, &overlap));
   int64_t lowest = 0;
   int64_t highest = 0;
-  hn_span(output, 1, &lowest, &highest);
-  hn_operand pair = *output;
-  hone_status status = HONE_SUCCESS;
-  for (int64_t i = 0; i < batch->count && status == HONE_SUCCESS; i++) {
-    for (int64_t j = i + 1; j < hn_min(batch->count, i + 64) && status == HONE_SUCCESS; j++) {
-      pair.at.batch_stride = (int64_t)(offsets[j] - offsets[i]);
-      if (pair.at.batch_stride > highest - lowest)
-        break;
-      if (hn_overlaps_itself(&pair, 2))
-        status = hn_fail(HONE_OVERLAPPING_OUTPUT, listed->view->name,
-                         "%s at offset %llu overlaps %s at offset %llu", listed->view->name,
-                         (unsigned long long)offsets[i], listed->view->name,
-                         (unsigned long long)offsets[j]);
-    }
-  }
-  free(offsets);
-  return status;
+  hn_listed_extent(&inputs, &lowest, &highest);
+  if (overlap)
+    *hn_copy_for(copies, call, memory) = hn_copy_of_stretch(memory->operand, lowest, highest);
+  return HONE_SUCCESS;
+}
+
+// Solvers want C stored by columns, so a product by rows is transposed.
+static bool is_turned(const hn_problem *problem) {
+  return problem->family == HN_GEMM && !hn_is_by_columns(&problem->c);
+}
+
+static hone_status plan_list(hn_plan *plan, const hn_problem *problem) {
+  const hn_problem turned = is_turned(problem) ? hn_transposed_product(problem) : *problem;
+  return hn_choose(plan, &turned);
 }
 
 // kernels/common/items.cl reads them. A new buffer is the one way to copy without a host wait.
 static hone_status upload_items(hn_call *call, const list *batch, bool without_product) {
   const hone_type compute = call->problem.compute;
+  const bool turned = is_turned(&call->problem);
   cl_long offsets[4] = {0};
   const size_t item_size = sizeof offsets + 2 * hone_type_size(compute);
   char *bytes = calloc((size_t)batch->count, item_size);
@@ -96,8 +116,8 @@ static hone_status upload_items(hn_call *call, const list *batch, bool without_p
   for (int64_t i = 0; i < batch->count; i++) {
     const hone_batch_item *item = &batch->items[i];
     char *to = bytes + (size_t)i * item_size;
-    for (int v = 0; v < batch->view_count; v++)
-      offsets[batch->views[v].slot] = (cl_long)item->offsets[batch->views[v].given];
+    for (const listed_view *v = batch->views; v < batch->views + batch->view_count; v++)
+      offsets[turned && v->slot < 2 ? !v->slot : v->slot] = (cl_long)item->offsets[v->given];
     memcpy(to, offsets, sizeof offsets);
     const hone_scalar alpha = hn_call_scalar(call, "alpha", item->alpha);
     hn_store_scalar(compute, to + sizeof offsets, 0, without_product ? HN_ZERO : alpha);
@@ -112,7 +132,7 @@ static hone_status upload_items(hn_call *call, const list *batch, bool without_p
   return error == CL_SUCCESS ? call->status : hn_fail_opencl(error, "copy the list of items");
 }
 
-static void start_list(hn_call *call, hone_handle handle, const list *batch) {
+static void start_list(hn_call *call, hone_handle handle, list *batch) {
   hn_call_start(call, handle, hn_clamp(batch->count, 0, 1));
   if (call->status == HONE_SUCCESS && (batch->count < 0 || batch->count > INT32_MAX))
     call->status =
@@ -129,11 +149,15 @@ static hone_status run_list(hn_call *call, const list *batch, bool without_produ
   HN_TRY(call->status);
   hn_problem *problem = &call->problem;
   problem->batch = batch->count;
+  hn_input_copies copies = {.routine = plan_list};
   if (batch->count > 0 && problem->c.rows > 0 && problem->c.cols > 0) {
-    HN_TRY(check_outputs_apart(batch, &problem->c));
+    HN_TRY(require_outputs_apart(call, batch));
+    for (int i = 0; i < batch->view_count - 1; i++)
+      HN_TRY(guard_input(call, batch, &batch->views[i], &copies));
     HN_TRY(upload_items(call, batch, without_product));
   }
-  const hone_status status = hn_run(call->handle, hn_choose, problem, events);
+  copies.problem = *problem;
+  const hone_status status = hn_run(call->handle, hn_plan_on_copies, &copies.problem, events);
   if (problem->items)
     clReleaseMemObject(problem->items);
   return status;
@@ -144,9 +168,9 @@ hone_status hone_gemm_list(hone_handle handle, int64_t count, const hone_batch_i
                            const cl_event *wait_list, cl_event *event) {
   list batch = {count,
                 items,
-                {{&a, "A", HN_OR_I8, 0, 0},
-                 {&b, "B", HN_OR_I8, 1, 1},
-                 {&c, "C", HN_OR_I32 | HN_OUTPUT, 2, 2}},
+                {{&a, "A", HN_OR_I8, 0, 0, {0}},
+                 {&b, "B", HN_OR_I8, 1, 1, {0}},
+                 {&c, "C", HN_OR_I32 | HN_OUTPUT, 2, 2, {0}}},
                 3};
   hn_call call;
   hn_problem *problem = &call.problem;
@@ -159,19 +183,16 @@ hone_status hone_gemm_list(hone_handle handle, int64_t count, const hone_batch_i
     problem->a = hn_dense(c.buffer, a.type, problem->c.rows, 1);
     problem->b = hn_dense(c.buffer, b.type, 1, problem->c.cols);
   }
-  if (!hn_is_by_columns(&problem->c)) {
-    *problem = hn_transposed_product(problem);
-    batch.views[0].slot = 1;
-    batch.views[1].slot = 0;
-  }
   return run_list(&call, &batch, a.cols == 0, (hn_events){wait_count, wait_list, event});
 }
 
 hone_status hone_axpby_list(hone_handle handle, int64_t count, const hone_batch_item *items,
                             hone_view x, hone_view y, cl_uint wait_count, const cl_event *wait_list,
                             cl_event *event) {
-  const list batch = {
-      count, items, {{&x, "x", HN_VECTOR, 0, 0}, {&y, "y", HN_VECTOR | HN_OUTPUT, 1, 2}}, 2};
+  list batch = {count,
+                items,
+                {{&x, "x", HN_VECTOR, 0, 0, {0}}, {&y, "y", HN_VECTOR | HN_OUTPUT, 1, 2, {0}}},
+                2};
   hn_call call;
   start_list(&call, handle, &batch);
   hn_call_sizes(&call, &y, x.rows, 1);

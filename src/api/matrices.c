@@ -171,7 +171,7 @@ hone_status hone_copy(hone_handle handle, hone_scalar alpha, hone_view a, hone_v
   const unsigned any = HN_STRUCTURED | HN_ANY_STORAGE | (a.type == HONE_I32 ? HN_OR_I32 : HN_OR_I8);
   hn_call call;
   hn_call_start(&call, handle, b.batch);
-  hn_call_operand(&call, &a, "A", any, &call.problem.a);
+  hn_call_operand(&call, &a, "A", any | HN_IN_PLACE, &call.problem.a);
   hn_call_operand(&call, &b, "B", any | HN_OUTPUT | (hn_is_complex(a.type) ? 0 : HN_ANY_DOMAIN),
                   &call.problem.c);
   hn_call_sizes(&call, &b, hn_max(a.rows, b.rows), hn_max(a.cols, b.cols));

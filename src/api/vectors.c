@@ -1,5 +1,5 @@
 // The vector routines of hone.h.
-#include "api/call.h"
+#include "api/overlap.h"
 #include "plan/rotations.h"
 
 // For a routine on two vectors of one length, which become the operands a and c.
@@ -23,7 +23,7 @@ hone_status hone_axpby(hone_handle handle, hone_scalar alpha, hone_view x, hone_
                        hone_view y, cl_uint wait_count, const cl_event *wait_list,
                        cl_event *event) {
   hn_call call;
-  start_map(&call, handle, HN_OP_AXPBY, &x, HN_INPUT, &y, "y");
+  start_map(&call, handle, HN_OP_AXPBY, &x, HN_IN_PLACE, &y, "y");
   call.problem.alpha = hn_call_scalar(&call, "alpha", alpha);
   call.problem.beta = hn_call_scalar(&call, "beta", beta);
   return hn_call_run(&call, plan_unless_unchanged, wait_count, wait_list, event);
@@ -32,7 +32,7 @@ hone_status hone_axpby(hone_handle handle, hone_scalar alpha, hone_view x, hone_
 hone_status hone_scal(hone_handle handle, hone_scalar alpha, hone_view x, cl_uint wait_count,
                       const cl_event *wait_list, cl_event *event) {
   hn_call call;
-  start_map(&call, handle, HN_OP_SCAL, &x, HN_OUTPUT, &x, "x");
+  start_map(&call, handle, HN_OP_SCAL, &x, HN_IN_PLACE, &x, "x");
   call.problem.alpha = hn_call_scalar(&call, "alpha", alpha);
   return hn_call_run(&call, hn_choose, wait_count, wait_list, event);
 }
@@ -41,8 +41,8 @@ static hone_status run_pairwise(hone_handle handle, hn_operation operation, hone
                                 hone_view *x, hone_view *y, hone_scalar beta, hone_view *z,
                                 hn_events events) {
   hn_call call;
-  start_map(&call, handle, operation, x, HN_INPUT, z, "z");
-  hn_call_operand(&call, y, "y", HN_VECTOR, &call.problem.b);
+  start_map(&call, handle, operation, x, HN_IN_PLACE, z, "z");
+  hn_call_operand(&call, y, "y", HN_VECTOR | HN_IN_PLACE, &call.problem.b);
   hn_call_sizes(&call, y, x->rows, 1);
   call.problem.alpha = hn_call_scalar(&call, "alpha", alpha);
   call.problem.beta = hn_call_scalar(&call, "beta", beta);
@@ -61,6 +61,13 @@ hone_status hone_div(hone_handle handle, hone_scalar alpha, hone_view x, hone_vi
                      hone_scalar beta, hone_view z, cl_uint wait_count, const cl_event *wait_list,
                      cl_event *event) {
   return run_pairwise(handle, HN_OP_DIV, alpha, &x, &y, beta, &z,
+                      (hn_events){wait_count, wait_list, event});
+}
+
+hone_status hone_div_no_nan(hone_handle handle, hone_scalar alpha, hone_view x, hone_view y,
+                            hone_scalar beta, hone_view z, cl_uint wait_count,
+                            const cl_event *wait_list, cl_event *event) {
+  return run_pairwise(handle, HN_OP_DIV_NO_NAN, alpha, &x, &y, beta, &z,
                       (hn_events){wait_count, wait_list, event});
 }
 
@@ -100,6 +107,7 @@ static void add_scalars(hn_call *call, hone_view *view, const char *name, unsign
 static hone_status run_rotation(hn_call *call, hn_rotation *rotation, hn_routine routine,
                                 hn_events events) {
   HN_TRY(call->status);
+  HN_TRY(hn_require_outputs_apart(call));
   rotation->problem = call->problem;
   rotation->problem.a = rotation->operands[0];
   rotation->problem.c = rotation->operands[2];
@@ -136,10 +144,15 @@ hone_status hone_rotmg(hone_handle handle, hone_view d1, hone_view d2, hone_view
   return run_rotation(&call, &rotation, hn_plan_rotmg, (hn_events){wait_count, wait_list, event});
 }
 
+// A single result is written last of all.
+static unsigned reduced_usage(const hone_view *result) {
+  return HN_VECTOR | (result->batch == 1 ? HN_READ_FIRST : 0);
+}
+
 static void start_reduction(hn_call *call, hone_handle handle, hn_operation operation, hone_view *x,
                             hone_view *result, unsigned result_usage) {
   hn_call_start(call, handle, result->batch);
-  hn_call_operand(call, x, "x", HN_VECTOR, &call->problem.a);
+  hn_call_operand(call, x, "x", reduced_usage(result), &call->problem.a);
   hn_call_operand(call, result, "result", HN_OUTPUT | result_usage, &call->problem.c);
   hn_call_sizes(call, result, 1, 1);
   call->problem.family = HN_REDUCE;
@@ -157,7 +170,7 @@ static hone_status plan_reduction(hn_plan *plan, const hn_problem *problem) {
 static void start_dot(hn_call *call, hone_handle handle, hone_view *x, hone_view *y,
                       hone_view *result) {
   start_reduction(call, handle, HN_OP_DOT, x, result, 0);
-  hn_call_operand(call, y, "y", HN_VECTOR, &call->problem.b);
+  hn_call_operand(call, y, "y", reduced_usage(result), &call->problem.b);
   hn_call_sizes(call, y, x->rows, 1);
 }
 

@@ -1,47 +1,8 @@
 // Copying, padding, scaling and transposing.
-#include <string.h>
-
 #include "plan/emit.h"
 #include "plan/routines.h"
 
 enum { FEW_LINES = 8 };
-
-static bool is_same_place(const hn_operand *a, const hn_operand *c) {
-  return a->buffer == c->buffer && a->type == c->type &&
-         memcmp(&a->at, &c->at, offsetof(hn_layout, conjugate)) == 0 &&
-         a->at.unit_diagonal == c->at.unit_diagonal;
-}
-
-// The bytes that hold the batch, or more: a packed triangle counts as its square.
-static void byte_range(hn_operand operand, int64_t batch, int64_t *begin, int64_t *end) {
-  if (hn_is_packed(&operand)) {
-    operand.at.row_stride = 1;
-    operand.at.col_stride = operand.rows;
-  }
-  hn_span(&operand, batch, begin, end);
-  *begin = hn_product(*begin, hn_size(operand.type));
-  *end = hn_product(*end + 1, hn_size(operand.type));
-}
-
-static bool may_overlap(const hn_problem *problem) {
-  if (!problem->a.buffer || problem->a.buffer != problem->c.buffer ||
-      is_same_place(&problem->a, &problem->c))
-    return false;
-  int64_t a_begin, a_end, c_begin, c_end;
-  byte_range(problem->a, problem->batch, &a_begin, &a_end);
-  byte_range(problem->c, problem->batch, &c_begin, &c_end);
-  return a_begin < c_end && c_begin < a_end;
-}
-
-// All of a must be read before any of c is written, so this alone ignores the scratch cap.
-static hone_status copy_through_scratch(hn_plan *plan, const hn_problem *problem) {
-  const int64_t scratch_used = plan->scratch_used;
-  const hn_operand staged = hn_scratch_like(plan, problem, &problem->a, problem->a.type);
-  HN_TRY(hn_add_copy(plan, problem, HN_ONE, &problem->a, &staged));
-  HN_TRY(hn_add_copy(plan, problem, problem->alpha, &staged, &problem->c));
-  plan->scratch_used = scratch_used;
-  return HONE_SUCCESS;
-}
 
 static bool is_vector_copy(const hn_problem *copy) {
   return copy->c.cols == 1 && copy->a.cols == 1 && copy->a.rows == copy->c.rows && !copy->window &&
@@ -58,8 +19,7 @@ static bool turns(const hn_plan *plan, const hn_problem *copy) {
     return false;
   if (hn_is_general(a))
     return !hn_is_by_columns(a);
-  const bool is_band = a->at.last_diagonal - a->at.first_diagonal < HN_HUGE;
-  return on_gpu && a->at.mirrored && !is_band && !hn_is_packed(a);
+  return on_gpu && a->at.mirrored && hn_is_dense(a);
 }
 
 hone_status hn_plan_copy(hn_plan *plan, const hn_problem *problem) {
@@ -70,8 +30,6 @@ hone_status hn_plan_copy(hn_plan *plan, const hn_problem *problem) {
     copy.alpha = HN_ZERO;
     copy.window = NULL;
     copy.a = copy.c;
-  } else if (!copy.window && may_overlap(&copy)) {
-    return copy_through_scratch(plan, &copy);
   }
   if (!copy.window && copy.c.cols > 1 && (copy.c.rows == 1 || !hn_is_by_columns(&copy.c))) {
     copy.a = hn_transpose(copy.a);

@@ -49,6 +49,15 @@ static inline bool hn_is_packed(const hn_operand *operand) {
   return operand->at.row_growth || operand->at.col_growth;
 }
 
+static inline bool hn_is_band(const hn_operand *operand) {
+  return operand->at.last_diagonal - operand->at.first_diagonal < HN_HUGE;
+}
+
+// Whether memory holds the whole rectangle, even if only a triangle of it counts.
+static inline bool hn_is_dense(const hn_operand *operand) {
+  return !hn_is_band(operand) && !hn_is_packed(operand);
+}
+
 // Whether every element is stored as it is read, at two fixed strides.
 static inline bool hn_is_general(const hn_operand *operand) {
   const hn_layout *at = &operand->at;

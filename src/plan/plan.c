@@ -19,7 +19,7 @@ void hn_plan_init(hn_plan *plan, hn_planner *planner, hn_pins *pins) {
   plan->device = &planner->device;
   plan->pins = pins;
   plan->counters = NULL;
-  plan->scratch_used = 0;
+  plan->scratch_used = plan->scratch_uncapped = 0;
   plan->explanation = NULL;
   plan->depth = 0;
   plan->pinned = false;
@@ -49,7 +49,9 @@ hn_operand hn_scratch(hn_plan *plan, hone_type type, int64_t rows, int64_t cols,
 }
 
 int64_t hn_scratch_room(const hn_plan *plan) {
-  return hn_max(0, hn_scratch_cap(plan->device) - plan->scratch_used - SCRATCH_ALIGNMENT);
+  const int64_t most =
+      hn_min(hn_scratch_cap(plan->device) + plan->scratch_uncapped, plan->device->max_buffer_bytes);
+  return hn_max(0, most - plan->scratch_used - SCRATCH_ALIGNMENT);
 }
 
 void hn_note_passed_over(hn_explanation *explanation, const hn_space *solver, const char *reason) {

@@ -25,6 +25,7 @@ typedef struct hn_plan {
   hn_steps steps;
   // Scratch is a stack: what a routine takes, it gives back by restoring this.
   int64_t scratch_used;
+  int64_t scratch_uncapped;    // its bottom, which holds copies of inputs and does not count
   hn_explanation *explanation; // set if the plan will not be launched
   int depth;                   // how many solvers are planning, one through another
   bool pinned; // the solver runs whatever it can, with no proof and no thought of speed

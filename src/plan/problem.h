@@ -9,13 +9,14 @@
 typedef enum hn_operation {
   HN_OP_NONE = 0,
   // map
-  HN_OP_AXPBY = 1, // c = alpha a + beta c
-  HN_OP_SCAL = 2,  // c = alpha c
-  HN_OP_HAD = 3,   // c = alpha a b + beta c
-  HN_OP_SWAP = 4,  // of a and c
-  HN_OP_ROT = 5,   // of a and c, by the cosine beta and the sine alpha
-  HN_OP_ROTM = 6,  // of a and c, by the parameters in b
-  HN_OP_DIV = 17,  // c = alpha a / b + beta c
+  HN_OP_AXPBY = 1,       // c = alpha a + beta c
+  HN_OP_SCAL = 2,        // c = alpha c
+  HN_OP_HAD = 3,         // c = alpha a b + beta c
+  HN_OP_SWAP = 4,        // of a and c
+  HN_OP_ROT = 5,         // of a and c, by the cosine beta and the sine alpha
+  HN_OP_ROTM = 6,        // of a and c, by the parameters in b
+  HN_OP_DIV = 17,        // c = alpha a / b + beta c
+  HN_OP_DIV_NO_NAN = 18, // the same, with a quotient of 0 where b is 0
   // reduce, to c
   HN_OP_DOT = 7, // of a and b, plus beta
   HN_OP_NRM2 = 8,

@@ -14,6 +14,8 @@ typedef struct chain {
   cl_uint wait_count; // what the next command waits for
   const cl_event *wait_list;
   cl_event last; // the latest command's event, if it has one; owned
+  bool timed;
+  cl_event first; // if timed, the first command's event, once it is not the last; owned
 } chain;
 
 hone_status hn_launcher_init(hn_launcher *launcher, cl_command_queue queue, cl_context context,
@@ -29,17 +31,21 @@ hone_status hn_launcher_init(hn_launcher *launcher, cl_command_queue queue, cl_c
   launcher->out_of_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
   launcher->fixed_width = hn_fixed_width(device);
   hn_scratch_init(&launcher->scratch, context, device);
+  hn_timer_init(&launcher->timer);
   return HONE_SUCCESS;
 }
 
 void hn_launcher_destroy(hn_launcher *launcher) {
+  hn_timer_destroy(&launcher->timer);
   hn_scratch_destroy(&launcher->scratch);
   clReleaseCommandQueue(launcher->queue);
 }
 
 // Records a command just enqueued. An in-order queue needs no event to keep the order.
 static void advance(chain *commands, cl_event event) {
-  if (commands->last)
+  if (commands->timed && !commands->first)
+    commands->first = commands->last;
+  else if (commands->last)
     clReleaseEvent(commands->last);
   commands->last = event;
   commands->wait_count = event ? 1 : 0;
@@ -103,8 +109,8 @@ static hone_status enqueue_steps(chain *commands, const hn_steps *steps, bool wa
   for (int64_t i = 0; i < steps->count; i++) {
     // Events are dear on some drivers, so none is made that nobody needs.
     const bool last = i + 1 == steps->count;
-    const bool with_event =
-        (last && wants_event) || (commands->launcher->out_of_order && (!last || commands->scratch));
+    const bool with_event = (last && wants_event) || (commands->timed && (last || i == 0)) ||
+                            (commands->launcher->out_of_order && (!last || commands->scratch));
     const hn_step *step = &steps->items[i];
     hone_status status = hn_kernel_lock(step->kernel);
     if (status == HONE_SUCCESS)
@@ -174,10 +180,15 @@ hone_status hn_launch(hn_launcher *launcher, const hn_steps *steps, hn_events ev
     return enqueue_nothing(launcher, events);
   chain commands = {.launcher = launcher,
                     .wait_count = events.wait_count,
-                    .wait_list = events.wait_count ? events.wait_list : NULL};
+                    .wait_list = events.wait_count ? events.wait_list : NULL,
+                    .timed = atomic_load_explicit(&launcher->timer.running, memory_order_relaxed)};
   const hone_status status =
       steps->scratch_bytes > 0 ? enqueue_with_scratch(&commands, &launcher->scratch, steps, events)
                                : enqueue_steps(&commands, steps, events.done != NULL);
+  if (status == HONE_SUCCESS && commands.timed)
+    hn_timer_add(&launcher->timer, commands.first ? commands.first : commands.last, commands.last);
+  if (commands.first)
+    clReleaseEvent(commands.first);
   if (status == HONE_SUCCESS && events.done)
     *events.done = commands.last;
   else if (commands.last)

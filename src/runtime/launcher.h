@@ -4,6 +4,7 @@
 
 #include "runtime/scratch.h"
 #include "runtime/steps.h"
+#include "runtime/timer.h"
 
 // The last three arguments of every routine.
 typedef struct hn_events {
@@ -17,6 +18,7 @@ typedef struct hn_launcher {
   bool out_of_order;
   int fixed_width; // of every grid, or 0
   hn_scratch_pool scratch;
+  hn_timer timer;
 } hn_launcher;
 
 // Retains the queue.

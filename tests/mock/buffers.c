@@ -72,6 +72,8 @@ static cl_int describe_buffer(cl_mem id, cl_mem_info key, QUERY) {
     return ANSWER(cl_mem_object_type, CL_MEM_OBJECT_BUFFER);
   case CL_MEM_FLAGS:
     return ANSWER(cl_mem_flags, buffer->flags);
+  case CL_MEM_ASSOCIATED_MEMOBJECT:
+    return ANSWER(cl_mem, NULL);
   default:
     return CL_INVALID_VALUE;
   }

@@ -11,10 +11,11 @@ typedef struct queue_object {
 typedef struct event_object {
   object base;
   int64_t finishes;  // how many there had been when it was enqueued; the next completes it
+  cl_ulong start;    // on a clock by which every command takes a microsecond
   atomic_int status; // CL_QUEUED until clSetUserEventStatus, which here takes any event
 } event_object;
 
-static atomic_llong finishes;
+static atomic_llong finishes, commands;
 
 #define RETAIN_AND_RELEASE(name, type, kind)                                                       \
   static cl_int retain_##name(type self) {                                                         \
@@ -94,9 +95,12 @@ cl_int mock_enqueue(cl_command_queue queue, EVENTS) {
     if (status_of(wait_list[i]) < 0)
       return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   }
-  if (event)
+  const int64_t before = atomic_fetch_add_explicit(&commands, 1, memory_order_relaxed);
+  if (event) {
     *event = make_event(((object *)queue)->parent,
                         atomic_load_explicit(&finishes, memory_order_relaxed));
+    ((event_object *)*event)->start = 1000 * (cl_ulong)before;
+  }
   return CL_SUCCESS;
 }
 
@@ -114,6 +118,15 @@ static cl_int describe_event(cl_event event, cl_event_info key, QUERY) {
     return CL_INVALID_EVENT;
   return key == CL_EVENT_COMMAND_EXECUTION_STATUS ? ANSWER(cl_int, status_of(event))
                                                   : CL_INVALID_VALUE;
+}
+
+static cl_int profile_event(cl_event event, cl_profiling_info key, QUERY) {
+  if (!mock_is(event, EVENT))
+    return CL_INVALID_EVENT;
+  if (status_of(event) < 0)
+    return CL_PROFILING_INFO_NOT_AVAILABLE;
+  const cl_ulong start = ((const event_object *)event)->start;
+  return ANSWER(cl_ulong, key == CL_PROFILING_COMMAND_END ? start + 1000 : start);
 }
 
 static cl_int flush(cl_command_queue queue) {
@@ -153,6 +166,7 @@ void mock_offer_queues(void) {
   mock_dispatch.clCreateUserEvent = create_user_event;
   mock_dispatch.clSetUserEventStatus = set_status;
   mock_dispatch.clGetEventInfo = describe_event;
+  mock_dispatch.clGetEventProfilingInfo = profile_event;
   mock_dispatch.clRetainEvent = retain_event;
   mock_dispatch.clReleaseEvent = release_event;
 }

@@ -107,3 +107,14 @@ void intercept(check_trial *trial,
 hone_status original_call(hone_handle handle, const check_trial *t, HONE_EVENTS) {
   return check_find_routine(t->routine->name)->call(handle, t, wait_count, wait_list, event);
 }
+
+static const check_operand *counterpart(const check_operand *operand, const check_trial *original,
+                                        const check_trial *copy) {
+  return operand ? &copy->operands[operand - original->operands] : NULL;
+}
+
+void copy_trial(check_trial *copy, const check_trial *original) {
+  *copy = *original;
+  copy->left.operand = counterpart(original->left.operand, original, copy);
+  copy->right.operand = counterpart(original->right.operand, original, copy);
+}

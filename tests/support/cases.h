@@ -47,6 +47,9 @@ void intercept(check_trial *trial,
                hone_status (*call)(hone_handle handle, const check_trial *t, HONE_EVENTS));
 hone_status original_call(hone_handle handle, const check_trial *t, HONE_EVENTS);
 
+// Copies a case, so that such a call can change its operands.
+void copy_trial(check_trial *copy, const check_trial *original);
+
 // Fails the test unless check_family passes.
 void assert_family_right(hone_handle handle, check_sweep sweep);
 

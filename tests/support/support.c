@@ -50,6 +50,17 @@ static int64_t part_count(hone_type type, int64_t count) {
   return hn_is_complex(type) ? 2 * count : count;
 }
 
+static cl_mem keep(cl_mem buffer) {
+  assert_non_null(buffer);
+  hn_lock(&buffers_lock);
+  const bool kept = buffer_count < MAX_BUFFERS;
+  if (kept)
+    buffers[buffer_count++] = buffer;
+  hn_unlock(&buffers_lock);
+  assert_true(kept);
+  return buffer;
+}
+
 // `step` is 1 to walk through the values, and 0 to repeat the first.
 static cl_mem make_buffer(hone_handle handle, hone_type type, int64_t count, const double *values,
                           int step) {
@@ -65,15 +76,18 @@ static cl_mem make_buffer(hone_handle handle, hone_type type, int64_t count, con
   cl_mem buffer = clCreateBuffer(hone_context(handle), CL_MEM_COPY_HOST_PTR,
                                  (size_t)count * hone_type_size(type), bytes, NULL);
   free(bytes);
-  assert_non_null(buffer);
+  return keep(buffer);
+}
 
-  hn_lock(&buffers_lock);
-  const bool kept = buffer_count < MAX_BUFFERS;
-  if (kept)
-    buffers[buffer_count++] = buffer;
-  hn_unlock(&buffers_lock);
-  assert_true(kept);
-  return buffer;
+cl_mem sub_buffer_of(cl_mem buffer, size_t origin) {
+  size_t bytes = 0;
+  assert_int_equal(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL), CL_SUCCESS);
+  const cl_buffer_region region = {origin, bytes - origin};
+  return keep(clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL));
+}
+
+cl_mem buffer_over(hone_handle handle, void *memory, size_t bytes) {
+  return keep(clCreateBuffer(hone_context(handle), CL_MEM_USE_HOST_PTR, bytes, memory, NULL));
 }
 
 cl_mem buffer_of(hone_handle handle, hone_type type, int64_t count, const double *values) {

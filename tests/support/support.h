@@ -37,6 +37,12 @@ cl_mem buffer_of(hone_handle handle, hone_type type, int64_t count, const double
 // The same with `value` in every element, and in both parts of a complex one.
 cl_mem buffer_filled(hone_handle handle, hone_type type, int64_t count, double value);
 
+// The part of a buffer from byte `origin` on, which must suit the device's alignment.
+cl_mem sub_buffer_of(cl_mem buffer, size_t origin);
+
+// A buffer that is the program's own memory.
+cl_mem buffer_over(hone_handle handle, void *memory, size_t bytes);
+
 // Waits for the queue, and reads `count` elements as buffer_of takes them.
 void read_buffer(hone_handle handle, cl_mem buffer, hone_type type, int64_t count, double *values);
 

@@ -57,18 +57,9 @@ INLINE vector multiply_add_vector(vector x, number factor, vector sum) {
   return times_i(x) * factor.y + (x * factor.x + sum);
 }
 
-// As `scale` and `divide` do.
+// As `scale` does.
 INLINE vector scale_vector(number factor, vector x) {
   return factor.y == 0 ? factor.x * x : factor.x * x + factor.y * times_i(x);
-}
-
-INLINE vector divide_vector(vector a, number b) {
-  if (fabs(b.x) < fabs(b.y)) {
-    a = -times_i(a);
-    b = (number)(b.y, -b.x);
-  }
-  const real ratio = b.y / b.x;
-  return (a - times_i(a) * ratio) / (b.x + b.y * ratio);
 }
 
 // A sum of products a b, from those of the vectors a with the real parts of the numbers b, and with
@@ -98,10 +89,6 @@ INLINE vector multiply_add_vector(vector x, number factor, vector sum) {
 
 INLINE vector scale_vector(number factor, vector x) {
   return factor * x;
-}
-
-INLINE vector divide_vector(vector a, number b) {
-  return a / b;
 }
 
 INLINE vector join_parts(const vector *sums, bool conjugate_a, bool conjugate_b) {

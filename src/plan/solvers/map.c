@@ -23,7 +23,8 @@ static const char *objection(const int *p, const hn_device *device, hone_type ty
 }
 
 static bool is_pairwise(const hn_problem *problem) {
-  return problem->operation == HN_OP_HAD || problem->operation == HN_OP_DIV;
+  return problem->operation == HN_OP_HAD || problem->operation == HN_OP_DIV ||
+         problem->operation == HN_OP_DIV_NO_NAN;
 }
 
 // kernels/common/mapping.cl has its twin.
