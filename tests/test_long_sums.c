@@ -1,6 +1,7 @@
 // Ten million equal terms, the worst for a running sum, stay within 0.1% in every family and
 // solver.
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/integer.h"
 #include "base/types.h"
@@ -26,12 +27,14 @@ static hone_view results(hone_handle handle, hone_type type, int64_t rows, int64
 
 // Of a complex result, the imaginary part.
 static void assert_sums(hone_handle handle, hone_view c, double wanted) {
-  double got[2 * ROWS * ROWS];
+  double *got = calloc((size_t)(2 * c.rows * c.cols), sizeof *got);
+  assert_non_null(got);
   const int parts = hn_is_complex(c.type) ? 2 : 1;
   read_buffer(handle, c.buffer, c.type, c.rows * c.cols, got);
   for (int i = parts - 1; i < c.rows * c.cols * parts; i += parts)
     if (!(fabs(got[i] / wanted - 1) < 1e-3))
       fail_msg("value %d is %.9g, and should be %.9g", i, got[i], wanted);
+  free(got);
 }
 
 // Runs a test with the device's own choice, and then with each of these pins.
@@ -107,6 +110,21 @@ static void a_rank_k_update_and_a_convolution(void **state) {
   assert_sums(handle, c, 0.1 * TERMS);
 }
 
+// These run on matrix units where there are any. The result is too large to split K for speed.
+static void a_large_product_of_halves(void **state) {
+  enum { N = 2048, K = 1 << 19 };
+  hone_handle handle = *state;
+  cl_device_type kind = 0;
+  clGetDeviceInfo(hone_device(handle), CL_DEVICE_TYPE, sizeof kind, &kind, NULL);
+  const int64_t n = kind == CL_DEVICE_TYPE_GPU ? N : ROWS;
+  const hone_view a =
+      hone_matrix(buffer_filled(handle, HONE_F16, n * K, 0.1), HONE_F16, HONE_ROW_MAJOR, n, K);
+  const hone_view c = results(handle, HONE_F32, n, n);
+  assert_success(hone_gemm(handle, HN_ONE, a, hone_transposed(a), HN_ZERO, c, NO_EVENTS));
+  const double tenth = hone_half_to_double(hone_half_from_double(0.1));
+  assert_sums(handle, c, tenth * tenth * K);
+}
+
 // Here the sums of the blocks would themselves make too long a chain.
 static void repeated_elements_make_longer_sums_still(void **state) {
   hone_handle handle = *state;
@@ -134,6 +152,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_matrix_times_a_vector),
                                      cmocka_unit_test(a_matrix_times_a_matrix),
                                      cmocka_unit_test(a_rank_k_update_and_a_convolution),
+                                     cmocka_unit_test(a_large_product_of_halves),
                                      cmocka_unit_test(repeated_elements_make_longer_sums_still),
                                      cmocka_unit_test(an_infinity_in_a_long_sum_stays_one)};
   return cmocka_run_group_tests(tests, open_with_terms, close_handle);

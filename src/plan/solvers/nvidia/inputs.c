@@ -2,6 +2,7 @@
 
 #include "plan/routines.h"
 #include "plan/solvers/gemm.h"
+#include "plan/split.h"
 
 // Panels are cut at multiples of the largest tile. Some room is left for the solver's own needs.
 enum { PANEL_MULTIPLE = 256, ROOM_LEFT = 1 << 20, SPLIT_RUN = 8 };
@@ -192,7 +193,25 @@ static hone_status cut_to_fit(hn_plan *plan, const hn_problem *problem, const hn
   return by_panels(plan, problem, intake, a, b, rows, cols);
 }
 
-hone_status hn_take_in(hn_plan *plan, const hn_problem *problem, const hn_intake *intake) {
+// The units add several terms in one rounding. Single precision is summed in fp64.
+int64_t hn_longest_piece(const hn_problem *problem) {
+  const hone_type precision = hn_problem_shape(problem).type;
+  const bool is_exact = precision == HONE_I8 || precision == HONE_F32 || precision == HONE_C32;
+  return is_exact ? 0 : 2 * HN_LONGEST_CHAIN;
+}
+
+static hone_status multiply_columns(hn_plan *plan, const hn_problem *problem, int64_t first,
+                                    int64_t count) {
+  hn_problem part = *problem;
+  part.b = hn_block(problem->b, 0, first, problem->b.rows, count);
+  part.c = hn_block(problem->c, 0, first, problem->c.rows, count);
+  part.bias = hn_block(problem->bias, 0, first, problem->c.rows, count);
+  return hn_choose(plan, &part);
+}
+
+// `kept` bytes of scratch memory are left for partial sums.
+static hone_status repack_and_launch(hn_plan *plan, const hn_problem *problem,
+                                     const hn_intake *intake, int64_t kept) {
   side a = side_a(problem, intake);
   side b = side_b(problem, intake);
   const int64_t bytes = matrix_bytes(intake, &a) + matrix_bytes(intake, &b);
@@ -201,7 +220,7 @@ hone_status hn_take_in(hn_plan *plan, const hn_problem *problem, const hn_intake
   if (problem->items)
     return hn_fail(HONE_UNSUPPORTED, NULL, "a batch by list cannot be repacked");
 
-  const int64_t room = hn_max(0, hn_scratch_room(plan) - ROOM_LEFT);
+  const int64_t room = hn_max(0, hn_scratch_room(plan) - ROOM_LEFT - kept);
   const int64_t at_once = hn_max(1, room / bytes);
   for (int64_t first = 0; first < problem->batch; first += at_once) {
     const hn_problem part =
@@ -212,4 +231,23 @@ hone_status hn_take_in(hn_plan *plan, const hn_problem *problem, const hn_intake
                          : cut_to_fit(plan, &part, intake, &a, &b, room));
   }
   return HONE_SUCCESS;
+}
+
+// The partial sums of a long K get up to half of the room, and C is cut into panels for which that
+// is enough.
+hone_status hn_take_in(hn_plan *plan, const hn_problem *problem, const hn_intake *intake) {
+  const hn_operand *c = &problem->c;
+  const int64_t longest = hn_longest_piece(problem);
+  if (longest == 0 || problem->a.cols <= longest)
+    return repack_and_launch(plan, problem, intake, 0);
+  const int64_t column =
+      hn_product(hn_aligned_stride(c->rows), hn_ceil_div(problem->a.cols, longest));
+  const int64_t column_bytes = hn_product(column, hn_size(problem->compute));
+  const int64_t bytes = hn_product(column_bytes, hn_product(c->cols, problem->batch));
+  const int64_t room = hn_scratch_room(plan) / 2;
+  if (problem->items || hn_form_of_a(problem) == HN_FORM_TRIANGULAR || column_bytes > room)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "its sums are too long, and it cannot split them");
+  if (bytes <= room)
+    return repack_and_launch(plan, problem, intake, bytes);
+  return hn_in_pieces(plan, problem, c->cols, 2 * column, problem->compute, multiply_columns);
 }

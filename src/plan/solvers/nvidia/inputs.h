@@ -30,6 +30,9 @@ static inline bool hn_is_along_k(const hn_operand *lines) {
 // 0 if neither has neighbouring elements, or if a stride is more than the kernels can count.
 int hn_alignment(const hn_problem *problem, const hn_operand *operand);
 
+// The most terms that a tile sums accurately, or 0 for any number. K is split into such pieces.
+int64_t hn_longest_piece(const hn_problem *problem);
+
 // How many elements of A and B cannot be taken as they are.
 int64_t hn_repacked_elements(const hn_problem *problem, const hn_intake *intake);
 

@@ -24,7 +24,8 @@ hn_sums hn_sums_of(const hn_problem *problem, int tile_m, int tile_n, int tile_k
                    .fill = splits ? fill : 0,
                    .terms = k,
                    .multiple = tile_k,
-                   .shortest = 2LL * tile_k};
+                   .shortest = 2LL * tile_k,
+                   .longest = hn_longest_piece(problem)};
 }
 
 static cl_uint matrices_of(const hn_problem *problem, const hn_operand *operand, int planes) {
