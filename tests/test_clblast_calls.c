@@ -203,6 +203,14 @@ static void test_status_codes(void **state) {
   REFUSED(InvalidBatchCount, SaxpyBatched, 4, &two, a, &zero, 1, c, &zero, 1, 0);
   REFUSED(InvalidValue, SaxpyBatched, 4, &two, a, NULL, 1, c, &zero, 1, 1);
   REFUSED(InvalidValue, HaxpyBatched, 4, NULL, a, &zero, 1, c, &zero, 1, 1);
+  REFUSED(InvalidLeadDimC, SgemmBatched, COLUMNS, PLAIN, PLAIN, 2, 2, 2, &two, a, &zero, 2, b,
+          &zero, 2, &two, c, &zero, 1, 1);
+  REFUSED(InsufficientMemoryB, SgemmBatched, COLUMNS, PLAIN, PLAIN, 2, 2, 2, &two, a, &zero, 2, b,
+          &zero, SIZE_MAX, &two, c, &zero, 2, 1);
+  REFUSED(InvalidValue, SgemmBatched, COLUMNS, 0, PLAIN, 2, 2, 2, &two, a, &zero, 2, b, &zero, 2,
+          &two, c, &zero, 2, 1);
+  REFUSED(InvalidValue, SgemmBatched, COLUMNS, PLAIN, PLAIN, 2, 2, 2, &two, a, &zero, 2, b, &zero,
+          2, NULL, c, &zero, 2, 1);
   REFUSED(InvalidDimension, SgemmStridedBatched, COLUMNS, PLAIN, PLAIN, 1, 1, 1, 2, a, 0, 1, 1, b,
           0, 1, 1, 0, c, 0, 1, 0, 2);
   REFUSED(InvalidValue, Sim2col, 0, 1, 2, 2, 1, 1, 0, 0, 1, 1, 1, 1, a, 0, c, 0);
@@ -236,6 +244,54 @@ static void test_temp_buffer_size_needs_its_pointers(void **state) {
       CLBlastInvalidValue);
 }
 
+static void test_the_temp_buffer_of_a_large_product_can_be_made(void **state) {
+  cl_command_queue queue = hone_queue(*state);
+  size_t size = 0;
+  assert_int_equal(CLBlastZGemmTempBufferSize(COLUMNS, PLAIN, PLAIN, 999, 999, 999, 0, 999, 0, 999,
+                                              0, 999, &queue, &size),
+                   CLBlastSuccess);
+  assert_true(size >= sizeof(cl_double2));
+}
+
+// The columns of A are windows that slide along one signal, and those of B are all the same.
+static void test_a_batch_by_list_takes_any_leading_dimension_of_its_inputs(void **state) {
+  cl_command_queue queue = hone_queue(*state);
+  cl_mem signal = buffer_of(*state, HONE_F32, 5, (const double[]){1, 2, 3, 4, 5});
+  cl_mem taps = buffer_of(*state, HONE_F32, 2, (const double[]){10, 1});
+  cl_mem c = buffer_filled(*state, HONE_F32, 12, 1);
+  const float alphas[] = {1, 2}, betas[] = {0, 1};
+  const size_t starts[] = {0, 1}, zeros[] = {0, 0}, places[] = {0, 6};
+  assert_int_equal(CLBlastSgemmBatched(COLUMNS, PLAIN, PLAIN, 3, 2, 2, alphas, signal, starts, 1,
+                                       taps, zeros, 0, betas, c, places, 3, 2, &queue, NULL),
+                   CLBlastSuccess);
+  assert_buffer(*state, c, HONE_F32, 12,
+                ((const double[]){12, 23, 34, 12, 23, 34, 47, 69, 91, 47, 69, 91}));
+}
+
+static void test_a_batch_by_list_reads_scalars_of_every_type(void **state) {
+  cl_command_queue queue = hone_queue(*state);
+  const size_t offsets[] = {0, 1};
+#define CHECK_SCALARS(P, type, alphas, inputs, wanted)                                             \
+  do {                                                                                             \
+    cl_mem a = buffer_of(*state, type, 2, inputs), c = buffer_of(*state, type, 2, inputs);         \
+    assert_int_equal(CLBlast##P##gemmBatched(COLUMNS, CLBlastTransposeConjugate, PLAIN, 1, 1, 1,   \
+                                             alphas, a, offsets, 1, a, offsets, 1, alphas, c,      \
+                                             offsets, 1, 2, &queue, NULL),                         \
+                     CLBlastSuccess);                                                              \
+    assert_buffer(*state, c, type, 2, wanted);                                                     \
+  } while (0)
+  const double real[] = {1, 2}, from_real[] = {4, 18};
+  const double imaginary[] = {0, 1, 0, 2}, from_imaginary[] = {-1, 3, 4, 22};
+  CHECK_SCALARS(H, HONE_F16, ((const cl_half[]){0x4000, 0x4200}), real, from_real);
+  CHECK_SCALARS(C, HONE_C32, ((const cl_float2[]){{{1, 2}}, {{3, 4}}}), imaginary, from_imaginary);
+  cl_device_fp_config doubles = 0;
+  clGetDeviceInfo(hone_device(*state), CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
+  if (!doubles)
+    return;
+  CHECK_SCALARS(D, HONE_F64, ((const double[]){2, 3}), real, from_real);
+  CHECK_SCALARS(Z, HONE_C64, ((const cl_double2[]){{{1, 2}}, {{3, 4}}}), imaginary, from_imaginary);
+}
+
 static void test_override_checks_names_and_changes_no_result(void **state) {
   cl_device_id device = hone_device(*state);
   const char *names[] = {"WGS2", "WGS1"};
@@ -267,6 +323,9 @@ int main(void) {
       cmocka_unit_test(test_status_codes),
       cmocka_unit_test(test_omatcopy_transposes_in_place),
       cmocka_unit_test(test_temp_buffer_size_needs_its_pointers),
+      cmocka_unit_test(test_the_temp_buffer_of_a_large_product_can_be_made),
+      cmocka_unit_test(test_a_batch_by_list_takes_any_leading_dimension_of_its_inputs),
+      cmocka_unit_test(test_a_batch_by_list_reads_scalars_of_every_type),
       cmocka_unit_test(test_override_checks_names_and_changes_no_result),
   };
   return cmocka_run_group_tests(tests, open_handle, close_handle);

@@ -9,7 +9,7 @@ ours=$(symbols "$build/lib/hone/libclblast.so.1")
 test_the_c_symbols_are_those_of_the_header() {
   local header
   header=$(dirname "$0")/../compat/clblast/clblast_c.h
-  expect 0 diff <(grep -oE '^CLBLAST_API CLBlast\w+' "$header" | cut -d' ' -f2 | sort) \
+  expect 0 diff <(grep -oE '^HONE_CLBLAST_API CLBlast\w+' "$header" | cut -d' ' -f2 | sort) \
     <(grep -v '^_ZN7clblast' <<<"$ours")
 }
 

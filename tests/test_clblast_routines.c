@@ -95,7 +95,7 @@ static void after_ours(const char *routine, hone_status status) {
 }
 
 // The same index, as an unsigned int there and a cl_ulong here.
-static void compare_indices(const char *routine, CLBlastStatusCode (*theirs)(CLBLAST_REDUCE),
+static void compare_indices(const char *routine, CLBlastStatusCode (*theirs)(HONE_CLBLAST_REDUCE),
                             hone_status (*ours)(hone_handle, int64_t, cl_mem, uint64_t, int64_t,
                                                 cl_mem, uint64_t, HONE_EVENTS)) {
   refill();

@@ -1,6 +1,6 @@
 # Stands in for CLBlast. It lies in a folder of its own, so that no program loads it unasked.
-add_library(hone_clblast SHARED cache.c call.c entry_points.c parameters.c registry.c status.c
-                                "${PROJECT_SOURCE_DIR}/src/base/system/mutex.c")
+add_library(hone_clblast SHARED cache.c call.c entry_points.c gemm_list.c parameters.c registry.c
+                                status.c "${PROJECT_SOURCE_DIR}/src/base/system/mutex.c")
 target_compile_definitions(hone_clblast PRIVATE HONE_BUILDING_CLBLAST)
 target_include_directories(
   hone_clblast PRIVATE "${PROJECT_SOURCE_DIR}/src"

@@ -78,7 +78,7 @@ const void *call_aligned(clblast_call *call, const void *scalars, size_t count) 
   return copy ? memcpy(copy, scalars, count * size) : NULL;
 }
 
-const hone_window *call_window(clblast_call *call, CLBLAST_WINDOW) {
+const hone_window *call_window(clblast_call *call, HONE_CLBLAST_WINDOW) {
   call->window = (hone_window){
       to_signed(channels),   to_signed(height),     to_signed(width),
       to_signed(kernel_h),   to_signed(kernel_w),   to_signed(pad_h),
@@ -105,11 +105,12 @@ hone_status call_reduce(hone_handle handle, hone_reduction reduction, hone_type 
   return hone_reduce(handle, reduction, vector, scalar, wait_count, wait_list, event);
 }
 
-CLBlastStatusCode no_temp_buffer(const cl_command_queue *queue, size_t *size) {
+CLBlastStatusCode temp_buffer_size(const cl_command_queue *queue, hone_type type, size_t m,
+                                   size_t n, size_t k, size_t *size) {
   if (!queue || !*queue)
     return CLBlastInvalidCommandQueue;
   if (!size)
     return CLBlastInvalidValue;
-  *size = 0;
+  *size = (double)m * (double)n * (double)k < 64 * 64 * 64 ? 0 : hone_type_size(type);
   return CLBlastSuccess;
 }

@@ -11,8 +11,8 @@
 extern "C" {
 #endif
 
-// A batched GEMM has three lists of offsets and two of scalars.
-enum { MOST_LISTS = 5 };
+// A batched AXPY has two lists of offsets and one of scalars.
+enum { MOST_LISTS = 3 };
 
 typedef struct clblast_call {
   struct shared_handle *shared;
@@ -39,7 +39,7 @@ const float *call_halves(clblast_call *call, const cl_half *scalars, size_t coun
 const void *call_aligned(clblast_call *call, const void *scalars, size_t count);
 
 // Lives as long as the call.
-const hone_window *call_window(clblast_call *call, CLBLAST_WINDOW);
+const hone_window *call_window(clblast_call *call, HONE_CLBLAST_WINDOW);
 
 // The result of a reduction is a 32-bit index or an element of x's type. A complex sum fills that
 // element, and a norm only its real part.
@@ -47,8 +47,10 @@ hone_status call_reduce(hone_handle handle, hone_reduction reduction, hone_type 
                         cl_mem x, uint64_t x_offset, int64_t incx, cl_mem result,
                         uint64_t result_offset, HONE_EVENTS);
 
-// Answers how large a temporary buffer GEMM needs: it needs none.
-CLBlastStatusCode no_temp_buffer(const cl_command_queue *queue, size_t *size);
+// Hone uses no temporary buffer. But a program may count on CLBlast's asking for one, and OpenCL
+// makes none of 0 bytes. So this asks for one element, except where CLBlast asks on no device.
+CLBlastStatusCode temp_buffer_size(const cl_command_queue *queue, hone_type type, size_t m,
+                                   size_t n, size_t k, size_t *size);
 
 // In a rank-k update CLBlast takes either kind of transposition for the one that suits C.
 static inline hone_transpose update_trans(hone_transpose trans, hone_transpose suitable) {

@@ -4,8 +4,8 @@
 // has the routine for. hone_blas.h says what the routines compute. Nothing here throws.
 //
 // SPDX-License-Identifier: Apache-2.0
-#ifndef HONE_CLBLAST_H
-#define HONE_CLBLAST_H
+#ifndef CLBLAST_CLBLAST_H_
+#define CLBLAST_CLBLAST_H_
 
 #include <cstdlib>
 #include <string>
@@ -472,4 +472,4 @@ StatusCode TuneInvert(cl_command_queue *queue, size_t m, size_t n, size_t k, dou
 
 } // namespace clblast
 
-#endif // HONE_CLBLAST_H
+#endif // CLBLAST_CLBLAST_H_

@@ -5,22 +5,53 @@
  *
  * SPDX-License-Identifier: Apache-2.0
  */
-#ifndef HONE_CLBLAST_C_H
-#define HONE_CLBLAST_C_H
+#ifndef CLBLAST_CLBLAST_C_H_
+#define CLBLAST_CLBLAST_C_H_
 
-#ifdef __APPLE__
+/* A program that names no version of OpenCL gets CLBlast's default, 1.1, and no warning of what
+ * later versions deprecate. It may have been written for an earlier CLBlast, which had no default,
+ * so the functions of those versions are declared too. */
+#if !defined(CL_TARGET_OPENCL_VERSION) || CL_TARGET_OPENCL_VERSION < 110
+#define HONE_CLBLAST_DEFAULT_TARGET
+#undef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+#ifndef CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#endif
+#ifndef CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#endif
+#ifndef CL_USE_DEPRECATED_OPENCL_2_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_0_APIS
+#endif
+#ifndef CL_USE_DEPRECATED_OPENCL_2_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
+#endif
+#endif
+
+#if defined(__APPLE__) || defined(__MACOSX)
 #include <OpenCL/opencl.h>
 #else
 #include <CL/opencl.h>
 #endif
 #include <stddef.h>
 
+#ifdef HONE_CLBLAST_DEFAULT_TARGET
+#undef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 110
+#endif
+
+/* CLBlast marks its functions with this, and leaves it defined. */
+#ifndef PUBLIC_API
+#define PUBLIC_API
+#endif
+
 #if defined(_WIN32) && defined(HONE_BUILDING_CLBLAST)
-#define CLBLAST_API __declspec(dllexport) CLBlastStatusCode
+#define HONE_CLBLAST_API __declspec(dllexport) CLBlastStatusCode
 #elif defined(__GNUC__) && !defined(_WIN32)
-#define CLBLAST_API __attribute__((visibility("default"))) CLBlastStatusCode
+#define HONE_CLBLAST_API __attribute__((visibility("default"))) CLBlastStatusCode
 #else
-#define CLBLAST_API CLBlastStatusCode
+#define HONE_CLBLAST_API CLBlastStatusCode
 #endif
 
 #ifdef __cplusplus
@@ -127,406 +158,425 @@ typedef enum CLBlastPrecision_ {
 } CLBlastPrecision;
 
 /* Operands. Offsets, increments, leading dimensions and strides count elements. */
-#define CLBLAST_BUFFER(x) cl_mem x, size_t x##_offset
-#define CLBLAST_VECTOR(x) CLBLAST_BUFFER(x), size_t x##_inc
-#define CLBLAST_MATRIX(a) CLBLAST_BUFFER(a), size_t a##_ld
-#define CLBLAST_MATRICES(a) CLBLAST_MATRIX(a), size_t a##_stride
-#define CLBLAST_LIST(x) cl_mem x, const size_t *x##_offsets
+#define HONE_CLBLAST_BUFFER(x) cl_mem x, size_t x##_offset
+#define HONE_CLBLAST_VECTOR(x) HONE_CLBLAST_BUFFER(x), size_t x##_inc
+#define HONE_CLBLAST_MATRIX(a) HONE_CLBLAST_BUFFER(a), size_t a##_ld
+#define HONE_CLBLAST_MATRICES(a) HONE_CLBLAST_MATRIX(a), size_t a##_stride
+#define HONE_CLBLAST_LIST(x) cl_mem x, const size_t *x##_offsets
 
 /* Runs of parameters that many routines share. `event` may be NULL. */
-#define CLBLAST_QUEUE cl_command_queue *queue, cl_event *event
-#define CLBLAST_GENERAL CLBlastLayout layout, CLBlastTranspose trans, size_t m, size_t n
-#define CLBLAST_SQUARE CLBlastLayout layout, CLBlastTriangle uplo, size_t n
-#define CLBLAST_TRIANGULAR                                                                         \
+#define HONE_CLBLAST_QUEUE cl_command_queue *queue, cl_event *event
+#define HONE_CLBLAST_GENERAL CLBlastLayout layout, CLBlastTranspose trans, size_t m, size_t n
+#define HONE_CLBLAST_SQUARE CLBlastLayout layout, CLBlastTriangle uplo, size_t n
+#define HONE_CLBLAST_TRIANGULAR                                                                    \
   CLBlastLayout layout, CLBlastTriangle uplo, CLBlastTranspose trans, CLBlastDiagonal diag, size_t n
-#define CLBLAST_PRODUCT                                                                            \
+#define HONE_CLBLAST_PRODUCT                                                                       \
   CLBlastLayout layout, CLBlastTranspose transa, CLBlastTranspose transb, size_t m, size_t n,      \
       size_t k
-#define CLBLAST_SIDED CLBlastLayout layout, CLBlastSide side, CLBlastTriangle uplo
-#define CLBLAST_UPDATE                                                                             \
+#define HONE_CLBLAST_SIDED CLBlastLayout layout, CLBlastSide side, CLBlastTriangle uplo
+#define HONE_CLBLAST_UPDATE                                                                        \
   CLBlastLayout layout, CLBlastTriangle uplo, CLBlastTranspose trans, size_t n, size_t k
-#define CLBLAST_WINDOW                                                                             \
+#define HONE_CLBLAST_WINDOW                                                                        \
   CLBlastKernelMode mode, size_t channels, size_t height, size_t width, size_t kernel_h,           \
       size_t kernel_w, size_t pad_h, size_t pad_w, size_t stride_h, size_t stride_w,               \
       size_t dilation_h, size_t dilation_w
 
 /* ---- Level 1 --------------------------------------------------------------------------------- */
 
-#define CLBLAST_ROTG                                                                               \
-  CLBLAST_BUFFER(a), CLBLAST_BUFFER(b), CLBLAST_BUFFER(c), CLBLAST_BUFFER(s), CLBLAST_QUEUE
-CLBLAST_API CLBlastSrotg(CLBLAST_ROTG);
-CLBLAST_API CLBlastDrotg(CLBLAST_ROTG);
+#define HONE_CLBLAST_ROTG                                                                          \
+  HONE_CLBLAST_BUFFER(a), HONE_CLBLAST_BUFFER(b), HONE_CLBLAST_BUFFER(c), HONE_CLBLAST_BUFFER(s),  \
+      HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastSrotg(HONE_CLBLAST_ROTG);
+HONE_CLBLAST_API CLBlastDrotg(HONE_CLBLAST_ROTG);
 
-#define CLBLAST_ROTMG                                                                              \
-  CLBLAST_BUFFER(d1), CLBLAST_BUFFER(d2), CLBLAST_BUFFER(x1), CLBLAST_BUFFER(y1),                  \
-      CLBLAST_BUFFER(param), CLBLAST_QUEUE
-CLBLAST_API CLBlastSrotmg(CLBLAST_ROTMG);
-CLBLAST_API CLBlastDrotmg(CLBLAST_ROTMG);
+#define HONE_CLBLAST_ROTMG                                                                         \
+  HONE_CLBLAST_BUFFER(d1), HONE_CLBLAST_BUFFER(d2), HONE_CLBLAST_BUFFER(x1),                       \
+      HONE_CLBLAST_BUFFER(y1), HONE_CLBLAST_BUFFER(param), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastSrotmg(HONE_CLBLAST_ROTMG);
+HONE_CLBLAST_API CLBlastDrotmg(HONE_CLBLAST_ROTMG);
 
-#define CLBLAST_ROT(T) size_t n, CLBLAST_VECTOR(x), CLBLAST_VECTOR(y), T c, T s, CLBLAST_QUEUE
-CLBLAST_API CLBlastSrot(CLBLAST_ROT(float));
-CLBLAST_API CLBlastDrot(CLBLAST_ROT(double));
+#define HONE_CLBLAST_ROT(T)                                                                        \
+  size_t n, HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_VECTOR(y), T c, T s, HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastSrot(HONE_CLBLAST_ROT(float));
+HONE_CLBLAST_API CLBlastDrot(HONE_CLBLAST_ROT(double));
 
-#define CLBLAST_ROTM                                                                               \
-  size_t n, CLBLAST_VECTOR(x), CLBLAST_VECTOR(y), CLBLAST_BUFFER(param), CLBLAST_QUEUE
-CLBLAST_API CLBlastSrotm(CLBLAST_ROTM);
-CLBLAST_API CLBlastDrotm(CLBLAST_ROTM);
+#define HONE_CLBLAST_ROTM                                                                          \
+  size_t n, HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_VECTOR(y), HONE_CLBLAST_BUFFER(param),            \
+      HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastSrotm(HONE_CLBLAST_ROTM);
+HONE_CLBLAST_API CLBlastDrotm(HONE_CLBLAST_ROTM);
 
-#define CLBLAST_SWAP size_t n, CLBLAST_VECTOR(x), CLBLAST_VECTOR(y), CLBLAST_QUEUE
-CLBLAST_API CLBlastHswap(CLBLAST_SWAP);
-CLBLAST_API CLBlastSswap(CLBLAST_SWAP);
-CLBLAST_API CLBlastDswap(CLBLAST_SWAP);
-CLBLAST_API CLBlastCswap(CLBLAST_SWAP);
-CLBLAST_API CLBlastZswap(CLBLAST_SWAP);
-CLBLAST_API CLBlastHcopy(CLBLAST_SWAP);
-CLBLAST_API CLBlastScopy(CLBLAST_SWAP);
-CLBLAST_API CLBlastDcopy(CLBLAST_SWAP);
-CLBLAST_API CLBlastCcopy(CLBLAST_SWAP);
-CLBLAST_API CLBlastZcopy(CLBLAST_SWAP);
+#define HONE_CLBLAST_SWAP                                                                          \
+  size_t n, HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_VECTOR(y), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHswap(HONE_CLBLAST_SWAP);
+HONE_CLBLAST_API CLBlastSswap(HONE_CLBLAST_SWAP);
+HONE_CLBLAST_API CLBlastDswap(HONE_CLBLAST_SWAP);
+HONE_CLBLAST_API CLBlastCswap(HONE_CLBLAST_SWAP);
+HONE_CLBLAST_API CLBlastZswap(HONE_CLBLAST_SWAP);
+HONE_CLBLAST_API CLBlastHcopy(HONE_CLBLAST_SWAP);
+HONE_CLBLAST_API CLBlastScopy(HONE_CLBLAST_SWAP);
+HONE_CLBLAST_API CLBlastDcopy(HONE_CLBLAST_SWAP);
+HONE_CLBLAST_API CLBlastCcopy(HONE_CLBLAST_SWAP);
+HONE_CLBLAST_API CLBlastZcopy(HONE_CLBLAST_SWAP);
 
-#define CLBLAST_SCAL(T) size_t n, T alpha, CLBLAST_VECTOR(x), CLBLAST_QUEUE
-CLBLAST_API CLBlastHscal(CLBLAST_SCAL(cl_half));
-CLBLAST_API CLBlastSscal(CLBLAST_SCAL(float));
-CLBLAST_API CLBlastDscal(CLBLAST_SCAL(double));
-CLBLAST_API CLBlastCscal(CLBLAST_SCAL(cl_float2));
-CLBLAST_API CLBlastZscal(CLBLAST_SCAL(cl_double2));
+#define HONE_CLBLAST_SCAL(T) size_t n, T alpha, HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHscal(HONE_CLBLAST_SCAL(cl_half));
+HONE_CLBLAST_API CLBlastSscal(HONE_CLBLAST_SCAL(float));
+HONE_CLBLAST_API CLBlastDscal(HONE_CLBLAST_SCAL(double));
+HONE_CLBLAST_API CLBlastCscal(HONE_CLBLAST_SCAL(cl_float2));
+HONE_CLBLAST_API CLBlastZscal(HONE_CLBLAST_SCAL(cl_double2));
 
-#define CLBLAST_AXPY(T) size_t n, T alpha, CLBLAST_VECTOR(x), CLBLAST_VECTOR(y), CLBLAST_QUEUE
-CLBLAST_API CLBlastHaxpy(CLBLAST_AXPY(cl_half));
-CLBLAST_API CLBlastSaxpy(CLBLAST_AXPY(float));
-CLBLAST_API CLBlastDaxpy(CLBLAST_AXPY(double));
-CLBLAST_API CLBlastCaxpy(CLBLAST_AXPY(cl_float2));
-CLBLAST_API CLBlastZaxpy(CLBLAST_AXPY(cl_double2));
+#define HONE_CLBLAST_AXPY(T)                                                                       \
+  size_t n, T alpha, HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_VECTOR(y), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHaxpy(HONE_CLBLAST_AXPY(cl_half));
+HONE_CLBLAST_API CLBlastSaxpy(HONE_CLBLAST_AXPY(float));
+HONE_CLBLAST_API CLBlastDaxpy(HONE_CLBLAST_AXPY(double));
+HONE_CLBLAST_API CLBlastCaxpy(HONE_CLBLAST_AXPY(cl_float2));
+HONE_CLBLAST_API CLBlastZaxpy(HONE_CLBLAST_AXPY(cl_double2));
 
-#define CLBLAST_HAD(T)                                                                             \
-  size_t n, T alpha, CLBLAST_VECTOR(x), CLBLAST_VECTOR(y), T beta, CLBLAST_VECTOR(z), CLBLAST_QUEUE
-CLBLAST_API CLBlastHhad(CLBLAST_HAD(cl_half));
-CLBLAST_API CLBlastShad(CLBLAST_HAD(float));
-CLBLAST_API CLBlastDhad(CLBLAST_HAD(double));
-CLBLAST_API CLBlastChad(CLBLAST_HAD(cl_float2));
-CLBLAST_API CLBlastZhad(CLBLAST_HAD(cl_double2));
+#define HONE_CLBLAST_HAD(T)                                                                        \
+  size_t n, T alpha, HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_VECTOR(y), T beta,                       \
+      HONE_CLBLAST_VECTOR(z), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHhad(HONE_CLBLAST_HAD(cl_half));
+HONE_CLBLAST_API CLBlastShad(HONE_CLBLAST_HAD(float));
+HONE_CLBLAST_API CLBlastDhad(HONE_CLBLAST_HAD(double));
+HONE_CLBLAST_API CLBlastChad(HONE_CLBLAST_HAD(cl_float2));
+HONE_CLBLAST_API CLBlastZhad(HONE_CLBLAST_HAD(cl_double2));
 
-#define CLBLAST_DOT                                                                                \
-  size_t n, CLBLAST_BUFFER(result), CLBLAST_VECTOR(x), CLBLAST_VECTOR(y), CLBLAST_QUEUE
-CLBLAST_API CLBlastHdot(CLBLAST_DOT);
-CLBLAST_API CLBlastSdot(CLBLAST_DOT);
-CLBLAST_API CLBlastDdot(CLBLAST_DOT);
-CLBLAST_API CLBlastCdotu(CLBLAST_DOT);
-CLBLAST_API CLBlastZdotu(CLBLAST_DOT);
-CLBLAST_API CLBlastCdotc(CLBLAST_DOT);
-CLBLAST_API CLBlastZdotc(CLBLAST_DOT);
+#define HONE_CLBLAST_DOT                                                                           \
+  size_t n, HONE_CLBLAST_BUFFER(result), HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_VECTOR(y),           \
+      HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHdot(HONE_CLBLAST_DOT);
+HONE_CLBLAST_API CLBlastSdot(HONE_CLBLAST_DOT);
+HONE_CLBLAST_API CLBlastDdot(HONE_CLBLAST_DOT);
+HONE_CLBLAST_API CLBlastCdotu(HONE_CLBLAST_DOT);
+HONE_CLBLAST_API CLBlastZdotu(HONE_CLBLAST_DOT);
+HONE_CLBLAST_API CLBlastCdotc(HONE_CLBLAST_DOT);
+HONE_CLBLAST_API CLBlastZdotc(HONE_CLBLAST_DOT);
 
 /* An index is an unsigned int. Any other result is an element of x's type; a complex nrm2 or
  * asum writes only its real part. */
-#define CLBLAST_REDUCE size_t n, CLBLAST_BUFFER(result), CLBLAST_VECTOR(x), CLBLAST_QUEUE
-CLBLAST_API CLBlastHnrm2(CLBLAST_REDUCE);
-CLBLAST_API CLBlastSnrm2(CLBLAST_REDUCE);
-CLBLAST_API CLBlastDnrm2(CLBLAST_REDUCE);
-CLBLAST_API CLBlastScnrm2(CLBLAST_REDUCE);
-CLBLAST_API CLBlastDznrm2(CLBLAST_REDUCE);
-CLBLAST_API CLBlastHasum(CLBLAST_REDUCE);
-CLBLAST_API CLBlastSasum(CLBLAST_REDUCE);
-CLBLAST_API CLBlastDasum(CLBLAST_REDUCE);
-CLBLAST_API CLBlastScasum(CLBLAST_REDUCE);
-CLBLAST_API CLBlastDzasum(CLBLAST_REDUCE);
-CLBLAST_API CLBlastHsum(CLBLAST_REDUCE);
-CLBLAST_API CLBlastSsum(CLBLAST_REDUCE);
-CLBLAST_API CLBlastDsum(CLBLAST_REDUCE);
-CLBLAST_API CLBlastScsum(CLBLAST_REDUCE);
-CLBLAST_API CLBlastDzsum(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiHamax(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiSamax(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiDamax(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiCamax(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiZamax(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiHamin(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiSamin(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiDamin(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiCamin(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiZamin(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiHmax(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiSmax(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiDmax(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiCmax(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiZmax(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiHmin(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiSmin(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiDmin(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiCmin(CLBLAST_REDUCE);
-CLBLAST_API CLBlastiZmin(CLBLAST_REDUCE);
+#define HONE_CLBLAST_REDUCE                                                                        \
+  size_t n, HONE_CLBLAST_BUFFER(result), HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHnrm2(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastSnrm2(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastDnrm2(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastScnrm2(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastDznrm2(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastHasum(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastSasum(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastDasum(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastScasum(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastDzasum(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastHsum(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastSsum(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastDsum(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastScsum(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastDzsum(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiHamax(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiSamax(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiDamax(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiCamax(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiZamax(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiHamin(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiSamin(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiDamin(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiCamin(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiZamin(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiHmax(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiSmax(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiDmax(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiCmax(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiZmax(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiHmin(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiSmin(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiDmin(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiCmin(HONE_CLBLAST_REDUCE);
+HONE_CLBLAST_API CLBlastiZmin(HONE_CLBLAST_REDUCE);
 
 /* ---- Level 2 --------------------------------------------------------------------------------- */
 
-#define CLBLAST_GEMV(T)                                                                            \
-  CLBLAST_GENERAL, T alpha, CLBLAST_MATRIX(a), CLBLAST_VECTOR(x), T beta, CLBLAST_VECTOR(y),       \
-      CLBLAST_QUEUE
-CLBLAST_API CLBlastHgemv(CLBLAST_GEMV(cl_half));
-CLBLAST_API CLBlastSgemv(CLBLAST_GEMV(float));
-CLBLAST_API CLBlastDgemv(CLBLAST_GEMV(double));
-CLBLAST_API CLBlastCgemv(CLBLAST_GEMV(cl_float2));
-CLBLAST_API CLBlastZgemv(CLBLAST_GEMV(cl_double2));
+#define HONE_CLBLAST_GEMV(T)                                                                       \
+  HONE_CLBLAST_GENERAL, T alpha, HONE_CLBLAST_MATRIX(a), HONE_CLBLAST_VECTOR(x), T beta,           \
+      HONE_CLBLAST_VECTOR(y), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHgemv(HONE_CLBLAST_GEMV(cl_half));
+HONE_CLBLAST_API CLBlastSgemv(HONE_CLBLAST_GEMV(float));
+HONE_CLBLAST_API CLBlastDgemv(HONE_CLBLAST_GEMV(double));
+HONE_CLBLAST_API CLBlastCgemv(HONE_CLBLAST_GEMV(cl_float2));
+HONE_CLBLAST_API CLBlastZgemv(HONE_CLBLAST_GEMV(cl_double2));
 
-#define CLBLAST_GBMV(T)                                                                            \
-  CLBLAST_GENERAL, size_t kl, size_t ku, T alpha, CLBLAST_MATRIX(a), CLBLAST_VECTOR(x), T beta,    \
-      CLBLAST_VECTOR(y), CLBLAST_QUEUE
-CLBLAST_API CLBlastHgbmv(CLBLAST_GBMV(cl_half));
-CLBLAST_API CLBlastSgbmv(CLBLAST_GBMV(float));
-CLBLAST_API CLBlastDgbmv(CLBLAST_GBMV(double));
-CLBLAST_API CLBlastCgbmv(CLBLAST_GBMV(cl_float2));
-CLBLAST_API CLBlastZgbmv(CLBLAST_GBMV(cl_double2));
+#define HONE_CLBLAST_GBMV(T)                                                                       \
+  HONE_CLBLAST_GENERAL, size_t kl, size_t ku, T alpha, HONE_CLBLAST_MATRIX(a),                     \
+      HONE_CLBLAST_VECTOR(x), T beta, HONE_CLBLAST_VECTOR(y), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHgbmv(HONE_CLBLAST_GBMV(cl_half));
+HONE_CLBLAST_API CLBlastSgbmv(HONE_CLBLAST_GBMV(float));
+HONE_CLBLAST_API CLBlastDgbmv(HONE_CLBLAST_GBMV(double));
+HONE_CLBLAST_API CLBlastCgbmv(HONE_CLBLAST_GBMV(cl_float2));
+HONE_CLBLAST_API CLBlastZgbmv(HONE_CLBLAST_GBMV(cl_double2));
 
-#define CLBLAST_SYMV(T)                                                                            \
-  CLBLAST_SQUARE, T alpha, CLBLAST_MATRIX(a), CLBLAST_VECTOR(x), T beta, CLBLAST_VECTOR(y),        \
-      CLBLAST_QUEUE
-CLBLAST_API CLBlastHsymv(CLBLAST_SYMV(cl_half));
-CLBLAST_API CLBlastSsymv(CLBLAST_SYMV(float));
-CLBLAST_API CLBlastDsymv(CLBLAST_SYMV(double));
-CLBLAST_API CLBlastChemv(CLBLAST_SYMV(cl_float2));
-CLBLAST_API CLBlastZhemv(CLBLAST_SYMV(cl_double2));
+#define HONE_CLBLAST_SYMV(T)                                                                       \
+  HONE_CLBLAST_SQUARE, T alpha, HONE_CLBLAST_MATRIX(a), HONE_CLBLAST_VECTOR(x), T beta,            \
+      HONE_CLBLAST_VECTOR(y), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHsymv(HONE_CLBLAST_SYMV(cl_half));
+HONE_CLBLAST_API CLBlastSsymv(HONE_CLBLAST_SYMV(float));
+HONE_CLBLAST_API CLBlastDsymv(HONE_CLBLAST_SYMV(double));
+HONE_CLBLAST_API CLBlastChemv(HONE_CLBLAST_SYMV(cl_float2));
+HONE_CLBLAST_API CLBlastZhemv(HONE_CLBLAST_SYMV(cl_double2));
 
-#define CLBLAST_SBMV(T)                                                                            \
-  CLBLAST_SQUARE, size_t k, T alpha, CLBLAST_MATRIX(a), CLBLAST_VECTOR(x), T beta,                 \
-      CLBLAST_VECTOR(y), CLBLAST_QUEUE
-CLBLAST_API CLBlastHsbmv(CLBLAST_SBMV(cl_half));
-CLBLAST_API CLBlastSsbmv(CLBLAST_SBMV(float));
-CLBLAST_API CLBlastDsbmv(CLBLAST_SBMV(double));
-CLBLAST_API CLBlastChbmv(CLBLAST_SBMV(cl_float2));
-CLBLAST_API CLBlastZhbmv(CLBLAST_SBMV(cl_double2));
+#define HONE_CLBLAST_SBMV(T)                                                                       \
+  HONE_CLBLAST_SQUARE, size_t k, T alpha, HONE_CLBLAST_MATRIX(a), HONE_CLBLAST_VECTOR(x), T beta,  \
+      HONE_CLBLAST_VECTOR(y), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHsbmv(HONE_CLBLAST_SBMV(cl_half));
+HONE_CLBLAST_API CLBlastSsbmv(HONE_CLBLAST_SBMV(float));
+HONE_CLBLAST_API CLBlastDsbmv(HONE_CLBLAST_SBMV(double));
+HONE_CLBLAST_API CLBlastChbmv(HONE_CLBLAST_SBMV(cl_float2));
+HONE_CLBLAST_API CLBlastZhbmv(HONE_CLBLAST_SBMV(cl_double2));
 
-#define CLBLAST_SPMV(T)                                                                            \
-  CLBLAST_SQUARE, T alpha, CLBLAST_BUFFER(ap), CLBLAST_VECTOR(x), T beta, CLBLAST_VECTOR(y),       \
-      CLBLAST_QUEUE
-CLBLAST_API CLBlastHspmv(CLBLAST_SPMV(cl_half));
-CLBLAST_API CLBlastSspmv(CLBLAST_SPMV(float));
-CLBLAST_API CLBlastDspmv(CLBLAST_SPMV(double));
-CLBLAST_API CLBlastChpmv(CLBLAST_SPMV(cl_float2));
-CLBLAST_API CLBlastZhpmv(CLBLAST_SPMV(cl_double2));
+#define HONE_CLBLAST_SPMV(T)                                                                       \
+  HONE_CLBLAST_SQUARE, T alpha, HONE_CLBLAST_BUFFER(ap), HONE_CLBLAST_VECTOR(x), T beta,           \
+      HONE_CLBLAST_VECTOR(y), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHspmv(HONE_CLBLAST_SPMV(cl_half));
+HONE_CLBLAST_API CLBlastSspmv(HONE_CLBLAST_SPMV(float));
+HONE_CLBLAST_API CLBlastDspmv(HONE_CLBLAST_SPMV(double));
+HONE_CLBLAST_API CLBlastChpmv(HONE_CLBLAST_SPMV(cl_float2));
+HONE_CLBLAST_API CLBlastZhpmv(HONE_CLBLAST_SPMV(cl_double2));
 
-#define CLBLAST_TRMV CLBLAST_TRIANGULAR, CLBLAST_MATRIX(a), CLBLAST_VECTOR(x), CLBLAST_QUEUE
-CLBLAST_API CLBlastHtrmv(CLBLAST_TRMV);
-CLBLAST_API CLBlastStrmv(CLBLAST_TRMV);
-CLBLAST_API CLBlastDtrmv(CLBLAST_TRMV);
-CLBLAST_API CLBlastCtrmv(CLBLAST_TRMV);
-CLBLAST_API CLBlastZtrmv(CLBLAST_TRMV);
-CLBLAST_API CLBlastStrsv(CLBLAST_TRMV);
-CLBLAST_API CLBlastDtrsv(CLBLAST_TRMV);
-CLBLAST_API CLBlastCtrsv(CLBLAST_TRMV);
-CLBLAST_API CLBlastZtrsv(CLBLAST_TRMV);
+#define HONE_CLBLAST_TRMV                                                                          \
+  HONE_CLBLAST_TRIANGULAR, HONE_CLBLAST_MATRIX(a), HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHtrmv(HONE_CLBLAST_TRMV);
+HONE_CLBLAST_API CLBlastStrmv(HONE_CLBLAST_TRMV);
+HONE_CLBLAST_API CLBlastDtrmv(HONE_CLBLAST_TRMV);
+HONE_CLBLAST_API CLBlastCtrmv(HONE_CLBLAST_TRMV);
+HONE_CLBLAST_API CLBlastZtrmv(HONE_CLBLAST_TRMV);
+HONE_CLBLAST_API CLBlastStrsv(HONE_CLBLAST_TRMV);
+HONE_CLBLAST_API CLBlastDtrsv(HONE_CLBLAST_TRMV);
+HONE_CLBLAST_API CLBlastCtrsv(HONE_CLBLAST_TRMV);
+HONE_CLBLAST_API CLBlastZtrsv(HONE_CLBLAST_TRMV);
 
-#define CLBLAST_TBMV                                                                               \
-  CLBLAST_TRIANGULAR, size_t k, CLBLAST_MATRIX(a), CLBLAST_VECTOR(x), CLBLAST_QUEUE
-CLBLAST_API CLBlastHtbmv(CLBLAST_TBMV);
-CLBLAST_API CLBlastStbmv(CLBLAST_TBMV);
-CLBLAST_API CLBlastDtbmv(CLBLAST_TBMV);
-CLBLAST_API CLBlastCtbmv(CLBLAST_TBMV);
-CLBLAST_API CLBlastZtbmv(CLBLAST_TBMV);
-CLBLAST_API CLBlastStbsv(CLBLAST_TBMV);
-CLBLAST_API CLBlastDtbsv(CLBLAST_TBMV);
-CLBLAST_API CLBlastCtbsv(CLBLAST_TBMV);
-CLBLAST_API CLBlastZtbsv(CLBLAST_TBMV);
+#define HONE_CLBLAST_TBMV                                                                          \
+  HONE_CLBLAST_TRIANGULAR, size_t k, HONE_CLBLAST_MATRIX(a), HONE_CLBLAST_VECTOR(x),               \
+      HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHtbmv(HONE_CLBLAST_TBMV);
+HONE_CLBLAST_API CLBlastStbmv(HONE_CLBLAST_TBMV);
+HONE_CLBLAST_API CLBlastDtbmv(HONE_CLBLAST_TBMV);
+HONE_CLBLAST_API CLBlastCtbmv(HONE_CLBLAST_TBMV);
+HONE_CLBLAST_API CLBlastZtbmv(HONE_CLBLAST_TBMV);
+HONE_CLBLAST_API CLBlastStbsv(HONE_CLBLAST_TBMV);
+HONE_CLBLAST_API CLBlastDtbsv(HONE_CLBLAST_TBMV);
+HONE_CLBLAST_API CLBlastCtbsv(HONE_CLBLAST_TBMV);
+HONE_CLBLAST_API CLBlastZtbsv(HONE_CLBLAST_TBMV);
 
-#define CLBLAST_TPMV CLBLAST_TRIANGULAR, CLBLAST_BUFFER(ap), CLBLAST_VECTOR(x), CLBLAST_QUEUE
-CLBLAST_API CLBlastHtpmv(CLBLAST_TPMV);
-CLBLAST_API CLBlastStpmv(CLBLAST_TPMV);
-CLBLAST_API CLBlastDtpmv(CLBLAST_TPMV);
-CLBLAST_API CLBlastCtpmv(CLBLAST_TPMV);
-CLBLAST_API CLBlastZtpmv(CLBLAST_TPMV);
-CLBLAST_API CLBlastStpsv(CLBLAST_TPMV);
-CLBLAST_API CLBlastDtpsv(CLBLAST_TPMV);
-CLBLAST_API CLBlastCtpsv(CLBLAST_TPMV);
-CLBLAST_API CLBlastZtpsv(CLBLAST_TPMV);
+#define HONE_CLBLAST_TPMV                                                                          \
+  HONE_CLBLAST_TRIANGULAR, HONE_CLBLAST_BUFFER(ap), HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHtpmv(HONE_CLBLAST_TPMV);
+HONE_CLBLAST_API CLBlastStpmv(HONE_CLBLAST_TPMV);
+HONE_CLBLAST_API CLBlastDtpmv(HONE_CLBLAST_TPMV);
+HONE_CLBLAST_API CLBlastCtpmv(HONE_CLBLAST_TPMV);
+HONE_CLBLAST_API CLBlastZtpmv(HONE_CLBLAST_TPMV);
+HONE_CLBLAST_API CLBlastStpsv(HONE_CLBLAST_TPMV);
+HONE_CLBLAST_API CLBlastDtpsv(HONE_CLBLAST_TPMV);
+HONE_CLBLAST_API CLBlastCtpsv(HONE_CLBLAST_TPMV);
+HONE_CLBLAST_API CLBlastZtpsv(HONE_CLBLAST_TPMV);
 
-#define CLBLAST_GER(T)                                                                             \
-  CLBlastLayout layout, size_t m, size_t n, T alpha, CLBLAST_VECTOR(x), CLBLAST_VECTOR(y),         \
-      CLBLAST_MATRIX(a), CLBLAST_QUEUE
-CLBLAST_API CLBlastHger(CLBLAST_GER(cl_half));
-CLBLAST_API CLBlastSger(CLBLAST_GER(float));
-CLBLAST_API CLBlastDger(CLBLAST_GER(double));
-CLBLAST_API CLBlastCgeru(CLBLAST_GER(cl_float2));
-CLBLAST_API CLBlastZgeru(CLBLAST_GER(cl_double2));
-CLBLAST_API CLBlastCgerc(CLBLAST_GER(cl_float2));
-CLBLAST_API CLBlastZgerc(CLBLAST_GER(cl_double2));
+#define HONE_CLBLAST_GER(T)                                                                        \
+  CLBlastLayout layout, size_t m, size_t n, T alpha, HONE_CLBLAST_VECTOR(x),                       \
+      HONE_CLBLAST_VECTOR(y), HONE_CLBLAST_MATRIX(a), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHger(HONE_CLBLAST_GER(cl_half));
+HONE_CLBLAST_API CLBlastSger(HONE_CLBLAST_GER(float));
+HONE_CLBLAST_API CLBlastDger(HONE_CLBLAST_GER(double));
+HONE_CLBLAST_API CLBlastCgeru(HONE_CLBLAST_GER(cl_float2));
+HONE_CLBLAST_API CLBlastZgeru(HONE_CLBLAST_GER(cl_double2));
+HONE_CLBLAST_API CLBlastCgerc(HONE_CLBLAST_GER(cl_float2));
+HONE_CLBLAST_API CLBlastZgerc(HONE_CLBLAST_GER(cl_double2));
 
-#define CLBLAST_SYR(T) CLBLAST_SQUARE, T alpha, CLBLAST_VECTOR(x), CLBLAST_MATRIX(a), CLBLAST_QUEUE
-CLBLAST_API CLBlastHsyr(CLBLAST_SYR(cl_half));
-CLBLAST_API CLBlastSsyr(CLBLAST_SYR(float));
-CLBLAST_API CLBlastDsyr(CLBLAST_SYR(double));
-CLBLAST_API CLBlastCher(CLBLAST_SYR(float));
-CLBLAST_API CLBlastZher(CLBLAST_SYR(double));
+#define HONE_CLBLAST_SYR(T)                                                                        \
+  HONE_CLBLAST_SQUARE, T alpha, HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_MATRIX(a), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHsyr(HONE_CLBLAST_SYR(cl_half));
+HONE_CLBLAST_API CLBlastSsyr(HONE_CLBLAST_SYR(float));
+HONE_CLBLAST_API CLBlastDsyr(HONE_CLBLAST_SYR(double));
+HONE_CLBLAST_API CLBlastCher(HONE_CLBLAST_SYR(float));
+HONE_CLBLAST_API CLBlastZher(HONE_CLBLAST_SYR(double));
 
-#define CLBLAST_SPR(T) CLBLAST_SQUARE, T alpha, CLBLAST_VECTOR(x), CLBLAST_BUFFER(ap), CLBLAST_QUEUE
-CLBLAST_API CLBlastHspr(CLBLAST_SPR(cl_half));
-CLBLAST_API CLBlastSspr(CLBLAST_SPR(float));
-CLBLAST_API CLBlastDspr(CLBLAST_SPR(double));
-CLBLAST_API CLBlastChpr(CLBLAST_SPR(float));
-CLBLAST_API CLBlastZhpr(CLBLAST_SPR(double));
+#define HONE_CLBLAST_SPR(T)                                                                        \
+  HONE_CLBLAST_SQUARE, T alpha, HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_BUFFER(ap), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHspr(HONE_CLBLAST_SPR(cl_half));
+HONE_CLBLAST_API CLBlastSspr(HONE_CLBLAST_SPR(float));
+HONE_CLBLAST_API CLBlastDspr(HONE_CLBLAST_SPR(double));
+HONE_CLBLAST_API CLBlastChpr(HONE_CLBLAST_SPR(float));
+HONE_CLBLAST_API CLBlastZhpr(HONE_CLBLAST_SPR(double));
 
-#define CLBLAST_SYR2(T)                                                                            \
-  CLBLAST_SQUARE, T alpha, CLBLAST_VECTOR(x), CLBLAST_VECTOR(y), CLBLAST_MATRIX(a), CLBLAST_QUEUE
-CLBLAST_API CLBlastHsyr2(CLBLAST_SYR2(cl_half));
-CLBLAST_API CLBlastSsyr2(CLBLAST_SYR2(float));
-CLBLAST_API CLBlastDsyr2(CLBLAST_SYR2(double));
-CLBLAST_API CLBlastCher2(CLBLAST_SYR2(cl_float2));
-CLBLAST_API CLBlastZher2(CLBLAST_SYR2(cl_double2));
+#define HONE_CLBLAST_SYR2(T)                                                                       \
+  HONE_CLBLAST_SQUARE, T alpha, HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_VECTOR(y),                    \
+      HONE_CLBLAST_MATRIX(a), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHsyr2(HONE_CLBLAST_SYR2(cl_half));
+HONE_CLBLAST_API CLBlastSsyr2(HONE_CLBLAST_SYR2(float));
+HONE_CLBLAST_API CLBlastDsyr2(HONE_CLBLAST_SYR2(double));
+HONE_CLBLAST_API CLBlastCher2(HONE_CLBLAST_SYR2(cl_float2));
+HONE_CLBLAST_API CLBlastZher2(HONE_CLBLAST_SYR2(cl_double2));
 
-#define CLBLAST_SPR2(T)                                                                            \
-  CLBLAST_SQUARE, T alpha, CLBLAST_VECTOR(x), CLBLAST_VECTOR(y), CLBLAST_BUFFER(ap), CLBLAST_QUEUE
-CLBLAST_API CLBlastHspr2(CLBLAST_SPR2(cl_half));
-CLBLAST_API CLBlastSspr2(CLBLAST_SPR2(float));
-CLBLAST_API CLBlastDspr2(CLBLAST_SPR2(double));
-CLBLAST_API CLBlastChpr2(CLBLAST_SPR2(cl_float2));
-CLBLAST_API CLBlastZhpr2(CLBLAST_SPR2(cl_double2));
+#define HONE_CLBLAST_SPR2(T)                                                                       \
+  HONE_CLBLAST_SQUARE, T alpha, HONE_CLBLAST_VECTOR(x), HONE_CLBLAST_VECTOR(y),                    \
+      HONE_CLBLAST_BUFFER(ap), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHspr2(HONE_CLBLAST_SPR2(cl_half));
+HONE_CLBLAST_API CLBlastSspr2(HONE_CLBLAST_SPR2(float));
+HONE_CLBLAST_API CLBlastDspr2(HONE_CLBLAST_SPR2(double));
+HONE_CLBLAST_API CLBlastChpr2(HONE_CLBLAST_SPR2(cl_float2));
+HONE_CLBLAST_API CLBlastZhpr2(HONE_CLBLAST_SPR2(cl_double2));
 
 /* ---- Level 3 --------------------------------------------------------------------------------- */
 
-#define CLBLAST_GEMM(T)                                                                            \
-  CLBLAST_PRODUCT, T alpha, CLBLAST_MATRIX(a), CLBLAST_MATRIX(b), T beta, CLBLAST_MATRIX(c),       \
-      CLBLAST_QUEUE
-CLBLAST_API CLBlastHgemm(CLBLAST_GEMM(cl_half));
-CLBLAST_API CLBlastSgemm(CLBLAST_GEMM(float));
-CLBLAST_API CLBlastDgemm(CLBLAST_GEMM(double));
-CLBLAST_API CLBlastCgemm(CLBLAST_GEMM(cl_float2));
-CLBLAST_API CLBlastZgemm(CLBLAST_GEMM(cl_double2));
+#define HONE_CLBLAST_GEMM(T)                                                                       \
+  HONE_CLBLAST_PRODUCT, T alpha, HONE_CLBLAST_MATRIX(a), HONE_CLBLAST_MATRIX(b), T beta,           \
+      HONE_CLBLAST_MATRIX(c), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHgemm(HONE_CLBLAST_GEMM(cl_half));
+HONE_CLBLAST_API CLBlastSgemm(HONE_CLBLAST_GEMM(float));
+HONE_CLBLAST_API CLBlastDgemm(HONE_CLBLAST_GEMM(double));
+HONE_CLBLAST_API CLBlastCgemm(HONE_CLBLAST_GEMM(cl_float2));
+HONE_CLBLAST_API CLBlastZgemm(HONE_CLBLAST_GEMM(cl_double2));
 
-#define CLBLAST_SYMM(T)                                                                            \
-  CLBLAST_SIDED, size_t m, size_t n, T alpha, CLBLAST_MATRIX(a), CLBLAST_MATRIX(b), T beta,        \
-      CLBLAST_MATRIX(c), CLBLAST_QUEUE
-CLBLAST_API CLBlastHsymm(CLBLAST_SYMM(cl_half));
-CLBLAST_API CLBlastSsymm(CLBLAST_SYMM(float));
-CLBLAST_API CLBlastDsymm(CLBLAST_SYMM(double));
-CLBLAST_API CLBlastCsymm(CLBLAST_SYMM(cl_float2));
-CLBLAST_API CLBlastZsymm(CLBLAST_SYMM(cl_double2));
-CLBLAST_API CLBlastChemm(CLBLAST_SYMM(cl_float2));
-CLBLAST_API CLBlastZhemm(CLBLAST_SYMM(cl_double2));
+#define HONE_CLBLAST_SYMM(T)                                                                       \
+  HONE_CLBLAST_SIDED, size_t m, size_t n, T alpha, HONE_CLBLAST_MATRIX(a), HONE_CLBLAST_MATRIX(b), \
+      T beta, HONE_CLBLAST_MATRIX(c), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHsymm(HONE_CLBLAST_SYMM(cl_half));
+HONE_CLBLAST_API CLBlastSsymm(HONE_CLBLAST_SYMM(float));
+HONE_CLBLAST_API CLBlastDsymm(HONE_CLBLAST_SYMM(double));
+HONE_CLBLAST_API CLBlastCsymm(HONE_CLBLAST_SYMM(cl_float2));
+HONE_CLBLAST_API CLBlastZsymm(HONE_CLBLAST_SYMM(cl_double2));
+HONE_CLBLAST_API CLBlastChemm(HONE_CLBLAST_SYMM(cl_float2));
+HONE_CLBLAST_API CLBlastZhemm(HONE_CLBLAST_SYMM(cl_double2));
 
-#define CLBLAST_SYRK(T)                                                                            \
-  CLBLAST_UPDATE, T alpha, CLBLAST_MATRIX(a), T beta, CLBLAST_MATRIX(c), CLBLAST_QUEUE
-CLBLAST_API CLBlastHsyrk(CLBLAST_SYRK(cl_half));
-CLBLAST_API CLBlastSsyrk(CLBLAST_SYRK(float));
-CLBLAST_API CLBlastDsyrk(CLBLAST_SYRK(double));
-CLBLAST_API CLBlastCsyrk(CLBLAST_SYRK(cl_float2));
-CLBLAST_API CLBlastZsyrk(CLBLAST_SYRK(cl_double2));
-CLBLAST_API CLBlastCherk(CLBLAST_SYRK(float));
-CLBLAST_API CLBlastZherk(CLBLAST_SYRK(double));
+#define HONE_CLBLAST_SYRK(T)                                                                       \
+  HONE_CLBLAST_UPDATE, T alpha, HONE_CLBLAST_MATRIX(a), T beta, HONE_CLBLAST_MATRIX(c),            \
+      HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHsyrk(HONE_CLBLAST_SYRK(cl_half));
+HONE_CLBLAST_API CLBlastSsyrk(HONE_CLBLAST_SYRK(float));
+HONE_CLBLAST_API CLBlastDsyrk(HONE_CLBLAST_SYRK(double));
+HONE_CLBLAST_API CLBlastCsyrk(HONE_CLBLAST_SYRK(cl_float2));
+HONE_CLBLAST_API CLBlastZsyrk(HONE_CLBLAST_SYRK(cl_double2));
+HONE_CLBLAST_API CLBlastCherk(HONE_CLBLAST_SYRK(float));
+HONE_CLBLAST_API CLBlastZherk(HONE_CLBLAST_SYRK(double));
 
-#define CLBLAST_SYR2K(T, Beta)                                                                     \
-  CLBLAST_UPDATE, T alpha, CLBLAST_MATRIX(a), CLBLAST_MATRIX(b), Beta beta, CLBLAST_MATRIX(c),     \
-      CLBLAST_QUEUE
-CLBLAST_API CLBlastHsyr2k(CLBLAST_SYR2K(cl_half, cl_half));
-CLBLAST_API CLBlastSsyr2k(CLBLAST_SYR2K(float, float));
-CLBLAST_API CLBlastDsyr2k(CLBLAST_SYR2K(double, double));
-CLBLAST_API CLBlastCsyr2k(CLBLAST_SYR2K(cl_float2, cl_float2));
-CLBLAST_API CLBlastZsyr2k(CLBLAST_SYR2K(cl_double2, cl_double2));
-CLBLAST_API CLBlastCher2k(CLBLAST_SYR2K(cl_float2, float));
-CLBLAST_API CLBlastZher2k(CLBLAST_SYR2K(cl_double2, double));
+#define HONE_CLBLAST_SYR2K(T, Beta)                                                                \
+  HONE_CLBLAST_UPDATE, T alpha, HONE_CLBLAST_MATRIX(a), HONE_CLBLAST_MATRIX(b), Beta beta,         \
+      HONE_CLBLAST_MATRIX(c), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHsyr2k(HONE_CLBLAST_SYR2K(cl_half, cl_half));
+HONE_CLBLAST_API CLBlastSsyr2k(HONE_CLBLAST_SYR2K(float, float));
+HONE_CLBLAST_API CLBlastDsyr2k(HONE_CLBLAST_SYR2K(double, double));
+HONE_CLBLAST_API CLBlastCsyr2k(HONE_CLBLAST_SYR2K(cl_float2, cl_float2));
+HONE_CLBLAST_API CLBlastZsyr2k(HONE_CLBLAST_SYR2K(cl_double2, cl_double2));
+HONE_CLBLAST_API CLBlastCher2k(HONE_CLBLAST_SYR2K(cl_float2, float));
+HONE_CLBLAST_API CLBlastZher2k(HONE_CLBLAST_SYR2K(cl_double2, double));
 
-#define CLBLAST_TRMM(T)                                                                            \
-  CLBLAST_SIDED, CLBlastTranspose transa, CLBlastDiagonal diag, size_t m, size_t n, T alpha,       \
-      CLBLAST_MATRIX(a), CLBLAST_MATRIX(b), CLBLAST_QUEUE
-CLBLAST_API CLBlastHtrmm(CLBLAST_TRMM(cl_half));
-CLBLAST_API CLBlastStrmm(CLBLAST_TRMM(float));
-CLBLAST_API CLBlastDtrmm(CLBLAST_TRMM(double));
-CLBLAST_API CLBlastCtrmm(CLBLAST_TRMM(cl_float2));
-CLBLAST_API CLBlastZtrmm(CLBLAST_TRMM(cl_double2));
-CLBLAST_API CLBlastStrsm(CLBLAST_TRMM(float));
-CLBLAST_API CLBlastDtrsm(CLBLAST_TRMM(double));
-CLBLAST_API CLBlastCtrsm(CLBLAST_TRMM(cl_float2));
-CLBLAST_API CLBlastZtrsm(CLBLAST_TRMM(cl_double2));
+#define HONE_CLBLAST_TRMM(T)                                                                       \
+  HONE_CLBLAST_SIDED, CLBlastTranspose transa, CLBlastDiagonal diag, size_t m, size_t n, T alpha,  \
+      HONE_CLBLAST_MATRIX(a), HONE_CLBLAST_MATRIX(b), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHtrmm(HONE_CLBLAST_TRMM(cl_half));
+HONE_CLBLAST_API CLBlastStrmm(HONE_CLBLAST_TRMM(float));
+HONE_CLBLAST_API CLBlastDtrmm(HONE_CLBLAST_TRMM(double));
+HONE_CLBLAST_API CLBlastCtrmm(HONE_CLBLAST_TRMM(cl_float2));
+HONE_CLBLAST_API CLBlastZtrmm(HONE_CLBLAST_TRMM(cl_double2));
+HONE_CLBLAST_API CLBlastStrsm(HONE_CLBLAST_TRMM(float));
+HONE_CLBLAST_API CLBlastDtrsm(HONE_CLBLAST_TRMM(double));
+HONE_CLBLAST_API CLBlastCtrsm(HONE_CLBLAST_TRMM(cl_float2));
+HONE_CLBLAST_API CLBlastZtrsm(HONE_CLBLAST_TRMM(cl_double2));
 
 /* ---- Copies and convolution ------------------------------------------------------------------ */
 
-#define CLBLAST_OMATCOPY(T)                                                                        \
-  CLBLAST_GENERAL, T alpha, CLBLAST_MATRIX(a), CLBLAST_MATRIX(b), CLBLAST_QUEUE
-CLBLAST_API CLBlastHomatcopy(CLBLAST_OMATCOPY(cl_half));
-CLBLAST_API CLBlastSomatcopy(CLBLAST_OMATCOPY(float));
-CLBLAST_API CLBlastDomatcopy(CLBLAST_OMATCOPY(double));
-CLBLAST_API CLBlastComatcopy(CLBLAST_OMATCOPY(cl_float2));
-CLBLAST_API CLBlastZomatcopy(CLBLAST_OMATCOPY(cl_double2));
+#define HONE_CLBLAST_OMATCOPY(T)                                                                   \
+  HONE_CLBLAST_GENERAL, T alpha, HONE_CLBLAST_MATRIX(a), HONE_CLBLAST_MATRIX(b), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHomatcopy(HONE_CLBLAST_OMATCOPY(cl_half));
+HONE_CLBLAST_API CLBlastSomatcopy(HONE_CLBLAST_OMATCOPY(float));
+HONE_CLBLAST_API CLBlastDomatcopy(HONE_CLBLAST_OMATCOPY(double));
+HONE_CLBLAST_API CLBlastComatcopy(HONE_CLBLAST_OMATCOPY(cl_float2));
+HONE_CLBLAST_API CLBlastZomatcopy(HONE_CLBLAST_OMATCOPY(cl_double2));
 
-#define CLBLAST_IM2COL CLBLAST_WINDOW, CLBLAST_BUFFER(image), CLBLAST_BUFFER(patches), CLBLAST_QUEUE
-CLBLAST_API CLBlastHim2col(CLBLAST_IM2COL);
-CLBLAST_API CLBlastSim2col(CLBLAST_IM2COL);
-CLBLAST_API CLBlastDim2col(CLBLAST_IM2COL);
-CLBLAST_API CLBlastCim2col(CLBLAST_IM2COL);
-CLBLAST_API CLBlastZim2col(CLBLAST_IM2COL);
+#define HONE_CLBLAST_IM2COL                                                                        \
+  HONE_CLBLAST_WINDOW, HONE_CLBLAST_BUFFER(image), HONE_CLBLAST_BUFFER(patches), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHim2col(HONE_CLBLAST_IM2COL);
+HONE_CLBLAST_API CLBlastSim2col(HONE_CLBLAST_IM2COL);
+HONE_CLBLAST_API CLBlastDim2col(HONE_CLBLAST_IM2COL);
+HONE_CLBLAST_API CLBlastCim2col(HONE_CLBLAST_IM2COL);
+HONE_CLBLAST_API CLBlastZim2col(HONE_CLBLAST_IM2COL);
 
 /* Adds to the image. */
-#define CLBLAST_COL2IM CLBLAST_WINDOW, CLBLAST_BUFFER(patches), CLBLAST_BUFFER(image), CLBLAST_QUEUE
-CLBLAST_API CLBlastHcol2im(CLBLAST_COL2IM);
-CLBLAST_API CLBlastScol2im(CLBLAST_COL2IM);
-CLBLAST_API CLBlastDcol2im(CLBLAST_COL2IM);
-CLBLAST_API CLBlastCcol2im(CLBLAST_COL2IM);
-CLBLAST_API CLBlastZcol2im(CLBLAST_COL2IM);
+#define HONE_CLBLAST_COL2IM                                                                        \
+  HONE_CLBLAST_WINDOW, HONE_CLBLAST_BUFFER(patches), HONE_CLBLAST_BUFFER(image), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHcol2im(HONE_CLBLAST_COL2IM);
+HONE_CLBLAST_API CLBlastScol2im(HONE_CLBLAST_COL2IM);
+HONE_CLBLAST_API CLBlastDcol2im(HONE_CLBLAST_COL2IM);
+HONE_CLBLAST_API CLBlastCcol2im(HONE_CLBLAST_COL2IM);
+HONE_CLBLAST_API CLBlastZcol2im(HONE_CLBLAST_COL2IM);
 
-#define CLBLAST_CONVGEMM                                                                           \
-  CLBLAST_WINDOW, size_t kernel_count, size_t batch_count, CLBLAST_BUFFER(images),                 \
-      CLBLAST_BUFFER(kernels), CLBLAST_BUFFER(outputs), CLBLAST_QUEUE
-CLBLAST_API CLBlastHconvgemm(CLBLAST_CONVGEMM);
-CLBLAST_API CLBlastSconvgemm(CLBLAST_CONVGEMM);
-CLBLAST_API CLBlastDconvgemm(CLBLAST_CONVGEMM);
+#define HONE_CLBLAST_CONVGEMM                                                                      \
+  HONE_CLBLAST_WINDOW, size_t kernel_count, size_t batch_count, HONE_CLBLAST_BUFFER(images),       \
+      HONE_CLBLAST_BUFFER(kernels), HONE_CLBLAST_BUFFER(outputs), HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHconvgemm(HONE_CLBLAST_CONVGEMM);
+HONE_CLBLAST_API CLBlastSconvgemm(HONE_CLBLAST_CONVGEMM);
+HONE_CLBLAST_API CLBlastDconvgemm(HONE_CLBLAST_CONVGEMM);
 
 /* ---- Batches --------------------------------------------------------------------------------- */
 
-#define CLBLAST_AXPY_BATCHED(T)                                                                    \
-  size_t n, const T *alphas, CLBLAST_LIST(x), size_t x_inc, CLBLAST_LIST(y), size_t y_inc,         \
-      size_t batch_count, CLBLAST_QUEUE
-CLBLAST_API CLBlastHaxpyBatched(CLBLAST_AXPY_BATCHED(cl_half));
-CLBLAST_API CLBlastSaxpyBatched(CLBLAST_AXPY_BATCHED(float));
-CLBLAST_API CLBlastDaxpyBatched(CLBLAST_AXPY_BATCHED(double));
-CLBLAST_API CLBlastCaxpyBatched(CLBLAST_AXPY_BATCHED(cl_float2));
-CLBLAST_API CLBlastZaxpyBatched(CLBLAST_AXPY_BATCHED(cl_double2));
+#define HONE_CLBLAST_AXPY_BATCHED(T)                                                               \
+  size_t n, const T *alphas, HONE_CLBLAST_LIST(x), size_t x_inc, HONE_CLBLAST_LIST(y),             \
+      size_t y_inc, size_t batch_count, HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHaxpyBatched(HONE_CLBLAST_AXPY_BATCHED(cl_half));
+HONE_CLBLAST_API CLBlastSaxpyBatched(HONE_CLBLAST_AXPY_BATCHED(float));
+HONE_CLBLAST_API CLBlastDaxpyBatched(HONE_CLBLAST_AXPY_BATCHED(double));
+HONE_CLBLAST_API CLBlastCaxpyBatched(HONE_CLBLAST_AXPY_BATCHED(cl_float2));
+HONE_CLBLAST_API CLBlastZaxpyBatched(HONE_CLBLAST_AXPY_BATCHED(cl_double2));
 
-#define CLBLAST_GEMM_BATCHED(T)                                                                    \
-  CLBLAST_PRODUCT, const T *alphas, CLBLAST_LIST(a), size_t a_ld, CLBLAST_LIST(b), size_t b_ld,    \
-      const T *betas, CLBLAST_LIST(c), size_t c_ld, size_t batch_count, CLBLAST_QUEUE
-CLBLAST_API CLBlastHgemmBatched(CLBLAST_GEMM_BATCHED(cl_half));
-CLBLAST_API CLBlastSgemmBatched(CLBLAST_GEMM_BATCHED(float));
-CLBLAST_API CLBlastDgemmBatched(CLBLAST_GEMM_BATCHED(double));
-CLBLAST_API CLBlastCgemmBatched(CLBLAST_GEMM_BATCHED(cl_float2));
-CLBLAST_API CLBlastZgemmBatched(CLBLAST_GEMM_BATCHED(cl_double2));
+#define HONE_CLBLAST_GEMM_BATCHED(T)                                                               \
+  HONE_CLBLAST_PRODUCT, const T *alphas, HONE_CLBLAST_LIST(a), size_t a_ld, HONE_CLBLAST_LIST(b),  \
+      size_t b_ld, const T *betas, HONE_CLBLAST_LIST(c), size_t c_ld, size_t batch_count,          \
+      HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHgemmBatched(HONE_CLBLAST_GEMM_BATCHED(cl_half));
+HONE_CLBLAST_API CLBlastSgemmBatched(HONE_CLBLAST_GEMM_BATCHED(float));
+HONE_CLBLAST_API CLBlastDgemmBatched(HONE_CLBLAST_GEMM_BATCHED(double));
+HONE_CLBLAST_API CLBlastCgemmBatched(HONE_CLBLAST_GEMM_BATCHED(cl_float2));
+HONE_CLBLAST_API CLBlastZgemmBatched(HONE_CLBLAST_GEMM_BATCHED(cl_double2));
 
-#define CLBLAST_GEMM_STRIDED(T)                                                                    \
-  CLBLAST_PRODUCT, T alpha, CLBLAST_MATRICES(a), CLBLAST_MATRICES(b), T beta, CLBLAST_MATRICES(c), \
-      size_t batch_count, CLBLAST_QUEUE
-CLBLAST_API CLBlastHgemmStridedBatched(CLBLAST_GEMM_STRIDED(cl_half));
-CLBLAST_API CLBlastSgemmStridedBatched(CLBLAST_GEMM_STRIDED(float));
-CLBLAST_API CLBlastDgemmStridedBatched(CLBLAST_GEMM_STRIDED(double));
-CLBLAST_API CLBlastCgemmStridedBatched(CLBLAST_GEMM_STRIDED(cl_float2));
-CLBLAST_API CLBlastZgemmStridedBatched(CLBLAST_GEMM_STRIDED(cl_double2));
+#define HONE_CLBLAST_GEMM_STRIDED(T)                                                               \
+  HONE_CLBLAST_PRODUCT, T alpha, HONE_CLBLAST_MATRICES(a), HONE_CLBLAST_MATRICES(b), T beta,       \
+      HONE_CLBLAST_MATRICES(c), size_t batch_count, HONE_CLBLAST_QUEUE
+HONE_CLBLAST_API CLBlastHgemmStridedBatched(HONE_CLBLAST_GEMM_STRIDED(cl_half));
+HONE_CLBLAST_API CLBlastSgemmStridedBatched(HONE_CLBLAST_GEMM_STRIDED(float));
+HONE_CLBLAST_API CLBlastDgemmStridedBatched(HONE_CLBLAST_GEMM_STRIDED(double));
+HONE_CLBLAST_API CLBlastCgemmStridedBatched(HONE_CLBLAST_GEMM_STRIDED(cl_float2));
+HONE_CLBLAST_API CLBlastZgemmStridedBatched(HONE_CLBLAST_GEMM_STRIDED(cl_double2));
 
 /* ---- Scratch memory, caches and parameters --------------------------------------------------- */
 
 /* Hone keeps its own scratch memory: the size is always 0, and the buffer is never touched. */
-#define CLBLAST_GEMM_TEMP_SIZE                                                                     \
-  CLBLAST_PRODUCT, size_t a_offset, size_t a_ld, size_t b_offset, size_t b_ld, size_t c_offset,    \
-      size_t c_ld, cl_command_queue *queue, size_t *size
-CLBLAST_API CLBlastHGemmTempBufferSize(CLBLAST_GEMM_TEMP_SIZE);
-CLBLAST_API CLBlastSGemmTempBufferSize(CLBLAST_GEMM_TEMP_SIZE);
-CLBLAST_API CLBlastDGemmTempBufferSize(CLBLAST_GEMM_TEMP_SIZE);
-CLBLAST_API CLBlastCGemmTempBufferSize(CLBLAST_GEMM_TEMP_SIZE);
-CLBLAST_API CLBlastZGemmTempBufferSize(CLBLAST_GEMM_TEMP_SIZE);
+#define HONE_CLBLAST_GEMM_TEMP_SIZE                                                                \
+  HONE_CLBLAST_PRODUCT, size_t a_offset, size_t a_ld, size_t b_offset, size_t b_ld,                \
+      size_t c_offset, size_t c_ld, cl_command_queue *queue, size_t *size
+HONE_CLBLAST_API CLBlastHGemmTempBufferSize(HONE_CLBLAST_GEMM_TEMP_SIZE);
+HONE_CLBLAST_API CLBlastSGemmTempBufferSize(HONE_CLBLAST_GEMM_TEMP_SIZE);
+HONE_CLBLAST_API CLBlastDGemmTempBufferSize(HONE_CLBLAST_GEMM_TEMP_SIZE);
+HONE_CLBLAST_API CLBlastCGemmTempBufferSize(HONE_CLBLAST_GEMM_TEMP_SIZE);
+HONE_CLBLAST_API CLBlastZGemmTempBufferSize(HONE_CLBLAST_GEMM_TEMP_SIZE);
 
-#define CLBLAST_GEMM_WITH_TEMP(T) CLBLAST_GEMM(T), cl_mem temp_buffer
-CLBLAST_API CLBlastHgemmWithTempBuffer(CLBLAST_GEMM_WITH_TEMP(cl_half));
-CLBLAST_API CLBlastSgemmWithTempBuffer(CLBLAST_GEMM_WITH_TEMP(float));
-CLBLAST_API CLBlastDgemmWithTempBuffer(CLBLAST_GEMM_WITH_TEMP(double));
-CLBLAST_API CLBlastCgemmWithTempBuffer(CLBLAST_GEMM_WITH_TEMP(cl_float2));
-CLBLAST_API CLBlastZgemmWithTempBuffer(CLBLAST_GEMM_WITH_TEMP(cl_double2));
+#define HONE_CLBLAST_GEMM_WITH_TEMP(T) HONE_CLBLAST_GEMM(T), cl_mem temp_buffer
+HONE_CLBLAST_API CLBlastHgemmWithTempBuffer(HONE_CLBLAST_GEMM_WITH_TEMP(cl_half));
+HONE_CLBLAST_API CLBlastSgemmWithTempBuffer(HONE_CLBLAST_GEMM_WITH_TEMP(float));
+HONE_CLBLAST_API CLBlastDgemmWithTempBuffer(HONE_CLBLAST_GEMM_WITH_TEMP(double));
+HONE_CLBLAST_API CLBlastCgemmWithTempBuffer(HONE_CLBLAST_GEMM_WITH_TEMP(cl_float2));
+HONE_CLBLAST_API CLBlastZgemmWithTempBuffer(HONE_CLBLAST_GEMM_WITH_TEMP(cl_double2));
 
 /* Lets go of every queue, context, compiled kernel and scratch buffer that the library holds. */
-CLBLAST_API CLBlastClearCache(void);
+HONE_CLBLAST_API CLBlastClearCache(void);
 
 /* Compiles the usual kernel of each kind for a device into Hone's cache on disk. */
-CLBLAST_API CLBlastFillCache(cl_device_id device);
+HONE_CLBLAST_API CLBlastFillCache(cl_device_id device);
 
 /* Keeps the values for clblast::RetrieveParameters. They describe CLBlast's kernels, so Hone goes
  * on running its own tuning. */
-CLBLAST_API CLBlastOverrideParameters(cl_device_id device, const char *kernel_name,
-                                      CLBlastPrecision precision, size_t count, const char **names,
-                                      const size_t *values);
+HONE_CLBLAST_API CLBlastOverrideParameters(cl_device_id device, const char *kernel_name,
+                                           CLBlastPrecision precision, size_t count,
+                                           const char **names, const size_t *values);
 
 #ifdef __cplusplus
 }
 #endif
 
-#endif /* HONE_CLBLAST_C_H */
+#endif /* CLBLAST_CLBLAST_C_H_ */

@@ -2,18 +2,22 @@
  *
  * SPDX-License-Identifier: Apache-2.0
  */
-#ifndef HONE_CLBLAST_HALF_H
-#define HONE_CLBLAST_HALF_H
-
-#include <string.h>
+#ifndef CLBLAST_HALF_H_
+#define CLBLAST_HALF_H_
 
 /* The bits of an IEEE 754 binary16, as in cl_half. */
 typedef unsigned short half;
 
-/* Rounds to the nearest, and a tie to the even one. */
-static inline half FloatToHalf(float value) {
-  unsigned int bits = 0;
-  memcpy(&bits, &value, sizeof bits);
+typedef union ConversionBits_ {
+  unsigned int i32;
+  float f32;
+} ConversionBits;
+
+/* Rounds to the nearest, and a tie to the even one. Compilers know __inline in C89 too. */
+static __inline half FloatToHalf(float value) {
+  ConversionBits single;
+  single.f32 = value;
+  const unsigned int bits = single.i32;
   const unsigned int sign = bits >> 16 & 0x8000U;
   const int exponent = (int)(bits >> 23 & 0xFFU) - 127;
   const unsigned int fraction = bits & 0x7FFFFFU;
@@ -31,14 +35,15 @@ static inline half FloatToHalf(float value) {
   return (half)(sign | (base + ((significand + nudge) >> dropped)));
 }
 
-static inline float HalfToFloat(half value) {
+static __inline float HalfToFloat(half value) {
   const unsigned int exponent = value >> 10 & 0x1FU;
   const unsigned int fraction = value & 0x3FFU;
-  const unsigned int bits = (exponent == 31 ? 255 : exponent + 112) << 23 | fraction << 13;
-  float magnitude = (float)fraction / 16777216.0F;
-  if (exponent != 0)
-    memcpy(&magnitude, &bits, sizeof magnitude);
-  return value & 0x8000U ? -magnitude : magnitude;
+  ConversionBits magnitude;
+  if (exponent == 0)
+    magnitude.f32 = (float)fraction / 16777216.0F;
+  else
+    magnitude.i32 = (exponent == 31 ? 255 : exponent + 112) << 23 | fraction << 13;
+  return value & 0x8000U ? -magnitude.f32 : magnitude.f32;
 }
 
-#endif /* HONE_CLBLAST_HALF_H */
+#endif /* CLBLAST_HALF_H_ */

@@ -1,5 +1,6 @@
 // CLBlast's routines in C.
 #include "call.h"
+#include "gemm_list.h"
 
 #define STATUS CLBlastStatusCode
 #define DECLARATOR(c_name, template_name) STATUS c_name

@@ -3,6 +3,7 @@
 
 #include "call.h"
 #include "clblast.h"
+#include "gemm_list.h"
 
 namespace clblast {
 namespace {
@@ -53,17 +54,17 @@ const float *factors(clblast_call *call, const half_scalar *list, size_t count) 
 #define FACTORS(list) factors(&call, list, batch_count)
 #include "entry_points.h"
 
-#define TEMP_BUFFER_SIZE(T)                                                                        \
+#define TEMP_BUFFER_SIZE(T, type)                                                                  \
   template <>                                                                                      \
-  StatusCode GemmTempBufferSize<T>(Layout, Transpose, Transpose, size_t, size_t, size_t, size_t,   \
-                                   size_t, size_t, size_t, size_t, size_t,                         \
+  StatusCode GemmTempBufferSize<T>(Layout, Transpose, Transpose, size_t m, size_t n, size_t k,     \
+                                   size_t, size_t, size_t, size_t, size_t, size_t,                 \
                                    cl_command_queue * queue, size_t & size) {                      \
-    return static_cast<StatusCode>(no_temp_buffer(queue, &size));                                  \
+    return static_cast<StatusCode>(temp_buffer_size(queue, type, m, n, k, &size));                 \
   }
-TEMP_BUFFER_SIZE(half_scalar)
-TEMP_BUFFER_SIZE(float)
-TEMP_BUFFER_SIZE(double)
-TEMP_BUFFER_SIZE(complex_float)
-TEMP_BUFFER_SIZE(complex_double)
+TEMP_BUFFER_SIZE(half_scalar, HONE_F16)
+TEMP_BUFFER_SIZE(float, HONE_F32)
+TEMP_BUFFER_SIZE(double, HONE_F64)
+TEMP_BUFFER_SIZE(complex_float, HONE_C32)
+TEMP_BUFFER_SIZE(complex_double, HONE_C64)
 
 } // namespace clblast
