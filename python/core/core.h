@@ -33,10 +33,17 @@ typedef struct py_operand {
   long long begin, end; // the bytes that hold the array, from its first element
 } py_operand;
 
+typedef struct py_scalar_rule {
+  char name[MAX_NAME_BYTES];
+  hone_type type; // the real type whose range it must lie in
+  int must_be_real;
+} py_scalar_rule;
+
 // All that follows from the operands' shapes, strides and types.
 typedef struct py_plan {
   py_routine routine;
   py_call call; // without handle, scalars, buffers and offsets
+  py_scalar_rule alpha, beta;
   int operand_count;
   py_operand operands[MAX_OPERANDS];
   Py_ssize_t call_count;
@@ -56,7 +63,6 @@ hone_handle py_handle_of(PyObject *capsule);
 
 // launch.c
 bool py_prepare_launches(void);
-PyObject *py_as_scalar(PyObject *module, PyObject *arguments);
 PyObject *py_launch(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 
 // opencl.c
@@ -66,7 +72,15 @@ PyObject *py_bind_opencl(PyObject *module, PyObject *find);
 PyObject *py_create_plan(PyObject *module, PyObject *arguments);
 const py_plan *py_plan_of(PyObject *capsule);
 
+// regions.c
+PyObject *py_locate(PyObject *module, PyObject *address);
+bool py_an_output_may_overlap(const py_plan *plan, const hone_view *views);
+
 // routines.c: NULL for an unknown name.
 py_routine py_find_routine(const char *name);
+
+// scalars.c
+bool py_read_scalar(PyObject *value, const py_scalar_rule *rule, hone_scalar *scalar);
+PyObject *py_as_scalar(PyObject *module, PyObject *arguments);
 
 #endif

@@ -18,31 +18,6 @@ static void *address_of(PyObject *object) {
   return address;
 }
 
-static bool read_scalar(PyObject *value, const char *name, hone_scalar *scalar) {
-  if (PyFloat_CheckExact(value) || PyLong_CheckExact(value)) {
-    *scalar = hone_real(PyFloat_AsDouble(value));
-    return !PyErr_Occurred();
-  }
-  // Through complex(), since float() would drop the imaginary part of a NumPy scalar.
-  PyObject *number = PyNumber_Check(value)
-                         ? PyObject_CallFunctionObjArgs((PyObject *)&PyComplex_Type, value, NULL)
-                         : NULL;
-  if (!number)
-    return py_refuse(name, "must be a number", value);
-  *scalar = hone_complex(PyComplex_RealAsDouble(number), PyComplex_ImagAsDouble(number));
-  Py_DECREF(number);
-  return true;
-}
-
-PyObject *py_as_scalar(PyObject *Py_UNUSED(module), PyObject *arguments) {
-  PyObject *value = NULL;
-  const char *name = NULL;
-  hone_scalar scalar = {0};
-  if (!PyArg_ParseTuple(arguments, "Os", &value, &name) || !read_scalar(value, name, &scalar))
-    return NULL;
-  return PyComplex_FromDoubles(scalar.real, scalar.imag);
-}
-
 // `places` has a buffer and an offset in bytes for each operand.
 static bool read_places(PyObject *places, const py_plan *plan, hone_view *views) {
   for (int i = 0; i < plan->operand_count; i++) {
@@ -63,35 +38,6 @@ static bool read_places(PyObject *places, const py_plan *plan, hone_view *views)
     view->offset = (uint64_t)(bytes / size);
   }
   return true;
-}
-
-typedef struct region {
-  cl_mem buffer; // never a sub-buffer
-  int64_t begin, end;
-} region;
-
-static region region_of(const hone_view *view, const py_operand *operand) {
-  cl_mem parent = NULL;
-  size_t origin = 0;
-  if (view->buffer)
-    clGetMemObjectInfo(view->buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof parent, &parent, NULL);
-  if (parent)
-    clGetMemObjectInfo(view->buffer, CL_MEM_OFFSET, sizeof origin, &origin, NULL);
-  const int64_t first = (int64_t)(origin + view->offset * hone_type_size(view->type));
-  return (region){parent ? parent : view->buffer, first + operand->begin, first + operand->end};
-}
-
-static bool an_output_may_overlap(const py_plan *plan, const hone_view *views) {
-  region regions[MAX_OPERANDS];
-  for (int i = 0; i < plan->operand_count; i++) {
-    const region here = regions[i] = region_of(&views[i], &plan->operands[i]);
-    for (int j = 0; j < i; j++)
-      if ((plan->operands[i].written || plan->operands[j].written) &&
-          here.buffer == regions[j].buffer && here.begin < regions[j].end &&
-          regions[j].begin < here.end)
-        return true;
-  }
-  return false;
 }
 
 // Drops the events that the queue's own order covers, as waits are dear on some drivers, and
@@ -173,7 +119,7 @@ static PyObject *run_after(PyObject *awaited, const py_plan *plan, const py_call
 }
 
 PyObject *py_launch(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count) {
-  enum { HANDLE, IN_ORDER, PLAN, PLACES, ALPHA, BETA, AWAITED, KNOWN_APART, COUNT };
+  enum { HANDLE, IN_ORDER, PLAN, PLACES, ALPHA, BETA, AWAITED, OVERLAP_IS_SETTLED, COUNT };
   if (count != COUNT)
     return PyErr_Format(PyExc_TypeError, "launch takes %d arguments", COUNT);
   const py_plan *plan = py_plan_of(arguments[PLAN]);
@@ -181,11 +127,11 @@ PyObject *py_launch(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_
     return NULL;
   py_call call = plan->call;
   call.handle = py_handle_of(arguments[HANDLE]);
-  if (!call.handle || !read_scalar(arguments[ALPHA], "alpha", &call.alpha) ||
-      !read_scalar(arguments[BETA], "beta", &call.beta) ||
+  if (!call.handle || !py_read_scalar(arguments[ALPHA], &plan->alpha, &call.alpha) ||
+      !py_read_scalar(arguments[BETA], &plan->beta, &call.beta) ||
       !read_places(arguments[PLACES], plan, call.views))
     return NULL;
-  if (arguments[KNOWN_APART] != Py_True && an_output_may_overlap(plan, call.views))
+  if (arguments[OVERLAP_IS_SETTLED] != Py_True && py_an_output_may_overlap(plan, call.views))
     Py_RETURN_NONE;
   return run_after(arguments[AWAITED], plan, &call, arguments[IN_ORDER] == Py_True);
 }

@@ -13,6 +13,7 @@ static PyMethodDef functions[] = {
     {"abandon_handles", py_abandon_handles, METH_NOARGS, NULL},
     {"create_plan", py_create_plan, METH_VARARGS, NULL},
     {"as_scalar", py_as_scalar, METH_VARARGS, NULL},
+    {"locate", py_locate, METH_O, NULL},
     {"launch", (PyCFunction)(void (*)(void))py_launch, METH_FASTCALL, NULL},
     {NULL, NULL, 0, NULL}};
 

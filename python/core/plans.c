@@ -39,14 +39,25 @@ static bool read_operand(PyObject *description, py_operand *operand, hone_view *
   return true;
 }
 
+// The fields are those of _plans.ScalarRule.
+static bool read_rule(PyObject *fields, py_scalar_rule *rule) {
+  const char *name = NULL;
+  int type = 0;
+  if (!PyArg_ParseTuple(fields, "sip", &name, &type, &rule->must_be_real))
+    return false;
+  snprintf(rule->name, sizeof rule->name, "%s", name);
+  rule->type = (hone_type)type;
+  return true;
+}
+
 PyObject *py_create_plan(PyObject *Py_UNUSED(module), PyObject *arguments) {
   const char *name = NULL;
   int option = 0;
-  PyObject *descriptions = NULL;
+  PyObject *alpha = NULL, *beta = NULL, *descriptions = NULL;
   const char *offsets = NULL;
   Py_ssize_t bytes = 0;
-  if (!PyArg_ParseTuple(arguments, "siO!y#", &name, &option, &PyList_Type, &descriptions, &offsets,
-                        &bytes))
+  if (!PyArg_ParseTuple(arguments, "si(OO)O!y#", &name, &option, &alpha, &beta, &PyList_Type,
+                        &descriptions, &offsets, &bytes))
     return NULL;
   const py_routine routine = py_find_routine(name);
   const Py_ssize_t count = PyList_Size(descriptions);
@@ -63,7 +74,7 @@ PyObject *py_create_plan(PyObject *Py_UNUSED(module), PyObject *arguments) {
                     .call_count = bytes / row_bytes};
   memcpy(plan->offsets, offsets, (size_t)bytes);
 
-  bool sound = true;
+  bool sound = read_rule(alpha, &plan->alpha) && read_rule(beta, &plan->beta);
   for (int i = 0; i < count && sound; i++)
     sound = read_operand(PyList_GetItem(descriptions, i), &plan->operands[i], &plan->call.views[i]);
   PyObject *capsule = sound ? PyCapsule_New(plan, capsule_name, destroy_plan) : NULL;

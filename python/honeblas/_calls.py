@@ -1,6 +1,5 @@
 """The way that every call takes: operands, plan, launch, events."""
 
-import contextlib
 import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -13,11 +12,13 @@ from pyopencl.array import Array
 from . import _core, _transfers
 from ._dtypes import DType, complex_type
 from ._errors import refusal
-from ._marks import Form, Marked, split, with_array
+from ._events import record, start_reads
+from ._marks import UNMARKED, Marked, split, with_array
 from ._memory import buffer_of, wrap
-from ._overlap import coincide, host_arrays_overlap, overlap
-from ._plans import make_plan
+from ._overlap import footprint, overlapping_outputs
+from ._plans import Plan, make_plan
 from ._process import enter, leave
+from ._promotion import Given, promote
 from ._queues import Math, default_queue, station_of
 from ._routines import COPY, Routine
 
@@ -38,7 +39,7 @@ def call(
     awaited = [] if wait_for is None else _as_events(wait_for)
     wanted = None if dtype is None else _as_dtype(dtype)
     if type(beta) is not int:  # it is compared here, before the launch can check it
-        beta = _core.as_scalar(beta, "beta")
+        beta = _core.as_scalar(beta, routine.scalars[1])
     enter()
     try:
         return _run(routine, operands, queue, awaited, alpha, beta, wanted, math)
@@ -55,7 +56,7 @@ def _run(
     beta: complex,
     dtype: DType | None,
     math: Math | None,
-    known_apart: bool = False,
+    overlap_is_settled: bool = False,
 ) -> Any:
     # What comes before the launch delays the device, so it is kept short.
     arrays: list[Any] = []
@@ -76,7 +77,8 @@ def _run(
         if allocator is None:
             allocator = array.allocator
         fields += array.shape, array.strides, array.dtype, form
-        places += array.base_data if type(array) is Array else buffer_of(array, queue), array.offset
+        is_leased = hasattr(array, "_honeblas_lease")
+        places += buffer_of(array, queue) if is_leased else array.base_data, array.offset
         awaited += array.events
 
     plan = make_plan(*fields)
@@ -85,28 +87,49 @@ def _run(
     if plan.to_widen:
         widened = _widened(operands, plan.to_widen, queue, awaited)
         return _run(routine, widened, queue, awaited, alpha, beta, dtype, math)
-    if plan.new_out is not None:
-        if beta:
-            raise refusal("beta", "scales what out holds, so it must be 0 if there is no out")
+    if plan.wider_out is not None:
+        return _run_in_wider_type(routine, operands, plan, queue, awaited, alpha, allocator, math)
+    if plan.new_out is None:
+        # Within one call the library sees to overlap. A copy to `out` is a call of its own.
+        if plan.call_count == 1 and (not routine.copies_first or operands[1] is operands[2]):
+            overlap_is_settled = True
+        for i in routine.written:
+            if reads := getattr(places[2 * i], "_honeblas_reads", None):
+                awaited += reads.values()
+    elif beta:
+        raise refusal("beta", "scales what out holds, so it must be 0 if there is no out")
+    else:
         size = plan.new_bytes
         buffer = allocator(size) if size and allocator is not None else station.pool.take(size)
         places[2 * routine.last_written] = buffer
-        known_apart = True
+        overlap_is_settled = True
 
     handle, in_order = station.handle(math), station.in_order
-    address = _core.launch(handle, in_order, plan.calls, places, alpha, beta, awaited, known_apart)
+    address = _core.launch(
+        handle, in_order, plan.calls, places, alpha, beta, awaited, overlap_is_settled
+    )
     if address is None:
         apart = _set_apart(routine, operands, queue, awaited)
-        return _run(routine, apart, queue, awaited, alpha, beta, dtype, math, known_apart=True)
+        return _run(
+            routine, apart, queue, awaited, alpha, beta, dtype, math, overlap_is_settled=True
+        )
 
     event = cl.Event.from_int_ptr(address, False)
+    for i in routine.read:
+        if in_order and arrays[i].queue is queue:
+            reads = getattr(places[2 * i], "_honeblas_reads", None)
+            if reads and station.address in reads:
+                reads[station.address] = event
+                continue
+            if start_reads(places[2 * i], station.address, event):
+                continue
+        record(arrays[i].events, event, awaited)
     if plan.new_out is not None:
         result = wrap(queue, station.pool, plan.new_out, size, buffer, allocator)
-        arrays[routine.last_written] = result
-    for slot, array in zip(routine.slots, arrays):
-        # Later writes must follow this read too, and only an in-order queue of its own sees to that.
-        if slot.written or not in_order or array.queue is not queue:
-            _record(array.events, event, awaited)
+        result.events.append(event)
+        return result
+    for i in routine.written:
+        record(arrays[i].events, event, awaited)
     return arrays[routine.last_written]
 
 
@@ -123,20 +146,6 @@ def _as_dtype(dtype: DTypeLike) -> DType:
     except TypeError:
         hint = ": import ml_dtypes first" if dtype == "bfloat16" else ""
         raise refusal("dtype", f"is {dtype!r}, which NumPy does not know{hint}") from None
-
-
-def _record(events: list[cl.Event], event: cl.Event, awaited: list[cl.Event]) -> None:
-    """Adds an event to an array's list, in place of those that it waited for.
-
-    Array.add_event would keep the list short by blocking on old events.
-    """
-    if event not in events:
-        events.append(event)
-    for old in awaited:
-        # The event of a transfer keeps host memory alive, and blocks if it is dropped too early.
-        if old in events and (type(old) is cl.Event or old.command_execution_status <= 0):
-            with contextlib.suppress(ValueError):  # another thread was first
-                events.remove(old)
 
 
 def _copy_of(operand: Any, dtype: DType, queue: cl.CommandQueue, awaited: list[cl.Event]) -> Any:
@@ -157,31 +166,70 @@ def _widened(
     return result
 
 
+def _run_in_wider_type(
+    routine: Routine,
+    operands: Sequence[Any],
+    plan: Plan,
+    queue: cl.CommandQueue,
+    awaited: list[cl.Event],
+    alpha: complex,
+    allocator: Any,
+    math: Math | None,
+) -> Any:
+    """Runs a routine that works in place on a wide array, which is then rounded into `out`."""
+    *inputs, out = operands
+    pool = station_of(queue).pool
+    if plan.new_out is not None:
+        size = plan.new_bytes
+        buffer = allocator(size) if size and allocator is not None else pool.take(size)
+        out = wrap(queue, pool, plan.new_out, size, buffer, allocator)
+    array = split(out)[0]
+    assert plan.wider_out is not None
+    wide = _transfers.empty_like(queue, pool, array, plan.wider_out)
+    _run(routine, (*inputs, with_array(out, wide)), queue, awaited, alpha, 0, None, math)
+    return _run(COPY, (wide, array), queue, [], 1, 0, None, math)
+
+
 def _set_apart(
     routine: Routine, operands: Sequence[Any], queue: cl.CommandQueue, awaited: list[cl.Event]
 ) -> list[Any]:
     """The operands, with copies of the inputs that share memory with an output."""
     result = list(operands)
-    present = [i for i, operand in enumerate(operands) if operand is not None]
-    for i, j in itertools.permutations(present, 2):
-        output, other = routine.slots[i], routine.slots[j]
-        if not output.written:
-            continue
-        (first, first_form), (second, second_form) = split(result[i]), split(result[j])
-        assert isinstance(first, Array) and isinstance(second, Array)
-        pair = first, buffer_of(first, queue), second, buffer_of(second, queue)
-        if other.name in routine.may_be_out and first_form == second_form and coincide(*pair):
-            continue
-        if overlap(*pair):
-            if other.written:
-                raise _overlapping_outputs(output.name, other.name)
-            result[j] = _copy_of(result[j], second.dtype, queue, awaited)
+    arrays: list[Any] = [split(operand)[0] for operand in operands]
+    footprints = [footprint(array, queue) for array in arrays]
+    for i in routine.written:
+        for j, other in enumerate(routine.slots):
+            if j == i or result[j] is not operands[j]:
+                continue
+            # Each call then has the same elements twice, which the library sees.
+            may_coincide = other.written or other.name in routine.may_be_out
+            if (
+                may_coincide
+                and footprints[i].coincides(footprints[j])
+                and split(operands[i])[1] == split(operands[j])[1]
+            ):
+                continue
+            if footprints[i].overlaps(footprints[j]):
+                if other.written:
+                    raise overlapping_outputs(routine.slots[i].name, other.name)
+                result[j] = _copy_of(operands[j], arrays[j].dtype, queue, awaited)
     return result
 
 
-def _overlapping_outputs(first: str, second: str) -> Exception:
-    fault = f"and {second} are both outputs, and share memory"
-    return refusal(first, fault, "HONE_OVERLAPPING_OUTPUT")
+def _twin_outputs(
+    routine: Routine, arrays: dict[int, Any], queue: cl.CommandQueue
+) -> dict[int, int]:
+    """The host outputs that are the very same as an earlier one. Other overlap is refused."""
+    twins = {}
+    written = [i for i in arrays if routine.slots[i].written]
+    for i, j in itertools.combinations(written, 2):
+        on_host = [not isinstance(arrays[k], Array) for k in (i, j)]
+        here, there = footprint(arrays[i], queue), footprint(arrays[j], queue)
+        if all(on_host) and here.coincides(there):
+            twins[j] = i
+        elif any(on_host) and here.overlaps(there):
+            raise overlapping_outputs(routine.slots[i].name, routine.slots[j].name)
+    return twins
 
 
 def _run_with_host(
@@ -204,29 +252,34 @@ def _run_with_host(
         if not isinstance(array, Array)
     }
     outputs = [i for i in hosts if slots[i].written]
-    for i, j in itertools.combinations(outputs, 2):
-        if host_arrays_overlap(hosts[i], hosts[j]):
-            raise _overlapping_outputs(slots[i].name, slots[j].name)
     if queue is None:
         queues = (array.queue for array in on_device if array.queue is not None)
         queue = next(queues, None) if on_device else default_queue()
     pool = station_of(queue).pool
     assert queue is not None
+    twins = (
+        _twin_outputs(routine, arrays | hosts, queue)
+        if outputs and len(routine.written) > 1
+        else {}
+    )
 
-    weak = {i for i, array in arrays.items() if _transfers.is_weak(slots[i], array)}
-    inputs = [i for i in arrays if i not in weak and slots[i].name != "out"]
-    dtypes = [hosts.get(i, arrays[i]).dtype for i in inputs]
+    given = (
+        Given(hosts.get(i, arrays[i]).dtype, i in hosts, type(arrays[i]) in (int, float, complex))
+        if i in arrays
+        else None
+        for i in range(len(slots))
+    )
+    types, dtype = promote(routine, dtype, *given)
     staged = list(operands)
     for i, host in hosts.items():
-        form, sent = (
-            split(operands[i])[1],
-            _transfers.device_type(slots[i], host, i in weak, dtypes),
-        )
-        if slots[i].name == "out" and not beta and form == Form():
-            arrays[i] = _transfers.empty_like(queue, pool, host, sent)
+        form = split(operands[i])[1]
+        if i in twins:
+            arrays[i] = arrays[twins[i]]
+        elif slots[i].name == "out" and not beta and form == UNMARKED:
+            arrays[i] = _transfers.empty_like(queue, pool, host, types[i])
         else:
-            wait = bool(outputs) or not on_device
-            arrays[i] = _transfers.upload(queue, pool, host, sent, form, wait)
+            compact = _transfers.compacted(slots[i], host, types[i], form)
+            arrays[i] = _transfers.upload(queue, pool, compact, bool(outputs) or not on_device)
         staged[i] = with_array(operands[i], arrays[i])
 
     result = _run(routine, staged, queue, awaited, alpha, beta, dtype, math)

@@ -5,6 +5,7 @@ from typing import NewType
 
 import pyopencl as cl
 
+from ._plans import ScalarRule
 from ._views import Description
 
 Handle = NewType("Handle", object)
@@ -28,11 +29,21 @@ def count_busy_queues() -> int:
 def abandon_handles() -> None:
     """From now on a handle that dies makes no OpenCL call."""
 
-def create_plan(function: str, option: int, views: list[Description], offsets: bytes, /) -> Calls:
+def create_plan(
+    function: str,
+    option: int,
+    scalars: list[ScalarRule],
+    views: list[Description],
+    offsets: bytes,
+    /,
+) -> Calls:
     """Calls of one function. `offsets` has, for each call, an int64 for each view."""
 
 def as_scalar(value: object, name: str, /) -> complex:
     """Any kind of number on the host. The rest is refused by name."""
+
+def locate(buffer: int, /) -> tuple[int, int]:
+    """The whole buffer that holds this one, and its offset there; or 0, and a host's address."""
 
 def launch(
     handle: Handle,
@@ -42,11 +53,11 @@ def launch(
     alpha: complex,
     beta: complex,
     awaited: list[cl.Event],
-    known_apart: bool,
+    overlap_is_settled: bool,
     /,
 ) -> int | None:
     """Enqueues the calls, and returns the address of their event, which the caller then owns.
 
     `places` has a buffer and an offset in bytes for each view. If an output may overlap another
-    operand, and they are not known to lie apart, nothing is enqueued and the result is None.
+    operand, and that is not yet settled, nothing is enqueued and the result is None.
     """

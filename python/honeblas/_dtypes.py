@@ -1,5 +1,6 @@
 """Element types, and the type of a result."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -34,6 +35,7 @@ def library_type(name: str, dtype: DType, holds_indices: bool) -> int:
     return known[dtype.name]
 
 
+@functools.lru_cache(maxsize=64)  # NumPy is slow to give a name
 def is_floating(dtype: DType) -> bool:
     return dtype.name in _FLOATING
 
@@ -43,6 +45,11 @@ def common_type(dtypes: Sequence[DType]) -> DType:
     if dtypes[0].isnative and all(dtype == dtypes[0] for dtype in dtypes):
         return dtypes[0]
     return np.result_type(*(np.float32 if d.name == "bfloat16" else d for d in dtypes))
+
+
+def working_type(dtypes: Sequence[DType]) -> DType:
+    """The floating-point type in which the library computes on operands of these types."""
+    return common_type([np.dtype(np.float32), *filter(is_floating, dtypes)])
 
 
 def real_type(dtype: DType) -> DType:

@@ -4,9 +4,8 @@ from typing import Any
 
 from numpy.typing import DTypeLike
 
-from . import _core, _routines
+from . import _routines
 from ._calls import call
-from ._errors import refusal
 from ._marks import Operand
 from ._parameters import Output, Plain, Queue, WaitList
 
@@ -149,9 +148,7 @@ def rot(
     x: Output, y: Output, *, c: float, s: complex, queue: Queue = None, wait_for: WaitList = None
 ) -> None:
     """Sets `x` and `y` to `c * x + s * y` and `c * y - conj(s) * x`."""
-    if _core.as_scalar(c, "c").imag:
-        raise refusal("c", f"must be a real number, not {c!r}")
-    call(_routines.ROT, (x, y), queue, wait_for, c, _core.as_scalar(s, "s"))
+    call(_routines.ROT, (x, y), queue, wait_for, c, s)
 
 
 def rotg(

@@ -25,6 +25,9 @@ class Form(NamedTuple):
     triangle: Triangle = "lower"  # after `transposed`
 
 
+UNMARKED = Form()
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Marked:
     """An array with marks, as `symmetric`, `banded` and their like return it.
@@ -57,7 +60,7 @@ Operand: TypeAlias = Array | ArrayLike | Marked
 
 
 def split(operand: Operand) -> tuple[Array | ArrayLike, Form]:
-    return (operand.array, operand._form) if isinstance(operand, Marked) else (operand, Form())
+    return (operand.array, operand._form) if isinstance(operand, Marked) else (operand, UNMARKED)
 
 
 def with_array(operand: Operand | None, array: Array) -> Array | Marked:
@@ -105,8 +108,8 @@ def _stored(name: str, array: Array | ArrayLike, form: Form) -> Marked:
 
 
 def _count(name: str, value: int) -> int:
-    if not hasattr(value, "__index__") or value < 0:
-        raise refusal(name, f"is {value!r}, and must be a whole number, 0 or more")
+    if not hasattr(value, "__index__") or not 0 <= operator.index(value) < 2**48:
+        raise refusal(name, f"is {value!r}, and must be a whole number, 0 or more and under 2^48")
     return operator.index(value)
 
 

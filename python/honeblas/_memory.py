@@ -5,11 +5,10 @@ PyOpenCL records no reads, so nothing can be known of a buffer that other code h
 therefore returns to its pool only if honeblas alone has used it, and only on that pool's queue.
 """
 
-from functools import cached_property
 from typing import Any
 
 import pyopencl as cl
-import pyopencl.array
+from pyopencl.array import Array
 
 from ._errors import Error, OutOfMemoryError
 from ._views import Layout
@@ -95,32 +94,39 @@ class Lease:
             self.pool.give_back(self.buffer, self.size)
 
 
-class Array(pyopencl.array.Array):
-    """A PyOpenCL array that notices when other code asks for its buffer."""
+class _LeasedBuffer:
+    """Notices when other code asks for the `base_data` of an array that holds a lease.
 
-    _lease: Lease | None = None  # PyOpenCL makes views and results of this class too, with none
+    A subclass could do that too, but PyOpenCL warns when it joins arrays of two classes. Python
+    comes here only for an array without that attribute, so other arrays stay as they are.
+    """
 
-    @cached_property
-    def base_data(self) -> cl.Buffer:  # type: ignore[override]
-        assert self._lease is not None
-        self._lease.pool = None
-        return self._lease.buffer
+    def __get__(self, array: Any, owner: type | None = None) -> Any:
+        if array is None:
+            return self
+        lease = array._honeblas_lease
+        lease.pool = None
+        array.base_data = lease.buffer
+        return lease.buffer
 
 
-def buffer_of(array: pyopencl.array.Array, queue: cl.CommandQueue | None) -> Any:
+Array.base_data = _LeasedBuffer()  # type: ignore[assignment]
+
+
+def buffer_of(array: Array, queue: cl.CommandQueue | None) -> Any:
     """The array's buffer, for work that honeblas enqueues on the queue."""
-    if type(array) is Array and (lease := array._lease) and lease.queue is queue:
+    lease = getattr(array, "_honeblas_lease", None)
+    if lease is not None and lease.queue is queue and "base_data" not in array.__dict__:
         return lease.buffer
     return array.base_data
 
 
 def wrap(
     queue: cl.CommandQueue, pool: Pool, layout: Layout, size: int, buffer: Any, allocator: Any
-) -> pyopencl.array.Array:
+) -> Array:
     """An array around a buffer of `size` bytes from the allocator, or else from the pool."""
-    leased = allocator is None and buffer is not None
     # The fast constructor checks nothing; the usual one takes as long as several launches.
-    array = (Array if leased else pyopencl.array.Array)(
+    array = Array(
         None,
         layout.shape,
         layout.dtype,
@@ -132,7 +138,7 @@ def wrap(
         _context=pool.context,
         _queue=queue,
     )
-    if type(array) is Array:
-        array._lease = Lease(queue, pool, buffer, size)
+    if allocator is None and buffer is not None:
+        array._honeblas_lease = Lease(queue, pool, buffer, size)  # type: ignore[attr-defined]
         del array.base_data
     return array

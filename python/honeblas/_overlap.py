@@ -1,53 +1,80 @@
-"""Tells exactly whether two device arrays share memory."""
+"""Tells exactly whether arrays share memory, where the library cannot see it.
+
+That is on the host, and where a routine takes several of the library's calls.
+"""
 
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyopencl as cl
+from numpy.typing import NDArray
 from pyopencl.array import Array
 
+from . import _core
+from ._dtypes import DType
+from ._errors import ArgumentError, refusal
+from ._memory import buffer_of
+
 _MOST_WORK: Any = 10_000  # steps of NumPy's search, which is exponential at worst
+_NOT_NULL = 4096
 
 
-def _place(array: Array, buffer: Any) -> tuple[int, int]:
-    """The whole buffer that holds the array, and the array's offset in it."""
-    parent = buffer.get_info(cl.mem_info.ASSOCIATED_MEMOBJECT)
-    if parent is None:
-        return buffer.int_ptr, int(array.offset)
-    return parent.int_ptr, int(array.offset) + buffer.get_info(cl.mem_info.OFFSET)
+class Footprint(NamedTuple):
+    """The memory that an array takes. `pattern` has its addresses, and must never be read."""
+
+    buffer: int  # the whole buffer, or 0 for the host's memory
+    address: int
+    pattern: NDArray[Any]
+    dtype: DType
+
+    def overlaps(self, other: "Footprint") -> bool:
+        """True also where that is too hard to rule out."""
+        return self.buffer == other.buffer and _share(self.pattern, other.pattern)
+
+    def coincides(self, other: "Footprint") -> bool:
+        """Whether they are the very same elements, in the same order."""
+        if (self.buffer, self.address, self.dtype) != (other.buffer, other.address, other.dtype):
+            return False
+        first, second = self.pattern, other.pattern
+        return (first.shape, first.strides) == (second.shape, second.strides)
 
 
-def _stand_in(array: Array, offset: int) -> Any:
-    """A NumPy array with the same pattern of addresses. It must never be read."""
+def _share(first: NDArray[Any], second: NDArray[Any]) -> bool:
+    return np.may_share_memory(first, second, _MOST_WORK)
+
+
+def _pattern(layout: Any, address: int) -> NDArray[Any]:
     interface = {
         "version": 3,
-        "data": (4096 + offset, True),
-        "shape": array.shape,
-        "strides": array.strides,
-        "typestr": f"|V{array.dtype.itemsize}",
+        "data": (address, True),
+        "shape": layout.shape,
+        "strides": layout.strides,
+        "typestr": f"|V{layout.dtype.itemsize}",
     }
     return np.asarray(SimpleNamespace(__array_interface__=interface))
 
 
-def host_arrays_overlap(first: Any, second: Any) -> bool:
-    """True also where that is too hard to rule out."""
-    return np.may_share_memory(first, second, _MOST_WORK)
+def footprint(array: Array | NDArray[Any], queue: cl.CommandQueue) -> Footprint:
+    if not isinstance(array, Array):
+        return Footprint(0, array.ctypes.data, array, array.dtype)
+    buffer = buffer_of(array, queue)
+    whole, start = _core.locate(buffer.int_ptr) if hasattr(buffer, "int_ptr") else (id(array), 0)
+    address = start + int(array.offset) + (_NOT_NULL if whole else 0)
+    return Footprint(whole, address, _pattern(array, address), array.dtype)
 
 
-def overlap(first: Array, first_buffer: Any, second: Array, second_buffer: Any) -> bool:
-    if first_buffer is None or second_buffer is None:
-        return False
-    whole, offset = _place(first, first_buffer)
-    other_whole, other_offset = _place(second, second_buffer)
-    return whole == other_whole and host_arrays_overlap(
-        _stand_in(first, offset), _stand_in(second, other_offset)
-    )
+def check_elements_apart(name: str, layout: Any) -> None:
+    """Refuses an output with two elements at one address. `layout` may be any array, too."""
+    rest = _pattern(layout, _NOT_NULL)
+    # Two such elements differ first along some axis, and can be moved until one is at its start.
+    while rest.ndim and rest.size:
+        if _share(rest[:1], rest[1:]):
+            fault = f"is an output, and its elements overlap: its strides are {layout.strides}"
+            raise refusal(name, fault, "HONE_OVERLAPPING_OUTPUT")
+        rest = rest[0, ...]
 
 
-def coincide(first: Array, first_buffer: Any, second: Array, second_buffer: Any) -> bool:
-    """Whether they are the very same elements, in the same order."""
-    return first_buffer == second_buffer and all(
-        getattr(first, field) == getattr(second, field)
-        for field in ("offset", "shape", "strides", "dtype")
-    )
+def overlapping_outputs(first: str, second: str) -> ArgumentError:
+    fault = f"and {second} are both outputs, and share memory"
+    return refusal(first, fault, "HONE_OVERLAPPING_OUTPUT")

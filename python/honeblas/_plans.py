@@ -4,14 +4,15 @@ import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from . import _core
-from ._dtypes import DType, common_type, is_floating, library_type, real_type
+from ._dtypes import DType, common_type, is_floating, library_type, real_type, working_type
 from ._errors import ArgumentError, refusal
 from ._marks import Form
+from ._overlap import check_elements_apart
 from ._routines import Routine, Slot
 from ._views import Axis, Layout, View, dense_layout, is_matrix, make_view
 
@@ -22,6 +23,16 @@ class Plan:
     new_out: Layout | None  # the array to make, if `out` was left empty
     new_bytes: int
     to_widen: tuple[int, ...]  # real inputs that must first become complex
+    wider_out: DType | None  # the type to work in, if `out` would round what is copied into it
+    call_count: int
+
+
+class ScalarRule(NamedTuple):
+    """What core/scalars.c asks of alpha or beta."""
+
+    name: str
+    type: int
+    must_be_real: bool
 
 
 def _absent_axes(routine: Routine, given: dict[Slot, Layout]) -> str:
@@ -86,13 +97,12 @@ def _result_type(routine: Routine, given: dict[Slot, Layout]) -> DType:
 
 
 def _check_output(routine: Routine, view: View, batch: tuple[int, ...]) -> None:
-    shape, strides, _, form = view.layout
+    shape, _, _, form = view.layout
     if view.batch_shape != batch:
         fault = f"has shape {shape}, and must have a batch of shape {batch}"
         raise refusal(view.name, fault, "HONE_INVALID_SIZE")
-    if 0 not in shape and any(axis.size > 1 and axis.stride == 0 for axis in view.batch):
-        fault = f"is an output, and its elements overlap: its strides are {strides}"
-        raise refusal(view.name, fault, "HONE_OVERLAPPING_OUTPUT")
+    if batch:
+        check_elements_apart(view.name, view.layout)
     if routine.needs_mirror and form.structure not in ("symmetric", "hermitian"):
         example = f'symmetric({view.name}, "lower")'
         raise refusal(view.name, f"must be marked as symmetric or Hermitian, as by {example}")
@@ -117,10 +127,21 @@ def _loops(batch: tuple[int, ...], views: Sequence[View]) -> list[tuple[int, lis
     return sorted(loops)
 
 
+def _scalar_rules(routine: Routine, views: list[View]) -> list[ScalarRule]:
+    """The library itself checks the scalars of int32."""
+    out = views[routine.last_written].layout
+    dtypes = [view.layout.dtype for view in views]
+    dtype = real_type(working_type(dtypes)) if is_floating(out.dtype) else out.dtype
+    code = library_type("out", dtype, routine.result == "index")
+    is_hermitian = out.form.structure == "hermitian"
+    real = routine.real_scalars + (routine.real_if_hermitian if is_hermitian else ())
+    return [ScalarRule(name, code, name in real) for name in routine.scalars]
+
+
 def _calls(
     routine: Routine, views: list[View], types: list[int], batch: tuple[int, ...]
-) -> "_core.Calls":
-    """The longest loop becomes the library's batch, and the others a list of calls."""
+) -> tuple["_core.Calls", int]:
+    """The longest loop becomes the library's batch, and the others so many calls."""
     loops = _loops(batch, views)
     count, strides = loops.pop() if loops and routine.batched else (1, [0] * len(views))
     if 0 in batch:
@@ -136,7 +157,11 @@ def _calls(
         axis = Axis(1 if shared else count, stride_of_view)
         turned = view.transposed() if routine.transposed else view
         descriptions.append(turned.describe(slot.written, code, axis))
-    return _core.create_plan(routine.function, routine.option, descriptions, offsets.tobytes())
+    rules = _scalar_rules(routine, views)
+    calls = _core.create_plan(
+        routine.function, routine.option, rules, descriptions, offsets.tobytes()
+    )
+    return calls, len(offsets)
 
 
 def _to_widen(routine: Routine, views: list[View]) -> tuple[int, ...]:
@@ -145,6 +170,16 @@ def _to_widen(routine: Routine, views: list[View]) -> tuple[int, ...]:
         return ()
     dtypes = (view.layout.dtype for view in views)
     return tuple(i for i, dtype in enumerate(dtypes) if is_floating(dtype) and dtype.kind != "c")
+
+
+def _wider_out(routine: Routine, views: list[View]) -> DType | None:
+    dtypes = [view.layout.dtype for view in views]
+    if not routine.copies_first or not all(map(is_floating, dtypes)):
+        return None
+    _, source, out = dtypes
+    working = working_type(dtypes)
+    is_refused = working.kind == "c" and out.kind != "c"
+    return None if is_refused or common_type([source, out]) == out else working
 
 
 def _layouts(routine: Routine, fields: Sequence[Any]) -> dict[Slot, Layout]:
@@ -192,9 +227,16 @@ def make_plan(routine: Routine, dtype: DType | None, *fields: Any) -> Plan:
             _check_output(routine, views[slot], batch)
 
     ordered = [views[slot] for slot in routine.slots]
-    calls = _calls(routine, ordered, [types[slot] for slot in routine.slots], batch)
+    calls, count = _calls(routine, ordered, [types[slot] for slot in routine.slots], batch)
     new_bytes = math.prod(new_out.shape) * new_out.dtype.itemsize if new_out else 0
-    return Plan(calls, new_out, new_bytes, _to_widen(routine, ordered))
+    return Plan(
+        calls,
+        new_out,
+        new_bytes,
+        _to_widen(routine, ordered),
+        _wider_out(routine, ordered),
+        count,
+    )
 
 
 def _check_sizes(view: View, rows: int, cols: int) -> None:

@@ -25,7 +25,7 @@ class Station:
         out_of_order = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
         self.in_order = not queue.properties & out_of_order
         self.pool = Pool(queue, self.in_order)
-        self._address = queue.int_ptr
+        self.address = queue.int_ptr
         self._handles: dict[Math | None, _core.Handle] = {}
         _process.release_at_exit(self)
 
@@ -39,7 +39,7 @@ class Station:
         except (KeyError, TypeError):
             if math not in list(_MODES):
                 raise bad_choice("math", math, *_MODES) from None
-        return self._handles.setdefault(math, _core.create_handle(self._address, _MODES[math]))
+        return self._handles.setdefault(math, _core.create_handle(self.address, _MODES[math]))
 
 
 def station_of(queue: cl.CommandQueue | None) -> Station:

@@ -33,10 +33,23 @@ class Routine:
     needs_triangle: bool = False  # `a` must be triangular
     transposed: bool = False  # the function gets the transpose of every operand
     batched: bool = True  # the function takes a batch in one call
+    copies_first: bool = False  # the second operand is copied to `out`, where the function works
+    has_one_type: bool = False  # the operands cannot be mixed
+    scalars: tuple[str, str] = ("alpha", "beta")  # their names
+    real_scalars: tuple[str, ...] = ()
+    real_if_hermitian: tuple[str, ...] = ()  # other scalars would not leave the output Hermitian
+
+    @cached_property
+    def read(self) -> tuple[int, ...]:
+        return tuple(i for i, slot in enumerate(self.slots) if not slot.written)
+
+    @cached_property
+    def written(self) -> tuple[int, ...]:
+        return tuple(i for i, slot in enumerate(self.slots) if slot.written)
 
     @cached_property
     def last_written(self) -> int:
-        return max(i for i, slot in enumerate(self.slots) if slot.written)
+        return self.written[-1]
 
 
 def _slots(signature: str) -> tuple[Slot, ...]:
@@ -52,10 +65,12 @@ COPY = Routine(
 DOT = Routine("dot", _slots("x:n1 y:n1 *out:11"))
 HAD = Routine("had", _slots("~x:n1 ~y:n1 *out:n1"), may_be_out=("x", "y"))
 DIV = replace(HAD, function="div")
-ROT = Routine("rot", _slots("*x:n1 *y:n1"))
+ROT = Routine("rot", _slots("*x:n1 *y:n1"), scalars=("c", "s"), real_scalars=("c",))
 ROTG = Routine("rotg", _slots("*a:11 *b:11 *c:11 *s:11"), mixes_domains=True, batched=False)
 ROTM = Routine("rotm", _slots("*x:n1 *y:n1 param:p1"))
-ROTMG = Routine("rotmg", _slots("*d1:11 *d2:11 *x1:11 y1:11 *param:p1"), batched=False)
+ROTMG = Routine(
+    "rotmg", _slots("*d1:11 *d2:11 *x1:11 y1:11 *param:p1"), batched=False, has_one_type=True
+)
 SCAL = Routine("scal", _slots("*x:n1"))
 SWAP = Routine("swap", _slots("*x:n1 *y:n1"))
 
@@ -66,13 +81,17 @@ IAMIN = replace(IAMAX, option=5)
 
 GEMV = Routine("gemv", _slots("a:mn x:n1 *out:m1"))
 GER = Routine("rank_1", _slots("x:m1 y:n1 *a:mn"))
-SYR = Routine("syr", _slots("x:n1 *a:nn"), needs_mirror=True)
+SYR = Routine("syr", _slots("x:n1 *a:nn"), needs_mirror=True, real_if_hermitian=("alpha",))
 SYR2 = Routine("rank_2", _slots("x:n1 y:n1 *a:nn"), needs_mirror=True)
-TRMV = Routine("trmm", _slots("a:nn x:n1 *out:n1"), may_be_out=("x",), needs_triangle=True)
+TRMV = Routine(
+    "trmm", _slots("a:nn x:n1 *out:n1"), may_be_out=("x",), needs_triangle=True, copies_first=True
+)
 TRSV = replace(TRMV, function="trsm")
 
-SYRK = Routine("syrk", _slots("a:nk *c:nn"), needs_mirror=True)
-SYR2K = Routine("rank_2k", _slots("a:nk b:nk *c:nn"), needs_mirror=True)
+SYRK = Routine("syrk", _slots("a:nk *c:nn"), needs_mirror=True, real_if_hermitian=("alpha", "beta"))
+SYR2K = Routine(
+    "rank_2k", _slots("a:nk b:nk *c:nn"), needs_mirror=True, real_if_hermitian=("beta",)
+)
 
 # By side.
 _TRMM = replace(TRMV, may_be_out=("b",))

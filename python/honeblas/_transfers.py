@@ -7,10 +7,13 @@ import pyopencl as cl
 from numpy.typing import NDArray
 from pyopencl.array import Array
 
-from ._dtypes import DType, common_type, is_floating, real_type
+from . import _core
+from ._dtypes import DType, is_floating
 from ._errors import refusal
-from ._marks import Form
+from ._marks import UNMARKED, Form
 from ._memory import Pool, allocate, buffer_of, wrap
+from ._overlap import check_elements_apart
+from ._promotion import converted
 from ._routines import Slot
 from ._views import Layout, dense_layout
 
@@ -19,59 +22,39 @@ def as_host_array(slot: Slot, operand: Any) -> NDArray[Any]:
     if slot.written and not isinstance(operand, np.ndarray):
         fault = f"is an output, so it must be a NumPy or PyOpenCL array, not {type(operand)}"
         raise refusal(slot.name, fault)
+    if type(operand) is int and operand.bit_length() > 63:  # NumPy would make an object of it
+        operand = _core.as_scalar(operand, slot.name).real
     try:
         array = np.asarray(operand)
     except (TypeError, ValueError) as error:
         raise refusal(slot.name, f"cannot become an array: {error}") from error
     if slot.written and not array.flags.writeable:
         raise refusal(slot.name, "is an output, and is read-only", "HONE_INVALID_BUFFER")
+    if slot.written and not array.flags.forc:
+        check_elements_apart(slot.name, array)
     if array.dtype.kind not in "biufc" and not is_floating(array.dtype):
         found = array.dtype if isinstance(operand, np.ndarray) else type(operand)
         raise refusal(slot.name, f"must be an array of numbers, not {found}")
     return array
 
 
-def is_weak(slot: Slot, operand: Any) -> bool:
-    """Whether an input's type yields to the others'.
-
-    NumPy makes float64 unasked, and one such bias would make the whole product double.
-    """
-    return slot.name == "bias" or type(operand) in (int, float)
-
-
-def device_type(slot: Slot, host: NDArray[Any], weak: bool, dtypes: list[DType]) -> DType:
-    """The type in which a host operand travels. `dtypes` are those of the inputs that count."""
-    own = host.dtype.newbyteorder("=") if not host.dtype.isnative else host.dtype
-    floating = any(map(is_floating, dtypes))
-    if slot.name == "bias":
-        if floating and own.kind != "c":
-            return real_type(common_type([*dtypes, np.dtype(np.float32)]))
-        return np.dtype(np.int32) if own.kind in "biu" else own
-    if floating and not slot.written and (weak or not is_floating(own)):
-        return common_type(dtypes)
-    return own
-
-
-def _compact(host: NDArray[Any], dtype: DType, form: Form) -> NDArray[Any]:
+def compacted(slot: Slot, host: NDArray[Any], dtype: DType, form: Form) -> NDArray[Any]:
     """The same values without gaps, in the order that needs no copy if there is one."""
-    order: Any = "F" if host.flags.fnc and form.storage != "packed" else "C"
-    return np.asarray(host, dtype, order)
+    order = "F" if host.flags.fnc and form.storage != "packed" else "C"
+    return converted(slot, host, dtype, order)
 
 
 def _bytes_of(compact: NDArray[Any]) -> NDArray[np.uint8]:
     return compact.ravel("K").view(np.uint8)
 
 
-def upload(
-    queue: cl.CommandQueue, pool: Pool, host: NDArray[Any], dtype: DType, form: Form, wait: bool
-) -> Array:
-    """A device array with the values that `host` has now. With `wait`, it may wait for the queue."""
-    compact = _compact(host, dtype, form)
+def upload(queue: cl.CommandQueue, pool: Pool, compact: NDArray[Any], wait: bool) -> Array:
+    """A device array with the values that `compact` has now. With `wait`, it may block."""
     if compact.size and not wait:
         buffer: Any = allocate(pool.context, compact.nbytes, _bytes_of(compact))
     elif (buffer := pool.take(compact.nbytes)) is not None:
         cl.enqueue_copy(queue, buffer, _bytes_of(compact))
-    layout = Layout(compact.shape, compact.strides, dtype, form)
+    layout = Layout(compact.shape, compact.strides, compact.dtype, UNMARKED)
     return wrap(queue, pool, layout, compact.nbytes, buffer, None)
 
 

@@ -59,6 +59,27 @@ def test_a_write_follows_a_read_on_another_queue(queue, other_queue, gate):
     check(result, a @ a)
 
 
+@pytest.mark.parametrize(
+    "seen_as", [lambda x, _: x, lambda x, queue: x.T.with_queue(queue)], ids=["itself", "view"]
+)
+def test_a_write_on_another_queue_follows_a_read(other_queue, gate, seen_as):
+    a = numbers((5, 5))
+    x = device(a)
+    hb.scal(seen_as(device(a), other_queue), alpha=0).finish()
+    result = hb.matmul(x, x, wait_for=[gate])
+    hb.scal(seen_as(x, other_queue), alpha=0, queue=other_queue)
+    let_early_work_run(other_queue)
+    open_gate(gate)
+    check(result, a @ a)
+
+
+def test_a_read_on_its_own_queue_holds_back_no_other_reader(gate):
+    x = device(numbers((5, 5)))
+    before = x.events.copy()
+    hb.matmul(x, x, wait_for=[gate])
+    assert x.events == before
+
+
 def test_a_chain_on_an_out_of_order_queue(unordered_queue, gate):
     a, b = numbers((3, 1, 5, 5)), numbers((2, 5, 5))
     y, x = device(b, unordered_queue), late(a, unordered_queue, gate)

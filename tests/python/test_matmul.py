@@ -1,3 +1,4 @@
+import copy
 import math
 
 import honeblas
@@ -150,10 +151,28 @@ def test_mixed_places():
 def test_a_result_is_an_ordinary_array():
     a = numbers((5, 5))
     result = honeblas.matmul(device(a), device(a))
+    assert type(result) is Array
     assert result.flags.c_contiguous
+    assert isinstance(copy.copy(result).data, cl.Buffer)
     assert isinstance(result.data, cl.Buffer)
     assert repr(result).startswith("cl.Array(")
     check(honeblas.matmul(result.T, result.copy()), (a @ a).T @ (a @ a))
+
+
+@pytest.mark.filterwarnings("error:Elements of")
+@pytest.mark.parametrize("join", ["concatenate", "stack", "hstack"])
+def test_a_result_joins_a_plain_array_without_a_warning(join):
+    x = numbers(5)
+    doubled, plain = honeblas.copy(device(x), alpha=2), device(x)
+    check(getattr(cl.array, join)([doubled, plain]), getattr(np, join)([2 * x, x]))
+    check(getattr(cl.array, join)([plain, honeblas.copy(plain)]), getattr(np, join)([x, x]))
+
+
+def test_a_result_may_be_given_another_buffer():
+    a = numbers((5, 5))
+    result = honeblas.matmul(device(a), device(a))
+    result.base_data = device(a).base_data
+    check(honeblas.copy(result), a)
 
 
 @both_places

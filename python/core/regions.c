@@ -1,0 +1,48 @@
+// Where operands lie. The library sees to overlap within one of its calls, but not between two.
+#include "core.h"
+
+typedef struct place {
+  cl_mem buffer; // never a sub-buffer; NULL for the host's memory, where `first` is an address
+  int64_t first;
+} place;
+
+static place place_of(cl_mem buffer) {
+  cl_mem parent = NULL;
+  size_t origin = 0;
+  cl_mem_flags flags = 0;
+  void *host = NULL;
+  clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof parent, &parent, NULL);
+  if (parent)
+    clGetMemObjectInfo(buffer, CL_MEM_OFFSET, sizeof origin, &origin, NULL);
+  cl_mem whole = parent ? parent : buffer;
+  clGetMemObjectInfo(whole, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+  if (flags & CL_MEM_USE_HOST_PTR)
+    clGetMemObjectInfo(whole, CL_MEM_HOST_PTR, sizeof host, &host, NULL);
+  return (place){host ? NULL : whole, (int64_t)((uintptr_t)host + origin)};
+}
+
+PyObject *py_locate(PyObject *Py_UNUSED(module), PyObject *address) {
+  cl_mem buffer = PyLong_AsVoidPtr(address);
+  if (PyErr_Occurred())
+    return NULL;
+  const place start = place_of(buffer);
+  return Py_BuildValue("NL", PyLong_FromVoidPtr(start.buffer), (long long)start.first);
+}
+
+bool py_an_output_may_overlap(const py_plan *plan, const hone_view *views) {
+  place places[MAX_OPERANDS] = {0};
+  for (int i = 0; i < plan->operand_count; i++) {
+    if (!views[i].buffer)
+      continue;
+    places[i] = place_of(views[i].buffer);
+    places[i].first += (int64_t)(views[i].offset * hone_type_size(views[i].type));
+    for (int j = 0; j < i; j++) {
+      const py_operand *here = &plan->operands[i], *there = &plan->operands[j];
+      const int64_t gap = places[i].first - places[j].first;
+      if ((here->written || there->written) && places[i].buffer == places[j].buffer &&
+          gap + here->begin < there->end && there->begin < gap + here->end)
+        return true;
+    }
+  }
+  return false;
+}
