@@ -75,3 +75,22 @@ PyObject *py_create_handle(PyObject *Py_UNUSED(module), PyObject *arguments) {
     hone_destroy(handle);
   return capsule;
 }
+
+PyObject *py_start_timer(PyObject *Py_UNUSED(module), PyObject *capsule) {
+  hone_handle handle = py_handle_of(capsule);
+  if (!handle)
+    return NULL;
+  const hone_status status = hone_start_timer(handle);
+  return status == HONE_SUCCESS ? Py_NewRef(Py_None) : py_raise_status(status);
+}
+
+PyObject *py_stop_timer(PyObject *Py_UNUSED(module), PyObject *capsule) {
+  hone_handle handle = py_handle_of(capsule);
+  if (!handle)
+    return NULL;
+  double seconds = 0;
+  PyThreadState *thread = PyEval_SaveThread();
+  const hone_status status = hone_stop_timer(handle, &seconds);
+  PyEval_RestoreThread(thread);
+  return status == HONE_SUCCESS ? PyFloat_FromDouble(seconds) : py_raise_status(status);
+}

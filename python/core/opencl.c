@@ -31,6 +31,7 @@ typedef void(CL_CALLBACK *event_callback)(cl_event, cl_int, void *);
   DESCRIBES(X, clGetCommandQueueInfo, cl_command_queue)                                            \
   DESCRIBES(X, clGetDeviceInfo, cl_device_id)                                                      \
   DESCRIBES(X, clGetEventInfo, cl_event)                                                           \
+  DESCRIBES(X, clGetEventProfilingInfo, cl_event)                                                  \
   DESCRIBES(X, clGetMemObjectInfo, cl_mem)                                                         \
   DESCRIBES(X, clGetPlatformInfo, cl_platform_id)                                                  \
   DESCRIBES(X, clGetProgramInfo, cl_program)                                                       \
@@ -68,6 +69,7 @@ typedef void(CL_CALLBACK *event_callback)(cl_event, cl_int, void *);
     (program, name, error))                                                                        \
   X(cl_int, clSetEventCallback, (cl_event event, cl_int state, event_callback notify, void *data), \
     (event, state, notify, data))                                                                  \
+  X(cl_int, clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))             \
   X(cl_int, clSetKernelArg, (cl_kernel target, cl_uint index, size_t size, const void *value),     \
     (target, index, size, value))                                                                  \
   X(cl_int, clEnqueueMarkerWithWaitList,                                                           \

@@ -70,6 +70,7 @@ static hone_status run_trsm(const py_call *call, py_events events) {
   X(axpby, call->alpha, v[0], call->beta, v[1])                                                    \
   X(copy, call->alpha, v[0], v[1])                                                                 \
   X(div, call->alpha, v[0], v[1], call->beta, v[2])                                                \
+  X(div_no_nan, call->alpha, v[0], v[1], call->beta, v[2])                                         \
   X(dot, v[0], v[1], v[2])                                                                         \
   X(gemv, call->alpha, v[0], v[1], call->beta, v[2])                                               \
   X(had, call->alpha, v[0], v[1], call->beta, v[2])                                                \

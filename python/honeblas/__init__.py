@@ -10,6 +10,9 @@ All routines follow the same rules:
 - Leading axes are a batch, and are broadcast.
 - Without `out` the result is a new array: on the device if any operand is, and else NumPy's.
   `dtype` is its type.
+- An output may share memory with any input. The result is as if the inputs had been read first.
+- A routine computes in the widest type among its arrays and its result, and in float32 at least. No
+  value passes through a narrower type, and one outside that type's range is refused.
 - Structure and storage are marks on an operand: `gemv(symmetric(a, "lower"), x)` is SYMV.
 - `queue` is by default that of the first operand that has one, or `default_queue()`. `wait_for`
   adds events to those of the operands.
@@ -26,6 +29,7 @@ from ._level1 import (
     axpy,
     copy,
     div,
+    div_no_nan,
     dot,
     had,
     iamax,
@@ -42,12 +46,14 @@ from ._level2 import gemv, ger, syr, syr2, trmv, trsv
 from ._level3 import gemm, matmul, syr2k, syrk, trmm, trsm
 from ._marks import Marked, banded, conjugated, hermitian, packed, symmetric, triangular
 from ._queues import default_queue, release_memory
+from ._timer import Timer
 
 __all__ = [
     "ArgumentError",
     "Error",
     "Marked",
     "OutOfMemoryError",
+    "Timer",
     "asum",
     "axpby",
     "axpy",
@@ -56,6 +62,7 @@ __all__ = [
     "copy",
     "default_queue",
     "div",
+    "div_no_nan",
     "dot",
     "gemm",
     "gemv",

@@ -23,6 +23,12 @@ def find_device() -> int:
 def create_handle(queue: int, math: int, /) -> Handle:
     """A handle on the queue at that address. With a mode of -1, HONE_MATH selects."""
 
+def start_timer(handle: Handle, /) -> None:
+    """Starts the handle's timer from zero."""
+
+def stop_timer(handle: Handle, /) -> float:
+    """Waits for the handle's calls since then, and returns their seconds on the device."""
+
 def count_busy_queues() -> int:
     """How many destroyed handles have work still pending."""
 

@@ -50,7 +50,8 @@ def copy(
     """Returns `alpha * a`, for a vector or a matrix.
 
     It also changes the type, the layout and the storage: a marked `a` is written out in full, and a
-    marked `out` gets only its stored part. Integers keep their type.
+    marked `out` gets only its stored part. Integers keep their type, and their products with
+    `alpha` wrap as NumPy's do.
     """
     return call(_routines.COPY, (a, out), queue, wait_for, alpha, 0, dtype)
 
@@ -89,8 +90,26 @@ def div(
     queue: Queue = None,
     wait_for: WaitList = None,
 ) -> Any:
-    """Returns `alpha * x / y + beta * out`, with the operands of `had`. Here 0 / 0 is 0."""
+    """Returns `alpha * x / y + beta * out`, with the operands of `had`. 0 / 0 is NaN."""
     return call(_routines.DIV, (x, y, out), queue, wait_for, alpha, beta, dtype)
+
+
+def div_no_nan(
+    x: Operand,
+    y: Operand,
+    out: Output | None = None,
+    *,
+    alpha: complex = 1,
+    beta: complex = 0,
+    dtype: DTypeLike | None = None,
+    queue: Queue = None,
+    wait_for: WaitList = None,
+) -> Any:
+    """Like `div`, but `x / y` counts as 0 wherever `y` is 0.
+
+    An iteration that has converged exactly then stays where it is.
+    """
+    return call(_routines.DIV_NO_NAN, (x, y, out), queue, wait_for, alpha, beta, dtype)
 
 
 def dot(

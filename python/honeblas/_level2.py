@@ -54,7 +54,7 @@ def trsv(
 ) -> Any:
     """Returns the `y` with `a @ y == alpha * x`, for the operands of `trmv`.
 
-    A singular `a` is not detected: it gives infinities or NaN.
+    A zero on the diagonal gives infinities or NaN, as a division by zero does.
     """
     return call(_routines.TRSV, (a, x, out), queue, wait_for, alpha, 0, dtype)
 
@@ -77,7 +77,8 @@ def syr(
 ) -> Any:
     """Adds `alpha * outer(x, x)` to the triangle of a `symmetric` `a`, and returns its array.
 
-    For a `hermitian` `a` the second `x` is conjugated (HER). `a` may be packed (SPR, HPR).
+    For a `hermitian` `a` the second `x` is conjugated (HER), and `alpha` must be real. `a` may be
+    packed (SPR, HPR).
     """
     return call(_routines.SYR, (x, a), queue, wait_for, alpha)
 

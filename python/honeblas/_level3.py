@@ -149,7 +149,7 @@ def syrk(
 ) -> Any:
     """Sets the triangle of a `symmetric` `c` to `alpha * a @ a.T + beta * c`; returns its array.
 
-    For a `hermitian` `c` the transpose is conjugated (HERK).
+    For a `hermitian` `c` the transpose is conjugated (HERK), and the scalars must be real.
     """
     return call(_routines.SYRK, (a, c), queue, wait_for, alpha, beta, None, math)
 
@@ -167,7 +167,7 @@ def syr2k(
 ) -> Any:
     """Like `syrk`, for the sum of `alpha * a @ b.T`, its transpose, and `beta * c`.
 
-    For a `hermitian` `c` both transposes are conjugated (HER2K).
+    For a `hermitian` `c` both transposes are conjugated (HER2K), and `beta` must be real.
     """
     return call(_routines.SYR2K, (a, b, c), queue, wait_for, alpha, beta, None, math)
 
@@ -205,7 +205,8 @@ def trsm(
 ) -> Any:
     """Returns the `x` with `a @ x == alpha * b`, or on the right with `x @ a == alpha * b`.
 
-    The operands are those of `trmm`. A singular `a` is not detected: it gives infinities or NaN.
+    The operands are those of `trmm`. A zero on the diagonal gives infinities or NaN, as a division
+    by zero does.
     """
     routine = _choose(_routines.TRSM, "side", side)
     return call(routine, (a, b, out), queue, wait_for, alpha, 0, dtype)

@@ -76,5 +76,5 @@ def check_elements_apart(name: str, layout: Any) -> None:
 
 
 def overlapping_outputs(first: str, second: str) -> ArgumentError:
-    fault = f"and {second} are both outputs, and share memory"
-    return refusal(first, fault, "HONE_OVERLAPPING_OUTPUT")
+    fault = f"overlaps {first}, and both are outputs"
+    return refusal(second, fault, "HONE_OVERLAPPING_OUTPUT")

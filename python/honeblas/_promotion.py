@@ -1,4 +1,4 @@
-"""The types in which host operands travel. None is narrower than the one that a call computes in."""
+"""The types in which host operands travel. None is narrower than the computation's."""
 
 import cmath
 import functools

@@ -27,6 +27,8 @@ class Station:
         self.pool = Pool(queue, self.in_order)
         self.address = queue.int_ptr
         self._handles: dict[Math | None, _core.Handle] = {}
+        self._timed: list[_core.Handle] | None = None  # keeps them beyond a release
+        self._lock = threading.Lock()
         _process.release_at_exit(self)
 
     def release(self) -> None:
@@ -39,7 +41,28 @@ class Station:
         except (KeyError, TypeError):
             if math not in list(_MODES):
                 raise bad_choice("math", math, *_MODES) from None
-        return self._handles.setdefault(math, _core.create_handle(self.address, _MODES[math]))
+        with self._lock:
+            if (handle := self._handles.get(math)) is None:
+                handle = _core.create_handle(self.address, _MODES[math])
+                if self._timed is not None:
+                    _core.start_timer(handle)
+                    self._timed.append(handle)
+                self._handles[math] = handle
+            return handle
+
+    def start_timers(self) -> None:
+        with self._lock:
+            if self._timed is not None:
+                raise refusal("queue", "is already being timed")
+            handles = list(self._handles.values())
+            for handle in handles:
+                _core.start_timer(handle)
+            self._timed = handles
+
+    def stop_timers(self) -> float:
+        with self._lock:
+            handles, self._timed = self._timed or [], None
+        return sum(map(_core.stop_timer, handles), 0.0)
 
 
 def station_of(queue: cl.CommandQueue | None) -> Station:

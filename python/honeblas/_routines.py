@@ -65,6 +65,7 @@ COPY = Routine(
 DOT = Routine("dot", _slots("x:n1 y:n1 *out:11"))
 HAD = Routine("had", _slots("~x:n1 ~y:n1 *out:n1"), may_be_out=("x", "y"))
 DIV = replace(HAD, function="div")
+DIV_NO_NAN = replace(HAD, function="div_no_nan")
 ROT = Routine("rot", _slots("*x:n1 *y:n1"), scalars=("c", "s"), real_scalars=("c",))
 ROTG = Routine("rotg", _slots("*a:11 *b:11 *c:11 *s:11"), mixes_domains=True, batched=False)
 ROTM = Routine("rotm", _slots("*x:n1 *y:n1 param:p1"))

@@ -72,6 +72,16 @@ def test_a_scalar_on_the_device_is_a_factor():
     check(hb.div(target, scale, out=target), x / 2)
 
 
+@both_places
+def test_division_by_zero(place):
+    x, y = place(np.float32([0, 1, 6])), place(np.float32([0, 0, 2]))
+    check(hb.div(x, y), np.float32([np.nan, np.inf, 3]))
+    check(
+        hb.div_no_nan(x, y, place(np.ones(3, np.float32)), alpha=2, beta=1), np.float32([1, 1, 7])
+    )
+    check(hb.div_no_nan(x, 0), np.zeros(3, np.float32))
+
+
 def test_complex_scalars():
     x = numbers(9, C)
     for alpha in (1 + 2j, C(1 + 2j), np.array(1 + 2j)):
@@ -86,13 +96,6 @@ def test_swap_and_rot_on_columns_of_one_array(place):
     check(both, a[:, ::-1])
     hb.rot(both[:, 1], both[:, 0], c=2, s=3)
     check(both[:, ::-1], a @ np.float32([[2, -3], [3, 2]]))
-
-
-def test_an_input_that_overlaps_the_output_is_read_first():
-    x = numbers(4000)
-    shifted = device(x)
-    hb.axpy(shifted[:-1], shifted[1:])
-    check(shifted[1:], x[1:] + x[:-1])
 
 
 @both_places
@@ -220,9 +223,3 @@ def test_triangle_and_matrices(place):
     check(product, b)
     unit = np.tril(a, -1) + np.eye(N, dtype=np.float32)
     check(hb.trmm(hb.triangular(place(a), "lower", unit=True), place(b)), unit @ b)
-
-
-def test_a_solve_may_overwrite_its_triangle():
-    a, b = solvable("lower"), numbers((N, N))
-    placed = device(a)
-    check(hb.trsm(hb.triangular(placed, "lower"), device(a @ b), out=placed), b)

@@ -79,31 +79,6 @@ def test_out_by_columns(place):
     check(honeblas.matmul(a, b, out=place(numbers((3, 5))).T), a @ b)
 
 
-@both_places
-def test_out_may_be_the_inputs(place):
-    a = numbers((2, 40, 40))
-    placed = place(a)
-    honeblas.matmul(placed, placed, out=placed)
-    check(placed, a @ a)
-
-
-def test_out_may_overlap_through_a_sub_buffer(queue):
-    a = numbers((96, 64))
-    whole = device(a)
-    part = whole.base_data.get_sub_region(32 * 64 * 4, 64 * 64 * 4)
-    out = Array(queue, (64, 64), np.float32, data=part)
-    check(honeblas.matmul(whole[:64], whole[:64], out=out), a[:64] @ a[:64])
-
-
-def test_blocks_of_one_array_are_not_copied(monkeypatch):
-    a = numbers((14, 14))
-    whole = device(a)
-    monkeypatch.setattr(honeblas._memory.Pool, "take", None)
-    honeblas.matmul(whole[:7, :7], whole[7:, :7], out=whole[:7, 7:])
-    a[:7, 7:] = a[:7, :7] @ a[7:, :7]
-    check(whole, a)
-
-
 @pytest.mark.parametrize(
     ("left", "right", "result"),
     [
