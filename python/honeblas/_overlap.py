@@ -64,8 +64,20 @@ def footprint(array: Array | NDArray[Any], queue: cl.CommandQueue) -> Footprint:
     return Footprint(whole, address, _pattern(array, address), array.dtype)
 
 
+def _is_nested(layout: Any) -> bool:
+    """Whether each axis steps over all the finer ones, as in any slice of an array without gaps."""
+    extent = layout.dtype.itemsize
+    for stride, size in sorted(zip(map(abs, layout.strides), layout.shape, strict=True)):
+        if size > 1 and stride < extent:
+            return False
+        extent += (size - 1) * stride
+    return True
+
+
 def check_elements_apart(name: str, layout: Any) -> None:
     """Refuses an output with two elements at one address. `layout` may be any array, too."""
+    if _is_nested(layout):
+        return
     rest = _pattern(layout, _NOT_NULL)
     # Two such elements differ first along some axis, and can be moved until one is at its start.
     while rest.ndim and rest.size:

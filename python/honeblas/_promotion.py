@@ -79,7 +79,8 @@ def converted(slot: Slot, host: NDArray[Any], dtype: DType, order: Any) -> NDArr
     if dtype.kind == "i" or dtype.itemsize < 4:
         lost = (result != host) & ~np.isnan(result)
     elif slot.name == "bias":  # what is only added may vanish, as it would in the sum
-        lost = np.isinf(result) > np.isinf(host)
+        infinite = np.isinf(result)
+        lost = infinite > np.isinf(host) if np.count_nonzero(infinite) else False
     else:
         scalar, rounded = host.item(), result.item()
         lost = scalar != rounded and (rounded == 0 or cmath.isinf(rounded) > cmath.isinf(scalar))

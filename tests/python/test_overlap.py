@@ -122,3 +122,9 @@ def test_an_output_whose_own_elements_overlap_is_refused(place, shape, strides):
         out = as_strided(memory, shape, strides)
     with pytest.raises(hb.ArgumentError, match="overlap"):
         hb.scal(out, alpha=2)
+
+
+def test_an_output_whose_rows_interleave_is_taken():
+    memory = np.ones(8, np.float32)
+    hb.scal(as_strided(memory, (2, 3), (12, 8)), alpha=2)
+    check(memory, np.float32([2, 1, 2, 2, 2, 2, 1, 2]))
