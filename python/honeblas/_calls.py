@@ -1,6 +1,5 @@
 """The way that every call takes: operands, plan, launch, events."""
 
-import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -15,7 +14,7 @@ from ._errors import refusal
 from ._events import record, start_reads
 from ._marks import UNMARKED, Marked, split, with_array
 from ._memory import buffer_of, wrap
-from ._overlap import footprint, overlapping_outputs
+from ._overlap import inputs_to_copy, twin_outputs
 from ._plans import Plan, make_plan
 from ._process import enter, leave
 from ._promotion import Given, promote
@@ -195,41 +194,10 @@ def _set_apart(
 ) -> list[Any]:
     """The operands, with copies of the inputs that share memory with an output."""
     result = list(operands)
-    arrays: list[Any] = [split(operand)[0] for operand in operands]
-    footprints = [footprint(array, queue) for array in arrays]
-    for i in routine.written:
-        for j, other in enumerate(routine.slots):
-            if j == i or result[j] is not operands[j]:
-                continue
-            # Each call then has the same elements twice, which the library sees.
-            may_coincide = other.written or other.name in routine.may_be_out
-            if (
-                may_coincide
-                and footprints[i].coincides(footprints[j])
-                and split(operands[i])[1] == split(operands[j])[1]
-            ):
-                continue
-            if footprints[i].overlaps(footprints[j]):
-                if other.written:
-                    raise overlapping_outputs(routine.slots[i].name, other.name)
-                result[j] = _copy_of(operands[j], arrays[j].dtype, queue, awaited)
+    for i in inputs_to_copy(routine, operands, queue):
+        array: Any = split(operands[i])[0]
+        result[i] = _copy_of(operands[i], array.dtype, queue, awaited)
     return result
-
-
-def _twin_outputs(
-    routine: Routine, arrays: dict[int, Any], queue: cl.CommandQueue
-) -> dict[int, int]:
-    """The host outputs that are the very same as an earlier one. Other overlap is refused."""
-    twins = {}
-    written = [i for i in arrays if routine.slots[i].written]
-    for i, j in itertools.combinations(written, 2):
-        on_host = [not isinstance(arrays[k], Array) for k in (i, j)]
-        here, there = footprint(arrays[i], queue), footprint(arrays[j], queue)
-        if all(on_host) and here.coincides(there):
-            twins[j] = i
-        elif any(on_host) and here.overlaps(there):
-            raise overlapping_outputs(routine.slots[i].name, routine.slots[j].name)
-    return twins
 
 
 def _run_with_host(
@@ -258,9 +226,7 @@ def _run_with_host(
     pool = station_of(queue).pool
     assert queue is not None
     twins = (
-        _twin_outputs(routine, arrays | hosts, queue)
-        if outputs and len(routine.written) > 1
-        else {}
+        twin_outputs(routine, arrays | hosts, queue) if outputs and len(routine.written) > 1 else {}
     )
 
     given = (

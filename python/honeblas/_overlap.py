@@ -3,6 +3,8 @@
 That is on the host, and where a routine takes several of the library's calls.
 """
 
+import itertools
+from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -14,7 +16,9 @@ from pyopencl.array import Array
 from . import _core
 from ._dtypes import DType
 from ._errors import ArgumentError, refusal
+from ._marks import split
 from ._memory import buffer_of
+from ._routines import Routine
 
 _MOST_WORK: Any = 10_000  # steps of NumPy's search, which is exponential at worst
 _NOT_NULL = 4096
@@ -55,7 +59,7 @@ def _pattern(layout: Any, address: int) -> NDArray[Any]:
     return np.asarray(SimpleNamespace(__array_interface__=interface))
 
 
-def footprint(array: Array | NDArray[Any], queue: cl.CommandQueue) -> Footprint:
+def _footprint(array: Array | NDArray[Any], queue: cl.CommandQueue) -> Footprint:
     if not isinstance(array, Array):
         return Footprint(0, array.ctypes.data, array, array.dtype)
     buffer = buffer_of(array, queue)
@@ -87,6 +91,42 @@ def check_elements_apart(name: str, layout: Any) -> None:
         rest = rest[0, ...]
 
 
-def overlapping_outputs(first: str, second: str) -> ArgumentError:
+def _overlapping_outputs(first: str, second: str) -> ArgumentError:
     fault = f"overlaps {first}, and both are outputs"
     return refusal(second, fault, "HONE_OVERLAPPING_OUTPUT")
+
+
+def inputs_to_copy(routine: Routine, operands: Sequence[Any], queue: cl.CommandQueue) -> set[int]:
+    """The inputs that one of the routine's calls may overwrite before another reads them."""
+    pairs: list[Any] = [split(operand) for operand in operands]
+    footprints = [_footprint(array, queue) for array, _ in pairs]
+    endangered = set()
+    for i, j in itertools.product(routine.written, range(len(operands))):
+        output, other = routine.slots[i], routine.slots[j]
+        # Each call then has the same elements twice, which the library sees.
+        may_coincide = (other.written or other.name in routine.may_be_out) and pairs[i][1] == pairs[
+            j
+        ][1]
+        if i == j or (may_coincide and footprints[i].coincides(footprints[j])):
+            continue
+        if footprints[i].overlaps(footprints[j]):
+            if other.written:
+                raise _overlapping_outputs(output.name, other.name)
+            endangered.add(j)
+    return endangered
+
+
+def twin_outputs(
+    routine: Routine, arrays: dict[int, Any], queue: cl.CommandQueue
+) -> dict[int, int]:
+    """The host outputs that are the very same as an earlier one. Other overlap is refused."""
+    twins = {}
+    written = [i for i in arrays if routine.slots[i].written]
+    for i, j in itertools.combinations(written, 2):
+        on_host = [not isinstance(arrays[k], Array) for k in (i, j)]
+        here, there = _footprint(arrays[i], queue), _footprint(arrays[j], queue)
+        if all(on_host) and here.coincides(there):
+            twins[j] = i
+        elif any(on_host) and here.overlaps(there):
+            raise _overlapping_outputs(routine.slots[i].name, routine.slots[j].name)
+    return twins

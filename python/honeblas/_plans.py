@@ -221,6 +221,8 @@ def make_plan(routine: Routine, dtype: DType | None, *fields: Any) -> Plan:
             views[slot] = _stretch(slot, views[slot], sizes)
         if slot.name in routine.may_be_out:  # where it is first copied to out, that would pad it
             _check_sizes(views[slot], *(sizes[axis] for axis in slot.axes))
+        if slot.name == "bias":
+            _check_bias(views[slot], sizes["m"], sizes["n"])
         if routine.needs_triangle and slot.name == "a":
             _check_triangle(views[slot])
         if slot.written:
@@ -243,6 +245,12 @@ def _check_sizes(view: View, rows: int, cols: int) -> None:
     if (view.rows.size, view.cols.size) != (rows, cols):
         fault = f"is {view.rows.size} x {view.cols.size}, and must be {rows} x {cols}"
         raise refusal(view.name, fault, "HONE_INVALID_SIZE")
+
+
+def _check_bias(view: View, rows: int, cols: int) -> None:
+    """An empty array has no buffer, which the library would take for no bias."""
+    if rows and cols and 0 in (view.rows.size, view.cols.size):
+        raise refusal("bias", f"is empty, and the result is {rows} x {cols}", "HONE_INVALID_SIZE")
 
 
 def _check_triangle(view: View) -> None:

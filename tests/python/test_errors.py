@@ -50,6 +50,7 @@ REFUSALS = {
     "dtype is float16, and out is float32": lambda a, c: hb.matmul(a, a, c, dtype="f2"),
     "dtype is 'fp16', which NumPy does not know": lambda a, c: hb.matmul(a, a, dtype="fp16"),
     "bias is 4 x 4, and must be 4 x 1 or 1 x 4": lambda a, c: hb.matmul(a, a, c, bias=a),
+    "bias is empty, and the result is 4 x 4": lambda a, c: hb.matmul(a, a, c, bias=[]),
     "must be None, 'relu' or 'gelu'": lambda a, c: hb.matmul(a, a, c, activation="tanh"),
     "math is 'fast', and must be": lambda a, c: hb.matmul(a, a, c, math="fast"),
     "alpha is complex, and the operands are real": lambda a, c: hb.gemm(a, a, c, alpha=1j),
