@@ -17,5 +17,6 @@ const hn_device *cli_device_of(hone_handle handle) {
 }
 
 bool cli_exceeds_limits(hone_status status) {
-  return status == HONE_BUILD_FAILED && !strstr(hone_error_message(), "does not compile");
+  return status == HONE_BUILD_FAILED && hone_error_opencl() == CL_SUCCESS &&
+         !strstr(hone_error_message(), "does not compile");
 }

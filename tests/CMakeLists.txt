@@ -81,6 +81,10 @@ foreach(script IN LISTS scripts)
   hone_add_test(${name} bash "${script}" "${PROJECT_BINARY_DIR}")
 endforeach()
 
+# For scripts/check-front-end.
+add_executable(list_variants EXCLUDE_FROM_ALL front_end/list_variants.c)
+target_link_libraries(list_variants PRIVATE hone_test_support)
+
 # For scripts/fuzz.
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz/main.c)
 target_link_libraries(fuzz PRIVATE hone_test_support -fsanitize=fuzzer)
@@ -89,8 +93,8 @@ if(TARGET hone_blas)
   add_subdirectory(libblas)
 endif()
 
-# For scripts/check-spills.sh.
-add_executable(list_kernels EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/scripts/list_kernels.c")
+# For test_ptx and scripts/check-spills.sh.
+add_executable(list_kernels "${PROJECT_SOURCE_DIR}/scripts/list_kernels.c")
 target_link_libraries(list_kernels PRIVATE hone_cli -Wl,--wrap=hn_compile)
 
 add_subdirectory(../benchmarks "${PROJECT_BINARY_DIR}/benchmarks")

@@ -105,6 +105,19 @@ PoCL|libpocl.so.2
 DRIVERS
 }
 
+test_a_device_that_cannot_run_hone_is_listed_with_the_cause() {
+  local old=(env -u OCL_ICD_FILENAMES -u HONE_DEVICE MOCK_OLD_DEVICE=1
+    "OCL_ICD_VENDORS=$build/tests/vendors" "$hone")
+  expect 0 "${old[@]}" devices
+  has stdout '^0: Old GPU$'
+  has stdout '^ +unusable +it has OpenCL C 1.1'
+  has stdout '^1: Mock GPU \(default\)$'
+  expect 0 "${old[@]}" devices --json
+  is_json hone-devices '[.devices[] | [.default, .unusable == null]] == [[false, false], [true, true]]'
+  expect 3 "${old[@]}" explain --device old saxpy 8
+  has stderr 'Old GPU cannot run Hone: it has OpenCL C 1.1'
+}
+
 test_a_driver_is_noticed_beside_a_registered_one() {
   stage beside
   ln -s "$build/tests/libmock_driver.so" "$libraries/libnvidia-opencl.so.1"

@@ -20,6 +20,7 @@ typedef struct ordeal {
   const check_job *job; // for its pins, or NULL
   bool optional;        // the device has features that Hone can do without
   bool cold;            // the disk cache is empty
+  bool cooperates;      // without a self-test
   rehearsal wanted;
 } ordeal;
 
@@ -30,6 +31,8 @@ typedef struct outcome {
 
 static outcome call(hone_handle handle, const ordeal *o) {
   outcome result = {0};
+  if (o->cooperates)
+    assume_cooperation(handle);
   if (o->job)
     check_pin(handle, o->job, true);
   result.seen = rehearse(handle, &o->trial, WAITS, o->waits, &result.event);
@@ -38,7 +41,7 @@ static outcome call(hone_handle handle, const ordeal *o) {
 
 static void judge(const ordeal *o, fault planned, const fault_log *log, outcome got) {
   const bool succeeded = got.seen.status == HONE_SUCCESS;
-  const bool fell_back = planned.code == CL_BUILD_PROGRAM_FAILURE || o->optional;
+  const bool fell_back = struck_while_compiling(log->failed) || o->optional;
   const char *flaw = NULL;
   if (succeeded != (got.event != NULL))
     flaw = "the event and the status disagree";
@@ -117,7 +120,9 @@ static void sweep_routines(mock_device device, int stride) {
     // The round ends with the largest sizes, and then two cases that do next to nothing.
     const int round = check_round(&setting, at.routine);
     for (int index = all ? 1 : round - 3; index < round - (all ? 0 : 2); index += 2, cases++) {
-      ordeal o = {.optional = device.compute_capability > 0, .cold = cases % 3 == 0};
+      ordeal o = {.optional = device.compute_capability > 0,
+                  .cold = cases % 3 == 0,
+                  .cooperates = cases % 4 == 0};
       check_draw(&o.trial, &setting, at.routine, at.type, index, cases);
       faults += sweep_case(owner, &o, cases % 2, 0);
     }

@@ -89,7 +89,7 @@ bool is_a_failure_of_the_machine(int code) {
 
 void judge(const Ordeal &o, fault planned, const char *failed, Outcome got) {
   const bool succeeded = got.code == CLBlastSuccess;
-  const bool fell_back = planned.code == CL_BUILD_PROGRAM_FAILURE && o.wanted;
+  const bool fell_back = struck_while_compiling(failed) && o.wanted;
   const char *flaw = nullptr;
   if ((got.event != nullptr) != (succeeded && o.wanted))
     flaw = "the event and the status disagree";
@@ -104,10 +104,10 @@ void judge(const Ordeal &o, fault planned, const char *failed, Outcome got) {
     clReleaseEvent(got.event);
 }
 
-void call_without_fault(const Ordeal &o, Program &on, fault earlier) {
+void call_without_fault(const Ordeal &o, Program &on, fault earlier, const char *failed) {
   const Outcome got = attempt(o.call, on);
   assert_int_equal(got.code, CLBlastSuccess);
-  judge(o, earlier, "earlier", got);
+  judge(o, earlier, failed, got);
 }
 
 const fault_log *call_from_the_start(fault planned, void *context) {
@@ -126,9 +126,9 @@ const fault_log *call_from_the_start(fault planned, void *context) {
   if (planned.index < 0)
     o.wanted = got.digest;
   judge(o, planned, log->failed, got);
-  call_without_fault(o, program, planned);
+  call_without_fault(o, program, planned, log->failed);
   if (o.after_others)
-    call_without_fault(o, other, planned);
+    call_without_fault(o, other, planned, log->failed);
 
   release(program);
   release(other);

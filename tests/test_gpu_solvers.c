@@ -5,6 +5,7 @@
 
 #include "api/handle.h"
 #include "base/integer.h"
+#include "plan/cooperation.h"
 #include "runtime/counters.h"
 #include "support/cases.h"
 
@@ -183,6 +184,17 @@ static int open_with_counters(void **state) {
   return status;
 }
 
+static void the_self_test_passes(void **state) {
+  hone_handle handle = *state;
+  if (!handle->counters)
+    skip();
+  hn_plan plan;
+  hn_start_plan(handle, &plan);
+  if (!hn_may_cooperate(&plan))
+    fail_msg("%s", hone_error_message());
+  hn_plan_destroy(&plan);
+}
+
 // This comes last, to see what the others left.
 static void counters_are_left_at_zero(void **state) {
   static const cl_uint zeros[HN_COUNTERS];
@@ -208,8 +220,9 @@ int main(void) {
                                      cmocka_unit_test(a_rank_update_reaches_all_of_a_band),
                                      cmocka_unit_test(threads_are_fitted_to_thin_matrices)};
   const struct CMUnitTest together[] = {
-      cmocka_unit_test(solves_with_a_group_for_each_tile), cmocka_unit_test(symmetric_products),
-      cmocka_unit_test(split_sums), cmocka_unit_test(counters_are_left_at_zero)};
+      cmocka_unit_test(the_self_test_passes), cmocka_unit_test(solves_with_a_group_for_each_tile),
+      cmocka_unit_test(symmetric_products), cmocka_unit_test(split_sums),
+      cmocka_unit_test(counters_are_left_at_zero)};
   return cmocka_run_group_tests(apart, open_without_counters, close_handle) +
          cmocka_run_group_tests(together, open_with_counters, close_handle);
 }

@@ -159,6 +159,12 @@ test_a_full_device_is_asked_for_less() {
   ran 0 1
 }
 
+test_no_rank_takes_a_device_that_cannot_run_hone() {
+  # The client finds the result wrong, since the mock computes nothing.
+  expect 1 client HONE_OFFLOAD=always MOCK_OLD_DEVICE=1 "OCL_ICD_VENDORS=$build/tests/vendors" dot
+  has stderr "local rank 0 takes device 0 of 1 alike: Mock GPU"
+}
+
 test_each_rank_takes_a_device() {
   local two=(HONE_OFFLOAD=always POCL_DEVICES="basic basic") variable
   expect 0 client "${two[@]}" dot

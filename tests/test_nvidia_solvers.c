@@ -1,10 +1,12 @@
-// The host's side of the solvers for NVIDIA's matrix units, on the mock driver. `hone check` tests
-// their results, on a real GPU, and test_ptx compiles the kernels that these tests ask for.
+// The host's side of the solvers for NVIDIA's matrix units and of cooperation, on the mock driver.
+// `hone check` tests their results, on a real GPU, and test_ptx compiles the kernels that these
+// tests ask for.
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/handle.h"
 #include "check/solvers.h"
+#include "hone_blas.h"
 #include "runtime/scratch.h"
 #include "support/planning.h"
 #include "support/rehearsal.h"
@@ -14,6 +16,7 @@ static hone_handle open_named(cl_uint compute_capability, const char *name, cons
   device.name = name;
   device.driver = driver;
   device.vendor = "NVIDIA Corporation";
+  device.platform = "NVIDIA CUDA";
   device.extensions = "cl_khr_fp64 cl_nv_device_attribute_query";
   device.compute_capability = compute_capability;
   return open_mock(device);
@@ -79,16 +82,157 @@ static void some_hopper_gpus_and_drivers_do_not_suit(void **state) {
   hone_destroy(handle);
 }
 
-static void local_memory_follows_the_architecture(void **state) {
-  static const char takes_144_kb[] = "mma tile_m=256 tile_n=128 warp_m=64 warp_n=64 stages=3";
+static void only_hopper_gets_more_than_48_kb(void **state) {
+  static const char takes_64_kb[] = "mma tile_m=128 tile_n=128 warp_m=64 warp_n=64 stages=2";
+  static const cl_uint capabilities[] = {80, 86, 87, 89, 90, 100, 120};
   (void)state;
-  hone_handle a100 = open_gpu(80);
-  assert_success(hone_pin(a100, "gemm", HONE_F16, takes_144_kb));
-  hone_destroy(a100);
-  hone_handle consumer = open_gpu(86);
-  assert_refused(hone_pin(consumer, "gemm", HONE_F16, takes_144_kb), HONE_UNSUPPORTED,
-                 "too much local memory");
-  hone_destroy(consumer);
+  for (int i = 0; i < HN_COUNT(capabilities); i++) {
+    hone_handle handle = open_gpu(capabilities[i]);
+    const hone_status status = hone_pin(handle, "gemm", HONE_F16, takes_64_kb);
+    if (capabilities[i] == 90)
+      assert_success(status);
+    else
+      assert_refused(status, HONE_UNSUPPORTED, "too much local memory");
+    hone_destroy(handle);
+  }
+}
+
+static void other_gpus_get_the_largest_tile_that_fits(void **state) {
+  static const char *const problems[] = {"hgemm 4096 4096 4096", "bf16gemm 4096 4096 4096 nt",
+                                         "i8gemm 4096 4096 4096 tn", "tf32gemm 4096 4096 4096"};
+  static const cl_uint capabilities[] = {80, 86, 89, 100, 120};
+  (void)state;
+  for (int i = 0; i < HN_COUNT(capabilities) * HN_COUNT(problems); i++) {
+    hone_handle handle = open_gpu(capabilities[i / HN_COUNT(problems)]);
+    const hn_problem problem = problem_of(problems[i % HN_COUNT(problems)]);
+    hn_explanation explanation = {0};
+    hn_plan plan;
+    hn_start_plan(handle, &plan);
+    plan.explanation = &explanation;
+    plan.pinned = true; // so that there is no proof to fail
+    assert_success(hn_choose(&plan, &problem));
+    char chosen[HN_CONFIG_TEXT_BYTES];
+    hn_config_format(&explanation.chosen.config, chosen);
+    if (!strstr(chosen, "mma tile_m=128 tile_n=128 k_bytes=64 warp_m=64 warp_n=64 stages=3"))
+      fail_msg("%s gets %s", problems[i % HN_COUNT(problems)], chosen);
+    hn_plan_destroy(&plan);
+    hone_destroy(handle);
+  }
+}
+
+// Counts the launches that need NVIDIA's driver.
+static void count_routes(const mock_launch *launch, void *count) {
+  static const char *const signs[] = {"-cl-nv", "FINISHES=1", "CHAINED=1", "-DINPUT=", "-DLINKS="};
+  for (int i = 0; i < HN_COUNT(signs); i++)
+    *(int *)count += strstr(launch->options, signs[i]) != NULL;
+}
+
+static int routes_taken(hone_handle handle) {
+  const check_setting setting = setting_for(handle);
+  int count = 0;
+  mock_watch(count_routes, &count);
+  for (typed_routine at = {0}; next_routine(&setting, &at);) {
+    check_trial trial;
+    check_draw(&trial, &setting, at.routine, at.type, check_round(&setting, at.routine) - 3, 0);
+    if (bind_case(&trial, hone_context(handle)))
+      assert_success(at.routine->call(handle, &trial, NO_EVENTS));
+    unbind_case(&trial);
+  }
+  mock_watch(NULL, NULL);
+  return count;
+}
+
+static void nvidias_routes_need_nvidias_driver(void **state) {
+  static const char *const platforms[] = {"NVIDIA CUDA", "Portable Computing Language", "rusticl",
+                                          "OpenCLOn12", "clvk"};
+  (void)state;
+  do_without_disk_cache();
+  for (int i = 0; i < HN_COUNT(platforms); i++) {
+    mock_device device = mock_h100();
+    device.platform = platforms[i];
+    hone_handle handle = open_mock(device);
+    assert_int_equal(routes_taken(handle) > 0, i == 0);
+    if (i > 0) {
+      assert_explained(handle, "hgemm 4096 4096 4096", "\nmma: it needs NVIDIA's own driver");
+      assert_refused(hone_pin(handle, "gemm", HONE_F16, "wgmma"), HONE_UNSUPPORTED, "own driver");
+    }
+    hone_destroy(handle);
+  }
+}
+
+typedef struct sightings {
+  int self_tests, cooperative, others;
+} sightings;
+
+static void sort_launch(const mock_launch *launch, void *context) {
+  sightings *seen = context;
+  if (strcmp(launch->kernel, "cooperation_trial") == 0)
+    seen->self_tests++;
+  else if (strstr(launch->options, "FINISHES=1") || strstr(launch->options, "CHAINED=1"))
+    seen->cooperative++;
+  else
+    seen->others++;
+}
+
+// Each of the three uses of the counters.
+static sightings cooperate(hone_handle handle) {
+  enum { N = 4096 };
+  cl_mem a = clCreateBuffer(hone_context(handle), 0, sizeof(float) * N * N, NULL, NULL);
+  cl_mem x = clCreateBuffer(hone_context(handle), 0, sizeof(float) * N * N, NULL, NULL);
+  cl_mem y = clCreateBuffer(hone_context(handle), 0, sizeof(float) * N, NULL, NULL);
+  sightings seen = {0};
+  mock_watch(sort_launch, &seen);
+  assert_success(hone_sdot(handle, (int64_t)N * N, a, 0, 1, x, 0, 1, y, 0, NO_EVENTS));
+  assert_success(hone_sgemv(handle, HONE_COL_MAJOR, HONE_TRANS, 1 << 16, 19, 1, a, 0, 1 << 16, x, 0,
+                            1, 0, y, 0, 1, NO_EVENTS));
+  assert_success(hone_strsv(handle, HONE_COL_MAJOR, HONE_LOWER, HONE_NO_TRANS, HONE_NON_UNIT, N, a,
+                            0, N, y, 0, 1, NO_EVENTS));
+  mock_watch(NULL, NULL);
+  clReleaseMemObject(a);
+  clReleaseMemObject(x);
+  clReleaseMemObject(y);
+  return seen;
+}
+
+static void cooperation_stands_down_if_its_self_test_fails(void **state) {
+  (void)state;
+  use_empty_folders();
+  for (int context = 0; context < 2; context++) {
+    const int64_t compiled = mock_count().compiled;
+    hone_handle handle = open_mock(mock_h100());
+    hone_choice choice;
+    assert_int_equal(mock_count().compiled, compiled);
+    const sightings seen = cooperate(handle);
+    assert_int_equal(seen.cooperative, 0);
+    assert_int_equal(seen.self_tests, context == 0);
+    assert_true(seen.others > 3);
+    assert_success(hone_explain(handle, "sdot 100000000", &choice));
+    assert_non_null(strstr(choice.passed_over, "cooperation: it failed its proof"));
+    hone_destroy(handle);
+  }
+}
+
+static void cooperation_is_used_once_it_has_passed(void **state) {
+  (void)state;
+  hone_handle handle = open_mock(mock_h100());
+  assume_cooperation(handle);
+  const sightings seen = cooperate(handle);
+  assert_int_equal(seen.self_tests, 0);
+  assert_int_equal(seen.cooperative, 3);
+  hone_destroy(handle);
+}
+
+static void a_short_sum_waits_for_no_self_test(void **state) {
+  (void)state;
+  use_empty_folders();
+  hone_handle handle = open_mock(mock_h100());
+  hone_choice choice;
+  int launches = 0;
+  mock_watch(count_launch, &launches);
+  assert_success(hone_explain(handle, "sdot 100", &choice));
+  mock_watch(NULL, NULL);
+  assert_int_equal(launches, 0);
+  hone_destroy(handle);
 }
 
 static void repacking_keeps_to_the_scratch_cap(void **state) {
@@ -147,7 +291,12 @@ int main(void) {
   const struct CMUnitTest tests[] = {mock_test(a_failed_proof_is_explained_and_remembered),
                                      mock_test(a_solver_that_cannot_run_says_why),
                                      mock_test(some_hopper_gpus_and_drivers_do_not_suit),
-                                     mock_test(local_memory_follows_the_architecture),
+                                     mock_test(only_hopper_gets_more_than_48_kb),
+                                     mock_test(other_gpus_get_the_largest_tile_that_fits),
+                                     mock_test(nvidias_routes_need_nvidias_driver),
+                                     mock_test(cooperation_stands_down_if_its_self_test_fails),
+                                     mock_test(cooperation_is_used_once_it_has_passed),
+                                     mock_test(a_short_sum_waits_for_no_self_test),
                                      mock_test(repacking_keeps_to_the_scratch_cap),
                                      mock_test(the_solvers_take_most_of_the_checkers_cases)};
   return cmocka_run_group_tests(tests, NULL, NULL);

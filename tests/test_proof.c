@@ -1,8 +1,10 @@
-// Proofs, of solvers made here around the one that the device would use.
+// Self-tests: of solvers made here around the one that the device would use, and of cooperation.
 #include <stdio.h>
 
 #include "api/handle.h"
+#include "plan/emit.h"
 #include "plan/proof.h"
+#include "plan/self_test.h"
 #include "support/support.h"
 
 static int trials;
@@ -74,9 +76,31 @@ static void a_wrong_solver_stands_down(void **state) {
                    "of a trial product is wrong");
 }
 
+// The first ticket is gone, so the first group of a chain never starts.
+static void the_trial_of_cooperation_ends_when_a_group_waits_in_vain(void **state) {
+  enum { GROUPS = 8, GROUP_SIZE = 4, TICKETS = 0, STALLS = 2, TALLY = 4 };
+  hone_handle handle = *state;
+  cl_uint words[TALLY + GROUPS * GROUP_SIZE] = {[TICKETS] = 1};
+  cl_mem buffer =
+      clCreateBuffer(hone_context(handle), CL_MEM_COPY_HOST_PTR, sizeof words, words, NULL);
+  hn_variant variant;
+  hn_variant_init(&variant, &hn_cooperation_trial_source, HONE_F32, GROUP_SIZE);
+  hn_define(&variant, "links", GROUPS);
+  hn_define(&variant, "patience", 1000);
+  const hn_argument arguments[] = {HN_UINT(GROUPS), HN_VALUE(buffer)};
+  hn_attempt attempt;
+  hn_start_plan(handle, &attempt.plan);
+  assert_success(hn_emit(&attempt.plan, &variant, GROUPS - 1, arguments, HN_COUNT(arguments)));
+  assert_success(hn_launch_attempt(&attempt, buffer, sizeof words, words));
+  assert_true(words[STALLS] >= GROUP_SIZE);
+  hn_plan_destroy(&attempt.plan);
+  clReleaseMemObject(buffer);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_right_solver_is_tried_once_in_each_precision),
-      cmocka_unit_test(a_wrong_solver_stands_down)};
+      cmocka_unit_test(a_wrong_solver_stands_down),
+      cmocka_unit_test(the_trial_of_cooperation_ends_when_a_group_waits_in_vain)};
   return cmocka_run_group_tests(tests, open_handle, close_handle);
 }

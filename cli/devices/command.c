@@ -58,6 +58,8 @@ static void take_inventory(inventory *found) {
 }
 
 static void print_device(const hn_device *device) {
+  if (device->unmet)
+    printf("   unusable  %s\n", device->unmet);
   if (device->board[0])
     printf("   board     %s\n", device->board);
   printf("   kind      %s\n", hn_device_kind_name(device->kind));
@@ -94,6 +96,8 @@ static json_t *pack_device(const inventory *found, int index) {
                                    : cli_json_device(&listed->device);
   json_object_update(object, facts);
   json_decref(facts);
+  if (!listed->fault[0])
+    json_object_set_new(object, "unusable", cli_json_text(listed->device.unmet));
   return object;
 }
 
@@ -121,9 +125,13 @@ static void print_json(const inventory *found) {
 // only on a machine that lists no GPU.
 static void give_advice(const inventory *found) {
   bool has_gpu = false;
-  bool can_have_device = found->count > 0;
-  for (int i = 0; i < found->count; i++)
-    has_gpu |= !found->devices[i].fault[0] && found->devices[i].device.kind == HN_GPU;
+  bool can_have_device = false;
+  for (int i = 0; i < found->count; i++) {
+    const listed_device *listed = &found->devices[i];
+    const bool is_usable = !listed->fault[0] && !listed->device.unmet;
+    can_have_device |= is_usable;
+    has_gpu |= is_usable && listed->device.kind == HN_GPU;
+  }
   for (int i = 0; i < CLI_DRIVERS; i++) {
     const cli_driver *driver = &cli_drivers[i];
     const cli_driver_answer *answer = &found->missing[i];
@@ -156,7 +164,8 @@ const cli_command cli_devices = {
     .name = "hone devices",
     .summary = "list the OpenCL devices",
     .description =
-        "Lists the OpenCL devices, and marks the one that Hone uses by default. To use another, "
+        "Lists the OpenCL devices, and marks the one that Hone uses by default. One that cannot "
+        "run Hone is listed with the cause. To use another, "
         "give its index or a part of its name to --device, or set HONE_DEVICE to either.\n\n"
         "If a driver is installed but not registered with the OpenCL loader, this prints the "
         "command that registers it. If there is none, it says what to install.",

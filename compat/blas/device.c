@@ -90,6 +90,17 @@ static kind kind_of(cl_device_id id) {
   return of;
 }
 
+// Hone finds only the devices that can run it.
+static bool can_run_hone(cl_device_id id) {
+  cl_device_id found = NULL;
+  for (int i = 0; i < MOST_DEVICES && found != id; i++) {
+    char index[12];
+    snprintf(index, sizeof index, "%d", i);
+    hone_find_device(index, &found);
+  }
+  return found == id;
+}
+
 // The devices that are as good as the best, in the driver's order. An index means that one alone.
 static int list_peers(cl_device_id best, cl_device_id peers[MOST_DEVICES]) {
   const char *selector = hn_variable("HONE_DEVICE");
@@ -104,6 +115,7 @@ static int list_peers(cl_device_id best, cl_device_id peers[MOST_DEVICES]) {
   for (int i = 0; i < hn_min(listed, MOST_DEVICES); i++) {
     const kind other = kind_of(peers[i]);
     if (other.shares_memory == wanted.shares_memory &&
+        (peers[i] == best || can_run_hone(peers[i])) &&
         (!selector || strcmp(other.name, wanted.name) == 0))
       peers[count++] = peers[i];
   }

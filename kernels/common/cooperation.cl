@@ -1,5 +1,5 @@
 // Passes values between the work-groups of one launch. OpenCL 1.2 does not promise that this works,
-// so the host asks for it only where it is known to: see src/runtime/counters.h.
+// so the host asks for it only where cooperation_trial.cl has passed: see src/runtime/counters.h.
 #pragma once
 
 #include "common/number.cl"

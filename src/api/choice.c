@@ -98,7 +98,7 @@ hone_status hone_explain(hone_handle handle, const char *problem, hone_choice *c
   hn_plan plan;
   hn_start_plan(handle, &plan);
   plan.explanation = &explanation;
-  const hone_status status = hn_choose(&plan, &unbound);
+  const hone_status status = hn_plan_routine(&plan, hn_choose, &unbound);
   hn_plan_destroy(&plan);
   HN_TRY(status);
 

@@ -159,7 +159,7 @@ static hone_status make_plan(hone_handle handle, hn_routine routine, const hn_pr
   hn_start_plan(handle, plan);
   HN_TRY(hn_device_require(&handle->planner->device, problem->compute));
   const bool empty = problem->batch == 0 || problem->c.rows == 0 || problem->c.cols == 0;
-  return empty ? HONE_SUCCESS : routine(plan, problem);
+  return empty ? HONE_SUCCESS : hn_plan_routine(plan, routine, problem);
 }
 
 static hone_status launch_if_planned(hone_handle handle, hone_status planned, const hn_plan *plan,

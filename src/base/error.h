@@ -2,6 +2,8 @@
 #ifndef HONE_BASE_ERROR_H
 #define HONE_BASE_ERROR_H
 
+#include <stdbool.h>
+
 #include "hone.h"
 
 #if defined(__MINGW32__) && !defined(__clang__)
@@ -35,12 +37,14 @@ HN_COLD void hn_set_opencl_error(cl_int code, const char *action);
 #define hn_fail(status, argument, ...) (hn_set_error(argument, __VA_ARGS__), (status))
 #define hn_fail_memory() hn_fail(HONE_OUT_OF_MEMORY, NULL, "the host is out of memory")
 
+static inline bool hn_is_out_of_memory(cl_int code) {
+  return code == CL_OUT_OF_HOST_MEMORY || code == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+}
+
 // `action` completes "OpenCL failed to ...".
 static inline hone_status hn_fail_opencl(cl_int code, const char *action) {
   hn_set_opencl_error(code, action);
-  if (code == CL_OUT_OF_HOST_MEMORY || code == CL_MEM_OBJECT_ALLOCATION_FAILURE)
-    return HONE_OUT_OF_MEMORY;
-  return HONE_OPENCL_ERROR;
+  return hn_is_out_of_memory(code) ? HONE_OUT_OF_MEMORY : HONE_OPENCL_ERROR;
 }
 
 #endif

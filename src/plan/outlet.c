@@ -1,5 +1,6 @@
 #include "plan/outlet.h"
 
+#include "plan/cooperation.h"
 #include "plan/emit.h"
 #include "runtime/counters.h"
 
@@ -14,8 +15,9 @@ void hn_open_outlet(hn_outlet *outlet, const hn_plan *plan, const hn_source *sou
                     const hn_space *space, const int *values, int group_size, int tile) {
   const hn_problem *problem = outlet->problem;
   const int64_t tiles = hn_product(hn_ceil_div(problem->c.rows, tile), problem->batch);
-  outlet->finishes = plan->counters && outlet->split.count > 1 && tiles <= HN_COUNTERS &&
-                     group_size > 1 && outlet->split.count * tile / group_size <= MOST_COLLECTED;
+  outlet->finishes = outlet->split.count > 1 && tiles <= HN_COUNTERS && group_size > 1 &&
+                     outlet->split.count * tile / group_size <= MOST_COLLECTED &&
+                     hn_may_cooperate(plan);
   hn_start_variant(&outlet->variant, source, kernel_problem(outlet), space, values, group_size);
   hn_define(&outlet->variant, "finishes", outlet->finishes);
 }

@@ -126,11 +126,17 @@ static hone_status try_advice(hn_plan *plan, const hn_problem *problem, const hn
     return hn_fail(HONE_UNSUPPORTED, NULL, "no %s kernel fits the limits of %s",
                    hn_family_name(shape->family), plan->device->name);
   hone_status status = HONE_UNSUPPORTED;
-  for (int i = 0; i < advice->count && lets_another_try(status); i++)
-    if (!solver || advice->candidates[i].config.space == solver)
-      status = (advice->exact ? try_candidate : try_fitted)(plan, problem, shape,
-                                                            &advice->candidates[i]);
-  return status;
+  const hn_candidate *unbuilt = NULL;
+  for (int i = 0; i < advice->count && lets_another_try(status); i++) {
+    const hn_candidate *candidate = &advice->candidates[i];
+    if (solver && candidate->config.space != solver)
+      continue;
+    status = (advice->exact ? try_candidate : try_fitted)(plan, problem, shape, candidate);
+    unbuilt = status == HONE_BUILD_FAILED ? candidate : unbuilt;
+  }
+  // If the last declined, the cause is still the kernel that did not build. It fails again at once.
+  return status == HONE_UNSUPPORTED && unbuilt ? try_candidate(plan, problem, shape, unbuilt)
+                                               : status;
 }
 
 static hone_status try_pin(hn_plan *plan, const hn_problem *problem, const hn_shape *shape,
@@ -184,4 +190,21 @@ hone_status hn_choose_solver(hn_plan *plan, const hn_problem *problem, const hn_
 
 hone_status hn_choose(hn_plan *plan, const hn_problem *problem) {
   return hn_choose_solver(plan, problem, NULL);
+}
+
+hone_status hn_plan_routine(hn_plan *plan, hn_routine routine, const hn_problem *problem) {
+  hn_kernel_cache *kernels = &plan->planner->kernels;
+  hone_status status = routine(plan, problem);
+  // No call fails on the word of an earlier process.
+  if (status == HONE_BUILD_FAILED && kernels->has_old_refusals) {
+    hn_kernel_cache_forgive(kernels);
+    plan->steps.count = plan->steps.scratch_bytes = 0;
+    plan->scratch_used = plan->scratch_uncapped = 0;
+    status = routine(plan, problem);
+  }
+  if (status != HONE_BUILD_FAILED)
+    return status;
+  hn_kernel_cache_forgive(kernels);
+  // If even the last candidate found no memory, the lack is real.
+  return hn_is_out_of_memory(hone_error_opencl()) ? HONE_OUT_OF_MEMORY : status;
 }

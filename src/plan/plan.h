@@ -21,7 +21,7 @@ typedef struct hn_plan {
   hn_planner *planner;
   const hn_device *device;
   hn_pins *pins;
-  cl_mem counters; // set if work-groups may cooperate: see runtime/counters.h
+  cl_mem counters; // or NULL; to be used only if hn_may_cooperate
   hn_steps steps;
   // Scratch is a stack: what a routine takes, it gives back by restoring this.
   int64_t scratch_used;
@@ -36,6 +36,10 @@ typedef hone_status (*hn_routine)(hn_plan *plan, const hn_problem *problem);
 
 void hn_plan_init(hn_plan *plan, hn_planner *planner, hn_pins *pins);
 void hn_plan_destroy(hn_plan *plan);
+
+// Has a routine add all the steps of a call to an empty plan. If no kernel compiles, the next call
+// tries them again.
+hone_status hn_plan_routine(hn_plan *plan, hn_routine routine, const hn_problem *problem);
 
 // Has the best solver of the problem's family, that can, add its steps. No size may be zero, except
 // the length of a reduction.

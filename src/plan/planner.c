@@ -14,6 +14,9 @@ static hone_status create(cl_context context, cl_device_id device, hn_planner **
   if (!planner)
     return hn_fail_memory();
   hone_status status = hn_device_describe(device, &planner->device);
+  if (status == HONE_SUCCESS && planner->device.unmet)
+    status = hn_fail(HONE_UNSUPPORTED, NULL, "%s cannot run Hone: %s", planner->device.name,
+                     planner->device.unmet);
   planner->advised_device = hn_device_for_tuning(&planner->device);
   if (status == HONE_SUCCESS)
     status = hn_advisor_open(&planner->advised_device, hn_solver_spaces, &planner->advisor);

@@ -12,6 +12,7 @@ typedef struct hn_planner {
   hn_kernel_cache kernels;
   hn_advisor *advisor;
   hn_verdicts verdicts;
+  atomic_bool cooperates; // work-groups have passed their self-test
   int users;
   struct hn_planner *next;
 } hn_planner;

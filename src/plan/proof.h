@@ -1,6 +1,5 @@
-// A GEMM solver that rests on behaviour which no specification promises must prove itself: compile,
-// launch, and give the exact result of a small product. That happens once for each precision,
-// device and driver, on a queue of its own, and the verdict is kept in the disk cache.
+// The self-test of a GEMM solver, in each precision: it has to compile, launch, and give the exact
+// result of a small product. See plan/self_test.h.
 #ifndef HONE_PLAN_PROOF_H
 #define HONE_PLAN_PROOF_H
 

@@ -12,13 +12,14 @@ const hn_verdict *hn_verdict_find(hn_verdicts *verdicts, const hn_config *config
 }
 
 const hn_verdict *hn_verdict_add(hn_verdicts *verdicts, const hn_config *config,
-                                 hone_type precision, const char *failure) {
+                                 hone_type precision, const char *failure, int attempts_left) {
   const size_t size = strlen(failure) + 1;
   hn_verdict *added = malloc(sizeof *added + size);
   if (!added)
     return NULL;
   added->config = *config;
   added->precision = precision;
+  added->attempts_left = attempts_left;
   memcpy(added->failure, failure, size);
   added->next = atomic_load(verdicts);
   while (!atomic_compare_exchange_weak(verdicts, &added->next, added))

@@ -1,4 +1,4 @@
-// What came of the proofs on one device, in this process.
+// What came of the self-tests on one device, in this process.
 #ifndef HONE_PLAN_VERDICTS_H
 #define HONE_PLAN_VERDICTS_H
 
@@ -9,6 +9,7 @@
 typedef struct hn_verdict {
   hn_config config;
   hone_type precision;
+  int attempts_left; // 0 unless it failed for a reason that may pass
   const struct hn_verdict *next;
   char failure[]; // empty if it passed
 } hn_verdict;
@@ -16,12 +17,13 @@ typedef struct hn_verdict {
 // A list that only grows, and so needs no lock.
 typedef _Atomic(const hn_verdict *) hn_verdicts;
 
+// The latest, or NULL.
 const hn_verdict *hn_verdict_find(hn_verdicts *verdicts, const hn_config *config,
                                   hone_type precision);
 
 // NULL if the host is out of memory.
 const hn_verdict *hn_verdict_add(hn_verdicts *verdicts, const hn_config *config,
-                                 hone_type precision, const char *failure);
+                                 hone_type precision, const char *failure, int attempts_left);
 
 void hn_verdicts_destroy(hn_verdicts *verdicts);
 

@@ -4,9 +4,13 @@
 
 #include "runtime/variant.h"
 
-// HONE_BUILD_FAILED means that this variant will never run here: it does not compile, or the
-// compiled kernel exceeds a limit. Other failures may pass.
+// HONE_BUILD_FAILED means that the driver gave no kernel within the device's limits, so that
+// another variant is worth a try. If it blamed a shortage, which may pass, hone_error_opencl has
+// its code.
 hone_status hn_compile(cl_context context, const hn_device *device, const hn_variant *variant,
                        cl_kernel *kernel);
+
+// Fails as hn_compile does for such a code.
+hone_status hn_fail_for_shortage(const hn_source *source, cl_int code);
 
 #endif

@@ -1,7 +1,7 @@
 #include "runtime/counters.h"
 
 bool hn_groups_can_cooperate(const hn_device *device) {
-  return device->compute_capability > 0 && !(device->disabled & HN_COOPERATION);
+  return hn_has_nvidia_driver(device) && !(device->disabled & HN_COOPERATION);
 }
 
 cl_mem hn_create_counters(cl_context context) {

@@ -11,7 +11,8 @@
 
 enum { HN_COUNTERS = 4096 };
 
-// Whether a work-group that has started keeps running, and can see what another writes.
+// Whether the driver is one under which a work-group that has started should keep running, and see
+// what another writes. plan/cooperation.h tests that before the counters are used.
 bool hn_groups_can_cooperate(const hn_device *device);
 
 // NULL if the device has no room.

@@ -8,6 +8,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "base/types.h"
+#include "runtime/requirements.h"
 
 // From cl_nv_device_attribute_query and cl_amd_device_attribute_query.
 enum { NVIDIA_CAPABILITY_MAJOR = 0x4000, NVIDIA_CAPABILITY_MINOR = 0x4001, AMD_BOARD = 0x4038 };
@@ -143,6 +144,9 @@ hone_status hn_device_describe(cl_device_id id, hn_device *device) {
   from.platform = platform;
   ask_name(&from, CL_PLATFORM_NAME, device->platform);
   ask_name(&from, CL_PLATFORM_VERSION, device->platform_version);
+  device->has_other_driver =
+      device->compute_capability > 0 && strcmp(device->platform, "NVIDIA CUDA") != 0;
+  device->unmet = from.error == CL_SUCCESS ? hn_unmet_requirement(id) : NULL;
   return from.error == CL_SUCCESS ? HONE_SUCCESS : hn_fail_opencl(from.error, "describe a device");
 }
 

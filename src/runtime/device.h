@@ -27,6 +27,8 @@ typedef struct hn_device {
   char platform_version[HN_NAME_BYTES];
   char board[HN_NAME_BYTES]; // AMD's name for the product, or ""
   int compute_capability;    // NVIDIA's, as 90 for 9.0, or 0
+  bool has_other_driver;     // it tells that capability, and is not NVIDIA's
+  const char *unmet;         // why it cannot run Hone, or NULL
 
   int compute_units;
   int max_group_size;
@@ -41,6 +43,11 @@ typedef struct hn_device {
   // 65535 turns in all, so the long loops of a CPU's kernels go wrong there.
   bool is_llvmpipe;
 } hn_device;
+
+// Inline PTX, NVIDIA's compiler options and cooperation need this, and not just NVIDIA's hardware.
+static inline bool hn_has_nvidia_driver(const hn_device *device) {
+  return device->compute_capability > 0 && !device->has_other_driver;
+}
 
 // Adds the features that HONE_DISABLE names.
 hone_status hn_read_disabled_features(unsigned *disabled);

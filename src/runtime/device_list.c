@@ -72,6 +72,7 @@ hone_status hone_find_device(const char *selector, cl_device_id *device) {
   const bool by_index = hn_parse_count(selector, &index) && index < HN_MAX_DEVICES;
 
   char names[512] = "";
+  char refusals[512] = "";
   int best = -1;
   for (int i = 0; i < count; i++) {
     hn_device candidate;
@@ -79,11 +80,16 @@ hone_status hone_find_device(const char *selector, cl_device_id *device) {
       continue;
     hn_append(names, sizeof names, "%s%d: %s", names[0] ? ", " : "", i, candidate.name);
     const bool selected = by_index ? i == index : !*selector || matches(&candidate, selector);
-    if (selected && preference(&candidate) > best) {
+    if (selected && candidate.unmet) {
+      hn_append(refusals, sizeof refusals, "%s%s cannot run Hone: %s", refusals[0] ? "; " : "",
+                candidate.name, candidate.unmet);
+    } else if (selected && preference(&candidate) > best) {
       best = preference(&candidate);
       *device = ids[i];
     }
   }
+  if (best < 0 && refusals[0])
+    return hn_fail(HONE_NO_DEVICE, NULL, "%s", refusals);
   if (best < 0)
     return hn_fail(HONE_NO_DEVICE, NULL, "no device matches %s\"%.64s\"; %s%s", origin, selector,
                    names[0] ? "the devices are " : "none answers", names);

@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "runtime/compiler.h"
+#include "runtime/refusals.h"
 
 enum { MOST_REFUSALS = 3 };
 
@@ -54,30 +55,69 @@ static hn_kernel *find_or_add(hn_kernel_cache *cache, const hn_variant *variant)
   return kernel;
 }
 
-// The caller holds the kernel's lock.
-static hone_status compile_once(hn_kernel *kernel) {
-  hn_kernel_cache *cache = kernel->cache;
-  if (kernel->object)
-    return HONE_SUCCESS;
-  if (kernel->refusal &&
-      (kernel->refusals >= MOST_REFUSALS || kernel->amnesties == cache->amnesties))
-    return hn_fail(HONE_BUILD_FAILED, NULL, "%s", kernel->refusal);
+static hn_cache_key refusal_key(const hn_kernel *kernel) {
+  char options[HN_OPTIONS_BYTES];
+  hn_variant_options(&kernel->variant, kernel->cache->device, options);
+  return hn_refusal_key(kernel->cache->device, kernel->variant.source->text, options);
+}
+
+// An earlier process's refusal dates from before every amnesty.
+static void recall_refusal(hn_kernel *kernel) {
+  if (!(kernel->refusal = hn_refusal_load(refusal_key(kernel))))
+    return;
+  kernel->amnesties = 0;
+  kernel->cache->has_old_refusals = true;
+  hn_log(HN_LOG_INFO, "as an earlier run found, %s", kernel->refusal);
+}
+
+// A shortage is neither counted nor stored, since it may pass.
+static void note_refusal(hn_kernel *kernel) {
+  free(kernel->refusal);
+  kernel->refusal = strdup(hone_error_message());
+  kernel->shortage = hone_error_opencl();
+  kernel->amnesties = kernel->cache->amnesties;
+  if (kernel->refusal && kernel->shortage == CL_SUCCESS) {
+    kernel->refusals++;
+    hn_refusal_store(refusal_key(kernel), kernel->refusal);
+  }
+}
+
+static hone_status repeat_refusal(const hn_kernel *kernel) {
+  if (kernel->shortage != CL_SUCCESS)
+    return hn_fail_for_shortage(kernel->variant.source, kernel->shortage);
+  return hn_fail(HONE_BUILD_FAILED, NULL, "%s",
+                 kernel->refusal ? kernel->refusal : "a kernel does not compile");
+}
+
+static void withdraw_refusal(hn_kernel *kernel) {
+  hn_refusal_store(refusal_key(kernel), "");
   free(kernel->refusal);
   kernel->refusal = NULL;
+  kernel->shortage = CL_SUCCESS;
+}
+
+// The caller holds the kernel's lock.
+static hone_status compile(hn_kernel *kernel) {
+  hn_kernel_cache *cache = kernel->cache;
+  if (!kernel->refusal)
+    recall_refusal(kernel);
+  if (kernel->refusal &&
+      (kernel->refusals >= MOST_REFUSALS || kernel->amnesties == cache->amnesties))
+    return repeat_refusal(kernel);
   const hone_status status =
       hn_compile(cache->context, cache->device, &kernel->variant, &kernel->object);
-  if (status == HONE_SUCCESS) {
-    kernel->held_step = 0;
-    kernel->last_use = cache->clock++;
-    cache->object_count++;
-    atomic_store_explicit(&kernel->ready, true, memory_order_release);
-  }
   if (status == HONE_BUILD_FAILED) {
-    kernel->refusal = strdup(hone_error_message());
-    kernel->refusals++;
-    kernel->amnesties = cache->amnesties;
+    note_refusal(kernel);
+    return repeat_refusal(kernel); // storing may have changed the message
   }
-  return status;
+  HN_TRY(status);
+  if (kernel->refusal)
+    withdraw_refusal(kernel);
+  kernel->held_step = 0;
+  kernel->last_use = cache->clock++;
+  cache->object_count++;
+  atomic_store_explicit(&kernel->ready, true, memory_order_release);
+  return HONE_SUCCESS;
 }
 
 static hn_kernel *find_stalest(hn_kernel_cache *cache) {
@@ -123,7 +163,7 @@ hone_status hn_kernel_lock(hn_kernel *kernel) {
   hn_lock(&kernel->lock);
   const unsigned now = atomic_load_explicit(&kernel->cache->clock, memory_order_relaxed);
   atomic_store_explicit(&kernel->last_use, now, memory_order_relaxed);
-  return compile_once(kernel);
+  return kernel->object ? HONE_SUCCESS : compile(kernel);
 }
 
 void hn_kernel_cache_forgive(hn_kernel_cache *cache) {

@@ -22,7 +22,8 @@ typedef struct hn_kernel {
   unsigned char held_values[HN_ARGUMENT_BYTES];
   _Atomic(uint64_t) step_count;
   char *refusal;      // why it does not run here, so that not every call compiles it again
-  unsigned refusals;  // how often it has been refused
+  cl_int shortage;    // the driver's code, if that is why
+  unsigned refusals;  // how often it has been refused for another reason
   unsigned amnesties; // the cache's, at the last refusal
   struct hn_kernel_cache *cache;
   struct hn_kernel *next;
@@ -39,6 +40,7 @@ typedef struct hn_kernel_cache {
   atomic_int object_count;
   atomic_uint clock; // counts compilations
   atomic_uint amnesties;
+  atomic_bool has_old_refusals; // some are an earlier process's: see runtime/refusals.h
 } hn_kernel_cache;
 
 void hn_kernel_cache_init(hn_kernel_cache *cache, cl_context context, const hn_device *device);
@@ -53,7 +55,8 @@ hone_status hn_kernel_cache_get(hn_kernel_cache *cache, const hn_variant *varian
 hone_status hn_kernel_lock(hn_kernel *kernel);
 
 // A compiler may also fail for a passing reason, such as a full disk. So after a call that found no
-// kernel at all, those that were refused get another try, up to three in all.
+// kernel at all, those that were refused get another try, up to three in all. Those that
+// met a shortage always do.
 void hn_kernel_cache_forgive(hn_kernel_cache *cache);
 
 #endif

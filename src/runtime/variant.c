@@ -43,7 +43,7 @@ void hn_variant_options(const hn_variant *variant, const hn_device *device,
   // -w: some drivers print a count of warnings on the host program's standard error.
   hn_append(options, HN_OPTIONS_BYTES, "-w%s",
             device->has_exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-  if (variant->register_cap && device->compute_capability)
+  if (variant->register_cap && hn_has_nvidia_driver(device))
     hn_append(options, HN_OPTIONS_BYTES, " -cl-nv-maxrregcount=%d -DCAPPED_REGISTERS",
               variant->register_cap);
   append_define(options, "on_cpu", device->kind == HN_CPU);

@@ -24,6 +24,11 @@ int sweep_faults(fault_scenario scenario, void *context, int repeats) {
   return count;
 }
 
+bool struck_while_compiling(const char *failed) {
+  return failed && (strstr(failed, "Program") || strstr(failed, "clCreateKernel") ||
+                    strstr(failed, "clGetKernel"));
+}
+
 bool struck_while_enqueuing(const fault_log *log) {
   static const char *const starts[] = {"clSetKernelArg", "clEnqueue", "clReleaseEvent"};
   bool struck = false;

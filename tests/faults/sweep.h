@@ -12,6 +12,9 @@ typedef const fault_log *(*fault_scenario)(fault planned, void *context);
 // for good. A build also fails as if the kernel did not compile. Returns how many calls it failed.
 int sweep_faults(fault_scenario scenario, void *context, int repeats);
 
+// Whether the fault came from building a kernel, so that another may have taken its place.
+bool struck_while_compiling(const char *failed);
+
 // Whether the fault came when part of the call may already have been enqueued.
 bool struck_while_enqueuing(const fault_log *log);
 

@@ -20,6 +20,10 @@ typedef struct mock_device {
   size_t group_size;
   size_t kernel_group_size; // what any compiled kernel allows; 0 for group_size
   cl_ulong local_bytes, buffer_bytes, global_bytes;
+  const char *version, *c_version, *profile;
+  cl_bool available, has_compiler, little_endian;
+  cl_device_fp_config single_arithmetic;
+  size_t parameter_bytes;
 } mock_device;
 
 // A GPU with ample limits, which the driver starts as.
@@ -27,6 +31,25 @@ MOCK_API mock_device mock_roomy_gpu(void);
 
 // Only while no context lives.
 MOCK_API void mock_set_device(mock_device device);
+
+// Lists another device first, which can only be described; NULL removes it. If MOCK_OLD_DEVICE is
+// set, the driver starts with one that has OpenCL C 1.1.
+MOCK_API void mock_list_first(const mock_device *device);
+
+// The calls through which a driver may refuse a kernel.
+typedef enum mock_stage {
+  MOCK_CREATE_PROGRAM,
+  MOCK_BUILD,
+  MOCK_CREATE_KERNEL,
+  MOCK_ASK_LIMITS,
+  MOCK_LAUNCH
+} mock_stage;
+
+// Gives the code that such a call returns. `options` is "" until the program is built.
+typedef cl_int (*mock_judge)(mock_stage stage, bool from_source, const char *options);
+
+// With NULL, they all succeed.
+MOCK_API void mock_set_judge(mock_judge judge);
 
 typedef struct mock_census {
   int64_t contexts, kernels, objects, buffer_bytes; // alive now

@@ -1,5 +1,6 @@
-// The driver's entry point, its one platform and device, and the life of its objects.
+// The driver's entry point, its one platform and its devices, and the life of its objects.
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "mock/internal.h"
 
@@ -8,6 +9,8 @@ mock_device mock_present;
 counters mock_counters;
 
 static object platform = {.dispatch = &mock_dispatch}, device = {.dispatch = &mock_dispatch};
+static object first_device = {.dispatch = &mock_dispatch};
+static mock_device listed_first; // without a name if there is none
 
 mock_device mock_roomy_gpu(void) {
   return (mock_device){.type = CL_DEVICE_TYPE_GPU,
@@ -20,11 +23,23 @@ mock_device mock_roomy_gpu(void) {
                        .group_size = 1024,
                        .local_bytes = 48 << 10,
                        .buffer_bytes = 4ULL << 30,
-                       .global_bytes = 16ULL << 30};
+                       .global_bytes = 16ULL << 30,
+                       .version = "OpenCL 1.2 mock",
+                       .c_version = "OpenCL C 1.2 ",
+                       .profile = "FULL_PROFILE",
+                       .available = CL_TRUE,
+                       .has_compiler = CL_TRUE,
+                       .little_endian = CL_TRUE,
+                       .single_arithmetic = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN,
+                       .parameter_bytes = 1024};
 }
 
 void mock_set_device(mock_device description) {
   mock_present = description;
+}
+
+void mock_list_first(const mock_device *description) {
+  listed_first = description ? *description : (mock_device){0};
 }
 
 cl_device_id mock_device_id(void) {
@@ -98,13 +113,17 @@ static cl_int list_platforms(cl_uint room, cl_platform_id *ids, cl_uint *found) 
 
 static cl_int list_devices(cl_platform_id owner, cl_device_type type, cl_uint room,
                            cl_device_id *ids, cl_uint *found) {
-  if (!(type & (mock_present.type | CL_DEVICE_TYPE_DEFAULT)))
-    return CL_DEVICE_NOT_FOUND;
-  if (ids && room > 0)
-    *ids = mock_device_id();
+  cl_device_id listed[2];
+  cl_uint length = 0;
+  if (type & listed_first.type)
+    listed[length++] = (cl_device_id)&first_device;
+  if (type & (mock_present.type | CL_DEVICE_TYPE_DEFAULT))
+    listed[length++] = mock_device_id();
+  for (cl_uint i = 0; ids && i < room && i < length; i++)
+    ids[i] = listed[i];
   if (found)
-    *found = 1;
-  return CL_SUCCESS;
+    *found = length;
+  return length > 0 ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
 static cl_int describe_platform(cl_platform_id id, cl_platform_info key, QUERY) {
@@ -119,7 +138,7 @@ static cl_int describe_platform(cl_platform_id id, cl_platform_info key, QUERY) 
 }
 
 static cl_int describe_device(cl_device_id id, cl_device_info key, QUERY) {
-  const mock_device *d = &mock_present;
+  const mock_device *d = id == (cl_device_id)&first_device ? &listed_first : &mock_present;
   const size_t sides[] = {d->group_size, d->group_size, d->group_size};
   switch (key) {
   case CL_DEVICE_TYPE:
@@ -129,7 +148,19 @@ static cl_int describe_device(cl_device_id id, cl_device_info key, QUERY) {
   case CL_DEVICE_VENDOR:
     return ANSWER_TEXT(d->vendor);
   case CL_DEVICE_VERSION:
-    return ANSWER_TEXT("OpenCL 1.2 mock");
+    return ANSWER_TEXT(d->version);
+  case CL_DEVICE_OPENCL_C_VERSION:
+    return ANSWER_TEXT(d->c_version);
+  case CL_DEVICE_PROFILE:
+    return ANSWER_TEXT(d->profile);
+  case CL_DEVICE_AVAILABLE:
+    return ANSWER(cl_bool, d->available);
+  case CL_DEVICE_COMPILER_AVAILABLE:
+    return ANSWER(cl_bool, d->has_compiler);
+  case CL_DEVICE_ENDIAN_LITTLE:
+    return ANSWER(cl_bool, d->little_endian);
+  case CL_DEVICE_MAX_PARAMETER_SIZE:
+    return ANSWER(size_t, d->parameter_bytes);
   case CL_DRIVER_VERSION:
     return ANSWER_TEXT(d->driver);
   case CL_DEVICE_EXTENSIONS:
@@ -151,7 +182,7 @@ static cl_int describe_device(cl_device_id id, cl_device_info key, QUERY) {
   case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
     return ANSWER(cl_ulong, d->buffer_bytes);
   case CL_DEVICE_SINGLE_FP_CONFIG:
-    return ANSWER(cl_device_fp_config, CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN);
+    return ANSWER(cl_device_fp_config, d->single_arithmetic);
   case CL_DEVICE_DOUBLE_FP_CONFIG:
     return ANSWER(cl_device_fp_config, strstr(d->extensions, "cl_khr_fp64") ? CL_FP_FMA : 0);
   case CL_DEVICE_HOST_UNIFIED_MEMORY:
@@ -167,6 +198,11 @@ static cl_int describe_device(cl_device_id id, cl_device_info key, QUERY) {
 
 __attribute__((constructor)) static void start_driver(void) {
   mock_present = mock_roomy_gpu();
+  if (getenv("MOCK_OLD_DEVICE")) {
+    listed_first = mock_present;
+    listed_first.name = "Old GPU";
+    listed_first.c_version = "OpenCL C 1.1 ";
+  }
   mock_dispatch.clGetPlatformInfo = describe_platform;
   mock_dispatch.clGetDeviceIDs = list_devices;
   mock_dispatch.clGetDeviceInfo = describe_device;

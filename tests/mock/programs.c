@@ -32,6 +32,7 @@ typedef struct kernel_object {
 } kernel_object;
 
 static bool is_yielding;
+static mock_judge present_judge;
 static _Thread_local void (*watch)(const mock_launch *launch, void *context);
 static _Thread_local void *watch_context;
 
@@ -44,6 +45,16 @@ void mock_set_yielding(bool yielding) {
   is_yielding = yielding;
 }
 
+void mock_set_judge(mock_judge judge) {
+  present_judge = judge;
+}
+
+static cl_int judge_at(mock_stage stage, const program_object *program) {
+  return present_judge
+             ? present_judge(stage, program->from_source, program->options ? program->options : "")
+             : CL_SUCCESS;
+}
+
 static void destroy_program(void *self) {
   free(((program_object *)self)->options);
   free(self);
@@ -52,6 +63,10 @@ static void destroy_program(void *self) {
 static cl_program make_program(cl_context context, bool from_source, cl_int *error) {
   if (!mock_is(context, CONTEXT))
     return reply(NULL, CL_INVALID_CONTEXT, error);
+  const cl_int refusal =
+      judge_at(MOCK_CREATE_PROGRAM, &(program_object){.from_source = from_source});
+  if (refusal != CL_SUCCESS)
+    return reply(NULL, refusal, error);
   program_object *program =
       mock_start(calloc(1, sizeof *program), PROGRAM, context, destroy_program);
   program->from_source = from_source;
@@ -84,7 +99,7 @@ static cl_int build_program(cl_program id, cl_uint device_count, const cl_device
   free(program->options);
   program->options = strdup(options ? options : "");
   count(program->from_source ? &mock_counters.compiled : &mock_counters.loaded, 1);
-  return CL_SUCCESS;
+  return judge_at(MOCK_BUILD, program);
 }
 
 static cl_int describe_program(cl_program program, cl_program_info key, QUERY) {
@@ -116,6 +131,9 @@ static cl_kernel create_kernel(cl_program program, const char *name, cl_int *err
   const char *options = mock_is(program, PROGRAM) ? ((program_object *)program)->options : NULL;
   if (!options)
     return reply(NULL, mock_misuse(CL_INVALID_PROGRAM_EXECUTABLE, "a program is not built"), error);
+  const cl_int refusal = judge_at(MOCK_CREATE_KERNEL, (program_object *)program);
+  if (refusal != CL_SUCCESS)
+    return reply(NULL, refusal, error);
   kernel_object *kernel = mock_start(calloc(1, sizeof *kernel), KERNEL, program, destroy_kernel);
   snprintf(kernel->name, sizeof kernel->name, "%s", name);
   kernel->digest = hn_hash_string(hn_hash_string(HN_HASH_START, name), options);
@@ -131,6 +149,9 @@ static cl_int describe_limits(cl_kernel kernel, cl_device_id device, cl_kernel_w
                               QUERY) {
   if (!mock_is(kernel, KERNEL))
     return CL_INVALID_KERNEL;
+  const cl_int refusal = judge_at(MOCK_ASK_LIMITS, ((object *)kernel)->parent);
+  if (refusal != CL_SUCCESS)
+    return refusal;
   if (key == CL_KERNEL_WORK_GROUP_SIZE)
     return ANSWER(size_t, largest_group());
   return key == CL_KERNEL_LOCAL_MEM_SIZE ? ANSWER(cl_ulong, 0) : CL_INVALID_VALUE;
@@ -188,6 +209,8 @@ static cl_int launch_kernel(cl_command_queue queue, cl_kernel id, cl_uint dimens
   if (is_yielding)
     sched_yield();
   cl_int error = read_arguments(kernel, &launch);
+  if (error == CL_SUCCESS)
+    error = judge_at(MOCK_LAUNCH, kernel->base.parent);
   if (error == CL_SUCCESS)
     error = mock_enqueue(queue, wait_count, wait_list, event);
   if (error == CL_SUCCESS && watch) {

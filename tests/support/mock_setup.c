@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "api/handle.h"
+
 void use_mock_driver(void) {
   setenv("OCL_ICD_VENDORS", HONE_MOCK_VENDORS, 1);
   unsetenv("OCL_ICD_FILENAMES");
@@ -35,6 +37,10 @@ hone_handle open_mock(mock_device device) {
   return open_default();
 }
 
+void assume_cooperation(hone_handle handle) {
+  handle->planner->cooperates = true;
+}
+
 void count_launch(const mock_launch *launch, void *count) {
   (void)launch;
   ++*(int *)count;
@@ -51,5 +57,7 @@ int leave_driver_clean(void **state) {
                 (long long)misuses);
   before = now;
   mock_set_device(mock_roomy_gpu());
+  mock_list_first(NULL);
+  mock_set_judge(NULL);
   return left || misuses ? -1 : 0;
 }

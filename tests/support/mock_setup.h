@@ -17,6 +17,9 @@ mock_device mock_h100(void);
 // Makes the mock this device, and opens a handle on it.
 hone_handle open_mock(mock_device device);
 
+// Stands in for the self-test of cooperation, which the mock cannot pass.
+void assume_cooperation(hone_handle handle);
+
 // A watcher for mock_watch, whose context is an int.
 void count_launch(const mock_launch *launch, void *count);
 

@@ -86,7 +86,7 @@ static const char *objection(const int *p, const hn_device *device, hone_type ty
   if (in_flight > 40)
     return "too few threads load the tiles";
   const int held = p[WORK_M] * p[WORK_N] + 2 * (p[WORK_M] + p[WORK_N]) + in_flight;
-  if (p[REGISTERS] && !device->compute_capability)
+  if (p[REGISTERS] && !hn_has_nvidia_driver(device))
     return "only NVIDIA's compiler takes a cap on registers";
   if (p[REGISTERS] && (held * size / 4 + 12 > p[REGISTERS] || held * size / 4 + 64 < p[REGISTERS]))
     return "the cap on registers is far from what the tile needs";

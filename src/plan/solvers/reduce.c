@@ -1,6 +1,7 @@
 // A vector to one value. See kernels/reduce.cl.
 #include "plan/solvers/reduce.h"
 
+#include "plan/cooperation.h"
 #include "runtime/counters.h"
 
 enum { THREADS, VECTOR, WORK, FILL };
@@ -81,7 +82,8 @@ extern const hn_solver hn_reduce_solver;
 
 static hone_status plan_reduce(hn_plan *plan, const hn_problem *problem, const int *p) {
   const int64_t share = group_share(plan, problem, p);
-  const bool finishes = problem->a.rows > share && plan->counters && problem->batch <= HN_COUNTERS;
+  const bool finishes =
+      problem->a.rows > share && problem->batch <= HN_COUNTERS && hn_may_cooperate(plan);
   const int run = hn_run_length(problem, &problem->a, p[VECTOR]);
   hn_variant variant;
   hn_start_variant(&variant, &hn_reduce_source, problem, &hn_reduce_solver.space, p, p[THREADS]);

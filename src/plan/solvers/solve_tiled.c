@@ -3,6 +3,7 @@
 // A strip of columns is a stack of tiles, each of which needs those above. If there are many
 // strips, one work-group goes down each. Otherwise every tile has a group: all in one launch where
 // groups can cooperate, and elsewhere in a launch for each row of tiles.
+#include "plan/cooperation.h"
 #include "plan/emit.h"
 #include "plan/halving.h"
 #include "plan/routines.h"
@@ -130,7 +131,8 @@ static hone_status solve_leaf(hn_plan *plan, const hn_problem *problem, const in
   if (m <= 2 * (int64_t)p[ROWS] || -lower.a.at.first_diagonal <= p[ROWS] ||
       4 * count_strips(&lower, p) >= 3 * (int64_t)plan->device->compute_units * p[FILL])
     return emit(plan, &lower, p, (pass){0, m, m, NULL});
-  if (plan->counters && mailbox_size(&lower, p) <= hn_scratch_room(plan) / hn_size(lower.compute))
+  if (mailbox_size(&lower, p) <= hn_scratch_room(plan) / hn_size(lower.compute) &&
+      hn_may_cooperate(plan))
     return solve_in_chain(plan, &lower, p);
   return solve_in_steps(plan, &lower, p);
 }

@@ -1,10 +1,7 @@
 #include "plan/solvers/nvidia/job.h"
 
 int hn_nvidia_local_bytes(const hn_device *device) {
-  const int capability = device->compute_capability;
-  if (capability == 80 || capability == 87)
-    return 163 << 10;
-  return (capability >= 90 && capability < 120 ? 227 : 99) << 10;
+  return device->compute_capability == 90 ? 227 << 10 : HN_REPORTED_LOCAL_BYTES;
 }
 
 // Adding the pieces up takes as long as waiting for some 16 tiles of K. Complex terms are slow

@@ -32,7 +32,10 @@ typedef struct hn_job_launch {
   hn_variant variant;
 } hn_job_launch;
 
-// The local memory that a work-group may have. The driver reports 48 KB whatever the architecture.
+enum { HN_REPORTED_LOCAL_BYTES = 48 << 10 };
+
+// The static local memory that a work-group may have. The assembler refuses more than the 48 KB
+// that the driver reports, and only on Hopper is the driver known to let that pass.
 int hn_nvidia_local_bytes(const hn_device *device);
 
 // Whether `mma` takes the precision through the fp64 instructions.

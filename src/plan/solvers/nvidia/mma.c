@@ -35,13 +35,15 @@ static const hn_preset presets[] = {
     {HN_ON_GPU, BIG, "tile_m=128 tile_n=128 warp_m=64 warp_n=64"},
     {HN_ON_GPU, HN_FOR(HN_LARGE), "tile_m=256 tile_n=128 warp_m=64 warp_n=64"},
     {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 warp_m=64 depth=1"},
+    // The largest within 48 KB, which is all that any GPU but Hopper gets.
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=128 warp_m=64 warp_n=64 k_bytes=64"},
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 warp_m=64 k_bytes=64 stages=4 depth=1"},
     {HN_ON_GPU, LITTLE, "tile_m=32 tile_n=32 warp_n=16 stages=4"},
     {HN_ON_GPU, LITTLE, "tile_m=32 tile_n=32 warp_n=16 depth=1 k_bytes=256"},
     {HN_ON_GPU, HN_FOR(HN_RAGGED), "tile_m=32 tile_n=32 warp_n=16 depth=1 k_bytes=64 registers=96"},
     {HN_ON_GPU, HN_FOR(HN_RAGGED), "tile_m=32 tile_n=16 warp_n=16 depth=1 k_bytes=64 registers=96"},
     {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 registers=168"},
     {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 depth=1"},
-    // Well within the 48 KB that the driver reports, in case it holds a GPU to that.
     {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 warp_m=64 k_bytes=64"},
     {HN_ON_GPU, HN_FOR(HN_SKINNY), "tile_m=32 tile_n=16 warp_n=16 k_bytes=256 stages=4"},
     {HN_ON_GPU, HN_FOR(HN_SKINNY), "tile_m=64 tile_n=16 warp_n=16 stages=4 fill=4"},
@@ -89,6 +91,8 @@ static const char *objection(const int *p, const hn_device *device, hone_type pr
   const bool on_fp64 = hn_is_on_fp64(precision);
   if (device->compute_capability < 80)
     return "it needs an NVIDIA GPU of compute capability 8.0 or later";
+  if (!hn_has_nvidia_driver(device))
+    return "it needs NVIDIA's own driver";
   if (device->disabled & HN_MMA)
     return "HONE_DISABLE turns it off";
   if (on_fp64 && !hn_is_double(precision) && !has_fast_fp64(device))
@@ -204,6 +208,13 @@ static void retile(int *p, hone_type precision) {
   p[REGISTERS] = 0;
 }
 
+// A larger tile makes room for itself by taking less of K.
+static void retile_within_limit(int *p, hone_type precision) {
+  retile(p, precision);
+  while (local_bytes(p, precision) > HN_REPORTED_LOCAL_BYTES && p[K_BYTES] > 64)
+    p[K_BYTES] /= 2;
+}
+
 // Fitted to an H100's times for 370 random shapes, with every tile and split. On those, the model's
 // choice is within 7% of the best as a geometric mean.
 static hn_costs costs_of(hone_type precision, hn_alignments alignments) {
@@ -227,14 +238,18 @@ static hn_costs costs_of(hone_type precision, hn_alignments alignments) {
 static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
   const hone_type precision = hn_problem_shape(problem).type;
   const hn_intake intake = intake_of(problem, p);
+  // Other GPUs borrow the H100's tuning, whose large tiles do not fit them. They are left with
+  // small ones, which feed only the fp64 units well.
+  const bool grows =
+      hn_nvidia_local_bytes(device) == HN_REPORTED_LOCAL_BYTES && !hn_is_on_fp64(precision);
   const hn_fitting fitting = {.space = &hn_gemm_mma_solver.space,
                               .tile_m = TILE_M,
                               .tile_n = TILE_N,
                               .fill = FILL,
-                              .free_side = 64,
+                              .free_side = grows ? 128 : 64,
                               .tile_k = p[K_BYTES] / hn_size(precision),
                               .costs = costs_of(precision, hn_taken_alignments(problem, &intake)),
-                              .retile = retile};
+                              .retile = grows ? retile_within_limit : retile};
   return hn_fit_tiles(device, problem, &fitting, p);
 }
 

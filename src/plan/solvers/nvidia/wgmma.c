@@ -90,6 +90,8 @@ static int c_boxes(const int *p, hone_type precision, hone_type c_type) {
 static const char *objection(const int *p, const hn_device *device, hone_type precision) {
   if (device->compute_capability != 90)
     return "it needs an NVIDIA GPU of compute capability 9.0";
+  if (!hn_has_nvidia_driver(device))
+    return "it needs NVIDIA's own driver";
   // Older ones count a tensor map's strides in units of 16 bytes. An absent device has no driver.
   if (device->driver[0] && strtol(device->driver, NULL, 10) < 555)
     return "it needs driver 555 or later";

@@ -1,0 +1,70 @@
+#include "plan/cooperation.h"
+
+#include <stdlib.h>
+
+#include "plan/emit.h"
+#include "plan/self_test.h"
+
+// More work-groups than a compute unit holds at once, so that some start only as others end.
+enum { GROUP_SIZE = 64, LINKS = 16, CHAINS_PER_UNIT = 3 };
+
+// The start of the kernel's buffer: kernels/cooperation_trial.cl has its twin.
+typedef struct tally {
+  cl_uint tickets, arrivals, stalls, sum;
+} tally;
+
+static hone_status check_tally(tally found, int64_t groups) {
+  if (found.stalls > 0)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "a work-group waited in vain for an earlier one");
+  if (found.sum != (cl_uint)(groups * GROUP_SIZE * (LINKS + 1) / 2))
+    return hn_fail(HONE_UNSUPPORTED, NULL, "the last work-group missed what others had written");
+  if (found.tickets != 0 || found.arrivals != 0)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "the counters did not return to zero");
+  return HONE_SUCCESS;
+}
+
+static hone_status launch_chains(hn_attempt *attempt, cl_mem buffer, int64_t groups) {
+  hn_variant variant;
+  hn_variant_init(&variant, &hn_cooperation_trial_source, HONE_F32, GROUP_SIZE);
+  hn_define(&variant, "links", LINKS);
+  // A look at memory takes a GPU under a microsecond. A CPU's threads may have to wait for a core.
+  hn_define(&variant, "patience", attempt->plan.device->kind == HN_CPU ? 1 << 28 : 1 << 18);
+  hn_define(&variant, "needs_ptx", hn_has_nvidia_driver(attempt->plan.device));
+  const hn_argument arguments[] = {HN_UINT(groups), HN_VALUE(buffer)};
+  HN_TRY(hn_emit(&attempt->plan, &variant, groups, arguments, HN_COUNT(arguments)));
+  tally found = {0};
+  HN_TRY(hn_launch_attempt(attempt, buffer, sizeof found, &found));
+  return check_tally(found, groups);
+}
+
+static hone_status run(hn_attempt *attempt, const hn_self_test *test) {
+  (void)test;
+  const hn_planner *planner = attempt->plan.planner;
+  const int64_t groups = (int64_t)planner->device.compute_units * CHAINS_PER_UNIT * LINKS;
+  const size_t bytes = sizeof(tally) + (size_t)groups * GROUP_SIZE * sizeof(cl_uint);
+  void *zeros = calloc(bytes, 1);
+  if (!zeros)
+    return hn_fail_memory();
+  cl_int error = CL_SUCCESS;
+  cl_mem buffer = clCreateBuffer(planner->context, CL_MEM_COPY_HOST_PTR, bytes, zeros, &error);
+  free(zeros);
+  if (!buffer)
+    return hn_fail_opencl(error, "create a buffer");
+  const hone_status status = launch_chains(attempt, buffer, groups);
+  clReleaseMemObject(buffer);
+  return status;
+}
+
+bool hn_prove_cooperation(const hn_plan *plan) {
+  static const hn_space subject = {.name = "cooperation", .version = 1};
+  static const hn_self_test test = {.config = {.space = &subject},
+                                    .precision = HONE_F32,
+                                    .source = &hn_cooperation_trial_source,
+                                    .run = run};
+  const bool passed = hn_require_self_test(plan, &test) == HONE_SUCCESS;
+  if (passed)
+    plan->planner->cooperates = true;
+  else if (plan->explanation)
+    hn_note_passed_over(plan->explanation, &subject, hone_error_message());
+  return passed;
+}
