@@ -34,5 +34,7 @@ KERNEL col2im(long pixels, uint groups_each, number beta, OPERAND(patches), OPER
                                                first_tap + (w.flip ? taps - 1 - tap : tap)));
     }
   }
-  update_element(&image, pixel, 0, sum, beta);
+  if (!is_zero(beta))
+    sum += scale(beta, stored_element(&image, pixel, 0));
+  set_element(&image, pixel, 0, sum);
 }

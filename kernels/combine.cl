@@ -1,4 +1,4 @@
-// C = activation(alpha (the sum of `splits` partial results) + beta C + bias), in a fixed order.
+// The split-K reduction: adds `splits` partial sums in a fixed order, and applies the epilogue.
 // A strip is WORK neighbouring elements of a row. `helpers` threads, a power of two, share each.
 #include "common/epilogue.cl"
 
@@ -10,7 +10,7 @@ INLINE void add_strip(memory from, long col_stride, int cols, number sums[WORK])
 }
 
 KERNEL combine(long m, long n, long strips, uint splits, uint helpers, number alpha, number beta,
-               OPERAND(partial), OPERAND(c) BIAS_PARAMETER) {
+               OPERAND(partial), OPERAND(c) EPILOGUE_PARAMETERS) {
   local number shared[WORK][GROUP_SIZE];
   if (is_spare_group())
     return;
@@ -39,13 +39,13 @@ KERNEL combine(long m, long n, long strips, uint splits, uint helpers, number al
     shared[w][thread_index()] = sums[w];
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  const matrix bias = OPEN_BIAS(batch, c);
+  const epilogue e = open_epilogue(alpha, beta, batch EPILOGUE_ARGUMENTS);
   for (int w = helper; wanted && w < cols; w += helpers) {
     const local number *shares = &shared[w][thread_index() % width];
     number sum = shares[0];
     for (uint other = 1; other < helpers; other++)
       sum += shares[other * width];
     if (is_stored(&c, i, j + w))
-      finish_element(&c, &bias, i, j + w, scale(alpha, sum), beta);
+      finish_element(&e, &c, i, j + w, sum);
   }
 }

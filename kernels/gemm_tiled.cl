@@ -1,4 +1,4 @@
-// C = activation(alpha A B + beta C + bias) for GPUs.
+// GEMM for GPUs.
 //
 // A work-group owns a TILE_M x TILE_N tile of C, and each thread WORK_M x WORK_N of it, in
 // registers. The loop over K is pipelined twice over: the next tiles travel from global memory
@@ -284,10 +284,10 @@ INLINE void accumulate_diagonal(const task *t, local number *a_tile, local numbe
 
 #include "common/tile_results.cl"
 
-// K is cut into `splits` pieces of `split_k`; with more than one, C is a batch of partial sums.
+// K is cut into `splits` ranges of `split_k`; with more than one, C is a batch of partial sums.
 KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, number alpha,
                   number beta, OPERAND(a), OPERAND(b), OPERAND(c),
-                  const window patches BIAS_PARAMETER ITEMS_PARAMETER) {
+                  const window patches EPILOGUE_PARAMETERS ITEMS_PARAMETER) {
   local number a_tiles[BUFFERS * TILE_K * A_PITCH] __attribute__((aligned(32)));
   local number b_tiles[BUFFERS * TILE_K * B_PITCH] __attribute__((aligned(32)));
   if (is_spare_group())
@@ -338,11 +338,7 @@ KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, 
   if (REGROUP)
     regroup(a_tiles, sums);
   const share s = share_of(&t, c);
-  const matrix bias = OPEN_BIAS(batch, c);
-  apply_scalars(&s, own.alpha, own.beta, sums);
-  if (BIAS_TYPE && bias.at.col_stride == 0)
-    add_bias(&s, &bias, true, sums);
-  else if (BIAS_TYPE)
-    add_bias(&s, &bias, false, sums);
+  const epilogue e = open_epilogue(own.alpha, own.beta, batch EPILOGUE_ARGUMENTS);
+  apply_epilogue(&s, &e, sums);
   write_results(&s, sums);
 }

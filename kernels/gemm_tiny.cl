@@ -1,5 +1,4 @@
-// C = activation(alpha A B + beta C + bias), for batches of matrices too small to fill a
-// work-group.
+// GEMM for batches of matrices too small to fill a work-group.
 //
 // Each thread makes WORK_M x WORK_N elements of one C, straight from global memory: the cache does
 // what local memory does in gemm_tiled.cl. Threads run on from one problem to the next, so sizes
@@ -40,7 +39,7 @@ INLINE void add_steps(thread_work *w, const matrix *a, const matrix *b, int coun
 
 // A problem has threads_m x threads_n threads, whose rows are interleaved.
 KERNEL gemm_tiny(uint m, uint n, uint k, uint threads, number alpha, number beta, OPERAND(a),
-                 OPERAND(b), OPERAND(c) BIAS_PARAMETER ITEMS_PARAMETER) {
+                 OPERAND(b), OPERAND(c) EPILOGUE_PARAMETERS ITEMS_PARAMETER) {
   const uint index = group_index() * GROUP_SIZE + thread_index();
   if (is_spare_group() || index >= threads)
     return;
@@ -69,21 +68,14 @@ KERNEL gemm_tiny(uint m, uint n, uint k, uint threads, number alpha, number beta
   for (; left > 0; left--)
     add_steps(&w, &a, &b, 1);
 
-  const matrix bias = OPEN_BIAS(batch, c);
+  const epilogue e = open_epilogue(own.alpha, own.beta, batch EPILOGUE_ARGUMENTS);
   UNROLL
   for (int j = 0; j < WORK_N; j++) {
     UNROLL
     for (int i = 0; i < WORK_M; i++) {
       const uint own_row = row + i * threads_m;
-      memory at = dense_address(&c, own_row, col + j);
-      if (own_row >= m || col + j >= n)
-        continue;
-      number value = scale(own.alpha, w.sums[j][i]);
-      if (!is_zero(own.beta))
-        value += scale(own.beta, load(C_TYPE, at));
-      if (BIAS_TYPE)
-        value += load(BIAS_TYPE, dense_address(&bias, own_row, col + j));
-      store(C_TYPE, at, activated(value));
+      if (own_row < m && col + j < n)
+        finish_dense_element(&e, &c, own_row, col + j, w.sums[j][i]);
     }
   }
 }

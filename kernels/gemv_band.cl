@@ -3,7 +3,7 @@
 // needs both, and its second reading comes from the cache.
 //
 // A work-group makes GROUP_SIZE elements of y. Teams of `lanes` threads read a column together.
-#include "common/matrix.cl"
+#include "common/epilogue.cl"
 
 #define MOST_LANES 8
 #define IN_FLIGHT 4
@@ -57,7 +57,7 @@ INLINE number sum_line(const matrix *a, const matrix *x, line l, int start, int 
 
 // y has m elements, and x has n.
 KERNEL gemv_band(long m, long n, uint lanes, number alpha, number beta, OPERAND(a), OPERAND(x),
-                 OPERAND(y)) {
+                 OPERAND(y) EPILOGUE_PARAMETERS) {
   local number column_sums[GROUP_SIZE][MOST_LANES + 1];
   if (is_spare_group())
     return;
@@ -85,6 +85,7 @@ KERNEL gemv_band(long m, long n, uint lanes, number alpha, number beta, OPERAND(
       sum += column_sums[thread_index()][other];
   }
   const matrix y = open_matrix(y_data, C_TYPE, y_layout, batch);
+  const epilogue e = open_epilogue(alpha, beta, batch EPILOGUE_ARGUMENTS);
   if (own < m)
-    update_element(&y, own, 0, scale(alpha, sum), beta);
+    finish_element(&e, &y, own, 0, sum);
 }

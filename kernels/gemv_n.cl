@@ -3,7 +3,7 @@
 // A work-group owns TILE_M rows, and one of `splits` ranges of columns. Its THREADS_N rows of
 // threads take turns with the columns, and add up their sums at the end.
 #include "common/edge_sums.cl"
-#include "common/outlet.cl"
+#include "common/partial_sums.cl"
 
 #define RUNS (WORK * VECTOR / A_RUN)
 #define TILE_M (THREADS_M * RUNS * A_RUN)
@@ -47,7 +47,7 @@ INLINE number edge_sum(const matrix *a, const matrix *x, long i, long begin, lon
 }
 
 KERNEL gemv_n(long m, long n, long split_n, uint splits, number alpha, number beta, OPERAND(a),
-              OPERAND(x), OUTLET_PARAMETERS) {
+              OPERAND(x), RESULT_PARAMETERS) {
   local number shared[THREADS_N][TILE_M];
   if (is_spare_group())
     return;
@@ -98,12 +98,12 @@ KERNEL gemv_n(long m, long n, long split_n, uint splits, number alpha, number be
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  const outlet out = OPEN_OUTLET(result / splits, m, tiles);
+  const partial_sums out = OPEN_PARTIAL_SUMS(result / splits, m, tiles);
   for (int i = thread_index(); i < rows; i += GROUP_SIZE) {
     number sum = shared[0][i];
     for (int other = 1; other < THREADS_N; other++)
       sum += shared[other][i];
-    deliver(&out, result % splits, top + i, sum);
+    write_partial_sum(&out, result % splits, top + i, sum);
   }
-  close_outlet(&out, tile, tile, TILE_M, shared[0]);
+  reduce_if_last(&out, tile, tile, TILE_M, shared[0]);
 }

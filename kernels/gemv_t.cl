@@ -3,7 +3,7 @@
 // THREADS_M threads walk down COLUMNS columns together, over one of `splits` ranges of rows, and
 // add up their sums at the end. A work-group has THREADS_N such teams.
 #include "common/edge_sums.cl"
-#include "common/outlet.cl"
+#include "common/partial_sums.cl"
 
 #define RUNS (WORK * VECTOR / A_RUN)
 #define TILE_N (THREADS_N * COLUMNS)
@@ -47,7 +47,7 @@ INLINE number edge_sum(const matrix *a, const matrix *x, long j, long begin, lon
 
 // split_m is a multiple of A_RUN.
 KERNEL gemv_t(long m, long n, long split_m, uint splits, number alpha, number beta, OPERAND(a),
-              OPERAND(x), OUTLET_PARAMETERS) {
+              OPERAND(x), RESULT_PARAMETERS) {
   local number shared[TILE_N][THREADS_M + 1];
   if (is_spare_group())
     return;
@@ -114,12 +114,12 @@ KERNEL gemv_t(long m, long n, long split_m, uint splits, number alpha, number be
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  const outlet out = OPEN_OUTLET(result / splits, n, tiles);
+  const partial_sums out = OPEN_PARTIAL_SUMS(result / splits, n, tiles);
   for (int c = thread_index(); c < TILE_N && left + c < n; c += GROUP_SIZE) {
     number sum = ZERO;
     for (int other = 0; other < gatherers; other++)
       sum += shared[c][other];
-    deliver(&out, result % splits, left + c, sum);
+    write_partial_sum(&out, result % splits, left + c, sum);
   }
-  close_outlet(&out, tile, tile, TILE_N, shared[0]);
+  reduce_if_last(&out, tile, tile, TILE_N, shared[0]);
 }

@@ -1,9 +1,9 @@
 // y = alpha A x + beta y, for a symmetric or Hermitian A, one triangle of which is stored by
 // columns.
 //
-// A work-group reads one TILE x TILE tile of the triangle, once, and makes two pieces of y from it:
-// the tile times x, and its reflection times x. Each tile of y gets `splits` such pieces.
-#include "common/outlet.cl"
+// A work-group reads one TILE x TILE tile of the triangle, once, and makes two partial sums from
+// it: the tile times x, and its reflection times x. Each tile of y gets `splits` of them.
+#include "common/partial_sums.cl"
 
 #define WORK (TILE / THREADS_M) // a thread's rows, interleaved with its neighbours'
 
@@ -69,7 +69,7 @@ INLINE uint2 find_pair(uint index, uint tiles, uint splits) {
 
 // A work-group has several threads, so none is a spare one.
 KERNEL symv_tiled(long n, long tiles, long pairs, uint splits, number alpha, number beta,
-                  OPERAND(a), OPERAND(x), OUTLET_PARAMETERS) {
+                  OPERAND(a), OPERAND(x), RESULT_PARAMETERS) {
   local number row_sums[THREADS_N][TILE], col_sums[TILE][THREADS_M + 1];
   const uint batch = group_index() / (uint)pairs;
   const uint lane = thread_index() % THREADS_M;
@@ -109,8 +109,8 @@ KERNEL symv_tiled(long n, long tiles, long pairs, uint splits, number alpha, num
     row_sums[team][r * THREADS_M + lane] = w.row_sums[r];
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  // A piece's number tells how far ahead on the ring the other tile lies.
-  const outlet out = OPEN_OUTLET(batch, n, tiles);
+  // A split's number tells how far ahead on the ring the other tile lies.
+  const partial_sums out = OPEN_PARTIAL_SUMS(batch, n, tiles);
   const uint row_split = partner_has_rows ? splits - pair.y : pair.y;
   for (int i = thread_index(); i < TILE; i += GROUP_SIZE) {
     number row_sum = ZERO, col_sum = ZERO;
@@ -119,9 +119,10 @@ KERNEL symv_tiled(long n, long tiles, long pairs, uint splits, number alpha, num
     for (int other = 0; other < THREADS_M; other++)
       col_sum += col_sums[i][other];
     if (top + i < n)
-      deliver(&out, row_split % splits, top + i, w.on_diagonal ? row_sum + col_sum : row_sum);
+      write_partial_sum(&out, row_split % splits, top + i,
+                        w.on_diagonal ? row_sum + col_sum : row_sum);
     if (w.left + i < n && !w.on_diagonal)
-      deliver(&out, splits - row_split, w.left + i, col_sum);
+      write_partial_sum(&out, splits - row_split, w.left + i, col_sum);
   }
-  close_outlet(&out, row_tile, col_tile, TILE, row_sums[0]);
+  reduce_if_last(&out, row_tile, col_tile, TILE, row_sums[0]);
 }

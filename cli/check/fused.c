@@ -10,6 +10,9 @@ static const check_range ranges[] = {
     {HN_ON_ANY, .m = {128, 900}, .n = {1, 32}, .k = {1, 600}},
     {HN_ON_ANY, .m = {1, 100}, .n = {1, 70}, .k = {2048, 5000}, .batch = {1, 2}},
     {HN_ON_GPU, .m = {650, 1100}, .n = {650, 1100}, .k = {17, 130}},
+    // One column, and one row with long sums: these run on the GEMV kernels.
+    {HN_ON_ANY, .m = {1, 1500}, .k = {1, 600}, .batch = {1, 3}},
+    {HN_ON_ANY, .n = {1, 300}, .k = {2048, 20000}, .batch = {1, 2}},
     {0}};
 
 typedef struct recipe {
@@ -33,7 +36,8 @@ static void add_structured_factors(check_trial *trial, check_operand c) {
   static const hone_structure structures[] = {HONE_SYMMETRIC, HONE_TRIANGULAR,
                                               HONE_UNIT_TRIANGULAR};
   static const char *const names[] = {"symmetric", "triangular", "unit triangular"};
-  const bool in_a = cli_one_in(&trial->choices, 2);
+  const bool drawn_for_a = cli_one_in(&trial->choices, 2);
+  const bool in_a = c.cols == 1 || (c.rows != 1 && drawn_for_a); // not in a factor of 1 x 1
   const int64_t kind = cli_between(&trial->choices, 0, HN_COUNT(structures) - 1);
   check_draw_uplo(trial);
   check_note(trial, " %s %s m=%" PRId64 " n=%" PRId64, names[kind], in_a ? "A" : "B", c.rows,

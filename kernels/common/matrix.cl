@@ -117,10 +117,3 @@ INLINE number mirrored_element(const matrix *a, long i, long j) {
 INLINE void set_element(const matrix *c, long i, long j, number value) {
   store(c->type, address(c, i, j), real_on_hermitian_diagonal(c, i, j, value));
 }
-
-// c(i, j) = value + beta c(i, j), which is not read if beta is zero.
-INLINE void update_element(const matrix *c, long i, long j, number value, number beta) {
-  if (!is_zero(beta))
-    value += scale(beta, stored_element(c, i, j));
-  set_element(c, i, j, value);
-}

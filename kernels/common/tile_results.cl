@@ -74,31 +74,12 @@ INLINE number real_on_diagonal(const share *s, int2 at, number value) {
   return C_TRIANGLE && at.y - at.x == s->real_diagonal ? make_number(real_part(value), 0) : value;
 }
 
-// A bias varies along one side only, so most of these loads are the same.
-INLINE void add_bias(const share *s, const matrix *bias, bool along_rows,
-                     number sums[WORK_N][WORK_M]) {
-  UNROLL
-  for (int j = 0; j < WORK_N; j++) {
-    UNROLL
-    for (int i = 0; i < WORK_M; i++) {
-      const int2 at = result_step(i, j);
-      sums[j][i] +=
-          load(BIAS_TYPE, along_rows ? dense_address(bias, s->row + min(at.x, s->rows - 1), 0)
-                                     : dense_address(bias, 0, s->col + min(at.y, s->cols - 1)));
-    }
-  }
+// Past the edge of C, the nearest place inside it.
+INLINE long2 place_of(const share *s, int2 at) {
+  return (long2)(s->row + min(at.x, s->rows - 1), s->col + min(at.y, s->cols - 1));
 }
 
-// All of C is read before any is written, so that the loads need not wait for each other.
-INLINE void apply_scalars(const share *s, number alpha, number beta, number sums[WORK_N][WORK_M]) {
-  UNROLL
-  for (int j = 0; j < WORK_N; j++) {
-    UNROLL
-    for (int i = 0; i < WORK_M; i++)
-      sums[j][i] = scale(alpha, sums[j][i]);
-  }
-  if (is_zero(beta))
-    return;
+INLINE void add_c(const share *s, const epilogue *e, number sums[WORK_N][WORK_M]) {
   UNROLL
   for (int j = 0; j < WORK_N; j++) {
     number old[WORK_M] = {0};
@@ -108,7 +89,24 @@ INLINE void apply_scalars(const share *s, number alpha, number beta, number sums
         load_run(C_TYPE, C_RUN, result_address(s, result_step(i, j)), &old[i]);
     UNROLL
     for (int i = 0; i < WORK_M; i++)
-      sums[j][i] += scale(beta, real_on_diagonal(s, result_step(i, j), old[i]));
+      sums[j][i] = plus_c(e, sums[j][i], real_on_diagonal(s, result_step(i, j), old[i]));
+  }
+}
+
+INLINE void apply_epilogue(const share *s, const epilogue *e, number sums[WORK_N][WORK_M]) {
+  UNROLL
+  for (int j = 0; j < WORK_N; j++) {
+    UNROLL
+    for (int i = 0; i < WORK_M; i++)
+      sums[j][i] = scaled_sum(e, sums[j][i], place_of(s, result_step(i, j)));
+  }
+  if (reads_c(e))
+    add_c(s, e, sums);
+  UNROLL
+  for (int j = 0; j < WORK_N; j++) {
+    UNROLL
+    for (int i = 0; i < WORK_M; i++)
+      sums[j][i] = finished(e, sums[j][i], place_of(s, result_step(i, j)));
   }
 }
 
@@ -117,7 +115,7 @@ INLINE void write_results(const share *s, number sums[WORK_N][WORK_M]) {
   for (int j = 0; j < WORK_N; j++) {
     UNROLL
     for (int i = 0; i < WORK_M; i++)
-      sums[j][i] = real_on_diagonal(s, result_step(i, j), activated(sums[j][i]));
+      sums[j][i] = real_on_diagonal(s, result_step(i, j), sums[j][i]);
     UNROLL
     for (int i = 0; i < WORK_M; i += C_RUN)
       if (is_written(s, result_step(i, j)))

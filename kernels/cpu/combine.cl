@@ -1,4 +1,6 @@
-// y = alpha (the sum of `splits` partial results) + beta y for CPUs, summed in a fixed order.
+// The split-K reduction of a CPU's GEMV: adds `splits` partial sums in a fixed order, and applies
+// the epilogue.
+//
 // A work-group is one thread, which owns `share` elements.
 #include "cpu/parts/strips.cl"
 
@@ -20,18 +22,19 @@ APART void add_partials(const matrix *first, uint splits, range part, number *su
 }
 
 KERNEL cpu_combine(long n, long share, uint splits, number alpha, number beta, OPERAND(partial),
-                   OPERAND(y)) {
+                   OPERAND(y) EPILOGUE_PARAMETERS) {
   if (is_spare_group())
     return;
   const uint shares = CEIL_DIV(n, share);
   const long batch = group_index() / shares;
   const matrix first = open_matrix(partial_data, COMPUTE, partial_layout, batch * splits);
   const matrix y = open_matrix(y_data, C_TYPE, y_layout, batch);
+  const epilogue e = open_epilogue(alpha, beta, batch EPILOGUE_ARGUMENTS);
   const range owned = piece_of(n, share, group_index() % shares);
   number sums[STRIP_LENGTH] VECTOR_ALIGNED;
   NO_UNROLL
   for (long top = owned.first; top < owned.end; top += STRIP_LENGTH) {
     add_partials(&first, splits, strip_at(top, owned.end), sums);
-    write_strip(&y, C_TYPE, strip_at(top, owned.end), sums, alpha, beta);
+    write_strip(&e, &y, strip_at(top, owned.end), sums);
   }
 }

@@ -1,5 +1,5 @@
-// C = activation(alpha A B + beta C + bias) for CPUs, where packing would cost more than it saves:
-// the matrices are small, or A has so few rows that each element of B is used once or twice.
+// GEMM for CPUs, where packing would cost more than it saves: the matrices are small, or A has so
+// few rows that each element of B is used once or twice.
 //
 // A work-group is one thread, which takes register tiles strip by strip of A's rows. B is always
 // read where it lies. So is a strip of A, if its columns are whole vectors; others are packed.
@@ -93,7 +93,7 @@ INLINE memory origin_of(memory data, int type, layout at, long batch, long offse
 
 // Tiles count along a strip, then down the matrix, then through the batch.
 APART void run_tiles(uint group, const grid g, global number *scratch, number alpha, number beta,
-                     OPERAND(a), OPERAND(b), OPERAND(c) BIAS_PARAMETER ITEMS_PARAMETER) {
+                     OPERAND(a), OPERAND(b), OPERAND(c) EPILOGUE_PARAMETERS ITEMS_PARAMETER) {
   task t = {open_matrix(a_data, A_TYPE, a_layout, 0), open_matrix(b_data, B_TYPE, b_layout, 0)};
   t.out.c = open_matrix(c_data, C_TYPE, c_layout, 0);
   t.sums = scratch + g.scratch_offset + group * g.scratch_stride;
@@ -111,10 +111,7 @@ APART void run_tiles(uint group, const grid g, global number *scratch, number al
     t.a.origin = origin_of(a_data, A_TYPE, a_layout, batch, own.a_offset);
     t.b.origin = origin_of(b_data, B_TYPE, b_layout, batch, own.b_offset);
     t.out.c.origin = origin_of(c_data, C_TYPE, c_layout, batch, own.c_offset);
-    if (BIAS_TYPE)
-      t.out.bias = OPEN_BIAS(batch, t.out.c);
-    t.out.alpha = own.alpha;
-    t.out.beta = own.beta;
+    t.out.epilogue = open_epilogue(own.alpha, own.beta, batch EPILOGUE_ARGUMENTS);
     t.depth = LISTED && is_zero(own.alpha) ? 0 : g.k;
     NO_UNROLL
     for (; row < g.m && left > 0; row += TILE_M, tile = 0) {
@@ -128,9 +125,9 @@ APART void run_tiles(uint group, const grid g, global number *scratch, number al
 }
 
 KERNEL cpu_gemm_direct(const grid g, global number *scratch, number alpha, number beta, OPERAND(a),
-                       OPERAND(b), OPERAND(c) BIAS_PARAMETER ITEMS_PARAMETER) {
+                       OPERAND(b), OPERAND(c) EPILOGUE_PARAMETERS ITEMS_PARAMETER) {
   if (is_spare_group())
     return;
   run_tiles(group_index(), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,
-            c_layout BIAS_ARGUMENT ITEMS_ARGUMENT);
+            c_layout EPILOGUE_ARGUMENTS ITEMS_ARGUMENT);
 }

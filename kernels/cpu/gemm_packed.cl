@@ -1,6 +1,5 @@
-// C = activation(alpha A B + beta C + bias) for CPUs, after Goto: a work-group is one thread, which
-// packs panels of A and B into its own scratch memory, and multiplies them a register tile at a
-// time.
+// GEMM for CPUs, after Goto: a work-group is one thread, which packs panels of A and B into its own
+// scratch memory, and multiplies them a register tile at a time.
 //
 // Complex numbers stay interleaved. A's vectors are multiplied by the real and by the imaginary
 // parts of B apart, as in a real product, and the two sums are joined, and conjugated, at the end.
@@ -146,11 +145,11 @@ INLINE void multiply_block(const task *t, const grid *g, int top, long k_step, i
 INLINE void run_task(const task *t, const grid *g) {
   if (is_empty_block(&t->out.c, t->row, t->col, t->rows, t->cols))
     return;
-  if (LISTED && is_zero(t->out.alpha)) {
+  if (LISTED && is_zero(t->out.epilogue.alpha)) {
     const matrix c = dense_as_stored(&t->out.c, C_TYPE);
     NO_UNROLL
     for (int i = 0; i < t->rows * t->cols; i++)
-      update_element(&c, t->row + i % t->rows, t->col + i / t->rows, ZERO, t->out.beta);
+      finish_element(&t->out.epilogue, &c, t->row + i % t->rows, t->col + i / t->rows, ZERO);
     return;
   }
   const long2 steps = steps_of(&t->a, t->row, t->rows, g->k);
@@ -166,7 +165,7 @@ INLINE void run_task(const task *t, const grid *g) {
 
 APART void run_tasks(uint group, const grid g, global number *scratch, number alpha, number beta,
                      OPERAND(a), OPERAND(b), OPERAND(c),
-                     const window patches BIAS_PARAMETER ITEMS_PARAMETER) {
+                     const window patches EPILOGUE_PARAMETERS ITEMS_PARAMETER) {
   task t;
   t.patches = patches;
   t.packed_a = scratch + g.scratch_offset + group * g.scratch_stride;
@@ -183,10 +182,7 @@ APART void run_tasks(uint group, const grid g, global number *scratch, number al
     t.a = moved(open_matrix(a_data, A_TYPE, a_layout, batch), own.a_offset);
     t.b = moved(open_matrix(b_data, B_TYPE, b_layout, batch), own.b_offset);
     t.out.c = moved(open_matrix(c_data, C_TYPE, c_layout, batch), own.c_offset);
-    if (BIAS_TYPE)
-      t.out.bias = OPEN_BIAS(batch, t.out.c);
-    t.out.alpha = own.alpha;
-    t.out.beta = own.beta;
+    t.out.epilogue = open_epilogue(own.alpha, own.beta, batch EPILOGUE_ARGUMENTS);
     t.row = index % tasks_m * g.task_m;
     t.col = index / tasks_m % tasks_n * g.task_n;
     t.rows = min(g.m - t.row, (long)g.task_m);
@@ -197,9 +193,9 @@ APART void run_tasks(uint group, const grid g, global number *scratch, number al
 
 KERNEL cpu_gemm_packed(const grid g, global number *scratch, number alpha, number beta, OPERAND(a),
                        OPERAND(b), OPERAND(c),
-                       const window patches BIAS_PARAMETER ITEMS_PARAMETER) {
+                       const window patches EPILOGUE_PARAMETERS ITEMS_PARAMETER) {
   if (is_spare_group())
     return;
   run_tasks(group_index(), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,
-            c_layout, patches BIAS_ARGUMENT ITEMS_ARGUMENT);
+            c_layout, patches EPILOGUE_ARGUMENTS ITEMS_ARGUMENT);
 }

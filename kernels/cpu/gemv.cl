@@ -31,7 +31,7 @@ INLINE void add_all(const matrix *a, const matrix *x, side results, range terms)
 #endif
 
 APART void multiply_share(const matrix *a, const matrix *operand_x, const matrix *y, range owned,
-                          const range terms[2], number alpha, number beta) {
+                          const range terms[2], const epilogue *e) {
   const matrix x = typed(operand_x, B_TYPE);
   number sums[STRIP_LENGTH] VECTOR_ALIGNED;
   NO_UNROLL
@@ -41,23 +41,24 @@ APART void multiply_share(const matrix *a, const matrix *operand_x, const matrix
     NO_UNROLL
     for (int turn = 0; turn < 2; turn++)
       add_all(a, &x, results, terms[turn]);
-    write_strip(y, C_TYPE, results.part, sums, alpha, beta);
+    write_strip(e, y, results.part, sums);
   }
 }
 
 // If the terms are shared out, y is a batch of partial sums.
 KERNEL cpu_gemv(const sharing results, const sharing terms, number alpha, number beta, OPERAND(a),
-                OPERAND(x), OPERAND(y)) {
+                OPERAND(x), OPERAND(y) EPILOGUE_PARAMETERS) {
   if (is_spare_group())
     return;
   const long result = group_index() / results.groups;
   const matrix a = open_matrix(a_data, A_TYPE, a_layout, result / terms.groups);
   const matrix x = open_matrix(x_data, B_TYPE, x_layout, result / terms.groups);
   const matrix y = open_matrix(y_data, C_TYPE, y_layout, result);
+  const epilogue e = open_epilogue(alpha, beta, result EPILOGUE_ARGUMENTS);
   const range own_terms[2] = {piece_for(terms, result % terms.groups, 0),
                               piece_for(terms, result % terms.groups, 1)};
   NO_UNROLL
   for (int turn = 0; turn < 2; turn++)
     multiply_share(&a, &x, &y, piece_for(results, group_index() % results.groups, turn), own_terms,
-                   alpha, beta);
+                   &e);
 }

@@ -16,6 +16,7 @@ INLINE void start_strips(const matrix *x, range part, strips *room) {
 
 APART void add_columns(const matrix *a, const matrix *x, const matrix *y, long n, range owned,
                        number alpha) {
+  const epilogue adding = plain_epilogue(alpha, ONE);
   strips for_rows, for_cols;
   NO_UNROLL
   for (long left = owned.first; left < owned.end; left += STRIP_LENGTH) {
@@ -27,18 +28,19 @@ APART void add_columns(const matrix *a, const matrix *x, const matrix *y, long n
       const side rows = {strip_at(top, reached.end), for_rows.x, for_rows.sums};
       start_strips(x, rows.part, &for_rows);
       walk(a, rows, cols);
-      write_strip(y, C_TYPE, rows.part, rows.sums, alpha, ONE);
+      write_strip(&adding, y, rows.part, rows.sums);
     }
-    write_strip(y, C_TYPE, cols.part, cols.sums, alpha, ONE);
+    write_strip(&adding, y, cols.part, cols.sums);
   }
 }
 
 APART void scale_all(const matrix *y, long n, number beta) {
+  const epilogue scaling = plain_epilogue(ZERO, beta);
   number zeros[STRIP_LENGTH] VECTOR_ALIGNED;
   clear_strip(strip_at(0, n), zeros);
   NO_UNROLL
   for (long top = 0; top < n; top += STRIP_LENGTH)
-    write_strip(y, C_TYPE, strip_at(top, n), zeros, ZERO, beta);
+    write_strip(&scaling, y, strip_at(top, n), zeros);
 }
 
 KERNEL cpu_symv(const sharing columns, number alpha, number beta, OPERAND(a), OPERAND(x),

@@ -55,6 +55,7 @@ APART void solve(const matrix *operand_a, const matrix *operand_x, long n) {
   const matrix x = typed(operand_x, C_TYPE);
   const bool forward = ADDS ? a.at.last_diagonal == 0 : a.at.first_diagonal == 0;
   const range every_row = {0, n};
+  const epilogue storing = plain_epilogue(ONE, ZERO);
   number unknowns[STRIP_LENGTH] VECTOR_ALIGNED, sums[STRIP_LENGTH] VECTOR_ALIGNED;
   NO_UNROLL
   for (long done = 0; done < n; done += STRIP_LENGTH) {
@@ -63,7 +64,7 @@ APART void solve(const matrix *operand_a, const matrix *operand_x, long n) {
     add_range(&a, &x, strip, before(every_row, strip.part, forward));
     read_strip(&x, C_TYPE, strip.part, unknowns);
     solve_strip(&a, strip, forward, unknowns);
-    write_strip(&x, C_TYPE, strip.part, unknowns, ONE, ZERO);
+    write_strip(&storing, &x, strip.part, unknowns);
   }
 }
 

@@ -1,4 +1,4 @@
-// C = alpha A B + beta C on the matrix units of NVIDIA's GPUs, from compute capability 8.0 on.
+// GEMM on the tensor cores of NVIDIA's GPUs, from compute capability 8.0 on.
 //
 // A work-group owns a TILE_M x TILE_N tile of C, and each warp WARP_M x WARP_N of it. Tiles of A
 // and B travel through a ring of STAGES in local memory, and each step's fragments are read from
@@ -229,7 +229,9 @@ INLINE void write_results(const output *o, long row, long col, local number *pat
       number values[WARP_M / 2];
       UNROLL
       for (int i = 0; i < WARP_M / 2; i++)
-        values[i] = scale(o->alpha, sum_at(sums, j, i));
+        values[i] =
+            scaled_sum(&o->epilogue, sum_at(sums, j, i),
+                       place_of(o, row + row_of_sum(i), col + j * PATCH_COLS + col_of_sum(i)));
       write_runs(o, row, col + j * PATCH_COLS, values);
     }
     return;
@@ -249,8 +251,8 @@ KERNEL gemm_mma(JOB_PARAMETERS ITEMS_PARAMETER) {
   const long2 corner = tile_corner(&work, group_index() % tiles);
   output o = OUTPUT_OF(result, corner.x);
   o.c = moved(o.c, own.c_offset);
-  o.alpha = own.alpha;
-  o.beta = own.beta;
+  o.epilogue.alpha = own.alpha;
+  o.epilogue.beta = own.beta;
   if (C_TRIANGLE && is_empty_block(&o.c, corner.x, corner.y, TILE_M, TILE_N))
     return;
 

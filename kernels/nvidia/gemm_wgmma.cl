@@ -1,4 +1,4 @@
-// C = alpha A B + beta C on the matrix units of NVIDIA's Hopper GPUs.
+// GEMM on the tensor cores of NVIDIA's Hopper GPUs.
 //
 // Work-groups persist, and take TILE_M x TILE_N tiles of C in turn. In each, one thread, the
 // producer, has the copy engine fill a ring of STAGES in local memory, and a warpgroup for every 64

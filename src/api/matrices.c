@@ -20,7 +20,7 @@ static void add_factors(hn_call *call, hone_view *a, hone_view *b, hone_view *c,
 
 // Spreads the bias over all of C, with a stride of zero.
 static void add_bias(hn_call *call, hone_view bias, const hone_view *c) {
-  hn_operand *spread = &call->problem.bias;
+  hn_operand *spread = &call->problem.epilogue.bias;
   hn_call_operand(call, &bias, "bias", HN_OR_I32, spread);
   const bool column = bias.rows == c->rows && bias.cols == 1;
   if (call->status == HONE_SUCCESS && !column && (bias.rows != 1 || bias.cols != c->cols))
@@ -60,7 +60,7 @@ hone_status hone_gemm_fused(hone_handle handle, hone_scalar alpha, hone_view a, 
   if (fused) {
     hn_call_require(&call, !hn_is_complex(c.type), &c,
                     "must be real, to take a bias or an activation");
-    problem->activation = epilogue->activation;
+    problem->epilogue.activation = epilogue->activation;
     if (epilogue->bias.buffer)
       add_bias(&call, epilogue->bias, &c);
   }

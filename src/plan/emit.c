@@ -8,27 +8,20 @@ void hn_start_variant(hn_variant *variant, const hn_source *source, const hn_pro
   hn_define(variant, "a_type", (int)problem->a.type);
   hn_define(variant, "b_type", (int)(problem->b.type ? problem->b.type : problem->a.type));
   hn_define(variant, "c_type", (int)problem->c.type);
+  hn_define_epilogue(variant, &problem->epilogue);
   for (int i = 0; space && i < space->parameter_count; i++)
     if (space->parameters[i].compiled)
       hn_define(variant, space->parameters[i].name, values[i]);
 }
 
-void hn_define_epilogue(hn_variant *variant, const hn_problem *problem) {
-  hn_define(variant, "activation", (int)problem->activation);
-  hn_define(variant, "bias_type", (int)problem->bias.type);
-}
-
 hone_status hn_emit_with_extras(hn_plan *plan, const hn_problem *problem, const hn_variant *variant,
                                 int64_t groups, const hn_argument *arguments, int argument_count) {
-  if (!problem->bias.type && !problem->items)
+  if (!hn_is_fused(&problem->epilogue) && !problem->items)
     return hn_emit(plan, variant, groups, arguments, argument_count);
-  hn_argument all[HN_MAX_ARGUMENTS + 3]; // hn_emit refuses too many
+  hn_argument all[HN_MAX_ARGUMENTS + HN_EPILOGUE_ARGUMENTS + 1]; // hn_emit refuses too many
   int count = (int)hn_min(argument_count, HN_MAX_ARGUMENTS);
   memcpy(all, arguments, (size_t)count * sizeof *all);
-  if (problem->bias.type) {
-    all[count++] = (hn_argument)HN_BUFFER(problem->bias.buffer);
-    all[count++] = (hn_argument)HN_VALUE(problem->bias.at);
-  }
+  count += hn_epilogue_arguments(&problem->epilogue, all + count);
   if (problem->items)
     all[count++] = (hn_argument)HN_VALUE(problem->items);
   return hn_emit(plan, variant, groups, all, count);

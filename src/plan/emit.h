@@ -30,16 +30,13 @@ static inline const void *hn_pack_number(double *room, hone_type type, hone_scal
   return room;
 }
 
-// Starts a variant with the problem's types, as A_TYPE, B_TYPE and C_TYPE, and with the compiled
-// parameters of `space`, if there is one.
+// Starts a variant with the problem's types, as A_TYPE, B_TYPE and C_TYPE, with its epilogue, and
+// with the compiled parameters of `space`, if there is one.
 void hn_start_variant(hn_variant *variant, const hn_source *source, const hn_problem *problem,
                       const hn_space *space, const int *values, int group_size);
 
-// Defines ACTIVATION and BIAS_TYPE, for kernels/common/epilogue.cl.
-void hn_define_epilogue(hn_variant *variant, const hn_problem *problem);
-
-// hn_emit for a kernel whose parameters end in BIAS_PARAMETER and ITEMS_PARAMETER. It adds those of
-// the two that the problem has.
+// hn_emit for a kernel whose parameters end in EPILOGUE_PARAMETERS and ITEMS_PARAMETER. It adds
+// those that the problem has.
 hone_status hn_emit_with_extras(hn_plan *plan, const hn_problem *problem, const hn_variant *variant,
                                 int64_t groups, const hn_argument *arguments, int argument_count);
 

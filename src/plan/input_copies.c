@@ -70,7 +70,7 @@ hone_status hn_plan_on_copies(hn_plan *plan, const hn_problem *problem) {
   }
   if (copies->bias.batch) {
     HN_TRY(add_copy(plan, &copies->bias, &copy));
-    redirect(&redirected.bias, &copies->bias, &copy);
+    redirect(&redirected.epilogue.bias, &copies->bias, &copy);
   }
   return copies->routine(plan, &redirected);
 }

@@ -35,9 +35,9 @@ static hone_status multiply_band(hn_plan *plan, const hn_problem *product, const
                                    HN_OPERAND(product->a),
                                    HN_OPERAND(product->b),
                                    HN_OPERAND(product->c)};
-  return hn_emit(plan, &variant,
-                 hn_product(hn_ceil_div(product->c.rows, group_size), product->batch), arguments,
-                 HN_COUNT(arguments));
+  return hn_emit_with_extras(plan, product, &variant,
+                             hn_product(hn_ceil_div(product->c.rows, group_size), product->batch),
+                             arguments, HN_COUNT(arguments));
 }
 
 hone_status hn_plan_gemv(hn_plan *plan, const hn_problem *problem) {

@@ -85,7 +85,7 @@ hn_problem hn_problem_batch(const hn_problem *problem, int64_t first, int64_t co
   part.a = hn_batch_from(problem->a, first);
   part.b = hn_batch_from(problem->b, first);
   part.c = hn_batch_from(problem->c, first);
-  part.bias = hn_batch_from(problem->bias, first);
+  part.epilogue = hn_epilogue_batch_from(problem->epilogue, first);
   return part;
 }
 
@@ -94,6 +94,6 @@ hn_problem hn_transposed_product(const hn_problem *problem) {
   result.a = hn_transpose(problem->b);
   result.b = hn_transpose(problem->a);
   result.c = hn_transpose(problem->c);
-  result.bias = hn_transpose(problem->bias);
+  result.epilogue = hn_epilogue_transpose(problem->epilogue);
   return result;
 }

@@ -2,6 +2,7 @@
 #ifndef HONE_PLAN_PROBLEM_H
 #define HONE_PLAN_PROBLEM_H
 
+#include "plan/epilogue.h"
 #include "plan/operand.h"
 #include "tuning/shape.h"
 
@@ -38,7 +39,7 @@ typedef struct hn_window {
 } hn_window;
 
 // The output is always c.
-//   gemm             c = activation(alpha a b + beta c + bias); a or c may be a triangle
+//   gemm             c = alpha a b + beta c; a or c may be a triangle
 //   gemv_n           c = alpha a b + beta c, with a stored by columns
 //   gemv_t           c = alpha transpose(a) b + beta c, likewise
 //   symv             as gemv_n, with a mirrored
@@ -52,20 +53,14 @@ typedef struct hn_problem {
   int64_t batch;
   hone_scalar alpha, beta;
   hn_operand a, b, c;
-  bool in_place; // gemm: b is c, and a is triangular
-  // gemm: the bias has type 0 if there is none. It is as large as c, with one stride of zero.
-  hone_activation activation;
-  hn_operand bias;
+  bool in_place;        // gemm: b is c, and a is triangular
+  hn_epilogue epilogue; // gemm, gemv_n, gemv_t and symv
   // gemm and copy: if set, a is the matrix of patches of an image, whose stride is a's row_stride.
   const hn_window *window;
   // gemm and map: if set, holds the scalars and added offsets of each problem of the batch.
   cl_mem items;
   int64_t item_offset_bits; // all those offsets, or-ed: it tells how well they are aligned
 } hn_problem;
-
-static inline bool hn_has_epilogue(const hn_problem *problem) {
-  return problem->bias.type || problem->activation;
-}
 
 // Whether a batch's matrices a are each too small to occupy a work-group.
 static inline bool hn_is_tiny_batch(const hn_problem *problem) {

@@ -24,8 +24,8 @@ hone_status hn_multiply_uncopied(hn_plan *plan, const hn_problem *problem) {
 // Whether GEMV can do the product, and should. Its work-groups do not share a batch's matrices.
 static bool is_matrix_times_vector(const hn_problem *problem) {
   return problem->c.cols == 1 && hn_is_general(&problem->b) && hn_is_general(&problem->c) &&
-         !problem->window && !problem->items && !hn_has_epilogue(problem) &&
-         hn_is_floating(problem->compute) && !hn_is_tiny_batch(problem);
+         !problem->window && !problem->items && hn_is_floating(problem->compute) &&
+         !hn_is_tiny_batch(problem);
 }
 
 // Writing a symmetric A out in full costs little beside the product, and lets every solver serve.
@@ -35,15 +35,15 @@ static hone_status symmetric_rows(hn_plan *plan, const hn_problem *problem, int6
   hn_problem part = *problem;
   part.a = hn_scratch_like(plan, problem, &rows, rows.type);
   part.c = hn_block(problem->c, first, 0, count, problem->c.cols);
-  part.bias = hn_block(problem->bias, first, 0, count, problem->c.cols);
+  part.epilogue = hn_epilogue_block(problem->epilogue, first, 0, count, problem->c.cols);
   HN_TRY(hn_add_copy(plan, problem, HN_ONE, &rows, &part.a));
   return hn_plan_gemm(plan, &part);
 }
 
 hone_status hn_plan_gemm(hn_plan *plan, const hn_problem *problem) {
   if (problem->a.cols == 0 || hn_is_zero(problem->alpha))
-    return hn_has_epilogue(problem) ? hn_add_epilogue(plan, problem)
-                                    : hn_add_scaling(plan, problem, problem->beta);
+    return hn_is_fused(&problem->epilogue) ? hn_add_epilogue(plan, problem)
+                                           : hn_add_scaling(plan, problem, problem->beta);
 
   if (is_matrix_times_vector(problem))
     return hn_plan_gemv(plan, problem);

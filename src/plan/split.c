@@ -26,20 +26,21 @@ void hn_split_sums(hn_plan *plan, const hn_problem *problem, hn_sums sums, hn_sp
   hn_split_into(plan, problem, hn_ceil_div(sums.terms, split->length), split);
 }
 
-void hn_split_into(hn_plan *plan, const hn_problem *problem, int64_t count, hn_split *split) {
+hn_problem hn_into_partial_sums(hn_plan *plan, const hn_problem *problem, int64_t count) {
   const hn_operand *c = &problem->c;
+  hn_problem pass = *problem;
+  pass.c = hn_structured_like(
+      hn_scratch(plan, problem->compute, c->rows, c->cols, problem->batch * count, c->cols > 1), c);
+  pass.c.at.hermitian = false; // a diagonal is real only after the product with alpha
+  pass.alpha = HN_ONE;
+  pass.beta = HN_ZERO;
+  pass.epilogue = (hn_epilogue){0};
+  return pass;
+}
+
+void hn_split_into(hn_plan *plan, const hn_problem *problem, int64_t count, hn_split *split) {
   split->count = count;
-  split->pass = *problem;
-  if (split->count == 1)
-    return;
-  const int64_t partials = problem->batch * split->count;
-  split->pass.c = hn_structured_like(
-      hn_scratch(plan, problem->compute, c->rows, c->cols, partials, c->cols > 1), c);
-  split->pass.c.at.hermitian = false; // a diagonal is real only after the product with alpha
-  split->pass.alpha = HN_ONE;
-  split->pass.beta = HN_ZERO;
-  split->pass.activation = HONE_ACTIVATION_NONE;
-  split->pass.bias = (hn_operand){0};
+  split->pass = count == 1 ? *problem : hn_into_partial_sums(plan, problem, count);
 }
 
 static hone_status add_combine(hn_plan *plan, const hn_problem *problem, const void *detail,
@@ -60,7 +61,7 @@ static hone_status add_combine(hn_plan *plan, const hn_problem *problem, const v
   hn_variant_init(&variant, &hn_combine_source, problem->compute, group_size);
   hn_define(&variant, "c_type", (int)c->type);
   hn_define(&variant, "work", work);
-  hn_define_epilogue(&variant, problem);
+  hn_define_epilogue(&variant, &problem->epilogue);
   const hn_argument arguments[] = {HN_LONG(c->rows),
                                    HN_LONG(c->cols),
                                    HN_LONG(strips),

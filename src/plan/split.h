@@ -39,6 +39,9 @@ void hn_split_sums(hn_plan *plan, const hn_problem *problem, hn_sums sums, hn_sp
 int64_t hn_most_pieces(const hn_plan *plan, const hn_problem *problem);
 void hn_split_into(hn_plan *plan, const hn_problem *problem, int64_t count, hn_split *split);
 
+// The same product with no epilogue, into `count` partial sums of each result, in scratch memory.
+hn_problem hn_into_partial_sums(hn_plan *plan, const hn_problem *problem, int64_t count);
+
 // Adds the step that turns partial sums into the problem's result, if there are any. It applies
 // alpha, beta and the epilogue, none of which the pass has then.
 hone_status hn_combine(hn_plan *plan, const hn_problem *problem, const hn_split *split);

@@ -4,6 +4,8 @@
 
 #include "cpu/parts/ranges.cl"
 
+#include "common/epilogue.cl"
+
 // The host defines STRIP, in KiB.
 #define STRIP_LENGTH (STRIP * 1024 / (int)sizeof(number))
 
@@ -37,26 +39,18 @@ INLINE void clear_strip(range part, number *strip) {
     VECTOR_AT(strip + i) = (vector)0;
 }
 
-// y = alpha strip + beta y, which is not read if beta is zero.
-APART void write_strip(const matrix *vector_in_memory, int type, range part, const number *strip,
-                       number alpha, number beta) {
-  const matrix y = typed(vector_in_memory, type);
+// Takes a strip of sums through the epilogue, into y.
+APART void write_strip(const epilogue *shared, const matrix *vector_in_memory, range part,
+                       const number *strip) {
+  const epilogue e = *shared;
+  const matrix y = typed(vector_in_memory, C_TYPE);
   const int count = part.end - part.first;
+  const int in_vectors = finishes_vectors(&e, &y) ? vector_part(&y, count) : 0;
   int i = 0;
   NO_UNROLL
-  for (; i < vector_part(&y, count); i += PER_VECTOR) {
-    memory to = dense_address(&y, part.first + i, 0);
-    vector value = scale_vector(alpha, VECTOR_AT(strip + i));
-    if (!is_zero(beta))
-      value += scale_vector(beta, load_vector(type, to));
-    store_vector(type, to, value);
-  }
+  for (; i < in_vectors; i += PER_VECTOR)
+    finish_vector(&e, &y, part.first + i, 0, VECTOR_AT(strip + i));
   NO_UNROLL
-  for (; i < count; i++) {
-    memory to = dense_address(&y, part.first + i, 0);
-    number value = scale(alpha, strip[i]);
-    if (!is_zero(beta))
-      value += scale(beta, load(type, to));
-    store(type, to, value);
-  }
+  for (; i < count; i++)
+    finish_dense_element(&e, &y, part.first + i, 0, strip[i]);
 }

@@ -1,5 +1,5 @@
-// The quick way out for gemm_wgmma.cl: a warp lays its 16 columns out as boxes in local memory, and
-// the copy engine stores them while the next tile is under way.
+// The fast store of gemm_wgmma.cl: a warp lays its 16 columns out as boxes in local memory, and
+// TMA stores them while the next tile is under way.
 #pragma once
 
 #include "nvidia/parts/results.cl"
@@ -21,7 +21,8 @@ INLINE bool are_finite(const partial sums[THREAD_SUMS]) {
 
 // Boxes serve where C is not read, and where its edge does not cut a chunk of 16 bytes.
 INLINE bool suits_boxes(const output *o, long row, long col, const partial sums[THREAD_SUMS]) {
-  return C_IN_BOXES && is_zero(o->beta) && (row + TILE_M <= o->m || o->m * C_BYTES % 16 == 0) &&
+  return C_IN_BOXES && !reads_c(&o->epilogue) &&
+         (row + TILE_M <= o->m || o->m * C_BYTES % 16 == 0) &&
          (!C_TRIANGLE || is_plain_block(&o->c, row, col, TILE_M, PATCH_COLS)) &&
          (!REPAIR || are_finite(sums));
 }
@@ -33,9 +34,10 @@ INLINE uint offset_in_box(int col, int byte) {
 INLINE void fill_box(const output *o, long row, long col, const partial *sums, local uchar *box) {
   number values[C_BOX_SUMS];
   UNROLL
-  for (int i = 0; i < C_BOX_SUMS; i++)
-    values[i] = finished(o, min(row + row_of_sum(i), o->m - 1), min(col + col_of_sum(i), o->n - 1),
-                         scale(o->alpha, sums[i]));
+  for (int i = 0; i < C_BOX_SUMS; i++) {
+    const long2 place = place_of(o, row + row_of_sum(i), col + col_of_sum(i));
+    values[i] = finished(&o->epilogue, scaled_sum(&o->epilogue, sums[i], place), place);
+  }
 #if C_BYTES == 2
   UNROLL
   for (int i = 0; i < C_BOX_SUMS; i += 8) {

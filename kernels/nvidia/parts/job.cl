@@ -27,13 +27,13 @@ typedef struct {
 
 #define JOB_PARAMETERS                                                                             \
   const job work, number alpha, number beta, OPERAND(a), OPERAND(b),                               \
-      OPERAND(c) TRUE_PARAMETERS BIAS_PARAMETER
+      OPERAND(c) TRUE_PARAMETERS EPILOGUE_PARAMETERS
 
 // Where a tile's sums go, and the steps of K that they take.
 typedef struct {
   long m, n;
-  number alpha, beta;
-  matrix c, bias, true_a, true_b;
+  epilogue epilogue;
+  matrix c, true_a, true_b;
   long begin, end;
 } output;
 
@@ -51,9 +51,8 @@ INLINE output with_steps(output o, const job *work, uint result, long row) {
 // For a kernel that takes JOB_PARAMETERS: the output of a result's tiles that start at `row`.
 #define OPEN_C(result) open_matrix(c_data, C_TYPE, c_layout, result)
 #define OUTPUT_OF(result, row)                                                                     \
-  with_steps((output){work.m, work.n, alpha, beta, OPEN_C(result),                                 \
-                      OPEN_BIAS(result, OPEN_C(result)),                                           \
-                      OPEN_TRUE(true_a, A_TYPE, (result) / work.splits),                           \
+  with_steps((output){work.m, work.n, open_epilogue(alpha, beta, result EPILOGUE_ARGUMENTS),       \
+                      OPEN_C(result), OPEN_TRUE(true_a, A_TYPE, (result) / work.splits),           \
                       OPEN_TRUE(true_b, B_TYPE, (result) / work.splits)},                          \
              &work, result, row)
 

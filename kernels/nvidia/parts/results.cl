@@ -24,6 +24,11 @@ INLINE int col_of_sum(int i) {
   return i / 2 % 2 * 8 + lane_index() / 4;
 }
 
+// Past the edge of C, the nearest place inside it.
+INLINE long2 place_of(const output *o, long row, long col) {
+  return (long2)(min(row, o->m - 1), min(col, o->n - 1));
+}
+
 // The rows of neighbouring columns are shuffled apart, into different banks.
 INLINE int patch_index(int row, int col) {
   return col * PATCH_ROWS + (row ^ col % 4 * 8);
@@ -83,13 +88,6 @@ INLINE void repair(const output *o, const patch_row *r, int cols) {
   }
 }
 
-// The bias and the activation, for a place inside C.
-INLINE number finished(const output *o, long row, long col, number value) {
-  if (BIAS_TYPE)
-    value += load(BIAS_TYPE, dense_address(&o->bias, row, col));
-  return activated(value);
-}
-
 // Writes `count` plain elements of the row, from `first` on, which is a multiple of 4. All are read
 // before any is written, so that the loads need not wait for each other.
 INLINE void write_cols(const output *o, const patch_row *r, int first, int count) {
@@ -98,16 +96,17 @@ INLINE void write_cols(const output *o, const patch_row *r, int first, int count
   number values[COLS_AT_ONCE];
   UNROLL
   for (int j = 0; j < count; j++)
-    values[j] = scale(o->alpha, sum_of_col(r, j)[first * PATCH_ROWS]);
-  if (!is_zero(o->beta)) {
+    values[j] = scaled_sum(&o->epilogue, sum_of_col(r, j)[first * PATCH_ROWS],
+                           (long2)(r->row, r->col + first + j));
+  if (reads_c(&o->epilogue)) {
     memory from = start;
     UNROLL
     for (int j = 0; j < count; j++, from = stepped(from, stride))
-      values[j] += scale(o->beta, load(C_TYPE, from));
+      values[j] = plus_c(&o->epilogue, values[j], load(C_TYPE, from));
   }
   UNROLL
   for (int j = 0; j < count; j++)
-    values[j] = finished(o, r->row, r->col + first + j, values[j]);
+    values[j] = finished(&o->epilogue, values[j], (long2)(r->row, r->col + first + j));
   UNROLL
   for (int j = 0; j < count; j++, start = stepped(start, stride))
     store(C_TYPE, start, values[j]);
@@ -124,8 +123,7 @@ INLINE void write_row(const output *o, const patch_row *r, int cols, bool plain)
   NO_UNROLL
   for (; col < cols; col++)
     if (plain || is_stored(&o->c, r->row, r->col + col))
-      finish_element(&o->c, &o->bias, r->row, r->col + col, scale(o->alpha, *sum_of_col(r, col)),
-                     o->beta);
+      finish_element(&o->epilogue, &o->c, r->row, r->col + col, *sum_of_col(r, col));
 }
 
 // For a whole warp, once it has put all the sums of the patch at (row, col).
@@ -146,7 +144,7 @@ INLINE void write_patch(const output *o, local number *patch, long row, long col
 // read.
 INLINE void prefetch_block(const output *o, long row, long col, int rows, int cols, int thread,
                            int threads) {
-  if (is_zero(o->beta) || o->c.at.row_stride != 1)
+  if (!reads_c(&o->epilogue) || o->c.at.row_stride != 1)
     return;
   const int line = 128 / size_of_type(C_TYPE);
   const int lines = CEIL_DIV(rows, line);

@@ -1,4 +1,4 @@
-// The quick way out of gemm_mma.cl: each lane moves its own sums to C, in runs of C_RUN rows.
+// The fast store of gemm_mma.cl: each lane moves its own sums to C, in runs of C_RUN rows.
 // A run is two numbers as they are, or four that are rounded to 16 bits.
 #pragma once
 
@@ -73,8 +73,15 @@ INLINE bool has_run(const lane_runs *own, int run) {
   return (run / 2 * 4 * C_RUN < own->rows) & (run % 2 * 8 < own->cols);
 }
 
-// Writes a warp's WARP_M x PATCH_COLS `values`, which are in the order of results.cl and already
-// scaled. Runs outside C are left out, but none may lie across its last row.
+// The place of value i, once the pairs are traded.
+INLINE long2 place_in_runs(const output *o, long row, long col, int i) {
+  const int run = i / C_RUN;
+  return place_of(o, row + ROW_OF_RUN + run / 2 * 4 * C_RUN + i % C_RUN,
+                  col + col_of_sum(0) + run % 2 * 8);
+}
+
+// Writes a warp's WARP_M x PATCH_COLS `values`, which are in the order of results.cl and have been
+// through scaled_sum. Runs outside C are left out, but none may lie across its last row.
 INLINE void write_runs(const output *o, long row, long col, number values[WARP_M / 2]) {
   memory start = dense_address(&o->c, row + ROW_OF_RUN, col + col_of_sum(0));
   const lane_runs own = {{start, start + 8 * o->c.at.col_stride * size_of_type(C_TYPE)},
@@ -83,16 +90,19 @@ INLINE void write_runs(const output *o, long row, long col, number values[WARP_M
   UNROLL
   for (int i = 0; i < WARP_M / 2; i += 8)
     trade_pairs(&values[i]);
-  if (!is_zero(o->beta)) {
+  if (reads_c(&o->epilogue)) {
     UNROLL
     for (int run = 0; run < WARP_M / 2 / C_RUN; run++) {
       number old[C_RUN];
       unpack_run(load_if(has_run(&own, run), RUN_BYTES, start_of_run(&own, run)), old);
       UNROLL
       for (int i = 0; i < C_RUN; i++)
-        values[run * C_RUN + i] += scale(o->beta, old[i]);
+        values[run * C_RUN + i] = plus_c(&o->epilogue, values[run * C_RUN + i], old[i]);
     }
   }
+  UNROLL
+  for (int i = 0; i < WARP_M / 2; i++)
+    values[i] = finished(&o->epilogue, values[i], place_in_runs(o, row, col, i));
   UNROLL
   for (int run = 0; run < WARP_M / 2 / C_RUN; run++)
     store_if(has_run(&own, run), RUN_BYTES, start_of_run(&own, run),

@@ -127,7 +127,6 @@ static void describe(hn_variant *variant, const hn_problem *pass, const hn_opera
   hn_define(variant, "regroup", c_run < run_m && pass->c.at.row_stride == 1 && has_room);
   hn_define(variant, "c_triangle", c_triangle);
   hn_define(variant, "a_form", hn_form_of_a(pass));
-  hn_define_epilogue(variant, pass);
   hn_define(variant, "listed", pass->items != NULL);
   hn_define(variant, "wide_offsets",
             needs_wide_offsets(&pass->a, p[TILE_M], p[TILE_K]) ||

@@ -41,7 +41,6 @@ static hone_status plan_tiny(hn_plan *plan, const hn_problem *problem, const int
   hn_variant variant;
   hn_start_variant(&variant, &hn_gemm_tiny_source, problem, &hn_gemm_tiny_solver.space, p,
                    p[THREADS]);
-  hn_define_epilogue(&variant, problem);
   hn_define(&variant, "listed", problem->items != NULL);
   const hn_argument arguments[] = {HN_UINT(m),
                                    HN_UINT(n),

@@ -1,6 +1,6 @@
 // Matrix times vector, both ways round. See kernels/gemv_n.cl and kernels/gemv_t.cl.
 #include "plan/emit.h"
-#include "plan/outlet.h"
+#include "plan/gemv_launch.h"
 
 enum { THREADS_M, THREADS_N, VECTOR, WORK, COLUMNS, FILL };
 
@@ -94,10 +94,10 @@ static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
   return moved && !space->objection(p, device, shape.type);
 }
 
-static hone_status emit(hn_plan *plan, const hn_outlet *outlet, int64_t tiles) {
-  const hn_operand *a = &outlet->problem->a;
-  return hn_emit_to_outlet(plan, outlet, hn_product(tiles, outlet->split.count),
-                           (int64_t[]){a->rows, a->cols, outlet->split.length});
+static hone_status emit(hn_plan *plan, const hn_gemv_launch *launch, int64_t tiles) {
+  const hn_operand *a = &launch->problem->a;
+  return hn_finish_gemv(plan, launch, hn_product(tiles, launch->split.count),
+                        (int64_t[]){a->rows, a->cols, launch->split.length});
 }
 
 static hone_status plan_n(hn_plan *plan, const hn_problem *problem, const int *p) {
@@ -108,15 +108,15 @@ static hone_status plan_n(hn_plan *plan, const hn_problem *problem, const int *p
   sums.multiple = (int64_t)p[THREADS_N] * p[COLUMNS];
   sums.shortest = hn_max(64, 2 * sums.multiple);
   sums.longest = (int64_t)p[THREADS_N] * HN_LONGEST_CHAIN;
-  hn_outlet outlet = {.problem = problem};
-  hn_split_sums(plan, problem, sums, &outlet.split);
-  hn_open_outlet(&outlet, plan, &hn_gemv_n_source, &hn_gemv_n_solver.space, p,
-                 p[THREADS_M] * p[THREADS_N], tile);
+  hn_gemv_launch launch = {.problem = problem};
+  hn_split_sums(plan, problem, sums, &launch.split);
+  hn_start_gemv(&launch, plan, &hn_gemv_n_source, &hn_gemv_n_solver.space, p,
+                p[THREADS_M] * p[THREADS_N], tile);
 
   const bool runs_fit = a->rows % p[VECTOR] == 0;
-  hn_define(&outlet.variant, "a_run", runs_fit ? hn_run_length(problem, a, p[VECTOR]) : 1);
-  hn_define(&outlet.variant, "packed", hn_is_packed(a));
-  return emit(plan, &outlet, tiles);
+  hn_define(&launch.variant, "a_run", runs_fit ? hn_run_length(problem, a, p[VECTOR]) : 1);
+  hn_define(&launch.variant, "packed", hn_is_packed(a));
+  return emit(plan, &launch, tiles);
 }
 
 static hone_status plan_t(hn_plan *plan, const hn_problem *problem, const int *p) {
@@ -127,15 +127,15 @@ static hone_status plan_t(hn_plan *plan, const hn_problem *problem, const int *p
   sums.multiple = (int64_t)p[THREADS_M] * p[VECTOR] * p[WORK];
   sums.shortest = hn_max(1024, 2 * sums.multiple);
   sums.longest = (int64_t)p[THREADS_M] * HN_LONGEST_CHAIN;
-  hn_outlet outlet = {.problem = problem};
-  hn_split_sums(plan, problem, sums, &outlet.split);
-  hn_open_outlet(&outlet, plan, &hn_gemv_t_source, &hn_gemv_t_solver.space, p,
-                 p[THREADS_M] * p[THREADS_N], tile);
+  hn_gemv_launch launch = {.problem = problem};
+  hn_split_sums(plan, problem, sums, &launch.split);
+  hn_start_gemv(&launch, plan, &hn_gemv_t_source, &hn_gemv_t_solver.space, p,
+                p[THREADS_M] * p[THREADS_N], tile);
 
   const int a_run = hn_run_length(problem, a, p[VECTOR]);
-  hn_define(&outlet.variant, "a_run", a_run);
-  hn_define(&outlet.variant, "b_run", hn_run_length(problem, &problem->b, a_run));
-  return emit(plan, &outlet, tiles);
+  hn_define(&launch.variant, "a_run", a_run);
+  hn_define(&launch.variant, "b_run", hn_run_length(problem, &problem->b, a_run));
+  return emit(plan, &launch, tiles);
 }
 
 const hn_solver hn_gemv_n_solver = {{"columns", HN_GEMV_N, 1, HN_ON_GPU, parameters,

@@ -1,6 +1,6 @@
 // A symmetric or Hermitian matrix times a vector. See kernels/symv_tiled.cl.
 #include "plan/emit.h"
-#include "plan/outlet.h"
+#include "plan/gemv_launch.h"
 #include "plan/routines.h"
 
 enum { TILE, THREADS_M, THREADS_N, COLUMNS };
@@ -45,13 +45,13 @@ static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const in
   if (pieces > hn_most_pieces(plan, problem))
     return hn_fail(HONE_UNSUPPORTED, NULL, "the partial sums do not fit in scratch memory");
 
-  hn_outlet outlet = {.problem = problem};
-  hn_split_into(plan, problem, pieces, &outlet.split);
-  hn_open_outlet(&outlet, plan, &hn_symv_tiled_source, &hn_symv_tiled_solver.space, p,
-                 group_size(p), p[TILE]);
-  hn_define(&outlet.variant, "packed", hn_is_packed(a));
+  hn_gemv_launch launch = {.problem = problem};
+  hn_split_into(plan, problem, pieces, &launch.split);
+  hn_start_gemv(&launch, plan, &hn_symv_tiled_source, &hn_symv_tiled_solver.space, p, group_size(p),
+                p[TILE]);
+  hn_define(&launch.variant, "packed", hn_is_packed(a));
   const int64_t pairs = tiles * (pieces + 1) / 2;
-  return hn_emit_to_outlet(plan, &outlet, pairs, (int64_t[]){a->rows, tiles, pairs});
+  return hn_finish_gemv(plan, &launch, pairs, (int64_t[]){a->rows, tiles, pairs});
 }
 
 const hn_solver hn_symv_tiled_solver = {{"tiled", HN_SYMV, 1, HN_ON_GPU, parameters,
@@ -67,15 +67,17 @@ static hone_status add_both_halves(hn_plan *plan, const hn_problem *problem) {
   hn_problem half = *problem;
   hn_layout *at = &half.a.at;
   at->mirrored = false;
-  HN_TRY(hn_plan_gemv(plan, &half));
   if (at->first_diagonal == at->last_diagonal)
-    return HONE_SUCCESS;
+    return hn_plan_gemv(plan, &half);
+  half.epilogue = (hn_epilogue){0};
+  HN_TRY(hn_plan_gemv(plan, &half));
   if (hn_is_lower(&half.a))
     at->last_diagonal--;
   else
     at->first_diagonal++;
   half.a = hn_transpose(at->hermitian ? hn_conjugated(half.a) : half.a);
   half.beta = HN_ONE;
+  half.epilogue = problem->epilogue;
   return hn_plan_gemv(plan, &half);
 }
 

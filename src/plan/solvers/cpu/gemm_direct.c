@@ -89,7 +89,6 @@ static hone_status emit(hn_plan *plan, const hn_problem *problem, const int *p) 
   hn_start_cpu_variant(&variant, &hn_cpu_gemm_direct_source, plan, problem,
                        &hn_gemm_direct_solver.space, p, 1);
   hn_define(&variant, "listed", problem->items != NULL);
-  hn_define_epilogue(&variant, problem);
   const hn_argument arguments[] = {HN_VALUE(grid),
                                    HN_SCRATCH,
                                    HN_NUMBER(problem->compute, problem->alpha),

@@ -117,7 +117,6 @@ static hone_status plan_packed(hn_plan *plan, const hn_problem *problem, const i
   hn_start_variant(&variant, &hn_cpu_gemm_packed_source, problem, &hn_gemm_packed_solver.space, p,
                    1);
   hn_define(&variant, "a_form", hn_form_of_a(problem));
-  hn_define_epilogue(&variant, problem);
   hn_define(&variant, "listed", problem->items != NULL);
   hn_define(&variant, "long_sums", has_long_sums(problem, &grid));
   const hn_argument arguments[] = {HN_VALUE(grid),

@@ -41,20 +41,12 @@ static int64_t fitting_splits(const hn_plan *plan, const hn_problem *problem, in
   return hn_clamp(hn_scratch_room(plan) / hn_size(problem->compute) / elements, 1, wanted);
 }
 
-// The same product, into a batch of `splits` partial results for each problem.
-static hn_problem into_partials(hn_plan *plan, const hn_problem *problem, int64_t splits) {
-  hn_problem pass = *problem;
-  pass.c = hn_scratch(plan, problem->compute, problem->c.rows, 1, problem->batch * splits, false);
-  pass.alpha = HN_ONE;
-  pass.beta = HN_ZERO;
-  return pass;
-}
-
 static hone_status combine(hn_plan *plan, const hn_problem *problem, const hn_operand *partials,
                            int64_t splits) {
   const int64_t n = problem->c.rows;
   const int64_t share = hn_share_length(n, hn_shares(plan, problem, n * splits, 1));
-  const hn_problem types = {.compute = problem->compute, .a = *partials, .c = problem->c};
+  const hn_problem types = {
+      .compute = problem->compute, .a = *partials, .c = problem->c, .epilogue = problem->epilogue};
   hn_variant variant;
   hn_start_cpu_variant(&variant, &hn_cpu_combine_source, plan, &types, NULL, NULL, 1);
   hn_define(&variant, "strip", 4);
@@ -65,8 +57,9 @@ static hone_status combine(hn_plan *plan, const hn_problem *problem, const hn_op
                                    HN_NUMBER(problem->compute, problem->beta),
                                    HN_OPERAND(*partials),
                                    HN_OPERAND(problem->c)};
-  return hn_emit(plan, &variant, hn_product(hn_ceil_div(n, share), problem->batch), arguments,
-                 HN_COUNT(arguments));
+  return hn_emit_with_extras(plan, problem, &variant,
+                             hn_product(hn_ceil_div(n, share), problem->batch), arguments,
+                             HN_COUNT(arguments));
 }
 
 extern const hn_solver hn_cpu_gemv_n_solver, hn_cpu_gemv_t_solver, hn_cpu_symv_solver;
@@ -90,7 +83,7 @@ static hone_status plan_gemv(hn_plan *plan, const hn_problem *problem, const int
   const sharing terms =
       share_lines(a, adds ? a->cols : a->rows, fitting_splits(plan, problem, rest));
   const int64_t splits = terms.groups;
-  const hn_problem pass = splits > 1 ? into_partials(plan, problem, splits) : *problem;
+  const hn_problem pass = splits > 1 ? hn_into_partial_sums(plan, problem, splits) : *problem;
 
   const hn_solver *solver = adds ? &hn_cpu_gemv_n_solver : &hn_cpu_gemv_t_solver;
   hn_variant variant;
@@ -107,8 +100,9 @@ static hone_status plan_gemv(hn_plan *plan, const hn_problem *problem, const int
                                    HN_OPERAND(pass.a),
                                    HN_OPERAND(pass.b),
                                    HN_OPERAND(pass.c)};
-  HN_TRY(hn_emit(plan, &variant, hn_product(results.groups * splits, problem->batch), arguments,
-                 HN_COUNT(arguments)));
+  HN_TRY(hn_emit_with_extras(plan, &pass, &variant,
+                             hn_product(results.groups * splits, problem->batch), arguments,
+                             HN_COUNT(arguments)));
   return splits > 1 ? combine(plan, problem, &pass.c, splits) : HONE_SUCCESS;
 }
 
@@ -118,9 +112,10 @@ static hone_status plan_symv(hn_plan *plan, const hn_problem *problem, const int
   const int64_t wanted =
       hn_clamp(stored / a->rows / LEAST_TERMS, 1, hn_shares(plan, problem, stored / 2, p[FILL]));
   const sharing columns = share_lines(a, a->cols, fitting_splits(plan, problem, wanted));
-  // The kernel adds to y more than once, so a narrow y would be rounded more than once.
-  const bool in_place = columns.groups == 1 && problem->c.type == problem->compute;
-  const hn_problem pass = in_place ? *problem : into_partials(plan, problem, columns.groups);
+  // The kernel adds to y more than once, which would repeat a rounding or an epilogue.
+  const bool in_place = columns.groups == 1 && problem->c.type == problem->compute &&
+                        !hn_is_fused(&problem->epilogue);
+  const hn_problem pass = in_place ? *problem : hn_into_partial_sums(plan, problem, columns.groups);
 
   hn_variant variant;
   hn_start_cpu_variant(&variant, &hn_cpu_symv_source, plan, &pass, &hn_cpu_symv_solver.space, p,

@@ -142,7 +142,7 @@ static hone_status by_panels(hn_plan *plan, const hn_problem *problem, const hn_
       const int64_t n = hn_min(cols, problem->c.cols - col);
       part.b = hn_block(problem->b, 0, col, k, n);
       part.c = hn_block(problem->c, row, col, m, n);
-      part.bias = hn_block(problem->bias, row, col, m, n);
+      part.epilogue = hn_epilogue_block(problem->epilogue, row, col, m, n);
       if (is_outside_triangle(&part.c))
         continue;
       HN_TRY(stand_in(plan, problem, intake, b, col, n, &inputs.b));
@@ -205,7 +205,7 @@ static hone_status multiply_columns(hn_plan *plan, const hn_problem *problem, in
   hn_problem part = *problem;
   part.b = hn_block(problem->b, 0, first, problem->b.rows, count);
   part.c = hn_block(problem->c, 0, first, problem->c.rows, count);
-  part.bias = hn_block(problem->bias, 0, first, problem->c.rows, count);
+  part.epilogue = hn_epilogue_block(problem->epilogue, 0, first, problem->c.rows, count);
   return hn_choose(plan, &part);
 }
 

@@ -58,7 +58,6 @@ void hn_start_job(hn_plan *plan, const hn_inputs *inputs, const hn_job_tiling *t
   const hn_problem *pass = &launch->split.pass;
   hn_variant *variant = &launch->variant;
   hn_start_variant(variant, source, pass, space, values, group_size);
-  hn_define_epilogue(variant, pass);
   hn_define(variant, "input", (int)inputs->a.type);
   hn_define(variant, "tf32", hn_problem_shape(problem).type == HN_TF32);
   hn_define(variant, "a_along_k", hn_is_along_k(&inputs->a));

@@ -128,8 +128,8 @@ static int result_run(const hn_job_launch *run) {
   const bool narrows = size == 2 && pass->compute == HONE_F32;
   const int length = narrows ? 4 : 2;
   const int bytes = length * size;
-  const bool suits = (narrows || pass->c.type == pass->compute) && !run->repairs &&
-                     !hn_has_epilogue(pass) && bytes <= 16 && hn_result_alignment(run) >= bytes;
+  const bool suits = (narrows || pass->c.type == pass->compute) && !run->repairs && bytes <= 16 &&
+                     hn_result_alignment(run) >= bytes;
   return suits ? length : 1;
 }
 

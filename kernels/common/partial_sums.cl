@@ -1,0 +1,110 @@
+// The split-K reduction of a matrix-vector product, each of whose results has `splits` partial
+// sums.
+//
+// With more than one, y is as a rule a batch of partial sums for combine.cl. With FINISHES it is
+// the result, and the last work-group to write a tile's partial sums adds them up, in a fixed
+// order.
+#pragma once
+
+#include "common/epilogue.cl"
+
+typedef struct {
+  matrix y;
+  epilogue epilogue;
+  long extent; // of y
+  uint splits;
+  global number *scratch;
+  global uint *counters; // one for each tile
+} partial_sums;
+
+#if FINISHES
+
+#include "common/cooperation.cl"
+
+#define RESULT_PARAMETERS                                                                          \
+  OPERAND(y), memory scratch, long scratch_offset, global uint *counters EPILOGUE_PARAMETERS
+#define OPEN_PARTIAL_SUMS(batch, extent, tiles)                                                    \
+  {                                                                                                \
+    open_matrix(y_data, C_TYPE, y_layout, batch),                                                  \
+        open_epilogue(alpha, beta, batch EPILOGUE_ARGUMENTS), extent, splits,                      \
+        (global number *)scratch + scratch_offset + (batch) * (extent)*splits,                     \
+        counters + (batch) * (tiles)                                                               \
+  }
+
+INLINE void write_partial_sum(const partial_sums *o, uint split, long i, number sum) {
+  post(o->scratch + split * o->extent + i, sum);
+}
+
+// Where a tile is shorter than the work-group, several threads share each element.
+INLINE void reduce_tile(const partial_sums *o, bool wanted, long first, int tile_size,
+                        local number *sums) {
+  const int width = MIN(tile_size, GROUP_SIZE);
+  const int helpers = GROUP_SIZE / width;
+  const uint helper = thread_index() / width;
+  NO_UNROLL
+  for (int start = 0; start < tile_size; start += width) {
+    const long i = first + start + thread_index() % width;
+    const uint splits = wanted && i < o->extent ? o->splits : 0;
+    number sum = ZERO;
+    NO_UNROLL
+    for (uint split = helper; split < splits; split += 8 * helpers) {
+      number loaded[8];
+      UNROLL
+      for (int p = 0; p < 8; p++) {
+        const uint own = split + p * helpers;
+        loaded[p] = own < splits ? collect(o->scratch + own * o->extent + i) : ZERO;
+      }
+      UNROLL
+      for (int p = 0; p < 8; p++)
+        sum += loaded[p];
+    }
+    sums[thread_index()] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (splits > 0 && helper == 0) {
+      for (int other = 1; other < helpers; other++)
+        sum += sums[other * width + thread_index()];
+      finish_element(&o->epilogue, &o->y, i, 0, sum);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}
+
+// Follows the writing of partial sums for two tiles, or for one that is named twice. `room`
+// holds a number for each thread, and two at least.
+INLINE void reduce_if_last(const partial_sums *o, uint tile, uint other_tile, int tile_size,
+                           local number *room) {
+  const int count = tile == other_tile ? 1 : 2;
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (thread_index() < count) {
+    global uint *counter = o->counters + (thread_index() ? other_tile : tile);
+    room[thread_index()] = is_last_to_arrive(counter, o->splits) ? ONE : ZERO;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const bool last = !is_zero(room[0]);
+  const bool last_of_other = count > 1 && !is_zero(room[1]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  NO_UNROLL
+  for (int turn = 0; turn < count; turn++)
+    reduce_tile(o, turn ? last_of_other : last, (long)(turn ? other_tile : tile) * tile_size,
+                tile_size, room);
+}
+
+#else
+
+#define RESULT_PARAMETERS OPERAND(y) EPILOGUE_PARAMETERS
+#define OPEN_PARTIAL_SUMS(batch, extent, tiles)                                                    \
+  {                                                                                                \
+    open_matrix(y_data, C_TYPE, y_layout, (long)(batch)*splits),                                   \
+        open_epilogue(alpha, beta, batch EPILOGUE_ARGUMENTS)                                       \
+  }
+
+INLINE void write_partial_sum(const partial_sums *o, uint split, long i, number sum) {
+  matrix y = o->y;
+  y.origin += split * y.at.batch_stride * size_of_type(C_TYPE);
+  finish_element(&o->epilogue, &y, i, 0, sum);
+}
+
+INLINE void reduce_if_last(const partial_sums *o, uint tile, uint other_tile, int tile_size,
+                           local number *room) {}
+
+#endif
