@@ -1,5 +1,5 @@
 // The split-K reduction: adds `splits` partial sums in a fixed order, and applies the epilogue.
-// A strip is WORK neighbouring elements of a row. `helpers` threads, a power of two, share each.
+// A strip is WORK neighbouring elements of a row. `reducers` threads, a power of two, share each.
 #include "common/epilogue.cl"
 
 // Past the last column, that one is read again.
@@ -9,13 +9,13 @@ INLINE void add_strip(memory from, long col_stride, int cols, number sums[WORK])
     sums[w] += load(COMPUTE, from + min(w, cols - 1) * col_stride);
 }
 
-KERNEL combine(long m, long n, long strips, uint splits, uint helpers, number alpha, number beta,
+KERNEL combine(long m, long n, long strips, uint splits, uint reducers, number alpha, number beta,
                OPERAND(partial), OPERAND(c) EPILOGUE_PARAMETERS) {
   local number shared[WORK][GROUP_SIZE];
   if (is_spare_group())
     return;
-  const uint width = GROUP_SIZE / helpers;
-  const uint helper = thread_index() / width;
+  const uint width = GROUP_SIZE / reducers;
+  const uint reducer = thread_index() / width;
   const long strip = (long)group_index() * width + thread_index() % width;
   const long strips_each = m * CEIL_DIV(n, WORK);
   const long batch = strip / strips_each;
@@ -31,7 +31,7 @@ KERNEL combine(long m, long n, long strips, uint splits, uint helpers, number al
     memory from = dense_address(&first, i, j);
     const long stride = partial_layout.batch_stride * sizeof(number);
     UNROLL_BY_4
-    for (uint split = helper; split < splits; split += helpers)
+    for (uint split = reducer; split < splits; split += reducers)
       add_strip(from + split * stride, partial_layout.col_stride * sizeof(number), cols, sums);
   }
   UNROLL
@@ -40,10 +40,10 @@ KERNEL combine(long m, long n, long strips, uint splits, uint helpers, number al
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const epilogue e = open_epilogue(alpha, beta, batch EPILOGUE_ARGUMENTS);
-  for (int w = helper; wanted && w < cols; w += helpers) {
+  for (int w = reducer; wanted && w < cols; w += reducers) {
     const local number *shares = &shared[w][thread_index() % width];
     number sum = shares[0];
-    for (uint other = 1; other < helpers; other++)
+    for (uint other = 1; other < reducers; other++)
       sum += shares[other * width];
     if (is_stored(&c, i, j + w))
       finish_element(&e, &c, i, j + w, sum);

@@ -158,8 +158,8 @@ INLINE void accumulate(const task *t, long begin, long end, local number *a_tile
   b_fetch_short(b_corner, t->b_offsets, first_steps, b_held);
   a_corner += first_steps * a_step;
   b_corner += first_steps * b_step;
-  a_stash(a_conjugate, a_held, a_tiles);
-  b_stash(t->b.at.conjugate, b_held, b_tiles);
+  a_store_local(a_conjugate, a_held, a_tiles);
+  b_store_local(t->b.at.conjugate, b_held, b_tiles);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   fragments f[2];
@@ -190,8 +190,8 @@ INLINE void accumulate(const task *t, long begin, long end, local number *a_tile
     buffer ^= BUFFERS - 1;
     local number *a_tile = a_tiles + buffer * TILE_K * A_PITCH;
     local number *b_tile = b_tiles + buffer * TILE_K * B_PITCH;
-    a_stash(a_conjugate, a_held, a_tile);
-    b_stash(t->b.at.conjugate, b_held, b_tile);
+    a_store_local(a_conjugate, a_held, a_tile);
+    b_store_local(t->b.at.conjugate, b_held, b_tile);
     barrier(CLK_LOCAL_MEM_FENCE);
     read_fragments(a_tile, b_tile, 0, &f[0]);
     multiply_fragments(&f[1], sums);
@@ -260,8 +260,8 @@ INLINE void accumulate_diagonal(const task *t, local number *a_tile, local numbe
   fetch_diagonal(t, 0, a_held, b_held);
   NO_UNROLL
   for (int first = 0; first < t->rows; first += TILE_K) {
-    a_stash(t->a.at.conjugate, a_held, a_tile);
-    b_stash(t->b.at.conjugate, b_held, b_tile);
+    a_store_local(t->a.at.conjugate, a_held, a_tile);
+    b_store_local(t->b.at.conjugate, b_held, b_tile);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (first + TILE_K < t->rows)
       fetch_diagonal(t, first + TILE_K, a_held, b_held);
@@ -313,8 +313,8 @@ KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, 
   t.cols = min(n - t.col, (long)TILE_N);
   if (C_TRIANGLE && is_empty_block(&c, t.row, t.col, t.rows, t.cols))
     return;
-  a_aim(&t.a, t.rows, t.a_offsets);
-  b_aim(&t.b, t.cols, t.b_offsets);
+  a_find_offsets(&t.a, t.rows, t.a_offsets);
+  b_find_offsets(&t.b, t.cols, t.b_offsets);
 
   number sums[WORK_N][WORK_M];
   UNROLL

@@ -151,7 +151,7 @@ INLINE void fetch_unknowns(const task *t, cursor c, number *held) {
     held[turn] = fetch_x(t, c, turn);
 }
 
-INLINE void stash_unknowns(const task *t, cursor c, const number *held, local number *x_tile) {
+INLINE void store_unknowns(const task *t, cursor c, const number *held, local number *x_tile) {
   if (c.first >= t->top || !moves_x())
     return;
   UNROLL
@@ -159,7 +159,7 @@ INLINE void stash_unknowns(const task *t, cursor c, const number *held, local nu
     x_tile[x_index(turn)] = await_x(t, c, turn, held[turn]);
 }
 
-INLINE void stash_a(const task *t, const number *held, local number *a_tile) {
+INLINE void store_a(const task *t, const number *held, local number *a_tile) {
   UNROLL
   for (int turn = 0; turn < A_LOADS; turn++) {
     const int2 at = a_place(thread_index()) + a_place(turn * GROUP_SIZE);
@@ -327,10 +327,10 @@ INLINE void cross_panels(const task *t, long end, number share[WORK_M][WORK_N],
   for (; c.first < end; c = next_panel(t, c)) {
     const int row = max(c.first - t->top, (long)-PANEL);
     const bool has_next = c.first + PANEL < end;
-    stash_a(t, a_held, a_tile);
+    store_a(t, a_held, a_tile);
     if (has_next)
       fetch_a(t, next_panel(t, c), a_held);
-    stash_unknowns(t, c, x_held, x_tile);
+    store_unknowns(t, c, x_held, x_tile);
     if (has_next)
       fetch_unknowns(t, next_panel(t, c), x_held);
     hand_over(row, share, x_tile);

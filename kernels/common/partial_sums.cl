@@ -39,19 +39,19 @@ INLINE void write_partial_sum(const partial_sums *o, uint split, long i, number 
 INLINE void reduce_tile(const partial_sums *o, bool wanted, long first, int tile_size,
                         local number *sums) {
   const int width = MIN(tile_size, GROUP_SIZE);
-  const int helpers = GROUP_SIZE / width;
-  const uint helper = thread_index() / width;
+  const int reducers = GROUP_SIZE / width;
+  const uint reducer = thread_index() / width;
   NO_UNROLL
   for (int start = 0; start < tile_size; start += width) {
     const long i = first + start + thread_index() % width;
     const uint splits = wanted && i < o->extent ? o->splits : 0;
     number sum = ZERO;
     NO_UNROLL
-    for (uint split = helper; split < splits; split += 8 * helpers) {
+    for (uint split = reducer; split < splits; split += 8 * reducers) {
       number loaded[8];
       UNROLL
       for (int p = 0; p < 8; p++) {
-        const uint own = split + p * helpers;
+        const uint own = split + p * reducers;
         loaded[p] = own < splits ? collect(o->scratch + own * o->extent + i) : ZERO;
       }
       UNROLL
@@ -60,8 +60,8 @@ INLINE void reduce_tile(const partial_sums *o, bool wanted, long first, int tile
     }
     sums[thread_index()] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (splits > 0 && helper == 0) {
-      for (int other = 1; other < helpers; other++)
+    if (splits > 0 && reducer == 0) {
+      for (int other = 1; other < reducers; other++)
         sum += sums[other * width + thread_index()];
       finish_element(&o->epilogue, &o->y, i, 0, sum);
     }

@@ -23,7 +23,7 @@ INLINE bool OF(takes_part)(void) {
 
 // Past the operand's edge the last line is read again. Those products are never stored, and the
 // main loop needs no guard.
-INLINE void OF(aim)(const matrix *operand, int lines, tile_offset *offsets) {
+INLINE void OF(find_offsets)(const matrix *operand, int lines, tile_offset *offsets) {
   const int last = lines - (ALONG_K ? 1 : RUN);
   UNROLL
   for (int load = 0; load < LOADS(LINES, RUN); load++)
@@ -50,7 +50,7 @@ INLINE void OF(fetch_short)(memory corner, const tile_offset *offsets, int steps
       load_run(TYPE, RUN, corner + (long)offsets[load] * size_of_type(TYPE), &held[load * RUN]);
 }
 
-INLINE void OF(stash)(bool conjugate, const number *held, local number *tile) {
+INLINE void OF(store_local)(bool conjugate, const number *held, local number *tile) {
   if (!OF(takes_part)())
     return;
   UNROLL

@@ -134,18 +134,18 @@ INLINE void multiply_fragments(const fragments *f, plane sums[PARTS]) {
 typedef struct {
   source a, b;
   uint a_held[COPIES(TILE_M, A_COPY_BYTES)], b_held[COPIES(TILE_N, B_COPY_BYTES)];
-} supply;
+} loader;
 
-INLINE void start_tiles(supply *s, int share, int shares, bool ragged, int steps, local uchar *pool,
+INLINE void start_tiles(loader *s, int share, int shares, bool ragged, int steps, local uchar *pool,
                         uint stage) {
   start_copies(A_TILES, &s->a, share, shares, ragged, steps, pool, stage, s->a_held);
   start_copies(B_TILES, &s->b, share, shares, ragged, steps, pool, stage + A_BYTES, s->b_held);
 }
 
 // Moves on by `steps`. Once no tile is left, the copies are switched off.
-INLINE void finish_tiles(supply *s, long steps, int tiles_left, local uchar *pool, uint stage) {
-  stash_held(A_TILES, &s->a, pool, stage, s->a_held);
-  stash_held(B_TILES, &s->b, pool, stage + A_BYTES, s->b_held);
+INLINE void finish_tiles(loader *s, long steps, int tiles_left, local uchar *pool, uint stage) {
+  store_held(A_TILES, &s->a, pool, stage, s->a_held);
+  store_held(B_TILES, &s->b, pool, stage + A_BYTES, s->b_held);
   commit_copies();
   advance(A_TILES, &s->a, steps);
   advance(B_TILES, &s->b, steps);
@@ -153,9 +153,9 @@ INLINE void finish_tiles(supply *s, long steps, int tiles_left, local uchar *poo
     s->a.lines = s->b.lines = 0;
 }
 
-// The supply stands at the last tile, which may be ragged, and goes first: so the loop has no
+// The loader stands at the last tile, which may be ragged, and goes first: so the loop has no
 // guards on K. `whole_tiles` lie before it.
-INLINE void accumulate(supply *s, int whole_tiles, int last_steps, uint2 offsets, local uchar *pool,
+INLINE void accumulate(loader *s, int whole_tiles, int last_steps, uint2 offsets, local uchar *pool,
                        plane sums[PARTS]) {
   start_tiles(s, 0, 1, true, last_steps, pool, 0);
   finish_tiles(s, -(long)whole_tiles * TILE_K, whole_tiles, pool, 0);
@@ -260,7 +260,7 @@ KERNEL gemm_mma(JOB_PARAMETERS ITEMS_PARAMETER) {
   const matrix b = moved(open_matrix(b_data, INPUT, b_layout, batch), own.b_offset);
   const int whole_tiles = (o.end - o.begin - 1) / TILE_K;
   const long last = o.begin + (long)whole_tiles * TILE_K;
-  supply s;
+  loader s;
   s.a = open_source(A_TILES, &a, corner.x, work.m, last);
   s.b = open_source(B_TILES, &b, corner.y, work.n, last);
 

@@ -1,8 +1,8 @@
 // GEMM on the tensor cores of NVIDIA's Hopper GPUs.
 //
 // Work-groups persist, and take TILE_M x TILE_N tiles of C in turn. In each, one thread, the
-// producer, has the copy engine fill a ring of STAGES in local memory, and a warpgroup for every 64
-// columns consumes them.
+// producer, has TMA fill a ring of STAGES in local memory, and a warpgroup for every 64 columns
+// consumes them.
 //
 // With A_BY_THREADS or B_BY_THREADS, the producer's whole warpgroup copies that operand instead.
 //
@@ -17,7 +17,7 @@
 #define A_BYTES (TILE_M * BOX_ROW_BYTES)
 #define STAGE_BYTES ((TILE_M + TILE_N) * BOX_ROW_BYTES)
 #define BY_THREADS (A_BY_THREADS || B_BY_THREADS)
-#define ENGINE_BYTES ((A_BY_THREADS ? 0 : A_BYTES) + (B_BY_THREADS ? 0 : STAGE_BYTES - A_BYTES))
+#define TMA_BYTES ((A_BY_THREADS ? 0 : A_BYTES) + (B_BY_THREADS ? 0 : STAGE_BYTES - A_BYTES))
 #define CONSUMER_WARPS (TILE_N / PATCH_COLS)
 #define WARP_BYTES (C_BOXES * C_BOX_BYTES)
 
@@ -137,7 +137,7 @@ INLINE void produce(ring *r, memory maps, const job *work, const task *t, const 
       const int3 a_corner = (int3)(t->row, k_step, a_matrix + plane);
       const int3 b_corner = (int3)(t->col, k_step, b_matrix + plane);
       if (is_producer()) {
-        arrive_expecting(full_mbarrier(stage), ENGINE_BYTES);
+        arrive_expecting(full_mbarrier(stage), TMA_BYTES);
         if (!A_BY_THREADS)
           load_tile(stage, 0, maps + A_MAP, A_ALONG_K, TILE_M, a_corner);
         if (!B_BY_THREADS)
@@ -189,7 +189,7 @@ INLINE void consume(ring *r, int tiles, int warpgroup, partial sums[THREAD_SUMS]
 
 #else
 
-// Six of the nine products of planes reach fp32's precision. The matrix units truncate their sums,
+// Six of the nine products of planes reach fp32's precision. The tensor cores truncate their sums,
 // so the small products go first, and each tile's total is added outside them.
 INLINE void consume(ring *r, int tiles, int warpgroup, partial sums[THREAD_SUMS]) {
   partial total[THREAD_SUMS] = {0};

@@ -53,9 +53,9 @@ static hone_status add_combine(hn_plan *plan, const hn_problem *problem, const v
   const int work = is_large ? STRIP_LENGTH : 1;
   const int64_t strips = c->rows * hn_ceil_div(c->cols, work) * problem->batch;
   // Threads share a strip while that keeps more of the device busy.
-  int helpers = 1;
-  while (helpers < group_size && helpers * 4 < split->count && strips * helpers < threads)
-    helpers *= 2;
+  int reducers = 1;
+  while (reducers < group_size && reducers * 4 < split->count && strips * reducers < threads)
+    reducers *= 2;
 
   hn_variant variant;
   hn_variant_init(&variant, &hn_combine_source, problem->compute, group_size);
@@ -66,12 +66,12 @@ static hone_status add_combine(hn_plan *plan, const hn_problem *problem, const v
                                    HN_LONG(c->cols),
                                    HN_LONG(strips),
                                    HN_UINT(split->count),
-                                   HN_UINT(helpers),
+                                   HN_UINT(reducers),
                                    HN_NUMBER(problem->compute, problem->alpha),
                                    HN_NUMBER(problem->compute, problem->beta),
                                    HN_OPERAND(split->pass.c),
                                    HN_OPERAND(*c)};
-  return hn_emit_with_extras(plan, problem, &variant, hn_ceil_div(strips, group_size / helpers),
+  return hn_emit_with_extras(plan, problem, &variant, hn_ceil_div(strips, group_size / reducers),
                              arguments, HN_COUNT(arguments));
 }
 

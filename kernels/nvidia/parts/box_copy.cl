@@ -1,8 +1,8 @@
-// Lays 16-bit boxes out as the copy engine does, but with the threads of a warpgroup.
+// Lays 16-bit boxes out as TMA does, but with the threads of a warpgroup.
 //
 // A row that starts at an odd multiple of 16 bytes shares each sector of the cache between two
-// chunks, and the engine fetches the sector for each. Through L1 it is fetched once. L1 takes its
-// bandwidth from the matrix units, so the other rows pass it by.
+// chunks, and TMA fetches the sector for each. Through L1 it is fetched once. L1 takes its
+// bandwidth from the tensor cores, so the other rows pass it by.
 #pragma once
 
 #include "nvidia/parts/job.cl"

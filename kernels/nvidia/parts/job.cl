@@ -1,6 +1,6 @@
-// What both GEMM kernels for matrix units are asked to do, and one tile's share of it.
+// What both GEMM kernels for tensor cores are asked to do, and one tile's share of it.
 //
-// A and B come as lines x K, in the type INPUT. With REPAIR they are stand-ins, and the true
+// A and B come as lines x K, in the type INPUT. With REPAIR they are repacked copies, and the true
 // operands follow: see parts/results.cl.
 #pragma once
 

@@ -59,8 +59,8 @@ INLINE local number *sum_of_col(const patch_row *r, int col) {
 }
 
 // Sums the row's first `cols` again, from the true operands and with plain arithmetic, unless they
-// are finite. The stand-ins give NaN where they cannot serve: a triangle's zeros meet an infinity,
-// or a value cannot be split.
+// are finite. The repacked ones give NaN where they cannot serve: a triangle's zeros meet an
+// infinity, or a value cannot be split.
 INLINE void repair(const output *o, const patch_row *r, int cols) {
   NO_UNROLL
   for (int first = 0; first < cols; first += COLS_AT_ONCE) {

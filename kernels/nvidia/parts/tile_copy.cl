@@ -135,7 +135,7 @@ INLINE void start_copies(tile_form form, source *s, int share, int shares, bool 
       start_copy(form, s, index, ragged, steps, address_of(pool), tile, held);
 }
 
-INLINE void stash_held(tile_form form, const source *s, local uchar *pool, uint tile,
+INLINE void store_held(tile_form form, const source *s, local uchar *pool, uint tile,
                        const uint *held) {
   if (!is_held(form))
     return;

@@ -36,8 +36,8 @@ INLINE void await_phase(local_address mbarrier, uint parity) {
       : "memory");
 }
 
-// Shows the copy engine and the matrix units the writes to local memory that this thread has made,
-// or has waited for.
+// Shows TMA and the tensor cores the writes to local memory that this thread has made, or has
+// waited for.
 INLINE void publish_local_writes(void) {
   PTX("fence.proxy.async.shared::cta;" ::: "memory");
 }

@@ -1,4 +1,4 @@
-// Hopper's copy engine, which moves boxes of a batch of matrices that a tensor map describes.
+// TMA, Hopper's copy engine, which moves boxes of a batch of matrices that a tensor map describes.
 //
 // A box has rows of 128 bytes. In local memory the 16-byte chunk c of row r lies at c ^ r % 8. What
 // is outside the matrix reads as zero, and is not written.
