@@ -35,10 +35,20 @@ bool hn_user_folder(hn_folder folder, char path[HN_PATH_BYTES]);
 // Makes a folder and its parents, for the user alone.
 hone_status hn_make_folder(const char *path);
 
+// The same for a folder that the user has named, with the permissions that the umask leaves.
+hone_status hn_make_named_folder(const char *path);
+
 hone_status hn_join_path(const char *folder, const char *name, char path[HN_PATH_BYTES]);
 
 // Whether there is certainly nothing at the path, as opposed to something that cannot be reached.
 bool hn_is_absent(const char *path);
+
+// Whether the path can only be written through: a device, a pipe, or an open file such as
+// /dev/fd/3.
+bool hn_is_stream(const char *path);
+
+// The path of what a symbolic link leads to, which need not exist. Any other path is copied.
+hone_status hn_follow_links(const char *path, char target[HN_PATH_BYTES]);
 
 typedef struct hn_file_facts {
   int64_t bytes;
@@ -75,10 +85,23 @@ hone_status hn_read_private_file(const char *path, size_t limit, char **data, si
 hone_status hn_read_file_end(const char *path, size_t limit, size_t *offset, char **data,
                              size_t *size);
 
-// Replaces a file whole or not at all. If `durable`, that also holds across a loss of power.
+// Replaces a file, or the one that a link leads to, whole or not at all. If `durable`, that also
+// holds across a loss of power. The file keeps its permissions and, where the user may set them,
+// its owner and group; a new one obeys the umask. A read-only file is refused.
 hone_status hn_replace_file(const char *path, const void *data, size_t size, bool durable);
 
-// Adds to a file, which is made if need be. What other processes add does not cut into it.
+// The same, durably, but the file takes its permissions from the one at `model`.
+hone_status hn_replace_file_like(const char *path, const char *model, const void *data,
+                                 size_t size);
+
+// Puts a file for the user alone in the place of whatever file or link is there.
+hone_status hn_replace_private_file(const char *path, const void *data, size_t size);
+
+// Fails as hn_replace_file would, but for a lack of room, and changes nothing.
+hone_status hn_check_replaceable(const char *path);
+
+// Adds to a file, which is made if need be. What other processes add does not cut into it, and a
+// full disk leaves no part of it.
 hone_status hn_append_file(const char *path, const void *data, size_t size);
 
 #endif

@@ -46,10 +46,17 @@ bool hn_parse_count(const char *text, int64_t *count) {
   return true;
 }
 
+static int separator_length(const char *text) {
+  return *text == '\r' || *text == '\n' || *text == ',' || *text == ';' ? 1 : hn_space_length(text);
+}
+
 bool hn_next_word(const char **cursor, char *word, size_t size) {
-  static const char separators[] = " \t\r\n,;";
-  const char *start = *cursor + strspn(*cursor, separators);
-  const size_t length = strcspn(start, separators);
+  const char *start = *cursor;
+  while (separator_length(start))
+    start += separator_length(start);
+  size_t length = 0;
+  while (start[length] && !separator_length(start + length))
+    length++;
   const size_t kept = length < size ? length : size - 1;
   memcpy(word, start, kept);
   word[kept] = '\0';

@@ -20,6 +20,11 @@ static inline bool hn_is_digit(char c) {
   return c >= '0' && c <= '9';
 }
 
+// The bytes of the space, tab or no-break space that the text starts with; 0 if it has none.
+static inline int hn_space_length(const char *text) {
+  return *text == ' ' || *text == '\t' ? 1 : text[0] == '\xC2' && text[1] == '\xA0' ? 2 : 0;
+}
+
 bool hn_equal_nocase(const char *a, const char *b);
 
 // Where `part` first stands in `text`, in any letter case; NULL if nowhere.

@@ -141,7 +141,7 @@ void hn_disk_cache_store(hn_cache_key key, const unsigned char *binary, size_t s
   const trailer end = trailer_for(key, binary, size);
   memcpy(entry, binary, size);
   memcpy(entry + size, &end, sizeof end);
-  if (hn_replace_file(path, entry, size + sizeof end, false) != HONE_SUCCESS)
+  if (hn_replace_private_file(path, entry, size + sizeof end) != HONE_SUCCESS)
     hn_log(HN_LOG_INFO, "a compiled kernel is not kept: %s", hone_error_message());
   free(entry);
 }

@@ -1,4 +1,5 @@
 // The part of base/system.h that is the same on every system.
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,18 +29,26 @@ hone_status hn_join_path(const char *folder, const char *name, char path[HN_PATH
                                                                : hn_fail_long_path(folder);
 }
 
-hone_status hn_make_folder(const char *path) {
+static hone_status make_folder(const char *path, bool privately) {
   char partial[HN_PATH_BYTES];
   HN_TRY(hn_join_path(path, "", partial));
   const size_t root = hn_root_length(partial);
   for (char *end = partial + (root ? root : 1); (end = strpbrk(end, HN_SEPARATORS)); end++) {
     const char separator = *end;
     *end = '\0';
-    if (!hn_make_one_folder(partial))
+    if (!hn_make_one_folder(partial, privately))
       return hn_fail_file("make the folder", partial);
     *end = separator;
   }
   return HONE_SUCCESS;
+}
+
+hone_status hn_make_folder(const char *path) {
+  return make_folder(path, true);
+}
+
+hone_status hn_make_named_folder(const char *path) {
+  return make_folder(path, false);
 }
 
 typedef struct file_walk {
@@ -125,4 +134,38 @@ hone_status hn_read_file_end(const char *path, size_t limit, size_t *offset, cha
   const hone_status status = read_file(&request, data, size);
   *offset = request.offset;
   return status;
+}
+
+hone_status hn_name_draft(const char *path, char name[HN_PATH_BYTES]) {
+  static atomic_uint drafts;
+  const uint64_t number = (uint64_t)(hn_now() * 1e9) + atomic_fetch_add(&drafts, 1);
+  name[0] = '\0';
+  return hn_append(name, HN_PATH_BYTES, "%s.%06x", path, (unsigned)(number & 0xFFFFFF))
+             ? HONE_SUCCESS
+             : hn_fail_long_path(path);
+}
+
+static hone_status replace_target(hn_draft draft) {
+  char target[HN_PATH_BYTES];
+  HN_TRY(hn_check_writable(draft.path));
+  HN_TRY(hn_follow_links(draft.path, target));
+  draft.path = target;
+  return hn_write_draft(&draft);
+}
+
+hone_status hn_replace_file(const char *path, const void *data, size_t size, bool durable) {
+  return replace_target((hn_draft){path, path, data, size, .durable = durable});
+}
+
+hone_status hn_replace_file_like(const char *path, const char *model, const void *data,
+                                 size_t size) {
+  return replace_target((hn_draft){path, model, data, size, .durable = true});
+}
+
+hone_status hn_replace_private_file(const char *path, const void *data, size_t size) {
+  return hn_write_draft(&(hn_draft){.path = path, .data = data, .size = size});
+}
+
+hone_status hn_check_replaceable(const char *path) {
+  return replace_target((hn_draft){.path = path, .model = path, .dry_run = true});
 }

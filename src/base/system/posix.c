@@ -1,16 +1,13 @@
-// Linux, macOS and other POSIX systems.
+// Linux, macOS and other POSIX systems: all but the writing of files.
 #include "base/system/native.h"
 
 #ifndef _WIN32
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -38,13 +35,50 @@ size_t hn_root_length(const char *path) {
   return path[0] == '/';
 }
 
-bool hn_make_one_folder(const char *path) {
-  return access(path, F_OK) == 0 || mkdir(path, S_IRWXU) == 0 || errno == EEXIST;
+bool hn_make_one_folder(const char *path, bool privately) {
+  if (access(path, F_OK) == 0)
+    return true;
+  if (mkdir(path, privately ? S_IRWXU : 0777) != 0)
+    return errno == EEXIST;
+  if (privately) // a umask may deny even the user
+    chmod(path, S_IRWXU);
+  return true;
 }
 
 bool hn_is_absent(const char *path) {
   struct stat facts;
   return lstat(path, &facts) != 0 && errno == ENOENT;
+}
+
+// Its link names the file, but what is written must go where the descriptor stands.
+static bool is_descriptor(const char *path) {
+  return strstr(path, "/dev/fd/") == path ||
+         (strstr(path, "/proc/") == path && strstr(path, "/fd/"));
+}
+
+hone_status hn_follow_links(const char *path, char target[HN_PATH_BYTES]) {
+  enum { MOST_LINKS = 40 };
+  target[0] = '\0';
+  bool fits = hn_append(target, HN_PATH_BYTES, "%s", path);
+  for (int links = 0; fits && links <= MOST_LINKS; links++) {
+    char next[HN_PATH_BYTES];
+    const ssize_t length = is_descriptor(target) ? 0 : readlink(target, next, sizeof next);
+    if (length <= 0)
+      return HONE_SUCCESS;
+    const char *slash = next[0] == '/' ? NULL : strrchr(target, '/');
+    target[slash ? slash + 1 - target : 0] = '\0';
+    fits = hn_append(target, HN_PATH_BYTES, "%.*s", (int)length, next);
+  }
+  errno = fits ? ELOOP : ENAMETOOLONG;
+  return hn_fail_file("follow", path);
+}
+
+bool hn_is_stream(const char *path) {
+  char target[HN_PATH_BYTES];
+  struct stat facts;
+  return stat(path, &facts) == 0 && !S_ISDIR(facts.st_mode) &&
+         (!S_ISREG(facts.st_mode) ||
+          (hn_follow_links(path, target) == HONE_SUCCESS && is_descriptor(target)));
 }
 
 bool hn_describe_file(const char *path, hn_file_facts *facts) {
@@ -85,7 +119,10 @@ hone_status hn_each_name(const char *folder, hone_status (*visit)(const char *na
 }
 
 hone_status hn_lock_file(const char *path, hn_file_lock *lock) {
-  *lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  *lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  // In a shared folder the file may be another user's. Only NFS needs more than reading to lock.
+  if (*lock < 0 && errno == EACCES && (*lock = open(path, O_RDONLY | O_CLOEXEC)) < 0)
+    errno = EACCES;
   if (*lock < 0)
     return hn_fail_file("write", path);
   while (flock(*lock, LOCK_EX) != 0)
@@ -135,83 +172,6 @@ int64_t hn_reader_read(const hn_reader *reader, size_t offset, char *data, size_
     count = pread(reader->file, data, size, (off_t)offset);
   while (count < 0 && errno == EINTR);
   return count;
-}
-
-// Writing past `ulimit -f` would end the host program with a signal.
-static bool may_grow(int file, size_t size) {
-  struct rlimit limit;
-  struct stat facts;
-  return getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY ||
-         fstat(file, &facts) != 0 || !S_ISREG(facts.st_mode) ||
-         (rlim_t)facts.st_size + size <= limit.rlim_cur;
-}
-
-static bool write_all(int file, const char *data, size_t size) {
-  if (!may_grow(file, size)) {
-    errno = EFBIG;
-    return false;
-  }
-  while (size > 0) {
-    const ssize_t count = write(file, data, size);
-    if (count < 0 && errno != EINTR)
-      return false;
-    if (count > 0) {
-      data += count;
-      size -= (size_t)count;
-    }
-  }
-  return true;
-}
-
-static bool flush(int file) {
-#ifdef F_FULLFSYNC // on macOS, fsync leaves the data in the drive's own cache
-  if (fcntl(file, F_FULLFSYNC) == 0)
-    return true;
-#endif
-  return fsync(file) == 0;
-}
-
-// Makes a renaming last. Where the file system cannot, the old contents are at least whole.
-static void flush_folder_of(char *path) {
-  const int folder = open(dirname(path), O_RDONLY | O_CLOEXEC);
-  if (folder >= 0) {
-    flush(folder);
-    close(folder);
-  }
-}
-
-hone_status hn_replace_file(const char *path, const void *data, size_t size, bool durable) {
-  char draft[HN_PATH_BYTES] = "";
-  if (!hn_append(draft, sizeof draft, "%s.XXXXXX", path))
-    return hn_fail_long_path(path);
-  const int file = mkstemp(draft);
-  if (file < 0)
-    return hn_fail_file("write", path);
-  fcntl(file, F_SETFD, FD_CLOEXEC);
-
-  hone_status status = HONE_SUCCESS;
-  if (fchmod(file, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH) != 0 || !write_all(file, data, size) ||
-      (durable && !flush(file)))
-    status = hn_fail_file("write", path);
-  if (close(file) != 0 && status == HONE_SUCCESS)
-    status = hn_fail_file("write", path);
-  if (status == HONE_SUCCESS && rename(draft, path) != 0)
-    status = hn_fail_file("replace", path);
-  if (status != HONE_SUCCESS)
-    unlink(draft);
-  else if (durable)
-    flush_folder_of(draft);
-  return status;
-}
-
-hone_status hn_append_file(const char *path, const void *data, size_t size) {
-  const int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
-  if (file < 0)
-    return hn_fail_file("write", path);
-  const hone_status status =
-      write_all(file, data, size) ? HONE_SUCCESS : hn_fail_file("write", path);
-  close(file);
-  return status;
 }
 
 #endif

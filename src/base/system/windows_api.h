@@ -7,6 +7,7 @@
 #include "base/system/native.h"
 
 enum { HN_SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
+enum { HN_LARGEST_TRANSFER = 1 << 30 };
 
 typedef struct hn_wide {
   wchar_t text[HN_PATH_BYTES];
@@ -18,6 +19,10 @@ bool hn_narrow(const wchar_t *wide, char text[HN_PATH_BYTES]);
 
 // The path in full, and in the form that may be longer than MAX_PATH.
 bool hn_widen_path(const char *path, hn_wide *wide);
+
+// A reader, a virus scanner or a renaming may hold a file for a moment. Waits and returns true if
+// the last failure may be of that kind, until about a second has gone in that way.
+bool hn_is_worth_retrying(int *attempts);
 
 // CreateFileW, with no file's deletion or renaming held up. NULL on failure.
 HANDLE hn_open(const char *path, DWORD access, DWORD disposition, DWORD flags);

@@ -1,21 +1,17 @@
-// Windows: listing, reading, locking and writing files.
+// Windows: listing, reading and locking files.
 #include "base/system/native.h"
 
 #ifdef _WIN32
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 #include "base/array.h"
 #include "base/integer.h"
 #include "base/system/windows_api.h"
 #include "base/text.h"
 
-enum { LARGEST_TRANSFER = 1 << 30 };
-
-// A reader, a virus scanner or a renaming may hold a file for a moment. Waits and returns true if
-// the last failure may be of that kind, until about a second has gone in that way.
-static bool is_worth_retrying(int *attempts) {
+bool hn_is_worth_retrying(int *attempts) {
   const DWORD error = GetLastError();
   if ((error != ERROR_SHARING_VIOLATION && error != ERROR_ACCESS_DENIED) || ++*attempts > 40)
     return false;
@@ -32,7 +28,7 @@ HANDLE hn_open(const char *path, DWORD access, DWORD disposition, DWORD flags) {
   do
     file = CreateFileW(wide.text, access, HN_SHARE_ALL, NULL, disposition, flags, NULL);
   while (file == INVALID_HANDLE_VALUE && GetLastError() == ERROR_SHARING_VIOLATION &&
-         is_worth_retrying(&attempts));
+         hn_is_worth_retrying(&attempts));
   return file == INVALID_HANDLE_VALUE ? NULL : file;
 }
 
@@ -44,6 +40,34 @@ DWORD hn_attributes(const char *path) {
 bool hn_is_absent(const char *path) {
   return hn_attributes(path) == INVALID_FILE_ATTRIBUTES &&
          (GetLastError() == ERROR_FILE_NOT_FOUND || GetLastError() == ERROR_PATH_NOT_FOUND);
+}
+
+static bool is_link(DWORD attributes) {
+  return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT);
+}
+
+hone_status hn_follow_links(const char *path, char target[HN_PATH_BYTES]) {
+  target[0] = '\0';
+  if (!is_link(hn_attributes(path)))
+    return hn_append(target, HN_PATH_BYTES, "%s", path) ? HONE_SUCCESS : hn_fail_long_path(path);
+  HANDLE file = hn_open(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+  if (!file)
+    return hn_fail_file("follow", path);
+  hn_wide wide;
+  const DWORD length = GetFinalPathNameByHandleW(file, wide.text, HN_PATH_BYTES, 0);
+  const bool found = length > 0 && length < HN_PATH_BYTES && hn_narrow(wide.text, target);
+  const hone_status status = found ? HONE_SUCCESS : hn_fail_file("follow", path);
+  CloseHandle(file);
+  return status;
+}
+
+// A link that leads nowhere counts too, since only writing through it finds its target.
+bool hn_is_stream(const char *path) {
+  static const wchar_t devices[] = L"\\\\.\\"; // where NUL, CON and pipes lie
+  hn_wide wide;
+  char target[HN_PATH_BYTES];
+  return (hn_widen_path(path, &wide) && wcsncmp(wide.text, devices, wcslen(devices)) == 0) ||
+         (is_link(hn_attributes(path)) && hn_follow_links(path, target) != HONE_SUCCESS);
 }
 
 static int64_t join_halves(DWORD high, DWORD low) {
@@ -179,65 +203,10 @@ void hn_reader_close(const hn_reader *reader) {
 int64_t hn_reader_read(const hn_reader *reader, size_t offset, char *data, size_t size) {
   OVERLAPPED place = {.Offset = (DWORD)offset, .OffsetHigh = (DWORD)((uint64_t)offset >> 32)};
   DWORD count = 0;
-  if (ReadFile(reader->file, data, (DWORD)hn_min((int64_t)size, LARGEST_TRANSFER), &count, &place))
+  if (ReadFile(reader->file, data, (DWORD)hn_min((int64_t)size, HN_LARGEST_TRANSFER), &count,
+               &place))
     return count;
   return GetLastError() == ERROR_HANDLE_EOF ? 0 : -1;
-}
-
-static bool write_all(HANDLE file, const char *data, size_t size) {
-  for (DWORD count = 0; size > 0; data += count, size -= count)
-    if (!WriteFile(file, data, (DWORD)hn_min((int64_t)size, LARGEST_TRANSFER), &count, NULL))
-      return false;
-  return true;
-}
-
-// Makes a new file whose name is `path`, a dot and six characters, as mkstemp would.
-static hone_status open_draft(const char *path, char draft[HN_PATH_BYTES], HANDLE *file) {
-  static atomic_uint drafts;
-  do {
-    const unsigned number = (GetCurrentProcessId() << 6) + atomic_fetch_add(&drafts, 1);
-    draft[0] = '\0';
-    if (!hn_append(draft, HN_PATH_BYTES, "%s.%06x", path, number & 0xFFFFFF))
-      return hn_fail_long_path(path);
-    *file = hn_open(draft, GENERIC_WRITE, CREATE_NEW, 0);
-  } while (!*file && GetLastError() == ERROR_FILE_EXISTS);
-  return *file ? HONE_SUCCESS : hn_fail_file("write", path);
-}
-
-static bool move_over(const char *from, const char *to, bool durable) {
-  const DWORD flags = MOVEFILE_REPLACE_EXISTING | (durable ? MOVEFILE_WRITE_THROUGH : 0);
-  hn_wide wide_from, wide_to;
-  if (!hn_widen_path(from, &wide_from) || !hn_widen_path(to, &wide_to))
-    return false;
-  for (int attempts = 0; !MoveFileExW(wide_from.text, wide_to.text, flags);)
-    if (!is_worth_retrying(&attempts))
-      return false;
-  return true;
-}
-
-hone_status hn_replace_file(const char *path, const void *data, size_t size, bool durable) {
-  char draft[HN_PATH_BYTES];
-  HANDLE file = NULL;
-  HN_TRY(open_draft(path, draft, &file));
-  hone_status status = HONE_SUCCESS;
-  if (!write_all(file, data, size) || (durable && !FlushFileBuffers(file)))
-    status = hn_fail_file("write", path);
-  CloseHandle(file);
-  if (status == HONE_SUCCESS && !move_over(draft, path, durable))
-    status = hn_fail_file("replace", path);
-  if (status != HONE_SUCCESS)
-    hn_remove_file(draft);
-  return status;
-}
-
-hone_status hn_append_file(const char *path, const void *data, size_t size) {
-  HANDLE file = hn_open(path, FILE_APPEND_DATA, OPEN_ALWAYS, 0);
-  if (!file)
-    return hn_fail_file("write", path);
-  const hone_status status =
-      write_all(file, data, size) ? HONE_SUCCESS : hn_fail_file("write", path);
-  CloseHandle(file);
-  return status;
 }
 
 #endif

@@ -85,14 +85,15 @@ static PSECURITY_DESCRIPTOR describe_private_folder(void) {
   return descriptor;
 }
 
-bool hn_make_one_folder(const char *path) {
+bool hn_make_one_folder(const char *path, bool privately) {
   hn_wide wide;
   if (hn_attributes(path) != INVALID_FILE_ATTRIBUTES)
     return true;
   if (!hn_widen_path(path, &wide))
     return false;
-  SECURITY_ATTRIBUTES security = {sizeof security, describe_private_folder(), FALSE};
-  if (!security.lpSecurityDescriptor)
+  SECURITY_ATTRIBUTES security = {sizeof security, privately ? describe_private_folder() : NULL,
+                                  FALSE};
+  if (privately && !security.lpSecurityDescriptor)
     return false;
   const DWORD error = CreateDirectoryW(wide.text, &security) ? ERROR_SUCCESS : GetLastError();
   LocalFree(security.lpSecurityDescriptor);
