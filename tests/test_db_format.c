@@ -82,10 +82,30 @@ static void a_merge_replaces_rows_and_winners(void **state) {
 
 static void an_editors_habits_do_not_matter(void **state) {
   (void)state;
-  assert_means(parsed("\xef\xbb\xbfhone-tuning 1\r\n# mine\r\ndevice  X \r\nvendor\tamd\r\n"
+  assert_means(parsed("\xef\xbb\xbfhone-tuning 1\r\ndevice  X \r\nvendor\tamd\r\n"
                       "architecture gfx1030\r\nkind gpu\r\n\r\n[gemm s large] \r\ndriver 1.0\r\n"
                       "problem sgemm 9 9 9 nn\r\n\t2.5000004\tb@1  x=1\r\n *  3 a@1\r\n"),
                START "* 3.000 a@1\n2.5 b@1 x=1\n");
+  assert_means(parsed("\rhone-tuning 1\rvendor\xc2\xa0"
+                      "amd\rkind gpu\rarchitecture gfx1030\rdevice X\r"
+                      "[gemm s large]\rdriver 1.0\rproblem sgemm 9 9 9 nn\r* 3 a@1\r "),
+               START "* 3.000 a@1\n");
+}
+
+static void comments_outlive_a_merge(void **state) {
+  (void)state;
+  hn_device_file file = parsed("# top\n" HEADER "# title\n[gemm s large]\n# driver\ndriver 1.0\n"
+                               "  # slow\r\n\r\n# when hot\r\nwrong c@1\n* unmeasured a@1\n# end");
+  hn_device_file later =
+      parsed(HEADER "[gemm s large]\ndriver 1.0\n# new\ncrash b@1\n# rival\nhang c@1\n");
+  assert_success(hn_device_file_merge(&file, &later));
+  hn_device_file_free(&later);
+  char *text = text_of(&file);
+  assert_string_equal(text, "hone-tuning 1\n# top\nvendor amd\nkind gpu\narchitecture gfx1030\n"
+                            "device X\n\n# title\n# driver\n[gemm s large]\ndriver 1.0\n"
+                            "* unmeasured    a@1\n# new\n  crash         b@1\n"
+                            "  # slow\n# when hot\n  hang          c@1\n# end\n");
+  free(text);
 }
 
 static void one_title_is_read_alone(void **state) {
@@ -163,6 +183,7 @@ int main(void) {
                                      cmocka_unit_test(a_merge_keeps_what_is_unknown),
                                      cmocka_unit_test(a_merge_replaces_rows_and_winners),
                                      cmocka_unit_test(an_editors_habits_do_not_matter),
+                                     cmocka_unit_test(comments_outlive_a_merge),
                                      cmocka_unit_test(one_title_is_read_alone),
                                      cmocka_unit_test(damage_is_named_with_its_line),
                                      cmocka_unit_test(any_changed_byte_is_safe)};

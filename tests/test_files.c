@@ -1,11 +1,13 @@
 // Whatever is wrong with the cache or data folder costs only time. Each run is a new process on the
 // mock driver, which objects to a damaged binary.
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -180,6 +182,54 @@ static void no_room_leaves_nothing_half_written(void **state) {
   assert_run(record_on_a_full_disk, COMPILED);
 }
 
+static size_t room_on_disk = SIZE_MAX;
+
+// In the place of the C library's, so that a disk can fill in the middle of a write.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): its names are reserved
+ssize_t write(int file, const void *bytes, size_t size) {
+  if (room_on_disk == 0) {
+    errno = ENOSPC;
+    return -1;
+  }
+  size = size < room_on_disk ? size : room_on_disk;
+  room_on_disk -= size;
+  return writev(file, &(struct iovec){(void *)bytes, size}, 1);
+}
+
+static void leave_room_for_half_a_line(void) {
+  room_on_disk = strlen("saxpy 1");
+}
+
+static void a_full_disk_cuts_no_line_of_a_record(void **state) {
+  (void)state;
+  const char *path = write_user_file("record", "sdot 7\n");
+  setenv("HONE_RECORD", path, 1);
+  assert_run(leave_room_for_half_a_line, LOADED);
+  unsetenv("HONE_RECORD");
+  assert_file_holds(path, "sdot 7\n");
+}
+
+static void a_record_adds_only_to_a_workload(void **state) {
+  static const char *const others[] = {"{\"format\": \"hone-bench\"}\n", "# mine\nhone-tuning 1\n"};
+  (void)state;
+  const char *path = write_user_file("record", "\xEF\xBB\xBF# mine\r\"SDOT\",7");
+  setenv("HONE_RECORD", path, 1);
+  assert_run(NULL, LOADED);
+  assert_file_holds(path, "\xEF\xBB\xBF# mine\r\"SDOT\",7\nsaxpy 100\n");
+  for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+    write_user_file("record", others[i]);
+    assert_run(NULL, LOADED);
+    assert_file_holds(path, others[i]);
+  }
+  static const char utf16[] = "\xFF\xFEs\0d\0o\0t\0 \0"
+                              "7\0\n";
+  hn_file_facts facts;
+  write_user_bytes("record", utf16, sizeof utf16);
+  assert_run(NULL, LOADED);
+  assert_true(hn_describe_file(path, &facts) && facts.bytes == sizeof utf16);
+  unsetenv("HONE_RECORD");
+}
+
 static void have_no_home(void) {
   unsetenv("HOME");
   unsetenv("XDG_CACHE_HOME");
@@ -236,6 +286,31 @@ static void processes_share_both_folders(void **state) {
   hn_device_file_free(&saved);
 }
 
+static mode_t mask;
+
+static void set_mask(void) {
+  umask(mask);
+}
+
+static mode_t mode_of(const char *path) {
+  struct stat facts;
+  assert_int_equal(stat(path, &facts), 0);
+  return facts.st_mode & 07777;
+}
+
+static void the_cache_is_private_under_any_umask(void **state) {
+  static const mode_t masks[] = {0, 002, 077, 0277};
+  (void)state;
+  for (size_t i = 0; i < sizeof masks / sizeof *masks; i++) {
+    mask = masks[i];
+    remove_tree(cache);
+    assert_run(set_mask, COMPILED);
+    assert_run(set_mask, LOADED);
+    assert_int_equal(mode_of(cache), 0700);
+    assert_int_equal(mode_of(entry), 0600);
+  }
+}
+
 static void backdate(const char *path, time_t when) {
   assert_int_equal(utimensat(AT_FDCWD, path, (struct timespec[]){{when, 0}, {when, 0}}, 0), 0);
 }
@@ -285,6 +360,9 @@ int main(void) {
                                      file_test(a_read_only_cache_is_still_read),
                                      file_test(no_room_leaves_nothing_half_written),
                                      file_test(no_home_is_no_error),
+                                     file_test(the_cache_is_private_under_any_umask),
+                                     file_test(a_record_adds_only_to_a_workload),
+                                     file_test(a_full_disk_cuts_no_line_of_a_record),
                                      file_test(processes_share_both_folders),
                                      file_test(the_cache_drops_what_has_gone_unused)};
   return cmocka_run_group_tests(tests, NULL, NULL);

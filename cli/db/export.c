@@ -46,7 +46,7 @@ static hone_status export_ballot(export_job *job, hn_poll *poll) {
   hn_config configs[MAX_KEPT];
   hn_seeds kept = {&job->subject.device, &poll->subject, configs, 0, MAX_KEPT};
   choose(job, hn_rank_ballot(poll, ballot), &kept);
-  const hn_section *section = job->own.entries[0].file.sections[ballot->section];
+  const hn_section *section = ballot->section;
   for (const hn_row *row = section->rows; row < section->rows + section->row_count; row++) {
     hn_trial trial;
     if (row->winner || (hn_trial_of(row, hn_solver_spaces, poll->subject.family, &trial) &&

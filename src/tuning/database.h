@@ -4,7 +4,7 @@
 
 #include "tuning/device_file.h"
 
-enum { HN_MAX_USER_FILES = 256, HN_MAX_USER_BYTES = 128 << 20 };
+enum { HN_MAX_USER_FILES = 256, HN_MAX_USER_BYTES = 128 << 20, HN_MAX_USER_SECTIONS = 1 << 17 };
 
 typedef struct hn_shipped_file {
   const char *name, *text;
@@ -18,6 +18,8 @@ typedef struct hn_entry {
   bool users;          // or else shipped
   const char *text;    // of a compiled-in file, which is parsed a case at a time
   hn_device_file file; // without sections if there is a text
+  hn_section *
+      *by_case; // the file's sections, in the order of their case_hash and then of their turns
 } hn_entry;
 
 // One that is zeroed, but for its spaces, is empty.
@@ -43,5 +45,14 @@ hone_status hn_database_add_file(hn_database *database, const char *path, bool u
 // frees *spare afterwards. NULL if the host is out of memory.
 const hn_device_file *hn_entry_file(const hn_entry *entry, const char *title,
                                     hn_device_file *spare);
+
+typedef struct hn_section_list {
+  hn_section *const *sections;
+  int count;
+} hn_section_list;
+
+// Of an entry without a text: a few sections, oldest first, among which are all that cover the
+// case.
+hn_section_list hn_held_sections(const hn_entry *entry, const hn_case *wanted);
 
 #endif

@@ -7,16 +7,25 @@
 #include "base/error.h"
 #include "base/hash.h"
 
+static void free_row(const hn_row *row) {
+  free(row->config);
+  free(row->comment);
+}
+
 void hn_device_file_free(hn_device_file *file) {
   for (int i = 0; i < file->section_count; i++) {
     hn_section *section = file->sections[i];
     for (int j = 0; j < section->row_count; j++)
-      free(section->rows[j].config);
+      free_row(&section->rows[j]);
     free(section->rows);
+    free(section->comment);
     free(section);
   }
   free(file->sections);
   free(file->index);
+  free(file->comment);
+  free(file->last_comment);
+  file->comment = file->last_comment = NULL;
   file->sections = file->index = NULL;
   file->section_count = file->section_room = 0;
   file->index_size = 0;
@@ -43,6 +52,7 @@ hn_row *hn_append_row(hn_section *section, const hn_row *row) {
   section->rows = rows;
   hn_row *added = &rows[section->row_count];
   *added = *row;
+  added->comment = NULL;
   added->config = strdup(row->config);
   if (!added->config)
     return NULL;
@@ -97,12 +107,9 @@ hn_section *hn_find_section(const hn_device_file *file, const hn_heading *headin
   return file->index ? *slot_of(file, heading) : NULL;
 }
 
-static hn_row *find_among(const hn_section *section, int count, const hn_row *like) {
-  return count ? bsearch(like, section->rows, (size_t)count, sizeof *like, hn_row_order) : NULL;
-}
-
 const hn_row *hn_find_row(const hn_section *section, const hn_row *like) {
-  return find_among(section, section->row_count, like);
+  const size_t count = (size_t)section->row_count;
+  return count ? bsearch(like, section->rows, count, sizeof *like, hn_row_order) : NULL;
 }
 
 const hn_row *hn_winner_of(const hn_section *section) {
@@ -140,48 +147,93 @@ static hone_status open_section(hn_device_file *file, const hn_heading *heading,
   return hn_index_last_section(file);
 }
 
-// The rows are distinct, and at most one is a winner.
-static hone_status put_rows(hn_device_file *file, const hn_heading *heading, const hn_row *rows,
-                            int count) {
-  hn_section *section = NULL;
-  HN_TRY(open_section(file, heading, &section));
-  const int sorted = section->row_count;
-  int done = 0;
-  for (; done < count; done++) {
-    const hn_row *row = &rows[done];
-    hn_row *kept = find_among(section, sorted, row);
-    if (!kept && !(kept = hn_append_row(section, row)))
-      break;
-    kept->winner = kept->winner && kept->outcome == row->outcome;
-    kept->outcome = row->outcome;
-    memcpy(kept->nanoseconds, row->nanoseconds, sizeof kept->nanoseconds);
-    if (row->winner) {
-      for (int i = 0; i < section->row_count; i++)
-        section->rows[i].winner = &section->rows[i] == kept;
-      section->turn = ++file->turns;
-    }
+static hone_status copy_comment(char **into, const char *from) {
+  return *into || !from || (*into = strdup(from)) ? HONE_SUCCESS : hn_fail_memory();
+}
+
+static hone_status add_row(hn_device_file *file, hn_section *section, const hn_row *row) {
+  hn_row *added = hn_append_row(section, row);
+  if (!added)
+    return hn_fail_memory();
+  section->has_new_rows = true;
+  if (row->winner)
+    section->turn = ++file->turns;
+  return copy_comment(&added->comment, row->comment);
+}
+
+static int arrival_order(const void *a, const void *b) {
+  const int order = hn_row_order(a, b);
+  return order ? order : ((const hn_row *)a)->arrival - ((const hn_row *)b)->arrival;
+}
+
+// A result of another kind unseats a winner.
+static void supersede(hn_row *kept, hn_row *later) {
+  kept->winner = later->winner || (kept->winner && kept->outcome == later->outcome);
+  kept->outcome = later->outcome;
+  memcpy(kept->nanoseconds, later->nanoseconds, sizeof kept->nanoseconds);
+  if (!kept->comment) {
+    kept->comment = later->comment;
+    later->comment = NULL;
   }
-  if (section->row_count > sorted)
-    qsort(section->rows, (size_t)section->row_count, sizeof *rows, hn_row_order);
-  return done == count ? HONE_SUCCESS : hn_fail_memory();
+  free_row(later);
+}
+
+// Sorts the added rows in, each in the place of its like. The last winner to be added stays.
+static void absorb_new_rows(hn_section *section) {
+  if (!section->has_new_rows)
+    return;
+  hn_row *rows = section->rows;
+  bool has_winner = false;
+  for (int i = section->row_count - 1; i >= 0; i--) {
+    rows[i].arrival = i;
+    rows[i].winner &= !has_winner;
+    has_winner |= rows[i].winner;
+  }
+  qsort(rows, (size_t)section->row_count, sizeof *rows, arrival_order);
+  int count = 1;
+  for (int i = 1; i < section->row_count; i++) {
+    if (hn_row_order(&rows[count - 1], &rows[i]) == 0)
+      supersede(&rows[count - 1], &rows[i]);
+    else
+      rows[count++] = rows[i];
+  }
+  section->row_count = count;
+  section->has_new_rows = false;
 }
 
 hone_status hn_device_file_put(hn_device_file *file, const hn_heading *heading, const hn_row *row) {
   const int64_t turns = file->turns;
-  const hone_status status = put_rows(file, heading, row, 1);
+  hn_section *section = NULL;
+  hn_row bare = *row;
+  bare.comment = NULL;
+  HN_TRY(open_section(file, heading, &section));
+  const hone_status status = add_row(file, section, &bare);
+  absorb_new_rows(section);
   sort_sections(file, turns);
   return status;
+}
+
+static hone_status add_sections(hn_device_file *into, const hn_device_file *from) {
+  for (int i = 0; i < from->section_count; i++) {
+    const hn_section *source = from->sections[i];
+    hn_section *section = NULL;
+    HN_TRY(open_section(into, &source->heading, &section));
+    HN_TRY(copy_comment(&section->comment, source->comment));
+    for (int j = 0; j < source->row_count; j++)
+      HN_TRY(add_row(into, section, &source->rows[j]));
+  }
+  return HONE_SUCCESS;
 }
 
 hone_status hn_device_file_merge(hn_device_file *into, const hn_device_file *from) {
   if (from->note[0])
     memcpy(into->note, from->note, sizeof into->note);
+  HN_TRY(copy_comment(&into->comment, from->comment));
+  HN_TRY(copy_comment(&into->last_comment, from->last_comment));
   const int64_t turns = into->turns;
-  hone_status status = HONE_SUCCESS;
-  for (int i = 0; i < from->section_count && status == HONE_SUCCESS; i++) {
-    const hn_section *source = from->sections[i];
-    status = put_rows(into, &source->heading, source->rows, source->row_count);
-  }
+  const hone_status status = add_sections(into, from);
+  for (int i = 0; i < into->section_count; i++)
+    absorb_new_rows(into->sections[i]);
   sort_sections(into, turns);
   return status;
 }

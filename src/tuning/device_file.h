@@ -19,11 +19,13 @@ enum {
 };
 
 typedef struct hn_row {
-  char *config; // "tiled tile_m=64 tile_n=32"
-  int version;  // the solver's
+  char *config;  // "tiled tile_m=64 tile_n=32"
+  char *comment; // the lines of comment before it, each with its end; or NULL
+  int version;   // the solver's
   hn_outcome outcome;
   bool winner;
   int line;                          // where it was read, or 0
+  int arrival;                       // its place among the section's rows, while they are merged
   int64_t nanoseconds[HN_MAX_TIMES]; // 0 where a problem was not timed
 } hn_row;
 
@@ -37,8 +39,11 @@ typedef struct hn_heading {
 
 typedef struct hn_section {
   hn_heading heading;
-  int line;     // where it was read, or 0
-  int64_t turn; // when it was added or last got a winner, in its file's count
+  char *comment;      // before the title, and among the heading's lines
+  uint64_t case_hash; // the database's
+  bool has_new_rows;  // at the end, during a merge
+  int line;           // where it was read, or 0
+  int64_t turn;       // when it was added or last got a winner, in its file's count
   int row_count, row_room;
   hn_row *rows; // in the order of hn_row_order
 } hn_section;
@@ -47,6 +52,7 @@ typedef struct hn_section {
 typedef struct hn_device_file {
   hn_identity identity;
   char note[HN_NOTE_BYTES];
+  char *comment, *last_comment; // in the header, and at the end
   int section_count, section_room;
   hn_section **sections; // of two with one title, the later has the newer winner
   int64_t turns;
@@ -66,10 +72,11 @@ hone_status hn_device_file_format(const hn_device_file *file, char **text, size_
 // A row as its line, without the end.
 void hn_row_format(const hn_row *row, int problem_count, char text[HN_ROW_TEXT_BYTES]);
 
-// Rows and winners of `from` take the place of their like in `into`.
+// Rows and winners of `from` take the place of their like in `into`. Its comments go only where
+// there is none.
 hone_status hn_device_file_merge(hn_device_file *into, const hn_device_file *from);
 
-// Copies a row into the section with that heading, which is made if need be.
+// Copies a row, without its comment, into the section with that heading, which is made if need be.
 hone_status hn_device_file_put(hn_device_file *file, const hn_heading *heading, const hn_row *row);
 
 // For the reader, which keeps the file's own order. Each returns NULL when out of memory.

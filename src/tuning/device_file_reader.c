@@ -2,11 +2,14 @@
 #include <string.h>
 
 #include "base/integer.h"
+#include "base/lines.h"
 #include "base/text.h"
 #include "tuning/device_file.h"
 
 typedef struct reader {
-  const char *next; // the text that is still to read
+  const char *next;    // the text that is still to read
+  const char *comment; // where the comments that nothing holds yet start, or NULL
+  hn_line raw;         // the last line, as it stands
   int line_number;
   char line[HN_MAX_LINE_BYTES]; // with single spaces between its words, and none around them
   hn_device_file *file;
@@ -19,25 +22,66 @@ typedef struct reader {
 #define damaged(...) hn_fail(HONE_FILE_ERROR, NULL, __VA_ARGS__)
 
 static hone_status read_line(reader *from) {
-  const char *end = strchr(from->next, '\n');
+  const hn_line *raw = &from->raw;
+  hn_next_line(&from->next, &from->raw);
   from->line_number++;
-  // Without this, a row that was cut short would pass for one with fewer parameters.
-  if (!end)
-    return damaged("the line has no end, so the file may be cut short");
-  if (end - from->next >= HN_MAX_LINE_BYTES)
+  if (raw->length >= HN_MAX_LINE_BYTES)
     return damaged("the line is longer than %d bytes", HN_MAX_LINE_BYTES - 1);
   size_t length = 0;
-  for (const char *c = from->next; c < end; c++) {
-    if ((unsigned char)*c > ' ' && *c != 0x7f)
-      from->line[length++] = *c;
-    else if (*c != ' ' && *c != '\t' && *c != '\r')
+  for (const char *c = raw->start; c < raw->start + raw->length;) {
+    const int space = hn_space_length(c);
+    if (!space && ((unsigned char)*c < ' ' || *c == 0x7f))
       return damaged("the line holds a control character");
+    if (!space)
+      from->line[length++] = *c;
     else if (length > 0 && from->line[length - 1] != ' ')
       from->line[length++] = ' ';
+    c += space ? space : 1;
   }
   length -= length > 0 && from->line[length - 1] == ' ';
   from->line[length] = '\0';
-  from->next = end + 1;
+  // Without this, a row that was cut short would pass for one with fewer parameters.
+  if (!raw->has_end && length > 0 && from->line[0] != '#')
+    return damaged("the line has no end, so the file may be cut short; if the line is whole, add a "
+                   "line break after it");
+  return HONE_SUCCESS;
+}
+
+// Reads on to a line that is neither blank nor a comment. At the end of the text it is empty.
+static hone_status read_statement(reader *from) {
+  while (*from->next) {
+    const char *start = from->next;
+    HN_TRY(read_line(from));
+    if (from->line[0] == '#')
+      from->comment = from->comment ? from->comment : start;
+    else if (from->line[0])
+      return HONE_SUCCESS;
+  }
+  from->line[0] = '\0';
+  return HONE_SUCCESS;
+}
+
+// Adds the comments before this statement to *kept, so that a save writes them again.
+static hone_status keep_comment(reader *from, char **kept) {
+  if (!from->comment)
+    return HONE_SUCCESS;
+  size_t size = *kept ? strlen(*kept) : 0;
+  char *text = realloc(*kept, size + (size_t)(from->next - from->comment) + sizeof "\n");
+  if (!text)
+    return hn_fail_memory();
+  for (hn_line line; from->comment < from->next && hn_next_line(&from->comment, &line);) {
+    const char *first = line.start;
+    while (hn_space_length(first))
+      first += hn_space_length(first);
+    if (*first == '#') {
+      memcpy(text + size, line.start, line.length);
+      size += line.length;
+      text[size++] = '\n';
+    }
+  }
+  text[size] = '\0';
+  *kept = text;
+  from->comment = NULL;
   return HONE_SUCCESS;
 }
 
@@ -77,18 +121,16 @@ static hone_status keep_word(const char *key, const char *value, char field[HN_W
 }
 
 static hone_status read_version(reader *from) {
-  static const char byte_order_mark[] = "\xef\xbb\xbf";
-  if (strncmp(from->next, byte_order_mark, strlen(byte_order_mark)) == 0)
-    from->next += strlen(byte_order_mark);
-  const bool whole = read_line(from) == HONE_SUCCESS;
+  HN_TRY(read_statement(from));
   int64_t version = 0;
-  if (!whole || !hn_parse_count(split(from->line, ' '), &version) || version == 0 ||
+  from->line_number += from->line_number == 0; // of an empty file
+  if (!hn_parse_count(split(from->line, ' '), &version) || version == 0 ||
       strcmp(from->line, "hone-tuning") != 0)
     return damaged("a tuning file starts with \"hone-tuning %d\"", HN_FORMAT_VERSION);
   if (version > HN_FORMAT_VERSION)
     return damaged("format %lld is newer than this Hone, which reads format %d", (long long)version,
                    HN_FORMAT_VERSION);
-  return HONE_SUCCESS;
+  return keep_comment(from, &from->file->comment);
 }
 
 static hone_status read_kind(reader *from, const char *value) {
@@ -103,6 +145,7 @@ static hone_status read_kind(reader *from, const char *value) {
 
 static hone_status read_header_field(reader *from, const char *key, const char *value) {
   hn_identity *identity = &from->file->identity;
+  HN_TRY(keep_comment(from, &from->file->comment));
   if (strcmp(key, "vendor") == 0)
     return keep_word(key, value, identity->vendor);
   if (strcmp(key, "kind") == 0)
@@ -140,7 +183,8 @@ static hone_status end_part(reader *from) {
 }
 
 // A title has one spelling, so that it can be found without reading the lines before it.
-static hone_status read_title(reader *from, const char *line) {
+static hone_status read_title(reader *from) {
+  const char *line = from->raw.start;
   const char *end = line + 1;
   bool well_formed = *line == '[';
   for (int i = 0; well_formed && i < 3; i++) {
@@ -158,7 +202,7 @@ static hone_status read_title(reader *from, const char *line) {
   memcpy(from->section->heading.title, line + 1, (size_t)(end - line - 2));
   from->section->line = from->line_number;
   from->has_winner = false;
-  return HONE_SUCCESS;
+  return keep_comment(from, &from->section->comment);
 }
 
 // Reads microseconds, "2701.35". Decimals after the third are dropped.
@@ -226,7 +270,8 @@ static hone_status read_row(reader *from, char *result, char *solver) {
   memmove(solver_end + 1, parameters, strlen(parameters) + 1);
   row.config = solver;
   row.version = (int)version;
-  return hn_append_row(from->section, &row) ? HONE_SUCCESS : hn_fail_memory();
+  hn_row *added = hn_append_row(from->section, &row);
+  return added ? keep_comment(from, &added->comment) : hn_fail_memory();
 }
 
 static hone_status read_section_line(reader *from, char *key, char *value) {
@@ -236,6 +281,7 @@ static hone_status read_section_line(reader *from, char *key, char *value) {
     return read_row(from, key, value);
   if (from->section->row_count > 0)
     return damaged("\"%s\" must come before the section's rows", key);
+  HN_TRY(keep_comment(from, &from->section->comment));
   if (is_driver)
     return keep_text(key, value, heading->driver, sizeof heading->driver);
   if (heading->problem_count == HN_MAX_TIMES)
@@ -243,38 +289,39 @@ static hone_status read_section_line(reader *from, char *key, char *value) {
   return keep_text(key, value, heading->problems[heading->problem_count++], HN_SHAPE_TEXT_BYTES);
 }
 
-// Reads up to the next title, or the end.
+// Reads up to and with the next title, or to the end.
 static hone_status read_part(reader *from) {
-  while (*from->next && from->next[strspn(from->next, " \t")] != '[') {
-    HN_TRY(read_line(from));
-    if (!from->line[0] || from->line[0] == '#')
-      continue;
+  for (;;) {
+    HN_TRY(read_statement(from));
+    if (!from->line[0] || from->line[0] == '[')
+      return end_part(from);
     char *value = split(from->line, ' ');
     HN_TRY(from->section ? read_section_line(from, from->line, value)
                          : read_header_field(from, from->line, value));
   }
-  return end_part(from);
 }
 
-// Moves to the next section with the title, or to the end. Lines go uncounted.
-static void skip_to(reader *from, const char *title) {
-  char line[HN_TITLE_BYTES + 4] = "";
-  hn_append(line, sizeof line, "\n[%s]", title);
-  const char *found = *title ? strstr(from->next - 1, line) : NULL;
-  from->next = found ? found + 1 : "";
+// Moves from a title to the first that is wanted, or to the end. Lines go uncounted.
+static hone_status skip_to(reader *from, const char *title) {
+  char wanted[HN_TITLE_BYTES + 2] = "";
+  hn_append(wanted, sizeof wanted, "[%s]", title);
+  const char *found = *title ? strstr(from->raw.start, wanted) : NULL;
+  while (found && found > from->raw.start && found[-1] != '\n' && found[-1] != '\r')
+    found = strstr(found + 1, wanted);
+  from->next = found ? found : "";
+  from->comment = NULL;
+  return read_statement(from);
 }
 
 static hone_status read_file(reader *from, const char *only_title) {
   HN_TRY(read_version(from));
   for (;;) {
     HN_TRY(read_part(from));
-    if (only_title)
-      skip_to(from, only_title);
-    const char *line = from->next;
-    if (!*line)
-      return HONE_SUCCESS;
-    HN_TRY(read_line(from));
-    HN_TRY(read_title(from, line));
+    if (only_title && from->line[0])
+      HN_TRY(skip_to(from, only_title));
+    if (!from->line[0])
+      return keep_comment(from, &from->file->last_comment);
+    HN_TRY(read_title(from));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/lines.h"
 #include "base/text.h"
 #include "tuning/device_file.h"
 
@@ -31,6 +32,11 @@ HN_PRINTF(2) static void write_line(writer *to, const char *format, ...) {
   to->size += strlen(to->text + to->size);
 }
 
+static void write_comment(writer *to, const char *comment) {
+  for (hn_line line; comment && hn_next_line(&comment, &line);)
+    write_line(to, "%.*s\n", (int)line.length, line.start);
+}
+
 // Integers alone, so that no locale has a say in the decimal point.
 static void format_times(const hn_row *row, int count, char result[RESULT_BYTES]) {
   for (int i = 0; i < count; i++) {
@@ -57,7 +63,9 @@ void hn_row_format(const hn_row *row, int problem_count, char text[HN_ROW_TEXT_B
 
 static void write_section(writer *to, const hn_section *section) {
   const hn_heading *heading = &section->heading;
-  write_line(to, "\n[%s]\n", heading->title);
+  write_line(to, "\n");
+  write_comment(to, section->comment);
+  write_line(to, "[%s]\n", heading->title);
   if (heading->driver[0])
     write_line(to, "driver %s\n", heading->driver);
   for (int i = 0; i < heading->problem_count; i++)
@@ -65,6 +73,7 @@ static void write_section(writer *to, const hn_section *section) {
   for (int i = 0; i < section->row_count; i++) {
     char text[HN_ROW_TEXT_BYTES];
     hn_row_format(&section->rows[i], heading->problem_count, text);
+    write_comment(to, section->rows[i].comment);
     write_line(to, "%s\n", text);
   }
 }
@@ -72,13 +81,15 @@ static void write_section(writer *to, const hn_section *section) {
 hone_status hn_device_file_format(const hn_device_file *file, char **text, size_t *size) {
   const hn_identity *identity = &file->identity;
   writer to = {.text = malloc(1), .room = 1};
-  write_line(&to, "hone-tuning %d\nvendor %s\nkind %s\narchitecture %s\ndevice %s\n",
-             HN_FORMAT_VERSION, identity->vendor, hn_device_kind_name(identity->kind),
-             identity->architecture, identity->name);
+  write_line(&to, "hone-tuning %d\n", HN_FORMAT_VERSION);
+  write_comment(&to, file->comment);
+  write_line(&to, "vendor %s\nkind %s\narchitecture %s\ndevice %s\n", identity->vendor,
+             hn_device_kind_name(identity->kind), identity->architecture, identity->name);
   if (file->note[0])
     write_line(&to, "note %s\n", file->note);
   for (int i = 0; i < file->section_count; i++)
     write_section(&to, file->sections[i]);
+  write_comment(&to, file->last_comment);
   *text = to.text;
   *size = to.size;
   return to.text ? HONE_SUCCESS : hn_fail_memory();

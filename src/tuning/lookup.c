@@ -51,9 +51,11 @@ static void find_witnesses(search *s, hone_type precision, witnesses *found) {
   found->count = 0;
   for (int i = s->database->count - 1; i >= 0; i--) {
     const hn_entry *entry = &s->database->entries[i];
-    const int section_count = entry->users && is_own(s, entry) ? entry->file.section_count : 0;
-    for (int j = section_count - 1; j >= 0 && found->count < MAX_WITNESSES; j--) {
-      const hn_section *section = entry->file.sections[j];
+    if (!entry->users || !is_own(s, entry))
+      continue;
+    const hn_section_list list = hn_held_sections(entry, &subject);
+    for (int j = list.count - 1; j >= 0 && found->count < MAX_WITNESSES; j--) {
+      const hn_section *section = list.sections[j];
       if (strcmp(section->heading.driver, s->driver) == 0 &&
           hn_section_covers(section, title, &subject))
         found->sections[found->count++] = section;
@@ -248,12 +250,15 @@ static hone_status consult_precisions(search *s, void (*ask)(search *), bool may
   return HONE_SUCCESS;
 }
 
+static hone_status find_for_shape(search *s) {
+  HN_TRY(consult(s, true, s->wanted->type, ask_own_files));
+  return s->twin != s->wanted->type ? consult(s, true, s->twin, ask_own_files) : HONE_SUCCESS;
+}
+
 static hone_status find_all(search *s) {
   const hone_type precision = s->wanted->type;
   if (s->wanted->exact)
-    HN_TRY(consult(s, true, precision, ask_own_files));
-  if (s->wanted->exact && s->twin != precision)
-    HN_TRY(consult(s, true, s->twin, ask_own_files));
+    HN_TRY(find_for_shape(s));
   if (s->twin != precision)
     HN_TRY(consult(s, false, precision, ask_own_files));
   // A relative's result in the right precision beats the device's own in another, which could not
@@ -265,9 +270,9 @@ static hone_status find_all(search *s) {
   return HONE_SUCCESS;
 }
 
-hone_status hn_look_up(const hn_database *database, const hn_device *device,
-                       const hn_identity *identity, const hn_case *wanted, int enough,
-                       hn_advice **advice) {
+static hone_status look_up(const hn_database *database, const hn_device *device,
+                           const hn_identity *identity, const hn_case *wanted, int enough,
+                           hone_status (*find)(search *), hn_advice **advice) {
   search s = {.database = database,
               .device = device,
               .identity = identity,
@@ -278,7 +283,7 @@ hone_status hn_look_up(const hn_database *database, const hn_device *device,
   s.preset_count = hn_presets(database->spaces, device, wanted->family, wanted->type,
                               wanted->shape_class, s.presets, MAX_PRESETS);
   s.advice = calloc(1, sizeof(hn_advice) + (MAX_FOUND + MAX_PRESETS) * sizeof(hn_candidate));
-  const hone_status status = s.advice ? find_all(&s) : hn_fail_memory();
+  const hone_status status = s.advice ? find(&s) : hn_fail_memory();
   if (status != HONE_SUCCESS) {
     free(s.advice);
     return status;
@@ -288,4 +293,16 @@ hone_status hn_look_up(const hn_database *database, const hn_device *device,
       realloc(s.advice, sizeof(hn_advice) + (size_t)s.advice->count * sizeof(hn_candidate));
   *advice = trimmed ? trimmed : s.advice;
   return HONE_SUCCESS;
+}
+
+hone_status hn_look_up(const hn_database *database, const hn_device *device,
+                       const hn_identity *identity, const hn_case *wanted, int enough,
+                       hn_advice **advice) {
+  return look_up(database, device, identity, wanted, enough, find_all, advice);
+}
+
+hone_status hn_look_up_shape(const hn_database *database, const hn_device *device,
+                             const hn_identity *identity, const hn_case *wanted,
+                             hn_advice **advice) {
+  return look_up(database, device, identity, wanted, INT_MAX, find_for_shape, advice);
 }

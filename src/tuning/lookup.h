@@ -11,4 +11,10 @@ hone_status hn_look_up(const hn_database *database, const hn_device *device,
                        const hn_identity *identity, const hn_case *wanted, int enough,
                        hn_advice **advice);
 
+// Only the candidates that the user has tuned for an exact shape, which may be none. Those of its
+// class come after them.
+hone_status hn_look_up_shape(const hn_database *database, const hn_device *device,
+                             const hn_identity *identity, const hn_case *wanted,
+                             hn_advice **advice);
+
 #endif

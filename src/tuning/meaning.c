@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "base/types.h"
 
@@ -62,6 +63,24 @@ bool hn_section_covers(const hn_section *section, const char *title, const hn_ca
   return strcmp(section->heading.title, title) == 0 &&
          (!tuned->exact ||
           (exact_shape_of(&section->heading, &shape) && hn_shape_equal(&shape, tuned->problems)));
+}
+
+static uint64_t hash_case(const char *title, const hn_shape *exact_shape) {
+  return hn_hash_string(exact_shape ? hn_shape_hash(exact_shape) : HN_HASH_START, title);
+}
+
+uint64_t hn_case_hash(const hn_case *tuned) {
+  char title[HN_TITLE_BYTES];
+  hn_title_of(tuned, title);
+  return hash_case(title, tuned->exact ? tuned->problems : NULL);
+}
+
+uint64_t hn_heading_case_hash(const hn_heading *heading) {
+  const char *last_word = strrchr(heading->title, ' ');
+  hn_shape shape;
+  const bool is_exact =
+      last_word && strcmp(last_word + 1, exact) == 0 && exact_shape_of(heading, &shape);
+  return hash_case(heading->title, is_exact ? &shape : NULL);
 }
 
 hn_row hn_row_of(const hn_trial *trial, char text[HN_CONFIG_TEXT_BYTES]) {

@@ -16,6 +16,10 @@ bool hn_case_of(const hn_heading *heading, hn_device_kind kind, hn_case *tuned);
 // Whether the section is about the class or the exact shape, on whatever problems and driver.
 bool hn_section_covers(const hn_section *section, const char *title, const hn_case *tuned);
 
+// Equal for a case and the headings of the sections that cover it.
+uint64_t hn_case_hash(const hn_case *tuned);
+uint64_t hn_heading_case_hash(const hn_heading *heading);
+
 // The row's configuration is written to `text`, which must outlive it.
 hn_row hn_row_of(const hn_trial *trial, char text[HN_CONFIG_TEXT_BYTES]);
 

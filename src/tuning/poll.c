@@ -71,17 +71,19 @@ const hn_ballot *hn_poll_ballot(hn_poll *poll, int entry) {
   char title[HN_TITLE_BYTES];
   hn_title_of(&poll->subject, title);
   hn_device_file spare;
-  const hn_device_file *file = hn_entry_file(ballot->entry, title, &spare);
-  poll->out_of_memory |= !file;
+  poll->out_of_memory |= !hn_entry_file(ballot->entry, title, &spare);
+  const hn_section_list list = ballot->entry->text
+                                   ? (hn_section_list){spare.sections, spare.section_count}
+                                   : hn_held_sections(ballot->entry, &poll->subject);
   const hn_section *chosen = NULL;
-  for (int i = 0; file && i < file->section_count; i++) {
-    hn_ballot rival = {.entry = ballot->entry, .section = i};
-    if (!hn_section_covers(file->sections[i], title, &poll->subject) ||
-        !judge_section(poll, file->sections[i], &rival))
+  for (int i = 0; i < list.count; i++) {
+    const hn_section *section = list.sections[i];
+    hn_ballot rival = {.entry = ballot->entry, .section = ballot->entry->text ? NULL : section};
+    if (!hn_section_covers(section, title, &poll->subject) || !judge_section(poll, section, &rival))
       continue;
     if (!chosen || rival.measured > ballot->measured ||
         (rival.measured == ballot->measured && hn_staleness(&rival) <= hn_staleness(ballot))) {
-      chosen = file->sections[i];
+      chosen = section;
       *ballot = rival;
     }
   }

@@ -14,7 +14,7 @@ typedef struct hn_vote {
 // One file's say: its freshest section with a winner, or else its starting points.
 typedef struct hn_ballot {
   const hn_entry *entry;
-  int section; // its index, in a file that is held whole
+  const hn_section *section; // NULL unless the file is held whole
   bool measured;
   bool old_solver, old_driver; // of the winner; the driver is known only for the polled device
   char driver[HN_NAME_BYTES];

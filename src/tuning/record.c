@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "tuning/routine_names.h"
 #include "tuning/shape_text.h"
 
 enum { SLOTS = 2 * HN_WORKLOAD_PROBLEMS };
@@ -41,22 +42,54 @@ static hone_status remember(const char *line, size_t length) {
   return HONE_SUCCESS;
 }
 
+bool hn_copy_workload_line(hn_line line, char *copy, size_t size) {
+  size_t length = 0;
+  size_t at = 0;
+  for (; at < line.length && line.start[at] != '#' && length + 1 < size; at++)
+    if (line.start[at] != '"')
+      copy[length++] = line.start[at];
+  copy[length] = '\0';
+  return at == line.length || line.start[at] == '#';
+}
+
+// By its first word, so that a slip in the variable spoils no other kind of file.
+static bool is_workload(const char *text) {
+  for (hn_line line; hn_next_line(&text, &line);) {
+    char start[HN_SHAPE_TEXT_BYTES];
+    char word[HN_SHAPE_TEXT_BYTES];
+    hn_copy_workload_line(line, start, sizeof start);
+    if (hn_next_word(&(const char *){start}, word, sizeof word))
+      return hn_equal_nocase(word, HN_WORKLOAD_MARK) ||
+             hn_find_routine(word, &(hn_named_routine){0});
+  }
+  return true;
+}
+
+static hone_status take_in(const char *path, const char *text, size_t size, const char **opening) {
+  HN_TRY(hn_check_text(text, size, path));
+  if (bytes_read == 0 && !is_workload(text))
+    return hn_fail(HONE_FILE_ERROR, NULL, "%s is not a workload, and is left as it is", path);
+  bytes_read += size;
+  for (hn_line line; hn_next_line(&text, &line);) {
+    HN_TRY(line.length ? remember(line.start, line.length) : HONE_SUCCESS);
+    *opening = line.has_end ? "" : "\n";
+  }
+  return HONE_SUCCESS;
+}
+
 // Reads what earlier runs and other processes have added since the last time. *opening is what must
-// come before a new line. A file that cannot be read, such as a terminal, may still be written.
+// come before a new line. A stream, or a file that cannot be read, may still be written.
 static hone_status catch_up(const char *path, const char **opening) {
   char *text = NULL;
   size_t size = 0;
   hn_file_facts facts;
+  if (hn_is_stream(path))
+    return HONE_SUCCESS;
   hone_status status = hn_read_file_end(path, HN_WORKLOAD_BYTES, &bytes_read, &text, &size);
   if (status != HONE_SUCCESS)
     return hn_describe_file(path, &facts) && facts.bytes > HN_WORKLOAD_BYTES ? status
                                                                              : HONE_SUCCESS;
-  for (size_t at = 0, length = 0; at < size && status == HONE_SUCCESS; at += length + 1) {
-    length = strcspn(text + at, "\r\n");
-    status = length ? remember(text + at, length) : HONE_SUCCESS;
-  }
-  *opening = size > 0 && text[size - 1] != '\n' ? "\n" : "";
-  bytes_read += size;
+  status = take_in(path, text, size, opening);
   free(text);
   return status;
 }
@@ -79,6 +112,8 @@ static hone_status record(const char *path, const hn_shape *shape) {
   hn_append(text, sizeof text, "%s", opening);
   if (!is_listed(line))
     hn_append(text, sizeof text, "%s\n", line);
+  if (bytes_read + strlen(text) > HN_WORKLOAD_BYTES)
+    return hn_fail(HONE_FILE_ERROR, NULL, "the limit is %d MiB", HN_WORKLOAD_BYTES >> 20);
   HN_TRY(remember(line, strlen(line)));
   return hn_append_file(path, text, strlen(text));
 }

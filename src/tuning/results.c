@@ -26,6 +26,7 @@ static hone_status load(hn_results *results, hn_spaces spaces) {
   HN_TRY(hn_store_user_folder(results->folder));
   HN_TRY(hn_store_path(results->folder, &identity, results->path));
   HN_TRY(hn_store_load(results->folder, &identity, &results->all));
+  HN_TRY(hn_store_prepare(results->folder, &identity));
   HN_TRY(hn_database_open(spaces, &results->known));
   return hn_database_add_shipped(&results->shipped, hn_shipped_files);
 }
@@ -78,8 +79,12 @@ hone_status hn_results_record_winner(hn_results *results, const hn_case *tuned,
   return note(results, tuned, trial, true);
 }
 
+bool hn_results_have_changed(const hn_results *results) {
+  return results->unsaved.section_count > 0;
+}
+
 hone_status hn_results_save(hn_results *results) {
-  if (results->unsaved.section_count == 0)
+  if (!hn_results_have_changed(results))
     return HONE_SUCCESS;
   hn_device_file merged;
   HN_TRY(hn_store_merge(results->folder, &results->unsaved, &merged));
@@ -92,6 +97,11 @@ hone_status hn_results_save(hn_results *results) {
 static const hn_section *section_of(const hn_results *results, const hn_case *tuned) {
   const hn_heading heading = hn_heading_of(tuned, results->driver);
   return hn_find_section(&results->all, &heading);
+}
+
+int hn_results_row_count(const hn_results *results, const hn_case *tuned) {
+  const hn_section *section = section_of(results, tuned);
+  return section ? section->row_count : 0;
 }
 
 static bool read_fresh(const hn_results *results, const hn_case *tuned, const hn_row *row,

@@ -7,8 +7,8 @@
 
 typedef struct hn_results hn_results;
 
-// Loads the user's file for the device, which need not exist. Fails, naming file and line, if it
-// is damaged or of a newer format, since nothing could be saved. The device must outlive *results.
+// Loads the user's file for the device, which need not exist. Fails if nothing could be saved:
+// the file is damaged, of a newer format, or cannot be written. The device must outlive *results.
 hone_status hn_results_open(const hn_device *device, hn_spaces spaces, hn_results **results);
 
 // Drops what was not saved. NULL is allowed.
@@ -27,6 +27,12 @@ hone_status hn_results_record_winner(hn_results *results, const hn_case *tuned,
 // Merges what was noted since the last save into the file as it is now, under a lock, and replaces
 // it whole and durably. That takes some milliseconds; nothing, if nothing was noted.
 hone_status hn_results_save(hn_results *results);
+
+// Whether anything was noted since the last save.
+bool hn_results_have_changed(const hn_results *results);
+
+// How many rows the case has, on the same problems and driver. That takes no reading of them.
+int hn_results_row_count(const hn_results *results, const hn_case *tuned);
 
 // The user's trials, saved or not, that need no repeating: those on the same problems, driver and
 // solver version. The caller frees *trials.

@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/integer.h"
 #include "tuning/lookup.h"
@@ -78,10 +79,14 @@ static bool is_from(source from, const hn_row *row, const hn_case *held, const h
 }
 
 static void sow_own(hn_seeds *seeds, hn_spaces spaces, const hn_device_file *own, source from) {
-  for (int i = own->section_count - 1; i >= 0; i--) {
+  enum { NEWEST_OF_A_TITLE = 256 }; // a workload may have left thousands
+  const char *title = "";
+  for (int i = own->section_count - 1, newer = 0; i >= 0; i--) {
     const hn_section *section = own->sections[i];
+    newer = strcmp(section->heading.title, title) == 0 ? newer + 1 : 0;
+    title = section->heading.title;
     hn_case held;
-    if (!hn_case_of(&section->heading, own->identity.kind, &held) ||
+    if (newer >= NEWEST_OF_A_TITLE || !hn_case_of(&section->heading, own->identity.kind, &held) ||
         held.family != seeds->tuned->family)
       continue;
     for (const hn_row *row = section->rows; row < section->rows + section->row_count; row++) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/lines.h"
 #include "base/text.h"
 
 hone_status hn_store_user_folder(char folder[HN_PATH_BYTES]) {
@@ -20,40 +21,41 @@ hone_status hn_store_path(const char *folder, const hn_identity *identity,
   return hn_join_path(folder, name, path);
 }
 
-static hone_status parse(const char *text, size_t size, const char *path, hn_device_file *file) {
-  if (strlen(text) == size)
-    return hn_device_file_parse(text, path, NULL, file);
-  int line = 1;
-  for (; *text; text++)
-    line += *text == '\n';
-  return hn_fail(HONE_FILE_ERROR, NULL, "%s:%d: the line holds a zero byte", path, line);
-}
-
 hone_status hn_store_read(const char *path, hn_device_file *file) {
   char *text = NULL;
   size_t size = 0;
   *file = (hn_device_file){0};
   HN_TRY(hn_read_file(path, HN_MAX_FILE_BYTES, &text, &size));
-  const hone_status status = parse(text, size, path, file);
+  hone_status status = hn_check_text(text, size, path);
+  if (status == HONE_SUCCESS)
+    status = hn_device_file_parse(text, path, NULL, file);
+  free(text);
+  return status;
+}
+
+// What could not be read back must not take the place of what can.
+static hone_status write_text(const char *path, const char *text, size_t size) {
+  if (size > HN_MAX_FILE_BYTES)
+    return hn_fail(HONE_FILE_ERROR, NULL, "%s would grow past %d bytes", path, HN_MAX_FILE_BYTES);
+  hn_device_file proof;
+  HN_TRY(hn_device_file_parse(text, "the new text", NULL, &proof));
+  hn_device_file_free(&proof);
+  return hn_replace_file(path, text, size, true);
+}
+
+// `former` is the text of what the file says now, or NULL.
+static hone_status write_if_new(const char *path, const hn_device_file *file, const char *former) {
+  char *text = NULL;
+  size_t size = 0;
+  HN_TRY(hn_device_file_format(file, &text, &size));
+  const hone_status status =
+      former && strcmp(text, former) == 0 ? HONE_SUCCESS : write_text(path, text, size);
   free(text);
   return status;
 }
 
 hone_status hn_store_write(const char *path, const hn_device_file *file) {
-  char *text = NULL;
-  size_t size = 0;
-  HN_TRY(hn_device_file_format(file, &text, &size));
-  // What could not be read back must not take the place of what can.
-  hn_device_file proof = {0};
-  hone_status status =
-      size <= HN_MAX_FILE_BYTES
-          ? parse(text, size, "the new text", &proof)
-          : hn_fail(HONE_FILE_ERROR, NULL, "%s would grow past %d bytes", path, HN_MAX_FILE_BYTES);
-  if (status == HONE_SUCCESS)
-    status = hn_replace_file(path, text, size, true);
-  hn_device_file_free(&proof);
-  free(text);
-  return status;
+  return write_if_new(path, file, NULL);
 }
 
 hone_status hn_store_load(const char *folder, const hn_identity *identity, hn_device_file *file) {
@@ -75,8 +77,21 @@ static hone_status merge_locked(const char *folder, const hn_device_file *change
   char path[HN_PATH_BYTES];
   HN_TRY(hn_store_path(folder, &changes->identity, path));
   HN_TRY(hn_store_load(folder, &changes->identity, merged));
-  HN_TRY(hn_device_file_merge(merged, changes));
-  return hn_store_write(path, merged);
+  char *former = NULL;
+  if (!hn_is_absent(path))
+    HN_TRY(hn_device_file_format(merged, &former, &(size_t){0}));
+  hone_status status = hn_device_file_merge(merged, changes);
+  if (status == HONE_SUCCESS)
+    status = write_if_new(path, merged, former);
+  free(former);
+  return status;
+}
+
+hone_status hn_store_prepare(const char *folder, const hn_identity *identity) {
+  char path[HN_PATH_BYTES];
+  HN_TRY(hn_store_path(folder, identity, path));
+  HN_TRY(hn_make_folder(folder));
+  return hn_check_replaceable(path);
 }
 
 hone_status hn_store_merge(const char *folder, const hn_device_file *changes,

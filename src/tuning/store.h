@@ -19,8 +19,11 @@ hone_status hn_store_write(const char *path, const hn_device_file *file);
 // The folder's file for a device; an empty one if there is none.
 hone_status hn_store_load(const char *folder, const hn_identity *identity, hn_device_file *file);
 
+// Makes the folder, and fails if its file for the device could not be written.
+hone_status hn_store_prepare(const char *folder, const hn_identity *identity);
+
 // Merges `changes` into the folder's file for their device, under the folder's lock, and gives the
-// result. A file that cannot be read is left as it is.
+// result. A file that cannot be read, or that they do not change, is left as it is.
 hone_status hn_store_merge(const char *folder, const hn_device_file *changes,
                            hn_device_file *merged);
 
