@@ -185,6 +185,27 @@ test_a_damaged_file_is_left_alone() {
   [[ $(results) == 'hone-tuning 99' ]] || fail "the file was changed"
 }
 
+# The limit is on the processor's time, of which comparing each line with all others took more.
+test_the_longest_workload_is_soon_measured() {
+  rm -rf "$XDG_DATA_HOME"
+  seq -f 'saxpy %.0f' 65536 >"$work/longest-workload"
+  start bash -c 'ulimit -t 6 && exec "$@"' - "$hone" tune -w "$work/longest-workload"
+  await "measuring" eval "has_rows 1 || is_gone $tuner"
+  has_rows 1 || fail "nothing was measured"
+  interrupt
+}
+
+test_results_that_could_not_be_saved_are_not_measured() {
+  rm -rf "$XDG_DATA_HOME"
+  expect 0 "$hone" db show -r saxpy
+  { echo 'hone-tuning 1' && grep -E '^(vendor|kind|architecture|device) ' "$work/stdout"; } >"$work/header"
+  expect 0 "$hone" db add "$work/header"
+  chmod a-w "$XDG_DATA_HOME"/hone/*.tuning
+  refused 1 'tuning: it is read-only' -w "$work/workload"
+  lacks stderr Tuning
+  rm -rf "$XDG_DATA_HOME"
+}
+
 test_timeout_ends_a_run_in_good_order() {
   rm -rf "$XDG_DATA_HOME"
   expect 130 timeout --preserve-status 4 "$hone" tune --json

@@ -193,6 +193,20 @@ static void test_time_goes_where_it_gains_most(void **state) {
   assert_ptr_equal(schedule_next_search(&times, 400, 300), &made->contests[2]);
 }
 
+static void test_a_workload_starts_small_and_with_what_is_new(void **state) {
+  fixture *made = *state;
+  const schedule times = {.shared = &made->shared, .jobs = 2, .budget = 1000};
+  made->shared.for_workload = true;
+  for (int i = 0; i < made->shared.count; i++) {
+    const hn_shape shape = {HN_GEMM, HONE_F32, 4096 >> i, 64, 64, .batch = 1};
+    const hn_case tuned = hn_exact_case(&shape, HN_GPU);
+    contest_init(&made->contests[i], &made->shared, &tuned);
+  }
+  assert_ptr_equal(schedule_next_search(&times, 1000, 900), &made->contests[2]);
+  made->contests[2].earlier_trials = 20;
+  assert_ptr_equal(schedule_next_search(&times, 1000, 900), &made->contests[1]);
+}
+
 static bool admits_all(const hn_config *config, const void *context) {
   (void)config, (void)context;
   return true;
@@ -266,8 +280,9 @@ static void assert_cases(const char *problem, const char *routine, const char *e
   if (routine)
     assert_success(cli_selection_add(&chosen, routine));
   static hn_case cases[1 + HN_MAX_CLASS_CASES];
-  const int count =
-      cases_of_workload(&chosen, &gpu, &(workload){.shapes = &shape, .count = 1}, cases);
+  int count = 0;
+  assert_success(
+      cases_of_workload(&chosen, &gpu, &(workload){.shapes = &shape, .count = 1}, cases, &count));
   char names[256] = "";
   for (int i = 0; i < count; i++)
     hn_append(names, sizeof names, "%s%s", i ? ", " : "", case_name(&cases[i]).text);
@@ -305,6 +320,7 @@ int main(void) {
       ARENA_TEST(test_only_the_common_set_is_timed_in_full_however_slow),
       ARENA_TEST(test_a_slow_device_gets_smaller_problems_in_every_run),
       ARENA_TEST(test_time_goes_where_it_gains_most),
+      ARENA_TEST(test_a_workload_starts_small_and_with_what_is_new),
       cmocka_unit_test(test_problems_shrink_to_the_memory_unless_exact),
       cmocka_unit_test(test_a_search_covers_all_its_solvers_once),
       cmocka_unit_test(test_every_routine_with_a_family_has_a_name),

@@ -38,10 +38,11 @@ int cases_of_classes(const cli_selection *chosen, const hn_device *device, hn_ca
   return count;
 }
 
+// The list holds only classes.
 static int add_class_of(const hn_shape *shape, hn_device_kind kind, hn_case *cases, int count) {
   const hn_class shape_class = hn_classify(shape, kind);
   for (int i = 0; i < count; i++)
-    if (!cases[i].exact && cases[i].family == shape->family && cases[i].type == shape->type &&
+    if (cases[i].family == shape->family && cases[i].type == shape->type &&
         cases[i].shape_class == shape_class)
       return count;
   cases[count] = hn_class_case(shape->family, shape->type, shape_class, kind);
@@ -70,32 +71,39 @@ static int add_products_of(const hn_shape *solve, const cli_selection *chosen, h
   return count;
 }
 
-static bool is_listed(const hn_shape *shape, const hn_case *cases, int count) {
-  for (int i = 0; i < count; i++)
-    if (hn_shape_equal(cases[i].problems, shape))
-      return true;
-  return false;
-}
-
-int cases_of_workload(const cli_selection *chosen, const hn_device *device,
-                      const workload *problems, hn_case *cases) {
-  int count = 0;
+// Lists each problem once, in the precision that it is tuned in.
+static hone_status choose_problems(const cli_selection *chosen, const hn_device *device,
+                                   const workload *problems, workload *tuned) {
+  hone_type tuned_as[HN_PRECISION_END];
+  for (hone_type type = HONE_F16; type <= HN_SPLIT; type++)
+    tuned_as[type] = is_worth_tuning(chosen, device, type) ? type : twin_of(device, type);
   for (int i = 0; i < problems->count; i++) {
     hn_shape shape = problems->shapes[i];
     if (!cli_selection_has(chosen, shape.family, shape.type))
       continue;
-    if (!is_worth_tuning(chosen, device, shape.type))
-      shape.type = twin_of(device, shape.type);
-    if (is_listed(&shape, cases, count))
-      continue;
-    cases[count] = hn_exact_case(&shape, device->kind);
-    if (hn_device_require(device, shape.type) == HONE_SUCCESS)
-      count++;
-    else
-      cli_warn("%s is left out: %s", case_name(&cases[count]).text, hone_error_message());
+    shape.type = tuned_as[shape.type];
+    if (hn_device_require(device, shape.type) == HONE_SUCCESS) {
+      HN_TRY(workload_add(tuned, &shape));
+    } else {
+      const hn_case left_out = hn_exact_case(&shape, device->kind);
+      cli_warn("%s is left out: %s", case_name(&left_out).text, hone_error_message());
+    }
   }
-  for (int i = 0, listed = count; i < listed; i++)
-    if (cases[i].family == HN_SOLVE)
-      count = add_products_of(cases[i].problems, chosen, device->kind, cases, count);
-  return count;
+  return HONE_SUCCESS;
+}
+
+hone_status cases_of_workload(const cli_selection *chosen, const hn_device *device,
+                              const workload *problems, hn_case *cases, int *count) {
+  workload tuned = {0};
+  const hone_status status = choose_problems(chosen, device, problems, &tuned);
+  int classes = 0;
+  for (int i = 0; i < tuned.count; i++) {
+    const hn_shape *shape = &tuned.shapes[i];
+    cases[i] = hn_exact_case(shape, device->kind);
+    if (shape->family == HN_SOLVE)
+      classes = add_products_of(shape, chosen, device->kind, cases + tuned.count, classes);
+  }
+  *count = tuned.count + classes;
+  workload_free(&tuned);
+  return status;
 }

@@ -1,5 +1,6 @@
 // hone tune
 #include <stdlib.h>
+#include <string.h>
 
 #include "arguments.h"
 #include "commands.h"
@@ -36,7 +37,7 @@ static const cli_option options[] = {
 typedef struct request {
   cli_selection chosen;
   workload problems;
-  double budget;
+  double start, budget;
   int64_t jobs; // 0 for the default
   const char *selector, *exhaustive;
   bool prints_json;
@@ -52,7 +53,11 @@ static hone_status take_option(void *context, int key, const char *value) {
   case 'j':
     return cli_parse_number(value, 1, POOL_MAX_JOBS, &asked->jobs);
   case 'w':
-    return workload_add_file(&asked->problems, value);
+    HN_TRY(workload_add_file(&asked->problems, value));
+    // Waiting for a pipe to bring the workload is no part of the budget.
+    if (strcmp(value, "-") == 0 || hn_is_stream(value))
+      asked->start = hn_now();
+    return HONE_SUCCESS;
   default:
     asked->exhaustive = value;
     return HONE_SUCCESS;
@@ -83,7 +88,7 @@ static int tune(const request *asked) {
   hn_device device;
   session_settings settings = {.device = &device,
                                .selector = asked->selector,
-                               .clock = progress_start(asked->budget),
+                               .clock = {.start = asked->start, .budget = asked->budget},
                                .prints_json = asked->prints_json};
   const hone_status status = find_device(asked, &device);
   if (status != HONE_SUCCESS)
@@ -93,11 +98,13 @@ static int tune(const request *asked) {
   hn_case *cases = calloc((size_t)problems->count + HN_MAX_CLASS_CASES, sizeof *cases);
   if (!cases)
     return cli_exit_code(hn_fail_memory());
-  const int count = problems->count ? cases_of_workload(&asked->chosen, &device, problems, cases)
-                                    : cases_of_classes(&asked->chosen, &device, cases);
-  cli_catch_interrupts();
+  int count = problems->count ? 0 : cases_of_classes(&asked->chosen, &device, cases);
   int code = CLI_DONE;
-  if (count == 0)
+  cli_catch_interrupts();
+  if (problems->count &&
+      cases_of_workload(&asked->chosen, &device, problems, cases, &count) != HONE_SUCCESS)
+    code = cli_fail("%s", hone_error_message());
+  else if (count == 0)
     code = cli_fail("%s", problems->count ? "none of the problems is left to tune"
                                           : "nothing is left to tune: only gemm has bf16, i8, tf32 "
                                             "and split, and the last two need matrix units");
@@ -110,8 +117,10 @@ static int tune(const request *asked) {
 }
 
 static int run(const cli_arguments *arguments) {
-  request asked = {
-      .budget = DEFAULT_BUDGET, .selector = arguments->selector, .prints_json = arguments->json};
+  request asked = {.start = hn_now(),
+                   .budget = DEFAULT_BUDGET,
+                   .selector = arguments->selector,
+                   .prints_json = arguments->json};
   int code = cli_take_options(arguments, take_option, &asked);
   if (code == CLI_DONE)
     code = cli_usage_code(read_operands(arguments, &asked));

@@ -31,6 +31,7 @@ typedef struct contest {
   contest_phase phase;
   search *search;
   ledger book;
+  int earlier_trials;     // of other runs on an exact shape, as known before it is opened
   int patience;           // so many trials without a gain are a sign that little is left
   int pending;            // candidates that are being measured
   int proposed, borrowed; // in this run

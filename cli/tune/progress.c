@@ -10,10 +10,6 @@ enum { FAILURES_SHOWN = 5 };
 
 static const double seconds_between_lines = 0.25;
 
-progress progress_start(double budget) {
-  return (progress){.start = hn_now(), .budget = budget};
-}
-
 double progress_left(const progress *run) {
   const double for_cleaning_up = fmin(0.2 + 0.01 * run->budget, run->budget / 4);
   return run->start + run->budget - for_cleaning_up - hn_now();

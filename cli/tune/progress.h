@@ -14,8 +14,6 @@ typedef struct progress {
   int failures[HN_OUTCOME_COUNT];
 } progress;
 
-progress progress_start(double budget);
-
 // The seconds left for work. A little of the budget is kept for saving and cleaning up.
 double progress_left(const progress *run);
 

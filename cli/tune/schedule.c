@@ -126,11 +126,22 @@ static double promise_of(const contest *match) {
   const int trials = match->book.count + match->pending;
   const double crowd = 1 + match->pending / 4.0;
   const double promise = weight_of(match) / crowd;
+  // At the least that opening it can show, so that thousands are not opened only to be passed over.
+  if (match->phase == CONTEST_UNOPENED && match->earlier_trials >= SHORTEST_VISIT)
+    return promise / (match->earlier_trials * 2 * 2);
   // Opening commits to a verification, which a visit cut short would not repay.
   if (trials < SHORTEST_VISIT)
     return promise / SHORTEST_VISIT * (match->phase == CONTEST_UNOPENED ? 1 : 3);
   const double doubt = 1 + (double)match->stale / match->patience;
   return promise / (trials * doubt * doubt);
+}
+
+// A workload starts with its smallest problems, so that any budget is likely to measure one.
+static bool goes_before(const contest *match, const contest *rival, bool any_measured) {
+  const double lead = promise_of(match) - promise_of(rival);
+  if (lead != 0 || any_measured || !match->shared->for_workload)
+    return lead > 0;
+  return hn_multiplications(match->tuned.problems) < hn_multiplications(rival->tuned.problems);
 }
 
 contest *schedule_next_search(const schedule *times, double left, double spare) {
@@ -139,10 +150,12 @@ contest *schedule_next_search(const schedule *times, double left, double spare) 
   int opening = 0;
   int owed_trials = 0;
   bool any_active = false;
+  bool any_measured = false;
   for (int i = 0; i < shared->count; i++) {
     const contest *match = &shared->contests[i];
     opening += match->phase == CONTEST_OPENING;
     any_active |= is_active(match);
+    any_measured |= match->book.count > 0;
     owed_trials += is_active(match) ? (int)hn_max(SHORTEST_VISIT - match->book.count, 0) : 0;
   }
 
@@ -156,7 +169,7 @@ contest *schedule_next_search(const schedule *times, double left, double spare) 
       eligible = opening < times->jobs && (visit < spare || !any_active) &&
                  !(solves_wait && match->tuned.family == HN_SOLVE);
     }
-    if (eligible && (!best || promise_of(match) > promise_of(best)))
+    if (eligible && (!best || goes_before(match, best, any_measured)))
       best = match;
   }
   return best;

@@ -8,8 +8,11 @@
 #include "tune/schedule.h"
 #include "tune/summary.h"
 
-// Saving rewrites the whole file, and is kept to about this share of the time.
-static const double saving_share = 0.03;
+// Saving rewrites the whole file, and is kept to about the first share of the time; to the second,
+// where that would leave results unsaved for long.
+static const double saving_share = 0.03, largest_saving_share = 0.2;
+// Opening the results reads the file twice. A save does that too, and prints it twice.
+static const double save_over_opening = 2;
 static const double longest_unsaved = 3;
 static const double worth_resuming = 1.15; // times the reserve
 static const double longest_wait = 0.1;
@@ -21,8 +24,19 @@ typedef struct session {
   pool workers;
   bool closing; // no more candidates start, so that what they found can be settled in time
   double next_save;
-  bool new_winner; // since the last save
+  double save_seconds; // kept back for the last one
+  bool new_winner;     // since the last save
 } session;
+
+static double time_left(const session *run) {
+  return progress_left(&run->clock) - run->save_seconds;
+}
+
+static void plan_next_save(session *run, double seconds) {
+  run->save_seconds = seconds;
+  run->next_save = hn_now() + fmax(fmin(seconds / saving_share, longest_unsaved - seconds),
+                                   seconds / largest_saving_share);
+}
 
 static hone_status submit(session *run, hone_status (*step)(contest *match, task **next),
                           contest *match) {
@@ -46,7 +60,7 @@ static hone_status start_settlements(session *run) {
 
 // Adds one task at a time, so that a finished worker is not kept waiting.
 static hone_status start_work(session *run, bool *more) {
-  const double left = progress_left(&run->clock);
+  const double left = time_left(run);
   const schedule_reserve reserve = schedule_reserve_now(&run->times);
   const bool idle = run->workers.task_count == 0;
   // If closing took less time than was kept for it, the search goes on.
@@ -77,10 +91,11 @@ static hone_status take(session *run, task *done) {
 
 static hone_status save_if_due(session *run) {
   const double start = hn_now();
-  if (start < run->next_save)
+  if (start < run->next_save || time_left(run) < run->save_seconds ||
+      !hn_results_have_changed(run->shared.results))
     return HONE_SUCCESS;
   HN_TRY(hn_results_save(run->shared.results));
-  run->next_save = start + fmin((hn_now() - start) / saving_share, longest_unsaved);
+  plan_next_save(run, hn_now() - start);
   run->workers.edition += run->new_winner;
   run->new_winner = false;
   return HONE_SUCCESS;
@@ -101,14 +116,13 @@ static void show_progress(session *run) {
 }
 
 static hone_status work_until_done(session *run) {
-  while (progress_left(&run->clock) > 0 && !cli_interrupted()) {
+  while (time_left(run) > 0 && !cli_interrupted()) {
     bool more = false;
     HN_TRY(start_work(run, &more));
     if (!more && run->workers.task_count == 0)
       break;
     task *done = NULL;
-    HN_TRY(
-        pool_run(&run->workers, more ? 0 : fmin(longest_wait, progress_left(&run->clock)), &done));
+    HN_TRY(pool_run(&run->workers, more ? 0 : fmin(longest_wait, fmax(time_left(run), 0)), &done));
     if (done)
       HN_TRY(take(run, done));
     HN_TRY(save_if_due(run));
@@ -143,7 +157,7 @@ static int run_session(session *run, const session_settings *settings) {
   for (int i = 0; i < run->shared.count; i++)
     if (run->shared.contests[i].book.count > 0)
       return CLI_DONE;
-  return cli_fail("no case could be timed within the budget");
+  return cli_fail("no case could be timed within the budget: give a longer one");
 }
 
 int session_tune(const session_settings *settings, const hn_case *cases, int count) {
@@ -151,11 +165,16 @@ int session_tune(const session_settings *settings, const hn_case *cases, int cou
       .shared = {.device = settings->device, .count = count, .for_workload = cases[0].exact},
       .clock = settings->clock};
   run.times = (schedule){.shared = &run.shared, .jobs = settings->jobs, .budget = run.clock.budget};
+  const double start = hn_now();
   if (hn_results_open(settings->device, hn_solver_spaces, &run.shared.results) != HONE_SUCCESS)
     return cli_fail("%s", hone_error_message());
+  plan_next_save(&run, (hn_now() - start) * save_over_opening);
   contest *contests = run.shared.contests = calloc((size_t)count, sizeof *contests);
-  for (int i = 0; contests && i < count; i++)
+  for (int i = 0; contests && i < count; i++) {
     contest_init(&contests[i], &run.shared, &cases[i]);
+    if (cases[i].exact)
+      contests[i].earlier_trials = hn_results_row_count(run.shared.results, &cases[i]);
+  }
   const int code = contests ? run_session(&run, settings) : cli_exit_code(hn_fail_memory());
   for (int i = 0; contests && i < count; i++)
     contest_destroy(&contests[i]);
