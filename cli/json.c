@@ -4,13 +4,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/integer.h"
+#include "base/lines.h"
+#include "input.h"
 #include "printable.h"
 #include "report.h"
 #include "tuning/shape_text.h"
 
 enum { DIGITS = 6 };
 
+// Jansson's values take up to 20 times the room of the text of a real file, and 80 of "[{},{},".
+enum { MOST_GROWTH = 24, FREE_BYTES = 1 << 20, BLOCK_OVERHEAD = 16 };
+
+static uint64_t allocated; // in all
+
 static void *allocate(size_t size) {
+  allocated += size + BLOCK_OVERHEAD;
   void *memory = malloc(size);
   if (!memory)
     exit(cli_exit_code(hn_fail_memory()));
@@ -19,6 +28,62 @@ static void *allocate(size_t size) {
 
 void cli_json_start(void) {
   json_set_alloc_funcs(allocate, free);
+}
+
+typedef struct source {
+  const char *next;
+  hn_line line;       // what is left of the present one
+  uint64_t allowance; // for `allocated`, which grows with the text that has been read
+  bool is_spent;
+} source;
+
+static size_t supply(void *buffer, size_t room, void *context) {
+  source *from = context;
+  hn_line *line = &from->line;
+  from->is_spent |= allocated > from->allowance;
+  if (from->is_spent || (!line->length && !line->has_end && !hn_next_line(&from->next, line)))
+    return 0;
+  size_t count = (size_t)hn_min((int64_t)line->length, (int64_t)room - 1);
+  memcpy(buffer, line->start, count);
+  line->start += count;
+  line->length -= count;
+  if (!line->length && line->has_end) {
+    ((char *)buffer)[count++] = '\n';
+    line->has_end = false;
+  }
+  from->allowance += MOST_GROWTH * count;
+  return count;
+}
+
+hone_status cli_json_read(const char *path, size_t limit, json_t **root) {
+  char *text = NULL;
+  HN_TRY(cli_read_text(path, limit, &text));
+  cli_json_start();
+  source from = {.next = text, .allowance = allocated + FREE_BYTES};
+  json_error_t error;
+  *root = json_load_callback(supply, &from, 0, &error);
+  free(text);
+  if (*root)
+    return HONE_SUCCESS;
+  const char *name = cli_input_name(path);
+  if (from.is_spent)
+    return hn_fail(HONE_FILE_ERROR, NULL,
+                   "%s:%d: too many values for a file of results: the limit is %d times its size "
+                   "in memory",
+                   name, error.line, MOST_GROWTH);
+  if (json_error_code(&error) == json_error_invalid_utf8)
+    return hn_fail(HONE_FILE_ERROR, NULL, "%s:%d: this is not UTF-8 text: %s; save it as UTF-8",
+                   name, error.line, error.text);
+  return hn_fail(HONE_FILE_ERROR, NULL, "%s:%d: not JSON: %s", name, error.line, error.text);
+}
+
+double cli_json_number_of(const json_t *value) {
+  if (json_is_number(value))
+    return json_number_value(value);
+  const char *text = json_string_value(value);
+  char *end = NULL;
+  const double number = text ? strtod(text, &end) : NAN;
+  return isfinite(number) && end > text && !*end ? number : NAN;
 }
 
 json_t *cli_json_text(const char *text) {

@@ -1,4 +1,4 @@
-// What --json prints. docs/command-line.md describes the rules and each format.
+// Reading JSON, and what --json prints. docs/command-line.md describes the rules and each format.
 #ifndef HONE_CLI_JSON_H
 #define HONE_CLI_JSON_H
 
@@ -12,6 +12,12 @@ enum { CLI_JSON_VERSION = 1 };
 
 // From now on the program ends if Jansson runs out of memory, so that its calls need no checks.
 void cli_json_start(void);
+
+// Reads an input of at most `limit` bytes. The caller gives *root to json_decref.
+hone_status cli_json_read(const char *path, size_t limit, json_t **root);
+
+// A number, which may be written as a string. NaN for anything else, and for NULL.
+double cli_json_number_of(const json_t *value);
 
 // A string, even of text that is not UTF-8. For NULL, JSON's null.
 json_t *cli_json_text(const char *text);

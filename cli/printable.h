@@ -4,8 +4,8 @@
 
 #include <stddef.h>
 
-// Copies as much as fits in `size` bytes, and writes "?" for each byte that is a control character
-// or no part of valid UTF-8.
+// Copies as many whole characters as fit in `size` bytes, and writes "?" for each byte of a control
+// character. Of text that is not UTF-8, only the ASCII is kept in that way.
 void cli_copy_printable(char *copy, size_t size, const char *text);
 
 #endif

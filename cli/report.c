@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/system.h"
 #include "system.h"
 
 static bool progress_shown;
@@ -11,12 +12,16 @@ void cli_say(cli_colour colour, const char *format, ...) {
   cli_progress_clear();
   fflush(stdout);
   cli_paint(stderr, colour, "hone:");
-  fputc(' ', stderr);
+  char message[4 * HN_PATH_BYTES];
   va_list values;
   va_start(values, format);
-  vfprintf(stderr, format, values);
+  vsnprintf(message, sizeof message, format, values);
   va_end(values);
-  fputc('\n', stderr);
+  // It may quote a file, which must not give orders to the terminal.
+  for (char *c = message; *c; c++)
+    if (((unsigned char)*c < ' ' && *c != '\n' && *c != '\t') || *c == 0x7f)
+      *c = '?';
+  fprintf(stderr, " %s\n", message);
 }
 
 void cli_progress(const char *format, ...) {

@@ -96,14 +96,38 @@ static void count_repeats(const char *problem, size_range *range) {
     range->repeats--;
 }
 
-hone_status cli_each_size(const char *problem, cli_shape_visitor *visit, void *context) {
+// Commas part words, so "sgemv 1,200..4800" would pass for 1 x 200..4800.
+static hone_status refuse_thousands(const char *problem) {
+  char joined[PROBLEM_BYTES] = "";
+  size_t length = 0;
+  for (const char *c = problem; *c && length + 1 < sizeof joined; c++)
+    if (*c != ',' || c == problem || !hn_is_digit(c[-1]) || strspn(c + 1, digits) != 3)
+      joined[length++] = *c;
   size_range range = {0};
+  hn_shape shape;
+  if (!strchr(problem, ',') || strchr(joined, ',') || find_range(joined, &range) != HONE_SUCCESS)
+    return HONE_SUCCESS;
+  count_repeats(joined, &range);
+  if (parse_at(joined, &range, range.first, &shape) != HONE_SUCCESS)
+    return HONE_SUCCESS;
+  return hn_fail(HONE_INVALID_ARGUMENT, "problem",
+                 "a comma here could part sizes or thousands: write a space between sizes, and "
+                 "nothing between thousands");
+}
+
+hone_status cli_each_size(const char *problem, cli_shape_visitor *visit, void *context) {
+  hn_shape shape;
+  if (!strstr(problem, "..")) {
+    HN_TRY(cli_parse_problem(problem, &shape));
+    return visit(context, &shape);
+  }
+  size_range range = {0};
+  HN_TRY(refuse_thousands(problem));
   HN_TRY(find_range(problem, &range));
   count_repeats(problem, &range);
   double exact = (double)range.first;
   int64_t size = range.first;
   for (int steps = 0; steps < MAX_STEPS; steps++) {
-    hn_shape shape;
     HN_TRY(parse_at(problem, &range, size, &shape));
     HN_TRY(visit(context, &shape));
     if (size == range.last)

@@ -4,9 +4,10 @@
 #define HONE_CLI_SYSTEM_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
-// Has the standard streams take UTF-8, and standard output keep its line ends. To be called first.
+// Has the standard streams take UTF-8, and pass bytes as they are. To be called first.
 void cli_prepare_streams(void);
 
 // Whether stdout or stderr is a terminal that follows escape sequences.
@@ -15,8 +16,19 @@ bool cli_is_terminal(FILE *stream);
 // The width of the terminal on standard error; 0 if there is none that can redraw a line.
 int cli_terminal_columns(void);
 
-// Whether the path is something that a new file must not replace: a device, a pipe or a link.
-bool cli_is_special_file(const char *path);
+// What tells a file or a folder from all others, whatever it is called.
+typedef struct cli_file_id {
+  uint64_t volume, number;
+  bool is_regular;
+  bool is_device; // such as a terminal, or the null device
+} cli_file_id;
+
+// These follow links, and return false if nothing is there. The stream is stdin or stdout.
+bool cli_identify_path(const char *path, cli_file_id *id);
+bool cli_identify_stream(FILE *stream, cli_file_id *id);
+
+// Whether the system takes the two for one name. Windows and macOS ignore letter case.
+bool cli_same_name(const char *a, const char *b);
 
 // As aligned_alloc and free; Windows lacks the first.
 void *cli_allocate_aligned(size_t alignment, size_t size);

@@ -1,51 +1,18 @@
 #include "workload.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
 #include "base/hash.h"
+#include "base/lines.h"
 #include "base/text.h"
+#include "input.h"
 #include "problem_words.h"
 #include "size_range.h"
 #include "tuning/record.h"
 
 enum { LINE_BYTES = 512, SLOTS = 2 * HN_WORKLOAD_PROBLEMS, MAX_LISTED = 1 << 20 };
-
-typedef struct reader {
-  FILE *file;
-  int64_t bytes; // read so far
-  workload *problems;
-} reader;
-
-// Reads a line, with any system's ending, but not its comment or the quotes of a spreadsheet.
-static hone_status read_line(reader *from, char line[LINE_BYTES]) {
-  FILE *file = from->file;
-  size_t length = 0;
-  bool in_comment = false;
-  int c = 0;
-  while ((c = getc(file)) != EOF) {
-    if (++from->bytes > HN_WORKLOAD_BYTES)
-      return hn_fail(HONE_FILE_ERROR, NULL, "a workload has at most %d MiB",
-                     HN_WORKLOAD_BYTES >> 20);
-    if (c == '\n' || c == '\r')
-      break;
-    if (c == '\0')
-      return hn_fail(HONE_FILE_ERROR, NULL, "this is not UTF-8 text; save it as that");
-    in_comment |= c == '#';
-    if (in_comment || c == '"')
-      continue;
-    if (length == LINE_BYTES - 1)
-      return hn_fail(HONE_FILE_ERROR, NULL, "the line is too long to be a problem");
-    line[length++] = (char)c;
-  }
-  line[length] = '\0';
-  if (c == '\r' && (c = getc(file)) != '\n' && c != EOF)
-    ungetc(c, file);
-  return HONE_SUCCESS;
-}
 
 static hone_status check_version(const char *text) {
   char word[32];
@@ -60,16 +27,24 @@ static hone_status check_version(const char *text) {
   return HONE_SUCCESS;
 }
 
+// The shape's slot, or the free one where it would go.
+static int *slot_of(const workload *problems, const hn_shape *shape) {
+  size_t slot = hn_hash_slot(hn_shape_hash(shape), SLOTS);
+  while (problems->slots[slot] &&
+         !hn_shape_equal(&problems->shapes[problems->slots[slot] - 1], shape))
+    slot = (slot + 1) % SLOTS;
+  return &problems->slots[slot];
+}
+
 hone_status workload_add(workload *problems, const hn_shape *shape) {
   // A short line with a range may stand for thousands.
   if (++problems->listed > MAX_LISTED)
     return hn_fail(HONE_FILE_ERROR, NULL, "over %d problems are listed, with repeats", MAX_LISTED);
   if (!problems->slots && !(problems->slots = calloc(SLOTS, sizeof *problems->slots)))
     return hn_fail_memory();
-  size_t slot = hn_hash_slot(hn_shape_hash(shape), SLOTS);
-  for (; problems->slots[slot]; slot = (slot + 1) % SLOTS)
-    if (hn_shape_equal(&problems->shapes[problems->slots[slot] - 1], shape))
-      return HONE_SUCCESS;
+  int *slot = slot_of(problems, shape);
+  if (*slot)
+    return HONE_SUCCESS;
   if (problems->count == HN_WORKLOAD_PROBLEMS)
     return hn_fail(HONE_FILE_ERROR, NULL, "there are over %d different problems",
                    HN_WORKLOAD_PROBLEMS);
@@ -79,7 +54,7 @@ hone_status workload_add(workload *problems, const hn_shape *shape) {
     return hn_fail_memory();
   shapes[problems->count++] = *shape;
   problems->shapes = shapes;
-  problems->slots[slot] = problems->count;
+  *slot = problems->count;
   return HONE_SUCCESS;
 }
 
@@ -92,31 +67,28 @@ static hone_status add_text(workload *problems, const char *text) {
 }
 
 // Files are joined by concatenation, so any line may start one.
-static hone_status take_line(reader *from, const char *line) {
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
-  if (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0)
-    line += strlen(byte_order_mark);
+static hone_status take_line(workload *problems, hn_line raw) {
+  char line[LINE_BYTES];
+  if (!hn_copy_workload_line(raw, line, sizeof line))
+    return hn_fail(HONE_FILE_ERROR, NULL,
+                   "the line is too long to be a problem: the limit is %d bytes", LINE_BYTES - 1);
   const char *rest = line;
   char word[32];
   if (!hn_next_word(&rest, word, sizeof word))
     return HONE_SUCCESS;
   if (hn_equal_nocase(word, HN_WORKLOAD_MARK))
     return check_version(rest);
-  return add_text(from->problems, line);
+  return add_text(problems, line);
 }
 
-static hone_status read_lines(reader *from, const char *name) {
-  for (long long number = 1; !feof(from->file); number++) {
-    char line[LINE_BYTES];
-    hone_status status = read_line(from, line);
-    if (ferror(from->file))
-      return hn_fail(HONE_FILE_ERROR, NULL, "cannot read %s: %s", name, strerror(errno));
-    if (status == HONE_SUCCESS)
-      status = take_line(from, line);
+static hone_status read_lines(workload *problems, const char *text, const char *name) {
+  hn_line line;
+  for (long long number = 1; hn_next_line(&text, &line); number++) {
+    const hone_status status = take_line(problems, line);
     if (status != HONE_SUCCESS)
       return hn_fail(status, NULL, "%s:%lld: %s", name, number, hone_error_message());
   }
-  if (from->problems->count == 0)
+  if (problems->count == 0)
     return hn_fail(HONE_FILE_ERROR, NULL,
                    "%s lists no problem; write one a line, such as \"sgemm 512 512 512\"", name);
   return HONE_SUCCESS;
@@ -124,14 +96,10 @@ static hone_status read_lines(reader *from, const char *name) {
 
 hone_status workload_read(const char *path, workload *problems) {
   *problems = (workload){0};
-  const bool piped = strcmp(path, "-") == 0;
-  FILE *file = piped ? stdin : fopen(path, "rb");
-  if (!file)
-    return hn_fail(HONE_FILE_ERROR, NULL, "cannot read %s: %s", path, strerror(errno));
-  const hone_status status =
-      read_lines(&(reader){.file = file, .problems = problems}, piped ? "standard input" : path);
-  if (!piped)
-    fclose(file);
+  char *text = NULL;
+  HN_TRY(cli_read_text(path, HN_WORKLOAD_BYTES, &text));
+  const hone_status status = read_lines(problems, text, cli_input_name(path));
+  free(text);
   if (status != HONE_SUCCESS)
     workload_free(problems);
   return status;

@@ -73,6 +73,7 @@ test_bad_usage_names_the_cause() {
   refused '"sdot" starts a second' explain saxpy 8 sdot 8
   refused 'over 2\^44 elements' bench sgemm 99999999999 99999999999 1
   refused '"mkl" is no peer' bench --peers openblas,mkl saxpy 8
+  refused '^hone: "\?\[2J" does not fit' explain saxpy $'\033[2J'
   refused 'no_such_solver' bench --pin no_such_solver saxpy 8
 }
 

@@ -144,7 +144,71 @@ test_saved_results_give_the_same_files() {
 test_a_file_that_cannot_be_written_stops_the_run() {
   expect 1 "${quick[@]}" --peers none --csv "$work/absent/out.csv" saxpy 1001 saxpy 2002
   has stderr 'absent/out.csv'
-  lacks stdout 'saxpy 2002'
+  lacks stdout .
+}
+
+# earlier_run: a folder that holds only out.csv, for its owner alone.
+earlier_run() {
+  rm -rf "$work/saved"
+  mkdir "$work/saved"
+  out=$work/saved/out.csv
+  echo earlier >"$out"
+  chmod 600 "$out"
+}
+
+test_a_run_that_times_nothing_replaces_nothing() {
+  earlier_run
+  echo earlier | tee "$work"/saved/{out.json,out.html} >"$work/saved/saxpy.svg"
+  expect 1 "${quick[@]}" --peers none saxpy 9000000000000 --csv "$out" --plots "$work/saved" \
+    --save "$work/saved/out.json" --report "$work/saved/out.html"
+  has stderr 'nothing was timed for .*out.json'
+  [[ $(cat "$work"/saved/* | uniq -c | xargs) == '4 earlier' ]] || fail "a file was changed"
+}
+
+test_only_a_whole_run_gives_up_the_earlier_file() {
+  earlier_run
+  expect 1 "${quick[@]}" --peers none --csv "$out" saxpy 1001 saxpy 9000000000000
+  has stderr 'kept in .*out.previous.csv'
+  has saved/out.csv '^saxpy 1001,.*right'
+  has saved/out.previous.csv '^earlier$'
+  [[ $(stat -c %a "$work"/saved/* | xargs) == '600 600' ]] || fail "other files or modes are left"
+  earlier_run
+  expect 0 "${quick[@]}" --peers none --csv "$out" saxpy 1001 saxpy 2002
+  has saved/out.csv '^saxpy 2002,'
+  [[ $(ls -A "$work/saved") == out.csv ]] || fail "another file is left"
+}
+
+# stop_run SIGNAL FILE CODE: stops a long run once that file holds a timing.
+stop_run() {
+  last_command="bench, stopped by SIG$1"
+  "${quick[@]}" --peers none --csv "$out" saxpy 1001..5000+1 >"$work/stdout" 2>"$work/stderr" &
+  local run=$! code=0
+  while kill -0 "$run" && ! grep -qs right "$out" "$work/saved/$2"; do sleep 0.05; done
+  kill "-$1" "$run"
+  wait "$run" 2>/dev/null || code=$?
+  ((code == $3)) || fail "the exit code is $code, not $3"
+  has "saved/$2" '^saxpy 1001,.*right'
+}
+
+test_a_stopped_run_keeps_both_results() {
+  earlier_run
+  stop_run KILL out.partial.csv 137
+  has saved/out.csv '^earlier$'
+  stop_run TERM out.partial-2.csv 130
+  has stderr 'results so far are in .*out.partial-2.csv'
+  has saved/out.csv '^earlier$'
+  rm "$out"
+  stop_run KILL out.csv 137
+}
+
+test_a_workload_is_neither_overwritten_nor_recorded_into() {
+  echo 'saxpy 1001..2002' >"$work/problems"
+  expect 2 "${quick[@]}" --peers none -w "$work/problems" --csv "$work/./problems"
+  has stderr 'would overwrite an input'
+  expect 0 env HONE_RECORD="$work/problems" "${quick[@]}" --peers none -w "$work/problems"
+  expect 2 env HONE_RECORD="$work/problems" "${quick[@]}" --csv "$work/problems" saxpy 1001
+  has stderr 'HONE_RECORD: .* one file'
+  [[ $(<"$work/problems") == 'saxpy 1001..2002' ]] || fail "the workload was changed"
 }
 
 run_tests

@@ -43,6 +43,8 @@ END
   lacks all '<(script|q|em)>|\b(nan|inf)\b'
   has plots/saxpy.svg 'memory bandwidth, 100 GB/s'
   has plots/daxpy.svg 'no result that passed'
+  expect 0 "${bench[@]}" --from "$saved" --plots "$work/plots"
+  has stderr 'nothing was timed for .*daxpy.svg'
 }
 
 test_csv_quotes_names_and_starts_no_formula() {
@@ -83,6 +85,35 @@ test_bad_files_are_refused() {
   refused 's/sdot/sdut/' 'results\[3\]: "sdut" names no problem'
   refused 's/"differs"/"fine"/' '"fine" is no outcome'
   refused 's/1e11/-1/' 'no bandwidth'
+  refused 's/"<i>1"/null/' '"driver" must be given, as a string'
+  refused $'s/Made-up/\xe9/' 'save it as UTF-8'
+  iconv -f UTF-8 -t UTF-16 "$saved" >"$work/wide.json"
+  expect 1 "${bench[@]}" --from "$work/wide.json"
+  has stderr 'wide.json:1: .*UTF-16.*save it as UTF-8'
+}
+
+test_json_from_other_tools_reads_the_same() {
+  expect 0 "${bench[@]}" --from "$saved" --csv "$work/clean.csv"
+  sed 's/"version": 1/&.0/; s/8e-6/"&"/; s/"outcome": "failed"/&, "seconds": null, "pin": null/' \
+    "$saved" | tr '\n' '\r' >"$work/other.json"
+  expect 0 "${bench[@]}" --from - --csv - <"$work/other.json"
+  cmp "$work/stdout" "$work/clean.csv" || fail "the results differ"
+}
+
+test_peers_of_like_names_have_a_plot_each() {
+  jq '(.libraries, .results[].timings) |= . + map(select(.library | endswith("Peer")).library = "--/<EM>peer")' \
+    "$saved" >"$work/twins.json"
+  expect 0 "${bench[@]}" --from "$work/twins.json" --plots "$work/twins"
+  has twins/versus-----em-Peer.svg 'em&#62;Peer'
+  has twins/versus-----EM-peer_2.svg 'EM&#62;peer'
+}
+
+test_a_long_name_is_cut_between_characters() {
+  sed "s|\.\./<em>Peer|x$(printf 'é%.0s' {1..300})|; s/Made-up/\\\\uffff\\\\u009b/" "$saved" >"$work/long.json"
+  expect 0 "${bench[@]}" --from "$work/long.json" --report "$work/page.html"
+  expect 0 iconv -f UTF-8 -t UTF-8 "$work/page.html"
+  has page.html '>versus x(é){31}<'
+  has page.html '<h1>Hone on =\?{5} '
 }
 
 test_bad_usage() {
@@ -94,12 +125,6 @@ test_bad_usage() {
   has stderr 'takes standard output'
   expect 1 "${bench[@]}" --from "$work"
   has stderr 'cannot read'
-}
-
-test_a_link_is_written_through() {
-  ln -s target.csv "$work/link.csv"
-  expect 0 "${bench[@]}" --from "$saved" --csv "$work/link.csv"
-  has target.csv '^problem,routine,'
 }
 
 run_tests

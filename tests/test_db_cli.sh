@@ -63,6 +63,9 @@ test_add_tells_what_changed() {
   has stdout '^\+ blocks threads=64 '
   expect 0 "$hone" db add --folder "$work/db" "$work/b"
   has stdout ': 0 rows and 0 defaults changed$'
+  expect 0 "$hone" db add --folder "$work/db" <(sed '1a note first' "$work/b")
+  expect 0 "$hone" db add --folder "$work/db" <(sed '1a note second' "$work/b")
+  has stdout '^- first$'
   expect 0 "$hone" db check "$work/db"
 }
 
@@ -179,6 +182,65 @@ END
   expect 0 "$hone" db check
   expect 0 "$hone" db show "GeForce GTX 1060"
   lacks stdout 'your tuning'
+}
+
+test_import_has_a_counterpart_on_a_cpu_too() {
+  rm -rf "$mine"
+  local family parameters section expected
+  while IFS='|' read -r family parameters section expected; do
+    tuner_json "$family" "$parameters" | sed 's/"GPU"/"CPU"/; s/GeForce GTX 1060/Toy/' >"$work/tuner.json"
+    expect 0 "$hone" db import "$work/tuner.json"
+    has stdout "^\[$section\]"
+    has stdout "^\+ +imported +$expected"
+  done <<'END'
+xgemm_1|MWG=64 NWG=32 KWG=16 MDIMC=8 NDIMC=8 VWM=4|gemm s large|packed@.* vector=4 tile_vectors=2 tile_n=4
+xgemm_direct_1|WGD=32 MDIMCD=8 NDIMCD=16 VWMD=2|gemm s small|packed@.* vector=2 tile_vectors=2 tile_n=2
+xconvgemm|WGD=32 MDIMCD=8 NDIMCD=8 VWMD=4|gemm s batched|packed@.* vector=4 tile_vectors=1 tile_n=4
+xaxpy|WGS=2048 VW=8 WPT=2|map s large|stream@.* width=2
+xdot_1|WGS1=32|reduce s large|stream@.* work=4
+xdot_2|WGS2=16|reduce s large|stream@.* work=2
+xgemv|WGS1=256 WPT1=4|gemv_n s large|strips@.* width=1 .*strip=4
+xgemv_fast|WGS2=256 VW2=8 WPT2=8|gemv_n s large|strips@.* strip=8
+xgemv_fast_rot|WGS3=128 VW3=4 WPT3=32|gemv_t s large|strips@.* strip=16
+xger|WGS1=256 WGS2=2 WPT=4|rank s large|strips@.* strip=4
+copy|COPY_DIMX=16 COPY_DIMY=8 COPY_VW=16 COPY_WPT=2|copy s large|stream@.* width=2
+pad|PAD_DIMX=32 PAD_DIMY=8 PAD_WPTX=2 PAD_WPTY=1|copy s large|stream@.* width=1
+transpose|TRA_DIM=8 TRA_WPT=16 TRA_PAD=0 TRA_SHUFFLE=1|transpose s large|cached@.* tile=128 lines=16
+padtranspose|PADTRA_TILE=8 PADTRA_WPT=4 PADTRA_PAD=1|transpose s large|cached@.* tile=32 lines=4
+END
+  expect 0 "$hone" db check
+}
+
+test_files_are_read_as_editors_and_scripts_save_them() {
+  rm -rf "$mine"
+  results A '* 10' 11 >"$work/a"
+  expect 0 "$hone" db add --folder "$work/clean" "$work/a"
+  expect 0 "$hone" db add --folder "$work/other" - < <(printf '\xef\xbb\xbf' && tr '\n' '\r' <"$work/a")
+  cmp "$work"/{clean,other}/toy-gpu-t1-a.tuning || fail "the files differ"
+  tuner_json xdot_1 WGS1=64 | sed 's/"32"/32/; s/: 64/&.0/; s/: 9/: "9"/' >"$work/tuner.json"
+  expect 0 "$hone" db import "$work/tuner.json"
+  has stdout 'threads=64'
+}
+
+test_utf16_is_named_as_the_cause() {
+  local encoding
+  for encoding in UTF-16 UTF-16BE; do
+    results A '* 10' | iconv -t "$encoding" >"$work/wide"
+    expect 1 "$hone" db check "$work/wide"
+    has stderr 'wide:1: .*UTF-16.*save it as UTF-8'
+    tuner_json xdot_1 WGS1=64 | iconv -t "$encoding" >"$work/wide"
+    expect 1 "$hone" db import "$work/wide"
+    has stderr 'wide:1: .*UTF-16.*save it as UTF-8'
+  done
+}
+
+test_import_saves_for_every_device_or_for_none() {
+  rm -rf "$mine"
+  mkdir -p "$mine"
+  tuner_json xdot_1 WGS1=64 | tee "$work/first.json" | sed 's/1060/1070/' >"$work/second.json"
+  echo damaged >"$mine/nvidia-gpu-sm_61-geforce-gtx-1070.tuning"
+  expect 1 "$hone" db import "$work/first.json" "$work/second.json"
+  expect 1 test -e "$mine/nvidia-gpu-sm_61-geforce-gtx-1060.tuning"
 }
 
 test_import_takes_the_best_or_nothing() {

@@ -152,7 +152,7 @@ static void a_workload_is_read_up_to_its_limits(void **state) {
   file = create("workload");
   fprintf(file, "saxpy 1 # %*s\n", HN_WORKLOAD_BYTES, "");
   fclose(file);
-  assert_refused(workload_read(path, &problems), HONE_FILE_ERROR, "at most 16 MiB");
+  assert_refused(workload_read(path, &problems), HONE_FILE_ERROR, "the limit is 16 MiB");
 
   file = create("workload");
   for (int i = 0; i < 100000; i++)

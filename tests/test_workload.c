@@ -45,6 +45,7 @@ static void test_spellings_read_the_same(void **state) {
       "\xEF\xBB\xBFSGEMM 64 32 16 TN\r\n\r\nDgemv 10 20 T BATCH=3\r\n",
       "# two problems\r  sgemm\t64\t32\t16\tt\tn # the first\rdgemv 10 20 t batch=3\r",
       "\"sgemm\",\"64\",32,16,tn\n,,,,\ndgemv;10;20;t;batch=3;\n",
+      "sgemm,64.0,3.2E+01,1.600e1,tn\ndgemv\302\2401e1 20 t batch=3.0\n",
       "sgemm 64 32 16 tn\nsgemm 64 32 16 cn\n\xEF\xBB\xBFHone-Workload 1\ndgemv 10 20 t batch=3\n"};
   for (int i = 0; i < HN_COUNT(spellings); i++) {
     write_text(spellings[i]);
@@ -76,6 +77,9 @@ static void test_a_bad_line_is_named(void **state) {
       {"saxpy -8\n", ":1: \"-8\" does not fit"},
       {"sgemm 1.5 8 8\n", ":1: \"1.5\" does not fit"},
       {"sgemm \"1,024\" 512\n", ":1: \"024\" looks like the end of a size"},
+      {"saxpy 1,200\n", "nothing between their thousands"},
+      {"sgemv 1,200..4800\n", "could part sizes or thousands"},
+      {"saxpy 4.000\n", "nothing between their thousands"},
       {"hone-workload 2\nsaxpy 8\n", ":1: the format is version 2"},
       {"hone-workload one\n", ":1: write the version"},
       {"# nothing\n\n", "lists no problem"}};

@@ -3,10 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
+#include "base/integer.h"
 #include "base/text.h"
 #include "bench/comparison.h"
+#include "printable.h"
 
-enum { SIZES = 4, SHORTEST_SWEEP = 3 };
+enum { SIZES = 4, SHORTEST_SWEEP = 3, LONGEST_PEER = 64 };
 
 static int64_t *size_at(hn_shape *shape, int index) {
   return (int64_t *[SIZES]){&shape->m, &shape->n, &shape->k, &shape->batch}[index];
@@ -60,27 +63,66 @@ static void name_sweep(cli_chart *chart) {
               texts[0][i] == texts[1][i] ? texts[0][i] : 'N');
 }
 
+// A row as a point of a sweep. Those of one sweep share their hash.
+typedef struct point {
+  uint64_t hash;
+  int64_t size;
+  const cli_row *row;
+} point;
+
+static point point_of(const cli_chart *chart, const cli_row *row) {
+  const hn_shape fixed = resized(row->shape, chart->swept, 0);
+  const int flags = 2 * fixed.a_transposed + fixed.b_transposed;
+  return (point){hn_hash_word(hn_shape_hash(&fixed), flags), cli_swept_size(chart, row), row};
+}
+
+static int point_order(const void *a, const void *b) {
+  const point *first = a;
+  const point *second = b;
+  if (first->hash != second->hash)
+    return first->hash < second->hash ? -1 : 1;
+  return (first->size > second->size) - (first->size < second->size);
+}
+
+static int hash_order(const void *a, const void *b) {
+  return point_order(&(point){.hash = ((const point *)a)->hash},
+                     &(point){.hash = ((const point *)b)->hash});
+}
+
+// All the rows, so that each sweep of the chart's sizes is one stretch. NULL if memory runs out.
+static point *sort_points(const cli_chart *chart) {
+  const size_t count = (size_t)chart->results->row_count;
+  point *points = calloc(count, sizeof *points);
+  if (!points)
+    return NULL;
+  for (size_t i = 0; i < count; i++)
+    points[i] = point_of(chart, &chart->results->rows[i]);
+  qsort(points, count, sizeof *points, point_order);
+  return points;
+}
+
 // A sweep also takes the problems that were measured as part of another.
-static void gather_sweep(cli_chart *chart, int first, bool *taken) {
+static void gather_sweep(cli_chart *chart, int first, const point *points, bool *taken) {
   const cli_row *rows = chart->results->rows;
-  for (int i = 0; i < chart->results->row_count; i++) {
-    if (!is_in_sweep(chart, &rows[first], &rows[i]))
-      continue;
-    int place = chart->row_count++;
-    for (; place > 0 &&
-           cli_swept_size(chart, chart->rows[place - 1]) > cli_swept_size(chart, &rows[i]);
-         place--)
-      chart->rows[place] = chart->rows[place - 1];
-    chart->rows[place] = &rows[i];
-    taken[i] = true;
+  const size_t count = (size_t)chart->results->row_count;
+  const point start = point_of(chart, &rows[first]);
+  const point *at = bsearch(&start, points, count, sizeof *points, hash_order);
+  while (at > points && at[-1].hash == start.hash)
+    at--;
+  for (; at < points + count && at->hash == start.hash; at++) {
+    if (is_in_sweep(chart, &rows[first], at->row)) {
+      chart->rows[chart->row_count++] = at->row;
+      taken[at->row - rows] = true;
+    }
   }
   name_sweep(chart);
 }
 
 static void gather_ratios(cli_chart *chart, const bool *taken) {
   const cli_results *results = chart->results;
-  hn_append(chart->title, sizeof chart->title, "versus %.64s",
-            results->entrants[chart->peer].library.text);
+  char peer[LONGEST_PEER + 1];
+  cli_copy_printable(peer, sizeof peer, results->entrants[chart->peer].library.text);
+  hn_append(chart->title, sizeof chart->title, "versus %s", peer);
   for (int i = 0; i < results->row_count; i++)
     if (!taken[i] && cli_speed_ratio(&results->rows[i], 0, chart->peer) > 0)
       chart->rows[chart->row_count++] = &results->rows[i];
@@ -95,24 +137,40 @@ static void gather_routine(cli_chart *chart, int first, bool *taken) {
   const cli_row *rows = chart->results->rows;
   name_routine(&rows[first], chart->title);
   for (int i = first; i < chart->results->row_count; i++) {
+    if (taken[i] || rows[i].shape.type != rows[first].shape.type)
+      continue;
     char name[HN_SHAPE_TEXT_BYTES];
     name_routine(&rows[i], name);
-    if (!taken[i] && strcmp(name, chart->title) == 0) {
+    if (strcmp(name, chart->title) == 0) {
       chart->rows[chart->row_count++] = &rows[i];
       taken[i] = true;
     }
   }
 }
 
+static hone_status visit_sweeps(const cli_results *results, const cli_row **rows, bool *taken,
+                                cli_chart_visitor *visit, void *context) {
+  point *sorted[1 << SIZES] = {0}; // by what is swept
+  hone_status status = HONE_SUCCESS;
+  for (int i = 0; i < results->row_count && status == HONE_SUCCESS; i++) {
+    cli_chart chart = {.kind = CLI_SWEEP, .results = results, .rows = rows};
+    if (taken[i] || !starts_sweep(&chart, i))
+      continue;
+    if (!sorted[chart.swept] && !(sorted[chart.swept] = sort_points(&chart))) {
+      status = hn_fail_memory();
+      break;
+    }
+    gather_sweep(&chart, i, sorted[chart.swept], taken);
+    status = visit(context, &chart);
+  }
+  for (int i = 0; i < HN_COUNT(sorted); i++)
+    free(sorted[i]);
+  return status;
+}
+
 static hone_status visit_charts(const cli_results *results, const cli_row **rows, bool *taken,
                                 cli_chart_visitor *visit, void *context) {
-  for (int i = 0; i < results->row_count; i++) {
-    cli_chart chart = {.kind = CLI_SWEEP, .results = results, .rows = rows};
-    if (!taken[i] && starts_sweep(&chart, i)) {
-      gather_sweep(&chart, i, taken);
-      HN_TRY(visit(context, &chart));
-    }
-  }
+  HN_TRY(visit_sweeps(results, rows, taken, visit, context));
   for (int i = 0; i < results->entrant_count; i++) {
     cli_chart chart = {.kind = CLI_RATIOS, .results = results, .rows = rows, .peer = i};
     if (cli_is_peer(&results->entrants[i]))

@@ -1,53 +1,51 @@
 // hone bench
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/system.h"
 #include "bench/bandwidth.h"
 #include "bench/defaults.h"
-#include "bench/document.h"
 #include "bench/formats.h"
 #include "bench/request.h"
+#include "bench/saving.h"
 #include "bench/table.h"
 #include "commands.h"
 #include "device.h"
 #include "problem_words.h"
+#include "process.h"
 #include "report.h"
 
-enum { SECONDS_BETWEEN_SAVES = 2 };
+// Files are rewritten as the run goes on, so one that is killed keeps its results. That takes
+// longer as they grow, and is kept to a share of the time.
+static const double least_save_interval = 2, saving_share = 0.05;
 
 static bool prints_table(const cli_bench_request *asked) {
   for (cli_output output = 0; output < CLI_OUTPUTS; output++)
-    if (asked->outputs[output] && strcmp(asked->outputs[output], "-") == 0)
+    if (asked->outputs.paths[output] && strcmp(asked->outputs.paths[output], "-") == 0)
       return false;
   return !asked->prints_json;
 }
 
 static bool draws(const cli_bench_request *asked) {
-  return asked->outputs[CLI_PAGE] || asked->outputs[CLI_PLOTS];
+  return asked->outputs.paths[CLI_PAGE] || asked->outputs.paths[CLI_PLOTS];
 }
 
-// Files are rewritten as the run goes on, so one that is cut short keeps its results. Streams wait
-// for the end, and so do plots, whose names depend on all the problems.
-static int save(const cli_bench_request *asked, const cli_results *results, bool is_complete) {
-  static hone_status (*const savers[CLI_OUTPUTS])(const cli_results *, const char *) = {
-      cli_save_json, cli_save_csv, cli_save_page, cli_save_plots};
-  int code = CLI_DONE;
-  for (cli_output output = 0; output < CLI_OUTPUTS; output++) {
-    const char *path = asked->outputs[output];
-    const bool is_due = path && (is_complete || (output != CLI_PLOTS && !cli_is_stream(path)));
-    if (is_due && savers[output](results, path) != HONE_SUCCESS)
-      code = cli_fail("%s", hone_error_message());
-  }
-  return code;
+static int print_json(const cli_results *results) {
+  cli_document document = {0};
+  cli_write_json(&document, results);
+  if (!document.incomplete)
+    fputs(document.text, stdout);
+  free(document.text);
+  return document.incomplete ? cli_exit_code(hn_fail_memory()) : CLI_DONE;
 }
 
-static int conclude(const cli_bench_request *asked, const cli_results *results) {
+static int conclude(const cli_bench_request *asked, cli_saver *saver) {
   cli_progress_clear();
+  const int code = cli_save(saver);
   if (prints_table(asked))
-    cli_table_print_summary(results);
-  const int code = save(asked, results, true);
-  return asked->prints_json && cli_exit_code(cli_save_json(results, "-")) != CLI_DONE ? CLI_FAILED
-                                                                                      : code;
+    cli_table_print_summary(saver->results);
+  return asked->prints_json && print_json(saver->results) != CLI_DONE ? CLI_FAILED : code;
 }
 
 static bool suits_any(const cli_pin *pin, const workload *problems) {
@@ -79,31 +77,55 @@ static int add_entrants(const cli_bench_request *asked, cli_contest *contest) {
   return CLI_DONE;
 }
 
+// Adds the problem's row to the results. After an interrupt there is none.
+static hone_status run_problem(cli_contest *contest, const hn_shape *shape, cli_row **row) {
+  cli_row timed = {.shape = *shape};
+  if (!cli_interrupted())
+    cli_contest_run(contest, &timed);
+  const hone_status status =
+      cli_interrupted() ? HONE_SUCCESS : cli_results_row(contest->results, shape, row);
+  if (*row)
+    **row = timed;
+  else
+    cli_row_destroy(&timed);
+  return status;
+}
+
 static int run_problems(const cli_bench_request *asked, cli_contest *contest) {
   cli_results *results = contest->results;
-  if (draws(asked) || asked->outputs[CLI_JSON] || asked->prints_json)
+  if (draws(asked) || asked->outputs.paths[CLI_JSON] || asked->prints_json)
     results->bandwidth = cli_measure_bandwidth(contest);
+  cli_catch_interrupts();
   if (prints_table(asked))
     cli_table_print_head(results);
+  cli_saver saver = {.outputs = &asked->outputs, .results = results};
   bool passed = true;
   bool wrong = false;
   double next_save = 0;
   for (int i = 0; i < asked->problems.count; i++) {
     cli_row *row = NULL;
-    if (cli_results_row(results, &asked->problems.shapes[i], &row) != HONE_SUCCESS)
+    if (run_problem(contest, &asked->problems.shapes[i], &row) != HONE_SUCCESS)
       return cli_fail("%s", hone_error_message());
-    cli_contest_run(contest, row);
+    if (!row)
+      break;
     passed &= cli_row_passes(results, row);
     wrong |= cli_row_is_wrong(row);
     if (prints_table(asked))
       cli_table_print_row(results, row);
-    if (hn_now() < next_save)
+    const double start = hn_now();
+    if (start < next_save || !cli_row_is_timed(results, row) || i + 1 == asked->problems.count)
       continue;
-    if (save(asked, results, false) != CLI_DONE)
+    if (cli_save(&saver) != CLI_DONE)
       return CLI_FAILED;
-    next_save = hn_now() + SECONDS_BETWEEN_SAVES;
+    next_save = start + fmax(least_save_interval, (hn_now() - start) / saving_share);
   }
-  const int code = conclude(asked, results);
+  saver.state = results->row_count < asked->problems.count ? CLI_STOPPED
+                : passed                                   ? CLI_ENDED
+                                                           : CLI_ENDED_WITH_FAILURES;
+  const int code = conclude(asked, &saver);
+  if (saver.state == CLI_STOPPED)
+    return cli_end_with(CLI_INTERRUPTED, "interrupted after %d of %d problems", results->row_count,
+                        asked->problems.count);
   return wrong ? CLI_WRONG_RESULT : passed ? code : CLI_FAILED;
 }
 
@@ -130,20 +152,16 @@ static int show_saved(const cli_bench_request *asked, const cli_results *results
     for (int i = 0; i < results->row_count; i++)
       cli_table_print_row(results, &results->rows[i]);
   }
-  return conclude(asked, results);
-}
-
-static int serve(cli_bench_request *asked, cli_results *results) {
-  if (asked->outputs[CLI_PLOTS] && hn_make_folder(asked->outputs[CLI_PLOTS]) != HONE_SUCCESS)
-    return cli_fail("%s", hone_error_message());
-  return results->entrant_count > 0 ? show_saved(asked, results) : measure(asked, results);
+  return conclude(asked,
+                  &(cli_saver){.outputs = &asked->outputs, .results = results, .state = CLI_ENDED});
 }
 
 static int run(const cli_arguments *arguments) {
   cli_bench_request asked = {0};
   int code = cli_read_bench_request(arguments, &asked);
   if (code == CLI_DONE)
-    code = serve(&asked, &asked.results);
+    code = asked.results.entrant_count > 0 ? show_saved(&asked, &asked.results)
+                                           : measure(&asked, &asked.results);
   workload_free(&asked.problems);
   cli_results_destroy(&asked.results);
   return code;

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "device.h"
 #include "plan/solver.h"
+#include "process.h"
 #include "report.h"
 #include "tuning/shape_text.h"
 
@@ -190,6 +191,8 @@ static void time_rounds(cli_contest *contest, cli_row *row, const char *problem)
   double seconds[CLI_MAX_ENTRANTS][MOST_ROUNDS];
   int round = 0;
   for (; round < rounds && (round < FEWEST_ROUNDS || hn_now() < overdue); round++) {
+    if (cli_interrupted())
+      return;
     cli_progress("%s: round %d of %d", problem, round + 1, rounds);
     int order[CLI_MAX_ENTRANTS];
     cli_shuffle(&contest->random, order, count);

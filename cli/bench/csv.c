@@ -1,7 +1,6 @@
 // Results as CSV.
 #include <string.h>
 
-#include "bench/document.h"
 #include "bench/formats.h"
 #include "timing.h"
 #include "tuning/shape_text.h"
@@ -10,9 +9,9 @@
 static void write_field(cli_document *out, const char *text) {
   const char *quote = strpbrk(text, ",\"") ? "\"" : "";
   cli_write(out, "%s%s", quote, text[0] && strchr("=+-@", text[0]) ? "'" : "");
-  for (; *text; text++)
-    cli_write(out, *text == '"' ? "\"%c" : "%c", *text);
-  cli_write(out, "%s,", quote);
+  for (const char *inner; (inner = strchr(text, '"')); text = inner + 1)
+    cli_write(out, "%.*s\"\"", (int)(inner - text), text);
+  cli_write(out, "%s%s,", text, quote);
 }
 
 static void write_line(cli_document *out, const cli_results *results, const cli_row *row,
@@ -35,13 +34,11 @@ static void write_line(cli_document *out, const cli_results *results, const cli_
     cli_write(out, ",,\n");
 }
 
-hone_status cli_save_csv(const cli_results *results, const char *path) {
-  cli_document out = {0};
-  cli_write(&out, "problem,routine,m,n,k,batch,device,library,pin,parameters,outcome,seconds,"
-                  "gflop_per_second,gb_per_second\n");
+void cli_write_csv(cli_document *out, const cli_results *results) {
+  cli_write(out, "problem,routine,m,n,k,batch,device,library,pin,parameters,outcome,seconds,"
+                 "gflop_per_second,gb_per_second\n");
   for (int i = 0; i < results->row_count; i++)
     for (int entrant = 0; entrant < results->entrant_count; entrant++)
       if (results->rows[i].timings[entrant].outcome != CLI_ABSENT)
-        write_line(&out, results, &results->rows[i], entrant);
-  return cli_document_save(&out, path);
+        write_line(out, results, &results->rows[i], entrant);
 }

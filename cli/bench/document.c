@@ -1,13 +1,9 @@
 #include "bench/document.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "base/system.h"
-#include "system.h"
 
 static bool make_room(cli_document *document, size_t added) {
   if (document->size + added < document->room)
@@ -44,27 +40,4 @@ void cli_write_escaped(cli_document *document, const char *text) {
     if (*text)
       cli_write(document, "&#%d;", *text++);
   }
-}
-
-bool cli_is_stream(const char *path) {
-  return strcmp(path, "-") == 0 || cli_is_special_file(path);
-}
-
-static hone_status write_stream(const cli_document *document, const char *path) {
-  FILE *stream = strcmp(path, "-") == 0 ? stdout : fopen(path, "wb");
-  bool written = stream && fwrite(document->text, 1, document->size, stream) == document->size;
-  if (stream)
-    written &= (stream == stdout ? fflush(stream) : fclose(stream)) == 0;
-  return written ? HONE_SUCCESS
-                 : hn_fail(HONE_FILE_ERROR, NULL, "cannot write %s: %s", path, strerror(errno));
-}
-
-hone_status cli_document_save(cli_document *document, const char *path) {
-  const hone_status status = document->incomplete ? hn_fail_memory()
-                             : cli_is_stream(path)
-                                 ? write_stream(document, path)
-                                 : hn_replace_file(path, document->text, document->size, false);
-  free(document->text);
-  *document = (cli_document){0};
-  return status;
 }

@@ -2,14 +2,23 @@
 #ifndef HONE_CLI_BENCH_FORMATS_H
 #define HONE_CLI_BENCH_FORMATS_H
 
+#include "bench/document.h"
 #include "bench/results.h"
 
-hone_status cli_save_json(const cli_results *results, const char *path);
-hone_status cli_save_csv(const cli_results *results, const char *path);
-hone_status cli_save_page(const cli_results *results, const char *path);
-hone_status cli_save_plots(const cli_results *results, const char *folder); // which exists
+void cli_write_json(cli_document *out, const cli_results *results);
+void cli_write_csv(cli_document *out, const cli_results *results);
+void cli_write_page(cli_document *out, const cli_results *results);
 
-// Adds a file that cli_save_json wrote. Its timings replace those of the same problem and entrant.
+#define CLI_PLOT_SUFFIX ".svg"
+
+// `is_timed` is false if the picture shows no result.
+typedef hone_status cli_plot_visitor(void *context, const char *file_name,
+                                     const cli_document *picture, bool is_timed);
+
+// Visits each plot, until a visit fails. No two have one name, in any letter case.
+hone_status cli_each_plot(const cli_results *results, cli_plot_visitor *visit, void *context);
+
+// Adds a file that cli_write_json wrote. Its timings replace those of the same problem and entrant.
 // Files of different devices are refused.
 hone_status cli_load_json(cli_results *results, const char *path);
 

@@ -1,15 +1,18 @@
 // Results as JSON, written and read.
-#include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/document.h"
+#include "base/text.h"
 #include "bench/formats.h"
+#include "input.h"
 #include "json.h"
 #include "timing.h"
 #include "tuning/shape_text.h"
 
 #define FORMAT "hone-bench"
+
+enum { MOST_BYTES = 256 << 20 };
 
 // Beyond these a figure is no measurement, and the scales of a plot would overflow.
 static const double shortest_seconds = 1e-12, longest_seconds = 1e9, most_bandwidth = 1e18;
@@ -55,21 +58,34 @@ static json_t *pack_results(const cli_results *results) {
                    libraries, "results", rows);
 }
 
-hone_status cli_save_json(const cli_results *results, const char *path) {
+void cli_write_json(cli_document *out, const cli_results *results) {
   char *text = cli_json_format(FORMAT, pack_results(results));
-  cli_document document = {0};
-  cli_write(&document, "%s\n", text);
+  cli_write(out, "%s\n", text);
   free(text);
-  return cli_document_save(&document, path);
 }
 
-static hone_status unpack(json_t *value, const char *format, ...) {
-  json_error_t error;
-  va_list fields;
-  va_start(fields, format);
-  const int failed = json_vunpack_ex(value, &error, 0, format, fields);
-  va_end(fields);
-  return failed ? hn_fail(HONE_FILE_ERROR, NULL, "%s", error.text) : HONE_SUCCESS;
+static bool lacks(const json_t *object, const char *key) {
+  const json_t *value = json_object_get(object, key);
+  return !value || json_is_null(value);
+}
+
+static hone_status read_text(const json_t *object, const char *key, cli_label *label) {
+  const char *text = json_string_value(json_object_get(object, key));
+  if (!text)
+    return hn_fail(HONE_FILE_ERROR, NULL, "\"%s\" must be given, as a string", key);
+  *label = cli_label_of(text);
+  return HONE_SUCCESS;
+}
+
+static hone_status read_optional_text(const json_t *object, const char *key, cli_label *label) {
+  label->text[0] = '\0';
+  return lacks(object, key) ? HONE_SUCCESS : read_text(object, key, label);
+}
+
+static hone_status read_number(const json_t *object, const char *key, double *number) {
+  *number = cli_json_number_of(json_object_get(object, key));
+  return isnan(*number) ? hn_fail(HONE_FILE_ERROR, NULL, "\"%s\" must be given, as a number", key)
+                        : HONE_SUCCESS;
 }
 
 typedef hone_status element_reader(cli_results *results, json_t *element, cli_row *row);
@@ -86,13 +102,12 @@ static hone_status read_list(cli_results *results, json_t *parent, const char *k
 }
 
 static hone_status find_entrant(cli_results *results, json_t *object, int *index) {
-  const char *library = "";
-  const char *pin = "";
-  const char *details = "";
-  HN_TRY(unpack(object, "{ss s?s s?s}", "library", &library, "pin", &pin, "details", &details));
-  const cli_entrant entrant = {cli_label_of(library), cli_label_of(details), cli_label_of(pin)};
+  cli_entrant entrant;
+  HN_TRY(read_text(object, "library", &entrant.library));
+  HN_TRY(read_optional_text(object, "pin", &entrant.pin));
+  HN_TRY(read_optional_text(object, "details", &entrant.details));
   HN_TRY(cli_results_entrant(results, &entrant, index));
-  if (*index == 0 && (cli_is_peer(&entrant) || pin[0]))
+  if (*index == 0 && (cli_is_peer(&entrant) || entrant.pin.text[0]))
     return hn_fail(HONE_FILE_ERROR, NULL, "the first library must be " CLI_HONE ", with no pin");
   return HONE_SUCCESS;
 }
@@ -103,65 +118,67 @@ static hone_status read_library(cli_results *results, json_t *object, cli_row *r
 }
 
 static hone_status read_timing(cli_results *results, json_t *object, cli_row *row) {
-  const char *name = "";
-  const char *parameters = NULL;
+  cli_label name;
+  cli_label parameters;
   double seconds = 0;
   int entrant = 0;
   HN_TRY(find_entrant(results, object, &entrant));
-  HN_TRY(unpack(object, "{ss s?F s?s}", "outcome", &name, "seconds", &seconds, "parameters",
-                &parameters));
+  HN_TRY(read_text(object, "outcome", &name));
+  HN_TRY(read_optional_text(object, "parameters", &parameters));
   cli_outcome outcome = CLI_RIGHT;
-  while (outcome < CLI_OUTCOMES && strcmp(cli_outcome_name(outcome), name) != 0)
+  while (outcome < CLI_OUTCOMES && !hn_equal_nocase(cli_outcome_name(outcome), name.text))
     outcome++;
   if (outcome == CLI_OUTCOMES)
-    return hn_fail(HONE_FILE_ERROR, NULL, "\"%.32s\" is no outcome", cli_label_of(name).text);
+    return hn_fail(HONE_FILE_ERROR, NULL,
+                   "\"%.32s\" is no outcome: write right, wrong, differs or failed", name.text);
+  if (outcome != CLI_ERROR)
+    HN_TRY(read_number(object, "seconds", &seconds));
   if (outcome != CLI_ERROR && (seconds < shortest_seconds || seconds > longest_seconds))
     return hn_fail(HONE_FILE_ERROR, NULL, "%g seconds is not the time of a call", seconds);
   row->timings[entrant].outcome = outcome;
-  row->timings[entrant].seconds = outcome == CLI_ERROR ? 0 : seconds;
-  return cli_timing_set_parameters(&row->timings[entrant], parameters);
+  row->timings[entrant].seconds = seconds;
+  return cli_timing_set_parameters(&row->timings[entrant], unless_empty(&parameters));
 }
 
 static hone_status read_row(cli_results *results, json_t *object, cli_row *row) {
-  const char *problem = "";
+  cli_label problem;
   hn_shape shape;
-  HN_TRY(unpack(object, "{ss}", "problem", &problem));
-  HN_TRY(hn_shape_parse(cli_label_of(problem).text, &shape));
+  HN_TRY(read_text(object, "problem", &problem));
+  HN_TRY(hn_shape_parse(problem.text, &shape));
   HN_TRY(cli_results_row(results, &shape, &row));
   return read_list(results, object, "timings", read_timing, row);
 }
 
 static hone_status read_device(cli_results *results, json_t *root) {
-  const char *date = "";
-  const char *name = "";
-  const char *platform = "";
-  const char *driver = "";
+  const json_t *object = json_object_get(root, "device");
+  if (!json_is_object(object))
+    return hn_fail(HONE_FILE_ERROR, NULL, "\"device\" must be given, as an object");
+  cli_label device;
   double bandwidth = 0;
-  HN_TRY(unpack(root, "{ss s{ss ss ss sF}}", "date", &date, "device", "name", &name, "platform",
-                &platform, "driver", &driver, "bytes_per_second", &bandwidth));
+  HN_TRY(read_text(root, "date", &results->date));
+  HN_TRY(read_text(object, "name", &device));
+  HN_TRY(read_text(object, "platform", &results->platform));
+  HN_TRY(read_text(object, "driver", &results->driver));
+  HN_TRY(read_number(object, "bytes_per_second", &bandwidth));
   if (bandwidth < 0 || bandwidth > most_bandwidth)
     return hn_fail(HONE_FILE_ERROR, NULL, "%g bytes a second is no bandwidth", bandwidth);
-  const cli_label device = cli_label_of(name);
   if (results->entrant_count > 0 && strcmp(results->device.text, device.text) != 0)
     return hn_fail(HONE_FILE_ERROR, NULL, "it is of %s, and an earlier file is of %s", device.text,
                    results->device.text);
   results->device = device;
-  results->platform = cli_label_of(platform);
-  results->driver = cli_label_of(driver);
-  results->date = cli_label_of(date);
   if (bandwidth > results->bandwidth)
     results->bandwidth = bandwidth;
   return HONE_SUCCESS;
 }
 
 static hone_status read_results(cli_results *results, json_t *root) {
-  const char *format = "";
-  int version = 0;
-  if (json_unpack(root, "{ss si}", "format", &format, "version", &version) != 0 ||
-      strcmp(format, FORMAT) != 0)
+  const char *format = json_string_value(json_object_get(root, "format"));
+  if (!format || strcmp(format, FORMAT) != 0)
     return hn_fail(HONE_FILE_ERROR, NULL, "it was not written by \"hone bench --save\"");
+  double version = 0;
+  HN_TRY(read_number(root, "version", &version));
   if (version > CLI_JSON_VERSION)
-    return hn_fail(HONE_FILE_ERROR, NULL, "the format is version %d, which needs a newer Hone",
+    return hn_fail(HONE_FILE_ERROR, NULL, "the format is version %g, which needs a newer Hone",
                    version);
   HN_TRY(read_device(results, root));
   HN_TRY(read_list(results, root, "libraries", read_library, NULL));
@@ -170,31 +187,12 @@ static hone_status read_results(cli_results *results, json_t *root) {
   return read_list(results, root, "results", read_row, NULL);
 }
 
-// Jansson refuses the mark that Windows puts before UTF-8. No JSON starts with its first byte.
-static void skip_byte_order_mark(FILE *file) {
-  const int first = getc(file);
-  if (first != 0xEF || getc(file) != 0xBB || getc(file) != 0xBF)
-    ungetc(first, file);
-}
-
 hone_status cli_load_json(cli_results *results, const char *path) {
-  const bool piped = strcmp(path, "-") == 0;
-  FILE *file = piped ? stdin : fopen(path, "rb");
-  if (!file)
-    return hn_fail(HONE_FILE_ERROR, NULL, "cannot read %s: %s", path, strerror(errno));
-  skip_byte_order_mark(file);
-  json_error_t error;
-  json_t *root = json_loadf(file, 0, &error);
-  const int reason = ferror(file) ? errno : 0;
-  if (!piped)
-    fclose(file);
-  if (!root && reason)
-    return hn_fail(HONE_FILE_ERROR, NULL, "cannot read %s: %s", path, strerror(reason));
-  if (!root)
-    return hn_fail(HONE_FILE_ERROR, NULL, "%s:%d: not JSON in UTF-8: %s", path, error.line,
-                   error.text);
+  json_t *root = NULL;
+  HN_TRY(cli_json_read(path, MOST_BYTES, &root));
   const hone_status status = read_results(results, root);
   json_decref(root);
-  return status == HONE_SUCCESS ? status
-                                : hn_fail(status, NULL, "%s: %s", path, hone_error_message());
+  return status == HONE_SUCCESS
+             ? status
+             : hn_fail(status, NULL, "%s: %s", cli_input_name(path), hone_error_message());
 }

@@ -135,15 +135,13 @@ static void write_table(cli_document *out, const cli_results *results) {
   cli_write(out, "</table></div>\n");
 }
 
-hone_status cli_save_page(const cli_results *results, const char *path) {
-  cli_document out = {0};
-  write_head(&out, results);
-  write_summary(&out, results);
-  cli_write(&out, "<h2>Speed</h2>\n<p>Higher is faster. Point at a mark for its figures.</p>\n"
-                  "<div class=\"charts\">\n");
-  out.incomplete |= cli_each_chart(results, write_chart, &out) != HONE_SUCCESS;
-  cli_write(&out, "</div>\n");
-  write_table(&out, results);
-  cli_write(&out, "</body>\n</html>\n");
-  return cli_document_save(&out, path);
+void cli_write_page(cli_document *out, const cli_results *results) {
+  write_head(out, results);
+  write_summary(out, results);
+  cli_write(out, "<h2>Speed</h2>\n<p>Higher is faster. Point at a mark for its figures.</p>\n"
+                 "<div class=\"charts\">\n");
+  out->incomplete |= cli_each_chart(results, write_chart, out) != HONE_SUCCESS;
+  cli_write(out, "</div>\n");
+  write_table(out, results);
+  cli_write(out, "</body>\n</html>\n");
 }

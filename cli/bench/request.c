@@ -7,6 +7,7 @@
 #include "bench/formats.h"
 #include "options.h"
 #include "problem_words.h"
+#include "process.h"
 #include "report.h"
 
 enum { PEERS = CLI_OWN_KEYS, PIN, TIME, FROM, OUTPUT };
@@ -63,16 +64,25 @@ static hone_status read_peers(const char *text, cli_bench_request *asked) {
                  cli_suggest(name, list_peers).text);
 }
 
+static bool is_standard_output(const char *path) {
+  const cli_location named = cli_locate(path);
+  const cli_location printed = cli_locate_output("-");
+  return strcmp(path, "-") == 0 || cli_same_location(&named, &printed);
+}
+
 static hone_status read_output(cli_output output, const char *path, cli_bench_request *asked) {
-  const bool is_standard = strcmp(path, "-") == 0;
-  if (is_standard && output == CLI_PLOTS)
-    return hn_fail(HONE_INVALID_ARGUMENT, NULL, "\"-\" names no folder");
-  if (is_standard && asked->prints_json)
+  const char **paths = asked->outputs.paths;
+  paths[output] = path;
+  if (!is_standard_output(path))
+    return HONE_SUCCESS;
+  if (output == CLI_PLOTS)
+    return hn_fail(HONE_INVALID_ARGUMENT, NULL, "\"%s\" names no folder", path);
+  if (asked->prints_json)
     return hn_fail(HONE_INVALID_ARGUMENT, NULL, "--json takes standard output, so name a file");
   for (cli_output other = 0; other < CLI_OUTPUTS; other++)
-    if (other != output && asked->outputs[other] && strcmp(asked->outputs[other], path) == 0)
-      return hn_fail(HONE_INVALID_ARGUMENT, NULL, "\"%s\" is named for two outputs", path);
-  asked->outputs[output] = path;
+    if (other != output && paths[other] && strcmp(paths[other], "-") == 0)
+      return hn_fail(HONE_INVALID_ARGUMENT, NULL, "standard output is named for two outputs");
+  paths[output] = "-";
   return HONE_SUCCESS;
 }
 
@@ -115,11 +125,42 @@ static hone_status read_problems(const cli_arguments *arguments, cli_bench_reque
   return HONE_SUCCESS;
 }
 
+// The record of a run adds to no workload that it runs.
+static void keep_record_from(const char *input) {
+  const char *record = hn_variable("HONE_RECORD");
+  if (!record)
+    return;
+  const cli_location recorded = cli_locate(record);
+  const cli_location location = cli_locate_input(input);
+  if (cli_same_location(&recorded, &location))
+    cli_set_variable("HONE_RECORD", NULL);
+}
+
+static hone_status keep_files_apart(const cli_arguments *arguments, const cli_outputs *outputs) {
+  for (int i = 0; i < arguments->setting_count; i++) {
+    const cli_setting *setting = &arguments->settings[i];
+    if (setting->option->key != 'w' && setting->option->key != FROM)
+      continue;
+    HN_TRY(cli_check_input_spared(outputs, setting->value));
+    keep_record_from(setting->value);
+  }
+  return cli_check_outputs_differ(outputs);
+}
+
 int cli_read_bench_request(const cli_arguments *arguments, cli_bench_request *asked) {
   asked->selector = arguments->selector;
   asked->seconds = default_seconds;
   asked->measures = arguments->selector || arguments->operand_count > 0;
   asked->prints_json = arguments->json;
-  const int code = cli_take_options(arguments, take_option, asked);
-  return code == CLI_DONE ? cli_usage_code(read_problems(arguments, asked)) : code;
+  int code = cli_take_options(arguments, take_option, asked);
+  if (code == CLI_DONE)
+    code = cli_usage_code(read_problems(arguments, asked));
+  if (code == CLI_DONE)
+    code = cli_usage_code(keep_files_apart(arguments, &asked->outputs));
+  if (code == CLI_DONE)
+    code = cli_exit_code(cli_prepare_outputs(&asked->outputs));
+  // Through the new folder, "plots/../a" may now lead to a file.
+  if (code == CLI_DONE && asked->outputs.paths[CLI_PLOTS])
+    code = cli_usage_code(keep_files_apart(arguments, &asked->outputs));
+  return code;
 }

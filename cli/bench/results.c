@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "printable.h"
 
 cli_label cli_label_of(const char *text) {
@@ -37,6 +38,14 @@ void cli_results_destroy(cli_results *results) {
   for (int i = 0; i < results->row_count; i++)
     cli_row_destroy(&results->rows[i]);
   free(results->rows);
+  free(results->slots);
+}
+
+bool cli_row_is_timed(const cli_results *results, const cli_row *row) {
+  for (int i = 0; i < results->entrant_count; i++)
+    if (row->timings[i].seconds > 0 && !cli_is_peer(&results->entrants[i]))
+      return true;
+  return false;
 }
 
 bool cli_row_is_wrong(const cli_row *row) {
@@ -67,17 +76,41 @@ hone_status cli_results_entrant(cli_results *results, const cli_entrant *entrant
   return HONE_SUCCESS;
 }
 
-hone_status cli_results_row(cli_results *results, const hn_shape *shape, cli_row **row) {
-  for (int i = 0; i < results->row_count; i++) {
-    *row = &results->rows[i];
-    if (hn_shape_equal(&(*row)->shape, shape))
-      return HONE_SUCCESS;
-  }
+// The shape's slot, or the free one where it would go.
+static int *slot_of(const cli_results *results, const hn_shape *shape) {
+  size_t slot = hn_hash_slot(hn_shape_hash(shape), results->slot_count);
+  while (results->slots[slot] &&
+         !hn_shape_equal(&results->rows[results->slots[slot] - 1].shape, shape))
+    slot = (slot + 1) % results->slot_count;
+  return &results->slots[slot];
+}
+
+static hone_status make_room(cli_results *results) {
   cli_row *rows = hn_make_room(results->rows, results->row_count, &results->row_room, sizeof *rows);
   if (!rows)
     return hn_fail_memory();
   results->rows = rows;
-  *row = &results->rows[results->row_count++];
-  **row = (cli_row){.shape = *shape};
+  if (results->slot_count > 2 * (size_t)results->row_count)
+    return HONE_SUCCESS;
+  const size_t count = results->slot_count ? 4 * results->slot_count : 64;
+  int *slots = calloc(count, sizeof *slots);
+  if (!slots)
+    return hn_fail_memory();
+  free(results->slots);
+  results->slots = slots;
+  results->slot_count = count;
+  for (int i = 0; i < results->row_count; i++)
+    *slot_of(results, &rows[i].shape) = i + 1;
+  return HONE_SUCCESS;
+}
+
+hone_status cli_results_row(cli_results *results, const hn_shape *shape, cli_row **row) {
+  HN_TRY(make_room(results));
+  int *slot = slot_of(results, shape);
+  if (!*slot) {
+    results->rows[results->row_count++] = (cli_row){.shape = *shape};
+    *slot = results->row_count;
+  }
+  *row = &results->rows[*slot - 1];
   return HONE_SUCCESS;
 }

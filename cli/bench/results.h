@@ -56,9 +56,14 @@ typedef struct cli_results {
   int entrant_count;
   cli_row *rows;
   int row_count, row_room;
+  int *slots; // a hash table of the rows' places, counted from 1, at most half full
+  size_t slot_count;
 } cli_results;
 
 void cli_results_destroy(cli_results *results);
+
+// Whether Hone was timed, with or without a pin.
+bool cli_row_is_timed(const cli_results *results, const cli_row *row);
 
 bool cli_row_is_wrong(const cli_row *row);
 

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "bench/comparison.h"
 #include "bench/figure.h"
+#include "printable.h"
 #include "timing.h"
 
 enum { LEGEND_TOP = 66, LEGEND_LINE = 18, SWATCH = 22, LEGEND_GAP = 14, LONGEST_NAME = 72 };
@@ -95,10 +96,12 @@ const char *svg_colour(const cli_results *results, int entrant) {
 }
 
 static cli_label name_of(const cli_entrant *entrant) {
-  char name[LONGEST_NAME] = "";
-  hn_append(name, sizeof name, "%s%s%s", entrant->library.text, entrant->pin.text[0] ? ", " : "",
+  char whole[3 * CLI_LABEL_BYTES] = "";
+  hn_append(whole, sizeof whole, "%s%s%s", entrant->library.text, entrant->pin.text[0] ? ", " : "",
             entrant->pin.text);
-  return cli_label_of(name);
+  cli_label name;
+  cli_copy_printable(name.text, LONGEST_NAME, whole);
+  return name;
 }
 
 void svg_label(cli_document *out, double x, double y, const char *anchor, const char *text) {

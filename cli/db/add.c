@@ -1,12 +1,36 @@
 // hone db add
+#include <stdlib.h>
+
 #include "db/db.h"
 #include "db/merge.h"
+#include "input.h"
+#include "location.h"
 #include "report.h"
 #include "tuning/store.h"
 
+hone_status db_read_file(const char *path, hn_device_file *file) {
+  char *text = NULL;
+  *file = (hn_device_file){0};
+  HN_TRY(cli_read_text(path, HN_MAX_FILE_BYTES, &text));
+  const hone_status status = hn_device_file_parse(text, cli_input_name(path), NULL, file);
+  free(text);
+  return status;
+}
+
+static bool is_destination(const char *path, const char *folder, const hn_identity *identity) {
+  char destination[HN_PATH_BYTES];
+  if (db_destination(folder, identity, destination) != HONE_SUCCESS)
+    return false;
+  const cli_location from = cli_locate_input(path);
+  const cli_location into = cli_locate(destination);
+  return cli_same_location(&from, &into);
+}
+
 static hone_status add(const char *path, const char *folder, json_t *files) {
   hn_device_file file;
-  HN_TRY(hn_store_read(path, &file));
+  HN_TRY(db_read_file(path, &file));
+  if (is_destination(path, folder, &file.identity))
+    hn_device_file_free(&file); // which leaves nothing to add
   const hone_status status = db_merge(folder, &file, files);
   hn_device_file_free(&file);
   return status;

@@ -5,6 +5,7 @@
 
 #include "db/census.h"
 #include "db/db.h"
+#include "input.h"
 #include "plan/solver.h"
 #include "report.h"
 #include "tuning/meaning.h"
@@ -102,7 +103,7 @@ static hone_status check_member(const char *path, void *context) {
 static void check_operand(audit *a, const char *path) {
   hn_device_file file;
   if (hn_each_file(path, HN_FILE_SUFFIX, check_member, a) != HONE_SUCCESS)
-    check_file(a, path, hn_store_read(path, &file), &file, false);
+    check_file(a, cli_input_name(path), db_read_file(path, &file), &file, false);
 }
 
 static hone_status check_installed(audit *a) {

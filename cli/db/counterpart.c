@@ -5,7 +5,9 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "json.h"
 #include "plan/solver.h"
+#include "plan/solvers/cpu/share.h"
 
 // It applies if CLBlast's family starts with `prefix` and has the parameters that it names.
 typedef struct counterpart {
@@ -50,27 +52,52 @@ static const counterpart counterparts[] = {
      "tile=TRA_DIM*TRA_WPT work=TRA_WPT*TRA_WPT pad=TRA_PAD shuffle=TRA_SHUFFLE"},
     {"padtranspose", HN_TRANSPOSE, PLAIN, "tiles",
      "tile=PADTRA_TILE*PADTRA_WPT work=PADTRA_WPT*PADTRA_WPT pad=PADTRA_PAD"},
+
+    // A CPU runs a work-group as one thread. So what a group covers in one step, or else a thread,
+    // carries over.
+    {"xaxpy", HN_MAP, PLAIN, "stream", "width=VW*WPT/LANES"},
+    {"xdot", HN_REDUCE, PLAIN, "stream", "work=WGS1/LANES"},
+    {"xdot", HN_REDUCE, PLAIN, "stream", "work=WGS2/LANES"},
+    {"xgemv", HN_GEMV_N, PLAIN, "strips", "width=WPT1/LANES strip=WGS1*WPT1/PER_KIB"},
+    {"xgemv", HN_GEMV_N, PLAIN, "strips", "width=VW2/LANES strip=WGS2*WPT2/PER_KIB"},
+    {"xgemv", HN_GEMV_T, PLAIN, "strips", "width=VW3/LANES strip=WGS3*WPT3/PER_KIB"},
+    {"xger", HN_RANK, PLAIN, "strips", "width=WPT/LANES strip=WGS1*WPT/PER_KIB"},
+    {"copy", HN_COPY, PLAIN, "stream", "width=COPY_VW/LANES"},
+    {"pad", HN_COPY, PLAIN, "stream", "width=PAD_WPTX/LANES"},
+    {"transpose", HN_TRANSPOSE, PLAIN, "cached", "tile=TRA_DIM*TRA_WPT lines=TRA_WPT"},
+    {"padtranspose", HN_TRANSPOSE, PLAIN, "cached", "tile=PADTRA_TILE*PADTRA_WPT lines=PADTRA_WPT"},
 };
 
+// What the names in a formula stand for.
+typedef struct scope {
+  const json_t *parameters;
+  int lanes;   // LANES: the numbers in a CPU's vector register
+  int per_kib; // PER_KIB: those in 1024 bytes
+} scope;
+
 // NaN if a name has no value that makes sense.
-static double term(const char *name, const json_t *parameters) {
+static double term(const char *name, const scope *names) {
   int64_t number = 0;
   if (hn_parse_count(name, &number))
     return (double)number;
-  const json_t *value = json_object_get(parameters, name);
-  if (json_is_integer(value) && json_integer_value(value) >= 0)
-    return (double)json_integer_value(value);
+  if (strcmp(name, "LANES") == 0)
+    return names->lanes;
+  if (strcmp(name, "PER_KIB") == 0)
+    return names->per_kib;
+  const json_t *value = json_object_get(names->parameters, name);
+  if (cli_json_number_of(value) >= 0)
+    return cli_json_number_of(value);
   return !value && strcmp(name, "KREG") == 0 ? 1 : NAN; // older tuners have none
 }
 
 // `formula` starts with its '='.
-static double evaluate(const char *formula, const json_t *parameters) {
+static double evaluate(const char *formula, const scope *names) {
   double result = 1;
   while (*formula) {
     const int length = (int)strcspn(formula + 1, "*/");
     char name[32] = "";
     hn_append(name, sizeof name, "%.*s", length, formula + 1);
-    result = *formula == '/' ? result / term(name, parameters) : result * term(name, parameters);
+    result = *formula == '/' ? result / term(name, names) : result * term(name, names);
     formula += 1 + length;
   }
   return result;
@@ -84,14 +111,14 @@ static int nearest_value(const hn_parameter *parameter, double wanted) {
   return nearest;
 }
 
-static bool apply(const counterpart *rule, const json_t *parameters, hn_config *config) {
+static bool apply(const counterpart *rule, const scope *names, hn_config *config) {
   const hn_space *space = config->space;
   for (int i = 0; i < space->parameter_count; i++)
     config->values[i] = space->parameters[i].fallback;
   char word[64];
   for (const char *cursor = rule->formulas; hn_next_word(&cursor, word, sizeof word);) {
     char *formula = word + strcspn(word, "=");
-    const double wanted = evaluate(formula, parameters);
+    const double wanted = evaluate(formula, names);
     if (!isfinite(wanted))
       return false;
     *formula = '\0';
@@ -121,16 +148,28 @@ static bool shrink_to_fit(hn_config *config, const hn_device *device, hone_type 
   return false;
 }
 
+static bool is_for(const counterpart *rule, const char *kernel_family) {
+  return hn_find_nocase(kernel_family, rule->prefix) == kernel_family;
+}
+
+bool db_has_counterpart(const char *kernel_family) {
+  for (int i = 0; i < HN_COUNT(counterparts); i++)
+    if (is_for(&counterparts[i], kernel_family))
+      return true;
+  return false;
+}
+
 bool db_find_counterpart(const char *kernel_family, const json_t *parameters,
                          const hn_device *device, hone_type type, hn_config *config,
                          unsigned *classes) {
   enum { MOST_STEPS = 6 };
+  const scope names = {parameters, hn_per_vector(device, type, 1), 1024 / hn_size(type)};
   for (int i = 0; i < HN_COUNT(counterparts); i++) {
     const counterpart *rule = &counterparts[i];
     *config = (hn_config){.space = hn_space_find(hn_solver_spaces, rule->family, rule->solver)};
     *classes = rule->classes;
-    if (hn_find_nocase(kernel_family, rule->prefix) != kernel_family || !config->space ||
-        !(config->space->kinds & 1U << device->kind) || !apply(rule, parameters, config))
+    if (!is_for(rule, kernel_family) || !config->space ||
+        !(config->space->kinds & 1U << device->kind) || !apply(rule, &names, config))
       continue;
     for (int steps = 0; steps <= MOST_STEPS; steps++)
       if (shrink_to_fit(config, device, type, 0, steps))

@@ -6,8 +6,10 @@
 
 #include "tuning/space.h"
 
+bool db_has_counterpart(const char *kernel_family);
+
 // Finds the nearest configuration that fits the device, and the classes (a sum of HN_FOR) that it
-// may suit. `parameters` maps CLBlast's names to integers. False if there is none.
+// may suit. `parameters` maps CLBlast's names to numbers. False if there is none.
 bool db_find_counterpart(const char *kernel_family, const json_t *parameters,
                          const hn_device *device, hone_type type, hn_config *config,
                          unsigned *classes);

@@ -15,6 +15,9 @@
 
 extern const cli_command db_add, db_check, db_export, db_import, db_show;
 
+// Reads a tuning file that the user has named.
+hone_status db_read_file(const char *path, hn_device_file *file);
+
 // Adds the candidates in a file of CLBlast's tuner to `imports`, as results for the chosen device,
 // or for the one that the file names if that is NULL.
 hone_status db_read_tuner_file(const char *path, const db_subject *chosen, hn_database *imports);

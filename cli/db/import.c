@@ -8,6 +8,7 @@
 #include "db/counterpart.h"
 #include "db/db.h"
 #include "db/merge.h"
+#include "input.h"
 #include "plan/solver.h"
 #include "report.h"
 #include "tuning/meaning.h"
@@ -73,35 +74,40 @@ static db_subject subject_of(const json_t *root) {
 }
 
 static hone_type type_of(const json_t *root) {
-  static const char *const codes[HN_PRECISION_END] = {[HONE_F16] = "16",
-                                                      [HONE_F32] = "32",
-                                                      [HONE_F64] = "64",
-                                                      [HONE_C32] = "3232",
-                                                      [HONE_C64] = "6464"};
-  char code[HN_NAME_BYTES];
-  read_text(root, "precision", NULL, code);
+  static const double codes[HN_PRECISION_END] = {
+      [HONE_F16] = 16, [HONE_F32] = 32, [HONE_F64] = 64, [HONE_C32] = 3232, [HONE_C64] = 6464};
+  const double code = cli_json_number_of(json_object_get(root, "precision"));
   for (hone_type type = HONE_F16; type <= HONE_C64; type++)
-    if (strcmp(code, codes[type]) == 0)
+    if (code == codes[type])
       return type;
   return (hone_type)0;
 }
 
-// Removes the fastest result from the list, and hands it over. NULL if none has a time.
-static json_t *take_fastest(json_t *results) {
-  size_t place = 0;
-  double least = 0;
-  for (size_t i = 0; i < json_array_size(results); i++) {
-    const double time = json_number_value(json_object_get(json_array_get(results, i), "time"));
-    if (time > 0 && (least == 0 || time < least)) {
-      place = i;
-      least = time;
-    }
+typedef struct result {
+  double time;
+  size_t place;
+  const json_t *parameters;
+} result;
+
+static int fastest_first(const void *a, const void *b) {
+  const result *first = a;
+  const result *second = b;
+  if (first->time != second->time)
+    return first->time < second->time ? -1 : 1;
+  return first->place < second->place ? -1 : 1;
+}
+
+// Lists those that have a time, and returns how many.
+static size_t rank_results(const json_t *list, result *ranked) {
+  size_t count = 0;
+  for (size_t i = 0; i < json_array_size(list); i++) {
+    const json_t *entry = json_array_get(list, i);
+    ranked[count] = (result){cli_json_number_of(json_object_get(entry, "time")), i,
+                             json_object_get(entry, "parameters")};
+    count += ranked[count].time > 0;
   }
-  if (least == 0)
-    return NULL;
-  json_t *fastest = json_incref(json_array_get(results, place));
-  json_array_remove(results, place);
-  return fastest;
+  qsort(ranked, count, sizeof *ranked, fastest_first);
+  return count;
 }
 
 static hone_status suggest(hn_device_file *file, const hn_config *config, hone_type type,
@@ -131,6 +137,25 @@ static hone_status file_for(hn_database *imports, const hn_identity *identity,
   return HONE_SUCCESS;
 }
 
+typedef struct translation {
+  hn_config config;
+  unsigned classes;
+} translation;
+
+// Finds the best few distinct counterparts, and returns how many.
+static int translate(const char *family, const result *ranked, size_t result_count,
+                     const hn_device *device, hone_type type, translation found[BEST_FEW]) {
+  int count = 0;
+  for (size_t taken = 0; count < BEST_FEW && taken < result_count && taken < MOST_TAKEN; taken++) {
+    bool is_new = db_find_counterpart(family, ranked[taken].parameters, device, type,
+                                      &found[count].config, &found[count].classes);
+    for (int i = 0; i < count; i++)
+      is_new = is_new && !hn_config_equal(&found[i].config, &found[count].config);
+    count += is_new;
+  }
+  return count;
+}
+
 static hone_status convert(const char *path, json_t *root, const db_subject *chosen,
                            hn_database *imports) {
   char family[HN_NAME_BYTES];
@@ -147,44 +172,46 @@ static hone_status convert(const char *path, json_t *root, const db_subject *cho
                    missing);
 
   const db_subject subject = chosen ? *chosen : subject_of(root);
-  hn_config found[BEST_FEW];
-  int count = 0;
-  json_t *result = NULL;
-  for (int taken = 0; count < BEST_FEW && taken < MOST_TAKEN && (result = take_fastest(results));
-       taken++) {
-    unsigned classes = 0;
-    bool is_new = db_find_counterpart(family, json_object_get(result, "parameters"),
-                                      &subject.device, type, &found[count], &classes);
-    json_decref(result);
-    for (int i = 0; i < count; i++)
-      is_new = is_new && !hn_config_equal(&found[i], &found[count]);
-    if (!is_new)
-      continue;
+  result *ranked = calloc(json_array_size(results) + 1, sizeof *ranked);
+  if (!ranked)
+    return hn_fail_memory();
+  const size_t timed = rank_results(results, ranked);
+  translation found[BEST_FEW];
+  const int count = translate(family, ranked, timed, &subject.device, type, found);
+  free(ranked);
+  for (int i = 0; i < count; i++) {
     hn_device_file *file = NULL;
     HN_TRY(file_for(imports, &subject.identity, &file));
-    HN_TRY(suggest(file, &found[count++], type, classes));
+    HN_TRY(suggest(file, &found[i].config, type, found[i].classes));
   }
-  if (count == 0)
-    cli_warn("%s: skipped, since no result of %s has a counterpart in Hone", path, family);
+  if (timed == 0)
+    cli_warn("%s: skipped, since none of its results has a time above 0", path);
+  else if (count == 0 && !db_has_counterpart(family))
+    cli_warn("%s: skipped, since %s has no counterpart in Hone", path, family);
+  else if (count == 0)
+    cli_warn("%s: skipped, since no result has the parameters of %s, with values that %s can run",
+             path, family, subject.identity.name);
   return HONE_SUCCESS;
 }
 
 hone_status db_read_tuner_file(const char *path, const db_subject *chosen, hn_database *imports) {
-  char *text = NULL;
-  size_t size = 0;
-  HN_TRY(hn_read_file(path, HN_MAX_FILE_BYTES, &text, &size));
-  const size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-  json_error_t error;
-  json_t *root = json_loadb(text + mark, size - mark, 0, &error);
-  free(text);
-  if (!root)
-    return hn_fail(HONE_FILE_ERROR, NULL, "%s:%d: not JSON: %s", path, error.line, error.text);
-  const hone_status status = convert(path, root, chosen, imports);
+  json_t *root = NULL;
+  HN_TRY(cli_json_read(path, HN_MAX_FILE_BYTES, &root));
+  const hone_status status = convert(cli_input_name(path), root, chosen, imports);
   json_decref(root);
   return status;
 }
 
-// Nothing is saved until every file has been read.
+static hone_status check_destination(const hn_identity *identity) {
+  char folder[HN_PATH_BYTES];
+  hn_device_file file;
+  HN_TRY(hn_store_user_folder(folder));
+  HN_TRY(hn_store_load(folder, identity, &file));
+  hn_device_file_free(&file);
+  return hn_store_prepare(folder, identity);
+}
+
+// Nothing is saved until every file has been read, and every device's can be written.
 static hone_status import_all(const cli_arguments *arguments, hn_database *imports, json_t *files) {
   db_subject chosen;
   if (arguments->selector) {
@@ -202,6 +229,8 @@ static hone_status import_all(const cli_arguments *arguments, hn_database *impor
         db_read_tuner_file(arguments->operands[i], arguments->selector ? &chosen : NULL, imports));
   if (imports->count == 0)
     return hn_fail(HONE_FILE_ERROR, NULL, "there was nothing to import");
+  for (int i = 0; i < imports->count; i++)
+    HN_TRY(check_destination(&imports->entries[i].file.identity));
   for (int i = 0; i < imports->count; i++)
     HN_TRY(db_merge(NULL, &imports->entries[i].file, files));
   return HONE_SUCCESS;

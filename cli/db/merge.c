@@ -23,10 +23,14 @@ static void print_change(const char *was, const char *is) {
     cli_paint(stdout, CLI_GREEN, "+ %s\n", is);
 }
 
-static void add_change(json_t *list, json_t *change, const char *was, const char *is) {
+static json_t *describe_change(json_t *change, const char *was, const char *is) {
   json_object_set_new(change, "before", cli_json_text(was[0] ? was : NULL));
   json_object_set_new(change, "after", cli_json_text(is[0] ? is : NULL));
-  json_array_append_new(list, change);
+  return change;
+}
+
+static void add_change(json_t *list, json_t *change, const char *was, const char *is) {
+  json_array_append_new(list, describe_change(change, was, is));
 }
 
 static hone_status find_default(const hn_database *database, const hn_case *subject, hn_group group,
@@ -69,6 +73,17 @@ static int report_rows(const hn_device_file *before, const hn_device_file *after
   return changed;
 }
 
+static void report_note(const hn_device_file *before, const hn_device_file *after, json_t *entry) {
+  if (strcmp(before->note, after->note) == 0)
+    return;
+  if (entry) {
+    json_object_set_new(entry, "note", describe_change(json_object(), before->note, after->note));
+  } else {
+    puts("note");
+    print_change(before->note, after->note);
+  }
+}
+
 static hone_status report_defaults(const hn_database *before, const hn_database *after,
                                    const hn_identity *member, json_t *list, int *changed) {
   hn_case cases[HN_MAX_CLASS_CASES];
@@ -106,6 +121,14 @@ static hone_status open_database(const char *folder, hn_database *database) {
                 : hn_database_open(hn_solver_spaces, database);
 }
 
+hone_status db_destination(const char *folder, const hn_identity *identity,
+                           char path[HN_PATH_BYTES]) {
+  char users[HN_PATH_BYTES];
+  if (!folder)
+    HN_TRY(hn_store_user_folder(users));
+  return hn_store_path(folder ? folder : users, identity, path);
+}
+
 typedef struct snapshot {
   hn_device_file file;
   hn_database database;
@@ -115,8 +138,7 @@ static hone_status merge(const char *named, const hn_device_file *file, snapshot
                          snapshot *after, json_t *files) {
   char users[HN_PATH_BYTES];
   char path[HN_PATH_BYTES];
-  if (!named)
-    HN_TRY(hn_store_user_folder(users));
+  HN_TRY(named ? hn_make_named_folder(named) : hn_store_user_folder(users));
   const char *folder = named ? named : users;
   HN_TRY(hn_store_path(folder, &file->identity, path));
   HN_TRY(hn_store_load(folder, &file->identity, &before->file));
@@ -130,6 +152,7 @@ static hone_status merge(const char *named, const hn_device_file *file, snapshot
     json_array_append_new(files, json_pack("{so so so so}", "path", cli_json_text(path), "identity",
                                            cli_json_identity(&file->identity), "rows", row_list,
                                            "defaults", default_list));
+  report_note(&before->file, &after->file, json_array_get(files, json_array_size(files) - 1));
   const int rows = report_rows(&before->file, &after->file, row_list);
   int defaults = 0;
   HN_TRY(report_defaults(&before->database, &after->database, &file->identity, default_list,

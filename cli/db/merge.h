@@ -2,11 +2,16 @@
 #ifndef HONE_CLI_DB_MERGE_H
 #define HONE_CLI_DB_MERGE_H
 
+#include "base/system.h"
 #include "json.h"
 #include "tuning/device_file.h"
 
-// Without a `folder`, into the user's. The changes are added to the list `files`, or printed if
-// that is NULL.
+// In each of these, a NULL `folder` is the user's.
+
+hone_status db_destination(const char *folder, const hn_identity *identity,
+                           char path[HN_PATH_BYTES]);
+
+// The changes are added to the list `files`, or printed if that is NULL.
 hone_status db_merge(const char *folder, const hn_device_file *file, json_t *files);
 
 #endif

@@ -67,13 +67,7 @@ static void describe(const hn_database *database, const db_subject *subject) {
   putchar('\n');
 }
 
-static hone_status show_case(const hn_database *database, const db_subject *subject,
-                             const request *asked, const hn_case *wanted) {
-  if (!cli_selection_has(&asked->chosen, wanted->family, wanted->type) ||
-      (hn_is_double(wanted->type) && !subject->device.has_fp64))
-    return HONE_SUCCESS;
-  hn_advice *advice = NULL;
-  HN_TRY(hn_look_up(database, &subject->device, &subject->identity, wanted, 1, &advice));
+static void print_choice(const request *asked, const hn_case *wanted, const hn_advice *advice) {
   char title[HN_SHAPE_TEXT_BYTES];
   char config[HN_CONFIG_TEXT_BYTES] = "";
   if (wanted->exact)
@@ -89,33 +83,77 @@ static hone_status show_case(const hn_database *database, const db_subject *subj
                                     config[0] ? config : NULL, "origin", cli_json_text(origin)));
   else
     printf("%-18s %s\n%-18s %s\n", title, origin, "", config);
-  free(advice);
+}
+
+typedef struct survey {
+  const hn_database *database;
+  const db_subject *subject;
+  const request *asked;
+  hn_advice *by_class[HN_FAMILY_COUNT][HN_PRECISION_END][HN_CLASS_COUNT]; // once looked up
+} survey;
+
+static hone_status show_class(survey *s, const hn_case *wanted) {
+  hn_advice **advice = &s->by_class[wanted->family][wanted->type][wanted->shape_class];
+  hn_case whole = *wanted;
+  whole.exact = false;
+  if (!*advice)
+    HN_TRY(hn_look_up(s->database, &s->subject->device, &s->subject->identity, &whole, 1, advice));
+  print_choice(s->asked, wanted, *advice);
   return HONE_SUCCESS;
 }
 
-static bool is_first_of_its_case(const hn_device_file *file, int index, const hn_case *held) {
-  for (int i = 0; i < index; i++)
-    if (hn_section_covers(file->sections[i], file->sections[index]->heading.title, held))
-      return false;
-  return true;
+static hone_status show_case(survey *s, const hn_case *wanted) {
+  const hn_device *device = &s->subject->device;
+  if (!cli_selection_has(&s->asked->chosen, wanted->family, wanted->type) ||
+      (hn_is_double(wanted->type) && !device->has_fp64))
+    return HONE_SUCCESS;
+  hn_advice *advice = NULL;
+  if (wanted->exact)
+    HN_TRY(hn_look_up_shape(s->database, device, &s->subject->identity, wanted, &advice));
+  const bool has_own = advice && advice->count > 0;
+  if (has_own)
+    print_choice(s->asked, wanted, advice);
+  free(advice);
+  return has_own ? HONE_SUCCESS : show_class(s, wanted);
+}
+
+static bool is_first_of_its_case(const hn_entry *entry, const hn_section *section,
+                                 const hn_case *held) {
+  const hn_section_list list = hn_held_sections(entry, held);
+  for (int i = 0; i < list.count; i++)
+    if (hn_section_covers(list.sections[i], section->heading.title, held))
+      return list.sections[i] == section;
+  return false;
+}
+
+static hone_status show_cases(survey *s) {
+  hn_case cases[HN_MAX_CLASS_CASES];
+  const int count = hn_list_class_cases(s->subject->identity.kind, cases);
+  for (int i = 0; i < count; i++)
+    HN_TRY(show_case(s, &cases[i]));
+  for (int i = 0; i < s->database->count; i++) {
+    const hn_entry *entry = &s->database->entries[i];
+    const hn_device_file *file = &entry->file;
+    if (!hn_same_device(&file->identity, &s->subject->identity))
+      continue;
+    hn_case held;
+    for (int j = 0; j < file->section_count; j++)
+      if (hn_case_of(&file->sections[j]->heading, file->identity.kind, &held) && held.exact &&
+          is_first_of_its_case(entry, file->sections[j], &held))
+        HN_TRY(show_case(s, &held));
+  }
+  return HONE_SUCCESS;
 }
 
 static hone_status show_choices(const hn_database *database, const db_subject *subject,
                                 const request *asked) {
-  hn_case cases[HN_MAX_CLASS_CASES];
-  const int count = hn_list_class_cases(subject->identity.kind, cases);
-  for (int i = 0; i < count; i++)
-    HN_TRY(show_case(database, subject, asked, &cases[i]));
-  for (int i = 0; i < database->count; i++) {
-    const hn_device_file *file = &database->entries[i].file;
-    hn_case held;
-    for (int j = 0; j < file->section_count; j++)
-      if (hn_same_device(&file->identity, &subject->identity) &&
-          hn_case_of(&file->sections[j]->heading, file->identity.kind, &held) && held.exact &&
-          is_first_of_its_case(file, j, &held))
-        HN_TRY(show_case(database, subject, asked, &held));
-  }
-  return HONE_SUCCESS;
+  survey s = {.database = database, .subject = subject, .asked = asked};
+  const hone_status status = show_cases(&s);
+  for (int family = 0; family < HN_FAMILY_COUNT; family++)
+    for (int type = 0; type < HN_PRECISION_END; type++)
+      for (int shape_class = 0; shape_class < HN_CLASS_COUNT; shape_class++)
+        free(s.by_class[family][type][shape_class]);
+  return status;
 }
 
 static void print_json(const request *asked, const db_subject *subject) {

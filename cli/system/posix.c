@@ -1,10 +1,11 @@
-// POSIX: the terminal, special files, memory and libraries.
+// POSIX: the terminal, the identity of files, memory and libraries.
 #include "system.h"
 
 #ifndef _WIN32
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -25,9 +26,28 @@ int cli_terminal_columns(void) {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_COLUMNS;
 }
 
-bool cli_is_special_file(const char *path) {
+static bool identify(const struct stat *facts, cli_file_id *id) {
+  *id =
+      (cli_file_id){facts->st_dev, facts->st_ino, S_ISREG(facts->st_mode), S_ISCHR(facts->st_mode)};
+  return true;
+}
+
+bool cli_identify_path(const char *path, cli_file_id *id) {
   struct stat facts;
-  return lstat(path, &facts) == 0 && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode);
+  return stat(path, &facts) == 0 && identify(&facts, id);
+}
+
+bool cli_identify_stream(FILE *stream, cli_file_id *id) {
+  struct stat facts;
+  return fstat(fileno(stream), &facts) == 0 && identify(&facts, id);
+}
+
+bool cli_same_name(const char *a, const char *b) {
+#ifdef __APPLE__
+  return strcasecmp(a, b) == 0;
+#else
+  return strcmp(a, b) == 0;
+#endif
 }
 
 void *cli_allocate_aligned(size_t alignment, size_t size) {

@@ -1,4 +1,4 @@
-// Windows: the console, special files, memory and libraries.
+// Windows: the console, the identity of files, memory and libraries.
 #include "system.h"
 
 #ifdef _WIN32
@@ -6,7 +6,6 @@
 #include <io.h>
 #include <malloc.h>
 #include <stdlib.h>
-#include <wchar.h>
 
 #include "base/system/windows_api.h"
 
@@ -19,6 +18,7 @@ static void restore_code_page(void) {
 
 // hone.manifest does the same for arguments, the environment and fopen.
 void cli_prepare_streams(void) {
+  _setmode(_fileno(stdin), _O_BINARY);
   _setmode(_fileno(stdout), _O_BINARY);
   former_code_page = GetConsoleOutputCP();
   if (former_code_page && SetConsoleOutputCP(CP_UTF8))
@@ -40,14 +40,38 @@ int cli_terminal_columns(void) {
   return screen.srWindow.Right - screen.srWindow.Left + 1;
 }
 
-bool cli_is_special_file(const char *path) {
-  static const wchar_t devices[] = L"\\\\.\\"; // where NUL, CON and pipes lie
-  hn_wide wide;
-  if (hn_widen_path(path, &wide) && wcsncmp(wide.text, devices, wcslen(devices)) == 0)
+static bool identify(HANDLE file, cli_file_id *id) {
+  BY_HANDLE_FILE_INFORMATION facts;
+  if (GetFileType(file) != FILE_TYPE_DISK || !GetFileInformationByHandle(file, &facts))
+    return false;
+  *id = (cli_file_id){.volume = facts.dwVolumeSerialNumber,
+                      .number = (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow,
+                      .is_regular = !(facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY)};
+  return true;
+}
+
+bool cli_identify_path(const char *path, cli_file_id *id) {
+  // Opening a pipe would use up its reader.
+  if (hn_is_stream(path)) {
+    *id = (cli_file_id){.is_device = true};
     return true;
-  const DWORD attributes = hn_attributes(path);
-  return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT) &&
-         !(attributes & FILE_ATTRIBUTE_DIRECTORY);
+  }
+  HANDLE file = hn_open(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+  if (!file)
+    return false;
+  const bool found = identify(file, id);
+  CloseHandle(file);
+  return found;
+}
+
+bool cli_identify_stream(FILE *stream, cli_file_id *id) {
+  return identify(GetStdHandle(stream == stdin ? STD_INPUT_HANDLE : STD_OUTPUT_HANDLE), id);
+}
+
+bool cli_same_name(const char *a, const char *b) {
+  hn_wide first, second;
+  return hn_widen(a, &first) && hn_widen(b, &second) &&
+         CompareStringOrdinal(first.text, -1, second.text, -1, TRUE) == CSTR_EQUAL;
 }
 
 void *cli_allocate_aligned(size_t alignment, size_t size) {

@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "expect.h"
+#include "location.h"
 #include "process.h"
-#include "system.h"
 
 #ifdef _WIN32
 #include "base/system/windows_api.h"
@@ -20,13 +20,41 @@ static void let_everyone_write(const char *path) {
   EXPECT(SetFileSecurityW(wide.text, DACL_SECURITY_INFORMATION, rules));
   LocalFree(rules);
 }
+
+static void set_read_only(const char *path, bool read_only) {
+  hn_wide wide;
+  EXPECT(hn_widen_path(path, &wide));
+  EXPECT(
+      SetFileAttributesW(wide.text, read_only ? FILE_ATTRIBUTE_READONLY : FILE_ATTRIBUTE_NORMAL));
+}
+
+static void make_hard_link(const char *path, const char *other) {
+  hn_wide from, to;
+  EXPECT(hn_widen_path(path, &from) && hn_widen_path(other, &to));
+  EXPECT(CreateHardLinkW(to.text, from.text, NULL));
+}
 #else
 #include <sys/stat.h>
+#include <unistd.h>
 #define NULL_DEVICE "/dev/null"
 
 static void let_everyone_write(const char *path) {
   EXPECT(chmod(path, 0777) == 0);
 }
+
+static void set_read_only(const char *path, bool read_only) {
+  EXPECT(chmod(path, read_only ? 0444 : 0644) == 0);
+}
+
+static void make_hard_link(const char *path, const char *other) {
+  EXPECT(link(path, other) == 0);
+}
+#endif
+
+#if defined(_WIN32) || defined(__APPLE__)
+static const bool ignores_case = true;
+#else
+static const bool ignores_case = false;
 #endif
 
 #define FOREIGN "Zo\xC3\xAB \xE6\x97\xA5\xE6\x9C\xAC \xF0\x9F\x99\x82"
@@ -85,6 +113,50 @@ static void a_file_is_replaced_whole_or_not_at_all(void) {
   EXPECT(hn_is_absent(at("replaced/file")));
 }
 
+static void a_replaced_file_keeps_its_permissions(void) {
+  EXPECT_SUCCESS(hn_make_folder(at("kept")));
+  EXPECT_SUCCESS(hn_check_replaceable(at("kept/file")));
+  EXPECT(lists(at("kept"), "", ""));
+  put(at("kept/file"), "old");
+  set_read_only(at("kept/file"), true);
+  EXPECT(is_refused(hn_check_replaceable(at("kept/file")), "read-only"));
+  EXPECT(is_refused(hn_replace_file(at("kept/file"), "x", 1, false), "read-only"));
+  EXPECT(holds(at("kept/file"), "old"));
+  set_read_only(at("kept/file"), false);
+  let_everyone_write(at("kept/file"));
+  put(at("kept/file"), "new");
+  EXPECT(holds(at("kept/file"), "new") && !hn_is_private(at("kept/file")));
+  EXPECT_SUCCESS(hn_replace_private_file(at("kept/file"), "x", 1));
+  EXPECT(hn_is_private(at("kept/file")));
+}
+
+static bool are_one(const char *name, const char *other) {
+  const cli_location first = cli_locate(at(name));
+  const cli_location second = cli_locate(at(other));
+  return cli_same_location(&first, &second);
+}
+
+static void files_are_told_apart_by_identity(void) {
+  char folder[HN_PATH_BYTES];
+  char file[HN_PATH_BYTES];
+  EXPECT_SUCCESS(hn_join_path(home, "known", folder));
+  EXPECT_SUCCESS(hn_join_path(folder, "a.svg", file));
+  EXPECT_SUCCESS(hn_make_named_folder(folder));
+  put(file, "a");
+  put(at("known/b"), "a");
+  make_hard_link(file, at("linked"));
+  EXPECT(are_one("known/a.svg", "linked") && are_one("known/b", "known/../known/./b"));
+  EXPECT(are_one("known/new/c", "./known//new/./c") && are_one("known/new/", "known/new"));
+  EXPECT(!are_one("known/a.svg", "known/b") && !are_one("known/c", "c") && !are_one("c", "d"));
+  EXPECT(are_one("known/b", "known/B") == ignores_case && are_one("c", "C") == ignores_case);
+  EXPECT(cli_is_in_folder(at("linked"), folder, ".svg"));
+  EXPECT(cli_is_in_folder(at("known/./new.svg"), folder, ".svg"));
+  EXPECT(!cli_is_in_folder(at("known/b"), folder, ".svg") &&
+         !cli_is_in_folder(at("new.svg"), folder, ".svg"));
+  const cli_location null = cli_locate(NULL_DEVICE);
+  EXPECT(!cli_same_location(&null, &null));
+}
+
 static void reading_has_limits(void) {
   char *data = NULL;
   size_t size = 0, offset = 4;
@@ -97,7 +169,7 @@ static void reading_has_limits(void) {
   EXPECT(is_refused(hn_read_file(home, 7, &data, &size), "not a regular file"));
   EXPECT(is_refused(hn_read_file(NULL_DEVICE, 7, &data, &size), "not a regular file"));
   EXPECT(is_refused(hn_read_file(at("absent"), 7, &data, &size), "cannot read"));
-  EXPECT(cli_is_special_file(NULL_DEVICE) && !cli_is_special_file(at("log")));
+  EXPECT(hn_is_stream(NULL_DEVICE) && !hn_is_stream(at("log")));
 }
 
 static void files_are_listed_in_order(void) {
@@ -124,7 +196,7 @@ static void what_others_can_write_is_not_private(void) {
   char *data = NULL;
   size_t size = 0;
   EXPECT_SUCCESS(hn_make_folder(at("guarded")));
-  put(at("guarded/file"), "code");
+  EXPECT_SUCCESS(hn_replace_private_file(at("guarded/file"), "code", 4));
   EXPECT(hn_is_private(at("guarded")) && !hn_is_private(at("absent")));
   EXPECT_SUCCESS(hn_read_private_file(at("guarded/file"), 10, &data, &size));
   free(data);
@@ -155,6 +227,8 @@ int main(void) {
   EXPECT_SUCCESS(hn_join_path(folder.path, FOREIGN, home));
   EXPECT_SUCCESS(hn_make_folder(home));
   RUN(a_file_is_replaced_whole_or_not_at_all);
+  RUN(a_replaced_file_keeps_its_permissions);
+  RUN(files_are_told_apart_by_identity);
   RUN(reading_has_limits);
   RUN(files_are_listed_in_order);
   RUN(a_path_may_be_long);
