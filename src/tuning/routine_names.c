@@ -17,7 +17,7 @@ static const struct {
     {"ger geru gerc", 1U << HN_RANK, "ger", NULL},
     {"trsm", 1U << HN_SOLVE, "trsm", NULL},
     {"trsv", 1U << HN_SOLVE, "trsv", NULL},
-    {"axpy axpby copy scal swap had div rot rotm", 1U << HN_MAP, "axpy", NULL},
+    {"axpy axpby copy scal swap had div div_no_nan rot rotm", 1U << HN_MAP, "axpy", NULL},
     {"dot dotu dotc nrm2 asum sum amax amin max min iamax iamin imax imin", 1U << HN_REDUCE, "dot",
      NULL},
     {"omatcopy", 1U << HN_COPY | 1U << HN_TRANSPOSE, "omatcopy", NULL},
