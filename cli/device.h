@@ -2,7 +2,7 @@
 #ifndef HONE_CLI_DEVICE_H
 #define HONE_CLI_DEVICE_H
 
-#include "runtime/device.h"
+#include "device/device.h"
 
 // Makes a handle with a context and an in-order queue of its own. `selector` is the value of
 // --device; with NULL, HONE_DEVICE or the default decides. It ignores HONE_MATH, since a problem

@@ -4,8 +4,8 @@
 
 #include <jansson.h>
 
+#include "device/identity.h"
 #include "tuning/case.h"
-#include "tuning/identity.h"
 
 // Of every format. Keys may be added without raising it.
 enum { CLI_JSON_VERSION = 1 };

@@ -16,7 +16,7 @@ bool cli_is_solver_called(const hn_space *solver, const char *name) {
 }
 
 void cli_list_solvers(cli_words *words) {
-  for (hn_spaces solver = hn_solver_spaces; *solver; solver++) {
+  for (hn_spaces solver = hn_all_spaces(); *solver; solver++) {
     cli_add_word(words, "%s", (*solver)->name);
     cli_add_word(words, "%s", cli_name_solver(*solver).text);
   }
@@ -24,7 +24,7 @@ void cli_list_solvers(cli_words *words) {
 
 hone_status cli_check_solver_name(const char *name) {
   cli_words known = {""};
-  for (hn_spaces solver = hn_solver_spaces; *solver; solver++) {
+  for (hn_spaces solver = hn_all_spaces(); *solver; solver++) {
     if (cli_is_solver_called(*solver, name))
       return HONE_SUCCESS;
     cli_add_word(&known, "%s", cli_name_solver(*solver).text);
@@ -67,7 +67,7 @@ hone_status cli_parse_pin(const char *text, cli_pin *pin) {
 
   hn_config config;
   const hn_space *first = NULL;
-  for (hn_spaces solver = hn_solver_spaces; *solver; solver++) {
+  for (hn_spaces solver = hn_all_spaces(); *solver; solver++) {
     if (!cli_is_solver_called(*solver, name))
       continue;
     first = first ? first : *solver;

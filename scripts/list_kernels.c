@@ -60,6 +60,6 @@ int main(int argc, char **argv) {
   memcpy(planner.device.vendor, identity.vendor, sizeof identity.vendor);
   hn_kernel_cache_init(&planner.kernels, NULL, &planner.device);
   hn_pins_init(&pins);
-  const hone_status status = hn_advisor_open(&planner.device, hn_solver_spaces, &planner.advisor);
+  const hone_status status = hn_advisor_open(&planner.device, hn_all_spaces(), &planner.advisor);
   return cli_exit_code(status == HONE_SUCCESS ? plan_probes(&planner, &pins) : status);
 }

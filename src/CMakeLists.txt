@@ -1,9 +1,10 @@
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+set(backends "${PROJECT_SOURCE_DIR}/backends")
 
-file(GLOB_RECURSE kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl" "${backends}/*.cl")
 add_custom_command(
   OUTPUT "${generated}/kernel_sources.c" "${generated}/kernel_sources.h"
-  COMMAND "${CMAKE_COMMAND}" "-DKERNELS=${PROJECT_SOURCE_DIR}/kernels"
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}"
           "-DOUTPUT=${generated}/kernel_sources" -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
   DEPENDS ${kernels} "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
   COMMENT "Embedding the kernels"
@@ -21,10 +22,11 @@ add_custom_command(
   COMMENT "Embedding the tuning database"
   VERBATIM)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.c")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.c" "${backends}/*.c")
 list(APPEND sources "${generated}/kernel_sources.c" "${generated}/shipped_files.c")
 add_library(hone_objects OBJECT ${sources})
-target_include_directories(hone_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" . "${generated}")
+target_include_directories(hone_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" . "${backends}"
+                                               "${generated}")
 target_link_libraries(hone_objects PUBLIC OpenCL::OpenCL ${system_libraries})
 hone_shorten_calls(hone_objects)
 
@@ -36,7 +38,7 @@ if(can_optimise_as_whole)
   # From objects of its own, since an archive of such objects would suit this compiler alone.
   add_library(hone SHARED ${sources})
   add_dependencies(hone hone_objects) # so that the two do not generate the same files at once
-  target_include_directories(hone PRIVATE . "${generated}")
+  target_include_directories(hone PRIVATE . "${backends}" "${generated}")
   set_target_properties(hone PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   hone_shorten_calls(hone)
   hone_optimise_as_whole(hone)

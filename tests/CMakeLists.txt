@@ -1,10 +1,10 @@
-# Each test_*.c is a cmocka program. Each test_*.sh is given the build folder. Either may exit with
-# 77 to be counted as skipped.
+# The folders mirror the source. Each test_*.c is a cmocka program. Each test_*.sh is given the build
+# folder. Either may exit with 77 to be counted as skipped.
 
 # A driver for the OpenCL loader, which finds it through OCL_ICD_VENDORS=build/tests/vendors.
 file(GLOB mock CONFIGURE_DEPENDS "mock/*.c")
 add_library(mock_driver SHARED ${mock})
-target_include_directories(mock_driver PRIVATE . ../include ../src ${OpenCL_INCLUDE_DIRS})
+target_include_directories(mock_driver PRIVATE . ../include ../src ../backends ${OpenCL_INCLUDE_DIRS})
 target_compile_options(mock_driver PRIVATE -Wno-unused-parameter)
 set(mock_vendors "${CMAKE_CURRENT_BINARY_DIR}/vendors")
 file(GENERATE OUTPUT "${mock_vendors}/mock.icd" CONTENT "$<TARGET_FILE:mock_driver>\n")
@@ -27,7 +27,7 @@ file(STRINGS faults/layer.c wrapped REGEX "^(ALLOCATES|LISTS|STARTS|CREATES|ACTS
 list(TRANSFORM wrapped REPLACE "^[A-Z]+\\(([A-Za-z_]+).*" "LINKER:--wrap=\\1")
 target_link_options(fault_layer INTERFACE ${wrapped})
 
-add_library(faulty_driver MODULE tune/faulty_driver.c)
+add_library(faulty_driver MODULE cli/faulty_driver.c)
 target_link_libraries(faulty_driver PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 # A test has a data folder of its own. All share the compiled kernels, which take most of the time.
@@ -48,7 +48,7 @@ function(hone_add_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
 endfunction()
 
-file(GLOB programs CONFIGURE_DEPENDS "test_*.c" "test_*.cpp")
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS "test_*.c" "test_*.cpp")
 if(NOT CMAKE_CXX_COMPILER_LOADED)
   list(FILTER programs EXCLUDE REGEX "cpp$")
 endif()
@@ -75,14 +75,14 @@ if(TARGET test_faults_clblast)
   target_include_directories(test_faults_clblast PRIVATE ../compat)
 endif()
 
-file(GLOB scripts CONFIGURE_DEPENDS "test_*.sh")
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS "test_*.sh")
 foreach(script IN LISTS scripts)
   get_filename_component(name "${script}" NAME_WE)
   hone_add_test(${name} bash "${script}" "${PROJECT_BINARY_DIR}")
 endforeach()
 
 # For scripts/check-front-end.
-add_executable(list_variants EXCLUDE_FROM_ALL front_end/list_variants.c)
+add_executable(list_variants EXCLUDE_FROM_ALL backends/list_variants.c)
 target_link_libraries(list_variants PRIVATE hone_test_support)
 
 # For scripts/fuzz.

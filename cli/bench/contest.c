@@ -90,8 +90,8 @@ static hone_status read_workbench(void *bench, int64_t first, int64_t count, voi
 static bool honours(const char *pin, hn_family family, const char *chosen) {
   hn_config wanted;
   hn_config running;
-  return hn_config_parse(hn_solver_spaces, family, pin, &wanted) == HONE_SUCCESS &&
-         hn_config_parse(hn_solver_spaces, family, chosen, &running) == HONE_SUCCESS &&
+  return hn_config_parse(hn_all_spaces(), family, pin, &wanted) == HONE_SUCCESS &&
+         hn_config_parse(hn_all_spaces(), family, chosen, &running) == HONE_SUCCESS &&
          (strchr(pin, '=') ? hn_config_equal(&wanted, &running) : wanted.space == running.space);
 }
 

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "bench/formats.h"
+#include "device/identity.h"
 #include "input.h"
-#include "tuning/identity.h"
 
 #define refuse(...) hn_fail(HONE_INVALID_ARGUMENT, NULL, __VA_ARGS__)
 

@@ -28,7 +28,7 @@ static void add_routines(check_request *r) {
 
 static void add_solvers(check_request *r, const hn_device *device) {
   check_survey *survey = &r->survey;
-  for (hn_spaces solver = hn_solver_spaces; *solver; solver++)
+  for (hn_spaces solver = hn_all_spaces(); *solver; solver++)
     for (hone_type type = HONE_F16; type <= HN_SPLIT; type++) {
       if ((r->solver && !cli_is_solver_called(*solver, r->solver)) ||
           !check_wants_precision(r, type))
@@ -42,7 +42,7 @@ static void add_solvers(check_request *r, const hn_device *device) {
 
 static size_t most_entries(void) {
   size_t rows = (size_t)check_routine_count;
-  for (hn_spaces solver = hn_solver_spaces; *solver; solver++)
+  for (hn_spaces solver = hn_all_spaces(); *solver; solver++)
     rows++;
   return rows * HN_PRECISION_END;
 }

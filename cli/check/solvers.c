@@ -21,7 +21,7 @@ static void add_presets(presets *found, const hn_device *device, const hn_space 
     hn_config *config = &found->configs[found->count];
     found->count += (preset->kinds & kinds) &&
                     hn_config_parse_values(solver, preset->parameters, config) == HONE_SUCCESS &&
-                    !hn_config_objection(config, device, precision);
+                    !hn_why_unsupported(config, device, precision);
   }
 }
 
@@ -47,7 +47,7 @@ static int share_of(const hn_space *solver, int round) {
 int check_solver_cases(const hn_device *device, const hn_space *solver, hone_type precision,
                        bool thorough) {
   // llvmpipe has parameters of its own, and would take minutes to compile each preset.
-  if ((device->is_llvmpipe && !thorough) || !hn_family_has(solver->family, precision) ||
+  if ((device->quirks.cuts_long_loops && !thorough) || !hn_family_has(solver->family, precision) ||
       hn_device_require(device, precision) != HONE_SUCCESS)
     return 0;
   presets found;
@@ -55,7 +55,7 @@ int check_solver_cases(const hn_device *device, const hn_space *solver, hone_typ
   if (found.count == 0)
     return 0;
   const bool ignores_mode =
-      hn_is_mode(precision) && !hn_config_objection(found.configs, device, HONE_F32);
+      hn_is_mode(precision) && !hn_why_unsupported(found.configs, device, HONE_F32);
   if (!thorough && (!found.native || ignores_mode))
     return FEW_VARIANTS * CHECK_SWEEP_CYCLE;
   const int round =

@@ -57,7 +57,7 @@ static void check_section(audit *a, const char *path, const hn_device_file *file
     hn_trial trial;
     if (row->outcome == HN_TIMED && hn_slowdown(row, row) == 0)
       fault(a, "%s:%d: the row has no time", path, row->line);
-    if (!a->allows_unknown && !hn_trial_of(row, hn_solver_spaces, held.family, &trial))
+    if (!a->allows_unknown && !hn_trial_of(row, hn_all_spaces(), held.family, &trial))
       fault(a, "%s:%d: %s", path, row->line, hone_error_message());
   }
 }

@@ -5,9 +5,9 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "cpu/share.h"
 #include "json.h"
 #include "plan/solver.h"
-#include "plan/solvers/cpu/share.h"
 
 // It applies if CLBlast's family starts with `prefix` and has the parameters that it names.
 typedef struct counterpart {
@@ -133,7 +133,7 @@ static bool apply(const counterpart *rule, const scope *names, hn_config *config
 static bool shrink_to_fit(hn_config *config, const hn_device *device, hone_type type, int first,
                           int steps) {
   if (steps == 0)
-    return !hn_config_objection(config, device, type);
+    return !hn_why_unsupported(config, device, type);
   // The later parameters go first, since the earlier ones give a configuration its character.
   for (int i = config->space->parameter_count - 1; i >= first; i--) {
     const hn_parameter *parameter = &config->space->parameters[i];
@@ -166,7 +166,7 @@ bool db_find_counterpart(const char *kernel_family, const json_t *parameters,
   const scope names = {parameters, hn_per_vector(device, type, 1), 1024 / hn_size(type)};
   for (int i = 0; i < HN_COUNT(counterparts); i++) {
     const counterpart *rule = &counterparts[i];
-    *config = (hn_config){.space = hn_space_find(hn_solver_spaces, rule->family, rule->solver)};
+    *config = (hn_config){.space = hn_space_find(hn_all_spaces(), rule->family, rule->solver)};
     *classes = rule->classes;
     if (!is_for(rule, kernel_family) || !config->space ||
         !(config->space->kinds & 1U << device->kind) || !apply(rule, &names, config))

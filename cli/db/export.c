@@ -49,7 +49,7 @@ static hone_status export_ballot(export_job *job, hn_poll *poll) {
   const hn_section *section = ballot->section;
   for (const hn_row *row = section->rows; row < section->rows + section->row_count; row++) {
     hn_trial trial;
-    if (row->winner || (hn_trial_of(row, hn_solver_spaces, poll->subject.family, &trial) &&
+    if (row->winner || (hn_trial_of(row, hn_all_spaces(), poll->subject.family, &trial) &&
                         holds(&kept, &trial.config, false)))
       HN_TRY(hn_device_file_put(&job->trimmed, &section->heading, row));
   }
@@ -97,7 +97,7 @@ static hone_status run_export(export_job *job, const char *selector, const char 
   hn_device_file own;
   if (output && !hn_is_absent(output))
     return hn_fail(HONE_FILE_ERROR, NULL, "%s exists, and export replaces nothing", output);
-  HN_TRY(hn_database_open(hn_solver_spaces, &job->known));
+  HN_TRY(hn_database_open(hn_all_spaces(), &job->known));
   HN_TRY(hn_database_add_shipped(&job->shipped, hn_shipped_files));
   HN_TRY(db_find_subject(&job->known, selector, &job->subject));
   HN_TRY(hn_store_user_folder(folder));
@@ -112,7 +112,7 @@ static hone_status run_export(export_job *job, const char *selector, const char 
 }
 
 static int run(const cli_arguments *arguments) {
-  export_job job = {.shipped.spaces = hn_solver_spaces, .own.spaces = hn_solver_spaces};
+  export_job job = {.shipped.spaces = hn_all_spaces(), .own.spaces = hn_all_spaces()};
   const bool to_file = arguments->operand_count > 0 && strcmp(arguments->operands[0], "-") != 0;
   const char *output = to_file ? arguments->operands[0] : NULL;
   hone_status status = run_export(&job, arguments->selector, output);

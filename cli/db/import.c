@@ -216,7 +216,7 @@ static hone_status import_all(const cli_arguments *arguments, hn_database *impor
   db_subject chosen;
   if (arguments->selector) {
     hn_database known;
-    HN_TRY(hn_database_open(hn_solver_spaces, &known));
+    HN_TRY(hn_database_open(hn_all_spaces(), &known));
     const hone_status status = db_find_subject(&known, arguments->selector, &chosen);
     hn_database_close(&known);
     HN_TRY(status);
@@ -237,7 +237,7 @@ static hone_status import_all(const cli_arguments *arguments, hn_database *impor
 }
 
 static int run(const cli_arguments *arguments) {
-  hn_database imports = {.spaces = hn_solver_spaces};
+  hn_database imports = {.spaces = hn_all_spaces()};
   json_t *files = arguments->json ? json_array() : NULL;
   const hone_status status = import_all(arguments, &imports, files);
   if (status == HONE_SUCCESS && files)

@@ -116,9 +116,9 @@ static hone_status report_defaults(const hn_database *before, const hn_database 
 
 // A named folder is a database of its own, and the user's lies over the shipped one.
 static hone_status open_database(const char *folder, hn_database *database) {
-  *database = (hn_database){.spaces = hn_solver_spaces};
+  *database = (hn_database){.spaces = hn_all_spaces()};
   return folder ? hn_database_add_folder(database, folder, false)
-                : hn_database_open(hn_solver_spaces, database);
+                : hn_database_open(hn_all_spaces(), database);
 }
 
 hone_status db_destination(const char *folder, const hn_identity *identity,

@@ -199,7 +199,7 @@ static int run(const cli_arguments *arguments) {
   if (code != CLI_DONE)
     return code;
   hn_database database;
-  hone_status status = hn_database_open(hn_solver_spaces, &database);
+  hone_status status = hn_database_open(hn_all_spaces(), &database);
   if (status != HONE_SUCCESS)
     return cli_exit_code(status);
   asked.files = arguments->json ? json_array() : NULL;

@@ -28,6 +28,8 @@ db_subject db_absent_subject(const hn_identity *identity) {
                                    .max_buffer_bytes = INT64_C(1) << 30,
                                    .has_fp64 = true}};
   memcpy(subject.device.name, identity->name, sizeof identity->name);
+  hn_append(subject.device.platform, HN_NAME_BYTES, "%s", nvidia ? "NVIDIA CUDA" : "");
+  hn_add_quirks(&subject.device);
   return subject;
 }
 

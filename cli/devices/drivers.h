@@ -3,7 +3,7 @@
 #define HONE_CLI_DEVICES_DRIVERS_H
 
 #include "base/system.h"
-#include "runtime/device.h"
+#include "device/device.h"
 
 typedef struct cli_driver {
   const char *name;

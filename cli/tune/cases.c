@@ -19,7 +19,7 @@ case_text case_name(const hn_case *tuned) {
 }
 
 static hone_type twin_of(const hn_device *device, hone_type precision) {
-  return hn_twin_precision(hn_solver_spaces, device, precision);
+  return hn_twin_precision(hn_all_spaces(), device, precision);
 }
 
 // A precision's twin tells all about it, so only bf16 is tuned apart, and only if it is named.

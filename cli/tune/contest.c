@@ -63,13 +63,13 @@ static hone_status record(contest *match, const hn_trial *trial, int *index) {
 
 static bool fits_device(const hn_config *config, const void *context) {
   const contest *match = context;
-  return !hn_config_objection(config, match->shared->device, match->tuned.type);
+  return !hn_why_unsupported(config, match->shared->device, match->tuned.type);
 }
 
 static hone_status start_search(contest *match) {
   const hn_case *tuned = &match->tuned;
   search_domain domain = {.admits = fits_device, .context = match};
-  for (hn_spaces space = hn_solver_spaces; *space; space++)
+  for (hn_spaces space = hn_all_spaces(); *space; space++)
     if ((*space)->family == tuned->family && (*space)->kinds & 1U << match->shared->device->kind &&
         domain.space_count < SEARCH_MAX_SPACES) {
       domain.spaces[domain.space_count++] = *space;

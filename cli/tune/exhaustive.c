@@ -49,7 +49,7 @@ static hone_status parse_grid(hn_family family, const char *text, grid *box) {
   hn_next_word(&text, word, sizeof word);
   cli_pin solver;
   HN_TRY(cli_parse_pin(word, &solver));
-  HN_TRY(hn_config_parse(hn_solver_spaces, family,
+  HN_TRY(hn_config_parse(hn_all_spaces(), family,
                          solver.families >> family & 1 ? solver.parameters : word, &defaults));
   *box = (grid){.space = defaults.space};
   while (hn_next_word(&text, word, sizeof word)) {
@@ -84,7 +84,7 @@ static bool next_point(grid *box, const hn_device *device, hone_type type, hn_co
     for (int i = 0; i < box->space->parameter_count; i++)
       config->values[i] = box->space->parameters[i].values[box->at[i]];
     move_on(box);
-    if (!hn_config_objection(config, device, type))
+    if (!hn_why_unsupported(config, device, type))
       return true;
   }
   return false;
@@ -152,7 +152,7 @@ int session_time_all(const session_settings *settings, const hn_case *tuned, con
     points++;
   if (points == 0)
     return cli_fail("%s can run none of these: %s", device->name,
-                    hn_config_objection(&config, device, tuned->type));
+                    hn_why_unsupported(&config, device, tuned->type));
 
   pool workers;
   progress clock = settings->clock;

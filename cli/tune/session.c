@@ -166,7 +166,7 @@ int session_tune(const session_settings *settings, const hn_case *cases, int cou
       .clock = settings->clock};
   run.times = (schedule){.shared = &run.shared, .jobs = settings->jobs, .budget = run.clock.budget};
   const double start = hn_now();
-  if (hn_results_open(settings->device, hn_solver_spaces, &run.shared.results) != HONE_SUCCESS)
+  if (hn_results_open(settings->device, hn_all_spaces(), &run.shared.results) != HONE_SUCCESS)
     return cli_fail("%s", hone_error_message());
   plan_next_save(&run, (hn_now() - start) * save_over_opening);
   contest *contests = run.shared.contests = calloc((size_t)count, sizeof *contests);

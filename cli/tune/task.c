@@ -100,7 +100,7 @@ bool task_advance(task *work, const worker_reply *reply) {
     return true;
   }
   if (work->kind == TASK_IDENTIFY)
-    hn_config_parse(hn_solver_spaces, work->tuned.family, reply->parameters, &trial->config);
+    hn_config_parse(hn_all_spaces(), work->tuned.family, reply->parameters, &trial->config);
   if (now.action == WORKER_TIME) {
     double *rounds = work->rounds[now.trial][now.problem];
     rounds[now.round] = reply->seconds;

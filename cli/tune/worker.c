@@ -47,7 +47,7 @@ static void read_results_again(worker *self, int edition) {
   hn_planner *planner = self->bench.handle->planner;
   hn_advisor *advisor = NULL;
   if (edition > self->edition &&
-      hn_advisor_open(&planner->advised_device, hn_solver_spaces, &advisor) == HONE_SUCCESS) {
+      hn_advisor_open(&planner->advised_device, hn_all_spaces(), &advisor) == HONE_SUCCESS) {
     hn_advisor_close(planner->advisor);
     planner->advisor = advisor;
     self->edition = edition;
@@ -140,7 +140,7 @@ static hn_outcome measure(worker *self, const worker_request *request, worker_re
 static hn_outcome verify(worker *self, const worker_request *request, worker_reply *reply) {
   hn_config config;
   const hone_status status =
-      hn_config_parse(hn_solver_spaces, request->shape.family, request->parameters, &config);
+      hn_config_parse(hn_all_spaces(), request->shape.family, request->parameters, &config);
   if (status != HONE_SUCCESS)
     return outcome_of(status);
   check_sweep sweep = {.family = request->shape.family,

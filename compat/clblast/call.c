@@ -7,11 +7,11 @@
 #include "status.h"
 
 CLBlastStatusCode call_begin(clblast_call *call, const cl_command_queue *queue, hone_type type,
-                             CLBlastStatusCode objection) {
+                             CLBlastStatusCode refusal) {
   if (!queue || !*queue)
     return CLBlastInvalidCommandQueue;
-  if (objection != CLBlastSuccess)
-    return objection;
+  if (refusal != CLBlastSuccess)
+    return refusal;
   const hone_status status = registry_borrow(*queue, &call->shared);
   if (status != HONE_SUCCESS)
     return status == HONE_OUT_OF_MEMORY ? CLBlastOpenCLOutOfHostMemory : clblast_status(status);

@@ -24,9 +24,9 @@ typedef struct clblast_call {
   bool out_of_memory;
 } clblast_call;
 
-// Starts a call, unless the queue is bad or `objection` is an error.
+// Starts a call, unless the queue is bad or `refusal` is an error.
 CLBlastStatusCode call_begin(clblast_call *call, const cl_command_queue *queue, hone_type type,
-                             CLBlastStatusCode objection);
+                             CLBlastStatusCode refusal);
 
 // Ends a call that began, and translates Hone's answer.
 CLBlastStatusCode call_end(clblast_call *call, hone_status status);

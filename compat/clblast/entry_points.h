@@ -4,11 +4,11 @@
 // picks a routine's name; STATUS, the type that it returns; the types half_scalar, complex_float
 // and complex_double; and FACTOR and FACTORS, which give a scalar or a list of them Hone's type.
 
-// Unless `objection` is an error, an entry point passes `arguments` to Hone's `function`.
-#define ENTRY_POINT(c_name, template_name, parameters, objection, function, arguments)             \
+// Unless `refusal` is an error, an entry point passes `arguments` to Hone's `function`.
+#define ENTRY_POINT(c_name, template_name, parameters, refusal, function, arguments)               \
   DECLARATOR(c_name, template_name)(UNPACK parameters) {                                           \
     clblast_call call;                                                                             \
-    const CLBlastStatusCode code = call_begin(&call, queue, TYPE, objection);                      \
+    const CLBlastStatusCode code = call_begin(&call, queue, TYPE, refusal);                        \
     if (code != CLBlastSuccess)                                                                    \
       return (STATUS)code;                                                                         \
     return (STATUS)call_end(&call, function(call.handle, UNPACK arguments, 0, NULL, event));       \

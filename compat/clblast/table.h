@@ -4,12 +4,12 @@
 // NOLINTBEGIN(bugprone-macro-parentheses,misc-definitions-in-headers)
 
 // Most routines have the same name in both libraries, and a template over the type of an element.
-#define ROUTINE_OVER(T, routine, Template, parameters, objection, arguments)                       \
-  ENTRY_POINT(THEIRS(routine), Template<T>, parameters, objection, OURS(routine), arguments)
-#define ROUTINE(routine, Template, parameters, objection, arguments)                               \
-  ROUTINE_OVER(SCALAR, routine, Template, (parameters), objection, arguments)
+#define ROUTINE_OVER(T, routine, Template, parameters, refusal, arguments)                         \
+  ENTRY_POINT(THEIRS(routine), Template<T>, parameters, refusal, OURS(routine), arguments)
+#define ROUTINE(routine, Template, parameters, refusal, arguments)                                 \
+  ROUTINE_OVER(SCALAR, routine, Template, (parameters), refusal, arguments)
 
-// Objections.
+// Arguments that CLBlast refuses.
 #define ONE_VECTOR check_vectors(n, x_inc, 1, 1, 1)
 #define TWO_VECTORS check_vectors(n, x_inc, y_inc, 1, 1)
 #define SIZE_N check_sizes(1, n, 1, 1)

@@ -1,5 +1,5 @@
 // Passes values between the work-groups of one launch. OpenCL 1.2 does not promise that this works,
-// so the host asks for it only where cooperation_trial.cl has passed: see src/runtime/counters.h.
+// so the host asks for it only where cooperation_test.cl has passed: see src/runtime/counters.h.
 #pragma once
 
 #include "common/number.cl"
@@ -14,9 +14,11 @@ typedef uint word;
 #define AS_REAL JOIN(as_, REAL)
 
 // post_word and collect_word move a whole word, past any cache that belongs to one compute unit.
-#ifdef __NV_CL_C_VERSION
+#ifdef DEVICE_FENCE
 
-#include "nvidia/ptx/fence.cl"
+INLINE void device_fence(void) {
+  DEVICE_FENCE();
+}
 
 INLINE void post_word(global word *to, word bits) {
   *(volatile global word *)to = bits;

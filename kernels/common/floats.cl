@@ -2,9 +2,8 @@
 // the kernel computes in them.
 #pragma once
 
-#if ON_CPU || defined(UNALIGNED_RUNS) || defined(__NV_CL_C_VERSION)
-// Halves move as bits. PoCL 3.1 takes the address of vload_halfN and vstore_halfN to be aligned,
-// and NVIDIA's vloada_halfN and vstorea_halfN move one element at a time.
+#if ON_CPU || defined(UNALIGNED_RUNS) || defined(HALVES_AS_BITS)
+// Halves move as bits. PoCL 3.1 takes the address of vload_halfN and vstore_halfN to be aligned.
 #define DEFINE_HALVES(n)                                                                           \
   INLINE float##n read_halves_##n(memory from) {                                                   \
     const ushort##n bits = READ(n, ushort, from);                                                  \

@@ -1,4 +1,4 @@
-// What A may be in a matrix product: the values of A_FORM, as in src/plan/solvers/gemm.h.
+// What A may be in a matrix product: the values of A_FORM, as in src/plan/gemm.h.
 #pragma once
 
 #include "common/items.cl"

@@ -2,6 +2,8 @@
 // The host defines GROUP_SIZE, ON_CPU and FIXED_WIDTH for every kernel.
 #pragma once
 
+#include "quirks.cl"
+
 // Oclgrind ignores -w, and prints a count of warnings on the program's standard error.
 #ifdef __SPIR__
 #pragma clang diagnostic ignored "-Weverything"
@@ -67,9 +69,8 @@ INLINE uint group_index(void) {
 #endif
 
 INLINE uint thread_index(void) {
-#if defined(__NV_CL_C_VERSION) && __clang_major__ >= 7
-  // NVIDIA's compiler leaves some loops that call get_local_id rolled, and their arrays in memory.
-  return __nvvm_read_ptx_sreg_tid_x() % (uint)GROUP_SIZE;
+#ifdef LOCAL_ID
+  return LOCAL_ID() % (uint)GROUP_SIZE;
 #else
   return GROUP_SIZE == 1 ? 0 : (uint)get_local_id(0) % GROUP_SIZE;
 #endif

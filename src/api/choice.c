@@ -23,10 +23,11 @@ static bool has_fitting_preset(const hn_space *space, const hn_device *device, h
   return false;
 }
 
-static const char *objection_to(const hn_pin *pin, const hn_device *device, hone_type precision) {
+static const char *why_pin_unsupported(const hn_pin *pin, const hn_device *device,
+                                       hone_type precision) {
   if (pin->solver_only && has_fitting_preset(pin->config.space, device, precision))
     return NULL;
-  return hn_config_objection(&pin->config, device, precision);
+  return hn_why_unsupported(&pin->config, device, precision);
 }
 
 // Pins those of the precisions in which the parameters can run, and frees the others. If there are
@@ -38,12 +39,12 @@ static hone_status pin_each(hone_handle handle, hn_family family, const hone_typ
   unsigned fitting = 0;
   if (parameters) {
     HN_TRY(hn_device_require(device, precisions[0]));
-    HN_TRY(hn_config_parse(hn_solver_spaces, family, parameters, &pin.config));
+    HN_TRY(hn_config_parse(hn_all_spaces(), family, parameters, &pin.config));
     for (int i = 0; i < count; i++)
-      fitting |= (unsigned)!objection_to(&pin, device, precisions[i]) << i;
+      fitting |= (unsigned)!why_pin_unsupported(&pin, device, precisions[i]) << i;
     if (!fitting)
       return hn_fail(HONE_UNSUPPORTED, "parameters", "%s cannot run these parameters: %s",
-                     device->name, objection_to(&pin, device, precisions[0]));
+                     device->name, why_pin_unsupported(&pin, device, precisions[0]));
   }
   for (int i = 0; i < count; i++)
     hn_pins_set(&handle->pins, family, precisions[i], fitting >> i & 1 ? &pin : NULL);
@@ -70,16 +71,16 @@ hone_status hone_pin(hone_handle handle, const char *family, hone_type type,
   return hn_pin_precision(handle, pinned, type, parameters);
 }
 
-// Notes each solver before the chosen one whose presets for this class all meet objections.
-static void note_objections(const hn_device *device, const hn_shape *shape,
-                            hn_explanation *explanation) {
+// Notes each solver before the chosen one whose presets for this class are all unsupported.
+static void note_unsupported(const hn_device *device, const hn_shape *shape,
+                             hn_explanation *explanation) {
   const hn_class shape_class = hn_classify_on(device, shape);
-  for (hn_spaces space = hn_solver_spaces; *space != explanation->chosen.config.space; space++) {
-    const char *objection = (*space)->family == shape->family
-                                ? hn_objection_to_presets(*space, device, shape->type, shape_class)
-                                : NULL;
-    if (objection)
-      hn_note_passed_over(explanation, *space, objection);
+  for (hn_spaces space = hn_all_spaces(); *space != explanation->chosen.config.space; space++) {
+    const char *reason = (*space)->family == shape->family
+                             ? hn_why_presets_unsupported(*space, device, shape->type, shape_class)
+                             : NULL;
+    if (reason)
+      hn_note_passed_over(explanation, *space, reason);
   }
 }
 
@@ -102,7 +103,7 @@ hone_status hone_explain(hone_handle handle, const char *problem, hone_choice *c
   hn_plan_destroy(&plan);
   HN_TRY(status);
 
-  note_objections(device, &shape, &explanation);
+  note_unsupported(device, &shape, &explanation);
   *choice = (hone_choice){0};
   hn_append(choice->family, sizeof choice->family, "%s", hn_family_name(shape.family));
   hn_append(choice->shape_class, sizeof choice->shape_class, "%s",

@@ -32,7 +32,7 @@ hone_status hone_create(cl_command_queue queue, hone_handle *handle) {
     return hn_fail(HONE_INVALID_ARGUMENT, "queue", "queue is null");
   hone_math math = HONE_MATH_DEFAULT;
   HN_TRY(math_of_environment(&math));
-  HN_TRY(hn_read_disabled_features(&(unsigned){0}));
+  HN_TRY(hn_check_disabled_features());
   cl_context context = NULL;
   cl_device_id device = NULL;
   cl_int error = clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
@@ -52,7 +52,7 @@ hone_status hone_create(cl_command_queue queue, hone_handle *handle) {
     goto release_planner;
   hn_pins_init(&made->pins);
   const bool cooperates =
-      hn_groups_can_cooperate(&made->planner->device) && !made->launcher.out_of_order;
+      made->planner->device.quirks.groups_cooperate && !made->launcher.out_of_order;
   made->counters = cooperates ? hn_create_counters(context) : NULL;
   atomic_init(&made->math, math);
   *handle = made;

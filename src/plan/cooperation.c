@@ -8,7 +8,7 @@
 // More work-groups than a compute unit holds at once, so that some start only as others end.
 enum { GROUP_SIZE = 64, LINKS = 16, CHAINS_PER_UNIT = 3 };
 
-// The start of the kernel's buffer: kernels/cooperation_trial.cl has its twin.
+// The start of the kernel's buffer: kernels/cooperation_test.cl has its twin.
 typedef struct tally {
   cl_uint tickets, arrivals, stalls, sum;
 } tally;
@@ -25,11 +25,10 @@ static hone_status check_tally(tally found, int64_t groups) {
 
 static hone_status launch_chains(hn_attempt *attempt, cl_mem buffer, int64_t groups) {
   hn_variant variant;
-  hn_variant_init(&variant, &hn_cooperation_trial_source, HONE_F32, GROUP_SIZE);
+  hn_variant_init(&variant, &hn_cooperation_test_source, HONE_F32, GROUP_SIZE);
   hn_define(&variant, "links", LINKS);
   // A look at memory takes a GPU under a microsecond. A CPU's threads may have to wait for a core.
   hn_define(&variant, "patience", attempt->plan.device->kind == HN_CPU ? 1 << 28 : 1 << 18);
-  hn_define(&variant, "needs_ptx", hn_has_nvidia_driver(attempt->plan.device));
   const hn_argument arguments[] = {HN_UINT(groups), HN_VALUE(buffer)};
   HN_TRY(hn_emit(&attempt->plan, &variant, groups, arguments, HN_COUNT(arguments)));
   tally found = {0};
@@ -55,11 +54,11 @@ static hone_status run(hn_attempt *attempt, const hn_self_test *test) {
   return status;
 }
 
-bool hn_prove_cooperation(const hn_plan *plan) {
+bool hn_test_cooperation(const hn_plan *plan) {
   static const hn_space subject = {.name = "cooperation", .version = 1};
   static const hn_self_test test = {.config = {.space = &subject},
                                     .precision = HONE_F32,
-                                    .source = &hn_cooperation_trial_source,
+                                    .source = &hn_cooperation_test_source,
                                     .run = run};
   const bool passed = hn_require_self_test(plan, &test) == HONE_SUCCESS;
   if (passed)

@@ -4,14 +4,14 @@
 
 #include "plan/plan.h"
 
-// Has the device pass the self-test of kernels/cooperation_trial.cl, unless it has a verdict.
-HN_COLD bool hn_prove_cooperation(const hn_plan *plan);
+// Has the device pass the self-test of kernels/cooperation_test.cl, unless it has a verdict.
+HN_COLD bool hn_test_cooperation(const hn_plan *plan);
 
 // Ask this last, so that only a call that would gain by it waits for the self-test.
 static inline bool hn_may_cooperate(const hn_plan *plan) {
   return plan->counters &&
          (atomic_load_explicit(&plan->planner->cooperates, memory_order_relaxed) ||
-          hn_prove_cooperation(plan));
+          hn_test_cooperation(plan));
 }
 
 #endif

@@ -64,8 +64,8 @@ hone_status hn_add_helper(hn_plan *plan, const hn_problem *problem, const void *
   return status;
 }
 
-const char *hn_limit_objection(const hn_device *device, hone_type type, int group_size, int vector,
-                               int64_t local_elements, int held) {
+const char *hn_exceeded_limit(const hn_device *device, hone_type type, int group_size, int vector,
+                              int64_t local_elements, int held) {
   const int size = hn_size(hn_compute_type(type));
   if (group_size > device->max_group_size || group_size > 1024)
     return "the work-group is too large";
@@ -80,7 +80,7 @@ const char *hn_limit_objection(const hn_device *device, hone_type type, int grou
   return NULL;
 }
 
-const char *hn_no_objection(const int *values, const hn_device *device, hone_type type) {
+const char *hn_always_supported(const int *values, const hn_device *device, hone_type type) {
   (void)values;
   (void)device;
   (void)type;

@@ -59,11 +59,11 @@ hone_status hn_add_helper(hn_plan *plan, const hn_problem *problem, const void *
                           hn_helper add);
 
 // The limits that every solver has. `vector` counts elements; `held` those that a thread keeps in
-// registers. Returns an objection, or NULL.
-const char *hn_limit_objection(const hn_device *device, hone_type type, int group_size, int vector,
-                               int64_t local_elements, int held);
+// registers. Returns the one that is exceeded, or NULL.
+const char *hn_exceeded_limit(const hn_device *device, hone_type type, int group_size, int vector,
+                              int64_t local_elements, int held);
 
 // For a space whose every point runs on any device.
-const char *hn_no_objection(const int *values, const hn_device *device, hone_type type);
+const char *hn_always_supported(const int *values, const hn_device *device, hone_type type);
 
 #endif

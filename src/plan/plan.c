@@ -32,6 +32,9 @@ void hn_plan_destroy(hn_plan *plan) {
 
 hone_status hn_emit(hn_plan *plan, const hn_variant *variant, int64_t groups,
                     const hn_argument *arguments, int argument_count) {
+  if (variant->count > HN_MAX_DEFINES)
+    return hn_fail(HONE_BUILD_FAILED, NULL, "the kernel %s has %d defines, and the limit is %d",
+                   variant->source->name, variant->count, HN_MAX_DEFINES);
   hn_kernel *kernel = NULL;
   HN_TRY(hn_kernel_cache_get(&plan->planner->kernels, variant, &kernel));
   return hn_steps_add(&plan->steps, kernel, groups, arguments, argument_count);
@@ -143,10 +146,10 @@ static hone_status try_pin(hn_plan *plan, const hn_problem *problem, const hn_sh
                            const hn_pin *pin) {
   if (pin->solver_only) {
     const hone_status status = try_advice(plan, problem, shape, pin->config.space);
-    if (!lets_another_try(status) || hn_config_objection(&pin->config, plan->device, shape->type))
+    if (!lets_another_try(status) || hn_why_unsupported(&pin->config, plan->device, shape->type))
       return status;
   }
-  // Whoever pins parameters answers for them. The tuner does, and proofs would slow it down.
+  // Whoever pins parameters answers for them. The tuner does, and self-tests would slow it down.
   const bool was_pinned = plan->pinned;
   plan->pinned |= !pin->solver_only;
   const hone_status status =
@@ -161,7 +164,7 @@ static hone_status check_sum_length(const hn_device *device, const hn_shape *sha
                         : shape->family == HN_GEMV_N                             ? shape->n
                         : shape->family == HN_GEMV_T || shape->family == HN_SYMV ? shape->m
                                                                                  : 0;
-  if (!device->is_llvmpipe || terms <= LLVMPIPE_TERMS)
+  if (!device->quirks.cuts_long_loops || terms <= LLVMPIPE_TERMS)
     return HONE_SUCCESS;
   return hn_fail(HONE_UNSUPPORTED, NULL,
                  "llvmpipe cuts long loops short, so a sum has at most %d terms there, not %lld",

@@ -28,7 +28,7 @@ typedef struct hn_plan {
   int64_t scratch_uncapped;    // its bottom, which holds copies of inputs and does not count
   hn_explanation *explanation; // set if the plan will not be launched
   int depth;                   // how many solvers are planning, one through another
-  bool pinned; // the solver runs whatever it can, with no proof and no thought of speed
+  bool pinned; // the solver runs whatever it can, with no self-test and no thought of speed
 } hn_plan;
 
 // Whatever adds the steps for a problem: a routine, or hn_choose itself.

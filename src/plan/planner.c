@@ -19,7 +19,7 @@ static hone_status create(cl_context context, cl_device_id device, hn_planner **
                      planner->device.unmet);
   planner->advised_device = hn_device_for_tuning(&planner->device);
   if (status == HONE_SUCCESS)
-    status = hn_advisor_open(&planner->advised_device, hn_solver_spaces, &planner->advisor);
+    status = hn_advisor_open(&planner->advised_device, hn_all_spaces(), &planner->advisor);
   if (status != HONE_SUCCESS)
     goto free_planner;
   const cl_int error = clRetainContext(context);

@@ -1,4 +1,5 @@
-// What all handles on one context and device share: compiled kernels, tuning advice and proofs.
+// What all handles on one context and device share: compiled kernels, tuning advice and the results
+// of self-tests.
 #ifndef HONE_PLAN_PLANNER_H
 #define HONE_PLAN_PLANNER_H
 

@@ -1,6 +1,6 @@
 // GEMM and its structured relatives.
+#include "plan/gemm.h"
 #include "plan/routines.h"
-#include "plan/solvers/gemm.h"
 #include "plan/split.h"
 
 enum {

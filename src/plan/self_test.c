@@ -75,7 +75,7 @@ static void name_subject(const hn_device *device, const hn_self_test *test,
                          char subject[HN_NAME_BYTES]) {
   const hn_space *space = test->config.space;
   subject[0] = '\0';
-  hn_append(subject, HN_NAME_BYTES, "proof of %s@%d in %s", space->name, space->version,
+  hn_append(subject, HN_NAME_BYTES, "self-test of %s@%d in %s", space->name, space->version,
             hn_type_name(test->precision));
   if (test->local_bytes > device->local_bytes)
     hn_append(subject, HN_NAME_BYTES, ", with much local memory");
@@ -123,6 +123,6 @@ hone_status hn_require_self_test(const hn_plan *plan, const hn_self_test *test) 
       return hn_fail_memory();
   }
   if (*verdict->failure)
-    return hn_fail(HONE_UNSUPPORTED, NULL, "it failed its proof: %s", verdict->failure);
+    return hn_fail(HONE_UNSUPPORTED, NULL, "it failed its self-test: %s", verdict->failure);
   return HONE_SUCCESS;
 }

@@ -7,7 +7,6 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "runtime/disk_cache.h"
-#include "runtime/retarget.h"
 
 // What one variant is built with.
 typedef struct build {
@@ -112,8 +111,8 @@ static hone_status create_kernel(const build *job, cl_program program, cl_kernel
   cl_kernel made = clCreateKernel(program, source->name, &error);
   if (!made)
     return fail_build(job, program, error);
-  // NVIDIA's driver reports lower limits than it has. Kernels that go past them prove themselves.
-  const hone_status status = source->has_ptx ? HONE_SUCCESS : check_limits(job, program, made);
+  const hone_status status =
+      job->variant->skips_limits ? HONE_SUCCESS : check_limits(job, program, made);
   if (status == HONE_SUCCESS)
     *kernel = made;
   else
@@ -143,28 +142,26 @@ static bool build_from_cache(const build *job, cl_kernel *kernel) {
   return built;
 }
 
-// Makes the kernel from the program's own PTX, retargeted.
-static hone_status finish_for_sm_90a(const build *job, cl_program program, cl_kernel *kernel) {
+static hone_status finish_rewritten(const build *job, cl_program program, cl_kernel *kernel) {
   unsigned char *first = NULL;
   const cl_int error = fetch_binary(program, &first, &(size_t){0});
   if (!first)
     return fail_build(job, program, error);
-  char *ptx = NULL;
-  hone_status status = hn_retarget((const char *)first, &ptx);
+  char *text = NULL;
+  hone_status status = job->variant->rewrite((const char *)first, &text);
   if (status == HONE_SUCCESS)
-    status = build_from_binary(job, (const unsigned char *)ptx, strlen(ptx) + 1, kernel);
+    status = build_from_binary(job, (const unsigned char *)text, strlen(text) + 1, kernel);
   if (status == HONE_SUCCESS && hn_disk_cache_prepare())
-    hn_disk_cache_store(job->key, (const unsigned char *)ptx, strlen(ptx) + 1);
-  free(ptx);
+    hn_disk_cache_store(job->key, (const unsigned char *)text, strlen(text) + 1);
+  free(text);
   free(first);
   return status;
 }
 
 // Only a binary that gives a kernel is kept.
 static hone_status finish(const build *job, cl_program program, cl_kernel *kernel) {
-  const hn_source *source = job->variant->source;
-  if (source->has_ptx && hn_needs_retargeting(source->text))
-    return finish_for_sm_90a(job, program, kernel);
+  if (job->variant->rewrite)
+    return finish_rewritten(job, program, kernel);
   HN_TRY(create_kernel(job, program, kernel));
   size_t size = 0;
   unsigned char *binary = NULL;

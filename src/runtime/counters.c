@@ -1,9 +1,5 @@
 #include "runtime/counters.h"
 
-bool hn_groups_can_cooperate(const hn_device *device) {
-  return hn_has_nvidia_driver(device) && !(device->disabled & HN_COOPERATION);
-}
-
 cl_mem hn_create_counters(cl_context context) {
   static cl_uint zeros[HN_COUNTERS];
   return clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof zeros, zeros,

@@ -7,13 +7,9 @@
 #ifndef HONE_RUNTIME_COUNTERS_H
 #define HONE_RUNTIME_COUNTERS_H
 
-#include "runtime/device.h"
+#include "device/device.h"
 
 enum { HN_COUNTERS = 4096 };
-
-// Whether the driver is one under which a work-group that has started should keep running, and see
-// what another writes. plan/cooperation.h tests that before the counters are used.
-bool hn_groups_can_cooperate(const hn_device *device);
 
 // NULL if the device has no room.
 cl_mem hn_create_counters(cl_context context);

@@ -15,7 +15,7 @@ enum { MAX_ENTRY_BYTES = 64 << 20, NAME_DIGITS = 16 };
 
 // An entry is the driver's binary, then this.
 typedef struct trailer {
-  uint64_t proof;
+  uint64_t digest;
   uint64_t checksum;
 } trailer;
 
@@ -25,7 +25,7 @@ hn_cache_key hn_disk_cache_key(const hn_device *device, const char *source, cons
   hn_cache_key key = {HN_HASH_START, HN_HASH_START};
   for (int i = 0; i < HN_COUNT(parts); i++) {
     key.name = hn_hash_string(key.name, parts[i]);
-    key.proof = hn_hash_string(key.proof, parts[HN_COUNT(parts) - 1 - i]);
+    key.digest = hn_hash_string(key.digest, parts[HN_COUNT(parts) - 1 - i]);
   }
   return key;
 }
@@ -37,7 +37,7 @@ static bool entry_path(hn_cache_key key, char path[HN_PATH_BYTES]) {
 }
 
 static trailer trailer_for(hn_cache_key key, const void *binary, size_t size) {
-  return (trailer){key.proof, hn_hash_bytes(HN_HASH_START, binary, size)};
+  return (trailer){key.digest, hn_hash_bytes(HN_HASH_START, binary, size)};
 }
 
 unsigned char *hn_disk_cache_load(hn_cache_key key, size_t *size) {

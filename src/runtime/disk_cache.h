@@ -4,14 +4,14 @@
 
 #include <stdbool.h>
 
-#include "runtime/device.h"
+#include "device/device.h"
 
 // Past either, the entries that have gone unused for longest are removed.
 enum { HN_DISK_CACHE_BYTES = 512 << 20, HN_DISK_CACHE_ENTRIES = 8192 };
 
 typedef struct hn_cache_key {
-  uint64_t name;  // names the file
-  uint64_t proof; // stored inside it, against a collision of names
+  uint64_t name;   // names the file
+  uint64_t digest; // stored inside it, against a collision of names
 } hn_cache_key;
 
 hn_cache_key hn_disk_cache_key(const hn_device *device, const char *source, const char *options);

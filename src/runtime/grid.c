@@ -1,19 +1,12 @@
 #include "runtime/grid.h"
 
-#include <string.h>
-
 #include "base/integer.h"
 
-enum { MAX_WORK_ITEMS = 1 << 30, POCL_WIDTH = 256 };
-
-int hn_fixed_width(const hn_device *device) {
-  const bool pocl = strcmp(device->platform, "Portable Computing Language") == 0;
-  return pocl && device->kind == HN_CPU ? POCL_WIDTH : 0;
-}
+enum { MAX_WORK_ITEMS = 1 << 30 };
 
 hn_device hn_device_for_tuning(const hn_device *device) {
   hn_device limited = *device;
-  if (hn_fixed_width(device))
+  if (device->quirks.fixed_grid_width)
     limited.max_group_size = 1;
   return limited;
 }

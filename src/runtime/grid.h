@@ -3,23 +3,19 @@
 // As a rule the range has one dimension. Some drivers count work-items in 32 bits, so a larger step
 // goes in pieces, and a piece's first group is the offset of a second dimension.
 //
-// PoCL, in versions 3 to 5 at least, aborts the process if a kernel starts on a wider grid than
-// ever before while another queue is running it. So there every grid has the same width, further
-// groups fill a second and a third dimension, and spare ones leave at once. The offsets of those
-// two dimensions are the number of real groups and the first one's index.
+// Where a driver needs every grid to have the same width, further groups fill a second and a third
+// dimension, and spare ones leave at once. The offsets of those two dimensions are the number of
+// real groups and the first one's index.
 #ifndef HONE_RUNTIME_GRID_H
 #define HONE_RUNTIME_GRID_H
 
-#include "runtime/device.h"
+#include "device/device.h"
 
 typedef struct hn_grid {
   int64_t groups; // real ones
   cl_uint dimensions;
   size_t offset[3], global[3], local[3];
 } hn_grid;
-
-// The width, in work-groups, of every grid on this device; 0 if it may vary.
-int hn_fixed_width(const hn_device *device);
 
 // Only groups of one thread keep to that width. A spare group leaves early, and PoCL 3.1 then
 // miscompiles what follows a barrier: every thread takes the branches of the first.

@@ -61,11 +61,11 @@ static hn_cache_key refusal_key(const hn_kernel *kernel) {
   return hn_refusal_key(kernel->cache->device, kernel->variant.source->text, options);
 }
 
-// An earlier process's refusal dates from before every amnesty.
+// An earlier process's refusal dates from before every round of retries.
 static void recall_refusal(hn_kernel *kernel) {
   if (!(kernel->refusal = hn_refusal_load(refusal_key(kernel))))
     return;
-  kernel->amnesties = 0;
+  kernel->retry_round = 0;
   kernel->cache->has_old_refusals = true;
   hn_log(HN_LOG_INFO, "as an earlier run found, %s", kernel->refusal);
 }
@@ -75,7 +75,7 @@ static void note_refusal(hn_kernel *kernel) {
   free(kernel->refusal);
   kernel->refusal = strdup(hone_error_message());
   kernel->shortage = hone_error_opencl();
-  kernel->amnesties = kernel->cache->amnesties;
+  kernel->retry_round = kernel->cache->retry_round;
   if (kernel->refusal && kernel->shortage == CL_SUCCESS) {
     kernel->refusals++;
     hn_refusal_store(refusal_key(kernel), kernel->refusal);
@@ -102,7 +102,7 @@ static hone_status compile(hn_kernel *kernel) {
   if (!kernel->refusal)
     recall_refusal(kernel);
   if (kernel->refusal &&
-      (kernel->refusals >= MOST_REFUSALS || kernel->amnesties == cache->amnesties))
+      (kernel->refusals >= MOST_REFUSALS || kernel->retry_round == cache->retry_round))
     return repeat_refusal(kernel);
   const hone_status status =
       hn_compile(cache->context, cache->device, &kernel->variant, &kernel->object);
@@ -167,5 +167,5 @@ hone_status hn_kernel_lock(hn_kernel *kernel) {
 }
 
 void hn_kernel_cache_forgive(hn_kernel_cache *cache) {
-  cache->amnesties++;
+  cache->retry_round++;
 }

@@ -21,10 +21,10 @@ typedef struct hn_kernel {
   uint64_t held_step; // the serial of the step that set them; 0 if they are unknown
   unsigned char held_values[HN_ARGUMENT_BYTES];
   _Atomic(uint64_t) step_count;
-  char *refusal;      // why it does not run here, so that not every call compiles it again
-  cl_int shortage;    // the driver's code, if that is why
-  unsigned refusals;  // how often it has been refused for another reason
-  unsigned amnesties; // the cache's, at the last refusal
+  char *refusal;        // why it does not run here, so that not every call compiles it again
+  cl_int shortage;      // the driver's code, if that is why
+  unsigned refusals;    // how often it has been refused for another reason
+  unsigned retry_round; // the cache's, at the last refusal
   struct hn_kernel_cache *cache;
   struct hn_kernel *next;
 } hn_kernel;
@@ -39,7 +39,7 @@ typedef struct hn_kernel_cache {
   _Atomic(hn_kernel *) buckets[HN_KERNEL_BUCKETS];
   atomic_int object_count;
   atomic_uint clock; // counts compilations
-  atomic_uint amnesties;
+  atomic_uint retry_round;
   atomic_bool has_old_refusals; // some are an earlier process's: see runtime/refusals.h
 } hn_kernel_cache;
 

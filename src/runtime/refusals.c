@@ -16,7 +16,7 @@ typedef struct refusal {
 
 hn_cache_key hn_refusal_key(const hn_device *device, const char *source, const char *request) {
   const hn_cache_key key = hn_disk_cache_key(device, source, request);
-  return (hn_cache_key){hn_hash_string(key.name, "refused"), hn_hash_string(key.proof, "refused")};
+  return (hn_cache_key){hn_hash_string(key.name, "refused"), hn_hash_string(key.digest, "refused")};
 }
 
 char *hn_refusal_load(hn_cache_key key) {

@@ -6,7 +6,7 @@
 #define HONE_RUNTIME_SCRATCH_H
 
 #include "base/system.h"
-#include "runtime/device.h"
+#include "device/device.h"
 
 typedef struct hn_scratch_block {
   cl_mem buffer;

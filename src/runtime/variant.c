@@ -11,6 +11,8 @@ void hn_variant_init(hn_variant *variant, const hn_source *source, hone_type com
   variant->source = source;
   variant->group_size = group_size;
   variant->register_cap = 0;
+  variant->skips_limits = false;
+  variant->rewrite = NULL;
   variant->count = 0;
   hn_define(variant, "compute", (int)compute);
 }
@@ -43,12 +45,14 @@ void hn_variant_options(const hn_variant *variant, const hn_device *device,
   // -w: some drivers print a count of warnings on the host program's standard error.
   hn_append(options, HN_OPTIONS_BYTES, "-w%s",
             device->has_exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-  if (variant->register_cap && hn_has_nvidia_driver(device))
-    hn_append(options, HN_OPTIONS_BYTES, " -cl-nv-maxrregcount=%d -DCAPPED_REGISTERS",
-              variant->register_cap);
+  if (device->quirks.options)
+    hn_append(options, HN_OPTIONS_BYTES, " %s", device->quirks.options);
+  if (variant->register_cap && device->quirks.register_cap_option)
+    hn_append(options, HN_OPTIONS_BYTES, " %s%d -DCAPPED_REGISTERS",
+              device->quirks.register_cap_option, variant->register_cap);
   append_define(options, "on_cpu", device->kind == HN_CPU);
   append_define(options, "fixed_width",
-                hn_group_width(hn_fixed_width(device), variant->group_size));
+                hn_group_width(device->quirks.fixed_grid_width, variant->group_size));
   append_define(options, "group_size", variant->group_size);
   for (int i = 0; i < variant->count; i++)
     append_define(options, variant->names[i], variant->values[i]);

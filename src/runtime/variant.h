@@ -5,21 +5,24 @@
 
 #include <stdbool.h>
 
-#include "runtime/device.h"
+#include "device/device.h"
 
-// A file of kernels/, its includes expanded at build time. It holds one kernel, named as the file.
+// A file with one kernel, its includes expanded at build time.
 typedef struct hn_source {
   const char *name;
   const char *text;
-  bool has_ptx; // it is one of kernels/nvidia/
 } hn_source;
 
-enum { HN_MAX_DEFINES = 32, HN_OPTIONS_BYTES = 1024 };
+enum { HN_MAX_DEFINES = 40, HN_OPTIONS_BYTES = 1024 };
 
 typedef struct hn_variant {
   const hn_source *source;
   int group_size;   // GROUP_SIZE in the kernel
-  int register_cap; // for NVIDIA's compiler, or 0
+  int register_cap; // for each thread, or 0
+  // These two go with the source. A kernel that skips the driver's limits needs a self-test.
+  bool skips_limits;
+  // If set, the kernel is built from what this makes of the program's binary, which is text.
+  hone_status (*rewrite)(const char *binary, char **rewritten);
   int count;
   const char *names[HN_MAX_DEFINES]; // static strings, passed in upper case
   int values[HN_MAX_DEFINES];
@@ -30,11 +33,11 @@ void hn_variant_init(hn_variant *variant, const hn_source *source, hone_type com
                      int group_size);
 
 static inline void hn_define(hn_variant *variant, const char *name, int value) {
-  // A define that finds no room is missed by the kernel, whose build then fails and says so.
-  if (variant->count == HN_MAX_DEFINES)
-    return;
-  variant->names[variant->count] = name;
-  variant->values[variant->count++] = value;
+  if (variant->count < HN_MAX_DEFINES) {
+    variant->names[variant->count] = name;
+    variant->values[variant->count] = value;
+  }
+  variant->count++; // hn_emit refuses too many
 }
 
 uint64_t hn_variant_hash(const hn_variant *variant);

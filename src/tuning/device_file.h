@@ -3,8 +3,8 @@
 #ifndef HONE_TUNING_DEVICE_FILE_H
 #define HONE_TUNING_DEVICE_FILE_H
 
+#include "device/identity.h"
 #include "tuning/case.h"
-#include "tuning/identity.h"
 #include "tuning/shape_text.h"
 
 enum {

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "base/types.h"
-#include "tuning/architecture.h"
+#include "device/architecture.h"
 #include "tuning/meaning.h"
 #include "tuning/poll.h"
 
@@ -111,14 +111,14 @@ static void offer(search *s, hn_ranking ranking, const char *origin) {
   const hn_space *taken[MAX_FOUND];
   int count = 0;
   // What is borrowed from single precision cannot have tried a solver for tf32.
-  if (s->preset_count > 0 && hn_config_objection(&s->presets[0], s->device, s->poll.subject.type))
+  if (s->preset_count > 0 && hn_why_unsupported(&s->presets[0], s->device, s->poll.subject.type))
     offer_overlooked(s, ranking);
   for (int i = 0; i < ranking.count && count < MAX_FOUND; i++) {
     const hn_config *config = &ranking.standings[i].config;
     bool is_wanted = true;
     for (int j = 0; count >= BEST_OF_A_RANKING && j < count; j++)
       is_wanted &= taken[j] != config->space;
-    if (!is_wanted || hn_config_objection(config, s->device, s->wanted->type) ||
+    if (!is_wanted || hn_why_unsupported(config, s->device, s->wanted->type) ||
         has_failed_here(s, config))
       continue;
     taken[count++] = config->space;

@@ -12,7 +12,7 @@
 
 // Returns whether the configuration fits, new or not.
 static bool sow(hn_seeds *seeds, const hn_config *config) {
-  if (hn_config_objection(config, seeds->device, seeds->tuned->type))
+  if (hn_why_unsupported(config, seeds->device, seeds->tuned->type))
     return false;
   for (int i = 0; i < seeds->count; i++)
     if (hn_config_equal(&seeds->configs[i], config))

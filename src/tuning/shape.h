@@ -3,7 +3,7 @@
 #define HONE_TUNING_SHAPE_H
 
 #include "base/types.h"
-#include "runtime/device.h"
+#include "device/device.h"
 
 // Files and hone_pin name families and classes in words, so these numbers may change.
 typedef enum hn_family {

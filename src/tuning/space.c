@@ -102,15 +102,15 @@ static bool read_preset(const hn_space *space, int index, const hn_device *devic
          hn_config_parse_values(space, preset->parameters, config) == HONE_SUCCESS;
 }
 
-const char *hn_objection_to_presets(const hn_space *space, const hn_device *device, hone_type type,
-                                    hn_class shape_class) {
-  const char *objection = NULL;
+const char *hn_why_presets_unsupported(const hn_space *space, const hn_device *device,
+                                       hone_type type, hn_class shape_class) {
+  const char *reason = NULL;
   hn_config config;
   for (int i = space->preset_count - 1; i >= 0; i--)
     if (read_preset(space, i, device, shape_class, &config) &&
-        !(objection = hn_config_objection(&config, device, type)))
+        !(reason = hn_why_unsupported(&config, device, type)))
       break;
-  return objection;
+  return reason;
 }
 
 int hn_presets(hn_spaces spaces, const hn_device *device, hn_family family, hone_type type,
@@ -120,7 +120,7 @@ int hn_presets(hn_spaces spaces, const hn_device *device, hn_family family, hone
     const hn_space *space = *spaces;
     for (int i = 0; space->family == family && i < space->preset_count && count < room; i++) {
       if (read_preset(space, i, device, shape_class, &configs[count]) &&
-          !hn_config_objection(&configs[count], device, type))
+          !hn_why_unsupported(&configs[count], device, type))
         count++;
     }
   }
@@ -135,7 +135,7 @@ hone_type hn_twin_precision(hn_spaces spaces, const hn_device *device, hone_type
   const int count =
       hn_presets(spaces, device, HN_GEMM, precision, HN_LARGE, presets, HN_COUNT(presets));
   for (int i = 0; i < count; i++)
-    if (hn_config_objection(&presets[i], device, HONE_F32))
+    if (hn_why_unsupported(&presets[i], device, HONE_F32))
       return precision;
   return HONE_F32;
 }

@@ -41,7 +41,7 @@ typedef struct hn_space {
   const hn_preset *presets; // best first; among a family's, one fits any device
   int preset_count;
   // Why the device cannot run these values on this type, or NULL if it can.
-  const char *(*objection)(const int *values, const hn_device *device, hone_type type);
+  const char *(*why_unsupported)(const int *values, const hn_device *device, hone_type type);
 } hn_space;
 
 // A point of a space. Unused values are zero.
@@ -68,14 +68,14 @@ void hn_config_format(const hn_config *config, char text[HN_CONFIG_TEXT_BYTES]);
 
 bool hn_config_equal(const hn_config *a, const hn_config *b);
 
-static inline const char *hn_config_objection(const hn_config *config, const hn_device *device,
-                                              hone_type type) {
-  return config->space->objection(config->values, device, type);
+static inline const char *hn_why_unsupported(const hn_config *config, const hn_device *device,
+                                             hone_type type) {
+  return config->space->why_unsupported(config->values, device, type);
 }
 
-// The objection to a solver's first preset for the class, if every one meets some; otherwise NULL.
-const char *hn_objection_to_presets(const hn_space *space, const hn_device *device, hone_type type,
-                                    hn_class shape_class);
+// Why a solver's first preset for the class is unsupported, if they all are; otherwise NULL.
+const char *hn_why_presets_unsupported(const hn_space *space, const hn_device *device,
+                                       hone_type type, hn_class shape_class);
 
 // Fills in the presets that fit the device, best first, and returns how many, up to `room`.
 int hn_presets(hn_spaces spaces, const hn_device *device, hn_family family, hone_type type,

@@ -37,9 +37,9 @@ hone_status hn_store_read(const char *path, hn_device_file *file) {
 static hone_status write_text(const char *path, const char *text, size_t size) {
   if (size > HN_MAX_FILE_BYTES)
     return hn_fail(HONE_FILE_ERROR, NULL, "%s would grow past %d bytes", path, HN_MAX_FILE_BYTES);
-  hn_device_file proof;
-  HN_TRY(hn_device_file_parse(text, "the new text", NULL, &proof));
-  hn_device_file_free(&proof);
+  hn_device_file reread;
+  HN_TRY(hn_device_file_parse(text, "the new text", NULL, &reread));
+  hn_device_file_free(&reread);
   return hn_replace_file(path, text, size, true);
 }
 

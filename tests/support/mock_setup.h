@@ -11,7 +11,8 @@ void use_mock_driver(void);
 // The mock as PoCL on a CPU, which has solvers and grids of its own.
 mock_device mock_cpu(void);
 
-// The mock as NVIDIA's H100. Its own solvers fail their proofs there, so they run only if pinned.
+// The mock as NVIDIA's H100. Its own solvers fail their self-tests there, so they run only if
+// pinned.
 mock_device mock_h100(void);
 
 // Makes the mock this device, and opens a handle on it.

@@ -13,7 +13,7 @@ hone_status plan_pinned_gemm(hone_handle handle, const char *text, const char *p
                              hn_plan *plan) {
   const hn_problem problem = problem_of(text);
   hn_config config;
-  assert_success(hn_config_parse(hn_solver_spaces, HN_GEMM, parameters, &config));
+  assert_success(hn_config_parse(hn_all_spaces(), HN_GEMM, parameters, &config));
   hn_start_plan(handle, plan);
   plan->pinned = true;
   return hn_solver_of(config.space)->plan(plan, &problem, config.values);

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What tests/test_python.sh and scripts/check-python share.
+# What tests/python/test_python.sh and scripts/check-python share.
 
 has_python() {
   python3 - <<'END'

@@ -145,7 +145,7 @@ static bool take_cache(const char *data, size_t size) {
 
 static bool take_import(const char *data, size_t size) {
   const char *path = write_user_bytes("import.json", data, size);
-  hn_database imports = {.spaces = hn_solver_spaces};
+  hn_database imports = {.spaces = hn_all_spaces()};
   const bool accepted = is_accepted(db_read_tuner_file(path, NULL, &imports), path);
   for (int i = 0; i < imports.count; i++) {
     assert_safe_file_name(&imports.entries[i].file.identity);

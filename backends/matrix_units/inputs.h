@@ -1,0 +1,48 @@
+// Brings A and B into the form that matrix units take: one type, whole, and aligned. What is not so
+// already goes through scratch memory, a panel at a time.
+#ifndef HONE_MATRIX_UNITS_INPUTS_H
+#define HONE_MATRIX_UNITS_INPUTS_H
+
+#include "plan/plan.h"
+
+// A product, and the operands that stand in for its own. Both are lines x K.
+typedef struct hn_inputs {
+  const hn_problem *problem;
+  hn_operand a, b;
+} hn_inputs;
+
+typedef struct hn_intake {
+  hone_type type;
+  int planes;         // 1, or 3 for an F32 operand that is split into BF16
+  bool only_along_k;  // the kernel wants neighbouring elements along K
+  int a_alignment;    // the least, in bytes, with which A is taken as it is
+  int b_alignment;    // likewise
+  int tile_m, tile_n; // of a work-group
+  const int *values;  // the solver's, for `launch`
+  hone_status (*launch)(hn_plan *plan, const hn_inputs *inputs, const int *values);
+} hn_intake;
+
+static inline bool hn_is_along_k(const hn_operand *lines) {
+  return !hn_is_by_columns(lines);
+}
+
+// The most bytes, up to 128, that every stored row or column of the batch starts at a multiple of.
+// 0 if neither has neighbouring elements, or if a stride is more than the kernels can count.
+int hn_alignment(const hn_problem *problem, const hn_operand *operand);
+
+// The most terms that a tile sums accurately, or 0 for any number. K is split into such pieces.
+int64_t hn_longest_piece(const hn_problem *problem);
+
+// How many elements of A and B cannot be taken as they are.
+int64_t hn_repacked_elements(const hn_problem *problem, const hn_intake *intake);
+
+// The alignments of A and B as the kernel will find them. A repacked one counts as 128.
+typedef struct hn_alignments {
+  int a, b;
+} hn_alignments;
+hn_alignments hn_taken_alignments(const hn_problem *problem, const hn_intake *intake);
+
+// Calls intake->launch for each panel. Declines if not even a tile's lines fit in scratch memory.
+hone_status hn_take_in(hn_plan *plan, const hn_problem *problem, const hn_intake *intake);
+
+#endif

@@ -1,0 +1,94 @@
+#include "matrix_units/job.h"
+
+// Adding the pieces up takes as long as waiting for some 16 tiles of K. Complex terms are slow
+// however few tiles they come in.
+static int64_t shortest_split(hone_type compute, int tile_k) {
+  const int64_t by_tiles = 16LL * tile_k;
+  return hn_is_complex(compute) ? hn_min(by_tiles, HN_LONG_SUM_BYTES / hn_size(compute)) : by_tiles;
+}
+
+hn_sums hn_sums_of(const hn_problem *problem, int tile_m, int tile_n, int tile_k, int fill) {
+  const int64_t k = problem->a.cols;
+  const int64_t tiles_m = hn_ceil_div(problem->c.rows, tile_m);
+  const int64_t tiles = hn_product(tiles_m, hn_ceil_div(problem->c.cols, tile_n));
+  const bool splits = k >= shortest_split(problem->compute, tile_k) && !problem->items &&
+                      hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
+  return (hn_sums){.groups = hn_is_general(&problem->c) ? tiles : (tiles + tiles_m) / 2,
+                   .fill = splits ? fill : 0,
+                   .terms = k,
+                   .multiple = tile_k,
+                   .shortest = 2LL * tile_k,
+                   .longest = hn_longest_piece(problem)};
+}
+
+static cl_uint matrices_of(const hn_problem *problem, const hn_operand *operand, int planes) {
+  return (cl_uint)(planes * (operand->at.batch_stride ? problem->batch : 1));
+}
+
+void hn_start_job(hn_plan *plan, const hn_inputs *inputs, const hn_job_tiling *tiling,
+                  const hn_source *source, const hn_space *space, const int *values, int group_size,
+                  hn_job_launch *launch) {
+  const hn_problem *problem = inputs->problem;
+  const hn_operand b_lines = hn_transpose(problem->b);
+  const int64_t tiles_m = hn_ceil_div(problem->c.rows, tiling->tile_m);
+  const int64_t tiles_n = hn_ceil_div(problem->c.cols, tiling->tile_n);
+  const bool triangular = hn_form_of_a(problem) == HN_FORM_TRIANGULAR;
+  hn_split_sums(plan, problem,
+                hn_sums_of(problem, tiling->tile_m, tiling->tile_n, tiling->tile_k, tiling->fill),
+                &launch->split);
+  launch->inputs = *inputs;
+  launch->repairs = triangular || tiling->planes > 1;
+  launch->job = (hn_job){.m = problem->c.rows,
+                         .n = problem->c.cols,
+                         .k = problem->a.cols,
+                         .split_k = launch->split.length,
+                         .splits = (cl_uint)launch->split.count,
+                         .results = (cl_uint)(launch->split.count * problem->batch),
+                         .tiles_m = (cl_uint)tiles_m,
+                         .tiles_n = (cl_uint)tiles_n,
+                         .band = (cl_uint)(triangular ? 1 : hn_min(tiling->band, tiles_m)),
+                         .bottom_first = triangular && hn_is_lower(&problem->a),
+                         .a_matrices = matrices_of(problem, &problem->a, tiling->planes),
+                         .b_matrices = matrices_of(problem, &b_lines, tiling->planes)};
+
+  const hn_problem *pass = &launch->split.pass;
+  hn_variant *variant = &launch->variant;
+  hn_start_variant(variant, source, pass, space, values, group_size);
+  hn_define(variant, "input", (int)inputs->a.type);
+  hn_define(variant, "tf32", hn_problem_shape(problem).type == HN_TF32);
+  hn_define(variant, "a_along_k", hn_is_along_k(&inputs->a));
+  hn_define(variant, "b_along_k", hn_is_along_k(&inputs->b));
+  hn_define(variant, "a_form", triangular ? HN_FORM_TRIANGULAR : HN_FORM_GENERAL);
+  hn_define(variant, "c_triangle", !hn_is_general(&pass->c));
+  hn_define(variant, "repair", launch->repairs);
+  hn_define(variant, "listed", pass->items != NULL);
+}
+
+int hn_result_alignment(const hn_job_launch *launch) {
+  hn_problem results = launch->split.pass;
+  results.batch = launch->job.results;
+  return hn_is_by_columns(&results.c) ? hn_alignment(&results, &results.c) : 0;
+}
+
+hone_status hn_finish_job(hn_plan *plan, const hn_job_launch *launch, int64_t groups,
+                          const hn_argument *own, int own_count) {
+  const hn_problem *pass = &launch->split.pass;
+  const hn_operand b_lines = hn_transpose(pass->b);
+  const hn_argument common[] = {HN_VALUE(launch->job),
+                                HN_NUMBER(pass->compute, pass->alpha),
+                                HN_NUMBER(pass->compute, pass->beta),
+                                HN_OPERAND(launch->inputs.a),
+                                HN_OPERAND(launch->inputs.b),
+                                HN_OPERAND(pass->c),
+                                HN_OPERAND(pass->a),
+                                HN_OPERAND(b_lines)};
+  const int true_operands = 4;
+  hn_argument arguments[HN_MAX_ARGUMENTS];
+  int count = 0;
+  for (int i = 0; i < own_count; i++)
+    arguments[count++] = own[i];
+  for (int i = 0; i < HN_COUNT(common) - (launch->repairs ? 0 : true_operands); i++)
+    arguments[count++] = common[i];
+  HN_TRY(hn_emit_with_extras(plan, pass, &launch->variant, groups, arguments, count));
+  return hn_combine(plan, launch->inputs.problem, &launch->split);
+}

@@ -1,0 +1,118 @@
+#include "matrix_units/self_test.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "plan/self_test.h"
+
+enum { A, B, C, OPERANDS };
+
+typedef struct trial {
+  hn_shape shape;
+  hn_problem problem;
+  cl_mem buffers[OPERANDS];
+  void *values[OPERANDS]; // on the host
+} trial;
+
+// More than one tile each way, and as well aligned as the problem at hand, so that as a rule the
+// kernel that is tested is the one that will run. Sums of so few terms are exact in every type.
+static hn_shape trial_shape(const hn_problem *problem) {
+  hn_shape shape = hn_problem_shape(problem);
+  shape.m = 272 + shape.m % 16;
+  shape.n = 144 + shape.n % 16;
+  shape.k = 128 + shape.k % 16;
+  shape.batch = 1;
+  return shape;
+}
+
+// The parts of an element are -1, 0 or 1. Lines repeat, so that the host has few sums to check.
+enum { A_PERIOD = 37, B_PERIOD = 23 };
+
+static hone_scalar element(int operand, int64_t line, int64_t step, bool complex) {
+  const int64_t place =
+      (step * A_PERIOD + line % (operand == A ? A_PERIOD : B_PERIOD)) * 2 + operand;
+  const uint64_t random = hn_hash_word(hn_hash_word(HN_HASH_START, (uint64_t)place), 0) >> 8;
+  return hone_complex((double)(random % 3) - 1, complex ? (double)(random / 3 % 3) - 1 : 0);
+}
+
+static hone_scalar expected_sum(const hn_shape *shape, int64_t row, int64_t col) {
+  hone_scalar sum = HN_ZERO;
+  for (int64_t step = 0; step < shape->k; step++) {
+    const hone_scalar a = element(A, row, step, hn_is_complex(shape->type));
+    const hone_scalar b = element(B, col, step, hn_is_complex(shape->type));
+    sum.real += a.real * b.real - a.imag * b.imag;
+    sum.imag += a.real * b.imag + a.imag * b.real;
+  }
+  return sum;
+}
+
+// `lines` is an operand as lines x K. C starts with a value that no sum has.
+static hone_status upload(trial *t, cl_context context, int operand, hn_operand lines) {
+  const size_t bytes = (size_t)(lines.rows * lines.cols * hn_size(lines.type));
+  if (!(t->values[operand] = malloc(bytes)))
+    return hn_fail_memory();
+  for (int64_t j = 0; j < lines.cols; j++)
+    for (int64_t i = 0; i < lines.rows; i++)
+      hn_store_scalar(
+          lines.type, t->values[operand], i * lines.at.row_stride + j * lines.at.col_stride,
+          operand == C ? hone_real(512) : element(operand, i, j, hn_is_complex(lines.type)));
+  cl_int error = CL_SUCCESS;
+  t->buffers[operand] =
+      clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes, t->values[operand], &error);
+  return t->buffers[operand] ? HONE_SUCCESS : hn_fail_opencl(error, "create a buffer");
+}
+
+static hone_status compare(const trial *t) {
+  const hn_operand *c = &t->problem.c;
+  for (int64_t first = 0; first < (int64_t)A_PERIOD * B_PERIOD; first++) {
+    const hone_scalar expected = expected_sum(&t->shape, first % A_PERIOD, first / A_PERIOD);
+    for (int64_t col = first / A_PERIOD; col < c->cols; col += B_PERIOD)
+      for (int64_t row = first % A_PERIOD; row < c->rows; row += A_PERIOD) {
+        const hone_scalar found = hn_load_scalar(c->type, t->values[C], row + col * c->rows);
+        if (found.real != expected.real || found.imag != expected.imag)
+          return hn_fail(HONE_UNSUPPORTED, NULL, "element (%d, %d) of a trial product is wrong",
+                         (int)row, (int)col);
+      }
+  }
+  return HONE_SUCCESS;
+}
+
+static hone_status multiply(hn_attempt *attempt, const hn_config *config, trial *t) {
+  const hn_problem unbound = hn_problem_from_shape(&t->shape, t->buffers);
+  const hn_operand lines[OPERANDS] = {unbound.a, hn_transpose(unbound.b), unbound.c};
+  for (int i = 0; i < OPERANDS; i++)
+    HN_TRY(upload(t, attempt->plan.planner->context, i, lines[i]));
+  t->problem = hn_problem_from_shape(&t->shape, t->buffers);
+  HN_TRY(hn_solver_of(config->space)->plan(&attempt->plan, &t->problem, config->values));
+  const size_t bytes = (size_t)(t->shape.m * t->shape.n * hn_size(t->problem.c.type));
+  HN_TRY(hn_launch_attempt(attempt, t->buffers[C], bytes, t->values[C]));
+  return compare(t);
+}
+
+static hone_status run(hn_attempt *attempt, const hn_self_test *test) {
+  trial t = {.shape = trial_shape(test->detail)};
+  const hone_status status = multiply(attempt, &test->config, &t);
+  for (int i = 0; i < OPERANDS; i++) {
+    if (t.buffers[i])
+      clReleaseMemObject(t.buffers[i]);
+    free(t.values[i]);
+  }
+  return status;
+}
+
+hone_status hn_require_gemm_self_test(hn_plan *plan, const hn_problem *problem,
+                                      const hn_tested_kernel *tested) {
+  if (plan->pinned)
+    return HONE_SUCCESS;
+  hn_self_test test = {.config = {.space = tested->space},
+                       .precision = hn_problem_shape(problem).type,
+                       .source = tested->source,
+                       .local_bytes = tested->local_bytes,
+                       .group_size = tested->group_size,
+                       .run = run,
+                       .detail = problem};
+  memcpy(test.config.values, tested->values,
+         (size_t)tested->space->parameter_count * sizeof *tested->values);
+  return hn_require_self_test(plan, &test);
+}

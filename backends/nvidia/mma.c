@@ -1,0 +1,259 @@
+// GEMM on the matrix units of NVIDIA's GPUs since Ampere. See gemm_mma.cl.
+#include <math.h>
+#include <string.h>
+
+#include "matrix_units/self_test.h"
+#include "nvidia/backend.h"
+#include "nvidia/fit.h"
+
+enum { TILE_M, TILE_N, K_BYTES, WARP_M, WARP_N, STAGES, DEPTH, REGISTERS, BAND, FILL, REPACK };
+
+static const hn_parameter parameters[] = {
+    [TILE_M] = {"tile_m", HN_COMPILED, 64, HN_VALUES(32, 64, 128, 256)},
+    [TILE_N] = {"tile_n", HN_COMPILED, 64, HN_VALUES(16, 32, 64, 128, 256)},
+    // A tile's extent along K.
+    [K_BYTES] = {"k_bytes", HN_COMPILED, 128, HN_VALUES(64, 128, 256)},
+    [WARP_M] = {"warp_m", HN_COMPILED, 32, HN_VALUES(32, 64, 128)},
+    [WARP_N] = {"warp_n", HN_COMPILED, 32, HN_VALUES(16, 32, 64)},
+    [STAGES] = {"stages", HN_COMPILED, 3, HN_VALUES(2, 3, 4, 5, 6)},
+    // The blocks of K that an instruction takes. Only the fp64 ones can take one.
+    [DEPTH] = {"depth", HN_COMPILED, 2, HN_VALUES(1, 2)},
+    // A cap for each thread, which lets more work-groups run at once; 0 leaves it to the compiler.
+    [REGISTERS] = {"registers", HN_COMPILED, 0, HN_VALUES(0, 96, 128, 168)},
+    [BAND] = {"band", HN_AT_LAUNCH, 8, HN_VALUES(1, 4, 8, 16)},
+    // K is split until each compute unit has this many work-groups; 0 never splits.
+    [FILL] = {"fill", HN_AT_LAUNCH, 2, HN_VALUES(0, 1, 2, 3, 4, 6, 8)},
+    // A misaligned operand is repacked if the other has this many lines, and so uses it as often.
+    [REPACK] = {"repack", HN_AT_LAUNCH, 2048, HN_VALUES(256, 1024, 2048, 4096, 1 << 30)},
+};
+
+enum { BIG = HN_FOR(HN_LARGE) | HN_FOR(HN_MEDIUM) };
+enum { LITTLE = HN_FOR(HN_SMALL) | HN_FOR(HN_RAGGED) };
+enum { SQUARE = BIG | HN_FOR(HN_SMALL) | HN_FOR(HN_DEEP) | HN_FOR(HN_BATCHED) };
+
+// Those that a precision has too few registers for, or a device too little local memory, drop out.
+static const hn_preset presets[] = {
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=128 warp_m=64 warp_n=64"},
+    {HN_ON_GPU, HN_FOR(HN_LARGE), "tile_m=256 tile_n=128 warp_m=64 warp_n=64"},
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 warp_m=64 depth=1"},
+    // The largest within 48 KB, which is all that any GPU but Hopper gets.
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=128 warp_m=64 warp_n=64 k_bytes=64"},
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 warp_m=64 k_bytes=64 stages=4 depth=1"},
+    {HN_ON_GPU, LITTLE, "tile_m=32 tile_n=32 warp_n=16 stages=4"},
+    {HN_ON_GPU, LITTLE, "tile_m=32 tile_n=32 warp_n=16 depth=1 k_bytes=256"},
+    {HN_ON_GPU, HN_FOR(HN_RAGGED), "tile_m=32 tile_n=32 warp_n=16 depth=1 k_bytes=64 registers=96"},
+    {HN_ON_GPU, HN_FOR(HN_RAGGED), "tile_m=32 tile_n=16 warp_n=16 depth=1 k_bytes=64 registers=96"},
+    {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 registers=168"},
+    {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 depth=1"},
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 warp_m=64 k_bytes=64"},
+    {HN_ON_GPU, HN_FOR(HN_SKINNY), "tile_m=32 tile_n=16 warp_n=16 k_bytes=256 stages=4"},
+    {HN_ON_GPU, HN_FOR(HN_SKINNY), "tile_m=64 tile_n=16 warp_n=16 stages=4 fill=4"},
+    {HN_ON_GPU, HN_FOR(HN_SKINNY), "tile_m=64 tile_n=16 warp_n=16 stages=4 depth=1 fill=4"},
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "tile_m=32 tile_n=64 warp_n=16 fill=4"},
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "tile_m=32 tile_n=64 warp_n=16 depth=1 fill=4"},
+};
+
+static int group_size(const int *p) {
+  return p[TILE_M] / p[WARP_M] * (p[TILE_N] / p[WARP_N]) * 32;
+}
+
+static int sum_registers(const int *p, hone_type precision) {
+  const int each = hn_is_on_fp64(precision) ? (hn_is_complex(precision) ? 4 : 2) : 1;
+  return p[WARP_M] * p[WARP_N] / 32 * each;
+}
+
+// For the sums, two sets of fragments, and those of one set that are converted.
+static int registers(const int *p, hone_type precision) {
+  const int cells = (p[WARP_M] + p[WARP_N]) / 8 * p[DEPTH];
+  const int cell = (int)hn_max(1, hn_size(precision) / 4);
+  const bool converts = hn_is_on_fp64(precision) && !hn_is_double(precision);
+  return sum_registers(p, precision) + cells * cell * (converts ? 3 : 2);
+}
+
+// Addresses and counters take some too.
+static int spare_registers(const int *p, hone_type precision) {
+  return (p[REGISTERS] ? p[REGISTERS] : 256) - 32 - registers(p, precision);
+}
+
+// The ring, whose room the results pass through afterwards.
+static int local_bytes(const int *p, hone_type precision) {
+  const int patches = group_size(p) * 16 * hn_size(hn_compute_type(precision));
+  return (int)hn_max((int64_t)p[STAGES] * (p[TILE_M] + p[TILE_N]) * p[K_BYTES], patches);
+}
+
+// As fast as fp32 arithmetic. The H800 and the H20 share the H100's architecture, and not that.
+static bool has_fast_fp64(const hn_device *device) {
+  return device->compute_capability == 80 ||
+         (device->compute_capability == 90 &&
+          (strstr(device->name, "H100") || strstr(device->name, "H200")));
+}
+
+static const char *why_unsupported(const int *p, const hn_device *device, hone_type precision) {
+  const bool on_fp64 = hn_is_on_fp64(precision);
+  if (device->compute_capability < 80)
+    return "it needs an NVIDIA GPU of compute capability 8.0 or later";
+  const char *reason = hn_nvidia_why_unsupported(device, &hn_gemm_mma_solver);
+  if (reason)
+    return reason;
+  if (on_fp64 && !hn_is_double(precision) && !has_fast_fp64(device))
+    return "single precision would go through this GPU's slow fp64 units";
+  if (p[WARP_M] > p[TILE_M] || p[WARP_N] > p[TILE_N])
+    return "a warp's work exceeds the tile";
+  if (!on_fp64 && p[DEPTH] != 2)
+    return "only the fp64 instructions have a depth of 1";
+  if (on_fp64 && p[K_BYTES] / hn_size(precision) < 8 * p[DEPTH])
+    return "a tile has fewer than two steps of K";
+  const int lines = p[TILE_M] + p[TILE_N];
+  if (group_size(p) > 256 || lines * p[K_BYTES] / 16 > 24 * group_size(p))
+    return "too many or too few warps share the tile";
+  if (spare_registers(p, precision) < 0)
+    return "it needs too many registers";
+  if (local_bytes(p, precision) > hn_nvidia_local_bytes(device))
+    return "it needs too much local memory";
+  return NULL;
+}
+
+// Asynchronous copies move 4 bytes at least. Anything less moves through registers.
+static int copy_bytes(const hn_problem *problem, const hn_operand *operand) {
+  const int alignment = hn_alignment(problem, operand);
+  const int size = hn_size(operand->type);
+  return alignment >= 16 ? 16 : alignment >= 4 ? (int)hn_max(size, 4) : size;
+}
+
+// The rows of C that a lane writes at once, or 1 if they pass through local memory. The runs of
+// four lanes must fill a sector of the cache: halves written in pairs took twice as long.
+static int result_run(const hn_job_launch *run) {
+  const hn_problem *pass = &run->split.pass;
+  const int size = hn_size(pass->c.type);
+  const bool narrows = size == 2 && pass->compute == HONE_F32;
+  const int length = narrows ? 4 : 2;
+  const int bytes = length * size;
+  const bool suits = (narrows || pass->c.type == pass->compute) && !run->repairs && bytes <= 16 &&
+                     hn_result_alignment(run) >= bytes;
+  return suits ? length : 1;
+}
+
+static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) {
+  const hn_problem *problem = inputs->problem;
+  const int tile_k = p[K_BYTES] / hn_size(inputs->a.type);
+  const hn_job_tiling tiling = {p[TILE_M], p[TILE_N], tile_k, p[BAND], p[FILL], 1};
+  hn_job_launch run;
+  hn_start_job(plan, inputs, &tiling, &hn_gemm_mma_source, &hn_gemm_mma_solver.space, p,
+               group_size(p), &run);
+  run.variant.skips_limits = true;
+  run.variant.register_cap = p[REGISTERS];
+  hn_define(&run.variant, "a_copy_bytes", copy_bytes(problem, &inputs->a));
+  hn_define(&run.variant, "b_copy_bytes", copy_bytes(problem, &inputs->b));
+  hn_define(&run.variant, "a_conjugate", inputs->a.at.conjugate);
+  hn_define(&run.variant, "b_conjugate", inputs->b.at.conjugate);
+  const int c_run = result_run(&run);
+  hn_define(&run.variant, "c_run", c_run);
+  hn_define(&run.variant, "only_runs",
+            c_run > 1 && hn_is_general(&problem->c) && problem->c.rows % c_run == 0);
+  hn_define(&run.variant, "tall_fp64", plan->device->compute_capability >= 90);
+  const int64_t tiles = hn_product(run.job.tiles_m, run.job.tiles_n);
+  return hn_finish_job(plan, &run, hn_product(tiles, run.split.count * problem->batch), NULL, 0);
+}
+
+// The least alignment with which an operand is not repacked, if the other has `uses` lines.
+static int least_alignment(const int *p, hone_type precision, int64_t uses) {
+  const int size = hn_size(precision);
+  if (hn_is_on_fp64(precision)) // these instructions leave time for copies of single elements
+    return size;
+  if (uses >= p[REPACK])
+    return 16;
+  const int held = (p[TILE_M] + p[TILE_N]) * p[K_BYTES] / size / group_size(p);
+  return size >= 4 || held <= hn_min(96, spare_registers(p, precision)) ? size : 4;
+}
+
+static hn_intake intake_of(const hn_problem *problem, const int *p) {
+  const hone_type precision = hn_problem_shape(problem).type;
+  return (hn_intake){.type = hn_input_type(precision),
+                     .planes = 1,
+                     .only_along_k = precision == HONE_I8,
+                     .a_alignment = least_alignment(p, precision, problem->c.cols),
+                     .b_alignment = least_alignment(p, precision, problem->c.rows),
+                     .tile_m = p[TILE_M],
+                     .tile_n = p[TILE_N],
+                     .values = p,
+                     .launch = launch};
+}
+
+static hone_status plan_mma(hn_plan *plan, const hn_problem *problem, const int *p) {
+  const hone_type precision = hn_problem_shape(problem).type;
+  const hn_tested_kernel tested = {&hn_gemm_mma_solver.space, p, &hn_gemm_mma_source,
+                                   local_bytes(p, precision), group_size(p)};
+  HN_TRY(hn_require_gemm_self_test(plan, problem, &tested));
+  const hn_intake intake = intake_of(problem, p);
+  return hn_take_in(plan, problem, &intake);
+}
+
+// Four warps where the tile allows, and room for several work-groups at once. The fp64
+// instructions, whose results wait long, get as many as the registers hold.
+static void retile(int *p, hone_type precision) {
+  p[WARP_M] = p[TILE_M] >= 128 && !hn_is_complex(precision) ? 64 : 32;
+  p[WARP_N] = (int)hn_clamp(p[TILE_N] * (p[TILE_M] / p[WARP_M]) / 4, 16, hn_min(64, p[TILE_N]));
+  while (sum_registers(p, precision) > 128)
+    p[WARP_N] /= 2;
+  p[STAGES] = (int)hn_min(p[STAGES], p[TILE_M] * p[TILE_N] >= 64 * 64 ? 3 : 4);
+  if (precision == HONE_F64 && p[K_BYTES] >= 128)
+    p[DEPTH] = 2;
+  const hn_parameter *caps = &parameters[REGISTERS];
+  for (int i = 1; hn_is_on_fp64(precision) && i < caps->value_count; i++) {
+    p[REGISTERS] = caps->values[i];
+    if (spare_registers(p, precision) >= 0)
+      return;
+  }
+  p[REGISTERS] = 0;
+}
+
+// A larger tile makes room for itself by taking less of K.
+static void retile_within_limit(int *p, hone_type precision) {
+  retile(p, precision);
+  while (local_bytes(p, precision) > HN_NVIDIA_REPORTED_LOCAL_BYTES && p[K_BYTES] > 64)
+    p[K_BYTES] /= 2;
+}
+
+// Fitted to an H100's times for 370 random shapes, with every tile and split. On those, the model's
+// choice is within 7% of the best as a geometric mean.
+static hn_costs costs_of(hone_type precision, hn_alignments alignments) {
+  // What moves through registers is awaited within its own tile, and only other work hides that.
+  const bool waits = hn_min(alignments.a, alignments.b) < 4;
+  const double halves = hn_is_on_fp64(precision) ? 10 : hn_size(precision) / 2.0;
+  const double half_of_registers = hn_is_complex(precision) ? 128 * 64 : 128 * 128; // in fp64 sums
+  // On the fp64 units a tile that spares the cache loses more than that gains.
+  const double fed_units = hn_is_on_fp64(precision) ? INFINITY : 65;
+  return (hn_costs){.product_time = 0.33 * halves * (hn_is_complex(precision) ? 4 : 1),
+                    .a_byte_time = 13,
+                    .b_byte_time = 13,
+                    .fed_units = fed_units,
+                    .overhead_bytes = 300,
+                    .company = waits ? 10400 : 2600,
+                    .lone_area = hn_is_on_fp64(precision) ? half_of_registers : 0,
+                    .combining_time = 3.9e6,
+                    .partial_byte_time = 0.3};
+}
+
+static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
+  const hone_type precision = hn_problem_shape(problem).type;
+  const hn_intake intake = intake_of(problem, p);
+  // Other GPUs borrow the H100's tuning, whose large tiles do not fit them. They are left with
+  // small ones, which feed only the fp64 units well.
+  const bool grows =
+      hn_nvidia_local_bytes(device) == HN_NVIDIA_REPORTED_LOCAL_BYTES && !hn_is_on_fp64(precision);
+  const hn_fitting fitting = {.space = &hn_gemm_mma_solver.space,
+                              .tile_m = TILE_M,
+                              .tile_n = TILE_N,
+                              .fill = FILL,
+                              .free_side = grows ? 128 : 64,
+                              .tile_k = p[K_BYTES] / hn_size(precision),
+                              .costs = costs_of(precision, hn_taken_alignments(problem, &intake)),
+                              .retile = grows ? retile_within_limit : retile};
+  return hn_fit_tiles(device, problem, &fitting, p);
+}
+
+const hn_solver hn_gemm_mma_solver = {{"mma", HN_GEMM, 1, HN_ON_GPU, parameters,
+                                       HN_COUNT(parameters), presets, HN_COUNT(presets),
+                                       why_unsupported},
+                                      .plan = plan_mma,
+                                      .fit = fit};

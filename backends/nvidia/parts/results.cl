@@ -1,0 +1,158 @@
+// Turns a warp's sums into elements of a C of any type, layout and structure.
+//
+// The matrix instructions leave the sums of 8 rows and 16 columns spread over a warp: lane l holds
+// rows 2 (l % 4) and the next, of columns l / 4 and l / 4 + 8. Four such blocks make a patch, which
+// passes through local memory so that each lane gets one row, and a column moves at once.
+#pragma once
+
+#include "matrix_units/parts/job.cl"
+#include "nvidia/ptx/warp.cl"
+
+#define PATCH_ROWS 32
+#define PATCH_COLS 16
+#define PATCH_BYTES (PATCH_ROWS * PATCH_COLS * sizeof(number))
+
+// Wide numbers would not fit the registers that the other patches leave.
+#define COLS_AT_ONCE (sizeof(number) == 4 ? 16 : sizeof(number) == 8 ? 8 : 4)
+
+// Where sum i of a patch's 16 in this lane belongs.
+INLINE int row_of_sum(int i) {
+  return i / 4 * 8 + lane_index() % 4 * 2 + i % 2;
+}
+
+INLINE int col_of_sum(int i) {
+  return i / 2 % 2 * 8 + lane_index() / 4;
+}
+
+// Past the edge of C, the nearest place inside it.
+INLINE long2 place_of(const output *o, long row, long col) {
+  return (long2)(min(row, o->m - 1), min(col, o->n - 1));
+}
+
+// The rows of neighbouring columns are shuffled apart, into different banks.
+INLINE int patch_index(int row, int col) {
+  return col * PATCH_ROWS + (row ^ col % 4 * 8);
+}
+
+INLINE void put_sum(local number *patch, int i, number sum) {
+  patch[patch_index(row_of_sum(i & ~1), col_of_sum(i)) + i % 2] = sum;
+}
+
+// Whether the two are equal. Written as that, a compiler would index the sums by `current`, which
+// is no constant, and so move them from registers to memory.
+INLINE bool is_turn_of(int patch, int current) {
+  return opaque(current - patch) == 0;
+}
+
+INLINE bool is_finite(number x) {
+  return fabs((float)(real_part(x) - real_part(x) + (imag_part(x) - imag_part(x)))) == 0;
+}
+
+// This lane's row of a patch, and where it lies in C.
+typedef struct {
+  local number *patch;
+  long row, col;
+} patch_row;
+
+INLINE local number *sum_of_col(const patch_row *r, int col) {
+  return &r->patch[patch_index(lane_index(), col)];
+}
+
+// Sums the row's first `cols` again, from the true operands and with plain arithmetic, unless they
+// are finite. The repacked ones give NaN where they cannot serve: a triangle's zeros meet an
+// infinity, or a value cannot be split.
+INLINE void repair(const output *o, const patch_row *r, int cols) {
+  NO_UNROLL
+  for (int first = 0; first < cols; first += COLS_AT_ONCE) {
+    number sums[COLS_AT_ONCE] = {0};
+    bool finite = true;
+    UNROLL
+    for (int j = 0; j < COLS_AT_ONCE; j++)
+      finite &= first + j >= cols || is_finite(*sum_of_col(r, first + j));
+    if (finite)
+      continue;
+    const long end = min(o->end, r->row + o->true_a.at.last_diagonal + 1);
+    NO_UNROLL
+    for (long k_step = max(o->begin, r->row + o->true_a.at.first_diagonal); k_step < end;
+         k_step++) {
+      const number a = formed_element(&o->true_a, A_FORM, NULL, r->row, k_step);
+      UNROLL
+      for (int j = 0; j < COLS_AT_ONCE; j++) {
+        const long col = r->col + min(first + j, cols - 1);
+        sums[j] = multiply_add(a, formed_element(&o->true_b, GENERAL, NULL, col, k_step), sums[j]);
+      }
+    }
+    UNROLL
+    for (int j = 0; j < COLS_AT_ONCE; j++)
+      *sum_of_col(r, first + j) = sums[j];
+  }
+}
+
+// Writes `count` plain elements of the row, from `first` on, which is a multiple of 4. All are read
+// before any is written, so that the loads need not wait for each other.
+INLINE void write_cols(const output *o, const patch_row *r, int first, int count) {
+  memory start = dense_address(&o->c, r->row, r->col + first);
+  const long stride = o->c.at.col_stride * size_of_type(C_TYPE);
+  number values[COLS_AT_ONCE];
+  UNROLL
+  for (int j = 0; j < count; j++)
+    values[j] = scaled_sum(&o->epilogue, sum_of_col(r, j)[first * PATCH_ROWS],
+                           (long2)(r->row, r->col + first + j));
+  if (reads_c(&o->epilogue)) {
+    memory from = start;
+    UNROLL
+    for (int j = 0; j < count; j++, from = stepped(from, stride))
+      values[j] = plus_c(&o->epilogue, values[j], load(C_TYPE, from));
+  }
+  UNROLL
+  for (int j = 0; j < count; j++)
+    values[j] = finished(&o->epilogue, values[j], (long2)(r->row, r->col + first + j));
+  UNROLL
+  for (int j = 0; j < count; j++, start = stepped(start, stride))
+    store(C_TYPE, start, values[j]);
+}
+
+INLINE void write_row(const output *o, const patch_row *r, int cols, bool plain) {
+  int col = 0;
+  NO_UNROLL
+  for (; plain && col + COLS_AT_ONCE <= cols; col += COLS_AT_ONCE)
+    write_cols(o, r, col, COLS_AT_ONCE);
+  NO_UNROLL
+  for (; plain && COLS_AT_ONCE > 4 && col + 4 <= cols; col += 4)
+    write_cols(o, r, col, 4);
+  NO_UNROLL
+  for (; col < cols; col++)
+    if (plain || is_stored(&o->c, r->row, r->col + col))
+      finish_element(&o->epilogue, &o->c, r->row, r->col + col, *sum_of_col(r, col));
+}
+
+// For a whole warp, once it has put all the sums of the patch at (row, col).
+INLINE void write_patch(const output *o, local number *patch, long row, long col) {
+  const patch_row own = {patch, row + lane_index(), col};
+  const int cols = min(o->n - col, (long)PATCH_COLS);
+  warp_barrier();
+  if (own.row < o->m && !(C_TRIANGLE && is_empty_block(&o->c, row, col, PATCH_ROWS, PATCH_COLS))) {
+    if (REPAIR)
+      repair(o, &own, cols);
+    write_row(o, &own, cols,
+              !C_TRIANGLE || is_plain_block(&o->c, row, col, PATCH_ROWS, PATCH_COLS));
+  }
+  warp_barrier();
+}
+
+// Has `threads` threads, of which this is one, bring a block of C into the cache if it will be
+// read.
+INLINE void prefetch_block(const output *o, long row, long col, int rows, int cols, int thread,
+                           int threads) {
+  if (!reads_c(&o->epilogue) || o->c.at.row_stride != 1)
+    return;
+  const int line = 128 / size_of_type(C_TYPE);
+  const int lines = CEIL_DIV(rows, line);
+  NO_UNROLL
+  for (int i = thread; i < lines * cols; i += threads) {
+    const long at_row = row + i % lines * line;
+    const long at_col = col + i / lines;
+    if (at_row < o->m && at_col < o->n)
+      prefetch_to_l2(dense_address(&o->c, at_row, at_col));
+  }
+}

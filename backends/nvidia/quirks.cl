@@ -1,0 +1,19 @@
+// See backends/quirks.cl. backend.c defines NVIDIA_DRIVER.
+#pragma once
+
+#ifdef NVIDIA_DRIVER
+
+// The compiler leaves some loops that call get_local_id rolled, and their arrays in memory.
+#if __clang_major__ >= 7
+#define LOCAL_ID() __nvvm_read_ptx_sreg_tid_x()
+#endif
+
+// vloada_halfN and vstorea_halfN move one element at a time.
+#define HALVES_AS_BITS
+
+#define UNROLLS_PANELS
+
+// mem_fence orders a thread's accesses for its work-group alone.
+#define DEVICE_FENCE() __asm__ volatile("membar.gl;" ::: "memory")
+
+#endif

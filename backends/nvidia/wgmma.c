@@ -1,0 +1,258 @@
+// GEMM on the matrix units of NVIDIA's Hopper GPUs. See gemm_wgmma.cl.
+#include <stdlib.h>
+
+#include "matrix_units/self_test.h"
+#include "nvidia/backend.h"
+#include "nvidia/fit.h"
+#include "nvidia/retarget.h"
+
+enum { TILE_M, TILE_N, STAGES, BAND, FILL };
+
+static const hn_parameter parameters[] = {
+    [TILE_M] = {"tile_m", HN_COMPILED, 128, HN_VALUES(64, 128, 192, 256)},
+    [TILE_N] = {"tile_n", HN_COMPILED, 128, HN_VALUES(64, 128)},
+    [STAGES] = {"stages", HN_COMPILED, 6, HN_VALUES(3, 4, 5, 6, 8, 12)},
+    [BAND] = {"band", HN_AT_LAUNCH, 8, HN_VALUES(1, 4, 8, 16)},
+    // K is split until each compute unit has this many work-groups; 0 never splits.
+    [FILL] = {"fill", HN_AT_LAUNCH, 1, HN_VALUES(0, 1, 2)},
+};
+
+static const hn_preset presets[] = {
+    {HN_ON_GPU, HN_FOR(HN_LARGE), "tile_m=256 stages=4"},
+    {HN_ON_GPU, HN_FOR(HN_LARGE) | HN_FOR(HN_MEDIUM), "tile_m=128"},
+    {HN_ON_GPU, HN_FOR(HN_LARGE), "tile_m=192 stages=4"},
+    {HN_ON_GPU, HN_FOR(HN_MEDIUM) | HN_FOR(HN_DEEP), "tile_m=128 tile_n=64"},
+    {HN_ON_GPU, HN_FOR(HN_DEEP), "tile_m=64 tile_n=64 stages=4"},
+};
+
+enum {
+  ROW_BYTES = 128,    // of a tile, along K
+  C_BOX_BYTES = 2048, // a consumer warp stores its results in boxes of this size
+  MAPS_BYTES = 3 * 128,
+  UNIT_BYTES = 228 << 10,        // a compute unit's local memory; each work-group takes 1 KB more
+  LEAST_REPACKED_WORK = 1 << 29, // multiplications, which `mma` does in the time of two launches
+  LEAST_USES = 128,              // of each repacked element, for the same reason
+  SHORTEST_SPLIT = 128           // a shorter sum would not be as accurate as fp32's
+};
+
+static int planes_of(hone_type precision) {
+  return precision == HN_SPLIT ? 3 : 1;
+}
+
+static hone_type input_of(hone_type precision) {
+  return precision == HN_SPLIT ? HONE_BF16 : hn_input_type(precision);
+}
+
+static int consumer_warps(const int *p) {
+  return p[TILE_N] / 16;
+}
+
+// Of two warpgroups and a warp, each thread has only 168 registers.
+static bool shifts_registers(const int *p, hone_type precision) {
+  return p[TILE_N] == 128 && (p[TILE_M] == 256 || planes_of(precision) > 1);
+}
+
+// The operand that the producer's warpgroup copies, in the place of the copy engine.
+typedef enum by_threads { NEITHER, ONLY_A, ONLY_B } by_threads;
+
+// See parts/box_copy.cl. L1 has time for one operand, and gains more on the one that
+// is read more often.
+static by_threads choose_copier(const hn_problem *problem, hn_alignments alignments) {
+  if (hn_size(hn_problem_shape(problem).type) != 2)
+    return NEITHER;
+  if (alignments.a == 16 && alignments.b == 16)
+    return problem->c.rows <= problem->c.cols ? ONLY_A : ONLY_B;
+  return alignments.a == 16 ? ONLY_A : alignments.b == 16 ? ONLY_B : NEITHER;
+}
+
+static int group_size(const int *p, hone_type precision, by_threads copied) {
+  const bool is_warpgroup = shifts_registers(p, precision) || copied != NEITHER;
+  return consumer_warps(p) * 32 + (is_warpgroup ? 128 : 32);
+}
+
+static int local_bytes(const int *p, int c_boxes) {
+  return p[STAGES] * ((p[TILE_M] + p[TILE_N]) * ROW_BYTES + 16) +
+         consumer_warps(p) * c_boxes * C_BOX_BYTES;
+}
+
+// How many work-groups a compute unit holds at once, where registers allow a second.
+static int residents(const int *p, hone_type precision) {
+  const bool light = p[TILE_M] * p[TILE_N] * planes_of(precision) <= 128 * 64;
+  return light && 2 * (local_bytes(p, 1) + 1024) <= UNIT_BYTES ? 2 : 1;
+}
+
+// As many as a tile fills, if the ring leaves room for them.
+static int c_boxes(const int *p, hone_type precision, hone_type c_type) {
+  int boxes = p[TILE_M] * hn_size(c_type) / ROW_BYTES;
+  while (boxes > 1 && residents(p, precision) * (local_bytes(p, boxes) + 1024) > UNIT_BYTES)
+    boxes /= 2;
+  return boxes;
+}
+
+static const char *why_unsupported(const int *p, const hn_device *device, hone_type precision) {
+  if (device->compute_capability != 90)
+    return "it needs an NVIDIA GPU of compute capability 9.0";
+  const char *reason = hn_nvidia_why_unsupported(device, &hn_gemm_wgmma_solver);
+  if (reason)
+    return reason;
+  // Older ones count a tensor map's strides in units of 16 bytes. An absent device has no driver.
+  if (device->driver[0] && strtol(device->driver, NULL, 10) < 555)
+    return "it needs driver 555 or later";
+  if (hn_size(precision) > 2 && !hn_is_mode(precision))
+    return "its instructions do not take this precision";
+  if (precision == HN_SPLIT && p[TILE_M] > 128)
+    return "it needs too many registers";
+  if (local_bytes(p, 1) > hn_nvidia_local_bytes(device))
+    return "it needs too much local memory";
+  return NULL;
+}
+
+// Where tiles take equally long and each has a compute unit to itself, as few work-groups as need
+// no more rounds: the units that stay idle leave power to the others.
+static int64_t group_count(const hn_device *device, const hn_job_launch *run, int most) {
+  const hn_problem *problem = run->inputs.problem;
+  const int64_t tasks =
+      hn_product(hn_product(run->job.tiles_m, run->job.tiles_n), run->job.results);
+  const bool is_even = most == device->compute_units && hn_is_general(&problem->c) &&
+                       hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
+  return is_even ? hn_ceil_div(tasks, hn_ceil_div(tasks, most)) : hn_min(most, tasks);
+}
+
+static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) {
+  const hone_type precision = hn_problem_shape(inputs->problem).type;
+  const int tile_k = ROW_BYTES / hn_size(inputs->a.type);
+  const hn_job_tiling tiling = {p[TILE_M], p[TILE_N], tile_k,
+                                p[BAND],   p[FILL],   planes_of(precision)};
+  // Before the split of K, which takes what room there is.
+  const int most_groups = plan->device->compute_units * residents(p, precision);
+  const hn_operand maps = hn_scratch(plan, HONE_I8, MAPS_BYTES, most_groups, 1, false);
+
+  const hn_alignments alignments = {hn_alignment(inputs->problem, &inputs->a),
+                                    hn_alignment(inputs->problem, &inputs->b)};
+  const by_threads copied = choose_copier(inputs->problem, alignments);
+
+  hn_job_launch run;
+  hn_start_job(plan, inputs, &tiling, &hn_gemm_wgmma_source, &hn_gemm_wgmma_solver.space, p,
+               group_size(p, precision, copied), &run);
+  run.variant.skips_limits = true;
+  run.variant.rewrite = hn_retarget;
+  hn_define(&run.variant, "a_by_threads", copied == ONLY_A);
+  hn_define(&run.variant, "b_by_threads", copied == ONLY_B);
+  hn_define(&run.variant, "planes", tiling.planes);
+  hn_define(&run.variant, "shift_registers", shifts_registers(p, precision));
+  hn_define(&run.variant, "residents", residents(p, precision));
+  hn_define(&run.variant, "c_in_boxes", hn_result_alignment(&run) >= 16);
+  hn_define(&run.variant, "c_boxes", c_boxes(p, precision, run.split.pass.c.type));
+
+  const int64_t groups = group_count(plan->device, &run, most_groups);
+  const hn_argument own[] = {HN_SCRATCH, HN_LONG(maps.at.offset), HN_UINT(groups)};
+  return hn_finish_job(plan, &run, groups, own, HN_COUNT(own));
+}
+
+static const char *reason_to_decline(const hn_problem *problem, hone_type precision) {
+  const int64_t m = problem->c.rows;
+  const int64_t n = problem->c.cols;
+  const int64_t tiles = hn_product(hn_ceil_div(m, 64), hn_ceil_div(n, 64));
+  if (problem->items)
+    return "it takes no batch by list";
+  if (precision == HN_SPLIT && (problem->window || problem->a.cols < SHORTEST_SPLIT))
+    return "it splits neither images nor the terms of short sums";
+  // The copy engine counts in 32 bits.
+  if (hn_max(hn_max(m, n), problem->a.cols) > 1 << 30 ||
+      hn_product(tiles, problem->batch) > 1 << 29)
+    return "the problem is too large for it";
+  return NULL;
+}
+
+// The copy engine can take 16 bytes, but rows that straddle lines of the cache slow a product by a
+// quarter to a half. So they too are repacked, if the other operand has enough lines to use them.
+// 16-bit rows lose less, since threads can copy them.
+static int least_alignment(const hn_shape *shape, int64_t uses) {
+  if (hn_multiplications(shape) < 16LL * LEAST_REPACKED_WORK)
+    return 16;
+  return uses >= 8192 ? 64 : uses >= 2048 && hn_size(shape->type) != 2 ? 32 : 16;
+}
+
+static hn_intake intake_of(const hn_shape *shape, const int *p) {
+  const hone_type type = input_of(shape->type);
+  return (hn_intake){.type = type,
+                     .planes = planes_of(shape->type),
+                     .only_along_k = hn_size(type) != 2,
+                     .a_alignment = least_alignment(shape, shape->n),
+                     .b_alignment = least_alignment(shape, shape->m),
+                     .tile_m = p[TILE_M],
+                     .tile_n = p[TILE_N],
+                     .values = p,
+                     .launch = launch};
+}
+
+static hone_status plan_wgmma(hn_plan *plan, const hn_problem *problem, const int *p) {
+  const hn_shape shape = hn_problem_shape(problem);
+  const hone_type precision = shape.type;
+  const char *reason = reason_to_decline(problem, precision);
+  if (reason)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "%s", reason);
+  const int64_t work = hn_multiplications(&shape);
+  const hn_intake intake = intake_of(&shape, p);
+  const int64_t repacked = hn_repacked_elements(problem, &intake);
+  if (!plan->pinned && repacked > 0 && (work < LEAST_REPACKED_WORK || work / repacked < LEAST_USES))
+    return hn_fail(HONE_UNSUPPORTED, NULL, "so small or thin a product would not repay repacking");
+  const by_threads copied = choose_copier(problem, hn_taken_alignments(problem, &intake));
+  const hn_tested_kernel tested = {&hn_gemm_wgmma_solver.space, p, &hn_gemm_wgmma_source,
+                                   local_bytes(p, 1), group_size(p, precision, copied)};
+  HN_TRY(hn_require_gemm_self_test(plan, problem, &tested));
+  return hn_take_in(plan, problem, &intake);
+}
+
+// The smaller tiles leave room for a second work-group.
+static void retile(int *p, hone_type precision) {
+  const int lines = p[TILE_M] + p[TILE_N];
+  const bool is_paired = p[TILE_M] * p[TILE_N] <= 128 * 64 && precision != HN_SPLIT;
+  p[STAGES] = lines > 256 || (is_paired && lines > 128) ? 4 : 6;
+}
+
+// Of a load whose rows straddle lines of the cache. Fitted to an H100's times for 260 random
+// shapes.
+static double straddling_factor(int alignment, bool is_by_threads) {
+  if (is_by_threads)
+    return 1.4;
+  return alignment >= 128 ? 1 : alignment == 64 ? 1.25 : alignment == 32 ? 1.33 : 1.8;
+}
+
+// Fitted to an H200's times for 230 aligned shapes, with every tile and split. On those, the
+// model's choice is within 3% of the best as a geometric mean.
+static hn_costs costs_of(const hn_problem *problem, hn_alignments alignments) {
+  const hone_type precision = hn_problem_shape(problem).type;
+  const by_threads copied = choose_copier(problem, alignments);
+  const double byte_time = precision == HN_SPLIT ? 20 : 9.4;
+  const double halves = precision == HN_SPLIT ? 6 : hn_size(precision) / 2.0;
+  return (hn_costs){.product_time = 0.26 * halves,
+                    .a_byte_time = byte_time * straddling_factor(alignments.a, copied == ONLY_A),
+                    .b_byte_time = byte_time * straddling_factor(alignments.b, copied == ONLY_B),
+                    .fed_units = 180,
+                    .overlaps = true,
+                    .overhead_bytes = 450,
+                    .combining_time = 5.4e6,
+                    .partial_byte_time = 0.42};
+}
+
+static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
+  const hn_shape shape = hn_problem_shape(problem);
+  const hone_type precision = shape.type;
+  const hn_intake intake = intake_of(&shape, p);
+  const hn_fitting fitting = {.space = &hn_gemm_wgmma_solver.space,
+                              .tile_m = TILE_M,
+                              .tile_n = TILE_N,
+                              .fill = FILL,
+                              .free_side = 256,
+                              .tile_k = ROW_BYTES / hn_size(input_of(precision)),
+                              .costs = costs_of(problem, hn_taken_alignments(problem, &intake)),
+                              .retile = retile};
+  return hn_fit_tiles(device, problem, &fitting, p);
+}
+
+const hn_solver hn_gemm_wgmma_solver = {{"wgmma", HN_GEMM, 1, HN_ON_GPU, parameters,
+                                         HN_COUNT(parameters), presets, HN_COUNT(presets),
+                                         why_unsupported},
+                                        .plan = plan_wgmma,
+                                        .fit = fit};

@@ -1,0 +1,28 @@
+// Any device: kernels in plain OpenCL C 1.2, made for GPUs.
+#include <string.h>
+
+#include "plan/solver.h"
+
+extern const hn_solver hn_gemm_tiny_solver, hn_gemm_tiled_solver, hn_gemv_n_solver,
+    hn_gemv_t_solver, hn_symv_tiled_solver, hn_symv_halves_solver, hn_rank_solver,
+    hn_solve_tiled_solver, hn_solve_solver, hn_map_solver, hn_reduce_solver, hn_copy_solver,
+    hn_transpose_solver;
+
+static const hn_solver *const solvers[] = {&hn_gemm_tiny_solver,  &hn_gemm_tiled_solver,
+                                           &hn_gemv_n_solver,     &hn_gemv_t_solver,
+                                           &hn_symv_tiled_solver, &hn_symv_halves_solver,
+                                           &hn_rank_solver,       &hn_solve_tiled_solver,
+                                           &hn_solve_solver,      &hn_map_solver,
+                                           &hn_reduce_solver,     &hn_copy_solver,
+                                           &hn_transpose_solver,  NULL};
+
+// llvmpipe, Mesa's emulation of a GPU, calls itself a CPU. It silently ends a thread's loops after
+// 65535 turns in all, so the long loops of a CPU's kernels would go wrong there.
+static void add_quirks(hn_device *device) {
+  if (strncmp(device->name, "llvmpipe", strlen("llvmpipe")) != 0)
+    return;
+  device->kind = HN_ACCELERATOR;
+  device->quirks.cuts_long_loops = true;
+}
+
+const hn_backend hn_portable_backend = {"portable", solvers, NULL, add_quirks};

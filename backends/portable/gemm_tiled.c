@@ -1,0 +1,262 @@
+// GEMM for GPUs: tiles in local memory and in registers. See gemm_tiled.cl.
+#include "plan/gemm.h"
+#include "plan/split.h"
+
+enum { TILE_M, TILE_N, TILE_K, WORK_M, WORK_N, VECTOR, LANES_M, BUFFERS, REGISTERS, BAND, FILL };
+
+static const hn_parameter parameters[] = {
+    [TILE_M] = {"tile_m", HN_COMPILED, 64, HN_VALUES(2, 4, 8, 16, 32, 64, 128, 256)},
+    [TILE_N] = {"tile_n", HN_COMPILED, 64, HN_VALUES(2, 4, 8, 16, 32, 64, 128, 256)},
+    [TILE_K] = {"tile_k", HN_COMPILED, 8, HN_VALUES(4, 8, 16, 32, 64)},
+    [WORK_M] = {"work_m", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16)},
+    [WORK_N] = {"work_n", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16)},
+    [VECTOR] = {"vector", HN_COMPILED, 2, HN_VALUES(1, 2, 4, 8)},
+    [LANES_M] = {"lanes_m", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16, 32)},
+    [BUFFERS] = {"buffers", HN_COMPILED, 2, HN_VALUES(1, 2)},
+    // A cap for each thread, which lets more work-groups run at once; 0 leaves it to the compiler.
+    [REGISTERS] = {"registers", HN_COMPILED, 0, HN_VALUES(0, 64, 96, 128, 168)},
+    [BAND] = {"band", HN_AT_LAUNCH, 8, HN_VALUES(1, 4, 8, 16, 64)},
+    // Work-groups that keep a compute unit busy, which guides the splitting of K; 0 never splits.
+    [FILL] = {"fill", HN_AT_LAUNCH, 2, HN_VALUES(0, 1, 2, 3, 4, 6, 8, 12, 16)},
+};
+
+enum { BIG = HN_FOR(HN_LARGE) | HN_FOR(HN_MEDIUM) };
+enum { SQUARE = BIG | HN_FOR(HN_SMALL) | HN_FOR(HN_DEEP) | HN_FOR(HN_BATCHED) };
+
+static const hn_preset presets[] = {
+    {HN_ON_GPU, HN_FOR(HN_SMALL), "tile_m=32 tile_n=32 tile_k=16 work_m=4 work_n=2 vector=4"},
+    {HN_ON_GPU, HN_FOR(HN_SHALLOW), "tile_n=32 vector=4 buffers=1"},
+    {HN_ON_GPU, HN_FOR(HN_SHALLOW), "tile_m=128 tile_n=32 tile_k=4 vector=1 lanes_m=32 buffers=1"},
+    {HN_ON_GPU, HN_FOR(HN_RAGGED) | HN_FOR(HN_SHALLOW), "tile_m=32 tile_n=32 work_m=8 vector=4"},
+    {HN_ON_GPU, HN_FOR(HN_RAGGED) | HN_FOR(HN_SHALLOW), "tile_m=32 tile_n=32 vector=4"},
+    {HN_ON_GPU, BIG | HN_FOR(HN_DEEP),
+     "tile_m=128 tile_n=64 tile_k=16 work_m=8 work_n=8 vector=4 registers=168 fill=3"},
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=128 tile_k=16 work_m=8 work_n=8 vector=4 registers=128"},
+    {HN_ON_GPU, BIG | HN_FOR(HN_DEEP), "work_n=8 registers=168 fill=3"},
+    {HN_ON_GPU, HN_FOR(HN_LARGE), "tile_m=128 tile_n=64 work_m=8 work_n=4 vector=4"},
+    {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 tile_k=16 vector=4"},
+    {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 work_m=8 work_n=8 vector=4 fill=4"},
+    {HN_ON_GPU, BIG | HN_FOR(HN_DEEP), "tile_m=128 tile_n=128 work_m=8 work_n=8 vector=4"},
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=128 work_m=16 work_n=8 vector=4"},
+    {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 work_m=8 work_n=8"},
+    {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 vector=1"},
+    {HN_ON_GPU, SQUARE, "tile_m=32 tile_n=32"},
+    {HN_ON_GPU, HN_FOR(HN_SKINNY), "tile_m=128 tile_n=16 tile_k=16 vector=4 lanes_m=8 fill=4"},
+    {HN_ON_GPU, HN_FOR(HN_SKINNY), "tile_m=64 tile_n=16 lanes_m=8 fill=4"},
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "tile_m=16 tile_n=128 tile_k=16 vector=4 fill=4"},
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "tile_m=16 tile_n=64 fill=4"},
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "tile_m=32 tile_n=128 tile_k=16 work_n=8 vector=4 fill=4"},
+    {HN_ON_GPU, HN_FOR(HN_TINY), "tile_m=16 tile_n=16 work_m=4 work_n=2"},
+    {HN_ON_GPU, HN_FOR(HN_TINY), "tile_m=8 tile_n=8 work_m=2 work_n=1"},
+    {HN_ON_GPU, HN_FOR_ALL, "tile_m=16 tile_n=16 tile_k=4 work_m=4 work_n=2 vector=1 buffers=1"},
+    {HN_ON_GPU, HN_FOR_ALL, "tile_m=2 tile_n=2 tile_k=4 work_m=2 work_n=2 vector=1 lanes_m=1"},
+};
+
+// What a split of K must repay, as measured on an H100 in single precision. A step is one term of
+// every sum of a tile.
+enum {
+  STEPS_OF_A_TILE = 24,           // to start it and to store it
+  STEPS_OF_A_PIECE = 64,          // to add it to the others
+  PRODUCTS_OF_A_LAUNCH = 3 << 17, // on one compute unit
+  LANES_OF_A_UNIT = 128,          // fewer threads than these take no less time
+  SHORTEST_SPLIT = 512,
+  SHORTEST_PIECE = 64,
+  MOST_ROUNDS = 4 // of a full device
+};
+
+enum { MOST_STRETCHED_WORK = 1 << 26 }; // multiply-adds
+
+static int group_size(const int *p) {
+  return p[TILE_M] / p[WORK_M] * (p[TILE_N] / p[WORK_N]);
+}
+
+static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
+  const int size = hn_size(hn_compute_type(type));
+  if (p[WORK_M] > p[TILE_M] || p[WORK_N] > p[TILE_N])
+    return "a thread's work exceeds the tile";
+  if (p[LANES_M] > p[TILE_M] / p[WORK_M])
+    return "lanes_m exceeds the threads along M";
+  if (p[VECTOR] > p[TILE_K] || p[VECTOR] > p[TILE_M] || p[VECTOR] > p[TILE_N] ||
+      p[VECTOR] * size > 32)
+    return "the vectors are too wide";
+  if (p[WORK_M] * p[WORK_N] * p[TILE_K] * (hn_is_complex(type) ? 4 : 1) > 2048)
+    return "the unrolled loop is too long";
+  const int lines = p[TILE_M] + p[TILE_N];
+  const int in_flight = lines * p[TILE_K] / group_size(p);
+  if (in_flight > 40)
+    return "too few threads load the tiles";
+  const int held = p[WORK_M] * p[WORK_N] + 2 * (p[WORK_M] + p[WORK_N]) + in_flight;
+  if (p[REGISTERS] && !device->quirks.register_cap_option)
+    return "its compiler takes no cap on registers";
+  if (p[REGISTERS] && (held * size / 4 + 12 > p[REGISTERS] || held * size / 4 + 64 < p[REGISTERS]))
+    return "the cap on registers is far from what the tile needs";
+  return hn_exceeded_limit(device, type, group_size(p), p[VECTOR],
+                           p[BUFFERS] * p[TILE_K] * (lines + 2 * p[VECTOR]), held);
+}
+
+// A run must not straddle the operand's edge.
+static int whole_run(const hn_problem *problem, const hn_operand *operand, int wanted) {
+  return operand->rows % wanted == 0 ? hn_run_length(problem, operand, wanted) : 1;
+}
+
+// `operand` is lines x K.
+static void define_loads(hn_variant *variant, const char *along_k_name, const char *run_name,
+                         const hn_problem *problem, const hn_operand *operand, int vector) {
+  const bool along_k = !hn_is_by_columns(operand);
+  const hn_operand stored = along_k ? hn_transpose(*operand) : *operand;
+  hn_define(variant, along_k_name, along_k);
+  hn_define(variant, run_name, whole_run(problem, &stored, vector));
+}
+
+static bool needs_wide_offsets(const hn_operand *operand, int lines, int steps) {
+  return hn_product(hn_abs(operand->at.row_stride), lines) +
+             hn_product(hn_abs(operand->at.col_stride), steps) >
+         INT32_MAX;
+}
+
+static void describe(hn_variant *variant, const hn_problem *pass, const hn_operand *b_lines,
+                     const int *p) {
+  const bool gathers = pass->window || hn_form_of_a(pass) == HN_FORM_MIRRORED;
+  const bool c_triangle = !hn_is_general(&pass->c);
+  const int run_m = (int)hn_min(p[VECTOR], p[WORK_M]);
+  const int c_run = c_triangle ? 1 : whole_run(pass, &pass->c, run_m);
+  const bool has_room = p[TILE_N] / p[WORK_N] <= p[BUFFERS] * p[TILE_K];
+  define_loads(variant, "a_along_k", "a_run", pass, &pass->a, gathers ? 1 : p[VECTOR]);
+  define_loads(variant, "b_along_k", "b_run", pass, b_lines, p[VECTOR]);
+  hn_define(variant, "c_run", c_run);
+  hn_define(variant, "regroup", c_run < run_m && pass->c.at.row_stride == 1 && has_room);
+  hn_define(variant, "c_triangle", c_triangle);
+  hn_define(variant, "a_form", hn_form_of_a(pass));
+  hn_define(variant, "listed", pass->items != NULL);
+  hn_define(variant, "wide_offsets",
+            needs_wide_offsets(&pass->a, p[TILE_M], p[TILE_K]) ||
+                needs_wide_offsets(b_lines, p[TILE_N], p[TILE_K]));
+}
+
+// How many floats a number takes. Its product takes about the square of that in time.
+static int width_of(const hn_problem *problem) {
+  return hn_size(problem->compute) / 4;
+}
+
+static bool has_long_sums(const hn_problem *problem) {
+  return problem->a.cols >= SHORTEST_SPLIT / width_of(problem);
+}
+
+// The time that `groups` take over `k` steps each, in steps of a work-group with a compute unit at
+// full speed. The busiest unit decides, and with fewer than `fill` groups at once it waits more.
+static double time_of(const hn_device *device, int64_t groups, const int *p, int64_t k) {
+  const int fill = p[FILL];
+  const int side_by_side = device->kind == HN_CPU ? 1 : LANES_OF_A_UNIT / group_size(p);
+  const int64_t rounds = hn_max(hn_ceil_div(groups, device->compute_units), side_by_side);
+  const int64_t missing = hn_round_up(rounds, fill) - rounds;
+  return ((double)rounds + 0.5 * (double)missing / fill) * (double)(k + STEPS_OF_A_TILE);
+}
+
+// Splitting K fills an idle device, or evens out the last round of a busy one.
+static void split_k(hn_plan *plan, const hn_problem *problem, const int *p, int64_t tiles,
+                    hn_split *split) {
+  const hn_device *device = plan->device;
+  const int64_t k = problem->a.cols;
+  const int64_t groups = hn_product(tiles, problem->batch);
+  int64_t best = 1;
+  if (p[FILL] > 0 && has_long_sums(problem) && !problem->items &&
+      hn_form_of_a(problem) != HN_FORM_TRIANGULAR) {
+    const int width = width_of(problem);
+    const int64_t most = hn_min(k / (SHORTEST_PIECE / width), hn_most_pieces(plan, problem));
+    const double launch = (double)PRODUCTS_OF_A_LAUNCH / (p[TILE_M] * p[TILE_N] * width * width);
+    double least = time_of(device, groups, p, k);
+    for (int64_t rounds = 1, count = 0; rounds <= MOST_ROUNDS * (int64_t)p[FILL] && count < most;
+         rounds++) {
+      count = hn_clamp(rounds * device->compute_units / groups, 1, most);
+      const double time = launch + time_of(device, groups * count, p, k / count + STEPS_OF_A_PIECE);
+      best = time < least ? count : best;
+      least = time < least ? time : least;
+    }
+  }
+  split->length = hn_round_up(hn_ceil_div(k, best), p[TILE_K]);
+  hn_split_into(plan, problem, hn_ceil_div(k, split->length), split);
+}
+
+static int64_t area_covered(const hn_shape *shape, int tile_m, int tile_n) {
+  return hn_product(hn_round_up(shape->m, tile_m), hn_round_up(shape->n, tile_n));
+}
+
+static void exchange(int *p, int one, int other) {
+  const int value = p[one];
+  p[one] = p[other];
+  p[other] = value;
+}
+
+// Lays the tile on its side, if it then overhangs the matrix much less.
+static bool turn_tile(const hn_shape *shape, int *p) {
+  const int64_t covered = area_covered(shape, p[TILE_M], p[TILE_N]);
+  if (area_covered(shape, p[TILE_N], p[TILE_M]) >= covered - covered / 12)
+    return false;
+  exchange(p, TILE_M, TILE_N);
+  exchange(p, WORK_M, WORK_N);
+  return true;
+}
+
+// Makes the tile hold all the rows, with as many threads as before. So thin a tile is slow, and
+// pays only where the launches that it saves count for more.
+static bool stretch_tile(const hn_shape *shape, int *p) {
+  if (p[TILE_M] >= shape->m || hn_multiplications(shape) > MOST_STRETCHED_WORK)
+    return false;
+  for (; p[TILE_M] < shape->m; p[TILE_M] *= 2)
+    if (p[TILE_N] > hn_max(p[WORK_N], p[VECTOR]))
+      p[TILE_N] /= 2;
+  return true;
+}
+
+static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
+  const hn_shape shape = hn_problem_shape(problem);
+  bool moved = (problem->in_place ? stretch_tile : turn_tile)(&shape, p);
+  // What never splits was tuned on short sums.
+  if (p[FILL] == 0 && has_long_sums(problem)) {
+    p[FILL] = parameters[FILL].fallback;
+    moved = true;
+  }
+  return moved && !why_unsupported(p, device, shape.type);
+}
+
+static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const int *p) {
+  const int64_t m = problem->c.rows;
+  const int64_t n = problem->c.cols;
+  const int64_t k = problem->a.cols;
+  const int64_t tiles_m = hn_ceil_div(m, p[TILE_M]);
+  const int64_t tiles = tiles_m * hn_ceil_div(n, p[TILE_N]);
+  if (problem->in_place && tiles_m > 1)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "in place, one tile must hold all the rows");
+  hn_split split;
+  split_k(plan, problem, p, hn_is_general(&problem->c) ? tiles : (tiles + tiles_m) / 2, &split);
+  const hn_problem *pass = &split.pass;
+  const hn_operand b_lines = hn_transpose(problem->b);
+
+  hn_variant variant;
+  hn_start_variant(&variant, &hn_gemm_tiled_source, pass, &hn_gemm_tiled_solver.space, p,
+                   group_size(p));
+  variant.register_cap = p[REGISTERS];
+  describe(&variant, pass, &b_lines, p);
+  hn_define(&variant, "long_sums", hn_needs_blocks(pass, split.length));
+  const hn_argument arguments[] = {HN_LONG(m),
+                                   HN_LONG(n),
+                                   HN_LONG(k),
+                                   HN_LONG(split.length),
+                                   HN_UINT(split.count),
+                                   HN_UINT(hn_min(p[BAND], tiles_m)),
+                                   HN_NUMBER(pass->compute, pass->alpha),
+                                   HN_NUMBER(pass->compute, pass->beta),
+                                   HN_OPERAND(pass->a),
+                                   HN_OPERAND(b_lines),
+                                   HN_OPERAND(pass->c),
+                                   HN_WINDOW(pass->window)};
+  HN_TRY(hn_emit_with_extras(plan, pass, &variant, hn_product(tiles, split.count * problem->batch),
+                             arguments, HN_COUNT(arguments)));
+  return hn_combine(plan, problem, &split);
+}
+
+const hn_solver hn_gemm_tiled_solver = {{"tiled", HN_GEMM, 1, HN_ON_GPU, parameters,
+                                         HN_COUNT(parameters), presets, HN_COUNT(presets),
+                                         why_unsupported},
+                                        .plan = plan_tiled,
+                                        .fit = fit};

@@ -1,0 +1,151 @@
+// Matrix times vector, both ways round. See gemv_n.cl and gemv_t.cl.
+#include "plan/emit.h"
+#include "portable/gemv_launch.h"
+
+enum { THREADS_M, THREADS_N, VECTOR, WORK, COLUMNS, FILL };
+
+// A thread has `work` vectors of each of `columns` columns in flight.
+static const hn_parameter parameters[] = {
+    [THREADS_M] = {"threads_m", HN_COMPILED, 32, HN_VALUES(1, 2, 4, 8, 16, 32, 64, 128, 256)},
+    [THREADS_N] = {"threads_n", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16, 32, 64, 128, 256)},
+    [VECTOR] = {"vector", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8, 16)},
+    [WORK] = {"work", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8)},
+    [COLUMNS] = {"columns", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16)},
+    // The sums are split until each compute unit has this many work-groups; 0 never splits.
+    [FILL] = {"fill", HN_AT_LAUNCH, 8, HN_VALUES(0, 1, 2, 4, 8, 16, 32)},
+};
+
+static const hn_preset n_presets[] = {
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "threads_m=16 threads_n=16 vector=2"},
+    {HN_ON_GPU, HN_FOR(HN_SMALL), "threads_m=8 threads_n=32 vector=2 fill=0"},
+    {HN_ON_GPU, HN_FOR(HN_SKINNY), "threads_m=128 threads_n=1 vector=2 columns=8"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads_m=32 threads_n=8 vector=4"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads_m=32 threads_n=2"},
+    {HN_ON_ANY, HN_FOR_ALL, "threads_m=1 threads_n=1"},
+};
+
+static const hn_preset t_presets[] = {
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "threads_m=8 threads_n=16 vector=2 work=2 columns=2"},
+    {HN_ON_GPU, HN_FOR(HN_SMALL), "threads_m=32 threads_n=4 vector=2 work=4 columns=1 fill=0"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads_m=128 threads_n=2 vector=4"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads_m=32 threads_n=2 work=2 columns=2"},
+    {HN_ON_ANY, HN_FOR_ALL, "threads_m=1 threads_n=1"},
+};
+
+static const char *why_n_unsupported(const int *p, const hn_device *device, hone_type type) {
+  const int threads = p[THREADS_M] * p[THREADS_N];
+  const int rows = p[VECTOR] * p[WORK];
+  return hn_exceeded_limit(device, type, threads, p[VECTOR], threads * rows,
+                           rows * (p[COLUMNS] + 1) + p[COLUMNS]);
+}
+
+static const char *why_t_unsupported(const int *p, const hn_device *device, hone_type type) {
+  const int rows = p[VECTOR] * p[WORK];
+  return hn_exceeded_limit(device, type, p[THREADS_M] * p[THREADS_N], p[VECTOR],
+                           p[THREADS_N] * p[COLUMNS] * (p[THREADS_M] + 1),
+                           rows * (p[COLUMNS] + 1) + p[VECTOR] * p[COLUMNS]);
+}
+
+// A tile of `lines` meets no more of the `length` terms than its band is wide.
+static hn_sums sums_of(const hn_operand *a, const int *p, int64_t tiles, int lines,
+                       int64_t length) {
+  const int64_t width = a->at.last_diagonal - a->at.first_diagonal;
+  return (hn_sums){.groups = tiles,
+                   .fill = width < 256 ? 0 : p[FILL],
+                   .terms = hn_min(length, width + lines + p[VECTOR])};
+}
+
+enum { MOST_UNSPLIT_ROUNDS = 16 }; // of loads, each of which a thread waits for
+
+extern const hn_solver hn_gemv_n_solver, hn_gemv_t_solver;
+
+// A team ends by adding up its threads' sums, so each thread should bring several elements to that.
+enum { BYTES_A_THREAD = 32, SMALLEST_TEAM = 8, MOST_COLUMNS = 8 };
+
+static bool fit_to_short_columns(const hn_shape *shape, int *p) {
+  const int64_t team = hn_max(shape->m / (BYTES_A_THREAD / hn_size(shape->type)), SMALLEST_TEAM);
+  bool moved = hn_fit_side(&hn_gemv_t_solver.space, p, team, 1, THREADS_M, THREADS_N);
+  // A thread that sums less than a block of its rows has one element of each column in flight.
+  if (shape->m % p[VECTOR] == 0 || shape->m >= (int64_t)p[THREADS_M] * p[VECTOR] * p[WORK])
+    return moved;
+  for (; p[VECTOR] > 1 && p[COLUMNS] < MOST_COLUMNS; moved = true) {
+    p[VECTOR] /= 2;
+    p[COLUMNS] *= 2;
+  }
+  return moved;
+}
+
+static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
+  const hn_shape shape = hn_problem_shape(problem);
+  const hn_space *space =
+      shape.family == HN_GEMV_N ? &hn_gemv_n_solver.space : &hn_gemv_t_solver.space;
+  if (!hn_is_worth_fitting(device, &shape))
+    return false;
+  bool moved = shape.family == HN_GEMV_T && fit_to_short_columns(&shape, p);
+  moved |= hn_fit_side(space, p, shape.m, p[VECTOR] * p[WORK], THREADS_M, THREADS_N);
+  moved |= hn_fit_side(space, p, shape.n, p[COLUMNS], THREADS_N, THREADS_M);
+  // What never splits was tuned on short sums.
+  const int64_t rounds = shape.family == HN_GEMV_N ? shape.n / p[THREADS_N] / p[COLUMNS]
+                                                   : shape.m / p[THREADS_M] / p[VECTOR] / p[WORK];
+  if (p[FILL] == 0 && rounds > MOST_UNSPLIT_ROUNDS) {
+    p[FILL] = parameters[FILL].fallback;
+    moved = true;
+  }
+  return moved && !space->why_unsupported(p, device, shape.type);
+}
+
+static hone_status emit(hn_plan *plan, const hn_gemv_launch *launch, int64_t tiles) {
+  const hn_operand *a = &launch->problem->a;
+  return hn_finish_gemv(plan, launch, hn_product(tiles, launch->split.count),
+                        (int64_t[]){a->rows, a->cols, launch->split.length});
+}
+
+static hone_status plan_n(hn_plan *plan, const hn_problem *problem, const int *p) {
+  const hn_operand *a = &problem->a;
+  const int tile = p[THREADS_M] * p[VECTOR] * p[WORK];
+  const int64_t tiles = hn_ceil_div(a->rows, tile);
+  hn_sums sums = sums_of(a, p, tiles, tile, a->cols);
+  sums.multiple = (int64_t)p[THREADS_N] * p[COLUMNS];
+  sums.shortest = hn_max(64, 2 * sums.multiple);
+  sums.longest = (int64_t)p[THREADS_N] * HN_LONGEST_CHAIN;
+  hn_gemv_launch launch = {.problem = problem};
+  hn_split_sums(plan, problem, sums, &launch.split);
+  hn_start_gemv(&launch, plan, &hn_gemv_n_source, &hn_gemv_n_solver.space, p,
+                p[THREADS_M] * p[THREADS_N], tile);
+
+  const bool runs_fit = a->rows % p[VECTOR] == 0;
+  hn_define(&launch.variant, "a_run", runs_fit ? hn_run_length(problem, a, p[VECTOR]) : 1);
+  hn_define(&launch.variant, "packed", hn_is_packed(a));
+  return emit(plan, &launch, tiles);
+}
+
+static hone_status plan_t(hn_plan *plan, const hn_problem *problem, const int *p) {
+  const hn_operand *a = &problem->a;
+  const int tile = p[THREADS_N] * p[COLUMNS];
+  const int64_t tiles = hn_ceil_div(a->cols, tile);
+  hn_sums sums = sums_of(a, p, tiles, tile, a->rows);
+  sums.multiple = (int64_t)p[THREADS_M] * p[VECTOR] * p[WORK];
+  sums.shortest = hn_max(1024, 2 * sums.multiple);
+  sums.longest = (int64_t)p[THREADS_M] * HN_LONGEST_CHAIN;
+  hn_gemv_launch launch = {.problem = problem};
+  hn_split_sums(plan, problem, sums, &launch.split);
+  hn_start_gemv(&launch, plan, &hn_gemv_t_source, &hn_gemv_t_solver.space, p,
+                p[THREADS_M] * p[THREADS_N], tile);
+
+  const int a_run = hn_run_length(problem, a, p[VECTOR]);
+  hn_define(&launch.variant, "a_run", a_run);
+  hn_define(&launch.variant, "b_run", hn_run_length(problem, &problem->b, a_run));
+  return emit(plan, &launch, tiles);
+}
+
+const hn_solver hn_gemv_n_solver = {{"columns", HN_GEMV_N, 1, HN_ON_GPU, parameters,
+                                     HN_COUNT(parameters), n_presets, HN_COUNT(n_presets),
+                                     why_n_unsupported},
+                                    .plan = plan_n,
+                                    .fit = fit};
+
+const hn_solver hn_gemv_t_solver = {{"dots", HN_GEMV_T, 1, HN_ON_GPU, parameters,
+                                     HN_COUNT(parameters), t_presets, HN_COUNT(t_presets),
+                                     why_t_unsupported},
+                                    .plan = plan_t,
+                                    .fit = fit};

@@ -1,0 +1,159 @@
+// Triangular solves for GPUs. See solve_tiled.cl.
+//
+// A strip of columns is a stack of tiles, each of which needs those above. If there are many
+// strips, one work-group goes down each. Otherwise every tile has a group: all in one launch where
+// groups can cooperate, and elsewhere in a launch for each row of tiles.
+#include "plan/cooperation.h"
+#include "plan/emit.h"
+#include "plan/halving.h"
+#include "plan/routines.h"
+#include "plan/split.h"
+
+enum { ROWS, COLUMNS, PANEL, WORK_M, WORK_N, LOADERS, BLOCK, FILL };
+
+static const hn_parameter parameters[] = {
+    [ROWS] = {"rows", HN_COMPILED, 64, HN_VALUES(8, 16, 32, 64, 128, 256)},
+    [COLUMNS] = {"columns", HN_COMPILED, 16, HN_VALUES(1, 2, 4, 8, 16, 32, 64, 128)},
+    [PANEL] = {"panel", HN_COMPILED, 16, HN_VALUES(4, 8, 16, 32)},
+    [WORK_M] = {"work_m", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8)},
+    [WORK_N] = {"work_n", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8)},
+    // Threads that load A, for each that holds a part of the tile.
+    [LOADERS] = {"loaders", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8)},
+    // The largest triangle that is not halved, if each compute unit has a strip.
+    [BLOCK] = {"block", HN_AT_LAUNCH, 512, HN_VALUES(32, 64, 128, 256, 512, 1024)},
+    // Tiles get a work-group each, unless there are nearly this many strips for a compute unit.
+    [FILL] = {"fill", HN_AT_LAUNCH, 1, HN_VALUES(0, 1, 2, 4, 8)},
+};
+
+static const hn_preset presets[] = {
+    {HN_ON_GPU, HN_FOR(HN_SKINNY), "rows=128 columns=1 panel=32 work_m=1 work_n=1"},
+    {HN_ON_GPU, HN_FOR(HN_SKINNY), "columns=1 panel=32 work_m=1 work_n=1 loaders=2"},
+    {HN_ON_GPU, HN_FOR(HN_SKINNY), "columns=1 work_m=1 work_n=1 loaders=2"},
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "columns=32"},
+    {HN_ON_GPU, HN_FOR(HN_MEDIUM), "rows=128 columns=8 panel=32 work_m=2 work_n=2"},
+    {HN_ON_GPU, HN_FOR(HN_LARGE), "rows=128 columns=32 panel=32"},
+    {HN_ON_GPU, HN_FOR_ALL, "work_n=2"},
+    {HN_ON_GPU, HN_FOR_ALL, "rows=16 columns=8 panel=8 work_m=2 work_n=2 block=64"},
+};
+
+static int group_size(const int *p) {
+  return p[ROWS] / p[WORK_M] * (p[COLUMNS] / p[WORK_N]) * p[LOADERS];
+}
+
+static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
+  if (p[PANEL] > p[ROWS] || p[ROWS] > p[BLOCK])
+    return "panel, rows and block must not shrink in that order";
+  if (p[WORK_M] > p[PANEL] || p[WORK_N] > p[COLUMNS])
+    return "a thread's work exceeds the panel";
+  const int threads = group_size(p);
+  if (threads < 2 || threads < p[COLUMNS] || threads > p[ROWS] * p[PANEL])
+    return "there must be a thread for each column, two at least, and an element of A for each";
+  const int products = p[PANEL] * (p[PANEL] / 2 + p[WORK_M] * p[WORK_N]);
+  if (products * (hn_is_complex(type) ? 4 : 1) > 2048)
+    return "the unrolled loops are too long";
+  const int in_flight = (p[ROWS] + p[COLUMNS]) * p[PANEL] / threads;
+  if (in_flight > 48)
+    return "too few threads load the panels";
+  return hn_exceeded_limit(device, type, threads, 1,
+                           p[PANEL] * (p[ROWS] + p[COLUMNS] + 8) + 2 * p[ROWS],
+                           p[WORK_M] * p[WORK_N] + p[PANEL] + in_flight + 8);
+}
+
+static int64_t count_strips(const hn_problem *problem, const int *p) {
+  return hn_product(hn_ceil_div(problem->c.cols, p[COLUMNS]), problem->batch);
+}
+
+// The kernel's arguments of the same names.
+typedef struct pass {
+  int64_t given, wanted, height;
+  const hn_operand *mailbox; // or NULL
+} pass;
+
+enum { CHAIN_ARGUMENTS = 3 };
+
+extern const hn_solver hn_solve_tiled_solver;
+
+static hone_status emit(hn_plan *plan, const hn_problem *lower, const int *p, pass part) {
+  const hn_operand *b = &lower->c;
+  const int64_t strips = count_strips(lower, p);
+  hn_variant variant;
+  hn_start_variant(&variant, &hn_solve_tiled_source, lower, &hn_solve_tiled_solver.space, p,
+                   group_size(p));
+  hn_define(&variant, "a_by_rows", !hn_is_by_columns(&lower->a));
+  hn_define(&variant, "b_by_rows", b->cols > 1 && !hn_is_by_columns(b));
+  hn_define(&variant, "packed", hn_is_packed(&lower->a));
+  hn_define(&variant, "unit", lower->a.at.unit_diagonal);
+  hn_define(&variant, "chained", part.mailbox != NULL);
+  const hn_argument arguments[] = {HN_LONG(b->rows),
+                                   HN_LONG(b->cols),
+                                   HN_LONG(part.given),
+                                   HN_LONG(part.wanted),
+                                   HN_LONG(part.height),
+                                   HN_UINT(strips),
+                                   HN_OPERAND(lower->a),
+                                   HN_OPERAND(*b),
+                                   HN_SCRATCH,
+                                   HN_LONG(part.mailbox ? part.mailbox->at.offset : 0),
+                                   HN_VALUE(plan->counters)};
+  return hn_emit(plan, &variant, hn_product(strips, hn_ceil_div(b->rows - part.given, part.height)),
+                 arguments, HN_COUNT(arguments) - (part.mailbox ? 0 : CHAIN_ARGUMENTS));
+}
+
+static int64_t mailbox_size(const hn_problem *lower, const int *p) {
+  return hn_product(hn_round_up(lower->c.rows, p[PANEL]), count_strips(lower, p) * p[COLUMNS]);
+}
+
+static hone_status solve_in_chain(hn_plan *plan, const hn_problem *lower, const int *p) {
+  const int64_t scratch_used = plan->scratch_used;
+  const hn_operand mailbox = hn_scratch(plan, lower->compute, mailbox_size(lower, p), 1, 1, false);
+  const hn_problem clearing = {.compute = lower->compute, .batch = 1, .c = mailbox};
+  HN_TRY(hn_add_scaling(plan, &clearing, HN_ZERO));
+  plan->scratch_used = scratch_used;
+  return emit(plan, lower, p, (pass){0, lower->c.rows, p[ROWS], &mailbox});
+}
+
+// Each launch takes the last row of tiles from all those that it reaches, and solves the next.
+static hone_status solve_in_steps(hn_plan *plan, const hn_problem *lower, const int *p) {
+  const int64_t reach = hn_round_up(-lower->a.at.first_diagonal, p[ROWS]);
+  for (int64_t top = 0; top < lower->c.rows; top += p[ROWS]) {
+    const int64_t given = top > 0 ? p[ROWS] : 0;
+    const int64_t rows = given + hn_min(lower->c.rows - top, top > 0 ? reach : p[ROWS]);
+    const hn_problem part = hn_diagonal_part(lower, top - given, rows);
+    HN_TRY(emit(plan, &part, p, (pass){given, given + p[ROWS], p[ROWS], NULL}));
+  }
+  return HONE_SUCCESS;
+}
+
+static hone_status solve_leaf(hn_plan *plan, const hn_problem *problem, const int *p) {
+  const hn_problem lower = hn_as_lower(problem);
+  const int64_t m = lower.c.rows;
+  // Two tiles, or a narrow band, leave too little to do side by side.
+  if (m <= 2 * (int64_t)p[ROWS] || -lower.a.at.first_diagonal <= p[ROWS] ||
+      4 * count_strips(&lower, p) >= 3 * (int64_t)plan->device->compute_units * p[FILL])
+    return emit(plan, &lower, p, (pass){0, m, m, NULL});
+  if (mailbox_size(&lower, p) <= hn_scratch_room(plan) / hn_size(lower.compute) &&
+      hn_may_cooperate(plan))
+    return solve_in_chain(plan, &lower, p);
+  return solve_in_steps(plan, &lower, p);
+}
+
+static bool has_small_tiles(const hn_operand *operand, int rows, int cols) {
+  return hn_product(hn_abs(operand->at.row_stride), hn_min(rows, operand->rows) - 1) +
+             hn_product(hn_abs(operand->at.col_stride), hn_min(cols, operand->cols) - 1) <=
+         INT32_MAX;
+}
+
+// With few strips, the wait for the diagonal hides the products, so GEMM would not repay a launch.
+static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const int *p) {
+  if (!has_small_tiles(&problem->a, p[ROWS], p[PANEL]) ||
+      !has_small_tiles(&problem->c, p[PANEL], p[COLUMNS]))
+    return hn_fail(HONE_UNSUPPORTED, NULL, "a stride is too long for 32 bits");
+  const int64_t units_each = hn_max(1, plan->device->compute_units / count_strips(problem, p));
+  const int64_t largest = hn_min(p[BLOCK] * units_each, HN_LONGEST_CHAIN);
+  return hn_solve_by_halves(plan, problem, &(hn_leaves){largest, p[ROWS], solve_leaf, p});
+}
+
+const hn_solver hn_solve_tiled_solver = {{"tiled", HN_SOLVE, 1, HN_ON_GPU, parameters,
+                                          HN_COUNT(parameters), presets, HN_COUNT(presets),
+                                          why_unsupported},
+                                         .plan = plan_tiled};

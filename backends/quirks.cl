@@ -1,0 +1,9 @@
+// What a driver's compiler needs in every kernel. A back end's quirks may define any of these:
+//   LOCAL_ID()       a better way to read get_local_id(0)
+//   HALVES_AS_BITS   vectors of halves move as integers, and are converted in registers
+//   UNROLLS_PANELS   a solve's loop over a panel is unrolled in full
+//   DEVICE_FENCE()   orders a thread's accesses for the whole device; volatile ones must then pass
+//                    any cache that belongs to one core
+#pragma once
+
+#include "nvidia/quirks.cl"

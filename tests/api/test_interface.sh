@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# What a release offered stays: symbols, enum values, the layout of structs, and tuning files.
+set -euo pipefail
+# shellcheck source=tests/support/support.sh
+source "$(dirname "$0")/../support/support.sh"
+tests=$(dirname "$0")/..
+[[ $(uname) == Linux && $(getconf LONG_BIT) == 64 ]] || exit 77
+
+test_the_interface_is_as_recorded() {
+  expect 0 "$tests/../scripts/list-interface" "$build"
+  mv "$work/stdout" "$work/present"
+  grep -Fvxf "$work/present" "$tests/data/interface.txt" >"$work/stdout" &&
+    fail "these are gone or changed, which breaks compiled programs"
+  grep -Fvxf "$tests/data/interface.txt" "$work/present" >"$work/stdout" &&
+    fail "these are new; to keep them for good: scripts/list-interface >tests/data/interface.txt"
+  return 0
+}
+
+test_the_first_releases_tuning_file_is_used() {
+  local -x XDG_DATA_HOME=$work/data
+  expect 0 "$build/bin/hone" db add "$tests/data/release-0.1.tuning"
+  expect 0 "$build/bin/hone" db check
+  expect 0 "$build/bin/hone" db show 'H100 80GB HBM3' --precision s
+  has stdout 'your tuning'
+}
+
+run_tests

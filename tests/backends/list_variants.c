@@ -1,0 +1,80 @@
+// Prints "KERNEL OPTIONS" for each launch of the checker's cases on mock devices: every routine,
+// and every preset of every solver that such a device can run, in every precision.
+#include <stdio.h>
+
+#include "api/handle.h"
+#include "check/solvers.h"
+#include "plan/solver.h"
+#include "support/rehearsal.h"
+
+static void print_launch(const mock_launch *launch, void *context) {
+  (void)context;
+  printf("%s %s\n", launch->kernel, launch->options);
+}
+
+static void run_case(hone_handle handle, check_trial *trial) {
+  if (trial->routine->form == &check_form_accuracy)
+    return;
+  hone_set_math(handle, hn_math_of(trial->precision));
+  if (bind_case(trial, hone_context(handle)))
+    trial->routine->call(handle, trial, NO_EVENTS);
+  unbind_case(trial);
+}
+
+static void run_routines(hone_handle handle) {
+  const check_setting setting = check_setting_for(&handle->planner->device, 1);
+  for (typed_routine at = {0}; next_routine(&setting, &at);)
+    for (int index = 0; index < check_round(&setting, at.routine); index++) {
+      check_trial trial;
+      check_draw(&trial, &setting, at.routine, at.type, index, index % 8);
+      run_case(handle, &trial);
+    }
+}
+
+static void run_solver(hone_handle handle, const hn_space *solver, hone_type precision) {
+  const hn_device *device = &handle->planner->device;
+  for (int index = 0; index < check_solver_cases(device, solver, precision, true); index++) {
+    check_job job = {
+        .setting = check_setting_for(device, 1), .precision = precision, .index = index};
+    check_solver_job(device, solver, &job);
+    check_trial trial;
+    check_draw_job(&trial, &job);
+    if (check_pin(handle, &job, true) == HONE_SUCCESS)
+      run_case(handle, &trial);
+    check_pin(handle, &job, false);
+  }
+}
+
+static void run_solvers(hone_handle handle) {
+  for (hn_spaces solver = hn_all_spaces(); *solver; solver++)
+    for (hone_type precision = HONE_F16; precision <= HN_SPLIT; precision++)
+      if (hn_is_precision(precision))
+        run_solver(handle, *solver, precision);
+}
+
+static void run_device(mock_device device) {
+  hone_handle handle = open_mock(device);
+  run_routines(handle);
+  run_solvers(handle);
+  hone_destroy(handle);
+}
+
+// Cooperation, its self-test, and what feeds the matrix units.
+static void run_nvidias_extras(void) {
+  hone_handle handle = open_mock(mock_h100());
+  hone_explain(handle, "sdot 100000000", &(hone_choice){0});
+  assume_cooperation(handle);
+  run_routines(handle);
+  run_solver(handle, hn_space_find(hn_all_spaces(), HN_GEMM, "wgmma"), HN_SPLIT);
+  hone_destroy(handle);
+}
+
+int main(void) {
+  use_mock_driver();
+  do_without_disk_cache();
+  mock_watch(print_launch, NULL);
+  run_device(mock_roomy_gpu());
+  run_device(mock_cpu());
+  run_nvidias_extras();
+  return 0;
+}

@@ -1,0 +1,214 @@
+#!/usr/bin/env bash
+# hone bench, beside real peers and beside one that is wrong.
+set -euo pipefail
+# shellcheck source=tests/support/support.sh
+source "$(dirname "$0")/../support/support.sh"
+# shellcheck source=tests/support/json.sh
+source "$(dirname "$0")/../support/json.sh"
+hone=$build/bin/hone
+quick=("$hone" bench --time 0.01)
+figures=' +[0-9.]+ (s|ms|us) +([0-9.]+|-) +[0-9.]+'
+ratio=' +[0-9.]+x \( *[0-9.]+ (s|ms|us)\)'
+
+# Unequal sizes, so that a peer that is given them in the wrong order disagrees.
+problems=("sgemm 33 20 47 tn" "sgemm 9 12 7 nt batch=3" "sgemv 37 21" "sgemv 37 21 t" "sger 37 21"
+  "ssymv 37" "strsm 37 21" "saxpy 1001" "sdot 1001" "somatcopy 37 21" "somatcopy 37 21 t")
+
+test_every_family_agrees_with_openblas() {
+  local problem
+  expect 0 "${quick[@]}" --peers openblas "${problems[@]}" "cdot 1001"
+  has stdout '^device +[^ ]'
+  has stdout '^peer +OpenBLAS'
+  for problem in "${problems[@]}"; do
+    has stdout "^$problem$figures$ratio$"
+  done
+}
+
+test_a_routine_that_the_peer_lacks_leaves_a_gap() {
+  expect 0 "${quick[@]}" --peers openblas haxpy 1001
+  has stdout "^haxpy 1001$figures +-$"
+}
+
+test_clblast_where_it_is_installed() {
+  if ! "${quick[@]}" --peers clblast saxpy 1001 >"$work/stdout" 2>"$work/stderr"; then
+    has stderr 'cannot compare with CLBlast: (libclblast.so.1 cannot be loaded|.*drop-in)'
+    return
+  fi
+  has stdout "^saxpy 1001$figures$ratio$"
+}
+
+test_the_drop_in_is_not_taken_for_clblast() {
+  expect 1 env LD_LIBRARY_PATH="$build/lib/hone" "${quick[@]}" --peers clblast saxpy 1001
+  has stderr "Hone's own drop-in"
+  expect 0 env LD_LIBRARY_PATH="$build/lib/hone" "${quick[@]}" saxpy 1001
+  has stderr "leaving out CLBlast"
+  lacks stdout CLBlast
+}
+
+test_one_wrong_element_is_a_failure() {
+  cat >"$work/wrong.c" <<'END'
+void saxpy_(const int *n, const float *alpha, const float *x, const int *incx, float *y) {
+  for (int i = 0; i < *n - 1; i++)
+    y[i] += *alpha * x[i * *incx];
+}
+END
+  expect 0 "$(configured CMAKE_C_COMPILER)" -shared -fPIC "$work/wrong.c" -o "$work/libopenblas.so.0"
+  expect 4 env LD_LIBRARY_PATH="$work" "${quick[@]}" --peers openblas saxpy 1001 saxpy 2000003
+  has stdout "^saxpy 1001$figures +results differ$"
+  has stdout "^saxpy 2000003$figures +results differ$"
+  has stderr "saxpy 1001: the result differs from OpenBLAS's"
+}
+
+test_pins_are_timed_where_they_apply() {
+  expect 0 "$hone" explain sgemm 33 20 47 tn
+  local solver parameters
+  solver=$(sed -n 's/^solver  *//p' "$work/stdout")
+  parameters=$(sed -n 's/^parameters  *//p' "$work/stdout")
+  expect 0 "${quick[@]}" --peers none --pin "$solver $parameters" --pin "${solver^^} $parameters" \
+    sgemm 33 20 47 tn saxpy 1001
+  has stdout "^  pinned$figures  $solver $parameters$"
+  lacks stdout '^peer'
+  [[ $(grep -c '^  pinned' "$work/stdout") == 2 ]] || fail "each pin must have one row"
+
+  expect 2 "${quick[@]}" --pin "$solver no_such_parameter=1" saxpy 1001 sgemm 33 20 47
+  has stderr '--pin: .*no_such_parameter'
+  expect 2 "${quick[@]}" --pin "gemm:$solver" saxpy 1001
+  has stderr 'none of the problems'
+}
+
+test_the_run_goes_on_after_a_problem_too_large() {
+  expect 1 "${quick[@]}" --peers none saxpy 9000000000000 saxpy 1001
+  has stderr 'saxpy 9000000000000: an operand needs [0-9]+ MiB'
+  has stdout "^saxpy 1001$figures$"
+}
+
+test_every_precision_of_gemm_is_checked() {
+  local precision
+  for precision in bf16 i8 tf32 split; do
+    expect 0 "${quick[@]}" --peers openblas "${precision}gemm" 33 20 47 tn
+    has stdout "^${precision}gemm 33 20 47 tn$figures($ratio| +-)$"
+  done
+}
+
+test_a_pin_may_name_only_a_solver() {
+  expect 0 "$hone" explain saxpy 1001
+  local solver parameters
+  solver=$(sed -n 's/^solver  *//p' "$work/stdout")
+  parameters=$(sed -n 's/^parameters  *//p' "$work/stdout")
+  expect 0 "${quick[@]}" --peers none --pin "map:$solver" --csv - saxpy 1001
+  has stdout ",Hone,map:$solver,$solver $parameters,right,"
+}
+
+# timed_problems ARGUMENT...: leaves the problems that were timed on one line of stdout.
+timed_problems() {
+  expect 0 "${quick[@]}" --peers none --csv "$work/timed.csv" "$@"
+  sed 1d "$work/timed.csv" | cut -d, -f1 | paste -sd, >"$work/stdout"
+}
+
+test_ranges_and_workloads() {
+  timed_problems saxpy 100..300 saxpy 10..30+10 saxpy 1..4x1.2
+  has stdout '^saxpy 100,saxpy 200,saxpy 300,saxpy 10,saxpy 20,saxpy 30,saxpy 1,saxpy 2,saxpy 3,saxpy 4$'
+  timed_problems scal
+  has stdout '^saxpy [0-9]+$'
+  printf '# two sweeps\nsgemv 21..42 t\nSGEMV, 37, 21..42\n' >"$work/problems"
+  timed_problems --workload "$work/problems" saxpy 1001
+  has stdout '^sgemv 21 21 t,sgemv 42 42 t,sgemv 37 21,sgemv 37 42,saxpy 1001$'
+}
+
+test_bad_ranges_are_refused() {
+  local range
+  for range in 8..4 0..4 4.. ..4 4..8+0 4..8x1 4..8x 4..8xinf 4..8-1 4...8; do
+    expect 2 "$hone" bench saxpy "$range"
+    has stderr 'is no rising range'
+  done
+  expect 2 "$hone" bench sger 4..8 4..16
+  has stderr 'one range'
+  expect 2 "$hone" bench saxpy 1..1000000+1
+  has stderr 'over 4096 sizes'
+  expect 2 "$hone" bench sgemm 4..8 5
+  has stderr 'incomplete'
+}
+
+test_saved_results_give_the_same_files() {
+  expect 0 "${quick[@]}" --peers openblas --save "$work/first.json" --plots "$work/plots" \
+    saxpy 1001..4004 sdot 1001
+  has stdout '^memory +[0-9.]+ GB/s'
+  has stdout '^vs OpenBLAS: geometric mean [0-9.]+x over 4 problems'
+  has plots/saxpy-N.svg '>memory bandwidth, [0-9.]+ GB/s<'
+  has plots/sdot.svg '<title>OpenBLAS, sdot 1001: '
+  expect 0 "$hone" bench --from "$work/first.json" --json
+  is_json hone-bench '[.results[].timings[].outcome] == [range(8) | "right"]'
+  cmp "$work/stdout" "$work/first.json" || fail "the results changed when they were read back"
+}
+
+test_a_file_that_cannot_be_written_stops_the_run() {
+  expect 1 "${quick[@]}" --peers none --csv "$work/absent/out.csv" saxpy 1001 saxpy 2002
+  has stderr 'absent/out.csv'
+  lacks stdout .
+}
+
+# earlier_run: a folder that holds only out.csv, for its owner alone.
+earlier_run() {
+  rm -rf "$work/saved"
+  mkdir "$work/saved"
+  out=$work/saved/out.csv
+  echo earlier >"$out"
+  chmod 600 "$out"
+}
+
+test_a_run_that_times_nothing_replaces_nothing() {
+  earlier_run
+  echo earlier | tee "$work"/saved/{out.json,out.html} >"$work/saved/saxpy.svg"
+  expect 1 "${quick[@]}" --peers none saxpy 9000000000000 --csv "$out" --plots "$work/saved" \
+    --save "$work/saved/out.json" --report "$work/saved/out.html"
+  has stderr 'nothing was timed for .*out.json'
+  [[ $(cat "$work"/saved/* | uniq -c | xargs) == '4 earlier' ]] || fail "a file was changed"
+}
+
+test_only_a_whole_run_gives_up_the_earlier_file() {
+  earlier_run
+  expect 1 "${quick[@]}" --peers none --csv "$out" saxpy 1001 saxpy 9000000000000
+  has stderr 'kept in .*out.previous.csv'
+  has saved/out.csv '^saxpy 1001,.*right'
+  has saved/out.previous.csv '^earlier$'
+  [[ $(stat -c %a "$work"/saved/* | xargs) == '600 600' ]] || fail "other files or modes are left"
+  earlier_run
+  expect 0 "${quick[@]}" --peers none --csv "$out" saxpy 1001 saxpy 2002
+  has saved/out.csv '^saxpy 2002,'
+  [[ $(ls -A "$work/saved") == out.csv ]] || fail "another file is left"
+}
+
+# stop_run SIGNAL FILE CODE: stops a long run once that file holds a timing.
+stop_run() {
+  last_command="bench, stopped by SIG$1"
+  "${quick[@]}" --peers none --csv "$out" saxpy 1001..5000+1 >"$work/stdout" 2>"$work/stderr" &
+  local run=$! code=0
+  while kill -0 "$run" && ! grep -qs right "$out" "$work/saved/$2"; do sleep 0.05; done
+  kill "-$1" "$run"
+  wait "$run" 2>/dev/null || code=$?
+  ((code == $3)) || fail "the exit code is $code, not $3"
+  has "saved/$2" '^saxpy 1001,.*right'
+}
+
+test_a_stopped_run_keeps_both_results() {
+  earlier_run
+  stop_run KILL out.partial.csv 137
+  has saved/out.csv '^earlier$'
+  stop_run TERM out.partial-2.csv 130
+  has stderr 'results so far are in .*out.partial-2.csv'
+  has saved/out.csv '^earlier$'
+  rm "$out"
+  stop_run KILL out.csv 137
+}
+
+test_a_workload_is_neither_overwritten_nor_recorded_into() {
+  echo 'saxpy 1001..2002' >"$work/problems"
+  expect 2 "${quick[@]}" --peers none -w "$work/problems" --csv "$work/./problems"
+  has stderr 'would overwrite an input'
+  expect 0 env HONE_RECORD="$work/problems" "${quick[@]}" --peers none -w "$work/problems"
+  expect 2 env HONE_RECORD="$work/problems" "${quick[@]}" --csv "$work/problems" saxpy 1001
+  has stderr 'HONE_RECORD: .* one file'
+  [[ $(<"$work/problems") == 'saxpy 1001..2002' ]] || fail "the workload was changed"
+}
+
+run_tests

@@ -1,0 +1,331 @@
+// What the tuner decides, given made-up times in place of its workers' answers.
+#include "support/support.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/integer.h"
+#include "base/text.h"
+#include "check/routines.h"
+#include "options.h"
+#include "plan/solver.h"
+#include "selection.h"
+#include "tune/cases.h"
+#include "tune/schedule.h"
+#include "tune/shrink.h"
+#include "tuning/shape_text.h"
+
+static const hn_device gpu = {.kind = HN_GPU,
+                              .name = "Imaginary",
+                              .vendor = "Nobody",
+                              .driver = "1",
+                              .compute_units = 16,
+                              .max_group_size = 256,
+                              .local_bytes = 32 << 10,
+                              .global_bytes = (int64_t)4 << 30,
+                              .max_buffer_bytes = 1 << 30,
+                              .has_fp64 = true};
+
+typedef struct fixture {
+  arena shared;
+  contest contests[3];
+} fixture;
+
+// Nothing is saved, so each test starts without results.
+static int open_arena(void **state) {
+  static fixture made;
+  made.shared = (arena){.device = &gpu, .contests = made.contests, .count = 3};
+  const hn_case cases[] = {hn_class_case(HN_GEMM, HONE_F32, HN_MEDIUM, HN_GPU),
+                           hn_class_case(HN_GEMM, HONE_C64, HN_MEDIUM, HN_GPU),
+                           hn_class_case(HN_SOLVE, HONE_F32, HN_LARGE, HN_GPU)};
+  for (int i = 0; i < HN_COUNT(cases); i++)
+    contest_init(&made.contests[i], &made.shared, &cases[i]);
+  *state = &made;
+  return hn_results_open(&gpu, hn_all_spaces(), &made.shared.results) != HONE_SUCCESS;
+}
+
+static int close_arena(void **state) {
+  fixture *made = *state;
+  for (int i = 0; i < made->shared.count; i++)
+    contest_destroy(&made->contests[i]);
+  hn_results_close(made->shared.results);
+  return 0;
+}
+
+// Hands a finished task in, and returns what comes of it.
+static task *hand_in(task *work) {
+  task *next = NULL;
+  assert_success(contest_take(work->owner, work, &next));
+  free(work);
+  return next;
+}
+
+// Gives every request of a task the same answer.
+static task *answer(task *work, hn_outcome outcome, double seconds) {
+  assert_non_null(work);
+  const worker_reply reply = {.outcome = outcome, .seconds = seconds, .parameters = "tiled"};
+  while (!task_advance(work, &reply)) {
+  }
+  return hand_in(work);
+}
+
+static task *advance(contest *match) {
+  task *next = NULL;
+  assert_success(contest_advance(match, &next));
+  return next;
+}
+
+static task *settle(contest *match, task_kind kind) {
+  assert_true(contest_is_unsettled(match));
+  task *next = NULL;
+  assert_success(contest_settle(match, &next));
+  assert_int_equal(next->kind, kind);
+  return next;
+}
+
+// Opens with an incumbent of 1 ms, and returns a challenger that seemed twice as fast.
+static hn_config challenge(contest *match) {
+  assert_null(answer(answer(advance(match), HN_TIMED, 0), HN_TIMED, 1e-3));
+  task *candidate = advance(match);
+  const hn_config config = candidate->trials[0].config;
+  answer(candidate, HN_TIMED, 0.5e-3);
+  return config;
+}
+
+// Plays a final, in which the incumbent takes 1 ms, and returns the verification that follows.
+static task *play_final(contest *match, const double challenger_ms[TASK_ROUNDS]) {
+  task *final = settle(match, TASK_FINAL);
+  int timings = 0;
+  for (bool done = false; !done;) {
+    worker_reply reply = {.outcome = HN_TIMED, .seconds = 1e-3};
+    if (task_action(final) == WORKER_TIME && task_config(final) == &final->trials[1].config)
+      reply.seconds *= challenger_ms[timings++ % TASK_ROUNDS];
+    done = task_advance(final, &reply);
+  }
+  return hand_in(final);
+}
+
+static bool is_winner(const contest *match, const hn_config *config) {
+  hn_trial winner;
+  return hn_results_winner(match->shared->results, &match->tuned, &winner) &&
+         hn_config_equal(&winner.config, config);
+}
+
+static void test_a_winner_counts_once_it_is_verified(void **state) {
+  contest *match = ((fixture *)*state)->contests;
+  const hn_config challenger = challenge(match);
+  task *verification = play_final(match, (double[]){0.8, 0.8, 5, 0.8});
+  assert_false(is_winner(match, &challenger));
+  answer(verification, HN_TIMED, 0);
+  assert_true(is_winner(match, &challenger));
+  assert_float_equal(match->speedup, 1.25, 1e-6);
+  assert_false(contest_is_unsettled(match));
+}
+
+static void test_the_incumbent_outlasts_a_lucky_challenger(void **state) {
+  contest *match = ((fixture *)*state)->contests;
+  challenge(match);
+  answer(play_final(match, (double[]){0.5, 1.01, 0.5, 1.01}), HN_TIMED, 0);
+  assert_true(is_winner(match, &match->book.trials[0].config));
+  assert_false(contest_is_unsettled(match));
+}
+
+static void test_a_winner_that_is_wrong_on_awkward_shapes_is_dropped(void **state) {
+  contest *match = ((fixture *)*state)->contests;
+  const hn_config challenger = challenge(match);
+  answer(play_final(match, (double[]){0.5, 0.5, 0.5, 0.5}), HN_WRONG_RESULT, 0);
+  assert_int_equal(match->book.trials[ledger_find(&match->book, &challenger)].outcome,
+                   HN_WRONG_RESULT);
+  answer(settle(match, TASK_VERIFY), HN_TIMED, 0);
+  assert_true(is_winner(match, &match->book.trials[0].config));
+}
+
+static void test_only_the_common_set_is_timed_in_full_however_slow(void **state) {
+  contest *match = ((fixture *)*state)->contests;
+  challenge(match);
+  hn_config common[32];
+  const int count = hn_results_common_set(match->shared->results, &match->tuned, common, 32);
+  for (int i = 0; i < count + 3; i++)
+    answer(advance(match), HN_TIMED, 9e-3);
+  for (int i = 0; i < count; i++)
+    assert_true(match->book.trials[ledger_find(&match->book, &common[i])].seconds[1] > 0);
+  assert_true(match->book.trials[match->book.count - 1].seconds[1] == 0);
+}
+
+static void test_a_slow_device_gets_smaller_problems_in_every_run(void **state) {
+  fixture *made = *state;
+  contest *match = made->contests;
+  const hn_case full = match->tuned;
+  assert_null(answer(answer(answer(advance(match), HN_TIMED, 0), HN_TIMED, 1), HN_TIMED, 0.03));
+  const hn_shape shrunk = match->tuned.problems[1];
+  assert_true(shrunk.m * shrunk.n * shrunk.k * 16 <
+              full.problems[1].m * full.problems[1].n * full.problems[1].k);
+  assert_int_equal(shrunk.m % 64, full.problems[1].m % 64);
+
+  contest_destroy(match);
+  contest_init(match, &made->shared, &full);
+  assert_null(answer(advance(match), HN_TIMED, 0));
+  assert_true(hn_shape_equal(&match->tuned.problems[1], &shrunk));
+}
+
+static void test_problems_shrink_to_the_memory_unless_exact(void **state) {
+  (void)state;
+  hn_case tuned = hn_class_case(HN_MAP, HONE_C64, HN_LARGE, HN_GPU);
+  hn_case exact = hn_exact_case(&tuned.problems[0], HN_GPU);
+  shrink_to_fit(&tuned, &gpu);
+  assert_true(3 * 16 * tuned.problems[0].m < gpu.global_bytes / 2);
+  assert_false(shrink_case(&exact));
+}
+
+static void test_time_goes_where_it_gains_most(void **state) {
+  fixture *made = *state;
+  const schedule times = {.shared = &made->shared, .jobs = 2, .budget = 1000};
+  assert_ptr_equal(schedule_next_search(&times, 1000, 900), &made->contests[0]);
+  challenge(&made->contests[0]);
+  for (int i = 0; i < 60; i++)
+    answer(advance(&made->contests[0]), HN_TIMED, 9e-3);
+  assert_ptr_equal(schedule_next_search(&times, 900, 800), &made->contests[1]);
+  // With no time for a useful visit, nothing new is opened.
+  assert_ptr_equal(schedule_next_search(&times, 20, 1), &made->contests[0]);
+  // A solve waits for GEMM, but not past half of the budget.
+  made->contests[1].phase = CONTEST_EXHAUSTED;
+  assert_ptr_equal(schedule_next_search(&times, 900, 800), &made->contests[0]);
+  assert_ptr_equal(schedule_next_search(&times, 400, 300), &made->contests[2]);
+}
+
+static void test_a_workload_starts_small_and_with_what_is_new(void **state) {
+  fixture *made = *state;
+  const schedule times = {.shared = &made->shared, .jobs = 2, .budget = 1000};
+  made->shared.for_workload = true;
+  for (int i = 0; i < made->shared.count; i++) {
+    const hn_shape shape = {HN_GEMM, HONE_F32, 4096 >> i, 64, 64, .batch = 1};
+    const hn_case tuned = hn_exact_case(&shape, HN_GPU);
+    contest_init(&made->contests[i], &made->shared, &tuned);
+  }
+  assert_ptr_equal(schedule_next_search(&times, 1000, 900), &made->contests[2]);
+  made->contests[2].earlier_trials = 20;
+  assert_ptr_equal(schedule_next_search(&times, 1000, 900), &made->contests[1]);
+}
+
+static bool admits_all(const hn_config *config, const void *context) {
+  (void)config, (void)context;
+  return true;
+}
+
+static void test_a_search_covers_all_its_solvers_once(void **state) {
+  (void)state;
+  static const hn_parameter parameters[] = {{"a", HN_COMPILED, 1, HN_VALUES(1, 2, 4)},
+                                            {"b", HN_AT_LAUNCH, 1, HN_VALUES(1, 2, 3, 4)}};
+  static const hn_space spaces[] = {{.parameters = parameters, .parameter_count = 2},
+                                    {.parameters = parameters, .parameter_count = 1},
+                                    {.parameter_count = 0}};
+  search *hunt =
+      search_create(&(search_domain){{&spaces[0], &spaces[1], &spaces[2]}, 3, admits_all, NULL}, 1);
+  int asked = 0;
+  for (hn_config config; search_ask(hunt, &config); asked++)
+    search_tell(hunt, &config, 1 + config.values[0]);
+  assert_int_equal(asked, 12 + 3 + 1);
+  search_destroy(hunt);
+}
+
+static void test_routines_select_their_family(void **state) {
+  (void)state;
+  static const struct {
+    const char *name;
+    hn_family family;
+    hone_type type; // 0 for all
+  } names[] = {{"gemm", HN_GEMM, 0},          {"SGEMM", HN_GEMM, HONE_F32},
+               {"syrk", HN_GEMM, 0},          {"herk", HN_GEMM, 0},
+               {"ssyr", HN_RANK, HONE_F32},   {"dot", HN_REDUCE, 0},
+               {"ddot", HN_REDUCE, HONE_F64}, {"izamax", HN_REDUCE, HONE_C64},
+               {"scal", HN_MAP, 0},           {"scnrm2", HN_REDUCE, HONE_C32},
+               {"trsv", HN_SOLVE, 0},         {"hgemv_t", HN_GEMV_T, HONE_F16}};
+  for (int i = 0; i < HN_COUNT(names); i++) {
+    cli_selection chosen = {0};
+    assert_success(cli_selection_add(&chosen, names[i].name));
+    for (hn_family family = 0; family < HN_FAMILY_COUNT; family++)
+      for (hone_type type = HONE_F16; hn_is_classic(type); type++)
+        assert_int_equal(cli_selection_has(&chosen, family, type),
+                         family == names[i].family && (!names[i].type || type == names[i].type));
+  }
+}
+
+static void test_every_routine_with_a_family_has_a_name(void **state) {
+  (void)state;
+  for (int i = 0; i < check_routine_count; i++)
+    for (hone_type type = HONE_F16; hn_is_classic(type); type++) {
+      char name[CHECK_NAME_BYTES];
+      check_routine_name(&check_routines[i], type, name);
+      const bool untuned = strstr("rotg rotmg convert col2im", check_routines[i].name) != NULL;
+      cli_selection chosen = {0};
+      if (check_offers(&check_routines[i], type) && !untuned)
+        assert_success(cli_selection_add(&chosen, name));
+    }
+}
+
+static int classes_in(const char *precisions, hone_type type) {
+  static hn_case cases[HN_MAX_CLASS_CASES];
+  cli_selection chosen = {0};
+  assert_success(cli_parse_precisions(precisions, chosen.precisions));
+  int found = 0;
+  for (int i = cases_of_classes(&chosen, &gpu, cases) - 1; i >= 0; i--)
+    found += cases[i].type == type;
+  return found;
+}
+
+static void assert_cases(const char *problem, const char *routine, const char *expected) {
+  hn_shape shape;
+  cli_selection chosen = {0};
+  assert_success(hn_shape_parse(problem, &shape));
+  if (routine)
+    assert_success(cli_selection_add(&chosen, routine));
+  static hn_case cases[1 + HN_MAX_CLASS_CASES];
+  int count = 0;
+  assert_success(
+      cases_of_workload(&chosen, &gpu, &(workload){.shapes = &shape, .count = 1}, cases, &count));
+  char names[256] = "";
+  for (int i = 0; i < count; i++)
+    hn_append(names, sizeof names, "%s%s", i ? ", " : "", case_name(&cases[i]).text);
+  assert_string_equal(names, expected);
+}
+
+static void test_a_solve_brings_the_classes_of_its_products(void **state) {
+  (void)state;
+  assert_cases("strsm 4096 4096", NULL, "strsm 4096 4096, sgemm large, sgemm medium");
+  assert_cases("ztrsm 2048 8", NULL, "ztrsm 2048 8, zgemm skinny, zgemm small");
+  assert_cases("dtrsv 2048", NULL, "dtrsm 2048 1, dgemv_n small, dgemv_t small");
+  assert_cases("strsm 32 32 batch=100", NULL, "strsm 32 32 batch=100");
+  assert_cases("strsm 4096 4096", "trsm", "strsm 4096 4096");
+}
+
+#define ARENA_TEST(test) cmocka_unit_test_setup_teardown(test, open_arena, close_arena)
+
+static void test_no_time_goes_to_what_a_twin_tells(void **state) {
+  (void)state;
+  assert_int_equal(classes_in("all", HONE_I8), HN_CLASS_COUNT);
+  assert_int_equal(classes_in("all", HONE_BF16), 0);
+  assert_int_equal(classes_in("bf16", HONE_BF16), HN_CLASS_COUNT);
+  assert_int_equal(classes_in("tf32", HN_TF32), 0);
+  assert_cases("bf16gemm 9 8 7", NULL, "hgemm 9 8 7 nn");
+  assert_cases("bf16gemm 9 8 7", "bf16gemm", "bf16gemm 9 8 7 nn");
+  assert_cases("splitgemm 9 8 7", NULL, "sgemm 9 8 7 nn");
+  assert_cases("I8GEMM 9 8 7", NULL, "i8gemm 9 8 7 nn");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      ARENA_TEST(test_a_winner_counts_once_it_is_verified),
+      ARENA_TEST(test_the_incumbent_outlasts_a_lucky_challenger),
+      ARENA_TEST(test_a_winner_that_is_wrong_on_awkward_shapes_is_dropped),
+      ARENA_TEST(test_only_the_common_set_is_timed_in_full_however_slow),
+      ARENA_TEST(test_a_slow_device_gets_smaller_problems_in_every_run),
+      ARENA_TEST(test_time_goes_where_it_gains_most),
+      ARENA_TEST(test_a_workload_starts_small_and_with_what_is_new),
+      cmocka_unit_test(test_problems_shrink_to_the_memory_unless_exact),
+      cmocka_unit_test(test_a_search_covers_all_its_solvers_once),
+      cmocka_unit_test(test_every_routine_with_a_family_has_a_name),
+      cmocka_unit_test(test_no_time_goes_to_what_a_twin_tells),
+      cmocka_unit_test(test_a_solve_brings_the_classes_of_its_products),
+      cmocka_unit_test(test_routines_select_their_family)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,251 @@
+// How solvers fit tuned parameters to one shape, on the mock H100.
+#include <string.h>
+
+#include "api/handle.h"
+#include "hone_blas.h"
+#include "support/planning.h"
+#include "support/rehearsal.h"
+
+static void a_small_trmm_takes_one_launch(void **state) {
+  static const int sizes[][2] = {{66, 1233}, {73, 36}, {128, 5}, {33, 9000}, {100, 300}};
+  (void)state;
+  hone_handle handle = open_mock(mock_h100());
+  cl_mem a = clCreateBuffer(hone_context(handle), CL_MEM_READ_WRITE, 4 << 20, NULL, NULL);
+  cl_mem b = clCreateBuffer(hone_context(handle), CL_MEM_READ_WRITE, 4 << 20, NULL, NULL);
+  for (int i = 0; i < HN_COUNT(sizes); i++) {
+    const int m = sizes[i][0];
+    int launches = 0;
+    mock_watch(count_launch, &launches);
+    assert_success(hone_strmm(handle, HONE_COL_MAJOR, HONE_LEFT, HONE_LOWER, HONE_NO_TRANS,
+                              HONE_NON_UNIT, m, sizes[i][1], 1, a, 0, m, b, 0, m, 0, NULL, NULL));
+    mock_watch(NULL, NULL);
+    assert_int_equal(launches, 1);
+  }
+  clReleaseMemObject(a);
+  clReleaseMemObject(b);
+  hone_destroy(handle);
+}
+
+// Each case is a problem and its class.
+static void assert_classes(const char *const cases[][2], int count) {
+  hone_handle handle = open_mock(mock_h100());
+  for (int i = 0; i < count; i++) {
+    hone_choice choice;
+    assert_success(hone_explain(handle, cases[i][0], &choice));
+    if (strcmp(choice.shape_class, cases[i][1]) != 0)
+      fail_msg("%s counts as %s", cases[i][0], choice.shape_class);
+  }
+  hone_destroy(handle);
+}
+
+// Each case is a problem and a part of its parameters.
+static void assert_parameters(const char *const cases[][2], int count) {
+  hone_handle handle = open_mock(mock_h100());
+  for (int i = 0; i < count; i++) {
+    hone_choice choice;
+    assert_success(hone_explain(handle, cases[i][0], &choice));
+    if (!strstr(choice.parameters, cases[i][1]))
+      fail_msg("%s gets %s", cases[i][0], choice.parameters);
+  }
+  hone_destroy(handle);
+}
+
+// The same, for what the solver makes of `tuned`.
+static void assert_fitted(const char *tuned, const char *const cases[][2], int count) {
+  hone_handle handle = open_mock(mock_h100());
+  for (int i = 0; i < count; i++) {
+    const hn_problem problem = problem_of(cases[i][0]);
+    hn_config config;
+    char fitted[HN_CONFIG_TEXT_BYTES];
+    assert_success(hn_config_parse(hn_all_spaces(), HN_GEMM, tuned, &config));
+    assert_true(hn_solver_of(config.space)->fit(&handle->planner->device, &problem, config.values));
+    hn_config_format(&config, fitted);
+    if (!strstr(fitted, cases[i][1]))
+      fail_msg("%s gets %s", cases[i][0], fitted);
+  }
+  hone_destroy(handle);
+}
+
+static void a_problem_too_small_for_the_device_leaves_its_class(void **state) {
+  static const char *const cases[][2] = {{"sgemm 13 5 250 batch=1000", "small"},
+                                         {"sgemm 13 5 250 batch=9000", "tiny"},
+                                         {"sgemm 13 5 25 batch=1000", "tiny"},
+                                         {"strsm 128 500", "medium"},
+                                         {"strsm 128 3000", "large"},
+                                         {"strsm 128 30000", "flat"},
+                                         {"cgemm 25 332 383", "small"},
+                                         {"cgemm 25 332 900", "flat"},
+                                         {"cgemm 25 3320 383", "flat"}};
+  (void)state;
+  assert_classes(cases, HN_COUNT(cases));
+}
+
+static void the_length_of_the_sums_changes_the_class(void **state) {
+  static const char *const cases[][2] = {
+      {"hgemm 1338 3717 3", "shallow"},        {"sgemm 122 121 7 batch=1790", "shallow"},
+      {"hgemm 4096 4096 16", "large"},         {"hgemm 4095 4096 16", "shallow"},
+      {"sgemm 4096 4096 31", "shallow"},       {"sgemm 4096 4096 32", "large"},
+      {"sgemm 100000 2 15", "skinny"},         {"sgemm 102 7 21 batch=9000", "tiny"},
+      {"sgemm 102 7 215 batch=9000", "ragged"}};
+  (void)state;
+  assert_classes(cases, HN_COUNT(cases));
+}
+
+// These count as small, whose parameters were tuned on short sums and never split them.
+static void a_small_gemv_splits_its_long_sums(void **state) {
+  static const char *const cases[][2] = {{"sgemv 13855 19 t", "fill=8"},
+                                         {"sgemv 301 6901", "fill=8"},
+                                         {"sgemv 1024 1024 t", "fill=0"}};
+  (void)state;
+  for (int i = 0; i < HN_COUNT(cases); i++)
+    assert_classes(&(const char *const[2]){cases[i][0], "small"}, 1);
+  assert_parameters(cases, HN_COUNT(cases));
+}
+
+static void a_small_gemm_splits_its_long_sums(void **state) {
+  static const char *const cases[][2] = {{"zgemm 40 40 1900", "fill=2"}};
+  (void)state;
+  assert_fitted("tiled tile_m=32 tile_n=32 work_n=2 fill=0", cases, HN_COUNT(cases));
+  assert_fitted("mma tile_m=32 tile_n=32 warp_n=16 depth=1 fill=0", cases, HN_COUNT(cases));
+}
+
+static void short_columns_get_small_teams(void **state) {
+  static const char *const cases[][2] = {{"sgemv 259 100000 t", "threads_m=32 "},
+                                         {"hgemv 259 100000 t", "threads_m=16 "},
+                                         {"sgemv 2590 10000 t", "threads_m=128 "},
+                                         {"sgemv 19 1000000 t", "vector=1 work=1 columns=8 "}};
+  (void)state;
+  assert_parameters(cases, HN_COUNT(cases));
+}
+
+// Each of these tiles was the fastest on an H100, by a tenth or more.
+static void wgmma_takes_the_tile_that_fills_its_last_round(void **state) {
+  static const char *const cases[][2] = {{"hgemm 3072 3072 3072", "tile_m=192 tile_n=128"},
+                                         {"hgemm 1536 1536 1536", "tile_m=192 tile_n=128"},
+                                         {"hgemm 4096 512 11008 tn", "tile_m=128 tile_n=128"}};
+  (void)state;
+  assert_fitted("wgmma tile_m=256 stages=4", cases, HN_COUNT(cases));
+}
+
+// A's columns start at odd multiples of 16 bytes, so it loads more slowly.
+static void wgmma_takes_larger_tiles_for_misaligned_operands(void **state) {
+  static const char *const cases[][2] = {{"hgemm 1088 3904 7160 tn", "tile_m=192 tile_n=128"},
+                                         {"hgemm 5688 696 2152 nt", "tile_m=192 tile_n=128"}};
+  (void)state;
+  assert_fitted("wgmma tile_m=64 stages=4 fill=0", cases, HN_COUNT(cases));
+}
+
+// 192 x 64 would occupy more compute units, and ask the cache for half as much again.
+static void wgmma_takes_the_tile_that_spares_the_cache(void **state) {
+  static const char *const cases[][2] = {{"hgemm 496 2184 2336", "tile_m=128 tile_n=128"}};
+  (void)state;
+  assert_fitted("wgmma tile_m=64 stages=4 fill=0", cases, HN_COUNT(cases));
+}
+
+// The tuned tile with a split takes 1.7 times as long.
+static void mma_keeps_small_tiles_on_the_fp64_units(void **state) {
+  static const char *const cases[][2] = {{"dgemm 512 512 512", "tile_m=64 tile_n=32"},
+                                         {"dgemm 512 512 512", "fill=0"}};
+  (void)state;
+  assert_fitted("mma tile_m=128 tile_n=64 warp_m=64 warp_n=32 stages=3 fill=0", cases,
+                HN_COUNT(cases));
+}
+
+static void mma_splits_sums_whose_copies_wait(void **state) {
+  static const char *const cases[][2] = {{"hgemm 9 1375 1091 tn", "fill=4"}};
+  (void)state;
+  assert_fitted("mma tile_m=32 tile_n=16 warp_n=16 fill=0", cases, HN_COUNT(cases));
+}
+
+static int launches_of(hone_handle handle, const char *text, const char *parameters) {
+  hn_plan plan;
+  assert_success(plan_pinned_gemm(handle, text, parameters, &plan));
+  const int launches = (int)plan.steps.count;
+  hn_plan_destroy(&plan);
+  return launches;
+}
+
+static int define_of(const hn_variant *variant, const char *name) {
+  for (int i = 0; i < variant->count; i++)
+    if (strcmp(variant->names[i], name) == 0)
+      return variant->values[i];
+  return -1;
+}
+
+static void threads_copy_one_operand_that_straddles_sectors(void **state) {
+  static const struct {
+    const char *problem;
+    int a, b;
+  } cases[] = {{"hgemm 1024 1024 1024", 0, 0},       {"hgemm 1032 1024 1024", 1, 0},
+               {"hgemm 1024 1024 1032", 0, 1},       {"hgemm 1024 4096 2056 tn", 1, 0},
+               {"bf16gemm 4096 1024 2056 tn", 0, 1}, {"i8gemm 1024 1024 1040 tn", 0, 0}};
+  (void)state;
+  hone_handle handle = open_mock(mock_h100());
+  for (int i = 0; i < HN_COUNT(cases); i++) {
+    hn_plan plan;
+    assert_success(plan_pinned_gemm(handle, cases[i].problem, "wgmma fill=0", &plan));
+    assert_int_equal(plan.steps.count, 1);
+    const hn_variant *variant = &plan.steps.items[0].kernel->variant;
+    assert_int_equal(define_of(variant, "a_by_threads"), cases[i].a);
+    assert_int_equal(define_of(variant, "b_by_threads"), cases[i].b);
+    hn_plan_destroy(&plan);
+  }
+  hone_destroy(handle);
+}
+
+// Its stride is never used, so it cannot be too short.
+static void mma_does_not_repack_a_single_column(void **state) {
+  (void)state;
+  hone_handle handle = open_mock(mock_h100());
+  assert_int_equal(launches_of(handle, "dgemm 64 46 1", "mma"), 1);
+  assert_int_equal(launches_of(handle, "dgemm 1 13 37 batch=474", "mma"), 1);
+  hone_destroy(handle);
+}
+
+// A launch is worth fewer of their terms, which are slower.
+static void wide_numbers_split_shorter_sums(void **state) {
+  static const char tiled[] = "tiled tile_m=32 tile_n=32 work_n=2 fill=2";
+  static const char mma[] = "mma tile_m=32 tile_n=16 warp_n=16 k_bytes=256 depth=1 fill=1";
+  (void)state;
+  hone_handle handle = open_mock(mock_h100());
+  assert_int_equal(launches_of(handle, "sgemm 40 40 400", tiled), 1);
+  assert_int_equal(launches_of(handle, "dgemm 40 40 400", tiled), 2);
+  assert_int_equal(launches_of(handle, "zgemm 40 40 200", tiled), 2);
+  assert_int_equal(launches_of(handle, "dgemm 40 40 400", mma), 1);
+  assert_int_equal(launches_of(handle, "cgemm 40 40 400", mma), 2);
+  hone_destroy(handle);
+}
+
+static void wgmma_declines_to_repack_for_a_thin_product(void **state) {
+  (void)state;
+  hone_handle handle = open_mock(mock_h100());
+  const hn_problem problem = problem_of("hgemm 3527 72 6057");
+  hn_config config;
+  assert_success(hn_config_parse(hn_all_spaces(), HN_GEMM, "wgmma", &config));
+  hn_plan plan;
+  hn_start_plan(handle, &plan);
+  assert_refused(hn_solver_of(config.space)->plan(&plan, &problem, config.values), HONE_UNSUPPORTED,
+                 "would not repay repacking");
+  hn_plan_destroy(&plan);
+  hone_destroy(handle);
+}
+
+int main(void) {
+  use_mock_driver();
+  const struct CMUnitTest tests[] = {mock_test(a_small_trmm_takes_one_launch),
+                                     mock_test(a_small_gemv_splits_its_long_sums),
+                                     mock_test(a_small_gemm_splits_its_long_sums),
+                                     mock_test(wide_numbers_split_shorter_sums),
+                                     mock_test(mma_splits_sums_whose_copies_wait),
+                                     mock_test(mma_keeps_small_tiles_on_the_fp64_units),
+                                     mock_test(wgmma_takes_the_tile_that_spares_the_cache),
+                                     mock_test(short_columns_get_small_teams),
+                                     mock_test(mma_does_not_repack_a_single_column),
+                                     mock_test(a_problem_too_small_for_the_device_leaves_its_class),
+                                     mock_test(the_length_of_the_sums_changes_the_class),
+                                     mock_test(wgmma_takes_larger_tiles_for_misaligned_operands),
+                                     mock_test(wgmma_takes_the_tile_that_fills_its_last_round),
+                                     mock_test(threads_copy_one_operand_that_straddles_sectors),
+                                     mock_test(wgmma_declines_to_repack_for_a_thin_product)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
