@@ -76,6 +76,7 @@ static hone_status find_device(const request *asked, hn_device *device) {
   cl_device_id id = NULL;
   HN_TRY(hone_find_device(asked->selector, &id));
   HN_TRY(hn_device_describe(id, device));
+  HN_TRY(hn_device_require_tunable(device));
   *device = hn_device_for_tuning(device);
   for (hone_type type = HONE_F16; hn_is_floating(type); type++)
     if (cli_selection_names(&asked->chosen, type))

@@ -66,6 +66,8 @@ hone_status hone_pin(hone_handle handle, const char *family, hone_type type,
   if (!hn_is_floating(type) && (type != HONE_I8 || pinned != HN_GEMM))
     return hn_fail(HONE_INVALID_ARGUMENT, "type", "type is %d, which is no precision of %s",
                    (int)type, hn_family_name(pinned));
+  if (parameters)
+    HN_TRY(hn_device_require_tunable(&handle->planner->device));
   if (pinned == HN_GEMM && type == HONE_F32)
     return pin_each(handle, pinned, singles, HN_COUNT(singles), parameters);
   return hn_pin_precision(handle, pinned, type, parameters);

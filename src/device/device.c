@@ -129,6 +129,14 @@ hone_status hn_device_require(const hn_device *device, hone_type type) {
   return HONE_SUCCESS;
 }
 
+hone_status hn_device_require_tunable(const hn_device *device) {
+  if (device->is_llvmpipe)
+    return hn_fail(
+        HONE_UNSUPPORTED, NULL,
+        "llvmpipe cuts long loops short, so it runs only the parameters that Hone ships");
+  return HONE_SUCCESS;
+}
+
 const char *hn_device_kind_name(hn_device_kind kind) {
   return kind == HN_GPU ? "gpu" : kind == HN_CPU ? "cpu" : "accelerator";
 }

@@ -48,6 +48,9 @@ hone_status hn_device_list(cl_device_id ids[HN_MAX_DEVICES], int *count);
 // Refuses, by name, a type that the device cannot compute in.
 hone_status hn_device_require(const hn_device *device, hone_type type);
 
+// Refuses llvmpipe, where parameters other than the shipped ones may silently give wrong results.
+hone_status hn_device_require_tunable(const hn_device *device);
+
 // "gpu", "cpu" or "accelerator".
 const char *hn_device_kind_name(hn_device_kind kind);
 

@@ -97,7 +97,11 @@ hone_status hn_advisor_open(const hn_device *device, hn_spaces spaces, hn_adviso
   for (hone_type type = HONE_F16; type <= HN_SPLIT; type++)
     made->twins[type] = hn_twin_precision(spaces, device, type);
   hn_mutex_init(&made->lock);
-  hone_status status = hn_database_open(spaces, &made->database);
+  made->database.spaces = spaces;
+  // See hn_device_require_tunable.
+  hone_status status = device->is_llvmpipe
+                           ? hn_database_add_shipped(&made->database, hn_shipped_files)
+                           : hn_database_open(spaces, &made->database);
   if (status == HONE_SUCCESS)
     status = index_exact_shapes(made);
   if (status == HONE_SUCCESS)

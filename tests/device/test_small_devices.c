@@ -129,6 +129,9 @@ static void llvmpipe_gets_no_long_loops(void **state) {
   device.name = "llvmpipe (LLVM 15.0.6, 256 bits)";
   device.vendor = "Mesa/X.org";
   device.platform = "rusticl";
+  write_user_file("llvmpipe.tuning", "hone-tuning 1\nvendor mesa-x-org\nkind accelerator\n"
+                                     "architecture unknown\ndevice llvmpipe\n[map s exact]\ndriver "
+                                     "1.0\nproblem saxpy 77\n* 1.0 blocks@1 threads=8\n");
   hone_handle handle = open_mock(device);
   hone_choice choice;
   assert_success(hone_explain(handle, "cgemm 64 64 49152", &choice));
@@ -136,6 +139,9 @@ static void llvmpipe_gets_no_long_loops(void **state) {
   assert_refused(hone_explain(handle, "sgemm 64 64 49153", &choice), HONE_UNSUPPORTED, "llvmpipe");
   assert_refused(hone_explain(handle, "sgemv 49153 2 t", &choice), HONE_UNSUPPORTED, "llvmpipe");
   assert_success(hone_explain(handle, "sdot 100000000", &choice));
+  assert_success(hone_explain(handle, "saxpy 77", &choice));
+  assert_null(strstr(choice.origin, "your"));
+  assert_refused(hone_pin(handle, "gemm", HONE_F32, "packed"), HONE_UNSUPPORTED, "llvmpipe");
   hone_destroy(handle);
 }
 
