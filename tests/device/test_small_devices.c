@@ -112,13 +112,13 @@ static void what_does_not_fit_is_refused_by_name(void **state) {
   assert_refused(hone_pin(handle, "transpose", HONE_C32, "tiles tile=64 work=32"), HONE_UNSUPPORTED,
                  "local memory");
   assert_refused(hone_pin(handle, "symv", HONE_F32, "strips"), HONE_UNSUPPORTED, "private memory");
-  // An input may repeat its elements, and so outgrow any buffer when it is copied onto itself.
+  // Two inputs that overlap the output are both copied, and may outgrow any buffer together.
   cl_mem buffer = clCreateBuffer(hone_context(handle), 0, 128 * MIB, NULL, NULL);
-  const hone_view halves = hone_matrix(buffer, HONE_F16, HONE_COL_MAJOR, 8192, 8192);
-  hone_view floats = hone_matrix(buffer, HONE_F32, HONE_COL_MAJOR, 8192, 8192);
-  floats.col_stride = 1;
-  assert_refused(hone_copy(handle, hone_real(1), floats, halves, NO_EVENTS), HONE_OUT_OF_MEMORY,
-                 "the device's largest buffer holds 134217728");
+  const hone_view a = hone_matrix(buffer, HONE_F32, HONE_COL_MAJOR, 5700, 5700);
+  hone_view b = a;
+  b.offset = 1000;
+  assert_refused(hone_gemm(handle, hone_real(1), a, b, hone_real(0), a, NO_EVENTS),
+                 HONE_OUT_OF_MEMORY, "the device's largest buffer holds 134217728");
   clReleaseMemObject(buffer);
   hone_destroy(handle);
 }

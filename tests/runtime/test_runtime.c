@@ -161,7 +161,7 @@ static int64_t planned_scratch(hone_handle handle, int64_t k) {
   return bytes;
 }
 
-static void scratch_does_not_grow_with_k(void **state) {
+static void scratch_keeps_to_its_cap_for_any_k(void **state) {
   enum { DEPTH = 1100000, ORDER = 8 };
   hone_handle handle = *state;
   for (const hn_space *const *space = hn_all_spaces(); *space; space++) {
@@ -171,8 +171,8 @@ static void scratch_does_not_grow_with_k(void **state) {
     if (pinned == HONE_UNSUPPORTED) // a solver for another device
       continue;
     assert_success(pinned);
-    assert_in_range(planned_scratch(handle, DEPTH), 0, hn_scratch_cap(&handle->planner->device));
-    assert_int_equal(planned_scratch(handle, 4 * DEPTH), planned_scratch(handle, DEPTH));
+    for (int64_t k = DEPTH; k < INT32_MAX; k *= 32)
+      assert_in_range(planned_scratch(handle, k), 0, hn_scratch_cap(&handle->planner->device));
 
     cl_mem ones = buffer_filled(handle, HONE_F32, ORDER * DEPTH, 1);
     cl_mem c = buffer_filled(handle, HONE_F32, ORDER * ORDER, 0);
@@ -190,6 +190,6 @@ int main(void) {
                                      with_new_handle(queues_share_a_kernel_at_growing_sizes),
                                      with_new_handle(contexts_come_and_go),
                                      cmocka_unit_test(the_last_handle_lets_go_of_its_context),
-                                     with_new_handle(scratch_does_not_grow_with_k)};
+                                     with_new_handle(scratch_keeps_to_its_cap_for_any_k)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
