@@ -33,15 +33,21 @@ static void add_change(json_t *list, json_t *change, const char *was, const char
   json_array_append_new(list, describe_change(change, was, is));
 }
 
-static hone_status find_default(const hn_database *database, const hn_case *subject, hn_group group,
-                                const hn_identity *member, char text[HN_CONFIG_TEXT_BYTES]) {
+typedef struct group_defaults {
+  char of[HN_GROUP_COUNT][HN_CONFIG_TEXT_BYTES]; // "" where a group has none
+} group_defaults;
+
+static hone_status find_defaults(const hn_database *database, const hn_case *subject,
+                                 const hn_identity *member, group_defaults *found) {
   hn_poll poll;
   HN_TRY(hn_poll_open(&poll, database, subject, member, ""));
-  const hn_ranking ranking = hn_rank_group(&poll, group, member);
-  text[0] = '\0';
-  if (ranking.count > 0)
-    hn_config_format(&ranking.standings[0].config, text);
-  free(ranking.standings);
+  for (hn_group group = 0; group < HN_GROUP_COUNT; group++) {
+    const hn_ranking ranking = hn_rank_group(&poll, group, member);
+    found->of[group][0] = '\0';
+    if (ranking.count > 0)
+      hn_config_format(&ranking.standings[0].config, found->of[group]);
+    free(ranking.standings);
+  }
   return hn_poll_close(&poll);
 }
 
@@ -88,12 +94,14 @@ static hone_status report_defaults(const hn_database *before, const hn_database 
                                    const hn_identity *member, json_t *list, int *changed) {
   hn_case cases[HN_MAX_CLASS_CASES];
   const int count = hn_list_class_cases(member->kind, cases);
-  for (int i = 0; i < count; i++)
+  for (int i = 0; i < count; i++) {
+    group_defaults earlier;
+    group_defaults later;
+    HN_TRY(find_defaults(before, &cases[i], member, &earlier));
+    HN_TRY(find_defaults(after, &cases[i], member, &later));
     for (hn_group group = 0; group < HN_GROUP_COUNT; group++) {
-      char was[HN_CONFIG_TEXT_BYTES];
-      char is[HN_CONFIG_TEXT_BYTES];
-      HN_TRY(find_default(before, &cases[i], group, member, was));
-      HN_TRY(find_default(after, &cases[i], group, member, is));
+      const char *was = earlier.of[group];
+      const char *is = later.of[group];
       if (strcmp(was, is) == 0)
         continue;
       char title[HN_TITLE_BYTES];
@@ -111,6 +119,7 @@ static hone_status report_defaults(const hn_database *before, const hn_database 
         print_change(was, is);
       }
     }
+  }
   return HONE_SUCCESS;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/integer.h"
 #include "base/text.h"
 #include "device/architecture.h"
@@ -129,6 +130,12 @@ bool hn_same_device(const hn_identity *a, const hn_identity *b) {
   append_slug(first, sizeof first, a->name);
   append_slug(second, sizeof second, b->name);
   return strcmp(first, second) == 0;
+}
+
+uint64_t hn_device_name_hash(const hn_identity *identity) {
+  char slug[HN_NAME_BYTES] = "";
+  append_slug(slug, sizeof slug, identity->name);
+  return hn_hash_string(HN_HASH_START, slug);
 }
 
 void hn_identity_file_name(const hn_identity *identity, char name[HN_FILE_NAME_BYTES]) {

@@ -25,6 +25,9 @@ bool hn_same_architecture(const hn_identity *a, const hn_identity *b);
 // Letter case and punctuation do not count in a name.
 bool hn_same_device(const hn_identity *a, const hn_identity *b);
 
+// Equal for identities of the same device.
+uint64_t hn_device_name_hash(const hn_identity *identity);
+
 // "nvidia-gpu-sm_90-h100-80gb-hbm3.tuning". Safe in a path, whatever the identity holds.
 void hn_identity_file_name(const hn_identity *identity, char name[HN_FILE_NAME_BYTES]);
 

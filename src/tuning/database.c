@@ -49,7 +49,10 @@ hone_status hn_database_add_file(hn_database *database, const char *path, bool u
   hn_entry *entries = realloc(database->entries, (size_t)(database->count + 1) * sizeof *entries);
   if (entries)
     database->entries = entries;
-  hn_entry entry = {.path = entries ? strdup(path) : NULL, .users = users, .file = *file};
+  hn_entry entry = {.path = entries ? strdup(path) : NULL,
+                    .name_hash = hn_device_name_hash(&file->identity),
+                    .users = users,
+                    .file = *file};
   if (!entry.path || index_cases(&entry) != HONE_SUCCESS) {
     free_entry(&entry);
     return hn_fail_memory();

@@ -15,6 +15,7 @@ extern const hn_shipped_file hn_shipped_files[];
 
 typedef struct hn_entry {
   char *path;
+  uint64_t name_hash;  // of its device
   bool users;          // or else shipped
   const char *text;    // of a compiled-in file, which is parsed a case at a time
   hn_device_file file; // without sections if there is a text

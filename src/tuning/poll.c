@@ -207,6 +207,10 @@ static bool is_preferred(const hn_ballot *ballot, const hn_ballot *rival) {
   return ballot->entry->users && !rival->entry->users;
 }
 
+static bool is_same_voter(const hn_entry *a, const hn_entry *b) {
+  return a->name_hash == b->name_hash && hn_same_device(&a->file.identity, &b->file.identity);
+}
+
 hn_ranking hn_rank_group(hn_poll *poll, hn_group group, const hn_identity *member) {
   const hn_database *database = poll->database;
   const hn_ballot **voters = allocate(poll, database->count, sizeof *voters);
@@ -217,7 +221,7 @@ hn_ranking hn_rank_group(hn_poll *poll, hn_group group, const hn_identity *membe
     if (!ballot || !ballot->measured || ballot->count == 0)
       continue;
     int seat = 0;
-    while (seat < count && !hn_same_device(&voters[seat]->entry->file.identity, identity))
+    while (seat < count && !is_same_voter(voters[seat]->entry, ballot->entry))
       seat++;
     if (seat == count)
       voters[count++] = ballot;
