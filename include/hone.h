@@ -85,7 +85,8 @@ HONE_API cl_int hone_error_opencl(void);
 /* A queue, with its scratch memory. Handles on one context and device share compiled kernels. */
 typedef struct hone_handle_s *hone_handle;
 
-/* Makes a handle that enqueues on `queue`, in order or out of order, and retains it. */
+/* Makes a handle that enqueues on `queue`, in order or out of order, and retains it.
+ * HONE_UNSUPPORTED, with the cause, if the queue's device cannot run Hone. */
 HONE_API hone_status hone_create(cl_command_queue queue, hone_handle *handle);
 
 /* Makes a handle with a context and an in-order queue of its own, on hone_find_device(NULL). */
@@ -100,7 +101,8 @@ HONE_API cl_context hone_context(hone_handle handle);
 HONE_API cl_device_id hone_device(hone_handle handle);
 
 /* Finds a device by its index in `hone devices`, or by part of its name in any letter case. With
- * NULL the variable HONE_DEVICE selects; without that, a GPU is preferred. */
+ * NULL the variable HONE_DEVICE selects; without that, a GPU is preferred. It finds only devices
+ * that can run Hone. If only others match, HONE_NO_DEVICE gives the cause. */
 HONE_API hone_status hone_find_device(const char *selector, cl_device_id *device);
 
 /* What a handle's products of real single-precision matrices may do: GEMM and its structured

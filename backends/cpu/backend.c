@@ -26,7 +26,7 @@ static const hn_solver *const solvers[] = {&hn_gemm_direct_solver,
 // ever before while another queue is running it.
 static void add_quirks(hn_device *device) {
   if (device->kind == HN_CPU && strcmp(device->platform, "Portable Computing Language") == 0)
-    device->quirks.fixed_grid_width = 256;
+    device->profile.quirks.fixed_grid_width = 256;
 }
 
 const hn_backend hn_cpu_backend = {"cpu", solvers, NULL, add_quirks};

@@ -81,7 +81,7 @@ static hone_status emit(hn_plan *plan, const hn_problem *problem, const int *p) 
   const int64_t worthwhile = hn_product(grid.tiles, tile_m * p[TILE_N] * grid.k) / LEAST_SHARE;
   const int64_t fitting = hn_scratch_room(plan) / size / grid.scratch_stride;
   grid.groups = hn_clamp(hn_min(worthwhile, fitting), 1,
-                         hn_min(grid.tiles, (int64_t)plan->device->compute_units * p[FILL]));
+                         hn_min(grid.tiles, (int64_t)plan->device->profile.cores * p[FILL]));
   grid.scratch_offset =
       hn_scratch(plan, problem->compute, grid.scratch_stride, grid.groups, 1, false).at.offset;
 

@@ -89,7 +89,7 @@ static packed_grid make_grid(hn_plan *plan, const hn_problem *problem, const int
   const int64_t room = hn_scratch_room(plan) / hn_size(problem->compute);
   // Tasks on a triangle differ in cost, so there must be enough of them to even out.
   const bool uneven = hn_form_of_a(problem) == HN_FORM_TRIANGULAR || !hn_is_general(&problem->c);
-  const int64_t groups = (int64_t)plan->device->compute_units * hn_max(p[FILL], uneven ? 8 : 1);
+  const int64_t groups = (int64_t)plan->device->profile.cores * hn_max(p[FILL], uneven ? 8 : 1);
 
   packed_grid grid = {.m = problem->c.rows, .n = problem->c.cols, .k = problem->a.cols};
   grid.block_k = even_piece(grid.k, hn_ceil_div(grid.k, p[BLOCK_K]), 4);

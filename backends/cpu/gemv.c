@@ -70,7 +70,7 @@ static hone_status plan_gemv(hn_plan *plan, const hn_problem *problem, const int
   const int64_t stored = hn_stored_elements(a);
   const int size = hn_size(a->type);
   const bool long_sums =
-      stored / problem->c.rows >= (int64_t)LEAST_TERMS * plan->device->compute_units;
+      stored / problem->c.rows >= (int64_t)LEAST_TERMS * plan->device->profile.cores;
   const int run = stored > CACHED_BYTES / size && long_sums ? UNCACHED_RUN : CACHED_RUN;
   const int64_t most_down = hn_max(1, a->rows / (run / size));
   const int64_t most_across = hn_max(1, a->cols / LEAST_COLUMNS);

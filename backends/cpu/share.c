@@ -58,7 +58,7 @@ int64_t hn_stored_elements(const hn_operand *operand) {
 }
 
 int64_t hn_shares(const hn_plan *plan, const hn_problem *problem, int64_t elements, int fill) {
-  const int64_t groups = (int64_t)plan->device->compute_units * fill;
+  const int64_t groups = (int64_t)plan->device->profile.cores * fill;
   const int64_t worthwhile = elements / (LEAST_SHARE_BYTES / hn_size(problem->compute));
   return hn_clamp(worthwhile, 1, hn_ceil_div(groups, problem->batch));
 }

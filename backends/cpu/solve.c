@@ -64,7 +64,7 @@ static hone_status panels_leaf(hn_plan *plan, const hn_problem *problem, const i
   const int64_t rows = hn_round_up(b->rows, p[TILE_ROWS]);
   const int64_t elements = hn_round_up(rows * panel + rows * (rows + p[TILE_ROWS]) / 2, 32);
   const int64_t room = hn_scratch_room(plan) / hn_size(lower.compute) / elements;
-  const int64_t groups = hn_clamp(room, 1, hn_min(panels, plan->device->compute_units));
+  const int64_t groups = hn_clamp(room, 1, hn_min(panels, plan->device->profile.cores));
   const int64_t scratch_used = plan->scratch_used;
   const hn_operand scratch = hn_scratch(plan, lower.compute, elements, groups, 1, false);
   plan->scratch_used = scratch_used;

@@ -167,7 +167,7 @@ static int64_t panel_height(const hn_plan *plan, const hn_intake *intake, int64_
   for (int64_t panels = fewest; panels < fewest + 3; panels++) {
     const int64_t rows = even_share(m, panels);
     const int64_t tiles = hn_ceil_div(rows, intake->tile_m) * hn_ceil_div(cols, intake->tile_n);
-    const int64_t waves = hn_ceil_div(m, rows) * hn_ceil_div(tiles, plan->device->compute_units);
+    const int64_t waves = hn_ceil_div(m, rows) * hn_ceil_div(tiles, plan->device->profile.cores);
     if (waves < least_waves) {
       least_waves = waves;
       best = rows;

@@ -21,9 +21,9 @@ int hn_nvidia_local_bytes(const hn_device *device) {
 static void add_quirks(hn_device *device) {
   if (!has_own_driver(device))
     return;
-  device->quirks.options = "-DNVIDIA_DRIVER=1";
-  device->quirks.register_cap_option = "-cl-nv-maxrregcount=";
-  device->quirks.groups_cooperate = !hn_is_disabled(device, "cooperation");
+  device->profile.quirks.options = "-DNVIDIA_DRIVER=1";
+  device->profile.quirks.register_cap_option = "-cl-nv-maxrregcount=";
+  device->profile.quirks.groups_cooperate = !hn_is_disabled(device, "cooperation");
 }
 
 static const hn_solver *const solvers[] = {&hn_gemm_wgmma_solver, &hn_gemm_mma_solver, NULL};

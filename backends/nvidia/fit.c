@@ -50,7 +50,7 @@ static double time_of(const estimate *e, int tile_m, int tile_n, hn_sums sums, i
   // A triangle's tiles are half as deep on average, but the deepest must end too.
   const double depth = hn_form_of_a(problem) == HN_FORM_TRIANGULAR ? 0.5 : 1;
   const double groups = (double)sums.groups * (double)(problem->batch * pieces) * depth;
-  const double turns = ceil(groups / e->device->compute_units);
+  const double turns = ceil(groups / e->device->profile.cores);
   // Nothing else then runs while this work-group starts and ends.
   const bool is_alone = costs->lone_area > 0 && area >= costs->lone_area;
   const double steps = (double)sums.terms / (double)pieces +

@@ -113,7 +113,7 @@ static int64_t group_count(const hn_device *device, const hn_job_launch *run, in
   const hn_problem *problem = run->inputs.problem;
   const int64_t tasks =
       hn_product(hn_product(run->job.tiles_m, run->job.tiles_n), run->job.results);
-  const bool is_even = most == device->compute_units && hn_is_general(&problem->c) &&
+  const bool is_even = most == device->profile.cores && hn_is_general(&problem->c) &&
                        hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
   return is_even ? hn_ceil_div(tasks, hn_ceil_div(tasks, most)) : hn_min(most, tasks);
 }
@@ -124,7 +124,7 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) 
   const hn_job_tiling tiling = {p[TILE_M], p[TILE_N], tile_k,
                                 p[BAND],   p[FILL],   planes_of(precision)};
   // Before the split of K, which takes what room there is.
-  const int most_groups = plan->device->compute_units * residents(p, precision);
+  const int most_groups = plan->device->profile.cores * residents(p, precision);
   const hn_operand maps = hn_scratch(plan, HONE_I8, MAPS_BYTES, most_groups, 1, false);
 
   const hn_alignments alignments = {hn_alignment(inputs->problem, &inputs->a),

@@ -22,7 +22,7 @@ static void add_quirks(hn_device *device) {
   if (strncmp(device->name, "llvmpipe", strlen("llvmpipe")) != 0)
     return;
   device->kind = HN_ACCELERATOR;
-  device->quirks.cuts_long_loops = true;
+  device->profile.quirks.cuts_long_loops = true;
 }
 
 const hn_backend hn_portable_backend = {"portable", solvers, NULL, add_quirks};

@@ -86,7 +86,7 @@ static const char *why_unsupported(const int *p, const hn_device *device, hone_t
   if (in_flight > 40)
     return "too few threads load the tiles";
   const int held = p[WORK_M] * p[WORK_N] + 2 * (p[WORK_M] + p[WORK_N]) + in_flight;
-  if (p[REGISTERS] && !device->quirks.register_cap_option)
+  if (p[REGISTERS] && !device->profile.quirks.register_cap_option)
     return "its compiler takes no cap on registers";
   if (p[REGISTERS] && (held * size / 4 + 12 > p[REGISTERS] || held * size / 4 + 64 < p[REGISTERS]))
     return "the cap on registers is far from what the tile needs";
@@ -147,7 +147,7 @@ static bool has_long_sums(const hn_problem *problem) {
 static double time_of(const hn_device *device, int64_t groups, const int *p, int64_t k) {
   const int fill = p[FILL];
   const int side_by_side = device->kind == HN_CPU ? 1 : LANES_OF_A_UNIT / group_size(p);
-  const int64_t rounds = hn_max(hn_ceil_div(groups, device->compute_units), side_by_side);
+  const int64_t rounds = hn_max(hn_ceil_div(groups, device->profile.cores), side_by_side);
   const int64_t missing = hn_round_up(rounds, fill) - rounds;
   return ((double)rounds + 0.5 * (double)missing / fill) * (double)(k + STEPS_OF_A_TILE);
 }
@@ -167,7 +167,7 @@ static void split_k(hn_plan *plan, const hn_problem *problem, const int *p, int6
     double least = time_of(device, groups, p, k);
     for (int64_t rounds = 1, count = 0; rounds <= MOST_ROUNDS * (int64_t)p[FILL] && count < most;
          rounds++) {
-      count = hn_clamp(rounds * device->compute_units / groups, 1, most);
+      count = hn_clamp(rounds * device->profile.cores / groups, 1, most);
       const double time = launch + time_of(device, groups * count, p, k / count + STEPS_OF_A_PIECE);
       best = time < least ? count : best;
       least = time < least ? time : least;

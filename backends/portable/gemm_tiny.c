@@ -61,7 +61,7 @@ static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
   const int64_t results = hn_product(hn_product(shape.m, shape.n), shape.batch);
   const int most = parameters[STEPS].values[parameters[STEPS].value_count - 1];
   if (p[STEPS] == most || shape.k <= 4LL * most ||
-      results / p[WORK_M] / p[WORK_N] > (int64_t)device->compute_units * THREADS_TO_FILL)
+      results / p[WORK_M] / p[WORK_N] > (int64_t)device->profile.cores * THREADS_TO_FILL)
     return false;
   p[STEPS] = most;
   return !why_unsupported(p, device, shape.type);

@@ -42,7 +42,7 @@ static int64_t group_share(const hn_plan *plan, const hn_problem *problem, const
   if (blocks <= FEW_BLOCKS || problem->a.rows <= 4096)
     return blocks * block;
   const int64_t groups =
-      hn_ceil_div((int64_t)plan->device->compute_units * p[FILL], problem->batch);
+      hn_ceil_div((int64_t)plan->device->profile.cores * p[FILL], problem->batch);
   return hn_min(hn_ceil_div(blocks, groups), LONGEST_CHAIN / p[WORK]) * block;
 }
 

@@ -129,7 +129,7 @@ static hone_status solve_leaf(hn_plan *plan, const hn_problem *problem, const in
   const int64_t m = lower.c.rows;
   // Two tiles, or a narrow band, leave too little to do side by side.
   if (m <= 2 * (int64_t)p[ROWS] || -lower.a.at.first_diagonal <= p[ROWS] ||
-      4 * count_strips(&lower, p) >= 3 * (int64_t)plan->device->compute_units * p[FILL])
+      4 * count_strips(&lower, p) >= 3 * (int64_t)plan->device->profile.cores * p[FILL])
     return emit(plan, &lower, p, (pass){0, m, m, NULL});
   if (mailbox_size(&lower, p) <= hn_scratch_room(plan) / hn_size(lower.compute) &&
       hn_may_cooperate(plan))
@@ -148,7 +148,7 @@ static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const in
   if (!has_small_tiles(&problem->a, p[ROWS], p[PANEL]) ||
       !has_small_tiles(&problem->c, p[PANEL], p[COLUMNS]))
     return hn_fail(HONE_UNSUPPORTED, NULL, "a stride is too long for 32 bits");
-  const int64_t units_each = hn_max(1, plan->device->compute_units / count_strips(problem, p));
+  const int64_t units_each = hn_max(1, plan->device->profile.cores / count_strips(problem, p));
   const int64_t largest = hn_min(p[BLOCK] * units_each, HN_LONGEST_CHAIN);
   return hn_solve_by_halves(plan, problem, &(hn_leaves){largest, p[ROWS], solve_leaf, p});
 }

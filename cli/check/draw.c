@@ -11,9 +11,9 @@ enum { LONG_SUM = 1024 };
 check_setting check_setting_for(const hn_device *device, uint64_t seed) {
   // The first is enough for the largest class of GEMM. A case takes under a byte for each unit of
   // work, and many run at once.
-  const int64_t wanted = device->quirks.cuts_long_loops ? 10000000
-                         : device->kind == HN_CPU       ? 100000000
-                                                        : 600000000;
+  const int64_t wanted = device->profile.quirks.cuts_long_loops ? 10000000
+                         : device->kind == HN_CPU               ? 100000000
+                                                                : 600000000;
   return (check_setting){.seed = seed,
                          .kind = device->kind,
                          .has_fp64 = device->has_fp64,

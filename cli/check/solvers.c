@@ -47,7 +47,8 @@ static int share_of(const hn_space *solver, int round) {
 int check_solver_cases(const hn_device *device, const hn_space *solver, hone_type precision,
                        bool thorough) {
   // llvmpipe has parameters of its own, and would take minutes to compile each preset.
-  if ((device->quirks.cuts_long_loops && !thorough) || !hn_family_has(solver->family, precision) ||
+  if ((device->profile.quirks.cuts_long_loops && !thorough) ||
+      !hn_family_has(solver->family, precision) ||
       hn_device_require(device, precision) != HONE_SUCCESS)
     return 0;
   presets found;

@@ -30,6 +30,7 @@ db_subject db_absent_subject(const hn_identity *identity) {
   memcpy(subject.device.name, identity->name, sizeof identity->name);
   hn_append(subject.device.platform, HN_NAME_BYTES, "%s", nvidia ? "NVIDIA CUDA" : "");
   hn_add_quirks(&subject.device);
+  hn_estimate_profile(&subject.device);
   return subject;
 }
 

@@ -52,7 +52,7 @@ hone_status hone_create(cl_command_queue queue, hone_handle *handle) {
     goto release_planner;
   hn_pins_init(&made->pins);
   const bool cooperates =
-      made->planner->device.quirks.groups_cooperate && !made->launcher.out_of_order;
+      made->planner->device.profile.quirks.groups_cooperate && !made->launcher.out_of_order;
   made->counters = cooperates ? hn_create_counters(context) : NULL;
   atomic_init(&made->math, math);
   *handle = made;

@@ -118,6 +118,7 @@ hone_status hn_device_describe(cl_device_id id, hn_device *device) {
   ask_name(&from, CL_PLATFORM_NAME, device->platform);
   ask_name(&from, CL_PLATFORM_VERSION, device->platform_version);
   hn_add_quirks(device);
+  hn_estimate_profile(device);
   device->unmet = from.error == CL_SUCCESS ? hn_unmet_requirement(id) : NULL;
   return from.error == CL_SUCCESS ? HONE_SUCCESS : hn_fail_opencl(from.error, "describe a device");
 }
@@ -130,7 +131,7 @@ hone_status hn_device_require(const hn_device *device, hone_type type) {
 }
 
 hone_status hn_device_require_tunable(const hn_device *device) {
-  if (device->is_llvmpipe)
+  if (device->profile.quirks.cuts_long_loops)
     return hn_fail(
         HONE_UNSUPPORTED, NULL,
         "llvmpipe cuts long loops short, so it runs only the parameters that Hone ships");

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "device/quirks.h"
+#include "device/profile.h"
 #include "hone.h"
 
 typedef enum hn_device_kind { HN_GPU, HN_CPU, HN_ACCELERATOR } hn_device_kind;
@@ -27,7 +27,7 @@ typedef struct hn_device {
   int compute_capability;    // NVIDIA's, as 90 for 9.0, or 0
   const char *unmet;         // why it cannot run Hone, or NULL
 
-  int compute_units;
+  int compute_units; // whatever the driver means by them: plans go by profile.cores
   int max_group_size;
   int vector_floats; // the native vector width
   int64_t local_bytes;
@@ -36,7 +36,7 @@ typedef struct hn_device {
   bool has_fp64;
   bool has_exact_division; // fp32 division and square root can be correctly rounded
 
-  hn_quirks quirks;
+  hn_profile profile;
   char disabled[HN_NAME_BYTES]; // the features that HONE_DISABLE turns off
 } hn_device;
 

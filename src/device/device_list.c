@@ -47,7 +47,7 @@ static bool matches(const hn_device *device, const char *part) {
 // A GPU before an accelerator before a CPU before an emulation; among those, the first with memory
 // of its own.
 static int preference(const hn_device *device) {
-  if (device->quirks.cuts_long_loops)
+  if (device->profile.quirks.cuts_long_loops)
     return 0;
   cl_bool shares_memory = CL_TRUE;
   clGetDeviceInfo(device->id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shares_memory, &shares_memory,

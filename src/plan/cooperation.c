@@ -39,7 +39,7 @@ static hone_status launch_chains(hn_attempt *attempt, cl_mem buffer, int64_t gro
 static hone_status run(hn_attempt *attempt, const hn_self_test *test) {
   (void)test;
   const hn_planner *planner = attempt->plan.planner;
-  const int64_t groups = (int64_t)planner->device.compute_units * CHAINS_PER_UNIT * LINKS;
+  const int64_t groups = (int64_t)planner->device.profile.cores * CHAINS_PER_UNIT * LINKS;
   const size_t bytes = sizeof(tally) + (size_t)groups * GROUP_SIZE * sizeof(cl_uint);
   void *zeros = calloc(bytes, 1);
   if (!zeros)

@@ -10,7 +10,7 @@ static bool is_narrow_band(const hn_plan *plan, const hn_problem *problem) {
   const hn_layout *at = &problem->a.at;
   const int64_t width = at->last_diagonal - at->first_diagonal + 1;
   const bool fills = hn_product(problem->c.rows, problem->batch) >=
-                     (int64_t)plan->device->compute_units * THREADS_TO_FILL;
+                     (int64_t)plan->device->profile.cores * THREADS_TO_FILL;
   return width <= (fills ? NARROW : VERY_NARROW) && hn_abs(at->first_diagonal) <= INT16_MAX &&
          hn_abs(at->main_diagonal) <= INT16_MAX && !hn_is_packed(&problem->a);
 }

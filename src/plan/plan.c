@@ -164,7 +164,7 @@ static hone_status check_sum_length(const hn_device *device, const hn_shape *sha
                         : shape->family == HN_GEMV_N                             ? shape->n
                         : shape->family == HN_GEMV_T || shape->family == HN_SYMV ? shape->m
                                                                                  : 0;
-  if (!device->quirks.cuts_long_loops || terms <= LLVMPIPE_TERMS)
+  if (!device->profile.quirks.cuts_long_loops || terms <= LLVMPIPE_TERMS)
     return HONE_SUCCESS;
   return hn_fail(HONE_UNSUPPORTED, NULL,
                  "llvmpipe cuts long loops short, so a sum has at most %d terms there, not %lld",

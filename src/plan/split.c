@@ -12,7 +12,7 @@ int64_t hn_most_pieces(const hn_plan *plan, const hn_problem *problem) {
 }
 
 int64_t hn_wanted_pieces(const hn_device *device, const hn_problem *problem, hn_sums sums) {
-  const int64_t wanted = (int64_t)device->compute_units * sums.fill;
+  const int64_t wanted = (int64_t)device->profile.cores * sums.fill;
   const int64_t groups = hn_product(sums.groups, problem->batch);
   const int64_t least = sums.longest ? hn_ceil_div(sums.terms, sums.longest) : 1;
   return wanted < 2 * groups ? least
@@ -47,7 +47,7 @@ static hone_status add_combine(hn_plan *plan, const hn_problem *problem, const v
                                int group_size) {
   const hn_split *split = detail;
   const hn_operand *c = &problem->c;
-  const int64_t threads = (int64_t)plan->device->compute_units * group_size * 16; // that fill it
+  const int64_t threads = (int64_t)plan->device->profile.cores * group_size * 16; // that fill it
   // With an element a thread, a large result would take longer to start than to add.
   const bool is_large = c->rows * c->cols * problem->batch > threads && c->cols >= STRIP_LENGTH;
   const int work = is_large ? STRIP_LENGTH : 1;

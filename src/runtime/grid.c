@@ -6,7 +6,7 @@ enum { MAX_WORK_ITEMS = 1 << 30 };
 
 hn_device hn_device_for_tuning(const hn_device *device) {
   hn_device limited = *device;
-  if (device->quirks.fixed_grid_width)
+  if (device->profile.quirks.fixed_grid_width)
     limited.max_group_size = 1;
   return limited;
 }

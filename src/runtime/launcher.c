@@ -29,7 +29,7 @@ hone_status hn_launcher_init(hn_launcher *launcher, cl_command_queue queue, cl_c
     return hn_fail_opencl(error, "retain the queue");
   launcher->queue = queue;
   launcher->out_of_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
-  launcher->fixed_width = device->quirks.fixed_grid_width;
+  launcher->fixed_width = device->profile.quirks.fixed_grid_width;
   hn_scratch_init(&launcher->scratch, context, device);
   hn_timer_init(&launcher->timer);
   return HONE_SUCCESS;

@@ -45,14 +45,14 @@ void hn_variant_options(const hn_variant *variant, const hn_device *device,
   // -w: some drivers print a count of warnings on the host program's standard error.
   hn_append(options, HN_OPTIONS_BYTES, "-w%s",
             device->has_exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-  if (device->quirks.options)
-    hn_append(options, HN_OPTIONS_BYTES, " %s", device->quirks.options);
-  if (variant->register_cap && device->quirks.register_cap_option)
+  if (device->profile.quirks.options)
+    hn_append(options, HN_OPTIONS_BYTES, " %s", device->profile.quirks.options);
+  if (variant->register_cap && device->profile.quirks.register_cap_option)
     hn_append(options, HN_OPTIONS_BYTES, " %s%d -DCAPPED_REGISTERS",
-              device->quirks.register_cap_option, variant->register_cap);
+              device->profile.quirks.register_cap_option, variant->register_cap);
   append_define(options, "on_cpu", device->kind == HN_CPU);
   append_define(options, "fixed_width",
-                hn_group_width(device->quirks.fixed_grid_width, variant->group_size));
+                hn_group_width(device->profile.quirks.fixed_grid_width, variant->group_size));
   append_define(options, "group_size", variant->group_size);
   for (int i = 0; i < variant->count; i++)
     append_define(options, variant->names[i], variant->values[i]);

@@ -99,7 +99,7 @@ hone_status hn_advisor_open(const hn_device *device, hn_spaces spaces, hn_adviso
   hn_mutex_init(&made->lock);
   made->database.spaces = spaces;
   // See hn_device_require_tunable.
-  hone_status status = device->is_llvmpipe
+  hone_status status = device->profile.quirks.cuts_long_loops
                            ? hn_database_add_shipped(&made->database, hn_shipped_files)
                            : hn_database_open(spaces, &made->database);
   if (status == HONE_SUCCESS)

@@ -150,7 +150,7 @@ hn_class hn_classify(const hn_shape *shape, hn_device_kind kind) {
 // With too few tiles to fill it, a GPU waits for each step: of K, as in one small product, or down
 // a triangle, as in a solve with few columns.
 hn_class hn_classify_on(const hn_device *device, const hn_shape *shape) {
-  const int64_t units = device->compute_units;
+  const int64_t units = device->profile.cores;
   if (shape->family == HN_SOLVE)
     return classify_solve(shape, device->kind, hn_product(shape->n, shape->batch) > 100 * units);
   const int64_t tiles = hn_product(hn_ceil_div(shape->m, 32), hn_ceil_div(shape->n, 32));

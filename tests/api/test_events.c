@@ -131,9 +131,10 @@ static void unordered_calls_keep_their_scratch_apart(void **state) {
 // A kernel of very many work-groups is enqueued in pieces, and the last must wait like the first.
 static void every_piece_of_a_launch_waits(void **state) {
   const hn_device *device = cli_device_of(*state);
-  if (!device->quirks.fixed_grid_width)
+  if (!device->profile.quirks.fixed_grid_width)
     skip(); // elsewhere a piece takes gigabytes
-  const int64_t count = hn_grid_piece(device->quirks.fixed_grid_width, 1, 0, HN_HUGE).groups + 1;
+  const int64_t count =
+      hn_grid_piece(device->profile.quirks.fixed_grid_width, 1, 0, HN_HUGE).groups + 1;
   hone_handle unordered = open_unordered(*state);
   hone_view x = hone_vector(buffer_filled(*state, HONE_F32, count, 1), HONE_F32, 1);
   cl_event held = clCreateUserEvent(hone_context(*state), NULL);

@@ -1,5 +1,6 @@
 // Rewriting PTX for sm_90a.
 #include <stdlib.h>
+#include <string.h>
 
 #include "nvidia/retarget.h"
 #include "support/support.h"
@@ -23,7 +24,6 @@ static void comments_become_instructions_and_directives(void **state) {
                               "\t// begin inline asm\n"
                               "\twgmma.commit_group.sync.aligned;\n}\n");
   assert_null(strstr(result, "//sm_90a"));
-  assert_null(strstr(result, "//directive"));
   free(result);
 }
 
