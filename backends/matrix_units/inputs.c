@@ -44,24 +44,24 @@ static side side_b(const hn_problem *problem, const hn_intake *intake) {
   return side_of(problem, intake, hn_transpose(problem->b), NULL, intake->b_alignment);
 }
 
-static int64_t repacked_elements(const hn_problem *problem, side operand) {
+static int64_t repacked_bytes(const hn_problem *problem, const hn_intake *intake, side operand) {
   const hn_operand *lines = &operand.lines;
   const int64_t matrices = lines->at.batch_stride ? problem->batch : 1;
-  return operand.repacked ? hn_product(hn_product(lines->rows, lines->cols), matrices) : 0;
-}
-
-int64_t hn_repacked_elements(const hn_problem *problem, const hn_intake *intake) {
-  return repacked_elements(problem, side_a(problem, intake)) +
-         repacked_elements(problem, side_b(problem, intake));
+  const int64_t elements = hn_product(hn_product(lines->rows, lines->cols), matrices);
+  return operand.repacked ? hn_product(elements, intake->planes * hn_size(intake->type)) : 0;
 }
 
 static int taken_alignment(const hn_problem *problem, side operand) {
   return operand.repacked ? 128 : hn_alignment(problem, &operand.lines);
 }
 
-hn_alignments hn_taken_alignments(const hn_problem *problem, const hn_intake *intake) {
-  return (hn_alignments){taken_alignment(problem, side_a(problem, intake)),
-                         taken_alignment(problem, side_b(problem, intake))};
+hn_taken_inputs hn_inputs_as_taken(const hn_problem *problem, const hn_intake *intake) {
+  const side a = side_a(problem, intake);
+  const side b = side_b(problem, intake);
+  return (hn_taken_inputs){
+      taken_alignment(problem, a),
+      taken_alignment(problem, b),
+      {repacked_bytes(problem, intake, a), repacked_bytes(problem, intake, b)}};
 }
 
 // Long rows start on lines of the cache, and short ones on its sectors.
@@ -245,7 +245,7 @@ hone_status hn_take_in(hn_plan *plan, const hn_problem *problem, const hn_intake
   const int64_t column_bytes = hn_product(column, hn_size(problem->compute));
   const int64_t bytes = hn_product(column_bytes, hn_product(c->cols, problem->batch));
   const int64_t room = hn_scratch_room(plan) / 2;
-  if (problem->items || hn_form_of_a(problem) == HN_FORM_TRIANGULAR || column_bytes > room)
+  if (!hn_can_split_k(problem) || column_bytes > room)
     return hn_fail(HONE_UNSUPPORTED, NULL, "its sums are too long, and it cannot split them");
   if (bytes <= room)
     return repack_and_launch(plan, problem, intake, bytes);

@@ -33,14 +33,12 @@ int hn_alignment(const hn_problem *problem, const hn_operand *operand);
 // The most terms that a tile sums accurately, or 0 for any number. K is split into such pieces.
 int64_t hn_longest_piece(const hn_problem *problem);
 
-// How many elements of A and B cannot be taken as they are.
-int64_t hn_repacked_elements(const hn_problem *problem, const hn_intake *intake);
-
-// The alignments of A and B as the kernel will find them. A repacked one counts as 128.
-typedef struct hn_alignments {
-  int a, b;
-} hn_alignments;
-hn_alignments hn_taken_alignments(const hn_problem *problem, const hn_intake *intake);
+// A and B as the kernel will find them.
+typedef struct hn_taken_inputs {
+  int a_alignment, b_alignment; // 128 if it is repacked
+  int64_t repacked[2];          // the bytes of each that cannot be taken as they are
+} hn_taken_inputs;
+hn_taken_inputs hn_inputs_as_taken(const hn_problem *problem, const hn_intake *intake);
 
 // Calls intake->launch for each panel. Declines if not even a tile's lines fit in scratch memory.
 hone_status hn_take_in(hn_plan *plan, const hn_problem *problem, const hn_intake *intake);

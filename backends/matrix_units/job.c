@@ -1,24 +1,9 @@
 #include "matrix_units/job.h"
 
-// Adding the pieces up takes as long as waiting for some 16 tiles of K. Complex terms are slow
-// however few tiles they come in.
-static int64_t shortest_split(hone_type compute, int tile_k) {
-  const int64_t by_tiles = 16LL * tile_k;
-  return hn_is_complex(compute) ? hn_min(by_tiles, HN_LONG_SUM_BYTES / hn_size(compute)) : by_tiles;
-}
-
-hn_sums hn_sums_of(const hn_problem *problem, int tile_m, int tile_n, int tile_k, int fill) {
-  const int64_t k = problem->a.cols;
-  const int64_t tiles_m = hn_ceil_div(problem->c.rows, tile_m);
-  const int64_t tiles = hn_product(tiles_m, hn_ceil_div(problem->c.cols, tile_n));
-  const bool splits = k >= shortest_split(problem->compute, tile_k) && !problem->items &&
-                      hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
-  return (hn_sums){.groups = hn_is_general(&problem->c) ? tiles : (tiles + tiles_m) / 2,
-                   .fill = splits ? fill : 0,
-                   .terms = k,
-                   .multiple = tile_k,
-                   .shortest = 2LL * tile_k,
-                   .longest = hn_longest_piece(problem)};
+hn_sums hn_job_sums(const hn_problem *problem, hn_gemm_tiling tiling) {
+  hn_sums sums = hn_gemm_sums(problem, tiling);
+  sums.longest = hn_longest_piece(problem);
+  return sums;
 }
 
 static cl_uint matrices_of(const hn_problem *problem, const hn_operand *operand, int planes) {
@@ -30,12 +15,10 @@ void hn_start_job(hn_plan *plan, const hn_inputs *inputs, const hn_job_tiling *t
                   hn_job_launch *launch) {
   const hn_problem *problem = inputs->problem;
   const hn_operand b_lines = hn_transpose(problem->b);
-  const int64_t tiles_m = hn_ceil_div(problem->c.rows, tiling->tile_m);
-  const int64_t tiles_n = hn_ceil_div(problem->c.cols, tiling->tile_n);
+  const int64_t tiles_m = hn_ceil_div(problem->c.rows, tiling->tiles.tile_m);
+  const int64_t tiles_n = hn_ceil_div(problem->c.cols, tiling->tiles.tile_n);
   const bool triangular = hn_form_of_a(problem) == HN_FORM_TRIANGULAR;
-  hn_split_sums(plan, problem,
-                hn_sums_of(problem, tiling->tile_m, tiling->tile_n, tiling->tile_k, tiling->fill),
-                &launch->split);
+  hn_split_sums(plan, problem, hn_job_sums(problem, tiling->tiles), &launch->split);
   launch->inputs = *inputs;
   launch->repairs = triangular || tiling->planes > 1;
   launch->job = (hn_job){.m = problem->c.rows,

@@ -4,7 +4,6 @@
 
 #include "matrix_units/inputs.h"
 #include "plan/gemm.h"
-#include "plan/split.h"
 
 // Passed to kernels as it is: matrix_units/parts/job.cl has its twin.
 typedef struct hn_job {
@@ -19,8 +18,8 @@ typedef struct hn_job {
 
 // How a solver cuts a product up.
 typedef struct hn_job_tiling {
-  int tile_m, tile_n, tile_k;
-  int band, fill;
+  hn_gemm_tiling tiles;
+  int band;
   int planes;
 } hn_job_tiling;
 
@@ -32,18 +31,10 @@ typedef struct hn_job_launch {
   hn_variant variant;
 } hn_job_launch;
 
-// Whether `mma` takes the precision through the fp64 instructions.
-static inline bool hn_is_on_fp64(hone_type precision) {
-  return hn_size(precision) >= 4 && precision != HN_TF32;
-}
+// hn_gemm_sums, with no piece longer than the units add accurately.
+hn_sums hn_job_sums(const hn_problem *problem, hn_gemm_tiling tiling);
 
-// From this much of K on, a sum may be worth splitting however small the product.
-enum { HN_LONG_SUM_BYTES = 2048 };
-
-// The sums of a product with these tiles, as hn_split_sums takes them.
-hn_sums hn_sums_of(const hn_problem *problem, int tile_m, int tile_n, int tile_k, int fill);
-
-// Splits K if that pays, and starts the variant with what both kernels must be told.
+// Splits K, and starts the variant with what both kernels must be told.
 void hn_start_job(hn_plan *plan, const hn_inputs *inputs, const hn_job_tiling *tiling,
                   const hn_source *source, const hn_space *space, const int *values, int group_size,
                   hn_job_launch *launch);

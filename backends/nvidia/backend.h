@@ -2,7 +2,8 @@
 #ifndef HONE_NVIDIA_BACKEND_H
 #define HONE_NVIDIA_BACKEND_H
 
-#include "plan/solver.h"
+#include "matrix_units/job.h"
+#include "plan/cost_model.h"
 
 extern const hn_solver hn_gemm_wgmma_solver, hn_gemm_mma_solver;
 
@@ -14,5 +15,8 @@ enum { HN_NVIDIA_REPORTED_LOCAL_BYTES = 48 << 10 };
 // The static local memory that a work-group may have. The assembler refuses more than the 48 KB
 // that the driver reports, and only on Hopper is the driver known to let that pass.
 int hn_nvidia_local_bytes(const hn_device *device);
+
+// The tensor cores' rate in a precision of at most 19 bits.
+double hn_nvidia_narrow_rate(const hn_device *device, hone_type precision);
 
 #endif

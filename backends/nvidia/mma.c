@@ -1,10 +1,6 @@
-// GEMM on the matrix units of NVIDIA's GPUs since Ampere. See gemm_mma.cl.
-#include <math.h>
-#include <string.h>
-
+// GEMM on the tensor cores of NVIDIA's GPUs since Ampere. See gemm_mma.cl.
 #include "matrix_units/self_test.h"
 #include "nvidia/backend.h"
-#include "nvidia/fit.h"
 
 enum { TILE_M, TILE_N, K_BYTES, WARP_M, WARP_N, STAGES, DEPTH, REGISTERS, BAND, FILL, REPACK };
 
@@ -21,7 +17,7 @@ static const hn_parameter parameters[] = {
     // A cap for each thread, which lets more work-groups run at once; 0 leaves it to the compiler.
     [REGISTERS] = {"registers", HN_COMPILED, 0, HN_VALUES(0, 96, 128, 168)},
     [BAND] = {"band", HN_AT_LAUNCH, 8, HN_VALUES(1, 4, 8, 16)},
-    // K is split until each compute unit has this many work-groups; 0 never splits.
+    // K is split until each core has this many work-groups; 0 never splits.
     [FILL] = {"fill", HN_AT_LAUNCH, 2, HN_VALUES(0, 1, 2, 3, 4, 6, 8)},
     // A misaligned operand is repacked if the other has this many lines, and so uses it as often.
     [REPACK] = {"repack", HN_AT_LAUNCH, 2048, HN_VALUES(256, 1024, 2048, 4096, 1 << 30)},
@@ -53,12 +49,17 @@ static const hn_preset presets[] = {
     {HN_ON_GPU, HN_FOR(HN_FLAT), "tile_m=32 tile_n=64 warp_n=16 depth=1 fill=4"},
 };
 
+// Whether the precision goes through the fp64 instructions.
+static bool is_on_fp64(hone_type precision) {
+  return hn_size(precision) >= 4 && precision != HN_TF32;
+}
+
 static int group_size(const int *p) {
   return p[TILE_M] / p[WARP_M] * (p[TILE_N] / p[WARP_N]) * 32;
 }
 
 static int sum_registers(const int *p, hone_type precision) {
-  const int each = hn_is_on_fp64(precision) ? (hn_is_complex(precision) ? 4 : 2) : 1;
+  const int each = is_on_fp64(precision) ? (hn_is_complex(precision) ? 4 : 2) : 1;
   return p[WARP_M] * p[WARP_N] / 32 * each;
 }
 
@@ -66,7 +67,7 @@ static int sum_registers(const int *p, hone_type precision) {
 static int registers(const int *p, hone_type precision) {
   const int cells = (p[WARP_M] + p[WARP_N]) / 8 * p[DEPTH];
   const int cell = (int)hn_max(1, hn_size(precision) / 4);
-  const bool converts = hn_is_on_fp64(precision) && !hn_is_double(precision);
+  const bool converts = is_on_fp64(precision) && !hn_is_double(precision);
   return sum_registers(p, precision) + cells * cell * (converts ? 3 : 2);
 }
 
@@ -81,15 +82,13 @@ static int local_bytes(const int *p, hone_type precision) {
   return (int)hn_max((int64_t)p[STAGES] * (p[TILE_M] + p[TILE_N]) * p[K_BYTES], patches);
 }
 
-// As fast as fp32 arithmetic. The H800 and the H20 share the H100's architecture, and not that.
+// About as fast as fp32 arithmetic, as on an A100 or an H100.
 static bool has_fast_fp64(const hn_device *device) {
-  return device->compute_capability == 80 ||
-         (device->compute_capability == 90 &&
-          (strstr(device->name, "H100") || strstr(device->name, "H200")));
+  return device->profile.matrix_rate[HN_FP64] >= 0.75 * device->profile.rate[HN_FP32];
 }
 
 static const char *why_unsupported(const int *p, const hn_device *device, hone_type precision) {
-  const bool on_fp64 = hn_is_on_fp64(precision);
+  const bool on_fp64 = is_on_fp64(precision);
   if (device->compute_capability < 80)
     return "it needs an NVIDIA GPU of compute capability 8.0 or later";
   const char *reason = hn_nvidia_why_unsupported(device, &hn_gemm_mma_solver);
@@ -133,10 +132,14 @@ static int result_run(const hn_job_launch *run) {
   return suits ? length : 1;
 }
 
+static hn_gemm_tiling tiling_of(const hn_problem *problem, const int *p) {
+  const int size = hn_size(hn_problem_shape(problem).type);
+  return (hn_gemm_tiling){p[TILE_M], p[TILE_N], p[K_BYTES] / size, size, p[FILL]};
+}
+
 static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) {
   const hn_problem *problem = inputs->problem;
-  const int tile_k = p[K_BYTES] / hn_size(inputs->a.type);
-  const hn_job_tiling tiling = {p[TILE_M], p[TILE_N], tile_k, p[BAND], p[FILL], 1};
+  const hn_job_tiling tiling = {tiling_of(problem, p), p[BAND], 1};
   hn_job_launch run;
   hn_start_job(plan, inputs, &tiling, &hn_gemm_mma_source, &hn_gemm_mma_solver.space, p,
                group_size(p), &run);
@@ -158,7 +161,7 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) 
 // The least alignment with which an operand is not repacked, if the other has `uses` lines.
 static int least_alignment(const int *p, hone_type precision, int64_t uses) {
   const int size = hn_size(precision);
-  if (hn_is_on_fp64(precision)) // these instructions leave time for copies of single elements
+  if (is_on_fp64(precision)) // these instructions leave time for copies of single elements
     return size;
   if (uses >= p[REPACK])
     return 16;
@@ -190,7 +193,7 @@ static hone_status plan_mma(hn_plan *plan, const hn_problem *problem, const int 
 
 // Four warps where the tile allows, and room for several work-groups at once. The fp64
 // instructions, whose results wait long, get as many as the registers hold.
-static void retile(int *p, hone_type precision) {
+static void arrange_warps(int *p, hone_type precision) {
   p[WARP_M] = p[TILE_M] >= 128 && !hn_is_complex(precision) ? 64 : 32;
   p[WARP_N] = (int)hn_clamp(p[TILE_N] * (p[TILE_M] / p[WARP_M]) / 4, 16, hn_min(64, p[TILE_N]));
   while (sum_registers(p, precision) > 128)
@@ -199,7 +202,7 @@ static void retile(int *p, hone_type precision) {
   if (precision == HONE_F64 && p[K_BYTES] >= 128)
     p[DEPTH] = 2;
   const hn_parameter *caps = &parameters[REGISTERS];
-  for (int i = 1; hn_is_on_fp64(precision) && i < caps->value_count; i++) {
+  for (int i = 1; is_on_fp64(precision) && i < caps->value_count; i++) {
     p[REGISTERS] = caps->values[i];
     if (spare_registers(p, precision) >= 0)
       return;
@@ -207,53 +210,53 @@ static void retile(int *p, hone_type precision) {
   p[REGISTERS] = 0;
 }
 
-// A larger tile makes room for itself by taking less of K.
-static void retile_within_limit(int *p, hone_type precision) {
-  retile(p, precision);
-  while (local_bytes(p, precision) > HN_NVIDIA_REPORTED_LOCAL_BYTES && p[K_BYTES] > 64)
-    p[K_BYTES] /= 2;
-}
-
-// Fitted to an H100's times for 370 random shapes, with every tile and split. On those, the model's
-// choice is within 7% of the best as a geometric mean.
-static hn_costs costs_of(hone_type precision, hn_alignments alignments) {
-  // What moves through registers is awaited within its own tile, and only other work hides that.
-  const bool waits = hn_min(alignments.a, alignments.b) < 4;
-  const double halves = hn_is_on_fp64(precision) ? 10 : hn_size(precision) / 2.0;
-  const double half_of_registers = hn_is_complex(precision) ? 128 * 64 : 128 * 128; // in fp64 sums
-  // On the fp64 units a tile that spares the cache loses more than that gains.
-  const double fed_units = hn_is_on_fp64(precision) ? INFINITY : 65;
-  return (hn_costs){.product_time = 0.33 * halves * (hn_is_complex(precision) ? 4 : 1),
-                    .a_byte_time = 13,
-                    .b_byte_time = 13,
-                    .fed_units = fed_units,
-                    .overhead_bytes = 300,
-                    .company = waits ? 10400 : 2600,
-                    .lone_area = hn_is_on_fp64(precision) ? half_of_registers : 0,
-                    .combining_time = 3.9e6,
-                    .partial_byte_time = 0.3};
-}
-
-static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
+// A side grows only up to 64. But GPUs with 48 KB borrow Hopper's tuning, whose large tiles do not
+// fit them, and are left with small ones, which feed only the fp64 units well. There a tile grows
+// further, and makes room for itself by taking less of K.
+static bool retile(const hn_device *device, const hn_problem *problem, int tile_m, int tile_n,
+                   int *p) {
   const hone_type precision = hn_problem_shape(problem).type;
-  const hn_intake intake = intake_of(problem, p);
-  // Other GPUs borrow the H100's tuning, whose large tiles do not fit them. They are left with
-  // small ones, which feed only the fp64 units well.
-  const bool grows =
-      hn_nvidia_local_bytes(device) == HN_NVIDIA_REPORTED_LOCAL_BYTES && !hn_is_on_fp64(precision);
-  const hn_fitting fitting = {.space = &hn_gemm_mma_solver.space,
-                              .tile_m = TILE_M,
-                              .tile_n = TILE_N,
-                              .fill = FILL,
-                              .free_side = grows ? 128 : 64,
-                              .tile_k = p[K_BYTES] / hn_size(precision),
-                              .costs = costs_of(precision, hn_taken_alignments(problem, &intake)),
-                              .retile = grows ? retile_within_limit : retile};
-  return hn_fit_tiles(device, problem, &fitting, p);
+  const int room = hn_nvidia_local_bytes(device);
+  const bool grows = room == HN_NVIDIA_REPORTED_LOCAL_BYTES && !is_on_fp64(precision);
+  const int free_side = grows ? 128 : 64;
+  if (tile_m > hn_max(p[TILE_M], free_side) || tile_n > hn_max(p[TILE_N], free_side))
+    return false;
+  p[TILE_M] = tile_m;
+  p[TILE_N] = tile_n;
+  arrange_warps(p, precision);
+  while (grows && local_bytes(p, precision) > room && p[K_BYTES] > 64)
+    p[K_BYTES] /= 2;
+  return true;
 }
+
+static hn_kernel_traits traits(const hn_device *device, const hn_problem *problem, const int *p) {
+  const hone_type precision = hn_problem_shape(problem).type;
+  const bool on_fp64 = is_on_fp64(precision);
+  const hn_intake intake = intake_of(problem, p);
+  const hn_taken_inputs taken = hn_inputs_as_taken(problem, &intake);
+  // What moves through registers is awaited within its own tile, and only other work hides that.
+  const bool waits = hn_min(taken.a_alignment, taken.b_alignment) < 4;
+  // Half of a core's registers leave no room for another work-group, while this one starts and
+  // ends.
+  const bool is_alone = on_fp64 && sum_registers(p, precision) * group_size(p) >= 32 << 10;
+  // The fp64 instructions hide a part of the loads, which the model adds to them in full.
+  const double rate =
+      on_fp64 ? 1.2 * hn_rate_in(device->profile.matrix_rate, hn_common_type(precision, HONE_F64))
+              : 0.75 * hn_nvidia_narrow_rate(device, precision);
+  return (hn_kernel_traits){.sums = hn_job_sums(problem, tiling_of(problem, p)),
+                            .rate = rate,
+                            .a_load = 2,
+                            .b_load = 2,
+                            .fed = on_fp64 ? 0 : 0.5,
+                            .overhead = is_alone ? 1200 : 300,
+                            .occupancy = waits ? 80 : 20,
+                            .repacked = {taken.repacked[0], taken.repacked[1]}};
+}
+
+static const hn_gemm_model model = {TILE_M, TILE_N, FILL, traits, retile};
 
 const hn_solver hn_gemm_mma_solver = {{"mma", HN_GEMM, 1, HN_ON_GPU, parameters,
                                        HN_COUNT(parameters), presets, HN_COUNT(presets),
                                        why_unsupported},
                                       .plan = plan_mma,
-                                      .fit = fit};
+                                      .model = &model};

@@ -1,9 +1,8 @@
-// GEMM on the matrix units of NVIDIA's Hopper GPUs. See gemm_wgmma.cl.
+// GEMM on the tensor cores of NVIDIA's Hopper GPUs. See gemm_wgmma.cl.
 #include <stdlib.h>
 
 #include "matrix_units/self_test.h"
 #include "nvidia/backend.h"
-#include "nvidia/fit.h"
 #include "nvidia/retarget.h"
 
 enum { TILE_M, TILE_N, STAGES, BAND, FILL };
@@ -13,7 +12,7 @@ static const hn_parameter parameters[] = {
     [TILE_N] = {"tile_n", HN_COMPILED, 128, HN_VALUES(64, 128)},
     [STAGES] = {"stages", HN_COMPILED, 6, HN_VALUES(3, 4, 5, 6, 8, 12)},
     [BAND] = {"band", HN_AT_LAUNCH, 8, HN_VALUES(1, 4, 8, 16)},
-    // K is split until each compute unit has this many work-groups; 0 never splits.
+    // K is split until each core has this many work-groups; 0 never splits.
     [FILL] = {"fill", HN_AT_LAUNCH, 1, HN_VALUES(0, 1, 2)},
 };
 
@@ -29,10 +28,8 @@ enum {
   ROW_BYTES = 128,    // of a tile, along K
   C_BOX_BYTES = 2048, // a consumer warp stores its results in boxes of this size
   MAPS_BYTES = 3 * 128,
-  UNIT_BYTES = 228 << 10,        // a compute unit's local memory; each work-group takes 1 KB more
-  LEAST_REPACKED_WORK = 1 << 29, // multiplications, which `mma` does in the time of two launches
-  LEAST_USES = 128,              // of each repacked element, for the same reason
-  SHORTEST_SPLIT = 128           // a shorter sum would not be as accurate as fp32's
+  UNIT_BYTES = 228 << 10, // a core's local memory; each work-group takes 1 KB more
+  SHORTEST_SPLIT = 128    // a shorter sum would not be as accurate as fp32's
 };
 
 static int planes_of(hone_type precision) {
@@ -52,17 +49,17 @@ static bool shifts_registers(const int *p, hone_type precision) {
   return p[TILE_N] == 128 && (p[TILE_M] == 256 || planes_of(precision) > 1);
 }
 
-// The operand that the producer's warpgroup copies, in the place of the copy engine.
+// The operand that the producer's warpgroup copies, in the place of TMA.
 typedef enum by_threads { NEITHER, ONLY_A, ONLY_B } by_threads;
 
 // See parts/box_copy.cl. L1 has time for one operand, and gains more on the one that
 // is read more often.
-static by_threads choose_copier(const hn_problem *problem, hn_alignments alignments) {
+static by_threads choose_copier(const hn_problem *problem, int a_alignment, int b_alignment) {
   if (hn_size(hn_problem_shape(problem).type) != 2)
     return NEITHER;
-  if (alignments.a == 16 && alignments.b == 16)
+  if (a_alignment == 16 && b_alignment == 16)
     return problem->c.rows <= problem->c.cols ? ONLY_A : ONLY_B;
-  return alignments.a == 16 ? ONLY_A : alignments.b == 16 ? ONLY_B : NEITHER;
+  return a_alignment == 16 ? ONLY_A : b_alignment == 16 ? ONLY_B : NEITHER;
 }
 
 static int group_size(const int *p, hone_type precision, by_threads copied) {
@@ -75,7 +72,7 @@ static int local_bytes(const int *p, int c_boxes) {
          consumer_warps(p) * c_boxes * C_BOX_BYTES;
 }
 
-// How many work-groups a compute unit holds at once, where registers allow a second.
+// How many work-groups a core holds at once, where registers allow a second.
 static int residents(const int *p, hone_type precision) {
   const bool light = p[TILE_M] * p[TILE_N] * planes_of(precision) <= 128 * 64;
   return light && 2 * (local_bytes(p, 1) + 1024) <= UNIT_BYTES ? 2 : 1;
@@ -107,7 +104,7 @@ static const char *why_unsupported(const int *p, const hn_device *device, hone_t
   return NULL;
 }
 
-// Where tiles take equally long and each has a compute unit to itself, as few work-groups as need
+// Where tiles take equally long and each has a core to itself, as few work-groups as need
 // no more rounds: the units that stay idle leave power to the others.
 static int64_t group_count(const hn_device *device, const hn_job_launch *run, int most) {
   const hn_problem *problem = run->inputs.problem;
@@ -118,18 +115,21 @@ static int64_t group_count(const hn_device *device, const hn_job_launch *run, in
   return is_even ? hn_ceil_div(tasks, hn_ceil_div(tasks, most)) : hn_min(most, tasks);
 }
 
+static hn_gemm_tiling tiling_of(hone_type precision, const int *p) {
+  const int size = hn_size(input_of(precision));
+  return (hn_gemm_tiling){p[TILE_M], p[TILE_N], ROW_BYTES / size, size, p[FILL]};
+}
+
 static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) {
   const hone_type precision = hn_problem_shape(inputs->problem).type;
-  const int tile_k = ROW_BYTES / hn_size(inputs->a.type);
-  const hn_job_tiling tiling = {p[TILE_M], p[TILE_N], tile_k,
-                                p[BAND],   p[FILL],   planes_of(precision)};
+  const hn_job_tiling tiling = {tiling_of(precision, p), p[BAND], planes_of(precision)};
   // Before the split of K, which takes what room there is.
   const int most_groups = plan->device->profile.cores * residents(p, precision);
   const hn_operand maps = hn_scratch(plan, HONE_I8, MAPS_BYTES, most_groups, 1, false);
 
-  const hn_alignments alignments = {hn_alignment(inputs->problem, &inputs->a),
-                                    hn_alignment(inputs->problem, &inputs->b)};
-  const by_threads copied = choose_copier(inputs->problem, alignments);
+  const by_threads copied =
+      choose_copier(inputs->problem, hn_alignment(inputs->problem, &inputs->a),
+                    hn_alignment(inputs->problem, &inputs->b));
 
   hn_job_launch run;
   hn_start_job(plan, inputs, &tiling, &hn_gemm_wgmma_source, &hn_gemm_wgmma_solver.space, p,
@@ -157,29 +157,30 @@ static const char *reason_to_decline(const hn_problem *problem, hone_type precis
     return "it takes no batch by list";
   if (precision == HN_SPLIT && (problem->window || problem->a.cols < SHORTEST_SPLIT))
     return "it splits neither images nor the terms of short sums";
-  // The copy engine counts in 32 bits.
+  // TMA counts in 32 bits.
   if (hn_max(hn_max(m, n), problem->a.cols) > 1 << 30 ||
       hn_product(tiles, problem->batch) > 1 << 29)
     return "the problem is too large for it";
   return NULL;
 }
 
-// The copy engine can take 16 bytes, but rows that straddle lines of the cache slow a product by a
+// TMA can take 16 bytes, but rows that straddle lines of the cache slow a product by a
 // quarter to a half. So they too are repacked, if the other operand has enough lines to use them.
 // 16-bit rows lose less, since threads can copy them.
-static int least_alignment(const hn_shape *shape, int64_t uses) {
-  if (hn_multiplications(shape) < 16LL * LEAST_REPACKED_WORK)
+static int least_alignment(const hn_device *device, const hn_shape *shape, int64_t uses) {
+  const double launch_work = device->profile.launch_seconds * device->profile.matrix_rate[HN_FP16];
+  if ((double)hn_multiplications(shape) < 4 * launch_work)
     return 16;
   return uses >= 8192 ? 64 : uses >= 2048 && hn_size(shape->type) != 2 ? 32 : 16;
 }
 
-static hn_intake intake_of(const hn_shape *shape, const int *p) {
+static hn_intake intake_of(const hn_device *device, const hn_shape *shape, const int *p) {
   const hone_type type = input_of(shape->type);
   return (hn_intake){.type = type,
                      .planes = planes_of(shape->type),
                      .only_along_k = hn_size(type) != 2,
-                     .a_alignment = least_alignment(shape, shape->n),
-                     .b_alignment = least_alignment(shape, shape->m),
+                     .a_alignment = least_alignment(device, shape, shape->n),
+                     .b_alignment = least_alignment(device, shape, shape->m),
                      .tile_m = p[TILE_M],
                      .tile_n = p[TILE_N],
                      .values = p,
@@ -192,12 +193,9 @@ static hone_status plan_wgmma(hn_plan *plan, const hn_problem *problem, const in
   const char *reason = reason_to_decline(problem, precision);
   if (reason)
     return hn_fail(HONE_UNSUPPORTED, NULL, "%s", reason);
-  const int64_t work = hn_multiplications(&shape);
-  const hn_intake intake = intake_of(&shape, p);
-  const int64_t repacked = hn_repacked_elements(problem, &intake);
-  if (!plan->pinned && repacked > 0 && (work < LEAST_REPACKED_WORK || work / repacked < LEAST_USES))
-    return hn_fail(HONE_UNSUPPORTED, NULL, "so small or thin a product would not repay repacking");
-  const by_threads copied = choose_copier(problem, hn_taken_alignments(problem, &intake));
+  const hn_intake intake = intake_of(plan->device, &shape, p);
+  const hn_taken_inputs taken = hn_inputs_as_taken(problem, &intake);
+  const by_threads copied = choose_copier(problem, taken.a_alignment, taken.b_alignment);
   const hn_tested_kernel tested = {&hn_gemm_wgmma_solver.space, p, &hn_gemm_wgmma_source,
                                    local_bytes(p, 1), group_size(p, precision, copied)};
   HN_TRY(hn_require_gemm_self_test(plan, problem, &tested));
@@ -205,54 +203,47 @@ static hone_status plan_wgmma(hn_plan *plan, const hn_problem *problem, const in
 }
 
 // The smaller tiles leave room for a second work-group.
-static void retile(int *p, hone_type precision) {
-  const int lines = p[TILE_M] + p[TILE_N];
-  const bool is_paired = p[TILE_M] * p[TILE_N] <= 128 * 64 && precision != HN_SPLIT;
+static bool retile(const hn_device *device, const hn_problem *problem, int tile_m, int tile_n,
+                   int *p) {
+  (void)device;
+  const int lines = tile_m + tile_n;
+  const bool is_paired = tile_m * tile_n <= 128 * 64 && hn_problem_shape(problem).type != HN_SPLIT;
+  p[TILE_M] = tile_m;
+  p[TILE_N] = tile_n;
   p[STAGES] = lines > 256 || (is_paired && lines > 128) ? 4 : 6;
+  return true;
 }
 
-// Of a load whose rows straddle lines of the cache. Fitted to an H100's times for 260 random
-// shapes.
+// How much longer a load takes whose rows straddle lines of the cache.
 static double straddling_factor(int alignment, bool is_by_threads) {
   if (is_by_threads)
     return 1.4;
   return alignment >= 128 ? 1 : alignment == 64 ? 1.25 : alignment == 32 ? 1.33 : 1.8;
 }
 
-// Fitted to an H200's times for 230 aligned shapes, with every tile and split. On those, the
-// model's choice is within 3% of the best as a geometric mean.
-static hn_costs costs_of(const hn_problem *problem, hn_alignments alignments) {
-  const hone_type precision = hn_problem_shape(problem).type;
-  const by_threads copied = choose_copier(problem, alignments);
-  const double byte_time = precision == HN_SPLIT ? 20 : 9.4;
-  const double halves = precision == HN_SPLIT ? 6 : hn_size(precision) / 2.0;
-  return (hn_costs){.product_time = 0.26 * halves,
-                    .a_byte_time = byte_time * straddling_factor(alignments.a, copied == ONLY_A),
-                    .b_byte_time = byte_time * straddling_factor(alignments.b, copied == ONLY_B),
-                    .fed_units = 180,
-                    .overlaps = true,
-                    .overhead_bytes = 450,
-                    .combining_time = 5.4e6,
-                    .partial_byte_time = 0.42};
+// The split mode takes six products of bfloat16 for each, and loads three planes twice.
+static hn_kernel_traits traits(const hn_device *device, const hn_problem *problem, const int *p) {
+  const hn_shape shape = hn_problem_shape(problem);
+  const bool is_split = shape.type == HN_SPLIT;
+  const hn_intake intake = intake_of(device, &shape, p);
+  const hn_taken_inputs taken = hn_inputs_as_taken(problem, &intake);
+  const by_threads copied = choose_copier(problem, taken.a_alignment, taken.b_alignment);
+  const double load = is_split ? 1.3 : 2.8;
+  return (hn_kernel_traits){.sums = hn_job_sums(problem, tiling_of(shape.type, p)),
+                            .rate = 0.95 * hn_nvidia_narrow_rate(device, shape.type) /
+                                    (is_split ? 6 : 1),
+                            .a_load = load / straddling_factor(taken.a_alignment, copied == ONLY_A),
+                            .b_load = load / straddling_factor(taken.b_alignment, copied == ONLY_B),
+                            .fed = 1.35,
+                            .overlaps = true,
+                            .overhead = 450,
+                            .repacked = {taken.repacked[0], taken.repacked[1]}};
 }
 
-static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
-  const hn_shape shape = hn_problem_shape(problem);
-  const hone_type precision = shape.type;
-  const hn_intake intake = intake_of(&shape, p);
-  const hn_fitting fitting = {.space = &hn_gemm_wgmma_solver.space,
-                              .tile_m = TILE_M,
-                              .tile_n = TILE_N,
-                              .fill = FILL,
-                              .free_side = 256,
-                              .tile_k = ROW_BYTES / hn_size(input_of(precision)),
-                              .costs = costs_of(problem, hn_taken_alignments(problem, &intake)),
-                              .retile = retile};
-  return hn_fit_tiles(device, problem, &fitting, p);
-}
+static const hn_gemm_model model = {TILE_M, TILE_N, FILL, traits, retile};
 
 const hn_solver hn_gemm_wgmma_solver = {{"wgmma", HN_GEMM, 1, HN_ON_GPU, parameters,
                                          HN_COUNT(parameters), presets, HN_COUNT(presets),
                                          why_unsupported},
                                         .plan = plan_wgmma,
-                                        .fit = fit};
+                                        .model = &model};

@@ -1,6 +1,6 @@
 // GEMM for GPUs: tiles in local memory and in registers. See gemm_tiled.cl.
+#include "plan/cost_model.h"
 #include "plan/gemm.h"
-#include "plan/split.h"
 
 enum { TILE_M, TILE_N, TILE_K, WORK_M, WORK_N, VECTOR, LANES_M, BUFFERS, REGISTERS, BAND, FILL };
 
@@ -16,7 +16,7 @@ static const hn_parameter parameters[] = {
     // A cap for each thread, which lets more work-groups run at once; 0 leaves it to the compiler.
     [REGISTERS] = {"registers", HN_COMPILED, 0, HN_VALUES(0, 64, 96, 128, 168)},
     [BAND] = {"band", HN_AT_LAUNCH, 8, HN_VALUES(1, 4, 8, 16, 64)},
-    // Work-groups that keep a compute unit busy, which guides the splitting of K; 0 never splits.
+    // K is split until each core has this many work-groups; 0 never splits.
     [FILL] = {"fill", HN_AT_LAUNCH, 2, HN_VALUES(0, 1, 2, 3, 4, 6, 8, 12, 16)},
 };
 
@@ -51,20 +51,6 @@ static const hn_preset presets[] = {
     {HN_ON_GPU, HN_FOR_ALL, "tile_m=16 tile_n=16 tile_k=4 work_m=4 work_n=2 vector=1 buffers=1"},
     {HN_ON_GPU, HN_FOR_ALL, "tile_m=2 tile_n=2 tile_k=4 work_m=2 work_n=2 vector=1 lanes_m=1"},
 };
-
-// What a split of K must repay, as measured on an H100 in single precision. A step is one term of
-// every sum of a tile.
-enum {
-  STEPS_OF_A_TILE = 24,           // to start it and to store it
-  STEPS_OF_A_PIECE = 64,          // to add it to the others
-  PRODUCTS_OF_A_LAUNCH = 3 << 17, // on one compute unit
-  LANES_OF_A_UNIT = 128,          // fewer threads than these take no less time
-  SHORTEST_SPLIT = 512,
-  SHORTEST_PIECE = 64,
-  MOST_ROUNDS = 4 // of a full device
-};
-
-enum { MOST_STRETCHED_WORK = 1 << 26 }; // multiply-adds
 
 static int group_size(const int *p) {
   return p[TILE_M] / p[WORK_M] * (p[TILE_N] / p[WORK_N]);
@@ -133,91 +119,50 @@ static void describe(hn_variant *variant, const hn_problem *pass, const hn_opera
                 needs_wide_offsets(b_lines, p[TILE_N], p[TILE_K]));
 }
 
-// How many floats a number takes. Its product takes about the square of that in time.
-static int width_of(const hn_problem *problem) {
-  return hn_size(problem->compute) / 4;
+static hn_sums sums_of(const hn_problem *problem, const int *p) {
+  return hn_gemm_sums(problem, (hn_gemm_tiling){p[TILE_M], p[TILE_N], p[TILE_K],
+                                                hn_size(problem->compute), p[FILL]});
 }
 
-static bool has_long_sums(const hn_problem *problem) {
-  return problem->a.cols >= SHORTEST_SPLIT / width_of(problem);
+static hn_kernel_traits traits(const hn_device *device, const hn_problem *problem, const int *p) {
+  return (hn_kernel_traits){.sums = sums_of(problem, p),
+                            .rate = 0.93 * hn_rate_in(device->profile.rate, problem->compute),
+                            .a_load = 1.7,
+                            .b_load = 1.7,
+                            .overhead = 72,
+                            .occupancy = 30};
 }
 
-// The time that `groups` take over `k` steps each, in steps of a work-group with a compute unit at
-// full speed. The busiest unit decides, and with fewer than `fill` groups at once it waits more.
-static double time_of(const hn_device *device, int64_t groups, const int *p, int64_t k) {
-  const int fill = p[FILL];
-  const int side_by_side = device->kind == HN_CPU ? 1 : LANES_OF_A_UNIT / group_size(p);
-  const int64_t rounds = hn_max(hn_ceil_div(groups, device->profile.cores), side_by_side);
-  const int64_t missing = hn_round_up(rounds, fill) - rounds;
-  return ((double)rounds + 0.5 * (double)missing / fill) * (double)(k + STEPS_OF_A_TILE);
-}
-
-// Splitting K fills an idle device, or evens out the last round of a busy one.
-static void split_k(hn_plan *plan, const hn_problem *problem, const int *p, int64_t tiles,
-                    hn_split *split) {
-  const hn_device *device = plan->device;
-  const int64_t k = problem->a.cols;
-  const int64_t groups = hn_product(tiles, problem->batch);
-  int64_t best = 1;
-  if (p[FILL] > 0 && has_long_sums(problem) && !problem->items &&
-      hn_form_of_a(problem) != HN_FORM_TRIANGULAR) {
-    const int width = width_of(problem);
-    const int64_t most = hn_min(k / (SHORTEST_PIECE / width), hn_most_pieces(plan, problem));
-    const double launch = (double)PRODUCTS_OF_A_LAUNCH / (p[TILE_M] * p[TILE_N] * width * width);
-    double least = time_of(device, groups, p, k);
-    for (int64_t rounds = 1, count = 0; rounds <= MOST_ROUNDS * (int64_t)p[FILL] && count < most;
-         rounds++) {
-      count = hn_clamp(rounds * device->profile.cores / groups, 1, most);
-      const double time = launch + time_of(device, groups * count, p, k / count + STEPS_OF_A_PIECE);
-      best = time < least ? count : best;
-      least = time < least ? time : least;
-    }
-  }
-  split->length = hn_round_up(hn_ceil_div(k, best), p[TILE_K]);
-  hn_split_into(plan, problem, hn_ceil_div(k, split->length), split);
-}
-
-static int64_t area_covered(const hn_shape *shape, int tile_m, int tile_n) {
-  return hn_product(hn_round_up(shape->m, tile_m), hn_round_up(shape->n, tile_n));
-}
-
-static void exchange(int *p, int one, int other) {
-  const int value = p[one];
-  p[one] = p[other];
-  p[other] = value;
-}
-
-// Lays the tile on its side, if it then overhangs the matrix much less.
-static bool turn_tile(const hn_shape *shape, int *p) {
-  const int64_t covered = area_covered(shape, p[TILE_M], p[TILE_N]);
-  if (area_covered(shape, p[TILE_N], p[TILE_M]) >= covered - covered / 12)
+// The one other tile is the tuned one laid on its side, which needs the same registers.
+static bool retile(const hn_device *device, const hn_problem *problem, int tile_m, int tile_n,
+                   int *p) {
+  (void)device;
+  if (tile_m != p[TILE_N] || tile_n != p[TILE_M] || problem->in_place)
     return false;
-  exchange(p, TILE_M, TILE_N);
-  exchange(p, WORK_M, WORK_N);
+  const int work_m = p[WORK_M];
+  p[TILE_M] = tile_m;
+  p[TILE_N] = tile_n;
+  p[WORK_M] = p[WORK_N];
+  p[WORK_N] = work_m;
   return true;
 }
 
-// Makes the tile hold all the rows, with as many threads as before. So thin a tile is slow, and
-// pays only where the launches that it saves count for more.
-static bool stretch_tile(const hn_shape *shape, int *p) {
-  if (p[TILE_M] >= shape->m || hn_multiplications(shape) > MOST_STRETCHED_WORK)
+static const hn_gemm_model model = {TILE_M, TILE_N, FILL, traits, retile};
+
+// In place, the tile must hold all the rows, and keeps as many threads as before. So thin a tile is
+// slow, and pays only where the launch that it saves counts for more.
+static bool reshape(const hn_device *device, const hn_problem *problem, int *p) {
+  const hn_shape shape = hn_problem_shape(problem);
+  if (!problem->in_place || p[TILE_M] >= shape.m ||
+      (double)hn_multiplications(&shape) > hn_launch_work(device) / 2)
     return false;
-  for (; p[TILE_M] < shape->m; p[TILE_M] *= 2)
+  for (; p[TILE_M] < shape.m; p[TILE_M] *= 2)
     if (p[TILE_N] > hn_max(p[WORK_N], p[VECTOR]))
       p[TILE_N] /= 2;
   return true;
 }
 
-static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
-  const hn_shape shape = hn_problem_shape(problem);
-  bool moved = (problem->in_place ? stretch_tile : turn_tile)(&shape, p);
-  // What never splits was tuned on short sums.
-  if (p[FILL] == 0 && has_long_sums(problem)) {
-    p[FILL] = parameters[FILL].fallback;
-    moved = true;
-  }
-  return moved && !why_unsupported(p, device, shape.type);
-}
+extern const hn_solver hn_gemm_tiled_solver;
 
 static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const int *p) {
   const int64_t m = problem->c.rows;
@@ -228,7 +173,7 @@ static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const in
   if (problem->in_place && tiles_m > 1)
     return hn_fail(HONE_UNSUPPORTED, NULL, "in place, one tile must hold all the rows");
   hn_split split;
-  split_k(plan, problem, p, hn_is_general(&problem->c) ? tiles : (tiles + tiles_m) / 2, &split);
+  hn_split_sums(plan, problem, sums_of(problem, p), &split);
   const hn_problem *pass = &split.pass;
   const hn_operand b_lines = hn_transpose(problem->b);
 
@@ -259,4 +204,6 @@ const hn_solver hn_gemm_tiled_solver = {{"tiled", HN_GEMM, 1, HN_ON_GPU, paramet
                                          HN_COUNT(parameters), presets, HN_COUNT(presets),
                                          why_unsupported},
                                         .plan = plan_tiled,
-                                        .fit = fit};
+                                        .reshape = reshape,
+                                        .model = &model,
+                                        .takes_uncopied = true};

@@ -16,8 +16,6 @@ static const hn_preset presets[] = {{HN_ON_GPU, HN_FOR(HN_TINY), "threads=128 wo
 // With more, the cache no longer holds what a work-group reads.
 enum { LONGEST_SIDE = 256 };
 
-enum { THREADS_TO_FILL = 512 }; // a compute unit
-
 static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
   return hn_exceeded_limit(device, type, p[THREADS], 1, 0,
                            p[WORK_M] * p[WORK_N] + (p[WORK_M] + p[WORK_N]) * (p[STEPS] + 1));
@@ -56,19 +54,19 @@ static hone_status plan_tiny(hn_plan *plan, const hn_problem *problem, const int
 }
 
 // Where threads are too few to hide each other's waits for memory, each keeps more in flight.
-static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
+static bool reshape(const hn_device *device, const hn_problem *problem, int *p) {
   const hn_shape shape = hn_problem_shape(problem);
   const int64_t results = hn_product(hn_product(shape.m, shape.n), shape.batch);
   const int most = parameters[STEPS].values[parameters[STEPS].value_count - 1];
   if (p[STEPS] == most || shape.k <= 4LL * most ||
-      results / p[WORK_M] / p[WORK_N] > (int64_t)device->profile.cores * THREADS_TO_FILL)
+      results / p[WORK_M] / p[WORK_N] > 4 * hn_lanes(device))
     return false;
   p[STEPS] = most;
-  return !why_unsupported(p, device, shape.type);
+  return true;
 }
 
 const hn_solver hn_gemm_tiny_solver = {{"tiny", HN_GEMM, 1, HN_ON_GPU, parameters,
                                         HN_COUNT(parameters), presets, HN_COUNT(presets),
                                         why_unsupported},
                                        .plan = plan_tiny,
-                                       .fit = fit};
+                                       .reshape = reshape};

@@ -75,11 +75,11 @@ static bool fit_to_short_columns(const hn_shape *shape, int *p) {
   return moved;
 }
 
-static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
+static bool reshape(const hn_device *device, const hn_problem *problem, int *p) {
   const hn_shape shape = hn_problem_shape(problem);
   const hn_space *space =
       shape.family == HN_GEMV_N ? &hn_gemv_n_solver.space : &hn_gemv_t_solver.space;
-  if (!hn_is_worth_fitting(device, &shape))
+  if (!hn_is_worth_reshaping(device, &shape))
     return false;
   bool moved = shape.family == HN_GEMV_T && fit_to_short_columns(&shape, p);
   moved |= hn_fit_side(space, p, shape.m, p[VECTOR] * p[WORK], THREADS_M, THREADS_N);
@@ -91,7 +91,7 @@ static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
     p[FILL] = parameters[FILL].fallback;
     moved = true;
   }
-  return moved && !space->why_unsupported(p, device, shape.type);
+  return moved;
 }
 
 static hone_status emit(hn_plan *plan, const hn_gemv_launch *launch, int64_t tiles) {
@@ -142,10 +142,10 @@ const hn_solver hn_gemv_n_solver = {{"columns", HN_GEMV_N, 1, HN_ON_GPU, paramet
                                      HN_COUNT(parameters), n_presets, HN_COUNT(n_presets),
                                      why_n_unsupported},
                                     .plan = plan_n,
-                                    .fit = fit};
+                                    .reshape = reshape};
 
 const hn_solver hn_gemv_t_solver = {{"dots", HN_GEMV_T, 1, HN_ON_GPU, parameters,
                                      HN_COUNT(parameters), t_presets, HN_COUNT(t_presets),
                                      why_t_unsupported},
                                     .plan = plan_t,
-                                    .fit = fit};
+                                    .reshape = reshape};

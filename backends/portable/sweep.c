@@ -45,10 +45,10 @@ extern const hn_solver hn_rank_solver, hn_copy_solver;
 
 // In short columns a thread first gives up its further rows, so that neighbours stay neighbours,
 // and with them vectors that the columns are no multiple of.
-static bool fit(const hn_device *device, const hn_problem *problem, int *p) {
+static bool reshape(const hn_device *device, const hn_problem *problem, int *p) {
   const hn_shape shape = hn_problem_shape(problem);
   const hn_space *space = &hn_copy_solver.space;
-  if (!hn_is_worth_fitting(device, &shape))
+  if (!hn_is_worth_reshaping(device, &shape))
     return false;
   bool moved = hn_fit_side(space, p, shape.m, p[THREADS_M] * p[VECTOR], WORK_M, WORK_N);
   if (shape.m % p[VECTOR] != 0)
@@ -108,9 +108,9 @@ static hone_status plan_copy(hn_plan *plan, const hn_problem *problem, const int
 const hn_solver hn_rank_solver = {{"sweep", HN_RANK, 1, HN_ON_GPU, parameters, HN_COUNT(parameters),
                                    presets, HN_COUNT(presets), why_unsupported},
                                   .plan = plan_rank,
-                                  .fit = fit};
+                                  .reshape = reshape};
 
 const hn_solver hn_copy_solver = {{"sweep", HN_COPY, 1, HN_ON_GPU, parameters, HN_COUNT(parameters),
                                    presets, HN_COUNT(presets), why_unsupported},
                                   .plan = plan_copy,
-                                  .fit = fit};
+                                  .reshape = reshape};

@@ -37,7 +37,7 @@ int hn_run_length(const hn_problem *problem, const hn_operand *operand, int want
   return (address_bits & (wanted - 1)) == 0 ? wanted : 1;
 }
 
-bool hn_is_worth_fitting(const hn_device *device, const hn_shape *shape) {
+bool hn_is_worth_reshaping(const hn_device *device, const hn_shape *shape) {
   return device->kind != HN_CPU &&
          hn_product(hn_product(shape->m, shape->n), shape->batch) >= 1 << 16;
 }

@@ -43,8 +43,14 @@ hone_status hn_emit_with_extras(hn_plan *plan, const hn_problem *problem, const 
 // How many elements of a column one instruction may move: `wanted`, if the layout allows, or 1.
 int hn_run_length(const hn_problem *problem, const hn_operand *operand, int wanted);
 
-// For a solver's `fit`. Whether the shape is large enough to repay a kernel for its proportions.
-bool hn_is_worth_fitting(const hn_device *device, const hn_shape *shape);
+// Of the whole device. It takes a few threads for each to keep them busy.
+static inline int64_t hn_lanes(const hn_device *device) {
+  return (int64_t)device->profile.cores * device->profile.lanes;
+}
+
+// For a solver's `reshape`. Whether the shape is large enough to repay a kernel for its
+// proportions.
+bool hn_is_worth_reshaping(const hn_device *device, const hn_shape *shape);
 
 // A side of `length` elements has values[along] workers that take `each`. While half of them would
 // find nothing there, moves them to values[across], as far as the space allows. Says if any moved.

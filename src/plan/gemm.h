@@ -3,6 +3,7 @@
 #define HONE_PLAN_GEMM_H
 
 #include "plan/emit.h"
+#include "plan/split.h"
 
 // kernels/common/forms.cl has the same numbers. A triangular A is a whole square.
 typedef enum hn_form {
@@ -12,15 +13,39 @@ typedef enum hn_form {
   HN_FORM_MIRRORED = 3
 } hn_form;
 
-// Only this solver is given a mirrored A, or a problem that is in place.
-extern const hn_solver hn_gemm_tiled_solver;
-
 static inline hn_form hn_form_of_a(const hn_problem *problem) {
   if (problem->window)
     return HN_FORM_PATCHES;
   if (hn_is_general(&problem->a))
     return HN_FORM_GENERAL;
   return problem->a.at.mirrored ? HN_FORM_MIRRORED : HN_FORM_TRIANGULAR;
+}
+
+// With less of K than this, in the type that a kernel holds it in, a split cannot repay its launch.
+enum { HN_SHORTEST_SPLIT_BYTES = 2048 };
+
+// How a GEMM kernel cuts a product up.
+typedef struct hn_gemm_tiling {
+  int tile_m, tile_n, tile_k;
+  int term_bytes;
+  int fill;
+} hn_gemm_tiling;
+
+// The kernels split neither a list, whose results have scalars of their own, nor a triangle.
+static inline bool hn_can_split_k(const hn_problem *problem) {
+  return !problem->items && hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
+}
+
+static inline hn_sums hn_gemm_sums(const hn_problem *problem, hn_gemm_tiling tiling) {
+  const int64_t k = problem->a.cols;
+  const int64_t tiles_m = hn_ceil_div(problem->c.rows, tiling.tile_m);
+  const int64_t tiles = hn_product(tiles_m, hn_ceil_div(problem->c.cols, tiling.tile_n));
+  const bool splits = k * tiling.term_bytes >= HN_SHORTEST_SPLIT_BYTES && hn_can_split_k(problem);
+  return (hn_sums){.groups = hn_is_general(&problem->c) ? tiles : (tiles + tiles_m) / 2,
+                   .fill = tiling.fill,
+                   .terms = k,
+                   .multiple = tiling.tile_k,
+                   .shortest = splits ? 2LL * tiling.tile_k : k};
 }
 
 #endif

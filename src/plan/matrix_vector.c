@@ -4,13 +4,12 @@
 
 // In diagonals. A thread sums a whole row of a narrow band, so unless it is very narrow, there must
 // be enough rows to fill the device.
-enum { NARROW = 256, VERY_NARROW = 32, THREADS_TO_FILL = 256, MOST_LANES = 8 };
+enum { NARROW = 256, VERY_NARROW = 32, MOST_LANES = 8 };
 
 static bool is_narrow_band(const hn_plan *plan, const hn_problem *problem) {
   const hn_layout *at = &problem->a.at;
   const int64_t width = at->last_diagonal - at->first_diagonal + 1;
-  const bool fills = hn_product(problem->c.rows, problem->batch) >=
-                     (int64_t)plan->device->profile.cores * THREADS_TO_FILL;
+  const bool fills = hn_product(problem->c.rows, problem->batch) >= 2 * hn_lanes(plan->device);
   return width <= (fills ? NARROW : VERY_NARROW) && hn_abs(at->first_diagonal) <= INT16_MAX &&
          hn_abs(at->main_diagonal) <= INT16_MAX && !hn_is_packed(&problem->a);
 }

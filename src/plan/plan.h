@@ -28,7 +28,7 @@ typedef struct hn_plan {
   int64_t scratch_uncapped;    // its bottom, which holds copies of inputs and does not count
   hn_explanation *explanation; // set if the plan will not be launched
   int depth;                   // how many solvers are planning, one through another
-  bool pinned; // the solver runs whatever it can, with no self-test and no thought of speed
+  bool pinned;                 // the solver runs whatever it can, with no self-test
 } hn_plan;
 
 // Whatever adds the steps for a problem: a routine, or hn_choose itself.
@@ -44,9 +44,6 @@ hone_status hn_plan_routine(hn_plan *plan, hn_routine routine, const hn_problem 
 // Has the best solver of the problem's family, that can, add its steps. No size may be zero, except
 // the length of a reduction.
 hone_status hn_choose(hn_plan *plan, const hn_problem *problem);
-
-// The same, for a problem that only `solver` takes. HONE_UNSUPPORTED if that is not in the running.
-hone_status hn_choose_solver(hn_plan *plan, const hn_problem *problem, const hn_space *solver);
 
 // Compiles the variant if need be, and adds its launch.
 hone_status hn_emit(hn_plan *plan, const hn_variant *variant, int64_t groups,

@@ -1,23 +1,20 @@
 // GEMM and its structured relatives.
-#include "plan/gemm.h"
+#include "plan/cost_model.h"
 #include "plan/routines.h"
-#include "plan/split.h"
 
-enum {
-  SMALL_ORDER = 128,       // of a matrix that a tile or two can hold
-  SMALL_PRODUCT = 1 << 25, // multiply-adds that take a GPU about as long as a launch
-};
+enum { SMALL_ORDER = 128 }; // of a matrix that a tile or two can hold
 
 hone_status hn_multiply_uncopied(hn_plan *plan, const hn_problem *problem) {
   const int64_t order = problem->a.rows;
   const int64_t work =
       hn_product(hn_product(order, order), hn_product(problem->c.cols, problem->batch));
-  const bool pays = problem->in_place ? order <= SMALL_ORDER : work <= SMALL_PRODUCT;
+  const bool pays =
+      problem->in_place ? order <= SMALL_ORDER : (double)work <= hn_launch_work(plan->device) / 4;
   if (!pays || plan->device->kind == HN_CPU || hn_is_general(&problem->a))
     return HONE_UNSUPPORTED;
   hn_problem product = *problem;
   product.family = HN_GEMM;
-  const hone_status status = hn_choose_solver(plan, &product, &hn_gemm_tiled_solver.space);
+  const hone_status status = hn_choose(plan, &product);
   return status == HONE_BUILD_FAILED ? HONE_UNSUPPORTED : status;
 }
 

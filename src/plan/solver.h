@@ -9,9 +9,12 @@ typedef struct hn_solver {
   hn_space space; // first, so that a space leads back to its solver
   // `values` are supported. HONE_UNSUPPORTED declines the problem, and the next is tried.
   hone_status (*plan)(hn_plan *plan, const hn_problem *problem, const int *values);
-  // May be NULL. Values tuned for a whole class suit some shapes badly, say a tile wider than the
-  // matrix. This may change them, to others that are supported, and says if it did.
-  bool (*fit)(const hn_device *device, const hn_problem *problem, int *values);
+  // The rest may be left out.
+  // Values tuned for a whole class may leave most threads outside a thin matrix. This moves them to
+  // where they have work, and says if it did.
+  bool (*reshape)(const hn_device *device, const hn_problem *problem, int *values);
+  const struct hn_gemm_model *model; // for plan/cost_model.h
+  bool takes_uncopied;               // gemm: a mirrored A, and a product in place
 } hn_solver;
 
 enum { HN_MAX_SOLVERS = 128 }; // of all back ends

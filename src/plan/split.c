@@ -11,16 +11,15 @@ int64_t hn_most_pieces(const hn_plan *plan, const hn_problem *problem) {
   return hn_max(1, hn_scratch_room(plan) / hn_size(problem->compute) / elements);
 }
 
-int64_t hn_wanted_pieces(const hn_device *device, const hn_problem *problem, hn_sums sums) {
-  const int64_t wanted = (int64_t)device->profile.cores * sums.fill;
-  const int64_t groups = hn_product(sums.groups, problem->batch);
+int64_t hn_split_count(const hn_device *device, const hn_problem *problem, hn_sums sums) {
+  const int64_t filling =
+      (int64_t)device->profile.cores * sums.fill / hn_product(sums.groups, problem->batch);
   const int64_t least = sums.longest ? hn_ceil_div(sums.terms, sums.longest) : 1;
-  return wanted < 2 * groups ? least
-                             : hn_max(least, hn_min(wanted / groups, sums.terms / sums.shortest));
+  return filling < 2 ? least : hn_max(least, hn_min(filling, sums.terms / sums.shortest));
 }
 
 void hn_split_sums(hn_plan *plan, const hn_problem *problem, hn_sums sums, hn_split *split) {
-  int64_t count = hn_wanted_pieces(plan->device, problem, sums);
+  int64_t count = hn_split_count(plan->device, problem, sums);
   count = count > 1 ? hn_min(count, hn_most_pieces(plan, problem)) : 1;
   split->length = hn_round_up(hn_ceil_div(sums.terms, count), sums.multiple);
   hn_split_into(plan, problem, hn_ceil_div(sums.terms, split->length), split);
@@ -47,7 +46,7 @@ static hone_status add_combine(hn_plan *plan, const hn_problem *problem, const v
                                int group_size) {
   const hn_split *split = detail;
   const hn_operand *c = &problem->c;
-  const int64_t threads = (int64_t)plan->device->profile.cores * group_size * 16; // that fill it
+  const int64_t threads = 8 * hn_lanes(plan->device); // that fill it
   // With an element a thread, a large result would take longer to start than to add.
   const bool is_large = c->rows * c->cols * problem->batch > threads && c->cols >= STRIP_LENGTH;
   const int work = is_large ? STRIP_LENGTH : 1;

@@ -1,5 +1,6 @@
-// Long sums with few results leave a device idle. They are cut into pieces, which run side by side
-// into scratch memory and are then added in a fixed order, so that results are reproducible.
+// Split-K. Long sums with few results leave a device idle. They are cut into pieces, which run side
+// by side into scratch memory and are then added in a fixed order, so that results are
+// reproducible.
 #ifndef HONE_PLAN_SPLIT_H
 #define HONE_PLAN_SPLIT_H
 
@@ -18,7 +19,7 @@ typedef struct hn_split {
 
 typedef struct hn_sums {
   int64_t groups;   // work-groups for one problem of the batch, if nothing is split
-  int fill;         // work-groups wanted for each compute unit
+  int fill;         // work-groups wanted for each core
   int64_t terms;    // in each sum
   int64_t multiple; // of a piece's length
   int64_t shortest; // piece that is worth its overhead
@@ -31,7 +32,7 @@ static inline bool hn_needs_blocks(const hn_problem *problem, int64_t chain) {
 }
 
 // How many pieces hn_split_sums makes, if scratch memory holds them.
-int64_t hn_wanted_pieces(const hn_device *device, const hn_problem *problem, hn_sums sums);
+int64_t hn_split_count(const hn_device *device, const hn_problem *problem, hn_sums sums);
 
 void hn_split_sums(hn_plan *plan, const hn_problem *problem, hn_sums sums, hn_split *split);
 

@@ -1,8 +1,9 @@
-// How solvers fit tuned parameters to one shape, on the mock H100.
+// How the cost model fits tuned parameters to one shape, and picks the solver, on the mock H100.
 #include <string.h>
 
 #include "api/handle.h"
 #include "hone_blas.h"
+#include "plan/cost_model.h"
 #include "support/planning.h"
 #include "support/rehearsal.h"
 
@@ -58,7 +59,7 @@ static void assert_fitted(const char *tuned, const char *const cases[][2], int c
     hn_config config;
     char fitted[HN_CONFIG_TEXT_BYTES];
     assert_success(hn_config_parse(hn_all_spaces(), HN_GEMM, tuned, &config));
-    assert_true(hn_solver_of(config.space)->fit(&handle->planner->device, &problem, config.values));
+    hn_fit(&handle->planner->device, &problem, &config);
     hn_config_format(&config, fitted);
     if (!strstr(fitted, cases[i][1]))
       fail_msg("%s gets %s", cases[i][0], fitted);
@@ -211,41 +212,84 @@ static void wide_numbers_split_shorter_sums(void **state) {
   assert_int_equal(launches_of(handle, "sgemm 40 40 400", tiled), 1);
   assert_int_equal(launches_of(handle, "dgemm 40 40 400", tiled), 2);
   assert_int_equal(launches_of(handle, "zgemm 40 40 200", tiled), 2);
-  assert_int_equal(launches_of(handle, "dgemm 40 40 400", mma), 1);
+  assert_int_equal(launches_of(handle, "sgemm 40 40 400", mma), 1);
   assert_int_equal(launches_of(handle, "cgemm 40 40 400", mma), 2);
   hone_destroy(handle);
 }
 
-static void wgmma_declines_to_repack_for_a_thin_product(void **state) {
+static hn_config gemm_config(const char *text) {
+  hn_config config;
+  assert_success(hn_config_parse(hn_all_spaces(), HN_GEMM, text, &config));
+  return config;
+}
+
+// wgmma must repack these misaligned operands, which only the large product repays.
+static void the_model_prefers_another_solver_where_repacking_does_not_pay(void **state) {
   (void)state;
   hone_handle handle = open_mock(mock_h100());
-  const hn_problem problem = problem_of("hgemm 3527 72 6057");
-  hn_config config;
-  assert_success(hn_config_parse(hn_all_spaces(), HN_GEMM, "wgmma", &config));
-  hn_plan plan;
-  hn_start_plan(handle, &plan);
-  assert_refused(hn_solver_of(config.space)->plan(&plan, &problem, config.values), HONE_UNSUPPORTED,
-                 "would not repay repacking");
-  hn_plan_destroy(&plan);
+  const hn_device *device = &handle->planner->device;
+  const hn_config wgmma = gemm_config("wgmma");
+  const hn_config mma = gemm_config("mma registers=168");
+  const hn_problem thin = problem_of("hgemm 3527 72 6057");
+  const hn_problem large = problem_of("hgemm 3527 3527 6057");
+  assert_true(hn_is_faster(device, &thin, &mma, &wgmma));
+  assert_false(hn_is_faster(device, &large, &mma, &wgmma));
   hone_destroy(handle);
+}
+
+// As if the tuner had found the portable kernel faster than the tensor cores on this device.
+static void the_model_does_not_overrule_what_was_measured(void **state) {
+  (void)state;
+  hone_handle handle = open_mock(mock_h100());
+  const hn_config tiled = gemm_config("tiled");
+  const hn_config mma = gemm_config("mma depth=1");
+  const hn_problem problem = problem_of("dgemm 4000 4000 2000");
+  assert_false(hn_is_faster(&handle->planner->device, &problem, &mma, &tiled));
+  hone_destroy(handle);
+}
+
+static int fitted_fill(const hn_device *device, const char *text) {
+  const hn_problem problem = problem_of(text);
+  hn_config config = gemm_config("tiled fill=0");
+  hn_fit(device, &problem, &config);
+  return config.values[hn_solver_of(config.space)->model->fill];
+}
+
+static void the_profile_decides_whether_a_split_pays(void **state) {
+  static const char problem[] = "sgemm 256 256 2048";
+  (void)state;
+  hone_handle handle = open_mock(mock_h100());
+  const hn_device h100 = handle->planner->device;
+  hone_destroy(handle);
+  assert_int_not_equal(fitted_fill(&h100, problem), 0);
+
+  hn_device device = h100;
+  device.profile.launch_seconds *= 100;
+  assert_int_equal(fitted_fill(&device, problem), 0);
+  device = h100;
+  device.profile.cores = 4;
+  assert_int_equal(fitted_fill(&device, problem), 0);
 }
 
 int main(void) {
   use_mock_driver();
-  const struct CMUnitTest tests[] = {mock_test(a_small_trmm_takes_one_launch),
-                                     mock_test(a_small_gemv_splits_its_long_sums),
-                                     mock_test(a_small_gemm_splits_its_long_sums),
-                                     mock_test(wide_numbers_split_shorter_sums),
-                                     mock_test(mma_splits_sums_whose_copies_wait),
-                                     mock_test(mma_keeps_small_tiles_on_the_fp64_units),
-                                     mock_test(wgmma_takes_the_tile_that_spares_the_cache),
-                                     mock_test(short_columns_get_small_teams),
-                                     mock_test(mma_does_not_repack_a_single_column),
-                                     mock_test(a_problem_too_small_for_the_device_leaves_its_class),
-                                     mock_test(the_length_of_the_sums_changes_the_class),
-                                     mock_test(wgmma_takes_larger_tiles_for_misaligned_operands),
-                                     mock_test(wgmma_takes_the_tile_that_fills_its_last_round),
-                                     mock_test(threads_copy_one_operand_that_straddles_sectors),
-                                     mock_test(wgmma_declines_to_repack_for_a_thin_product)};
+  const struct CMUnitTest tests[] = {
+      mock_test(a_small_trmm_takes_one_launch),
+      mock_test(a_small_gemv_splits_its_long_sums),
+      mock_test(a_small_gemm_splits_its_long_sums),
+      mock_test(wide_numbers_split_shorter_sums),
+      mock_test(mma_splits_sums_whose_copies_wait),
+      mock_test(mma_keeps_small_tiles_on_the_fp64_units),
+      mock_test(wgmma_takes_the_tile_that_spares_the_cache),
+      mock_test(short_columns_get_small_teams),
+      mock_test(mma_does_not_repack_a_single_column),
+      mock_test(a_problem_too_small_for_the_device_leaves_its_class),
+      mock_test(the_length_of_the_sums_changes_the_class),
+      mock_test(wgmma_takes_larger_tiles_for_misaligned_operands),
+      mock_test(wgmma_takes_the_tile_that_fills_its_last_round),
+      mock_test(threads_copy_one_operand_that_straddles_sectors),
+      mock_test(the_model_prefers_another_solver_where_repacking_does_not_pay),
+      mock_test(the_model_does_not_overrule_what_was_measured),
+      mock_test(the_profile_decides_whether_a_split_pays)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,189 @@
+// Picks the solver and the parameters for a problem: the database offers candidates, the cost model
+// chooses among them and fits the choice, and the first that compiles adds its steps.
+#include <string.h>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "plan/cost_model.h"
+#include "plan/gemm.h"
+#include "tuning/record.h"
+#include "tuning/shape_text.h"
+
+// A problem in want of a solver.
+typedef struct choice {
+  hn_plan *plan;
+  const hn_problem *problem;
+  hn_shape shape;
+  const hn_space *pinned; // the only solver that may take it, or NULL
+} choice;
+
+void hn_note_passed_over(hn_explanation *explanation, const hn_space *solver, const char *reason) {
+  char line[sizeof explanation->passed_over / 2] = "";
+  hn_append(line, sizeof line, "%s: %.*s", solver->name, (int)strcspn(reason, "\n"), reason);
+  const char *notes = explanation->passed_over;
+  for (const char *known = notes; (known = strstr(known, line)); known++)
+    if (known == notes || known[-1] == '\n')
+      return;
+  hn_append(explanation->passed_over, sizeof explanation->passed_over, "%s\n", line);
+}
+
+static void pass_over(const choice *c, const hn_space *solver, const char *reason) {
+  if (c->plan->explanation && c->plan->depth == 0)
+    hn_note_passed_over(c->plan->explanation, solver, reason);
+}
+
+static void trace(const hn_shape *shape, const hn_candidate *candidate) {
+  char problem[HN_SHAPE_TEXT_BYTES];
+  char parameters[HN_CONFIG_TEXT_BYTES];
+  hn_shape_format(shape, problem);
+  hn_config_format(&candidate->config, parameters);
+  hn_log(HN_LOG_TRACE, "%s: %s (%s)", problem, parameters, candidate->origin);
+}
+
+// Leaves the plan as it was if the candidate fails.
+static hone_status try_candidate(const choice *c, const hn_candidate *candidate) {
+  hn_plan *plan = c->plan;
+  const int64_t step_count = plan->steps.count;
+  const int64_t scratch_bytes = plan->steps.scratch_bytes;
+  const int64_t scratch_used = plan->scratch_used;
+  plan->depth++;
+  const hone_status status =
+      hn_solver_of(candidate->config.space)->plan(plan, c->problem, candidate->config.values);
+  plan->depth--;
+  plan->scratch_used = scratch_used;
+  if (status != HONE_SUCCESS) {
+    plan->steps.count = step_count;
+    plan->steps.scratch_bytes = scratch_bytes;
+    pass_over(c, candidate->config.space, hone_error_message());
+    return status;
+  }
+  if (plan->explanation)
+    plan->explanation->chosen = *candidate;
+  if (hn_log_enabled(HN_LOG_TRACE))
+    trace(&c->shape, candidate);
+  return HONE_SUCCESS;
+}
+
+static bool lets_another_try(hone_status status) {
+  return status == HONE_UNSUPPORTED || status == HONE_BUILD_FAILED;
+}
+
+// What was tuned for this very shape runs as it is, and so does what fails once it is fitted.
+static hone_status try_fitted(const choice *c, const hn_advice *advice, int index) {
+  const hn_candidate *tuned = &advice->candidates[index];
+  hn_config config = tuned->config;
+  if (!advice->exact && hn_fit(c->plan->device, c->problem, &config)) {
+    hn_candidate fitted = {.config = config};
+    if (c->plan->explanation || hn_log_enabled(HN_LOG_TRACE))
+      hn_append(fitted.origin, sizeof fitted.origin, "%s; fitted to this shape", tuned->origin);
+    const hone_status status = try_candidate(c, &fitted);
+    if (!lets_another_try(status))
+      return status;
+  }
+  return try_candidate(c, tuned);
+}
+
+static bool needs_uncopied(const hn_problem *problem) {
+  return problem->family == HN_GEMM &&
+         (problem->in_place || hn_form_of_a(problem) == HN_FORM_MIRRORED);
+}
+
+static bool may_take(const choice *c, const hn_space *solver) {
+  return (!c->pinned || solver == c->pinned) &&
+         (hn_solver_of(solver)->takes_uncopied || !needs_uncopied(c->problem));
+}
+
+// Of the candidates that are `left`, a set of bits: the database's first, unless the cost model
+// prefers the first of another solver.
+static int best_of(const choice *c, const hn_advice *advice, uint64_t left) {
+  const hn_candidate *candidates = advice->candidates;
+  int best = -1;
+  for (int i = 0; i < advice->count && (best < 0 || !advice->exact); i++) {
+    if (!(left >> i & 1))
+      continue;
+    const hn_config *config = &candidates[i].config;
+    if (best < 0) {
+      best = i;
+    } else if (hn_is_faster(c->plan->device, c->problem, config, &candidates[best].config)) {
+      pass_over(c, candidates[best].config.space, "the cost model expects it to be slower here");
+      best = i;
+    }
+    for (int j = i + 1; j < advice->count; j++)
+      left &= ~((uint64_t)(candidates[j].config.space == config->space) << j);
+  }
+  return best;
+}
+
+static hone_status try_database(const choice *c) {
+  const hn_advice *advice = NULL;
+  HN_TRY(hn_advise(c->plan->planner->advisor, &c->shape, &advice));
+  if (advice->count == 0)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "no %s kernel fits the limits of %s",
+                   hn_family_name(c->shape.family), c->plan->device->name);
+  uint64_t left = 0;
+  for (int i = 0; i < hn_min(advice->count, 64); i++)
+    left |= (uint64_t)may_take(c, advice->candidates[i].config.space) << i;
+
+  hone_status status = HONE_UNSUPPORTED;
+  const hn_candidate *unbuilt = NULL;
+  while (left && lets_another_try(status)) {
+    const int best = best_of(c, advice, left);
+    left &= ~((uint64_t)1 << best);
+    status = try_fitted(c, advice, best);
+    unbuilt = status == HONE_BUILD_FAILED ? &advice->candidates[best] : unbuilt;
+  }
+  // If the last declined, the cause is still the kernel that did not build. It fails again at once.
+  return status == HONE_UNSUPPORTED && unbuilt ? try_candidate(c, unbuilt) : status;
+}
+
+static hone_status try_pin(choice c, const hn_pin *pin) {
+  hn_plan *plan = c.plan;
+  c.pinned = pin->config.space;
+  if (!may_take(&c, c.pinned))
+    return HONE_UNSUPPORTED;
+  if (pin->solver_only) {
+    const hone_status status = try_database(&c);
+    if (!lets_another_try(status) || hn_why_unsupported(&pin->config, plan->device, c.shape.type))
+      return status;
+  }
+  // Whoever pins parameters answers for them. The tuner does, and self-tests would slow it down.
+  const bool was_pinned = plan->pinned;
+  plan->pinned |= !pin->solver_only;
+  const hone_status status =
+      try_candidate(&c, &(hn_candidate){pin->config, "pinned by the program"});
+  plan->pinned = was_pinned;
+  return status;
+}
+
+// One thread may add all the terms of a product's sum. A reduction always shares them out.
+static hone_status check_sum_length(const hn_device *device, const hn_shape *shape) {
+  enum { MOST_TERMS = 48 << 10 };
+  const int64_t terms = shape->family == HN_GEMM                                 ? shape->k
+                        : shape->family == HN_GEMV_N                             ? shape->n
+                        : shape->family == HN_GEMV_T || shape->family == HN_SYMV ? shape->m
+                                                                                 : 0;
+  if (!device->profile.quirks.cuts_long_loops || terms <= MOST_TERMS)
+    return HONE_SUCCESS;
+  return hn_fail(HONE_UNSUPPORTED, NULL,
+                 "llvmpipe cuts long loops short, so a sum has at most %d terms there, not %lld",
+                 MOST_TERMS, (long long)terms);
+}
+
+hone_status hn_choose(hn_plan *plan, const hn_problem *problem) {
+  const choice c = {plan, problem, hn_problem_shape(problem), NULL};
+  HN_TRY(check_sum_length(plan->device, &c.shape));
+  // Neither what is only explained, nor the pieces that a solver cuts its problem into.
+  if (!plan->explanation && plan->depth == 0)
+    hn_record(&c.shape);
+
+  // A pinned solver may decline a problem, but if it does not compile, whoever pinned it is told.
+  // One that needs a copy of an operand gets it from the routine.
+  hn_pin pin;
+  if (hn_pins_get(plan->pins, c.shape.family, c.shape.type, &pin)) {
+    const hone_status status = try_pin(c, &pin);
+    plan->pins->taken[c.shape.family] += status == HONE_SUCCESS;
+    if (status != HONE_UNSUPPORTED || needs_uncopied(problem))
+      return status;
+  }
+  return try_database(&c);
+}
