@@ -240,24 +240,29 @@ const hn_call_memory *hn_call_memory_of(const hn_call *call, const hn_operand *o
   return NULL;
 }
 
-// A list checks each of its operands twice, and the first check counts.
-static void add_memory(hn_call *call, const hn_call_memory *added) {
-  for (int i = 0; i < call->memory_count; i++) {
-    const hn_call_memory *known = &call->memories[i];
-    if (known->operand == added->operand)
+// Keeps the next of the call's memories, whose buffer is filled in. A list checks each of its
+// operands twice, and the first check counts.
+static void keep_memory(hn_call *call, const hone_view *view, unsigned usage,
+                        const hn_operand *operand) {
+  hn_call_memory *added = &call->memories[call->memory_count];
+  for (const hn_call_memory *known = call->memories; known < added; known++) {
+    if (known->operand == operand)
       return;
-    call->may_overlap |= ((known->usage | added->usage) & HN_OUTPUT) &&
-                         hn_may_share_memory(&known->buffer, &added->buffer);
+    call->may_overlap |=
+        ((known->usage | usage) & HN_OUTPUT) && hn_may_share_memory(&known->buffer, &added->buffer);
   }
-  call->memories[call->memory_count++] = *added;
+  *added = (hn_call_memory){operand,    view->name,  usage,        view->rows,
+                            view->cols, view->batch, added->buffer};
+  call->memory_count++;
 }
 
 static hone_status add_operand(hn_call *call, const hone_view *view, unsigned usage,
                                hn_operand *operand) {
-  hn_call_memory memory = {operand, view->name, usage, view->rows, view->cols, view->batch, {0}};
-  HN_TRY(check_operand(call, view, usage, operand, &memory.buffer));
-  if (memory.buffer.object)
-    add_memory(call, &memory);
+  hn_buffer *buffer = &call->memories[call->memory_count].buffer;
+  buffer->object = NULL;
+  HN_TRY(check_operand(call, view, usage, operand, buffer));
+  if (buffer->object)
+    keep_memory(call, view, usage, operand);
   if (!call->first_name) {
     call->first_name = view->name;
     call->first_type = view->type;
