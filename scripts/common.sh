@@ -104,6 +104,7 @@ need_test_tools() {
     need "Python" "python3-venv python3-dev" python3 -c \
       'import ensurepip, os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")'
     need "Netlib's BLAS and its testers" "libblas3 libblas-test" compgen -G '/usr/lib/*/blas/xblat1s'
+    need "OpenBLAS with 64-bit integers" libopenblas64-0 compgen -G '/usr/lib/*/libopenblas64.so.0'
   fi
   need "git" git has_program git
   need "jq" jq has_program jq

@@ -1,10 +1,13 @@
 // Each OpenCL call, allocation and start of a thread fails in turn under libblas.so.3, from its
-// loading on. The library's state is the process's, so each fault gets a process.
+// loading on. The library's state is the process's, so each fault gets a process. The worker is a
+// thread of it, so that one count of calls covers both.
 //
 // The mock driver's results are zeros. So are the right ones here, and only if each element is
 // computed exactly once, whether by the device or by the host.
 #include <complex.h>
 #include <dlfcn.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +18,7 @@
 
 #include "faults/sweep.h"
 #include "support/mock_setup.h"
+#include "worker/serve.h"
 
 enum { ROW_MAJOR = 101, COL_MAJOR, NO_TRANS = 111, CONJ_TRANS = 113, UPPER = 121, LOWER };
 enum { DEADLINE_SECONDS = 30, ORDER = 170 };
@@ -24,6 +28,15 @@ static void *library;
 #define BLAS(name, types, ...)                                                                     \
   (__extension__(void (*)(UNPACK types)) dlsym(library, "cblas_" name))(__VA_ARGS__)
 
+static int workers_socket = -1;
+static sem_t launched;
+
+static void *work(void *unused) {
+  sem_wait(&launched);
+  blas_serve(workers_socket);
+  return unused;
+}
+
 // The library's clock, on which all takes long. So `auto` soon tries the device, and always alike.
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's name
 __attribute__((visibility("default"))) int __wrap_clock_gettime(int clock, struct timespec *now);
@@ -32,6 +45,12 @@ int __wrap_clock_gettime(int clock, struct timespec *now) {
   (void)clock;
   *now = (struct timespec){.tv_sec = seconds += 10};
   return 0;
+}
+
+__attribute__((visibility("default"))) int __wrap_blas_launch_worker(int socket);
+int __wrap_blas_launch_worker(int socket) {
+  workers_socket = dup(socket);
+  return sem_post(&launched);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -78,6 +97,7 @@ typedef struct program {
   void (*run)(void);
   void (*before)(void); // with no fault, or NULL
   cl_int code;          // in place of the sweep's, or 0
+  const char *host;     // in place of the system's, or NULL
 } program;
 
 static void load(void) {
@@ -85,21 +105,23 @@ static void load(void) {
   require(library, library ? "" : dlerror());
 }
 
-// A device that has failed gives everything back, and so shows what was lost on the way.
-static void require_nothing_left(void) {
-  for (int index = 0; index < 8 && mock_count().objects > 0; index++) {
-    fault_arm((fault){index, false, CL_OUT_OF_RESOURCES});
-    add(1);
-    fault_disarm();
-  }
-  require(mock_count().objects == 0, "OpenCL objects are left");
+// A device that has failed gives everything back, by the end of its worker.
+static void require_worker_to_end(pthread_t worker) {
+  fault_arm((fault){0, true, CL_OUT_OF_RESOURCES});
+  add(1);
+  fault_disarm();
+  pthread_join(worker, NULL);
 }
 
 static const fault_log *run_in_child(const program *p, fault planned) {
   signal(SIGSEGV, SIG_DFL); // cmocka's handler would go on to the next test
   alarm(DEADLINE_SECONDS);
+  pthread_t worker;
+  require(sem_init(&launched, 0, 0) == 0 && pthread_create(&worker, NULL, work, NULL) == 0,
+          "the worker does not start");
   setenv("HONE_OFFLOAD", p->offload, 1);
   setenv("HONE_DEVICE_MEMORY", p->device_memory, 1);
+  setenv("HONE_HOST_BLAS", p->host ? p->host : "", 1);
   if (p->before) {
     load();
     p->before();
@@ -113,10 +135,9 @@ static const fault_log *run_in_child(const program *p, fault planned) {
 
   p->run();
   if (log.failed && strcmp(log.failed, "pthread_atfork") == 0)
-    require(mock_count().objects == 0, "the driver started, and a fork would go unnoticed");
-  // Where not even clFinish works, the device may still be using what it has.
-  if (!planned.lasting && strcmp(p->offload, "always") == 0)
-    require_nothing_left();
+    require(workers_socket < 0, "the driver started, and a fork would go unnoticed");
+  if (workers_socket >= 0 && strcmp(p->offload, "always") == 0)
+    require_worker_to_end(worker);
   require(mock_count().misuses == 0, "the driver was misused");
   return &log;
 }
@@ -170,7 +191,7 @@ static void add_at_length(void) {
 
 static void growing_survives_and_so_does_asking_for_less(void **state) {
   (void)state;
-  program p = {"always", "64M", add_at_length, add_briefly, 0};
+  program p = {"always", "64M", add_at_length, add_briefly, 0, NULL};
   sweep(p);
   p.code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
   sweep(p);
@@ -186,26 +207,26 @@ static void measuring_the_device_survives(void **state) {
   sweep((program){.offload = "auto", .device_memory = "64M", .run = multiply_often});
 }
 
-// It has work enough for the host to be probed, and with alpha = 0 none of it is done.
+// It has work enough for the host to be probed, and that host does none of it.
 static void pretend_to_multiply(void) {
   enum { SIDE = 128, DEPTH = 1 << 23 };
   static double c[SIDE * SIDE];
-  fill(c, SIDE * SIDE, 1);
-  BLAS("dgemm",
-       (int, int, int, int, int, int, double, void *, int, void *, int, double, void *, int),
-       COL_MAJOR, NO_TRANS, NO_TRANS, SIDE, SIDE, DEPTH, 0, c, SIDE, c, DEPTH, 0, c, SIDE);
-  require_zeros(c, SIDE * SIDE);
+  static int calls;
+  if (calls++ == 0)
+    BLAS("dgemm",
+         (int, int, int, int, int, int, double, void *, int, void *, int, double, void *, int),
+         COL_MAJOR, NO_TRANS, NO_TRANS, SIDE, SIDE, DEPTH, 1, NULL, SIDE, NULL, DEPTH, 0, c, SIDE);
 }
 
 static void measuring_the_host_survives(void **state) {
   (void)state;
-  program p = {"auto", "64M", pretend_to_multiply, add_briefly, 0};
+  program p = {"auto", "64M", pretend_to_multiply, add_briefly, 0, FORTRAN_HOST};
   for (int index = 1; index <= 2; index++)
     assert_string_equal(run_program((fault){index, false, 0}, &p)->failed, "malloc");
 }
 
-// Row-major complex calls take conjugated copies of their vectors. The same are made with memory
-// and without, on whole numbers, so that the results are equal.
+// On a host with no CBLAS, row-major complex calls take conjugated copies of their vectors. The
+// same are made with memory and without, on whole numbers, so that the results are equal.
 enum { LONG = 300, BANDS = 3, CONJUGATING_CALLS = 14 };
 
 static void conjugating_call(int which, double complex *a, double complex *x, double complex *y) {
@@ -257,17 +278,15 @@ static void conjugate_with_and_without_memory(void) {
 
 static void vectors_are_conjugated_without_memory(void **state) {
   (void)state;
-  // Calls that are counted do not go straight to the host's CBLAS.
-  setenv("HONE_LOG", "info", 1);
-  run_program((fault){.index = -1},
-              &(program){"never", "64M", conjugate_with_and_without_memory, add_briefly, 0});
-  unsetenv("HONE_LOG");
+  if (access(REFERENCE, R_OK) != 0)
+    skip();
+  run_program((fault){.index = -1}, &(program){"never", "64M", conjugate_with_and_without_memory,
+                                               add_briefly, 0, FORTRAN_HOST});
 }
 
 int main(void) {
   use_mock_driver();
   do_without_disk_cache();
-  unsetenv("HONE_HOST_BLAS");
   // So that no child spends time on loading the host BLAS, or on its threads.
   setenv("OPENBLAS_NUM_THREADS", "1", 1);
   dlopen("libblas.so.3", RTLD_LAZY);

@@ -30,10 +30,28 @@ ran() {
   has stderr "blas: total: device $1, host $2,"
 }
 
-test_exports_the_symbols_of_the_reference_and_no_others() {
+test_exports_the_symbols_of_the_reference_with_gemmt_and_gemmtr() {
   expect 0 comm -23 <(symbols "$ours/libblas.so.3") <(symbols "$reference")
+  sed -Ei '/^([sdcz]gemmtr?_|cblas_[sdcz]gemmtr?|hone_blas_drop_in)$/d' "$work/stdout"
   lacks stdout .
-  (($(symbols "$ours/libblas.so.3" | wc -l) == 324)) || fail "there are not 324 symbols"
+  (($(symbols "$ours/libblas.so.3" | wc -l) == 324 + 16 + 1)) || fail "there are not 341 symbols"
+}
+
+test_a_layer_includes_only_those_below_it() {
+  local source above=worker layer
+  source=$(dirname "$0")/../compat/blas
+  for layer in entry dispatch remote host common; do
+    expect 1 grep -rnE "#include \"($above)/" "$source/$layer"
+    above+="|$layer"
+  done
+  expect 1 grep -rnE '#include "(entry|dispatch|remote|host)/' "$source/worker"
+}
+
+test_gemmt_runs_on_the_device_and_on_a_host_that_lacks_it() {
+  expect 0 cramped_client gemmt
+  ran 4 0
+  expect 0 client HONE_HOST_BLAS="$reference" gemmt
+  ran 0 4
 }
 
 test_prints_nothing_unasked() {
@@ -92,10 +110,18 @@ test_preloading() {
   ran 0 2
 }
 
-test_errors_are_printed_and_the_program_goes_on() {
-  expect 0 client errors gemm
+test_with_no_host_errors_are_printed_and_the_program_goes_on() {
+  expect 0 client HONE_HOST_BLAS=none errors gemm
   has stderr "On entry to DGEMV parameter number  8 had an illegal value"
   has stderr "On entry to cblas_dgemm parameter number  9 had an illegal value"
+}
+
+test_without_its_worker_the_host_does_everything() {
+  mkdir "$work/alone"
+  cp "$ours/libblas.so.3" "$work/alone"
+  expect 0 client LD_LIBRARY_PATH="$work/alone" HONE_OFFLOAD=always gemm
+  ran 0 1
+  has stderr "cannot start $work/alone/hone-blas-worker: No such file"
 }
 
 test_without_a_device_the_host_does_everything() {
@@ -122,6 +148,8 @@ test_a_child_uses_the_host_and_its_parent_the_device() {
 test_large_copies() {
   expect 0 client HONE_OFFLOAD=always outer fork outer
   ran 2 0
+  expect 0 cramped_client OWN_MEMORY=1 HONE_DEVICE_MEMORY=64M outer trsm
+  ran 2 0
 }
 
 test_threads_share_the_device() {
@@ -133,7 +161,7 @@ test_matrices_four_times_the_memory_allowed() {
   expect 0 cramped_client gemm trsm gemv gemm
   ran 3 1
   local held
-  held=$(sed -n 's/^held //p' "$work/stdout")
+  held=$(sed -n 's/^held //p' "$work/stderr" | tail -n 1)
   ((held > 0 && held <= 256 * 1024)) || fail "the library held $held bytes"
 }
 
@@ -146,6 +174,15 @@ test_no_failure_loses_a_result() {
       ran 0 2
       has stderr "the device is not used from here on|cannot run"
     done
+  done
+}
+
+test_no_crash_loses_a_result() {
+  local action
+  ulimit -c 0
+  for action in gemm trsm gemmt; do
+    expect 0 cramped_client FAIL_IN=clEnqueueReadBuffer FAIL_AFTER=5 FAIL_WITH=1 $action
+    has stderr "the driver's process has ended"
   done
 }
 

@@ -3,9 +3,9 @@
 
 #include "support/support.h"
 
-// Its state is private, and each test needs it fresh. The locks that it takes are libhone's.
+// Its state is private, and each test needs it fresh.
 // NOLINTNEXTLINE(bugprone-suspicious-include)
-#include "../compat/blas/policy.c"
+#include "dispatch/policy.c"
 
 typedef struct machine {
   double host_flops, device_flops, bus_bytes; // a second
@@ -16,35 +16,36 @@ typedef struct machine {
 static const machine server = {.host_flops = 5e11, .device_flops = 5e13, .bus_bytes = 3e10};
 
 static machine simulated;
-static hn_routine gemm = {.name = "dgemm", .operation = HN_GEMM, .type = HONE_F64};
+static blas_routine gemm = {.name = "dgemm", .operation = BLAS_GEMM, .type = HONE_F64};
 static double clock_seconds;
 static int device_runs;
 static bool driver_started;
 
-double hn_probe_host(hone_type type) {
+double blas_probe_host(const struct blas_host *host, hone_type type) {
+  (void)host;
   (void)type;
   clock_seconds += 6e9 / simulated.host_flops;
   return 2 / simulated.host_flops;
 }
 
-bool hn_probe_kind(int *cores) {
+bool blas_probe_kind(int *cores) {
   driver_started = true;
   clock_seconds += simulated.is_cpu ? 0.1 : 1;
   *cores = simulated.is_cpu ? 2 : 0;
   return !simulated.has_no_device;
 }
 
-bool hn_probe_device(hone_type type, hn_device_speed *speed) {
+bool blas_probe_device(hone_type type, blas_device_speed *speed) {
   (void)type;
   clock_seconds += simulated.is_cpu ? 2.5 : 1;
-  *speed = (hn_device_speed){2 / simulated.device_flops, 1 / simulated.bus_bytes, 0.4};
+  *speed = (blas_device_speed){2 / simulated.device_flops, 1 / simulated.bus_bytes, 0.4};
   return true;
 }
 
 static void boot(machine to_simulate) {
   simulated = to_simulate;
-  free(gemm.history);
-  gemm.history = NULL;
+  free(histories[gemm.id]);
+  histories[gemm.id] = NULL;
   memset(precisions, 0, sizeof precisions);
   stage = UNSEEN;
   forgone = 0;
@@ -54,7 +55,7 @@ static void boot(machine to_simulate) {
 
 // The time that the calls take, over the host's alone.
 static double relative_time(int m, int n, int k, int calls) {
-  const hn_call call = {.routine = &gemm, .m = m, .n = n, .k = k};
+  const blas_call call = {.routine = &gemm, .m = m, .n = n, .k = k};
   const double flops = 2.0 * m * n * k, bytes = 8 * (1.0 * m * k + 1.0 * k * n + 2.0 * m * n);
   const double host = flops / simulated.host_flops;
   const double device = (1e-4 + flops / simulated.device_flops + bytes / simulated.bus_bytes) *
@@ -62,11 +63,11 @@ static double relative_time(int m, int n, int k, int calls) {
   clock_seconds = 0;
   device_runs = 0;
   for (int i = 0; i < calls; i++) {
-    const hn_place place = hn_choose(&call);
-    const double seconds = place == HN_DEVICE ? device : host;
-    hn_record(&call, place, seconds);
+    const blas_place place = blas_choose(&call);
+    const double seconds = place == BLAS_DEVICE ? device : host;
+    blas_record(&call, place, seconds);
     clock_seconds += seconds;
-    device_runs += place == HN_DEVICE;
+    device_runs += place == BLAS_DEVICE;
   }
   return clock_seconds / (calls * host);
 }

@@ -1,10 +1,13 @@
-// libblas.so.3 on the device beside the reference BLAS, where Netlib's testers do not go: many
-// tiles, infinities, and increments of 0. Whole arrays are compared, so a stray write shows.
+// libblas.so.3 on the device beside another BLAS, where Netlib's testers do not go: many tiles,
+// infinities, aliases and increments of 0. Whole arrays are compared, so a stray write shows.
 #include <dlfcn.h>
+#include <fenv.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "random.h"
 #include "support/support.h"
@@ -22,6 +25,8 @@ typedef struct trial {
   int largest;          // of the sizes
   bool special;         // zeros, infinities and NaN among the elements
   bool zero_increments; // too
+  bool rare;            // or just one kind of trouble, in a few places
+  bool aliased;         // the last array is the first, or starts within it
 } trial;
 
 typedef struct arguments {
@@ -30,10 +35,12 @@ typedef struct arguments {
   double scalars[MOST_ARGUMENTS][2];
   void *arrays[ARRAYS];
   int array_count;
+  void *alias; // in place of the last array, or NULL
   char text[256];
 } arguments;
 
 static void *ours, *reference;
+static bool has_host; // which is then the reference
 static cli_random dice = {1};
 
 static int draw(int count) {
@@ -67,9 +74,9 @@ static int array_parts(char letter, trial kind) {
   return leading_dimension(kind) * leading_dimension(kind) * parts(letter);
 }
 
-static void *new_array(char letter, trial kind, bool triangle) {
+static void *new_array(char letter, trial kind, bool triangle, bool compact) {
   static const double specials[] = {0, 0, 0, 0, 0, 1, -1, 2, 2, INFINITY, NAN};
-  void *array = malloc((size_t)array_parts(letter, kind) * sizeof(double));
+  void *array = calloc((size_t)array_parts(letter, kind) + 4, sizeof(double));
   assert_non_null(array);
   double special = 0;
   for (int i = 0; i < array_parts(letter, kind); i++) {
@@ -77,20 +84,43 @@ static void *new_array(char letter, trial kind, bool triangle) {
     const double plain = cli_uniform(&dice);
     if (i % parts(letter) == 0)
       special = specials[draw(sizeof specials / sizeof *specials)];
-    // A heavy diagonal keeps a solve well conditioned.
+    // A heavy diagonal keeps a solve well conditioned, and in a compact array so do like elements.
     put(letter, array, i,
         kind.special ? special
         : !triangle  ? plain
+        : compact    ? 1 + plain / 8
         : diagonal   ? 2 + plain
                      : plain / kind.largest);
   }
   return array;
 }
 
+// Spoils an element or a pivot, and clears rows and columns for it to meet.
+static void spoil(char letter, trial kind, const arguments *drawn, int order) {
+  const double huge = is_wide(letter) ? 0x1p1023 : 0x1p127,
+               tiny = is_wide(letter) ? 0x1p-1030 : 0x1p-130;
+  const double troubles[] = {0, INFINITY, NAN, huge, tiny, 4 / sqrt(huge)};
+  const int ld = leading_dimension(kind), where = draw(order), size = parts(letter);
+  for (int a = 0; a < drawn->array_count; a++)
+    for (int i = 0, clears = draw(2); clears && i < ld * size; i++) {
+      put(letter, drawn->arrays[a], where * ld * size + i, 0);
+      put(letter, drawn->arrays[a], (i / size * ld + where) * size + i % size, 0);
+    }
+  const double trouble = troubles[draw(sizeof troubles / sizeof *troubles)];
+  void *array = drawn->arrays[draw(2) ? 0 : draw(drawn->array_count)];
+  for (int turn = 0; turn < 3; turn++) {
+    const int row = turn == 0 ? where : draw(order), col = draw(3) ? row : draw(order);
+    put(letter, array, (col * ld + row) * size + size - 1, 0);
+    put(letter, array, (col * ld + row) * size, trouble);
+  }
+}
+
 static void draw_arguments(char letter, const routine *of, trial kind, arguments *drawn) {
   static const double scalars[] = {0, 1, 1, -0.5, 2};
   const char *mirror = parts(letter) == 1 ? "NTC" : of->name[0] == 'h' ? "NC" : "NT";
   *drawn = (arguments){0};
+  int order = kind.largest;
+  const bool compact = of->name[1] == 'b' || of->name[1] == 'p';
   int length = snprintf(drawn->text, sizeof drawn->text, "%c%s", letter, of->name);
   for (int i = 0; of->signature[i]; i++) {
     const char code = of->signature[i];
@@ -106,17 +136,26 @@ static void draw_arguments(char letter, const routine *of, trial kind, arguments
                         : code == 'w' ? draw(3)
                         : code == 'i' ? increment
                                       : leading_dimension(kind);
+    order = code == 'n' && drawn->numbers[i] < order ? drawn->numbers[i] : order;
     const double scalar = scalars[draw(sizeof scalars / sizeof *scalars)];
     put(letter, drawn->scalars[i], 0, scalar);
     put(letter, drawn->scalars[i], 1, scalar == 0 || scalar == 1 ? 0 : 0.25);
     if (code == 'A' || code == 'X')
-      drawn->arrays[drawn->array_count++] = new_array(letter, kind, code == 'A');
+      drawn->arrays[drawn->array_count++] = new_array(letter, kind, code == 'A', compact);
     else if (strchr("SUTDQ", code))
       length += snprintf(drawn->text + length, 16, " %c", drawn->flags[i]);
     else
       length += snprintf(drawn->text + length, 16, " %g",
                          strchr("sr", code) ? scalar : drawn->numbers[i]);
   }
+  if (kind.rare)
+    spoil(letter, kind, drawn, order);
+  if (kind.aliased)
+    drawn->alias = (char *)drawn->arrays[0] + draw(2) * parts(letter) * (is_wide(letter) ? 8 : 4);
+}
+
+static void *array_argument(const arguments *with, int index) {
+  return with->alias && index == with->array_count - 1 ? with->alias : with->arrays[index];
 }
 
 static void call(void *library, char letter, const routine *of, arguments *with) {
@@ -127,7 +166,7 @@ static void call(void *library, char letter, const routine *of, arguments *with)
   assert_non_null(*(void **)&function = dlsym(library, symbol));
   void *a[MOST_ARGUMENTS] = {0}; // the lengths of flags, which follow, are never used
   for (int i = 0, array = 0; of->signature[i]; i++)
-    a[i] = strchr("AX", of->signature[i])      ? with->arrays[array++]
+    a[i] = strchr("AX", of->signature[i])      ? array_argument(with, array++)
            : strchr("SUTDQ", of->signature[i]) ? (void *)&with->flags[i]
            : strchr("sr", of->signature[i])    ? (void *)with->scalars[i]
                                                : (void *)&with->numbers[i];
@@ -135,16 +174,34 @@ static void call(void *library, char letter, const routine *of, arguments *with)
            a[14], a[15]);
 }
 
-// Which of infinity and NaN a sum gives, and in which part, depends on the order of its terms.
+// An older BLAS lacks GEMMT, which is a GEMM that leaves the other triangle as it was.
+static void call_gemm_on_triangle(char letter, trial kind, arguments with) {
+  const int n = with.numbers[3], ld = leading_dimension(kind), size = parts(letter);
+  const bool upper = with.flags[0] == 'u';
+  const size_t bytes = (size_t)array_parts(letter, kind) * sizeof(double);
+  void *before = memcpy(test_malloc(bytes), with.arrays[2], bytes);
+  memmove(with.flags, with.flags + 1, 2);
+  with.numbers[2] = n;
+  call(reference, letter, &(routine){"", "gemm", "TTnnnsXlXlsXl"}, &with);
+  for (int i = 0; i < ld * n * size; i++)
+    if (upper ? i / size % ld > i / size / ld : i / size % ld < i / size / ld)
+      put(letter, with.arrays[2], i, get(letter, before, i));
+  test_free(before);
+}
+
+// Which of infinity and NaN a sum gives, and in which part, depends on the order of its terms. But
+// where a host BLAS gives either, Hone must give the same.
 static void compare(char letter, trial kind, const void *got, const void *wanted,
                     const char *text) {
   const double tolerance = (is_wide(letter) ? 0x1p-52 : 0x1p-23) * 16 * kind.largest;
   for (int i = 0; i < array_parts(letter, kind); i++) {
     const int other = i ^ (parts(letter) - 1);
     const double mine = get(letter, got, i), theirs = get(letter, wanted, i);
-    const bool agree = isfinite(theirs + get(letter, wanted, other))
-                           ? fabs(mine - theirs) <= tolerance * (1 + fabs(theirs))
-                           : !isfinite(mine + get(letter, got, other));
+    const bool agree =
+        isfinite(theirs + get(letter, wanted, other))
+            ? (kind.rare ? isfinite(mine) : fabs(mine - theirs) <= tolerance * (1 + fabs(theirs)))
+        : has_host ? isnan(mine) == isnan(theirs) && isinf(mine) == isinf(theirs)
+                   : !isfinite(mine + get(letter, got, other));
     if (!agree)
       fail_msg("%s: number %d is %g, not %g", text, i, mine, theirs);
   }
@@ -160,7 +217,10 @@ static void try_routines(const routine *routines, trial kind, int rounds) {
         dice = start;
         draw_arguments(*letter, of, kind, &theirs);
         call(ours, *letter, of, &mine);
-        call(reference, *letter, of, &theirs);
+        if (strncmp(of->name, "gemmt", 5) == 0)
+          call_gemm_on_triangle(*letter, kind, theirs);
+        else
+          call(reference, *letter, of, &theirs);
         for (int i = 0; i < mine.array_count; i++) {
           compare(*letter, kind, mine.arrays[i], theirs.arrays[i], mine.text);
           free(mine.arrays[i]);
@@ -168,6 +228,24 @@ static void try_routines(const routine *routines, trial kind, int rounds) {
         }
       }
 }
+
+static const routine level_1[] = {{"sz", "copy", "nXiXi"},  {"sz", "swap", "nXiXi"},
+                                  {"sz", "axpy", "nsXiXi"}, {"sz", "scal", "nsXi"},
+                                  {"s", "rot", "nXiXirr"},  {"z", "drot", "nXiXirr"},
+                                  {"z", "dscal", "nrXi"},   {0}};
+
+static const routine level_2[] = {
+    {"sz", "gemv", "TnnsXlXisXi"}, {"s", "ger", "nnsXiXiXl"},      {"z", "geru", "nnsXiXiXl"},
+    {"z", "gerc", "nnsXiXiXl"},    {"s", "syr", "UnrXiXl"},        {"s", "spr", "UnrXiX"},
+    {"z", "her", "UnrXiXl"},       {"z", "hpr", "UnrXiX"},         {"s", "syr2", "UnsXiXiXl"},
+    {"s", "spr2", "UnsXiXiX"},     {"z", "her2", "UnsXiXiXl"},     {"z", "hpr2", "UnsXiXiX"},
+    {"sz", "trmv", "UTDnAlXi"},    {"sz", "tbmv", "UTDnwAlXi"},    {"sz", "tpmv", "UTDnAXi"},
+    {"sz", "trsv", "UTDnAlXi"},    {"sz", "tbsv", "UTDnwAlXi"},    {"sz", "tpsv", "UTDnAXi"},
+    {"s", "symv", "UnsXlXisXi"},   {"s", "gbmv", "TnnwwsXlXisXi"}, {"z", "hemv", "UnsXlXisXi"},
+    {"z", "hbmv", "UnwsXlXisXi"},  {"z", "hpmv", "UnsXXisXi"},     {0}};
+
+static const routine gemmt[] = {
+    {"sz", "gemmtr", "UTTnnsXlXlsXl"}, {"s", "gemmt", "UTTnnsXlXlsXl"}, {0}};
 
 static const routine level_3[] = {{"sz", "gemm", "TTnnnsXlXlsXl"}, {"sz", "symm", "SUnnsXlXlsXl"},
                                   {"z", "hemm", "SUnnsXlXlsXl"},   {"sz", "syrk", "UQnnsXlsXl"},
@@ -183,14 +261,6 @@ static void test_level_3_in_tiles(void **state) {
 
 static void test_zeros_are_skipped_where_the_reference_skips_them(void **state) {
   (void)state;
-  static const routine level_2[] = {
-      {"sz", "gemv", "TnnsXlXisXi"}, {"s", "ger", "nnsXiXiXl"},      {"z", "geru", "nnsXiXiXl"},
-      {"z", "gerc", "nnsXiXiXl"},    {"s", "syr", "UnrXiXl"},        {"s", "spr", "UnrXiX"},
-      {"z", "her", "UnrXiXl"},       {"z", "hpr", "UnrXiX"},         {"s", "syr2", "UnsXiXiXl"},
-      {"s", "spr2", "UnsXiXiX"},     {"z", "her2", "UnsXiXiXl"},     {"z", "hpr2", "UnsXiXiX"},
-      {"sz", "trmv", "UTDnAlXi"},    {"sz", "tbmv", "UTDnwAlXi"},    {"sz", "tpmv", "UTDnAXi"},
-      {"sz", "trsv", "UTDnAlXi"},    {"sz", "tbsv", "UTDnwAlXi"},    {"sz", "tpsv", "UTDnAXi"},
-      {"s", "symv", "UnsXlXisXi"},   {"s", "gbmv", "TnnwwsXlXisXi"}, {0}};
   const trial kind = {.largest = 4, .special = true};
   try_routines(level_2, kind, 300);
   try_routines(level_3, kind, 300);
@@ -198,11 +268,91 @@ static void test_zeros_are_skipped_where_the_reference_skips_them(void **state) 
 
 static void test_level_1_with_increments_of_zero(void **state) {
   (void)state;
-  static const routine level_1[] = {{"sz", "swap", "nXiXi"},  {"sz", "copy", "nXiXi"},
-                                    {"sz", "axpy", "nsXiXi"}, {"sz", "scal", "nsXi"},
-                                    {"s", "rot", "nXiXirr"},  {"z", "drot", "nXiXirr"},
-                                    {"z", "dscal", "nrXi"},   {0}};
   try_routines(level_1, (trial){.largest = 6, .zero_increments = true}, 60);
+}
+
+static void test_gemmt_in_tiles(void **state) {
+  (void)state;
+  try_routines(gemmt, (trial){.largest = 150}, 30);
+}
+
+// That takes the host BLAS, or without one the plain loops.
+static void test_every_routine_when_rounding_towards_zero(void **state) {
+  (void)state;
+  const routine *const lists[] = {level_1, level_2, level_3, gemmt};
+  fesetround(FE_TOWARDZERO);
+  for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+    try_routines(lists[i], (trial){.largest = 9}, 60);
+  fesetround(FE_TONEAREST);
+}
+
+// Of a solve of several tiles, whose first results are ordinary and whose last overflow.
+static void test_a_late_overflow_meets_the_zeros_that_the_host_skips(void **state) {
+  (void)state;
+  const trial kind = {.largest = 200};
+  const routine trsm = {"s", "trsm", "SUTDnnsAlXl"};
+  const int n = kind.largest, ld = leading_dimension(kind);
+  arguments sides[2];
+  for (int side = 0; side < 2; side++) {
+    float *a = test_calloc((size_t)ld * ld, sizeof *a),
+          *b = test_calloc((size_t)ld * ld, sizeof *b);
+    sides[side] =
+        (arguments){"RUNN", {[4] = 2, n, [8] = ld, [10] = ld}, .arrays = {a, b}, .array_count = 2};
+    put('s', sides[side].scalars[6], 0, 1);
+    for (int i = 0; i < n; i++) {
+      a[i * ld + i] = b[i * ld] = 1;
+      a[i * ld + (i > 0 ? i - 1 : 1)] = i > 70 && i < 80 ? 0x1p30F : 0;
+    }
+    call(side ? reference : ours, 's', &trsm, &sides[side]);
+  }
+  assert_false(isfinite(get('s', sides[1].arrays[1], 79 * ld)));
+  compare('s', kind, sides[0].arrays[1], sides[1].arrays[1], "strsm");
+  for (int i = 0; i < 4; i++)
+    test_free(sides[i / 2].arrays[i % 2]);
+}
+
+static void test_infinities_and_nan_are_the_hosts(void **state) {
+  (void)state;
+  try_routines(level_1, (trial){.largest = 6, .special = true}, 30);
+  try_routines(level_2, (trial){.largest = 6, .rare = true}, 40);
+  try_routines(level_3, (trial){.largest = 6, .rare = true}, 40);
+  try_routines(level_3, (trial){.largest = 150, .rare = true}, 20);
+}
+
+static void test_aliases_give_what_the_host_gives(void **state) {
+  (void)state;
+  static const routine products[] = {{"sz", "gemm", "TTnnnsXlXlsXl"},
+                                     {"s", "symm", "SUnnsXlXlsXl"},
+                                     {"s", "syrk", "UQnnsXlsXl"},
+                                     {"s", "gemv", "TnnsXlXisXi"},
+                                     {"s", "ger", "nnsXiXiXl"},
+                                     {"s", "trmm", "SUTDnnsAlXl"},
+                                     {0}};
+  // Not COPY, which in the reference is a memcpy that sanitizers refuse.
+  try_routines(level_1 + 1, (trial){.largest = 20, .aliased = true}, 30);
+  try_routines(products, (trial){.largest = 8, .aliased = true}, 30);
+  try_routines(products, (trial){.largest = 100, .aliased = true}, 6);
+}
+
+// With no host BLAS, C = A C is as if C had been read first.
+static void test_an_aliased_product_in_tiles(void **state) {
+  (void)state;
+  const trial kind = {.largest = 150};
+  const routine gemm = {"s", "gemm", "TTnnnsXlXlsXl"};
+  const int n = kind.largest, ld = leading_dimension(kind);
+  arguments with = {"NN", {[2] = n, n, n, [7] = ld, [9] = ld, [12] = ld}, .array_count = 3};
+  put('s', with.scalars[5], 0, 1);
+  for (int i = 0; i < 2; i++)
+    with.arrays[i] = new_array('s', kind, false, false);
+  const size_t bytes = (size_t)array_parts('s', kind) * sizeof(float);
+  with.arrays[2] = memcpy(test_malloc(bytes), with.arrays[1], bytes);
+  call(reference, 's', &gemm, &with);
+  with.alias = with.arrays[1];
+  call(ours, 's', &gemm, &with);
+  compare('s', kind, with.alias, with.arrays[2], "sgemm");
+  free(with.arrays[0]);
+  free(with.arrays[1]);
+  test_free(with.arrays[2]);
 }
 
 // Both libraries make a rotation, from arguments of up to five numbers each.
@@ -227,22 +377,40 @@ static void compare_rotations(const char *symbol, const double inputs[4]) {
 static void test_rotations_at_the_extremes(void **state) {
   (void)state;
   static const double values[] = {0, 3, -4, 1e-200, 1e200, INFINITY, -INFINITY, NAN};
-  static const double weights[] = {0, 0.7, -2, 1e-9, 3e-18, 5e8, 1e25};
+  static const double weights[] = {0, 0.7, -2, 3, 1e-5};
   for (int i = 0; i < 8 * 8; i++) {
     const double pair[4] = {values[i / 8], values[i % 8]};
     compare_rotations("drotg_", pair);
     compare_rotations("zrotg_", pair);
   }
-  for (int i = 0; i < 7 * 7 * 3 * 3; i++)
-    compare_rotations("drotmg_", (const double[]){weights[i % 7], weights[i / 7 % 7],
-                                                  values[i / 49 % 3], values[i / 147]});
+  for (int i = 0; i < 5 * 5 * 3 * 3; i++)
+    compare_rotations("drotmg_", (const double[]){weights[i % 5], weights[i / 5 % 5],
+                                                  values[i / 25 % 3], values[i / 75]});
 }
 
-int main(void) {
-  // With no host BLAS, every result is the library's own.
-  setenv("HONE_HOST_BLAS", "none", 1);
-  setenv("HONE_DEVICE_MEMORY", "256K", 1);
-  reference = dlopen(REFERENCE, RTLD_NOW);
+// H takes (x, y) to the new (x, 0), however often it was rescaled.
+static void test_rotmg_rescales_more_than_once(void **state) {
+  (void)state;
+  static const double cases[][4] = {
+      {1e-20, 1, 1e12, 1e-3}, {1, 1e-20, 1e-3, 1e12}, {1e25, 3e-18, 3, -4}, {1e-9, 1e-9, 3, -4}};
+  void (*rotmg)(double *, double *, double *, const double *, double *) = NULL;
+  *(void **)&rotmg = dlsym(ours, "drotmg_");
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    const double x = cases[i][2], y = cases[i][3];
+    double d1 = cases[i][0], d2 = cases[i][1], new_x = x, h[5] = {0};
+    rotmg(&d1, &d2, &new_x, &y, h);
+    assert_true(h[0] == -1);
+    assert_true(fabs(h[1] * x + h[3] * y - new_x) <= 1e-14 * fabs(new_x));
+    assert_true(fabs(h[2] * x + h[4] * y) <= 1e-14 * fabs(h[4] * y));
+  }
+}
+
+// The library reads its variables once, so each host gets a process. "none" leaves every result to
+// the library, and the reference BLAS to compare with.
+static int run_with_host(const char *host) {
+  has_host = strcmp(host, "none") != 0;
+  setenv("HONE_HOST_BLAS", host, 1);
+  reference = dlopen(has_host ? host : REFERENCE, RTLD_NOW);
   if (!reference)
     return SKIPPED;
   ours = dlopen(DROP_IN, RTLD_NOW);
@@ -250,10 +418,39 @@ int main(void) {
     puts(dlerror());
     return 1;
   }
-  const struct CMUnitTest tests[] = {
+  const struct CMUnitTest alone[] = {
       cmocka_unit_test(test_level_3_in_tiles),
+      cmocka_unit_test(test_gemmt_in_tiles),
       cmocka_unit_test(test_zeros_are_skipped_where_the_reference_skips_them),
+      cmocka_unit_test(test_a_late_overflow_meets_the_zeros_that_the_host_skips),
       cmocka_unit_test(test_level_1_with_increments_of_zero),
-      cmocka_unit_test(test_rotations_at_the_extremes)};
-  return cmocka_run_group_tests(tests, NULL, NULL);
+      cmocka_unit_test(test_an_aliased_product_in_tiles),
+      cmocka_unit_test(test_rotations_at_the_extremes),
+      cmocka_unit_test(test_rotmg_rescales_more_than_once),
+      cmocka_unit_test(test_every_routine_when_rounding_towards_zero)};
+  const struct CMUnitTest beside[] = {
+      cmocka_unit_test(test_infinities_and_nan_are_the_hosts),
+      cmocka_unit_test(test_a_late_overflow_meets_the_zeros_that_the_host_skips),
+      cmocka_unit_test(test_aliases_give_what_the_host_gives),
+      cmocka_unit_test(test_every_routine_when_rounding_towards_zero)};
+  return has_host ? cmocka_run_group_tests_name(host, beside, NULL, NULL)
+                  : cmocka_run_group_tests_name(host, alone, NULL, NULL);
+}
+
+int main(int argc, char **argv) {
+  if (argc > 1)
+    return run_with_host(argv[1]);
+  setenv("HONE_OFFLOAD", "always", 1);
+  setenv("HONE_DEVICE_MEMORY", "256K", 1);
+  setenv("OPENBLAS_NUM_THREADS", "1", 1); // threads would race over aliases
+  char *const hosts[] = {"none", REFERENCE, "libopenblas.so.0"};
+  for (size_t i = 0; i < sizeof hosts / sizeof *hosts; i++) {
+    const pid_t child = fork();
+    if (child == 0)
+      _exit(execv(argv[0], (char *[]){argv[0], hosts[i], NULL}));
+    int status = 0;
+    if (waitpid(child, &status, 0) != child || status != 0)
+      return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+  }
+  return 0;
 }

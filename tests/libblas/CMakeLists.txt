@@ -1,15 +1,53 @@
 # What the tests of libblas.so.3 run and load.
 
+add_compile_definitions(_GNU_SOURCE)
+set(CMAKE_SKIP_BUILD_RPATH ON)
+
 # One client asks the loader for any libblas.so.3, and the other is bound to the host BLAS.
 add_executable(blas_client client.c)
-target_link_libraries(blas_client PRIVATE hone_blas Threads::Threads m)
-set_target_properties(blas_client PROPERTIES SKIP_BUILD_RPATH ON)
+add_dependencies(blas_client hone_blas)
+target_link_directories(blas_client PRIVATE "${library_folder}/hone")
+target_link_libraries(blas_client PRIVATE -l:libblas.so.3 Threads::Threads m)
 add_executable(bound_blas_client client.c)
 target_link_libraries(bound_blas_client PRIVATE "${CBLAS_LIBRARY}" Threads::Threads m)
 
 add_library(failing_driver MODULE failing_driver.c)
 target_link_libraries(failing_driver PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
-add_library(odd_host MODULE odd_host.c)
+add_library(rude_driver MODULE rude_driver.c)
+target_link_libraries(rude_driver PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS} m)
+
+add_executable(blas_guest guest.c)
+target_link_libraries(blas_guest PRIVATE "${CBLAS_LIBRARY}" Threads::Threads m)
+
+add_library(odd_host SHARED odd_host.c)
+set_target_properties(odd_host PROPERTIES NO_SONAME ON)
+target_link_options(odd_host PRIVATE LINKER:-soname,libblas.so.3)
+add_executable(odd_client odd_client.c)
+target_link_libraries(odd_client PRIVATE odd_host)
+target_link_options(odd_client PRIVATE LINKER:-z,lazy)
+
+# Debian has OpenBLAS as a libblas.so.3 too, and with 64-bit integers under the same names.
+find_path(OPENBLAS_BLAS_DIR libblas.so.3 NO_DEFAULT_PATH
+          PATHS "/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-pthread")
+if(OPENBLAS_BLAS_DIR)
+  add_executable(blas_extensions extensions.c)
+  target_link_libraries(blas_extensions PRIVATE "${OPENBLAS_BLAS_DIR}/libblas.so.3" ${CMAKE_DL_LIBS})
+  target_link_options(blas_extensions PRIVATE LINKER:-z,now)
+endif()
+find_library(WIDE_OPENBLAS_LIBRARY libopenblas64.so.0)
+if(WIDE_OPENBLAS_LIBRARY)
+  add_executable(blas_modules modules.c)
+  target_link_libraries(blas_modules PRIVATE ${CMAKE_DL_LIBS})
+  add_executable(wide_client integers.c)
+  add_library(wide_module MODULE integers.c)
+  foreach(target wide_client wide_module)
+    target_compile_definitions(${target} PRIVATE INTEGER=int64_t)
+    target_link_libraries(${target} PRIVATE "${WIDE_OPENBLAS_LIBRARY}")
+  endforeach()
+  add_library(narrow_module MODULE integers.c)
+  target_compile_definitions(narrow_module PRIVATE INTEGER=int32_t)
+  target_link_libraries(narrow_module PRIVATE "${CBLAS_LIBRARY}")
+endif()
 
 # Debian keeps the reference BLAS, and its testers, here.
 find_path(NETLIB_BLAS_DIR libblas.so.3 NO_DEFAULT_PATH
@@ -20,11 +58,18 @@ target_compile_definitions(test_libblas_results PRIVATE DROP_IN="$<TARGET_FILE:h
                                                         REFERENCE="${NETLIB_BLAS_DIR}/libblas.so.3")
 
 # The drop-in again, with its calls sent through the fault layer. The test that loads it supplies
-# that layer, a clock, and Hone.
-add_library(faulty_blas MODULE $<TARGET_OBJECTS:hone_blas>)
-target_link_options(faulty_blas PRIVATE ${wrapped} LINKER:--wrap=clock_gettime)
-target_link_libraries(faulty_blas PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
-add_dependencies(test_libblas_faults faulty_blas)
+# that layer and a clock, and is its worker.
+add_library(faulty_blas MODULE)
+target_link_options(faulty_blas PRIVATE ${wrapped} LINKER:--wrap=clock_gettime LINKER:--wrap=blas_launch_worker)
+target_link_libraries(faulty_blas PRIVATE hone_blas_library hone_blas_common)
+add_library(fortran_host MODULE fortran_host.c)
+target_link_libraries(fortran_host PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(fortran_host PRIVATE REFERENCE="${NETLIB_BLAS_DIR}/libblas.so.3")
+add_dependencies(test_libblas_faults faulty_blas fortran_host)
 set_target_properties(test_libblas_faults PROPERTIES ENABLE_EXPORTS ON)
-target_link_libraries(test_libblas_faults PRIVATE hone_objects ${CMAKE_DL_LIBS})
-target_compile_definitions(test_libblas_faults PRIVATE DROP_IN="$<TARGET_FILE:faulty_blas>")
+target_link_libraries(test_libblas_faults PRIVATE hone_objects hone_blas_server hone_blas_common)
+target_compile_definitions(test_libblas_faults PRIVATE DROP_IN="$<TARGET_FILE:faulty_blas>"
+                           FORTRAN_HOST="$<TARGET_FILE:fortran_host>"
+                           REFERENCE="${NETLIB_BLAS_DIR}/libblas.so.3")
+
+target_link_libraries(test_libblas_policy PRIVATE hone_blas_common)

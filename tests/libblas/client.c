@@ -12,10 +12,13 @@
 
 // Three matrices of this order take four times 256 KiB, and more.
 enum { N = 211, THREADS = 4, ROW_MAJOR = 101, COL_MAJOR = 102, NO_TRANS = 111, CONJ_TRANS = 113 };
-enum { LOWER = 122, UNIT = 132, LEFT = 141 };
+enum { UPPER = 121, LOWER, UNIT = 132, LEFT = 141 };
 
 void cblas_dgemm(int, int, int, int, int, int, double, const double *, int, const double *, int,
                  double, double *, int);
+typedef void triangular_product(int, int, int, int, int, int, double, const double *, int,
+                                const double *, int, double, double *, int);
+__attribute__((weak)) triangular_product cblas_dgemmt, cblas_dgemmtr;
 void cblas_dtrsm(int, int, int, int, int, int, int, double, const double *, int, double *, int);
 void cblas_zgemv(int, int, int, int, const void *, const void *, int, const void *, int,
                  const void *, void *, int);
@@ -67,6 +70,23 @@ static void gemm(void) {
   cblas_dgemm(COL_MAJOR, NO_TRANS, NO_TRANS, N, N, N, 1, m->a, N, m->b, N, 2, m->c, N);
   require(equal(m->c, m->wanted), "gemm");
   free(m);
+}
+
+// Row-major, B A is the same array as A B is column-major, and the triangles change names.
+static void gemmt(void) {
+  require(cblas_dgemmt && cblas_dgemmtr, "the list of symbols");
+  for (int call = 0; call < 4; call++) {
+    const bool by_rows = call & 1, lower = call & 2;
+    matrices *m = new_product(false);
+    for (int i = 0; i < N * N; i++)
+      if (lower ? i % N < i / N : i % N > i / N)
+        m->wanted[i] = m->c[i];
+    (by_rows == lower ? cblas_dgemmt : cblas_dgemmtr)(
+        by_rows ? ROW_MAJOR : COL_MAJOR, lower != by_rows ? LOWER : UPPER, NO_TRANS, NO_TRANS, N, N,
+        1, by_rows ? m->b : m->a, N, by_rows ? m->a : m->b, N, 2, m->c, N);
+    require(equal(m->c, m->wanted), "gemmt");
+    free(m);
+  }
 }
 
 static void trsm(void) {
@@ -149,9 +169,9 @@ int main(int argc, char **argv) {
     const char *name;
     void (*run)(void);
   } actions[] = {
-      {"gemm", gemm},      {"outer", outer_product}, {"trsm", trsm},   {"gemv", gemv},
-      {"dot", dot},        {"errors", errors},       {"flags", flags}, {"fork", gemm_in_child},
-      {"threads", threads}};
+      {"gemm", gemm},       {"outer", outer_product}, {"trsm", trsm},   {"gemv", gemv},
+      {"dot", dot},         {"errors", errors},       {"flags", flags}, {"fork", gemm_in_child},
+      {"threads", threads}, {"gemmt", gemmt}};
   for (int i = 1; i < argc; i++) {
     size_t a = 0;
     while (strcmp(actions[a].name, argv[i]) != 0)

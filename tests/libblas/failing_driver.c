@@ -1,9 +1,7 @@
 // Preloaded before OpenCL, this makes a device fail. FAIL_IN names a function. Once FAIL_AFTER of
-// its calls have passed, the next FAIL_COUNT (or all) return FAIL_WITH (or CL_OUT_OF_RESOURCES). At
-// exit it prints the most device memory that libblas held.
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier): for RTLD_NEXT and dladdr
-#define _GNU_SOURCE
+// its calls have passed, the next FAIL_COUNT (or all) return FAIL_WITH (or CL_OUT_OF_RESOURCES). A
+// FAIL_WITH of 1 crashes instead. It prints the device memory that the worker holds whenever that
+// is the most so far. With OWN_MEMORY the device says that it does not share the host's.
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
@@ -30,24 +28,21 @@ static cl_int failure(const char *function) {
   const long failed = calls++ - setting("FAIL_AFTER", 0);
   if (failed < 0 || failed >= setting("FAIL_COUNT", LONG_MAX))
     return CL_SUCCESS;
+  if (setting("FAIL_WITH", 0) == 1)
+    abort();
   return (cl_int)setting("FAIL_WITH", CL_OUT_OF_RESOURCES);
 }
 
-// The bytes of device memory in a buffer, if `caller` lies in libblas.
-static size_t bytes_of_libblas(cl_mem buffer, const void *caller) {
+// The bytes of device memory in a buffer, if `caller` lies in the worker itself.
+static size_t bytes_of_worker(cl_mem buffer, const void *caller) {
   Dl_info library;
   cl_mem_flags flags = 0;
   size_t size = 0;
-  if (!buffer || !dladdr(caller, &library) || !strstr(library.dli_fname, "libblas"))
+  if (!buffer || !dladdr(caller, &library) || !strstr(library.dli_fname, "blas-worker"))
     return 0;
   clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
   clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
   return flags & CL_MEM_ALLOC_HOST_PTR ? 0 : size;
-}
-
-__attribute__((destructor)) static void report(void) {
-  if (most_held > 0) // the driver's own child processes hold none
-    printf("held %zu\n", most_held);
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -56,13 +51,14 @@ EXPORTED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t si
   if ((*error = failure(__func__)))
     return NULL;
   cl_mem buffer = REAL(clCreateBuffer)(context, flags, size, host, error);
-  held += bytes_of_libblas(buffer, __builtin_return_address(0));
-  most_held = held > most_held ? held : most_held;
+  held += bytes_of_worker(buffer, __builtin_return_address(0));
+  if (held > most_held)
+    fprintf(stderr, "held %zu\n", most_held = held);
   return buffer;
 }
 
 EXPORTED cl_int clReleaseMemObject(cl_mem buffer) {
-  held -= bytes_of_libblas(buffer, __builtin_return_address(0));
+  held -= bytes_of_worker(buffer, __builtin_return_address(0));
   return REAL(clReleaseMemObject)(buffer);
 }
 
@@ -89,6 +85,14 @@ EXPORTED cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bo
   return error ? error
                : REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, to, count, waits,
                                            event);
+}
+
+EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void *value,
+                                size_t *written) {
+  const cl_int error = REAL(clGetDeviceInfo)(device, name, size, value, written);
+  if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && value && getenv("OWN_MEMORY"))
+    *(cl_bool *)value = CL_FALSE;
+  return error;
 }
 
 static cl_event failed_kernel;

@@ -1,0 +1,77 @@
+#include "common/call.h"
+
+hone_scalar blas_load(hone_type type, const void *from) {
+  const bool two_parts = blas_is_complex(type);
+  if (blas_real_type(type) == HONE_F32) {
+    const float *parts = from;
+    return (hone_scalar){parts[0], two_parts ? parts[1] : 0};
+  }
+  const double *parts = from;
+  return (hone_scalar){parts[0], two_parts ? parts[1] : 0};
+}
+
+void blas_store(hone_type type, hone_scalar value, void *to) {
+  for (int part = 0; part <= blas_is_complex(type); part++) {
+    const double number = part ? value.imag : value.real;
+    if (blas_real_type(type) == HONE_F32)
+      ((float *)to)[part] = (float)number;
+    else
+      ((double *)to)[part] = number;
+  }
+}
+
+static hone_scalar scalar(const blas_call *call, const void *from, blas_trait real) {
+  const hone_type type = call->routine->type;
+  return from ? blas_load(blas_has(call, real) ? blas_real_type(type) : type, from) : blas_real(1);
+}
+
+hone_scalar blas_alpha(const blas_call *call) {
+  return scalar(call, call->alpha, BLAS_REAL_ALPHA);
+}
+
+hone_scalar blas_beta(const blas_call *call) {
+  return scalar(call, call->beta, BLAS_REAL_BETA);
+}
+
+static bool adds_nothing(const blas_call *call) {
+  const bool no_sum = blas_level(call->routine) == 3 && blas_shape_of(call).depth == 0;
+  return (no_sum || blas_is(blas_alpha(call), 0)) && blas_is(blas_beta(call), 1);
+}
+
+bool blas_is_idle(const blas_call *call) {
+  const bool empty = call->n <= 0;
+  switch (call->routine->operation) {
+  case BLAS_ROTG:
+  case BLAS_ROTMG:
+  case BLAS_SDSDOT:
+    return false;
+  case BLAS_SCAL:
+    return empty || call->incx <= 0 || blas_is(blas_alpha(call), 1);
+  case BLAS_ASUM:
+  case BLAS_IAMAX:
+    return empty || call->incx <= 0;
+  case BLAS_TRMM:
+  case BLAS_TRSM:
+    return empty || call->m == 0;
+  case BLAS_GEMV:
+  case BLAS_GER:
+  case BLAS_GEMM:
+  case BLAS_SYMM:
+    return empty || call->m == 0 || adds_nothing(call);
+  case BLAS_AXPY:
+  case BLAS_SYMV:
+  case BLAS_SYR:
+  case BLAS_SYR2:
+  case BLAS_GEMMT:
+  case BLAS_SYRK:
+  case BLAS_SYR2K:
+    return empty || adds_nothing(call);
+  default:
+    return empty;
+  }
+}
+
+void *blas_vector_element(hone_type type, void *vector, int n, int increment, int i) {
+  const int64_t steps = increment < 0 && n > 0 ? (int64_t)i - (n - 1) : i;
+  return (char *)vector + steps * increment * blas_type_size(type);
+}

@@ -1,0 +1,150 @@
+#include "dispatch/dispatch.h"
+
+#include <stdlib.h>
+
+#include "common/log.h"
+#include "common/system.h"
+#include "dispatch/offload.h"
+#include "dispatch/policy.h"
+#include "dispatch/safety.h"
+#include "dispatch/state.h"
+#include "host/calls.h"
+#include "host/loops.h"
+#include "host/rotations.h"
+#include "remote/device.h"
+
+static void start(void) {
+  blas_read_settings();
+  blas_prepare_device();
+  blas_begin_search();
+}
+
+// The host BLAS loads with the program, as it would without Hone. Another library's constructor may
+// call before this has run.
+__attribute__((constructor)) static void start_once(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  const int error = errno;
+  pthread_once(&once, start);
+  errno = error;
+}
+
+__attribute__((destructor)) static void report(void) {
+  blas_log_counts();
+}
+
+const blas_host *blas_look_for_host(const void *caller) {
+  const blas_host *host = blas_host_being_probed();
+  if (host || (host = blas_known_host(caller)))
+    return host;
+  blas_thread_state state;
+  blas_save_state(&state);
+  start_once();
+  host = blas_find_host(caller);
+  blas_restore_state(&state);
+  return host;
+}
+
+// What is left to do once the device has had its turn.
+typedef struct plan {
+  blas_place place;
+  bool timed; // the policy wants to know how long the host takes
+  blas_attempt attempt;
+} plan;
+
+static void plan_with_host(const blas_call *call, bool default_arithmetic, plan *next) {
+  if (!default_arithmetic || !blas_device_may_run(call->routine))
+    return;
+  if (blas_is_rotation_maker(call)) {
+    next->place = blas_rotation_is_ordinary(call) ? BLAS_LOOPS : BLAS_HOST;
+    return;
+  }
+  if (call->routine->operation == BLAS_COPY && call->incx == 0 && call->incy == 0) {
+    next->place = BLAS_LOOPS; // one element, in any order
+    return;
+  }
+  if (blas_is_aliased(call))
+    return;
+  const bool measures = blas_settings.offload == BLAS_AUTO;
+  next->timed = measures && blas_choose(call) == BLAS_HOST;
+  if (next->timed)
+    return;
+  const int64_t start_time = measures ? blas_now() : 0;
+  blas_offload(call, true, &next->attempt);
+  if (!next->attempt.done)
+    return;
+  next->place = BLAS_DEVICE;
+  if (measures)
+    blas_record(call, BLAS_DEVICE, blas_seconds_since(start_time));
+}
+
+static void plan_without_host(const blas_call *call, bool default_arithmetic, plan *next) {
+  next->place = BLAS_LOOPS;
+  if (!default_arithmetic || blas_is_rotation_maker(call) ||
+      (blas_level(call->routine) == 1 && blas_is_aliased(call)))
+    return;
+  blas_offload(call, false, &next->attempt);
+  if (next->attempt.done) {
+    next->place = BLAS_DEVICE;
+  } else if (!next->attempt.progress.exceeded) {
+    // BLAS cannot return an error, and to return with no result would be worse than to stop.
+    blas_log(BLAS_LOG_ALWAYS, "cannot compute %s: %s", call->routine->name, blas_last_trouble());
+    abort();
+  }
+}
+
+static void make_plan(const blas_call *call, bool has_host, plan *next) {
+  const bool default_arithmetic = blas_has_default_arithmetic();
+  blas_thread_state state;
+  blas_save_state(&state);
+  if (blas_is_idle(call) || (has_host && blas_has_no_product(call)))
+    next->place = BLAS_NOWHERE;
+  else if (!has_host)
+    plan_without_host(call, default_arithmetic, next);
+  else if (blas_work(call) >= (double)blas_host_limit(call->routine))
+    plan_with_host(call, default_arithmetic, next);
+  blas_log_call(call, next->place);
+  blas_restore_state(&state);
+}
+
+static void run_timed_on_host(const blas_call *call) {
+  const int64_t start_time = blas_now();
+  blas_run_on_host(call);
+  blas_thread_state state;
+  blas_save_state(&state);
+  blas_record(call, BLAS_HOST, blas_seconds_since(start_time));
+  blas_restore_state(&state);
+}
+
+// A tile off the diagonal is a GEMM, which a host with few routines may lack.
+static void finish_tiles(blas_tiling *tiling, int64_t first_tile) {
+  blas_call step;
+  blas_join_steps(tiling);
+  for (int64_t tile = first_tile; tile < blas_tile_count(tiling); tile++)
+    for (int index = 0; blas_step(tiling, tile, index, &step); index++)
+      (blas_host_serves(&step) ? blas_run_on_host : blas_run_loops)(&step);
+}
+
+bool blas_dispatch(const blas_call *call, bool can_pass) {
+  const bool has_host = blas_host_serves(call);
+  plan next = {.place = BLAS_HOST};
+  if (!has_host || blas_settings.log_level >= BLAS_LOG_INFO ||
+      blas_work_bound(call->routine->operation, call->m, call->n, call->k) >=
+          blas_host_limit(call->routine))
+    make_plan(call, has_host, &next);
+
+  if (next.place == BLAS_DEVICE) {
+    if (call->routine->operation == BLAS_IAMAX)
+      ++*(int *)call->result; // Hone counts from 0
+  } else if (next.place == BLAS_LOOPS) {
+    blas_run_loops(call);
+  } else if (next.attempt.progress.tiles > 0) {
+    finish_tiles(&next.attempt.tiling, next.attempt.progress.tiles);
+  } else if (next.timed) {
+    run_timed_on_host(call);
+  } else if (can_pass) {
+    return false;
+  } else if (has_host) {
+    blas_run_on_host(call);
+  }
+  return true;
+}

@@ -1,0 +1,47 @@
+// A host BLAS: its functions, and how they are called. The Fortran routines are enough, since not
+// every BLAS has CBLAS.
+#ifndef HONE_BLAS_HOST_H
+#define HONE_BLAS_HOST_H
+
+#include "common/routines.h"
+
+typedef void blas_function(void);
+
+typedef struct blas_binding {
+  blas_function *function; // NULL if the host lacks it
+  uint64_t below;          // a call with less work goes to it as it came, with no further thought
+} blas_binding;
+
+typedef struct blas_host {
+  blas_binding fortran[BLAS_ROUTINES], cblas[BLAS_ROUTINES];
+  blas_function *xerbla, *xerbla_array, *cblas_xerbla;
+  bool wide;               // its integers have 64 bits, and so have its callers'
+  bool returns_by_pointer; // complex functions take their result's address first, as Intel's do
+  bool named;              // by HONE_HOST_BLAS, so callers were not built for its ways
+  bool isolated;           // it does not see the program's error handlers
+} blas_host;
+
+// Fills the host in from what dlsym finds in `scope`, and keeps that loaded. It probes the host,
+// which may call back into this library.
+void blas_bind_host(void *scope, blas_host *host);
+
+// Takes those error handlers that the scope has, in place of the present ones.
+void blas_bind_handlers(void *scope, blas_host *host);
+
+// NULL if the symbol is missing from the scope, or is this library's.
+blas_function *blas_find_function(void *scope, const char *symbol);
+
+// An integer that the host or its caller reads or writes through a pointer.
+typedef union blas_integer {
+  int32_t narrow;
+  int64_t wide;
+} blas_integer;
+
+static inline blas_integer blas_host_integer(const blas_host *host, int value) {
+  return host->wide ? (blas_integer){.wide = value} : (blas_integer){.narrow = value};
+}
+
+// Calls the host's Fortran routine, which it must have.
+void blas_call_host(const blas_call *call);
+
+#endif

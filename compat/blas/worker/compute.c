@@ -1,0 +1,135 @@
+#include "worker/compute.h"
+
+#include "common/routines.h"
+#include "worker/transfer.h"
+
+static hone_view conjugated_if(bool condition, hone_view view) {
+  return condition && blas_is_complex(view.type) ? hone_conjugated(view) : view;
+}
+
+static hone_view applied(int trans, hone_view view) {
+  view = conjugated_if(trans == 'C', view);
+  return trans == 'T' || trans == 'C' ? hone_transposed(view) : view;
+}
+
+static hone_view packed_view(const blas_region *region, cl_mem buffer) {
+  hone_view view = hone_matrix(buffer, region->type, HONE_COL_MAJOR, region->rows, region->cols);
+  view.col_stride = blas_pitch(region);
+  return view;
+}
+
+// The call's band, packed or structured matrix, from the array that holds it.
+static hone_view shaped(const blas_call *call, hone_view array) {
+  const bool upper = call->uplo == 'U';
+  const hone_triangle triangle = upper ? HONE_UPPER : HONE_LOWER;
+  const hone_structure structure = call->diag == 'U'                 ? HONE_UNIT_TRIANGULAR
+                                   : call->diag                      ? HONE_TRIANGULAR
+                                   : blas_has(call, BLAS_CONJUGATES) ? HONE_HERMITIAN
+                                                                     : HONE_SYMMETRIC;
+  if (blas_has(call, BLAS_PACKED))
+    return hone_packed_matrix(array.buffer, array.type, HONE_COL_MAJOR, call->n, structure,
+                              triangle);
+  if (blas_has(call, BLAS_BAND))
+    array = hone_band_matrix(
+        array.buffer, array.type, HONE_COL_MAJOR, call->uplo ? call->n : call->m, call->n,
+        upper ? 0 : call->k + call->kl, upper ? call->k : call->ku, array.col_stride);
+  return call->uplo ? hone_structured(array, structure, triangle) : array;
+}
+
+// A as a product or a solve uses it.
+static hone_view factor(const blas_call *call, hone_view array) {
+  return applied(call->transa, conjugated_if(call->conjugated, shaped(call, array)));
+}
+
+// The views are those of the operands, in the order of blas_describe.
+static hone_status enqueue(const blas_call *call, const hone_view *views, cl_uint wait_count,
+                           const cl_event *wait_list, cl_event *event) {
+#define V(index) views[index]
+#define EVENTS wait_count, wait_list, event
+  hone_handle handle = blas_opencl.handle;
+  const hone_scalar alpha = blas_alpha(call), beta = blas_beta(call);
+  const bool conjugates = blas_has(call, BLAS_CONJUGATES), right = call->side == 'R';
+  const bool flip = call->conjugated;
+  const int transa = call->transa;
+  const int to_left = right ? 'T' : 'N'; // B A is the transpose of transpose(A) transpose(B)
+  switch (call->routine->operation) {
+  case BLAS_SWAP:
+    return hone_swap(handle, V(0), V(1), EVENTS);
+  case BLAS_SCAL:
+    return hone_scal(handle, alpha, V(0), EVENTS);
+  case BLAS_COPY:
+    return hone_axpby(handle, alpha, V(0), hone_real(0), V(1), EVENTS);
+  case BLAS_AXPY:
+    return hone_axpby(handle, alpha, V(0), beta, V(1), EVENTS);
+  case BLAS_ROT:
+    return hone_rot(handle, V(0), V(1), alpha.real, beta, EVENTS);
+  case BLAS_ROTM:
+    return hone_rotm(handle, V(0), V(1), V(2), EVENTS);
+  case BLAS_DOT:
+  case BLAS_DSDOT:
+    return hone_dot(handle, conjugated_if(conjugates, V(0)), V(1), V(2), EVENTS);
+  case BLAS_SDSDOT:
+    return hone_dot_wide(handle, alpha, V(0), V(1), V(2), EVENTS);
+  case BLAS_NRM2:
+    return hone_reduce(handle, HONE_NRM2, V(0), V(1), EVENTS);
+  case BLAS_ASUM:
+    return hone_reduce(handle, HONE_ASUM, V(0), V(1), EVENTS);
+  case BLAS_IAMAX:
+    return hone_reduce(handle, HONE_IAMAX, V(0), V(1), EVENTS);
+  case BLAS_GEMV:
+  case BLAS_SYMV:
+    return hone_gemv(handle, alpha, factor(call, V(0)), V(1), beta, V(2), EVENTS);
+  case BLAS_GER:
+    return hone_rank_1(handle, alpha, conjugated_if(flip, V(0)),
+                       conjugated_if(conjugates != flip, V(1)), V(2), EVENTS);
+  case BLAS_SYR:
+    return hone_rank_1(handle, alpha, conjugated_if(flip, V(0)),
+                       conjugated_if(conjugates != flip, V(0)), shaped(call, V(1)), EVENTS);
+  case BLAS_SYR2:
+    return hone_rank_2(handle, alpha, conjugated_if(flip, V(0)), conjugated_if(flip, V(1)),
+                       shaped(call, V(2)), EVENTS);
+  case BLAS_GEMM:
+  case BLAS_GEMMT:
+    return hone_gemm(handle, alpha, applied(transa, V(0)), applied(call->transb, V(1)), beta,
+                     shaped(call, V(2)), EVENTS);
+  case BLAS_SYMM:
+    return hone_gemm(handle, alpha, right ? V(1) : factor(call, V(0)),
+                     right ? factor(call, V(0)) : V(1), beta, V(2), EVENTS);
+  case BLAS_SYRK:
+    return hone_gemm(handle, alpha, applied(transa, V(0)),
+                     applied(blas_mirror(call), applied(transa, V(0))), beta, shaped(call, V(1)),
+                     EVENTS);
+  case BLAS_SYR2K:
+    return hone_rank_2k(handle, alpha, applied(transa, V(0)), applied(transa, V(1)), beta,
+                        shaped(call, V(2)), EVENTS);
+  default:
+    return (blas_solves(call) ? hone_trsm : hone_trmm)(
+        handle, alpha, applied(to_left, factor(call, V(0))), applied(to_left, V(1)), EVENTS);
+  }
+}
+
+hone_status blas_compute(const blas_command *command) {
+  const blas_remote_step *step = &command->step;
+  blas_call call = step->call;
+  call.routine = &blas_routines[step->routine];
+  call.alpha = &step->alpha;
+  call.beta = &step->beta;
+  blas_operands operands;
+  blas_describe(&call, &operands);
+
+  hone_view views[BLAS_MOST_OPERANDS] = {0};
+  cl_event waits[BLAS_MOST_OPERANDS], done = NULL;
+  cl_uint wait_count = 0;
+  for (int i = 0; i < operands.count; i++) {
+    const blas_buffer *buffer = &blas_buffers[step->slots[i]];
+    views[i] = packed_view(&operands.list[i].region, buffer->memory);
+    if (buffer->last_use)
+      waits[wait_count++] = buffer->last_use;
+  }
+  BLAS_TRY(blas_from_hone(enqueue(&call, views, wait_count, wait_count ? waits : NULL, &done)));
+  BLAS_TRY(
+      blas_extend_trail(&blas_trails[command->flight], blas_opencl.queues[BLAS_KERNELS], done));
+  for (int i = 0; i < operands.count; i++)
+    BLAS_TRY(blas_keep_event(&blas_buffers[step->slots[i]].last_use, done));
+  return HONE_SUCCESS;
+}

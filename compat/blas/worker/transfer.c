@@ -1,0 +1,201 @@
+#include "worker/transfer.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "common/crew.h"
+
+enum {
+  STAGES = 4, // the pinned buffers that uploads take in turn
+  LEAST_BYTES = 64 << 10,
+  MOST_DOUBLED_BYTES = 128 << 20,
+  PIECE_BYTES = 512 << 10 // below it, a copy costs less than a wait for the driver
+};
+
+typedef struct pinned {
+  cl_mem buffer;
+  char *memory;
+  int64_t capacity;
+} pinned;
+
+blas_buffer blas_buffers[BLAS_SLOTS];
+blas_trail blas_trails[BLAS_FLIGHTS];
+
+static struct stage {
+  pinned pinned;
+  cl_event sent;
+} stages[STAGES];
+static int next_stage;
+
+static struct landing {
+  pinned pinned;
+  blas_shared shared;
+} landings[BLAS_FLIGHTS];
+
+// ---- Memory ------------------------------------------------------------------------------------
+
+static int64_t capacity_for(int64_t bytes) {
+  int64_t capacity = LEAST_BYTES;
+  while (capacity < bytes && capacity < MOST_DOUBLED_BYTES)
+    capacity *= 2;
+  return blas_max(capacity, bytes);
+}
+
+// No command may be using the memory. Growing loses the contents.
+static hone_status reserve_pinned(pinned *room, int64_t bytes) {
+  cl_command_queue queue = blas_opencl.queues[BLAS_UP];
+  if (bytes <= room->capacity)
+    return HONE_SUCCESS;
+  if (room->memory) {
+    clEnqueueUnmapMemObject(queue, room->buffer, room->memory, 0, NULL, NULL);
+    clFinish(queue);
+  }
+  if (room->buffer)
+    clReleaseMemObject(room->buffer);
+  const size_t capacity = (size_t)capacity_for(bytes);
+  cl_int error = CL_SUCCESS;
+  *room = (pinned){.buffer = clCreateBuffer(blas_opencl.context,
+                                            CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, capacity,
+                                            NULL, &error)};
+  if (room->buffer)
+    room->memory = clEnqueueMapBuffer(queue, room->buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                      capacity, 0, NULL, NULL, &error);
+  room->capacity = room->memory ? (int64_t)capacity : 0;
+  return blas_from_opencl(error, "allocate pinned memory");
+}
+
+hone_status blas_make_shared(int64_t bytes, blas_shared *shared) {
+  const int descriptor = memfd_create("hone", MFD_CLOEXEC);
+  void *memory = MAP_FAILED;
+  if (descriptor >= 0 && ftruncate(descriptor, bytes) == 0)
+    memory = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+  if (memory == MAP_FAILED) {
+    blas_trouble(HONE_OUT_OF_MEMORY, "there is no memory to share: %s", strerror(errno));
+    close(descriptor);
+    return HONE_OUT_OF_MEMORY;
+  }
+  *shared = (blas_shared){memory, bytes, descriptor};
+  return HONE_SUCCESS;
+}
+
+static hone_status reserve_shared(blas_shared *shared, int64_t bytes) {
+  if (bytes <= shared->bytes)
+    return HONE_SUCCESS;
+  if (shared->memory) {
+    munmap(shared->memory, (size_t)shared->bytes);
+    close(shared->descriptor);
+  }
+  *shared = (blas_shared){0};
+  return blas_make_shared(capacity_for(bytes), shared);
+}
+
+hone_status blas_resize(int slot, int64_t bytes) {
+  blas_buffer *buffer = &blas_buffers[slot];
+  if (buffer->last_use) // until then the driver keeps the memory
+    clWaitForEvents(1, &buffer->last_use);
+  blas_drop_event(&buffer->last_use);
+  if (buffer->memory)
+    clReleaseMemObject(buffer->memory);
+  cl_int error = CL_SUCCESS;
+  buffer->memory =
+      bytes ? clCreateBuffer(blas_opencl.context, CL_MEM_READ_WRITE, (size_t)bytes, NULL, &error)
+            : NULL;
+  return blas_from_opencl(error, "allocate a buffer");
+}
+
+// ---- Copies ------------------------------------------------------------------------------------
+
+typedef struct route {
+  char *to;
+  const char *from;
+} route;
+
+static void copy_piece(void *context, int64_t first, int64_t end) {
+  const route *way = context;
+  memcpy(way->to + first, way->from + first, (size_t)(end - first));
+}
+
+static void copy(route way, int64_t bytes) {
+  blas_share(copy_piece, &way, bytes, PIECE_BYTES);
+}
+
+// Succeeds once the command has ended, even if it failed: its trail tells that.
+static hone_status await_end(cl_event event) {
+  const cl_int error = clWaitForEvents(1, &event);
+  return blas_from_opencl(error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ? CL_SUCCESS
+                                                                                : error,
+                          "wait for a command");
+}
+
+static hone_status take_stage(int64_t bytes, struct stage **taken) {
+  struct stage *stage = *taken = &stages[next_stage];
+  next_stage = (next_stage + 1) % STAGES;
+  if (stage->sent)
+    BLAS_TRY(await_end(stage->sent));
+  blas_drop_event(&stage->sent);
+  return reserve_pinned(&stage->pinned, bytes);
+}
+
+// A single step has nothing to overlap, and is quicker in one queue.
+static cl_command_queue queue_of(const blas_command *command, blas_lane lane) {
+  return blas_opencl.queues[command->overlapped ? lane : BLAS_KERNELS];
+}
+
+static hone_status note(const blas_command *command, blas_lane lane, cl_event event) {
+  BLAS_TRY(blas_extend_trail(&blas_trails[command->flight], queue_of(command, lane), event));
+  return blas_keep_event(&blas_buffers[command->slot].last_use, event);
+}
+
+#define AFTER(buffer) (buffer)->last_use ? 1 : 0, (buffer)->last_use ? &(buffer)->last_use : NULL
+
+hone_status blas_upload(const blas_command *command, const char *from) {
+  const blas_buffer *buffer = &blas_buffers[command->slot];
+  struct stage *stage = NULL;
+  if (!blas_opencl.shares_memory || command->bytes < PIECE_BYTES) {
+    BLAS_TRY(take_stage(command->bytes, &stage));
+    copy((route){stage->pinned.memory, from}, command->bytes);
+    from = stage->pinned.memory;
+  }
+  cl_event event = NULL;
+  BLAS_TRY(
+      blas_from_opencl(clEnqueueWriteBuffer(queue_of(command, BLAS_UP), buffer->memory, CL_FALSE,
+                                            (size_t)command->offset, (size_t)command->bytes, from,
+                                            AFTER(buffer), &event),
+                       "send an operand"));
+  BLAS_TRY(note(command, BLAS_UP, event));
+  return stage ? blas_keep_event(&stage->sent, event) : await_end(event);
+}
+
+hone_status blas_download(const blas_command *command) {
+  const blas_buffer *buffer = &blas_buffers[command->slot];
+  struct landing *landing = &landings[command->flight];
+  BLAS_TRY(reserve_shared(&landing->shared, command->total));
+  if (!blas_opencl.shares_memory)
+    BLAS_TRY(reserve_pinned(&landing->pinned, command->total));
+  char *to = blas_opencl.shares_memory ? landing->shared.memory : landing->pinned.memory;
+  cl_event event = NULL;
+  BLAS_TRY(blas_from_opencl(clEnqueueReadBuffer(queue_of(command, BLAS_DOWN), buffer->memory,
+                                                CL_FALSE, 0, (size_t)command->bytes,
+                                                to + command->offset, AFTER(buffer), &event),
+                            "fetch a result"));
+  return note(command, BLAS_DOWN, event);
+}
+
+hone_status blas_land(const blas_command *command, blas_shared **landing) {
+  struct landing *own = &landings[command->flight];
+  blas_trail *trail = &blas_trails[command->flight];
+  BLAS_TRY(blas_await_trail(trail));
+  blas_clear_trail(trail);
+  // With nothing in flight, later commands have nothing to wait for.
+  bool idle = true;
+  for (int flight = 0; flight < BLAS_FLIGHTS; flight++)
+    idle &= blas_trails[flight].count == 0;
+  for (int slot = 0; idle && slot < BLAS_SLOTS; slot++)
+    blas_drop_event(&blas_buffers[slot].last_use);
+  if (!blas_opencl.shares_memory && command->total > 0)
+    copy((route){own->shared.memory, own->pinned.memory}, command->total);
+  *landing = &own->shared;
+  return HONE_SUCCESS;
+}
