@@ -165,7 +165,7 @@ static void print_json(const request *asked, const db_subject *subject) {
                            asked->choices));
 }
 
-static hone_status show(const hn_database *database, const request *asked) {
+static hone_status show(hn_database *database, const request *asked) {
   db_subject found;
   const hone_status status = db_find_subject(database, asked->selector, &found);
   if (status != HONE_SUCCESS && asked->selector)
@@ -175,6 +175,8 @@ static hone_status show(const hn_database *database, const request *asked) {
   if (!subject)
     cli_warn("%s", hone_error_message());
   list_files(database, subject, asked->files);
+  if (subject)
+    hn_database_adopt(database, &subject->identity);
   if (subject && !asked->files)
     describe(database, subject);
   if (subject)

@@ -20,7 +20,7 @@ db_subject db_absent_subject(const hn_identity *identity) {
   db_subject subject = {.identity = *identity,
                         .device = {.kind = identity->kind,
                                    .compute_capability = (int)hn_min(capability, 999),
-                                   .compute_units = 16,
+                                   .compute_units = identity->kind == HN_GPU ? 0 : 16,
                                    .max_group_size = nvidia || cpu ? 1024 : 256,
                                    .vector_floats = cpu ? floats : 1,
                                    .local_bytes = (nvidia ? 48 : 32) << 10,
@@ -30,7 +30,7 @@ db_subject db_absent_subject(const hn_identity *identity) {
   memcpy(subject.device.name, identity->name, sizeof identity->name);
   hn_append(subject.device.platform, HN_NAME_BYTES, "%s", nvidia ? "NVIDIA CUDA" : "");
   hn_add_quirks(&subject.device);
-  hn_estimate_profile(&subject.device);
+  hn_estimate_profile(&subject.device, identity);
   return subject;
 }
 

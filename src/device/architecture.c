@@ -6,8 +6,8 @@
 #include "base/integer.h"
 #include "base/text.h"
 
-// A device whose name holds one of the clues, parted by '|', has the architecture. The first row
-// that fits wins. A product's name may give only a close relative of its true architecture.
+// A device whose name holds one of the clues has the architecture. The first row that fits wins.
+// A product's name may give only a close relative of its true architecture.
 typedef struct rule {
   const char *vendor, *architecture, *clues;
 } rule;
@@ -34,38 +34,54 @@ static const rule rules[] = {
     {"amd", "gfx1032", "navi23|rx 66"},
     {"amd", "gfx1101", "navi32|rx 77|rx 78"},
     {"amd", "gfx1102", "navi33|rx 76"},
-    {"amd", "gfx1010", "navi1|rx 5500|rx 5600|rx 5700"},
-    {"amd", "gfx1030", "navi2|rx 6"},
-    {"amd", "gfx1100", "navi3|rx 7"},
-    {"amd", "gfx1201", "navi4|rx 9"},
-    {"amd", "gfx803", "rx 4|rx 5|rx5|radeon pro 4|radeon pro 5"},
+    {"amd", "gfx1010", "navi1|rx 5###|pro 5###|pro w5###"},
+    {"amd", "gfx1030", "navi2|rx 6###|pro w6###"},
+    {"amd", "gfx1100", "navi3|rx 7###|pro w7###"},
+    {"amd", "gfx1201", "navi4|rx 9###|pro r9###"},
+    {"amd", "gfx803", "rx 4|rx 5|rx5|rx 6|radeon pro 4|radeon pro 5|pro wx|r9 fury|r9 nano"},
+    {"amd", "gfx810", "stoney"},
+    {"amd", "gfx1033", "vangogh"},
+    {"amd", "gfx1035", "rembrandt|radeon 6#0m"},
+    {"amd", "gfx1036", "raphael|mendocino"},
+    {"amd", "gfx1103", "phoenix|radeon 7#0m"},
+    {"amd", "gfx1150", "radeon 8#0m|radeon 80#0s"},
+    {"amd", "gfx701", "r9 29|r9 39"},
+    {"amd", "gfx600", "radeon r5|radeon r7|radeon r9|firepro d|hd 77|hd 78|hd 79"},
     {"amd", "terascale", "turks|vancouver|cayman|barts|caicos|cypress|juniper|redwood|cedar"},
+    {"amd", "terascale", "hd 5###|hd 6###"},
 
     // For drivers that do not report the compute capability.
-    {"nvidia", "sm_90", "h100|h200|h800"},
+    {"nvidia", "sm_90", "h100|h20|h800"},
     {"nvidia", "sm_100", "b200|b100"},
+    {"nvidia", "sm_120", "blackwell"},
     {"nvidia", "sm_89", " ada|l4"},
-    {"nvidia", "sm_75", "quadro rtx|titan rtx|rtx 20|gtx 16|t4"},
+    {"nvidia", "sm_86", "rtx 2050"},
+    {"nvidia", "sm_75", "quadro rtx|titan rtx|rtx 20#0|gtx 16|t4|t#00|mx450|mx550"},
     {"nvidia", "sm_86", "rtx 30|rtx a|a40"},
     {"nvidia", "sm_89", "rtx 40"},
     {"nvidia", "sm_120", "rtx 50"},
     {"nvidia", "sm_80", "a100|a800|a30"},
     {"nvidia", "sm_70", "v100|titan v"},
-    {"nvidia", "sm_61", "gtx 10|pascal"},
+    {"nvidia", "sm_61", "gtx 10|gt 10|pascal|titan xp|quadro p|mx#"},
     {"nvidia", "sm_60", "p100"},
     {"nvidia", "sm_52", "gtx 9"},
     {"nvidia", "sm_35", "k20|k40|k80|gtx 78"},
+    {"nvidia", "sm_50", "gtx 750|quadro m"},
+    {"nvidia", "sm_30", "gtx 6|gtx 7|gt 6|gt 7|quadro k"},
 
     // Before they know a product's name, Intel's drivers give its PCI number.
-    {"intel", "xe2", "arc(tm) b|arc b|130v|140v|[0xe2|[0x64"},
+    {"intel", "xe2", "arc(tm) b|arc b|pro b#|130v|140v|[0xe2|[0x64"},
     {"intel", "xe-hpc", "gpu max|[0x0b"},
     {"intel", "xe-hpg", "arc(tm)|arc |gpu flex|[0x56|[0x7d"},
-    {"intel", "gen7", "ivybridge|haswell|graphics 4"},
-    {"intel", "gen8", "broadwell|graphics 5300|graphics 5500|graphics 5600|graphics 6000"},
+    {"intel", "gen7", "ivybridge|haswell|graphics 4###|graphics 5000|graphics 5100|graphics 5200"},
+    {"intel", "gen8", "broadwell|graphics 4|graphics 5###|graphics 6###"},
     {"intel", "gen9", "gen9|skylake|kaby|coffee|graphics 5|graphics 6|graphics p6|[0x3e|[0x59"},
     {"intel", "gen11", "gen11|iris(r) plus|iris plus|[0x8a"},
     {"intel", "xe-lp", " xe|gen12|uhd|tigerlake|alderlake|raptorlake|[0x9a|[0x46|[0x4c|[0xa7"},
     {"intel", "gen7", "iris"},
+
+    {"qualcomm", "a7xx", "x1-"},
+    {"qualcomm", "a8xx", "x2-"},
 
     {"arm", "midgard", "mali-t"},
     {"arm", "5th-gen", "g620|g625|g720|g725|g925|g1-"},
@@ -73,13 +89,17 @@ static const rule rules[] = {
     {"arm", "bifrost", "g31|g5|g7"},
 };
 
-static bool has_clue(const char *name, const char *clues) {
+bool hn_has_clue(const char *name, const char *clues) {
   while (*clues) {
-    const int length = (int)strcspn(clues, "|");
-    char clue[HN_WORD_BYTES] = "";
-    hn_append(clue, sizeof clue, "%.*s", length, clues);
-    if (hn_find_nocase(name, clue))
-      return true;
+    const size_t length = strcspn(clues, "|");
+    for (const char *start = name; *start; start++) {
+      size_t i = 0;
+      while (i < length &&
+             (clues[i] == '#' ? hn_is_digit(start[i]) : hn_lower(start[i]) == clues[i]))
+        i++;
+      if (i == length)
+        return true;
+    }
     clues += length + (clues[length] == '|');
   }
   return false;
@@ -87,16 +107,16 @@ static bool has_clue(const char *name, const char *clues) {
 
 static const char *apply_rules(const char *vendor, const char *name) {
   for (int i = 0; i < HN_COUNT(rules); i++)
-    if (strcmp(rules[i].vendor, vendor) == 0 && has_clue(name, rules[i].clues))
+    if (strcmp(rules[i].vendor, vendor) == 0 && hn_has_clue(name, rules[i].clues))
       return rules[i].architecture;
   return HN_UNKNOWN;
 }
 
 static const char *vector_instructions(const hn_device *device) {
   static const char arm[] = "aarch64|arm|apple|cortex|neoverse";
-  if (has_clue(device->version, arm) || has_clue(device->name, arm))
+  if (hn_has_clue(device->version, arm) || hn_has_clue(device->name, arm))
     return "neon";
-  if (has_clue(device->version, "riscv|powerpc|ppc64|loongarch|s390"))
+  if (hn_has_clue(device->version, "riscv|powerpc|ppc64|loongarch|s390"))
     return HN_UNKNOWN;
   if (device->vector_floats >= 16 || hn_find_nocase(device->name, "avx512"))
     return "avx512";
@@ -115,6 +135,7 @@ void hn_find_architecture(const hn_device *device, const char *vendor,
   const char adreno = digit_after(device->name, "adreno");
   const char adreno_version = digit_after(device->version, "adreno");
   const char apple = digit_after(device->name, "apple m");
+  const char *by_name = apply_rules(vendor, device->name);
   architecture[0] = '\0';
   if (device->kind == HN_CPU)
     hn_append(architecture, HN_WORD_BYTES, "%s", vector_instructions(device));
@@ -123,12 +144,14 @@ void hn_find_architecture(const hn_device *device, const char *vendor,
   else if (gfx && hn_is_digit(gfx[3]))
     hn_append(architecture, HN_WORD_BYTES, "gfx%.*s",
               (int)hn_min((int64_t)strspn(gfx + 3, "0123456789abcdef"), 4), gfx + 3);
-  else if (adreno || adreno_version)
+  else if (device->intel_generation >= 20)
+    hn_append(architecture, HN_WORD_BYTES, "xe2");
+  else if ((adreno || adreno_version) && strcmp(by_name, HN_UNKNOWN) == 0)
     hn_append(architecture, HN_WORD_BYTES, "a%cxx", adreno ? adreno : adreno_version);
   else if (apple)
     hn_append(architecture, HN_WORD_BYTES, "m%c", apple);
   else
-    hn_append(architecture, HN_WORD_BYTES, "%s", apply_rules(vendor, device->name));
+    hn_append(architecture, HN_WORD_BYTES, "%s", by_name);
 }
 
 static int place(int lineage, long position) {

@@ -8,10 +8,20 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "base/types.h"
+#include "device/identity.h"
 #include "device/requirements.h"
 
-// From cl_nv_device_attribute_query and cl_amd_device_attribute_query.
-enum { NVIDIA_CAPABILITY_MAJOR = 0x4000, NVIDIA_CAPABILITY_MINOR = 0x4001, AMD_BOARD = 0x4038 };
+// From OpenCL 2.0 and 3.0, and from the vendors' extensions.
+enum {
+  SVM_CAPABILITIES = 0x1053,
+  OPENCL_C_ALL_VERSIONS = 0x1066,
+  NVIDIA_CAPABILITY_MAJOR = 0x4000,
+  NVIDIA_CAPABILITY_MINOR = 0x4001,
+  AMD_BOARD = 0x4038,
+  AMD_WAVEFRONT_WIDTH = 0x4043,
+  INTEL_SUB_GROUP_SIZES = 0x4108,
+  INTEL_IP_VERSION = 0x4250
+};
 
 // A run of queries that stops at the first failure, so that it is checked once.
 typedef struct inquiry {
@@ -63,11 +73,70 @@ static void ask_name(inquiry *from, cl_uint key, char name[HN_NAME_BYTES]) {
   free(string);
 }
 
+// For what a driver may refuse to tell, even if it lists the extension. *value then stays.
+static void ask_optional(const hn_device *device, cl_uint key, size_t size, void *value) {
+  clGetDeviceInfo(device->id, key, size, value, NULL);
+}
+
+static void ask_sub_group_sizes(hn_device *device, const char *extensions) {
+  cl_uint wavefront = 0;
+  size_t sizes[16] = {0};
+  if (strstr(extensions, "cl_amd_device_attribute_query"))
+    ask_optional(device, AMD_WAVEFRONT_WIDTH, sizeof wavefront, &wavefront);
+  sizes[0] = wavefront;
+  if (strstr(extensions, "cl_intel_required_subgroup_size"))
+    ask_optional(device, INTEL_SUB_GROUP_SIZES, sizeof sizes, sizes);
+  for (int i = 0; i < HN_COUNT(sizes); i++)
+    if (sizes[i] <= 1024 && (sizes[i] & (sizes[i] - 1)) == 0)
+      device->profile.sub_group_sizes |= (int)sizes[i];
+}
+
+// A driver of OpenCL 3.0 names OpenCL C 1.2 in the old query, and the rest in a list.
+static int ask_c_version(const hn_device *device) {
+  char text[1024] = "";
+  ask_optional(device, CL_DEVICE_OPENCL_C_VERSION, sizeof text - 1, text);
+  const char *number = text + strcspn(text, "0123456789");
+  int newest = number[0] && number[1] == '.' && hn_is_digit(number[2])
+                   ? 100 * (number[0] - '0') + 10 * (number[2] - '0')
+                   : 0;
+  struct {
+    cl_uint version;
+    char name[64];
+  } all[16] = {{0}};
+  ask_optional(device, OPENCL_C_ALL_VERSIONS, sizeof all, all);
+  for (int i = 0; i < HN_COUNT(all); i++)
+    newest = (int)hn_max(newest, 100 * (all[i].version >> 22) + 10 * (all[i].version >> 12 & 1023));
+  return newest;
+}
+
+static void ask_features(hn_device *device) {
+  cl_uint megahertz = 0;
+  cl_bool shares_memory = CL_TRUE;
+  cl_ulong cache_bytes = 0;
+  cl_bitfield svm = 0;
+  ask_optional(device, CL_DEVICE_VENDOR_ID, sizeof device->vendor_id, &device->vendor_id);
+  ask_optional(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof megahertz, &megahertz);
+  ask_optional(device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shares_memory, &shares_memory);
+  ask_optional(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, sizeof cache_bytes, &cache_bytes);
+  ask_optional(device, SVM_CAPABILITIES, sizeof svm, &svm);
+  device->megahertz = (int)hn_min(megahertz, INT32_MAX);
+  device->shares_memory = shares_memory;
+  device->profile.cache_bytes = hn_clamp((int64_t)cache_bytes, 0, HN_HUGE);
+  device->profile.has_svm = svm != 0;
+  device->profile.c_version = ask_c_version(device);
+}
+
 static void ask_extensions(inquiry *from, hn_device *device) {
   char *extensions = ask_string(from, CL_DEVICE_EXTENSIONS);
   if (!extensions)
     return;
   device->has_fp64 = strstr(extensions, "cl_khr_fp64") != NULL;
+  device->has_dpas = strstr(extensions, "cl_intel_subgroup_matrix_multiply_accumulate") != NULL;
+  device->profile.has_fp16 = strstr(extensions, "cl_khr_fp16") != NULL;
+  // Drivers list cl_khr_integer_dot_product also where they emulate it.
+  device->profile.has_dot = strstr(extensions, "cl_arm_integer_dot_product_int8") ||
+                            strstr(extensions, "cl_qcom_dot_product8");
+  ask_sub_group_sizes(device, extensions);
   // A driver that lists a vendor's extension may still refuse a query; it then goes unanswered.
   inquiry optional = *from;
   if (strstr(extensions, "cl_nv_device_attribute_query")) {
@@ -76,6 +145,8 @@ static void ask_extensions(inquiry *from, hn_device *device) {
   }
   if (strstr(extensions, "cl_amd_device_attribute_query"))
     ask_name(&optional, AMD_BOARD, device->board);
+  if (device->kind == HN_GPU && strstr(extensions, "cl_intel_device_attribute_query"))
+    device->intel_generation = (int)(ask_uint(&optional, INTEL_IP_VERSION) >> 22);
   free(extensions);
 }
 
@@ -117,10 +188,14 @@ hone_status hn_device_describe(cl_device_id id, hn_device *device) {
   from.platform = platform;
   ask_name(&from, CL_PLATFORM_NAME, device->platform);
   ask_name(&from, CL_PLATFORM_VERSION, device->platform_version);
+  if (from.error != CL_SUCCESS)
+    return hn_fail_opencl(from.error, "describe a device");
+  ask_features(device);
   hn_add_quirks(device);
-  hn_estimate_profile(device);
-  device->unmet = from.error == CL_SUCCESS ? hn_unmet_requirement(id) : NULL;
-  return from.error == CL_SUCCESS ? HONE_SUCCESS : hn_fail_opencl(from.error, "describe a device");
+  const hn_identity identity = hn_identify(device);
+  hn_estimate_profile(device, &identity);
+  device->unmet = hn_unmet_requirement(id);
+  return HONE_SUCCESS;
 }
 
 hone_status hn_device_require(const hn_device *device, hone_type type) {

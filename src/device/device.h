@@ -25,15 +25,20 @@ typedef struct hn_device {
   char platform_version[HN_NAME_BYTES];
   char board[HN_NAME_BYTES]; // AMD's name for the product, or ""
   int compute_capability;    // NVIDIA's, as 90 for 9.0, or 0
-  const char *unmet;         // why it cannot run Hone, or NULL
+  int intel_generation;      // 12 for Xe, 20 for Xe2; or 0
+  cl_uint vendor_id;
+  const char *unmet; // why it cannot run Hone, or NULL
 
   int compute_units; // whatever the driver means by them: plans go by profile.cores
+  int megahertz;     // which may be made up
   int max_group_size;
   int vector_floats; // the native vector width
   int64_t local_bytes;
   int64_t global_bytes;
   int64_t max_buffer_bytes;
+  bool shares_memory; // with the host
   bool has_fp64;
+  bool has_dpas;           // Intel's matrix instruction
   bool has_exact_division; // fp32 division and square root can be correctly rounded
 
   hn_profile profile;

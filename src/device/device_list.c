@@ -49,10 +49,10 @@ static bool matches(const hn_device *device, const char *part) {
 static int preference(const hn_device *device) {
   if (device->profile.quirks.cuts_long_loops)
     return 0;
-  cl_bool shares_memory = CL_TRUE;
-  clGetDeviceInfo(device->id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shares_memory, &shares_memory,
-                  NULL);
-  return (device->kind == HN_GPU ? 5 : device->kind == HN_ACCELERATOR ? 3 : 1) + !shares_memory;
+  return (device->kind == HN_GPU           ? 5
+          : device->kind == HN_ACCELERATOR ? 3
+                                           : 1) +
+         !device->shares_memory;
 }
 
 hone_status hone_find_device(const char *selector, cl_device_id *device) {

@@ -26,6 +26,22 @@ static void append_slug(char *slug, size_t size, const char *text) {
   slug[length] = '\0';
 }
 
+// OpenCLOn12 names Microsoft as the vendor of any GPU, but passes on its maker's ID.
+static const char *maker_of(const hn_device *device) {
+  static const struct {
+    cl_uint id;
+    const char *name;
+  } makers[] = {{0x10de, "nvidia"},
+                {0x1002, "amd"},
+                {0x8086, "intel"},
+                {0x5143, "qualcomm"},
+                {0x4d4f4351, "qualcomm"}};
+  for (int i = 0; i < HN_COUNT(makers) && hn_find_nocase(device->vendor, "microsoft"); i++)
+    if (device->vendor_id == makers[i].id)
+      return makers[i].name;
+  return device->vendor;
+}
+
 static void find_vendor(const hn_device *device, char vendor[HN_WORD_BYTES]) {
   static const char *const clues[][2] = {{"portable computing", "pocl"},
                                          {"pocl", "pocl"},
@@ -38,7 +54,7 @@ static void find_vendor(const hn_device *device, char vendor[HN_WORD_BYTES]) {
                                          {"imagination", "imagination"},
                                          {"arm", "arm"}};
   // A CPU's kernels depend on who compiles them far more than on who made the chip.
-  const char *maker = device->kind == HN_CPU ? device->platform : device->vendor;
+  const char *maker = device->kind == HN_CPU ? device->platform : maker_of(device);
   for (int i = 0; i < HN_COUNT(clues) && !vendor[0]; i++)
     if (hn_find_nocase(maker, clues[i][0]))
       hn_append(vendor, HN_WORD_BYTES, "%s", clues[i][1]);
@@ -122,14 +138,36 @@ bool hn_same_architecture(const hn_identity *a, const hn_identity *b) {
   return hn_same_vendor(a, b) && strcmp(a->architecture, b->architecture) == 0;
 }
 
-bool hn_same_device(const hn_identity *a, const hn_identity *b) {
-  if (!hn_same_architecture(a, b))
-    return false;
+static bool same_name(const char *a, const char *b) {
   char first[HN_NAME_BYTES] = "";
   char second[HN_NAME_BYTES] = "";
-  append_slug(first, sizeof first, a->name);
-  append_slug(second, sizeof second, b->name);
+  append_slug(first, sizeof first, a);
+  append_slug(second, sizeof second, b);
   return strcmp(first, second) == 0;
+}
+
+bool hn_same_device(const hn_identity *a, const hn_identity *b) {
+  return hn_same_architecture(a, b) && same_name(a->name, b->name);
+}
+
+bool hn_is_former_identity(const hn_identity *stored, const hn_identity *identity) {
+  const bool layered = strcmp(stored->vendor, "microsoft") == 0;
+  if (stored->kind != HN_GPU || identity->kind != HN_GPU ||
+      hn_same_architecture(stored, identity) || !(layered || hn_same_vendor(stored, identity)))
+    return false;
+  hn_device named = {.kind = HN_GPU};
+  memcpy(named.name, stored->name, sizeof named.name);
+  char guess[HN_WORD_BYTES];
+  hn_find_architecture(&named, identity->vendor, guess);
+  // A code name has given way to its architecture's: see reported_name.
+  const bool was_code_name = !strchr(stored->name, ' ') && strcmp(guess, identity->name) == 0 &&
+                             strcmp(stored->architecture, HN_UNKNOWN) == 0;
+  if (!same_name(stored->name, identity->name) && !was_code_name)
+    return false;
+  // One name may be several chips', as "Radeon Graphics" is, but then it suggests none of them.
+  return layered || strcmp(stored->architecture, HN_UNKNOWN) == 0 ||
+         (strcmp(guess, HN_UNKNOWN) != 0 &&
+          (strcmp(guess, stored->architecture) == 0 || strcmp(guess, identity->architecture) == 0));
 }
 
 uint64_t hn_device_name_hash(const hn_identity *identity) {

@@ -25,6 +25,10 @@ bool hn_same_architecture(const hn_identity *a, const hn_identity *b);
 // Letter case and punctuation do not count in a name.
 bool hn_same_device(const hn_identity *a, const hn_identity *b);
 
+// Whether a file's identity is this GPU's too, from when less was known of it: its maker was
+// hidden, or its architecture was unknown or guessed from its name.
+bool hn_is_former_identity(const hn_identity *stored, const hn_identity *identity);
+
 // Equal for identities of the same device.
 uint64_t hn_device_name_hash(const hn_identity *identity);
 

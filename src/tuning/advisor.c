@@ -102,6 +102,7 @@ hone_status hn_advisor_open(const hn_device *device, hn_spaces spaces, hn_adviso
   hone_status status = device->profile.quirks.cuts_long_loops
                            ? hn_database_add_shipped(&made->database, hn_shipped_files)
                            : hn_database_open(spaces, &made->database);
+  hn_database_adopt(&made->database, &made->identity);
   if (status == HONE_SUCCESS)
     status = index_exact_shapes(made);
   if (status == HONE_SUCCESS)

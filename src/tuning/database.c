@@ -141,6 +141,22 @@ void hn_database_close(hn_database *database) {
   *database = (hn_database){.spaces = database->spaces};
 }
 
+void hn_database_adopt(hn_database *database, const hn_identity *identity) {
+  for (int i = 0, end = database->count; i < end;) {
+    hn_entry entry = database->entries[i];
+    if (!entry.users || !hn_is_former_identity(&entry.file.identity, identity)) {
+      i++;
+      continue;
+    }
+    entry.file.identity = *identity;
+    entry.name_hash = hn_device_name_hash(identity);
+    memmove(&database->entries[i], &database->entries[i + 1],
+            (size_t)(database->count - i - 1) * sizeof entry);
+    database->entries[database->count - 1] = entry;
+    end--;
+  }
+}
+
 const hn_device_file *hn_entry_file(const hn_entry *entry, const char *title,
                                     hn_device_file *spare) {
   *spare = (hn_device_file){0};

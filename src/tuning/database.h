@@ -42,6 +42,10 @@ hone_status hn_database_add_folder(hn_database *database, const char *folder, bo
 hone_status hn_database_add_file(hn_database *database, const char *path, bool users,
                                  hn_device_file *file);
 
+// Counts the user's files under a former identity of the device as its own. They move to the end,
+// so that lookup prefers its present file.
+void hn_database_adopt(hn_database *database, const hn_identity *identity);
+
 // The entry's file, with at least the sections of `title`, or with all if that is NULL. The caller
 // frees *spare afterwards. NULL if the host is out of memory.
 const hn_device_file *hn_entry_file(const hn_entry *entry, const char *title,

@@ -49,7 +49,7 @@ static void find_witnesses(search *s, hone_type precision, witnesses *found) {
   char title[HN_TITLE_BYTES];
   hn_title_of(&subject, title);
   found->count = 0;
-  for (int i = s->database->count - 1; i >= 0; i--) {
+  for (int i = 0; i < s->database->count; i++) {
     const hn_entry *entry = &s->database->entries[i];
     if (!entry->users || !is_own(s, entry))
       continue;

@@ -28,6 +28,7 @@ static hone_status load(hn_results *results, hn_spaces spaces) {
   HN_TRY(hn_store_load(results->folder, &identity, &results->all));
   HN_TRY(hn_store_prepare(results->folder, &identity));
   HN_TRY(hn_database_open(spaces, &results->known));
+  hn_database_adopt(&results->known, &identity);
   return hn_database_add_shipped(&results->shipped, hn_shipped_files);
 }
 

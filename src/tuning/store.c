@@ -58,12 +58,32 @@ hone_status hn_store_write(const char *path, const hn_device_file *file) {
   return write_if_new(path, file, NULL);
 }
 
+static hone_status inherit(const char *path, void *heir) {
+  hn_device_file former;
+  hone_status status = hn_store_read(path, &former);
+  if (status != HONE_SUCCESS)
+    return status == HONE_OUT_OF_MEMORY ? status : HONE_SUCCESS;
+  if (hn_is_former_identity(&former.identity, &((hn_device_file *)heir)->identity))
+    status = hn_device_file_merge(heir, &former);
+  hn_device_file_free(&former);
+  return status;
+}
+
+static hone_status start_file(const char *folder, hn_device_file *file) {
+  const hone_status status = hn_is_absent(folder) || file->identity.kind != HN_GPU
+                                 ? HONE_SUCCESS
+                                 : hn_each_file(folder, HN_FILE_SUFFIX, inherit, file);
+  if (status != HONE_SUCCESS)
+    hn_device_file_free(file);
+  return status;
+}
+
 hone_status hn_store_load(const char *folder, const hn_identity *identity, hn_device_file *file) {
   char path[HN_PATH_BYTES];
   *file = (hn_device_file){.identity = *identity};
   HN_TRY(hn_store_path(folder, identity, path));
   if (hn_is_absent(path))
-    return HONE_SUCCESS;
+    return start_file(folder, file);
   HN_TRY(hn_store_read(path, file));
   if (hn_same_device(&file->identity, identity))
     return HONE_SUCCESS;

@@ -16,7 +16,8 @@ hone_status hn_store_read(const char *path, hn_device_file *file);
 // Replaces the path's contents whole, or not at all.
 hone_status hn_store_write(const char *path, const hn_device_file *file);
 
-// The folder's file for a device; an empty one if there is none.
+// The folder's file for a device. If there is none yet, it starts with what the folder has under a
+// former identity of the device.
 hone_status hn_store_load(const char *folder, const hn_identity *identity, hn_device_file *file);
 
 // Makes the folder, and fails if its file for the device could not be written.

@@ -15,11 +15,12 @@
 typedef struct mock_device {
   cl_device_type type;
   const char *name, *vendor, *platform, *driver, *extensions;
-  cl_uint compute_units;
+  cl_uint vendor_id, compute_units, megahertz;
   cl_uint compute_capability; // NVIDIA's, as 90
   size_t group_size;
   size_t kernel_group_size; // what any compiled kernel allows; 0 for group_size
-  cl_ulong local_bytes, buffer_bytes, global_bytes;
+  cl_ulong local_bytes, buffer_bytes, global_bytes, cache_bytes;
+  size_t sub_group_sizes[3]; // Intel's; the first is also AMD's wavefront width
   const char *version, *c_version, *profile;
   cl_bool available, has_compiler, little_endian;
   cl_device_fp_config single_arithmetic;

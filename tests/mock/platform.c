@@ -169,6 +169,16 @@ static cl_int describe_device(cl_device_id id, cl_device_info key, QUERY) {
     return ANSWER(cl_platform_id, (cl_platform_id)&platform);
   case CL_DEVICE_MAX_COMPUTE_UNITS:
     return ANSWER(cl_uint, d->compute_units);
+  case CL_DEVICE_VENDOR_ID:
+    return ANSWER(cl_uint, d->vendor_id);
+  case CL_DEVICE_MAX_CLOCK_FREQUENCY:
+    return ANSWER(cl_uint, d->megahertz);
+  case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
+    return ANSWER(cl_ulong, d->cache_bytes);
+  case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+    return mock_answer(d->sub_group_sizes, sizeof d->sub_group_sizes, room, value, size);
+  case CL_DEVICE_WAVEFRONT_WIDTH_AMD:
+    return ANSWER(cl_uint, (cl_uint)d->sub_group_sizes[0]);
   case CL_DEVICE_MAX_WORK_GROUP_SIZE:
     return ANSWER(size_t, d->group_size);
   case CL_DEVICE_MAX_WORK_ITEM_SIZES:

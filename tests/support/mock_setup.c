@@ -28,7 +28,40 @@ mock_device mock_h100(void) {
   gpu.driver = "580.178.04";
   gpu.extensions = "cl_khr_fp64 cl_nv_device_attribute_query";
   gpu.compute_capability = 90;
+  gpu.vendor_id = 0x10de;
   gpu.compute_units = 132;
+  gpu.megahertz = 1980;
+  gpu.cache_bytes = 4325376;
+  return gpu;
+}
+
+mock_device mock_a770(void) {
+  mock_device gpu = mock_roomy_gpu();
+  gpu.name = "Intel(R) Arc(TM) A770 Graphics";
+  gpu.vendor = "Intel(R) Corporation";
+  gpu.platform = "Intel(R) OpenCL Graphics";
+  gpu.extensions =
+      "cl_khr_fp16 cl_intel_required_subgroup_size cl_intel_subgroup_matrix_multiply_accumulate";
+  gpu.vendor_id = 0x8086;
+  gpu.compute_units = 512;
+  gpu.megahertz = 2400;
+  gpu.local_bytes = 64 << 10;
+  gpu.cache_bytes = 16 << 20;
+  for (int i = 0; i < 3; i++)
+    gpu.sub_group_sizes[i] = (size_t)8 << i;
+  return gpu;
+}
+
+mock_device mock_on_direct3d(mock_device gpu) {
+  gpu.vendor = "Microsoft";
+  gpu.platform = "OpenCLOn12";
+  gpu.driver = "1.1.0";
+  gpu.extensions = "";
+  gpu.compute_units = 1;
+  gpu.megahertz = 12;
+  gpu.local_bytes = 32 << 10;
+  gpu.buffer_bytes = 1 << 30;
+  gpu.cache_bytes = 0;
   return gpu;
 }
 

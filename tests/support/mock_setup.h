@@ -15,6 +15,12 @@ mock_device mock_cpu(void);
 // pinned.
 mock_device mock_h100(void);
 
+// The mock as Intel's Arc A770, whose driver counts 512 vector engines for its 32 cores.
+mock_device mock_a770(void);
+
+// A GPU as Microsoft's OpenCLOn12 reports it.
+mock_device mock_on_direct3d(mock_device gpu);
+
 // Makes the mock this device, and opens a handle on it.
 hone_handle open_mock(mock_device device);
 
