@@ -113,24 +113,25 @@ static hone_scalar first_value(const cli_workbench *bench, const spot *place) {
 }
 
 static hone_status work_out(const cli_workbench *bench, spot_answers *answers) {
-  const hn_family family = bench->shape.family;
-  const bool multiplies = family != HN_MAP && family != HN_COPY && family != HN_TRANSPOSE;
-  const matrix a = input(bench, CLI_A, family == HN_GEMV_T || family == HN_REDUCE);
-  const matrix b = input(bench, CLI_B, family == HN_RANK);
+  const hn_family_traits *family = &hn_families[bench->shape.family];
+  const bool multiplies = family->b.sizes[0];
+  // The sums run along a's rows and down b's columns.
+  const matrix a = input(bench, CLI_A, multiplies && family->a.sizes[1] != family->sum);
+  const matrix b = input(bench, CLI_B, family->b.sizes[0] != family->sum);
   const hone_status status = a.values && b.values ? HONE_SUCCESS : hn_fail_memory();
-  const int64_t terms = multiplies ? a.operand.cols : 1;
+  const int64_t terms = hn_sum_length(&bench->shape);
   answers->shape = bench->shape;
   answers->count = (int)hn_clamp(MAX_TERMS / terms, 1, MAX_SPOTS);
   for (int i = 0; status == HONE_SUCCESS && i < answers->count; i++) {
     spot *sum = &answers->spots[i];
     *sum = choose_spot(bench, i);
-    if (family == HN_SYMV)
+    if (a.operand.at.mirrored)
       add_mirrored_products(sum, &a, &b);
     else if (multiplies)
       add_products(sum, &a, &b, terms);
     else
       add_term(sum, a.values[address(&a.operand, sum->row, sum->col, sum->batch) % a.period]);
-    if (family == HN_MAP || family == HN_RANK)
+    if (family->updates)
       add_term(sum, first_value(bench, sum));
   }
   free(a.values);
@@ -200,7 +201,7 @@ static hone_status check_solve(cli_workbench *bench, bool *right) {
 
 hone_status spot_check(spot_checker *checker, cli_workbench *bench, bool *right) {
   *right = true;
-  if (bench->shape.family == HN_SOLVE)
+  if (cli_is_solve(&bench->shape))
     return check_solve(bench, right);
   const spot_answers *answers = NULL;
   HN_TRY(answers_for(checker, bench, &answers));

@@ -60,44 +60,29 @@ hone_status cli_time(const cli_subject *subject, cli_schedule schedule, double *
                         seconds);
 }
 
+static double elements_of(const hn_shape *shape, const hn_operand_form *form) {
+  const double rows = (double)hn_shape_size(shape, form->sizes[0]);
+  const double cols = (double)hn_shape_size(shape, form->sizes[1]);
+  const double diagonal = form->structure == HONE_UNIT_TRIANGULAR ? -1 : 1;
+  const double stored =
+      form->structure == HONE_GENERAL ? rows * cols : rows * (rows + diagonal) / 2;
+  return form->sizes[0] ? stored * (double)shape->batch : 0;
+}
+
 double cli_flops(const hn_shape *shape) {
-  if (shape->family == HN_COPY || shape->family == HN_TRANSPOSE)
-    return 0;
-  const double m = (double)shape->m;
-  const double terms = shape->family == HN_SOLVE  ? m / 2
-                       : shape->family == HN_SYMV ? m
-                                                  : (double)shape->k;
-  const double multiply_adds = m * (double)shape->n * terms * (double)shape->batch;
+  const hn_family_traits *family = &hn_families[shape->family];
+  const double multiply_adds =
+      elements_of(shape, &family->c) * (double)hn_sum_length(shape) * family->density;
   return multiply_adds * (hn_is_complex(shape->type) ? 8 : 2);
 }
 
-static double elements_moved(hn_family family, double m, double n, double k) {
-  switch (family) {
-  case HN_GEMM:
-    return m * k + k * n + m * n;
-  case HN_GEMV_N:
-  case HN_GEMV_T:
-    return m * n + m + n;
-  case HN_RANK:
-    return 2 * m * n + m + n;
-  case HN_SYMV:
-    return m * (m + 1) / 2 + 2 * m;
-  case HN_SOLVE:
-    return m * (m - 1) / 2 + 2 * m * n;
-  case HN_MAP:
-    return 3 * m;
-  case HN_REDUCE:
-    return 2 * m + 1;
-  default:
-    return 2 * m * n;
-  }
+double cli_bytes(const hn_shape *shape) {
+  const hn_family_traits *family = &hn_families[shape->family];
+  return (elements_of(shape, &family->a) + elements_of(shape, &family->b)) * hn_size(shape->type) +
+         elements_of(shape, &family->c) * hn_size(hn_result_type(shape->type)) *
+             (1 + family->updates);
 }
 
-double cli_bytes(const hn_shape *shape) {
-  const double m = (double)shape->m;
-  const double n = (double)shape->n;
-  const int size = hn_size(shape->type);
-  const double wider_result = m * n * (hn_size(hn_result_type(shape->type)) - size);
-  return (elements_moved(shape->family, m, n, (double)shape->k) * size + wider_result) *
-         (double)shape->batch;
+bool cli_is_compute_bound(const hn_shape *shape) {
+  return hn_families[shape->family].is_level_3 && shape->n > 1;
 }

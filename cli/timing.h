@@ -37,4 +37,7 @@ double cli_flops(const hn_shape *shape);
 // The bytes that it must move: each input read once, and the output written once.
 double cli_bytes(const hn_shape *shape);
 
+// Whether its speed is told in operations, and not in bytes.
+bool cli_is_compute_bound(const hn_shape *shape);
+
 #endif

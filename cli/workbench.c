@@ -18,7 +18,7 @@ enum { SOLVES_PER_RESET = 128 };
 static double scale_of(const hn_shape *shape, cli_role role) {
   if (shape->type == HONE_I8)
     return INT8_MAX;
-  return shape->family == HN_SOLVE && role == CLI_A ? 1 / (16 * sqrt((double)shape->m)) : 1;
+  return cli_is_solve(shape) && role == CLI_A ? 1 / (16 * sqrt((double)shape->m)) : 1;
 }
 
 // A magnitude from 1/4 to 1, of either sign. All its bits are random, since a GPU's clock depends
@@ -171,7 +171,7 @@ cli_subject cli_workbench_subject(cli_workbench *bench) {
                        .finish = finish_subject,
                        .reset = reset_subject,
                        .self = bench,
-                       .calls_per_reset = bench->shape.family == HN_SOLVE ? SOLVES_PER_RESET : 0};
+                       .calls_per_reset = cli_is_solve(&bench->shape) ? SOLVES_PER_RESET : 0};
 }
 
 hone_status cli_workbench_read(cli_workbench *bench, int64_t first, int64_t count, void *result) {

@@ -28,6 +28,10 @@ typedef struct cli_workbench {
   cli_operand operands[CLI_ROLES];
 } cli_workbench;
 
+static inline bool cli_is_solve(const hn_shape *shape) {
+  return hn_families[shape->family].a.structure == HONE_UNIT_TRIANGULAR;
+}
+
 // Frees the operands, and leaves the handle.
 void cli_workbench_destroy(cli_workbench *bench);
 

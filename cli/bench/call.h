@@ -26,7 +26,7 @@ typedef struct cli_call {
   bool a_transposed, b_transposed;
 } cli_call;
 
-// False if a size is beyond BLAS's 32-bit integers.
+// False if BLAS has no such routine, or a size is beyond BLAS's 32-bit integers.
 bool cli_call_from_shape(const hn_shape *shape, cli_call *call);
 
 // The scalars 1 and 0 in the type that a call computes in.

@@ -30,26 +30,11 @@ void cli_sample_destroy(cli_sample *sample) {
   *sample = (cli_sample){0};
 }
 
-// How many terms one element of the result sums.
-static double terms_of(const hn_shape *shape) {
-  switch (shape->family) {
-  case HN_GEMV_N:
-    return (double)shape->n;
-  case HN_GEMV_T:
-  case HN_SYMV:
-  case HN_REDUCE:
-  case HN_SOLVE:
-    return (double)shape->m;
-  default:
-    return (double)shape->k;
-  }
-}
-
 double cli_disagreement(const hn_shape *shape, const cli_sample *a, const cli_sample *b) {
   // On random data, both a sum and its rounding errors grow as the root of its length. One result
   // may be small by chance while its partial sums were not. A solve's terms shrink with its size.
-  const double growth = sqrt(terms_of(shape));
-  double scale = shape->family == HN_SOLVE ? 1 : growth;
+  const double growth = sqrt((double)hn_sum_length(shape));
+  double scale = cli_is_solve(shape) ? 1 : growth;
   const hone_type type = hn_result_type(shape->type);
   double difference = 0;
   for (int64_t i = 0; i < a->count; i++) {

@@ -16,10 +16,8 @@ enum { MOST_STEPS = 6 };
 // Products of matrices are judged by their arithmetic, and all else by the memory that it moves.
 static bool counts_bytes(const cli_chart *chart) {
   bool bytes = true;
-  for (int i = 0; i < chart->row_count; i++) {
-    const hn_shape *shape = &chart->rows[i]->shape;
-    bytes &= shape->family != HN_GEMM && (shape->family != HN_SOLVE || shape->n == 1);
-  }
+  for (int i = 0; i < chart->row_count; i++)
+    bytes &= !cli_is_compute_bound(&chart->rows[i]->shape);
   return bytes;
 }
 

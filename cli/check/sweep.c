@@ -3,29 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/integer.h"
+#include "base/text.h"
 #include "check/trial.h"
 
-enum { DEFAULT_WORK = 30000000, MAX_USERS = 32 };
-
-// The routines that use each family, in the order that variants take them.
-static const char *const users[HN_FAMILY_COUNT][MAX_USERS] = {
-    [HN_GEMM] =
-        {"gemm",       "gemm",          "gemm",         "gemm",         "gemm_strided_batched",
-         "symm",       "syrk",          "trmm",         "gemm_batched", "convgemm",
-         "hemm",       "her2k",         "gemmt",        "gemm",         "gemm",
-         "gemm",       "gemm",          "gemm_fused",   "gemm_fused",   "gemm_fused",
-         "gemm_fused", "gemm_fused",    "gemm_fused",   "syrk",         "trmm",
-         "syr2k",      "gemm_accuracy", "gemm_accuracy"},
-    [HN_GEMV_N] = {"gemv", "gemv", "gbmv", "tbmv", "tpmv", "gemv_strided_batched", "trmv"},
-    [HN_GEMV_T] = {"gemv", "gemv", "gbmv", "trmv", "tpmv", "gemv_strided_batched", "tbmv"},
-    [HN_SYMV] = {"symv", "hemv", "symv", "hemv", "sbmv", "hbmv", "spmv", "hpmv"},
-    [HN_RANK] = {"ger", "geru", "ger", "gerc", "syr2", "spr", "her", "hpr2"},
-    [HN_SOLVE] = {"trsm", "trsm", "trsv", "trsv", "tbsv", "tpsv", "trsm_strided_batched"},
-    [HN_MAP] = {"axpy", "axpy", "swap", "had", "scal", "rot", "rotm", "axpy_batched", "copy"},
-    [HN_REDUCE] = {"dot", "dotu", "dot", "dotc", "iamax", "nrm2", "asum", "imin", "sum"},
-    [HN_COPY] = {"omatcopy", "omatcopy", "padcopy", "padcopy", "convert", "im2col"},
-    [HN_TRANSPOSE] = {"omatcopy", "omatcopy", "padcopy", "padcopy", "convert"},
-};
+enum { DEFAULT_WORK = 30000000 };
 
 static int64_t value_named(const hn_config *config, const char *name) {
   for (int i = 0; i < config->space->parameter_count; i++)
@@ -40,23 +22,29 @@ void check_aim_sweep(check_sweep *sweep, const hn_config *config) {
   sweep->edge_k = value_named(config, "tile_k");
 }
 
+// The next of the named routines that has the sweep's precision, or NULL.
+static const check_routine *next_routine(const check_sweep *sweep, const char **names) {
+  char name[32];
+  while (hn_next_word(names, name, sizeof name))
+    if (check_offers(check_find_routine(name), sweep->type))
+      return check_find_routine(name);
+  return NULL;
+}
+
 int check_routine_cycle(const check_sweep *sweep) {
   int count = 0;
-  for (const char *const *name = users[sweep->family]; *name; name++)
-    count += check_offers(check_find_routine(*name), sweep->type);
+  for (const char *names = hn_families[sweep->family].checked_by; next_routine(sweep, &names);)
+    count++;
   return count;
 }
 
-// Goes round the family's routines that have the precision.
 const check_routine *check_sweep_routine(const check_sweep *sweep, int variant) {
   if (sweep->routine)
     return check_find_routine(sweep->routine);
-  const char *const *names = users[sweep->family];
-  for (int i = 0;; i = names[i + 1] ? i + 1 : 0) {
-    const check_routine *routine = check_find_routine(names[i]);
-    if (check_offers(routine, sweep->type) && variant-- == 0)
-      return routine;
-  }
+  const char *names = hn_families[sweep->family].checked_by;
+  for (int skipped = variant % (int)hn_max(check_routine_cycle(sweep), 1); skipped > 0; skipped--)
+    next_routine(sweep, &names);
+  return next_routine(sweep, &names);
 }
 
 bool check_family(hone_handle handle, const check_sweep *sweep, char failure[CHECK_FAILURE_BYTES]) {

@@ -3,10 +3,10 @@
 
 #include "db/db.h"
 #include "db/merge.h"
+#include "db/store.h"
 #include "input.h"
 #include "location.h"
 #include "report.h"
-#include "tuning/store.h"
 
 hone_status db_read_file(const char *path, hn_device_file *file) {
   char *text = NULL;

@@ -5,7 +5,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "plan/solver.h"
-#include "tuning/meaning.h"
+#include "tuning/sections.h"
 
 db_census db_count_rows(const hn_device_file *file, const char *driver) {
   db_census census = {0};

@@ -5,11 +5,11 @@
 
 #include "db/census.h"
 #include "db/db.h"
+#include "db/store.h"
 #include "input.h"
 #include "plan/solver.h"
 #include "report.h"
-#include "tuning/meaning.h"
-#include "tuning/store.h"
+#include "tuning/sections.h"
 
 typedef struct audit {
   // A later version may have written the user's files. Others are meant for this one.
@@ -96,7 +96,7 @@ static void check_file(audit *a, const char *path, hone_status status, hn_device
 
 static hone_status check_member(const char *path, void *context) {
   hn_device_file file;
-  check_file(context, path, hn_store_read(path, &file), &file, true);
+  check_file(context, path, hn_device_file_read(path, &file), &file, true);
   return HONE_SUCCESS;
 }
 

@@ -4,13 +4,13 @@
 #include <string.h>
 
 #include "db/db.h"
+#include "db/seeds.h"
+#include "db/store.h"
 #include "json.h"
 #include "plan/solver.h"
 #include "report.h"
-#include "tuning/meaning.h"
-#include "tuning/poll.h"
-#include "tuning/seeds.h"
-#include "tuning/store.h"
+#include "tuning/ranking.h"
+#include "tuning/sections.h"
 
 enum { BEST_FEW = 4, MAX_KEPT = 48 };
 
@@ -21,7 +21,7 @@ typedef struct export_job {
   hn_device_file trimmed;
 } export_job;
 
-static bool holds(const hn_seeds *kept, const hn_config *config, bool or_its_solver) {
+static bool holds(const db_seeds *kept, const hn_config *config, bool or_its_solver) {
   for (int i = 0; i < kept->count; i++)
     if (or_its_solver ? kept->configs[i].space == config->space
                       : hn_config_equal(&kept->configs[i], config))
@@ -29,29 +29,30 @@ static bool holds(const hn_seeds *kept, const hn_config *config, bool or_its_sol
   return false;
 }
 
-// The best few, the best of each solver, and what other devices run, on which defaults are elected.
-static void choose(const export_job *job, hn_ranking ranking, hn_seeds *kept) {
+// The best few, the best of each solver, and what other devices run, from which defaults are worked
+// out.
+static void choose(const export_job *job, hn_ranking ranking, db_seeds *kept) {
   for (int i = 0; i < ranking.count && kept->count < kept->room; i++)
-    if (i < BEST_FEW || !holds(kept, &ranking.standings[i].config, true))
-      kept->configs[kept->count++] = ranking.standings[i].config;
-  free(ranking.standings);
-  hn_seed_common_set(kept, &job->shipped, &job->subject.identity);
-  hn_seed_starts(kept, &job->shipped, &(hn_device_file){.identity = job->subject.identity});
+    if (i < BEST_FEW || !holds(kept, &ranking.scores[i].config, true))
+      kept->configs[kept->count++] = ranking.scores[i].config;
+  free(ranking.scores);
+  db_seed_common_set(kept, &job->shipped, &job->subject.identity);
+  db_seed_starts(kept, &job->shipped, &(hn_device_file){.identity = job->subject.identity});
 }
 
-static hone_status export_ballot(export_job *job, hn_poll *poll) {
-  const hn_ballot *ballot = hn_poll_ballot(poll, 0);
-  if (!ballot->measured)
+static hone_status export_timings(export_job *job, hn_query *query) {
+  const hn_timings *timings = hn_query_timings(query, 0);
+  if (!timings->measured)
     return HONE_SUCCESS;
   hn_config configs[MAX_KEPT];
-  hn_seeds kept = {&job->subject.device, &poll->subject, configs, 0, MAX_KEPT};
-  choose(job, hn_rank_ballot(poll, ballot), &kept);
-  const hn_section *section = ballot->section;
+  db_seeds kept = {&job->subject.device, &query->subject, configs, 0, MAX_KEPT};
+  choose(job, hn_rank_timings(query, timings), &kept);
+  const hn_section *section = timings->section;
   for (const hn_row *row = section->rows; row < section->rows + section->row_count; row++) {
     hn_trial trial;
-    if (row->winner || (hn_trial_of(row, hn_all_spaces(), poll->subject.family, &trial) &&
+    if (row->winner || (hn_trial_of(row, hn_all_spaces(), query->subject.family, &trial) &&
                         holds(&kept, &trial.config, false)))
-      HN_TRY(hn_device_file_put(&job->trimmed, &section->heading, row));
+      HN_TRY(db_file_put(&job->trimmed, &section->heading, row));
   }
   return HONE_SUCCESS;
 }
@@ -62,10 +63,10 @@ static hone_status trim(export_job *job) {
   hn_case cases[HN_MAX_CLASS_CASES];
   const int count = hn_list_class_cases(job->subject.identity.kind, cases);
   for (int i = 0; i < count; i++) {
-    hn_poll poll;
-    HN_TRY(hn_poll_open(&poll, &job->own, &cases[i], &job->subject.identity, driver));
-    const hone_status status = export_ballot(job, &poll);
-    HN_TRY(hn_poll_close(&poll));
+    hn_query query;
+    HN_TRY(hn_query_open(&query, &job->own, &cases[i], &job->subject.identity, driver));
+    const hone_status status = export_timings(job, &query);
+    HN_TRY(hn_query_close(&query));
     HN_TRY(status);
   }
   return HONE_SUCCESS;
@@ -77,7 +78,7 @@ static hone_status report(const export_job *job, const char *output, bool as_jso
   char *text = NULL;
   size_t size = 0;
   if (!output)
-    HN_TRY(hn_device_file_format(&job->trimmed, &text, &size));
+    HN_TRY(db_file_format(&job->trimmed, &text, &size));
   if (as_json)
     cli_json_print("hone-db-export",
                    json_pack("{so si so so}", "identity", cli_json_identity(&job->subject.identity),
@@ -100,15 +101,15 @@ static hone_status run_export(export_job *job, const char *selector, const char 
   HN_TRY(hn_database_open(hn_all_spaces(), &job->known));
   HN_TRY(hn_database_add_shipped(&job->shipped, hn_shipped_files));
   HN_TRY(db_find_subject(&job->known, selector, &job->subject));
-  HN_TRY(hn_store_user_folder(folder));
-  HN_TRY(hn_store_load(folder, &job->subject.identity, &own));
+  HN_TRY(db_store_user_folder(folder));
+  HN_TRY(db_store_load(folder, &job->subject.identity, &own));
   job->trimmed.identity = own.identity;
   HN_TRY(hn_database_add_file(&job->own, folder, true, &own));
   HN_TRY(trim(job));
   if (job->trimmed.section_count == 0)
     return hn_fail(HONE_FILE_ERROR, NULL, "%s holds no tuned class of %s: run \"hone tune\" first",
                    folder, job->subject.identity.name);
-  return output ? hn_store_write(output, &job->trimmed) : HONE_SUCCESS;
+  return output ? db_store_write(output, &job->trimmed) : HONE_SUCCESS;
 }
 
 static int run(const cli_arguments *arguments) {

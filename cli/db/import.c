@@ -8,11 +8,11 @@
 #include "db/counterpart.h"
 #include "db/db.h"
 #include "db/merge.h"
+#include "db/store.h"
 #include "input.h"
 #include "plan/solver.h"
 #include "report.h"
-#include "tuning/meaning.h"
-#include "tuning/store.h"
+#include "tuning/sections.h"
 
 enum { BEST_FEW = 3, MOST_TAKEN = 256 };
 
@@ -120,7 +120,7 @@ static hone_status suggest(hn_device_file *file, const hn_config *config, hone_t
     hn_heading heading = {0};
     hn_title_of(&suited, heading.title);
     if ((classes & HN_FOR(shape_class)) && suited.problem_count > 0)
-      HN_TRY(hn_device_file_put(file, &heading, &row));
+      HN_TRY(db_file_put(file, &heading, &row));
   }
   return HONE_SUCCESS;
 }
@@ -205,10 +205,10 @@ hone_status db_read_tuner_file(const char *path, const db_subject *chosen, hn_da
 static hone_status check_destination(const hn_identity *identity) {
   char folder[HN_PATH_BYTES];
   hn_device_file file;
-  HN_TRY(hn_store_user_folder(folder));
-  HN_TRY(hn_store_load(folder, identity, &file));
+  HN_TRY(db_store_user_folder(folder));
+  HN_TRY(db_store_load(folder, identity, &file));
   hn_device_file_free(&file);
-  return hn_store_prepare(folder, identity);
+  return db_store_prepare(folder, identity);
 }
 
 // Nothing is saved until every file has been read, and every device's can be written.

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "colour.h"
+#include "db/store.h"
 #include "plan/solver.h"
-#include "tuning/meaning.h"
-#include "tuning/poll.h"
-#include "tuning/store.h"
+#include "tuning/ranking.h"
+#include "tuning/sections.h"
 
 static bool same_result(const hn_row *a, const hn_row *b) {
   return a->outcome == b->outcome && a->winner == b->winner &&
@@ -39,16 +39,16 @@ typedef struct group_defaults {
 
 static hone_status find_defaults(const hn_database *database, const hn_case *subject,
                                  const hn_identity *member, group_defaults *found) {
-  hn_poll poll;
-  HN_TRY(hn_poll_open(&poll, database, subject, member, ""));
+  hn_query query;
+  HN_TRY(hn_query_open(&query, database, subject, member, ""));
   for (hn_group group = 0; group < HN_GROUP_COUNT; group++) {
-    const hn_ranking ranking = hn_rank_group(&poll, group, member);
+    const hn_ranking ranking = hn_rank_group(&query, group, member);
     found->of[group][0] = '\0';
     if (ranking.count > 0)
-      hn_config_format(&ranking.standings[0].config, found->of[group]);
-    free(ranking.standings);
+      hn_config_format(&ranking.scores[0].config, found->of[group]);
+    free(ranking.scores);
   }
-  return hn_poll_close(&poll);
+  return hn_query_close(&query);
 }
 
 // These two add what differs to the list, or print it if that is NULL, and count it.
@@ -66,8 +66,8 @@ static int report_rows(const hn_device_file *before, const hn_device_file *after
       char was[HN_ROW_TEXT_BYTES] = "";
       char is[HN_ROW_TEXT_BYTES];
       if (old)
-        hn_row_format(old, heading->problem_count, was);
-      hn_row_format(row, heading->problem_count, is);
+        db_row_format(old, heading->problem_count, was);
+      db_row_format(row, heading->problem_count, is);
       if (changed++ == earlier && !list)
         printf("[%s]\n", heading->title);
       if (list)
@@ -134,8 +134,8 @@ hone_status db_destination(const char *folder, const hn_identity *identity,
                            char path[HN_PATH_BYTES]) {
   char users[HN_PATH_BYTES];
   if (!folder)
-    HN_TRY(hn_store_user_folder(users));
-  return hn_store_path(folder ? folder : users, identity, path);
+    HN_TRY(db_store_user_folder(users));
+  return db_store_path(folder ? folder : users, identity, path);
 }
 
 typedef struct snapshot {
@@ -147,12 +147,12 @@ static hone_status merge(const char *named, const hn_device_file *file, snapshot
                          snapshot *after, json_t *files) {
   char users[HN_PATH_BYTES];
   char path[HN_PATH_BYTES];
-  HN_TRY(named ? hn_make_named_folder(named) : hn_store_user_folder(users));
+  HN_TRY(named ? hn_make_named_folder(named) : db_store_user_folder(users));
   const char *folder = named ? named : users;
-  HN_TRY(hn_store_path(folder, &file->identity, path));
-  HN_TRY(hn_store_load(folder, &file->identity, &before->file));
+  HN_TRY(db_store_path(folder, &file->identity, path));
+  HN_TRY(db_store_load(folder, &file->identity, &before->file));
   HN_TRY(open_database(named, &before->database));
-  HN_TRY(hn_store_merge(folder, file, &after->file));
+  HN_TRY(db_store_merge(folder, file, &after->file));
   HN_TRY(open_database(named, &after->database));
 
   json_t *row_list = files ? json_array() : NULL;

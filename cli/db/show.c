@@ -10,7 +10,7 @@
 #include "report.h"
 #include "selection.h"
 #include "tuning/lookup.h"
-#include "tuning/meaning.h"
+#include "tuning/sections.h"
 
 typedef struct request {
   const char *selector;

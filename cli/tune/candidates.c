@@ -4,7 +4,7 @@ enum { ROOM = 32, BORROWED_AT_FIRST = 6, TURN = 4 };
 
 static bool claim_common(contest *match, hn_config *config) {
   hn_config configs[ROOM];
-  const int count = hn_results_common_set(match->shared->results, &match->tuned, configs, ROOM);
+  const int count = tune_results_common_set(match->shared->results, &match->tuned, configs, ROOM);
   for (int i = 0; i < count; i++) {
     *config = configs[i];
     if (search_claim(match->search, config))
@@ -21,7 +21,7 @@ static bool claim_borrowed(contest *match, hn_config borrowed, hn_config *config
 
 static bool claim_start(contest *match, hn_config *config) {
   hn_config configs[ROOM];
-  const int count = hn_results_starts(match->shared->results, &match->tuned, configs, ROOM);
+  const int count = tune_results_starts(match->shared->results, &match->tuned, configs, ROOM);
   for (int i = 0; i < count; i++)
     if (claim_borrowed(match, configs[i], config))
       return true;

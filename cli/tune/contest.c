@@ -58,7 +58,7 @@ static hone_status record(contest *match, const hn_trial *trial, int *index) {
     match->verified = false;
     match->speedup = INFINITY;
   }
-  return hn_results_record(match->shared->results, &match->tuned, trial);
+  return tune_results_record(match->shared->results, &match->tuned, trial);
 }
 
 static bool fits_device(const hn_config *config, const void *context) {
@@ -91,8 +91,8 @@ static hone_status load_trials(contest *match) {
   do {
     free(match->book.trials);
     match->book.trials = NULL;
-    HN_TRY(hn_results_trials(match->shared->results, &smaller, &match->book.trials,
-                             &match->book.count));
+    HN_TRY(tune_results_trials(match->shared->results, &smaller, &match->book.trials,
+                               &match->book.count));
   } while (match->book.count == 0 && shrink_case(&smaller));
   if (match->book.count > 0)
     match->tuned = smaller;
@@ -106,7 +106,7 @@ static hone_status open_contest(contest *match, task **next) {
   HN_TRY(load_trials(match));
   HN_TRY(start_search(match));
   hn_trial winner;
-  if (hn_results_winner(match->shared->results, &match->tuned, &winner)) {
+  if (tune_results_winner(match->shared->results, &match->tuned, &winner)) {
     match->phase = CONTEST_SEARCHING;
     match->verified = true;
     match->stale = (int)hn_min(match->book.count / 2, match->patience);
@@ -220,8 +220,8 @@ static hone_status crown(contest *match, const hn_config *winner) {
   match->speedup *= match->nominee_speedup;
   match->verified = true;
   match->settling = false;
-  return hn_results_record_winner(match->shared->results, &match->tuned,
-                                  &match->book.trials[match->champion]);
+  return tune_results_record_winner(match->shared->results, &match->tuned,
+                                    &match->book.trials[match->champion]);
 }
 
 // Verification does not depend on the class, so another contest's counts too.

@@ -4,9 +4,9 @@
 #define HONE_CLI_TUNE_CONTEST_H
 
 #include "tune/ledger.h"
+#include "tune/results.h"
 #include "tune/search.h"
 #include "tune/task.h"
-#include "tuning/results.h"
 
 typedef enum contest_phase {
   CONTEST_UNOPENED,
@@ -19,7 +19,7 @@ typedef enum contest_phase {
 // What all contests of a run share.
 typedef struct arena {
   const hn_device *device;
-  hn_results *results;
+  tune_results *results;
   struct contest *contests;
   int count;
   bool for_workload;

@@ -23,19 +23,14 @@ static const double longest_load = 0.1;
 
 // How much programs lose if a case runs slowly, and how much a search tends to find.
 static double weight_of(const contest *match) {
-  static const double gemm[HN_CLASS_COUNT] = {
-      [HN_LARGE] = 24, [HN_MEDIUM] = 12, [HN_SMALL] = 4,   [HN_SKINNY] = 4, [HN_FLAT] = 3,
-      [HN_DEEP] = 4,   [HN_SHALLOW] = 2, [HN_BATCHED] = 4, [HN_RAGGED] = 3, [HN_TINY] = 3};
   static const double precisions[HN_PRECISION_END] = {
       [HONE_F16] = 0.5,  [HONE_F32] = 1,   [HONE_F64] = 0.55, [HONE_C32] = 0.4, [HONE_C64] = 0.35,
       [HONE_BF16] = 0.5, [HONE_I8] = 0.15, [HN_TF32] = 0.25,  [HN_SPLIT] = 0.2};
   const hn_case *tuned = &match->tuned;
+  const hn_family_traits *family = &hn_families[tuned->family];
   if (match->shared->for_workload)
-    return tuned->family == HN_GEMM ? 3 : 1;
-  const double other = tuned->shape_class == HN_LARGE   ? 2
-                       : tuned->shape_class == HN_SMALL ? 1
-                                                        : 1.5;
-  return precisions[tuned->type] * (tuned->family == HN_GEMM ? gemm[tuned->shape_class] : other);
+    return family->is_general_product ? 3 : 1;
+  return precisions[tuned->type] * family->weights[tuned->shape_class];
 }
 
 static void observe(schedule_mean *mean, double seconds) {
@@ -109,15 +104,15 @@ schedule_reserve schedule_reserve_now(const schedule *times) {
 }
 
 // A solve is mostly GEMM and GEMV, so it waits until they are tuned, or half of the time is gone.
-static bool solves_must_wait(const schedule *times, double left) {
+// Returns a bit for each family that is still worth waiting for.
+static unsigned awaited_families(const schedule *times, double left) {
+  unsigned awaited = 0;
   for (int i = 0; left > times->budget / 2 && i < times->shared->count; i++) {
     const contest *match = &times->shared->contests[i];
-    const hn_family family = match->tuned.family;
-    if ((family == HN_GEMM || family == HN_GEMV_N || family == HN_GEMV_T) &&
-        (match->phase == CONTEST_UNOPENED || is_active(match) || match->settling))
-      return true;
+    if (match->phase == CONTEST_UNOPENED || is_active(match) || match->settling)
+      awaited |= 1U << match->tuned.family;
   }
-  return false;
+  return awaited;
 }
 
 // Gains shrink as trials add up, and faster once they stop coming. Candidates chosen while others
@@ -146,7 +141,7 @@ static bool goes_before(const contest *match, const contest *rival, bool any_mea
 
 contest *schedule_next_search(const schedule *times, double left, double spare) {
   const arena *shared = times->shared;
-  const bool solves_wait = solves_must_wait(times, left);
+  const unsigned awaited = awaited_families(times, left);
   int opening = 0;
   int owed_trials = 0;
   bool any_active = false;
@@ -167,7 +162,7 @@ contest *schedule_next_search(const schedule *times, double left, double spare) 
       const int builds = owed_trials + SHORTEST_VISIT + BUILDS_PER_VERIFICATION;
       const double visit = builds * build_seconds(times, match) / times->jobs;
       eligible = opening < times->jobs && (visit < spare || !any_active) &&
-                 !(solves_wait && match->tuned.family == HN_SOLVE);
+                 !(awaited & hn_families[match->tuned.family].calls);
     }
     if (eligible && (!best || goes_before(match, best, any_measured)))
       best = match;

@@ -92,9 +92,9 @@ static hone_status take(session *run, task *done) {
 static hone_status save_if_due(session *run) {
   const double start = hn_now();
   if (start < run->next_save || time_left(run) < run->save_seconds ||
-      !hn_results_have_changed(run->shared.results))
+      !tune_results_have_changed(run->shared.results))
     return HONE_SUCCESS;
-  HN_TRY(hn_results_save(run->shared.results));
+  HN_TRY(tune_results_save(run->shared.results));
   plan_next_save(run, hn_now() - start);
   run->workers.edition += run->new_winner;
   run->new_winner = false;
@@ -139,7 +139,7 @@ static int run_session(session *run, const session_settings *settings) {
   fprintf(stderr, "Tuning %d %s on %s, for %g s at most.\n", run->shared.count,
           run->shared.count == 1 ? "case" : "cases", settings->device->name, run->clock.budget);
   int code = cli_exit_code(work_until_done(run));
-  const hone_status saved = hn_results_save(run->shared.results);
+  const hone_status saved = tune_results_save(run->shared.results);
   if (code == CLI_DONE)
     code = cli_exit_code(saved);
   pool_close(&run->workers);
@@ -166,19 +166,19 @@ int session_tune(const session_settings *settings, const hn_case *cases, int cou
       .clock = settings->clock};
   run.times = (schedule){.shared = &run.shared, .jobs = settings->jobs, .budget = run.clock.budget};
   const double start = hn_now();
-  if (hn_results_open(settings->device, hn_all_spaces(), &run.shared.results) != HONE_SUCCESS)
+  if (tune_results_open(settings->device, hn_all_spaces(), &run.shared.results) != HONE_SUCCESS)
     return cli_fail("%s", hone_error_message());
   plan_next_save(&run, (hn_now() - start) * save_over_opening);
   contest *contests = run.shared.contests = calloc((size_t)count, sizeof *contests);
   for (int i = 0; contests && i < count; i++) {
     contest_init(&contests[i], &run.shared, &cases[i]);
     if (cases[i].exact)
-      contests[i].earlier_trials = hn_results_row_count(run.shared.results, &cases[i]);
+      contests[i].earlier_trials = tune_results_row_count(run.shared.results, &cases[i]);
   }
   const int code = contests ? run_session(&run, settings) : cli_exit_code(hn_fail_memory());
   for (int i = 0; contests && i < count; i++)
     contest_destroy(&contests[i]);
   free(contests);
-  hn_results_close(run.shared.results);
+  tune_results_close(run.shared.results);
   return code;
 }

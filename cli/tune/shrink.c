@@ -26,12 +26,8 @@ bool shrink_case(hn_case *tuned) {
 
 static int64_t largest_operand(const hn_case *tuned) {
   int64_t elements = 0;
-  for (int i = 0; i < tuned->problem_count; i++) {
-    const hn_shape *shape = &tuned->problems[i];
-    const int64_t k = hn_has_square(shape->family) ? shape->m : shape->k;
-    const int64_t widest = hn_max(shape->m * hn_max(shape->n, k), shape->n * shape->k);
-    elements = hn_max(elements, widest * shape->batch);
-  }
+  for (int i = 0; i < tuned->problem_count; i++)
+    elements = hn_max(elements, hn_most_elements(&tuned->problems[i]));
   return elements * hn_size(tuned->type);
 }
 

@@ -10,7 +10,7 @@
 #include "tune/cases.h"
 
 static bool counts_flops(const hn_case *tuned) {
-  return tuned->family == HN_GEMM || (tuned->family == HN_SOLVE && tuned->shape_class == HN_LARGE);
+  return cli_is_compute_bound(tuned->problems);
 }
 
 // The champion's operations or bytes a second, as a geometric mean over the problems.
@@ -71,7 +71,7 @@ void summary_print(const arena *shared) {
   printf("\nVisited %d of %d cases; %d became faster, and the geometric mean is %.2fx.\n", visited,
          shared->count, faster, exp(log_speedups / visited));
   printf("The results are in %s; another run goes on from them.\n",
-         hn_results_path(shared->results));
+         tune_results_path(shared->results));
 }
 
 static json_t *pack_row(const contest *match) {
@@ -94,6 +94,6 @@ json_t *summary_pack(const arena *shared) {
   for (int i = 0; i < shared->count; i++)
     if (shared->contests[i].book.count > 0)
       json_array_append_new(rows, pack_row(&shared->contests[i]));
-  return json_pack("{so si so}", "path", cli_json_text(hn_results_path(shared->results)), "cases",
+  return json_pack("{so si so}", "path", cli_json_text(tune_results_path(shared->results)), "cases",
                    shared->count, "results", rows);
 }

@@ -167,7 +167,7 @@ static worker_reply answer(worker *self, const worker_request *request) {
                                                      worker_reply *) = {build, measure, verify};
   hone_handle handle = self->bench.handle;
   const hn_family family = request->shape.family;
-  if (request->shape.family == HN_SOLVE)
+  if (hn_families[family].calls)
     read_results_again(self, request->edition);
   if (++self->served % REQUESTS_PER_KERNEL_CACHE == 0)
     forget_kernels(self);

@@ -158,10 +158,8 @@ static hone_status try_pin(choice c, const hn_pin *pin) {
 // One thread may add all the terms of a product's sum. A reduction always shares them out.
 static hone_status check_sum_length(const hn_device *device, const hn_shape *shape) {
   enum { MOST_TERMS = 48 << 10 };
-  const int64_t terms = shape->family == HN_GEMM                                 ? shape->k
-                        : shape->family == HN_GEMV_N                             ? shape->n
-                        : shape->family == HN_GEMV_T || shape->family == HN_SYMV ? shape->m
-                                                                                 : 0;
+  const bool is_product = shape->family != HN_REDUCE && !hn_families[shape->family].calls;
+  const int64_t terms = is_product ? hn_sum_length(shape) : 0;
   if (!device->profile.quirks.cuts_long_loops || terms <= MOST_TERMS)
     return HONE_SUCCESS;
   return hn_fail(HONE_UNSUPPORTED, NULL,

@@ -5,7 +5,7 @@
 // Narrow inputs have parameters of their own, since they move fewer bytes for the same arithmetic.
 static hone_type precision_of(const hn_problem *problem) {
   const hone_type input = problem->a.type;
-  const bool product = problem->family == HN_GEMM;
+  const bool product = hn_families[problem->family].is_general_product;
   if (hn_compute_type(input) != problem->compute || (product && problem->b.type != input))
     return problem->compute;
   if (product && input == HONE_F32 && problem->math != HONE_MATH_DEFAULT)
@@ -13,70 +13,57 @@ static hone_type precision_of(const hn_problem *problem) {
   return hn_family_precision(problem->family, input);
 }
 
+static void take_sizes(hn_shape *shape, const hn_operand_form *form, const hn_operand *operand) {
+  hn_set_shape_size(shape, form->sizes[0], hn_max(operand->rows, 1));
+  hn_set_shape_size(shape, form->sizes[1], operand->cols);
+}
+
 hn_shape hn_problem_shape(const hn_problem *problem) {
-  const hn_operand *a = &problem->a;
-  const hn_operand *c = &problem->c;
+  const hn_family_traits *family = &hn_families[problem->family];
   hn_shape shape = {.family = problem->family,
                     .type = precision_of(problem),
-                    .m = c->rows,
-                    .n = c->cols,
+                    .m = 1,
+                    .n = 1,
                     .k = 1,
                     .batch = problem->batch};
-  if (problem->family == HN_GEMM) {
-    shape.k = a->cols;
-    shape.a_transposed = !problem->window && !hn_is_by_columns(a);
+  // c has the last word, since a copy may pad a.
+  take_sizes(&shape, &family->a, &problem->a);
+  take_sizes(&shape, &family->c, &problem->c);
+  if (family->is_general_product) {
+    shape.a_transposed = !problem->window && !hn_is_by_columns(&problem->a);
     shape.b_transposed = !hn_is_by_columns(&problem->b);
-  } else if (problem->family == HN_GEMV_N || problem->family == HN_GEMV_T ||
-             problem->family == HN_REDUCE) {
-    shape.m = hn_max(a->rows, 1);
-    shape.n = a->cols;
   }
   return shape;
 }
 
-static hn_operand stored(cl_mem buffer, hone_type type, int64_t rows, int64_t cols,
-                         bool transposed) {
-  return transposed ? hn_transpose(hn_dense(buffer, type, cols, rows))
-                    : hn_dense(buffer, type, rows, cols);
+static hn_operand plain_operand(const hn_shape *shape, const hn_operand_form *form, cl_mem buffer,
+                                hone_type type, bool transposed) {
+  const int64_t m = hn_shape_size(shape, form->sizes[0]);
+  const int64_t n = hn_shape_size(shape, form->sizes[1]);
+  hn_operand operand = transposed || form->by_rows ? hn_transpose(hn_dense(buffer, type, n, m))
+                                                   : hn_dense(buffer, type, m, n);
+  if (form->structure != HONE_GENERAL)
+    operand.at.last_diagonal = 0;
+  operand.at.mirrored = form->structure == HONE_HERMITIAN;
+  operand.at.hermitian = operand.at.mirrored && hn_is_complex(type);
+  operand.at.unit_diagonal = form->structure == HONE_UNIT_TRIANGULAR;
+  return operand;
 }
 
 hn_problem hn_problem_from_shape(const hn_shape *shape, const cl_mem buffers[3]) {
-  const int64_t m = shape->m;
-  const int64_t n = shape->n;
-  const int64_t k = shape->k;
-  // The rows and columns of a, b and c.
-  const int64_t sizes[HN_FAMILY_COUNT][3][2] = {
-      [HN_GEMM] = {{m, k}, {k, n}, {m, n}},   [HN_GEMV_N] = {{m, n}, {n, 1}, {m, 1}},
-      [HN_GEMV_T] = {{m, n}, {m, 1}, {n, 1}}, [HN_RANK] = {{m, 1}, {n, 1}, {m, n}},
-      [HN_SOLVE] = {{m, m}, {1, 1}, {m, n}},  [HN_MAP] = {{m, 1}, {1, 1}, {m, 1}},
-      [HN_REDUCE] = {{m, 1}, {m, 1}, {1, 1}}, [HN_COPY] = {{m, n}, {1, 1}, {m, n}},
-      [HN_SYMV] = {{m, m}, {m, 1}, {m, 1}},   [HN_TRANSPOSE] = {{m, n}, {1, 1}, {m, n}},
-  };
-  static const hn_operation operations[HN_FAMILY_COUNT] = {
-      [HN_RANK] = HN_OP_RANK_1, [HN_MAP] = HN_OP_AXPBY, [HN_REDUCE] = HN_OP_DOT};
-  const int64_t(*size)[2] = sizes[shape->family];
+  const hn_family_traits *family = &hn_families[shape->family];
   const hone_type input = hn_input_type(shape->type);
-  hn_problem problem = {
+  return (hn_problem){
       .family = shape->family,
-      .operation = operations[shape->family],
+      .operation = family->operation,
       .compute = hn_compute_type(shape->type),
       .math = hn_math_of(shape->type),
       .batch = shape->batch,
       .alpha = HN_ONE,
-      .beta = shape->family == HN_MAP ? HN_ONE : HN_ZERO,
-      .a = stored(buffers[0], input, size[0][0], size[0][1],
-                  shape->a_transposed || shape->family == HN_TRANSPOSE),
-      .b = stored(buffers[1], input, size[1][0], size[1][1], shape->b_transposed),
-      .c = stored(buffers[2], hn_result_type(shape->type), size[2][0], size[2][1], false)};
-  if (shape->family == HN_SYMV) {
-    problem.a.at.last_diagonal = 0;
-    problem.a.at.mirrored = true;
-    problem.a.at.hermitian = hn_is_complex(input);
-  } else if (shape->family == HN_SOLVE) {
-    problem.a.at.last_diagonal = 0;
-    problem.a.at.unit_diagonal = true;
-  }
-  return problem;
+      .beta = family->operation == HN_OP_AXPBY ? HN_ONE : HN_ZERO,
+      .a = plain_operand(shape, &family->a, buffers[0], input, shape->a_transposed),
+      .b = plain_operand(shape, &family->b, buffers[1], input, shape->b_transposed),
+      .c = plain_operand(shape, &family->c, buffers[2], hn_result_type(shape->type), false)};
 }
 
 hn_problem hn_problem_batch(const hn_problem *problem, int64_t first, int64_t count) {

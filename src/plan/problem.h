@@ -6,32 +6,6 @@
 #include "plan/operand.h"
 #include "tuning/shape.h"
 
-// kernels/common/operations.cl has the same numbers.
-typedef enum hn_operation {
-  HN_OP_NONE = 0,
-  // map
-  HN_OP_AXPBY = 1,       // c = alpha a + beta c
-  HN_OP_SCAL = 2,        // c = alpha c
-  HN_OP_HAD = 3,         // c = alpha a b + beta c
-  HN_OP_SWAP = 4,        // of a and c
-  HN_OP_ROT = 5,         // of a and c, by the cosine beta and the sine alpha
-  HN_OP_ROTM = 6,        // of a and c, by the parameters in b
-  HN_OP_DIV = 17,        // c = alpha a / b + beta c
-  HN_OP_DIV_NO_NAN = 18, // the same, with a quotient of 0 where b is 0
-  // reduce, to c
-  HN_OP_DOT = 7, // of a and b, plus beta
-  HN_OP_NRM2 = 8,
-  HN_OP_ASUM = 9,
-  HN_OP_SUM = 10,
-  HN_OP_IAMAX = 11,
-  HN_OP_IAMIN = 12,
-  HN_OP_IMAX = 13,
-  HN_OP_IMIN = 14,
-  // rank
-  HN_OP_RANK_1 = 15, // c += alpha a transpose(b)
-  HN_OP_RANK_2 = 16  // and that term's transpose, conjugated if c is Hermitian
-} hn_operation;
-
 // A validated hone_window. kernels/common/window.cl has its twin.
 typedef struct hn_window {
   cl_int channels, height, width, out_h, out_w;

@@ -8,7 +8,7 @@
 #include "base/system.h"
 #include "base/types.h"
 #include "tuning/lookup.h"
-#include "tuning/meaning.h"
+#include "tuning/sections.h"
 
 // Candidates after the first serve only when it does not compile, or declines the problem.
 enum { ENOUGH_CANDIDATES = 4 };

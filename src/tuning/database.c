@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/log.h"
-#include "tuning/meaning.h"
-#include "tuning/store.h"
+#include "base/system.h"
+#include "tuning/sections.h"
 
 // A lack of memory may pass, so that fails the call, where a bad file is skipped.
 static hone_status skip_file(hone_status reason) {
@@ -99,7 +99,7 @@ static hone_status add_path(const char *path, void *context) {
   to->bytes += hn_describe_file(path, &facts) && facts.bytes <= HN_MAX_FILE_BYTES ? facts.bytes : 0;
   HN_TRY(check_limits(to, path));
   hn_device_file file;
-  hone_status status = hn_store_read(path, &file);
+  hone_status status = hn_device_file_read(path, &file);
   if (status != HONE_SUCCESS)
     return skip_file(status);
   to->sections += file.section_count;

@@ -60,26 +60,16 @@ typedef struct hn_device_file {
   size_t index_size;
 } hn_device_file;
 
+void hn_row_free(const hn_row *row);
 void hn_device_file_free(hn_device_file *file);
 
 // `name` is for messages. With a title, only the sections that have it are read; with "", none.
 hone_status hn_device_file_parse(const char *text, const char *name, const char *only_title,
                                  hn_device_file *file);
 
-// The caller frees *text.
-hone_status hn_device_file_format(const hn_device_file *file, char **text, size_t *size);
+hone_status hn_device_file_read(const char *path, hn_device_file *file);
 
-// A row as its line, without the end.
-void hn_row_format(const hn_row *row, int problem_count, char text[HN_ROW_TEXT_BYTES]);
-
-// Rows and winners of `from` take the place of their like in `into`. Its comments go only where
-// there is none.
-hone_status hn_device_file_merge(hn_device_file *into, const hn_device_file *from);
-
-// Copies a row, without its comment, into the section with that heading, which is made if need be.
-hone_status hn_device_file_put(hn_device_file *file, const hn_heading *heading, const hn_row *row);
-
-// For the reader, which keeps the file's own order. Each returns NULL when out of memory.
+// These keep the order in which they are called. Each returns NULL when out of memory.
 hn_section *hn_append_section(hn_device_file *file);
 hn_row *hn_append_row(hn_section *section, const hn_row *row);
 

@@ -3,6 +3,7 @@
 
 #include "base/integer.h"
 #include "base/lines.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "tuning/device_file.h"
 
@@ -337,4 +338,16 @@ hone_status hn_device_file_parse(const char *text, const char *name, const char 
   if (only_title && status == HONE_FILE_ERROR)
     return hn_device_file_parse(text, name, NULL, file);
   return hn_fail(status, NULL, "%s:%d: %s", name, from.line_number, hone_error_message());
+}
+
+hone_status hn_device_file_read(const char *path, hn_device_file *file) {
+  char *text = NULL;
+  size_t size = 0;
+  *file = (hn_device_file){0};
+  HN_TRY(hn_read_file(path, HN_MAX_FILE_BYTES, &text, &size));
+  hone_status status = hn_check_text(text, size, path);
+  if (status == HONE_SUCCESS)
+    status = hn_device_file_parse(text, path, NULL, file);
+  free(text);
+  return status;
 }

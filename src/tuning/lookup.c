@@ -7,18 +7,18 @@
 #include "base/text.h"
 #include "base/types.h"
 #include "device/architecture.h"
-#include "tuning/meaning.h"
-#include "tuning/poll.h"
+#include "tuning/ranking.h"
+#include "tuning/sections.h"
 
 #define BUILT_IN "built in, unmeasured"
 
-enum { MAX_FOUND = 24, MAX_PRESETS = 32, BEST_OF_A_RANKING = 2, STALEST = 3, MAX_WITNESSES = 8 };
+enum { MAX_FOUND = 24, MAX_PRESETS = 32, BEST_OF_A_RANKING = 2, STALEST = 3, MAX_HISTORY = 8 };
 
-// The user's newest sections about a case on this driver, the newest first.
-typedef struct witnesses {
-  const hn_section *sections[MAX_WITNESSES];
+// The user's sections about a case on this driver, the newest first, which tell what failed.
+typedef struct history {
+  const hn_section *sections[MAX_HISTORY];
   int count;
-} witnesses;
+} history;
 
 typedef struct search {
   const hn_database *database;
@@ -30,8 +30,8 @@ typedef struct search {
   int enough;
   hn_config presets[MAX_PRESETS];
   int preset_count;
-  hn_poll poll;                 // of the wanted case, its class, or that class in another precision
-  witnesses in_wanted, in_twin; // of that, in these two precisions
+  hn_query query;             // of the wanted case, its class, or that class in another precision
+  history in_wanted, in_twin; // of that, in these two precisions
   hn_advice *advice;
 } search;
 
@@ -43,8 +43,8 @@ static bool is_own(const search *s, const hn_entry *entry) {
   return hn_same_device(&entry->file.identity, s->identity);
 }
 
-static void find_witnesses(search *s, hone_type precision, witnesses *found) {
-  hn_case subject = s->poll.subject;
+static void find_history(search *s, hone_type precision, history *found) {
+  hn_case subject = s->query.subject;
   subject.type = subject.problems[0].type = precision;
   char title[HN_TITLE_BYTES];
   hn_title_of(&subject, title);
@@ -54,7 +54,7 @@ static void find_witnesses(search *s, hone_type precision, witnesses *found) {
     if (!entry->users || !is_own(s, entry))
       continue;
     const hn_section_list list = hn_held_sections(entry, &subject);
-    for (int j = list.count - 1; j >= 0 && found->count < MAX_WITNESSES; j--) {
+    for (int j = list.count - 1; j >= 0 && found->count < MAX_HISTORY; j--) {
       const hn_section *section = list.sections[j];
       if (strcmp(section->heading.driver, s->driver) == 0 &&
           hn_section_covers(section, title, &subject))
@@ -64,7 +64,7 @@ static void find_witnesses(search *s, hone_type precision, witnesses *found) {
 }
 
 // Whether the user's tuner saw the configuration fail on this case, with this driver and solver.
-static bool has_failed_in(const witnesses *asked, const hn_config *config) {
+static bool has_failed_in(const history *asked, const hn_config *config) {
   char text[HN_CONFIG_TEXT_BYTES];
   const hn_row like = hn_row_of(&(hn_trial){.config = *config}, text);
   for (int i = 0; i < asked->count; i++) {
@@ -80,29 +80,29 @@ static bool has_failed_here(const search *s, const hn_config *config) {
 }
 
 // Puts the first preset ahead of a ranking that knows nothing of its solver.
-static void offer_overlooked(search *s, hn_ranking ranking) {
-  bool overlooked = ranking.count > 0 && s->preset_count > 0 && s->advice->count == 0;
-  for (int i = 0; overlooked && i < ranking.count; i++)
-    overlooked = ranking.standings[i].config.space != s->presets[0].space;
-  if (overlooked && !has_failed_here(s, &s->presets[0]))
+static void offer_own_solver(search *s, hn_ranking ranking) {
+  bool untried = ranking.count > 0 && s->preset_count > 0 && s->advice->count == 0;
+  for (int i = 0; untried && i < ranking.count; i++)
+    untried = ranking.scores[i].config.space != s->presets[0].space;
+  if (untried && !has_failed_here(s, &s->presets[0]))
     s->advice->candidates[s->advice->count++] = (hn_candidate){s->presets[0], BUILT_IN};
 }
 
-static void add(search *s, const hn_standing *standing, const char *origin, bool measured) {
+static void add(search *s, const hn_score *score, const char *origin, bool measured) {
   hn_advice *advice = s->advice;
   for (int i = 0; i < advice->count; i++)
-    if (hn_config_equal(&advice->candidates[i].config, &standing->config))
+    if (hn_config_equal(&advice->candidates[i].config, &score->config))
       return;
   if (advice->count == MAX_FOUND)
     return;
   hn_candidate *added = &advice->candidates[advice->count++];
-  added->config = standing->config;
+  added->config = score->config;
   hn_append(added->origin, sizeof added->origin, "%s", origin);
-  if (standing->old_solver && measured)
+  if (score->old_solver && measured)
     hn_append(added->origin, sizeof added->origin, "; stale: another version of the solver");
-  if (s->poll.subject.type != s->wanted->type)
+  if (s->query.subject.type != s->wanted->type)
     hn_append(added->origin, sizeof added->origin, "; borrowed from %s precision",
-              hn_type_name(s->poll.subject.type));
+              hn_type_name(s->query.subject.type));
 }
 
 // Takes the best few that fit and, since a solver may decline a problem, the best of each other
@@ -111,10 +111,10 @@ static void offer(search *s, hn_ranking ranking, const char *origin) {
   const hn_space *taken[MAX_FOUND];
   int count = 0;
   // What is borrowed from single precision cannot have tried a solver for tf32.
-  if (s->preset_count > 0 && hn_why_unsupported(&s->presets[0], s->device, s->poll.subject.type))
-    offer_overlooked(s, ranking);
+  if (s->preset_count > 0 && hn_why_unsupported(&s->presets[0], s->device, s->query.subject.type))
+    offer_own_solver(s, ranking);
   for (int i = 0; i < ranking.count && count < MAX_FOUND; i++) {
-    const hn_config *config = &ranking.standings[i].config;
+    const hn_config *config = &ranking.scores[i].config;
     bool is_wanted = true;
     for (int j = 0; count >= BEST_OF_A_RANKING && j < count; j++)
       is_wanted &= taken[j] != config->space;
@@ -122,74 +122,74 @@ static void offer(search *s, hn_ranking ranking, const char *origin) {
         has_failed_here(s, config))
       continue;
     taken[count++] = config->space;
-    add(s, &ranking.standings[i], origin, ranking.first_voter->measured);
+    add(s, &ranking.scores[i], origin, ranking.first_device->measured);
   }
-  free(ranking.standings);
+  free(ranking.scores);
 }
 
 // Starting points and other vendors know nothing of a solver made for this device, such as one for
 // its matrix instructions. If the presets lead with such a solver, it goes before them.
-static void offer_from_afar(search *s, hn_ranking ranking, const char *origin) {
-  offer_overlooked(s, ranking);
+static void offer_after_own_solver(search *s, hn_ranking ranking, const char *origin) {
+  offer_own_solver(s, ranking);
   offer(s, ranking, origin);
 }
 
-static void offer_own_ballot(search *s, const hn_ballot *ballot) {
+static void offer_own_timings(search *s, const hn_timings *timings) {
   char origin[HN_ORIGIN_BYTES] = "";
   hn_append(origin, sizeof origin, "%s tuning of this %s",
-            ballot->entry->users ? "your" : "shipped",
-            s->poll.subject.exact ? "exact shape" : "device");
-  if (ballot->old_driver)
-    hn_append(origin, sizeof origin, "; stale: driver %s", ballot->driver);
-  offer(s, hn_rank_ballot(&s->poll, ballot), origin);
+            timings->entry->users ? "your" : "shipped",
+            s->query.subject.exact ? "exact shape" : "device");
+  if (timings->old_driver)
+    hn_append(origin, sizeof origin, "; stale: driver %s", timings->driver);
+  offer(s, hn_rank_timings(&s->query, timings), origin);
 }
 
 // The freshest first, and the user's before the shipped.
 static void ask_own_files(search *s) {
   for (int staleness = 0; staleness <= STALEST; staleness++)
-    for (int users = 1; users >= s->poll.subject.exact; users--)
+    for (int users = 1; users >= s->query.subject.exact; users--)
       for (int i = 0; i < s->database->count; i++) {
         const hn_entry *entry = &s->database->entries[i];
         if (entry->users != users || !is_own(s, entry))
           continue;
-        const hn_ballot *ballot = hn_poll_ballot(&s->poll, i);
-        if (ballot->measured && hn_staleness(ballot) == staleness)
-          offer_own_ballot(s, ballot);
+        const hn_timings *timings = hn_query_timings(&s->query, i);
+        if (timings->measured && hn_staleness(timings) == staleness)
+          offer_own_timings(s, timings);
       }
 }
 
 static void ask_group(search *s, hn_group group, const hn_identity *member, const char *level) {
   if (is_done(s))
     return;
-  const hn_ranking ranking = hn_rank_group(&s->poll, group, member);
+  const hn_ranking ranking = hn_rank_group(&s->query, group, member);
   char name[HN_NAME_BYTES];
   char origin[HN_ORIGIN_BYTES] = "";
   hn_group_name(group, member, name);
   hn_append(origin, sizeof origin, "%s default (%s), measured on ", level, name);
-  if (ranking.voters == 1)
-    hn_append(origin, sizeof origin, "%s", ranking.first_voter->entry->file.identity.name);
+  if (ranking.devices == 1)
+    hn_append(origin, sizeof origin, "%s", ranking.first_device->entry->file.identity.name);
   else
-    hn_append(origin, sizeof origin, "%d devices", ranking.voters);
-  (group == HN_SAME_KIND ? offer_from_afar : offer)(s, ranking, origin);
+    hn_append(origin, sizeof origin, "%d devices", ranking.devices);
+  (group == HN_SAME_KIND ? offer_after_own_solver : offer)(s, ranking, origin);
 }
 
-// Of the vendor's files with a say. A measurement from the same lineage is worth more than a
-// starting point, and one from another lineage less.
+// Of the vendor's files that have the case. A measurement from the same lineage is worth more than
+// a starting point, and one from another lineage less.
 static void ask_nearest(search *s, bool measured_too) {
-  const hn_ballot *nearest = NULL;
+  const hn_timings *nearest = NULL;
   int least = INT_MAX;
   for (int i = 0; i < s->database->count && !is_done(s); i++) {
     const hn_identity *other = &s->database->entries[i].file.identity;
     const int apart = hn_architecture_distance(s->identity, other);
     if (!hn_same_vendor(s->identity, other) || apart >= least)
       continue;
-    const hn_ballot *ballot = hn_poll_ballot(&s->poll, i);
+    const hn_timings *timings = hn_query_timings(&s->query, i);
     const bool is_other_group = !hn_same_architecture(s->identity, other) &&
                                 hn_in_group(HN_SAME_ARCHITECTURE, other, other);
-    const int distance = apart + (ballot->measured ? 0 : HN_LINEAGE_WIDTH);
-    if (ballot->count > 0 && (!ballot->measured || (measured_too && is_other_group)) &&
+    const int distance = apart + (timings->measured ? 0 : HN_LINEAGE_WIDTH);
+    if (timings->count > 0 && (!timings->measured || (measured_too && is_other_group)) &&
         distance < least) {
-      nearest = ballot;
+      nearest = timings;
       least = distance;
     }
   }
@@ -202,10 +202,10 @@ static void ask_nearest(search *s, bool measured_too) {
   if (nearest->measured)
     ask_group(s, HN_SAME_ARCHITECTURE, relative, "nearest architecture's");
   else
-    offer_from_afar(s, hn_rank_ballot(&s->poll, nearest), origin);
+    offer_after_own_solver(s, hn_rank_timings(&s->query, nearest), origin);
 }
 
-static void ask_kin(search *s) {
+static void ask_related_devices(search *s) {
   ask_own_files(s);
   ask_group(s, HN_SAME_ARCHITECTURE, s->identity, "architecture's");
   ask_group(s, HN_SAME_INSTRUCTIONS, s->identity, "instruction set's");
@@ -215,7 +215,7 @@ static void ask_kin(search *s) {
   ask_nearest(s, false);
 }
 
-static void ask_strangers(search *s) {
+static void ask_all_devices(search *s) {
   ask_group(s, HN_SAME_KIND, s->identity, "global");
 }
 
@@ -226,12 +226,12 @@ static hone_status consult(search *s, bool exact, hone_type precision, void (*as
       exact ? *wanted
             : hn_class_case(wanted->family, precision, wanted->shape_class, s->identity->kind);
   subject.type = subject.problems[0].type = precision;
-  HN_TRY(hn_poll_open(&s->poll, s->database, &subject, s->identity, s->driver));
-  find_witnesses(s, s->wanted->type, &s->in_wanted);
+  HN_TRY(hn_query_open(&s->query, s->database, &subject, s->identity, s->driver));
+  find_history(s, s->wanted->type, &s->in_wanted);
   if (s->twin != s->wanted->type)
-    find_witnesses(s, s->twin, &s->in_twin);
+    find_history(s, s->twin, &s->in_twin);
   ask(s);
-  return hn_poll_close(&s->poll);
+  return hn_query_close(&s->query);
 }
 
 // Asks in the wanted precision, or its twin, and while that brings nothing, in the nearest others:
@@ -262,9 +262,9 @@ static hone_status find_all(search *s) {
   if (s->twin != precision)
     HN_TRY(consult(s, false, precision, ask_own_files));
   // A relative's result in the right precision beats the device's own in another, which could not
-  // use the same matrix instructions. A stranger's does not.
-  HN_TRY(consult_precisions(s, ask_kin, true));
-  HN_TRY(consult_precisions(s, ask_strangers, s->advice->count == 0));
+  // use the same matrix instructions. Another vendor's does not.
+  HN_TRY(consult_precisions(s, ask_related_devices, true));
+  HN_TRY(consult_precisions(s, ask_all_devices, s->advice->count == 0));
   for (int i = 0; i < s->preset_count; i++)
     s->advice->candidates[s->advice->count++] = (hn_candidate){s->presets[i], BUILT_IN};
   return HONE_SUCCESS;

@@ -77,10 +77,3 @@ hn_routine_list hn_list_routines(void) {
     hn_append(list.text, sizeof list.text, " %s", groups[i].names);
   return list;
 }
-
-hn_family_list hn_list_families(void) {
-  hn_family_list list = {""};
-  for (hn_family family = 0; family < HN_FAMILY_COUNT; family++)
-    hn_append(list.text, sizeof list.text, " %s", hn_family_name(family));
-  return list;
-}

@@ -22,11 +22,4 @@ typedef struct hn_routine_list {
 
 hn_routine_list hn_list_routines(void);
 
-// Every family's name, each after a space, for a message.
-typedef struct hn_family_list {
-  char text[128];
-} hn_family_list;
-
-hn_family_list hn_list_families(void);
-
 #endif

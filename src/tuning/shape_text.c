@@ -14,7 +14,6 @@ typedef struct routine {
   const char *usage;
 } routine;
 
-// The first row of each family is the one that Hone writes.
 static const routine routines[] = {
     {"gemm", HN_GEMM, 3, "M N K [nn|nt|tn|tt]"},
     {"gemv", HN_GEMV_N, 2, "M N [n|t]"},
@@ -34,32 +33,17 @@ static const routine *row_of(const hn_named_routine *named) {
   return row;
 }
 
-// OMATCOPY is written with the sizes of its source, and a shape has those of the result.
-static hn_shape with_transposed_sizes(hn_shape shape) {
-  if (shape.family == HN_TRANSPOSE) {
-    const int64_t m = shape.m;
-    shape.m = shape.n;
-    shape.n = m;
-  }
-  return shape;
-}
-
 void hn_shape_format(const hn_shape *shape, char text[HN_SHAPE_TEXT_BYTES]) {
-  const bool transposed = shape->family == HN_GEMV_T || shape->family == HN_TRANSPOSE;
-  const routine *row = routines;
-  while (row->family != shape->family - transposed)
-    row++;
-  const hn_shape written = with_transposed_sizes(*shape);
-  const int64_t sizes[] = {written.m, written.n, written.k};
+  const hn_family_traits *family = &hn_families[shape->family];
   text[0] = '\0';
-  hn_append(text, HN_SHAPE_TEXT_BYTES, "%s%s", hn_precision_prefix(shape->type), row->name);
-  for (int i = 0; i < hn_min(row->size_count, HN_COUNT(sizes)); i++)
-    hn_append(text, HN_SHAPE_TEXT_BYTES, " %lld", (long long)sizes[i]);
-  if (shape->family == HN_GEMM)
+  hn_append(text, HN_SHAPE_TEXT_BYTES, "%s%s", hn_precision_prefix(shape->type), family->routine);
+  for (const char *size = family->sizes; *size; size++)
+    hn_append(text, HN_SHAPE_TEXT_BYTES, " %lld", (long long)hn_shape_size(shape, *size));
+  if (family->is_general_product)
     hn_append(text, HN_SHAPE_TEXT_BYTES, " %c%c", shape->a_transposed ? 't' : 'n',
               shape->b_transposed ? 't' : 'n');
-  else if (transposed)
-    hn_append(text, HN_SHAPE_TEXT_BYTES, " t");
+  else if (*family->flags)
+    hn_append(text, HN_SHAPE_TEXT_BYTES, " %s", family->flags);
   if (shape->batch != 1)
     hn_append(text, HN_SHAPE_TEXT_BYTES, " batch=%lld", (long long)shape->batch);
 }
@@ -92,9 +76,6 @@ static const char *read_operands(const char *cursor, const routine *row, hn_shap
   if (size_count < row->size_count || (flags[0] && strlen(flags) != flag_count))
     return "";
 
-  shape->m = sizes[0];
-  shape->n = sizes[1];
-  shape->k = sizes[2];
   const bool first_transposed = flags[0] && hn_lower(flags[0]) != 'n';
   if (row->family == HN_GEMM) {
     shape->a_transposed = first_transposed;
@@ -102,6 +83,8 @@ static const char *read_operands(const char *cursor, const routine *row, hn_shap
   } else {
     shape->family += first_transposed;
   }
+  for (int i = 0; i < size_count; i++)
+    hn_set_shape_size(shape, hn_families[shape->family].sizes[i], sizes[i]);
   return NULL;
 }
 
@@ -135,7 +118,7 @@ hone_status hn_shape_parse(const char *text, hn_shape *shape) {
   hn_next_word(&text, name, sizeof name);
   HN_TRY(read_name(name, &named));
   const routine *row = row_of(&named);
-  hn_shape parsed = {.family = row->family, .type = named.type, .batch = 1};
+  hn_shape parsed = {.family = row->family, .type = named.type, .m = 1, .n = 1, .k = 1, .batch = 1};
   const char *fault = read_operands(text, row, &parsed, word, sizeof word);
   if (fault && *fault)
     return hn_fail(HONE_INVALID_ARGUMENT, "problem",
@@ -144,12 +127,9 @@ hone_status hn_shape_parse(const char *text, hn_shape *shape) {
   if (fault)
     return hn_fail(HONE_INVALID_ARGUMENT, "problem",
                    "the problem is incomplete: write \"%s %s [batch=COUNT]\"", name, row->usage);
-  const int64_t longest = hn_max(hn_product(parsed.m, hn_max(parsed.n, parsed.k)),
-                                 hn_product(hn_has_square(parsed.family) ? parsed.m : parsed.n,
-                                            hn_has_square(parsed.family) ? parsed.m : parsed.k));
-  if (hn_product(longest, parsed.batch) > (int64_t)1 << 44)
+  if (hn_most_elements(&parsed) > (int64_t)1 << 44)
     return hn_fail(HONE_INVALID_SIZE, "problem", "an operand of this %s has over 2^44 elements",
                    name);
-  *shape = with_transposed_sizes(parsed);
+  *shape = parsed;
   return HONE_SUCCESS;
 }

@@ -12,9 +12,9 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "db/store.h"
 #include "runtime/disk_cache.h"
 #include "support/rehearsal.h"
-#include "tuning/store.h"
 
 enum { NOBODY = 65534 };
 
@@ -262,8 +262,8 @@ static void no_home_is_no_error(void **state) {
 static void save_a_result(void) {
   hn_device_file changes = {.identity = {"mock", HN_GPU, "unknown", "Other"}}, merged;
   const hn_row row = {.config = "blocks", .version = (int)getpid(), .outcome = HN_CRASH};
-  if (hn_device_file_put(&changes, &(hn_heading){.title = "map s large"}, &row) != HONE_SUCCESS ||
-      hn_store_merge(data, &changes, &merged) != HONE_SUCCESS)
+  if (db_file_put(&changes, &(hn_heading){.title = "map s large"}, &row) != HONE_SUCCESS ||
+      db_store_merge(data, &changes, &merged) != HONE_SUCCESS)
     _exit(WRONG);
 }
 
@@ -281,7 +281,7 @@ static void processes_share_both_folders(void **state) {
     assert_int_equal(files_in_cache(), 1);
   }
   hn_device_file saved;
-  assert_success(hn_store_load(data, &(hn_identity){"mock", HN_GPU, "unknown", "Other"}, &saved));
+  assert_success(db_store_load(data, &(hn_identity){"mock", HN_GPU, "unknown", "Other"}, &saved));
   assert_int_equal(saved.sections[0]->row_count, ROUNDS * PROCESSES / 2);
   hn_device_file_free(&saved);
 }

@@ -8,10 +8,10 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "db/db.h"
+#include "db/store.h"
 #include "plan/solver.h"
 #include "support/readers.h"
 #include "tuning/record.h"
-#include "tuning/store.h"
 #include "workload.h"
 
 enum { MUTANTS = 400, ROOM = 8192 };
@@ -98,12 +98,12 @@ static void the_largest_tuning_files_merge(void **state) {
   hn_device_file halves[2];
   for (int i = 0; i < 2; i++) {
     write_many(HN_MAX_SECTIONS - 1, ROWS, i);
-    assert_success(hn_store_read(path, &halves[i]));
+    assert_success(hn_device_file_read(path, &halves[i]));
   }
-  assert_success(hn_device_file_merge(&halves[0], &halves[1]));
+  assert_success(db_file_merge(&halves[0], &halves[1]));
   assert_int_equal(halves[0].section_count, HN_MAX_SECTIONS);
   assert_int_equal(halves[0].sections[HN_MAX_SECTIONS - 1]->row_count, ROWS);
-  assert_success(hn_store_write(path, &halves[0]));
+  assert_success(db_store_write(path, &halves[0]));
   assert_explained("saxpy 6400", "your tuning of this exact shape");
   for (int i = 0; i < 2; i++)
     hn_device_file_free(&halves[i]);
@@ -113,9 +113,9 @@ static void larger_tuning_files_are_refused(void **state) {
   (void)state;
   hn_device_file file;
   write_many(2 * HN_MAX_SECTIONS + 2, 0, 0);
-  assert_refused(hn_store_read(path, &file), HONE_FILE_ERROR, "at most 16384 sections");
+  assert_refused(hn_device_file_read(path, &file), HONE_FILE_ERROR, "at most 16384 sections");
   assert_int_equal(truncate(path, (off_t)1 << 36), 0);
-  assert_refused(hn_store_read(path, &file), HONE_FILE_ERROR, "the limit is 33554432");
+  assert_refused(hn_device_file_read(path, &file), HONE_FILE_ERROR, "the limit is 33554432");
   hn_database imports = {.spaces = hn_all_spaces()};
   assert_refused(db_read_tuner_file(path, NULL, &imports), HONE_FILE_ERROR, "the limit is");
   assert_explained("saxpy 6400", "");

@@ -41,14 +41,14 @@ static int open_arena(void **state) {
   for (int i = 0; i < HN_COUNT(cases); i++)
     contest_init(&made.contests[i], &made.shared, &cases[i]);
   *state = &made;
-  return hn_results_open(&gpu, hn_all_spaces(), &made.shared.results) != HONE_SUCCESS;
+  return tune_results_open(&gpu, hn_all_spaces(), &made.shared.results) != HONE_SUCCESS;
 }
 
 static int close_arena(void **state) {
   fixture *made = *state;
   for (int i = 0; i < made->shared.count; i++)
     contest_destroy(&made->contests[i]);
-  hn_results_close(made->shared.results);
+  tune_results_close(made->shared.results);
   return 0;
 }
 
@@ -107,7 +107,7 @@ static task *play_final(contest *match, const double challenger_ms[TASK_ROUNDS])
 
 static bool is_winner(const contest *match, const hn_config *config) {
   hn_trial winner;
-  return hn_results_winner(match->shared->results, &match->tuned, &winner) &&
+  return tune_results_winner(match->shared->results, &match->tuned, &winner) &&
          hn_config_equal(&winner.config, config);
 }
 
@@ -144,7 +144,7 @@ static void test_only_the_common_set_is_timed_in_full_however_slow(void **state)
   contest *match = ((fixture *)*state)->contests;
   challenge(match);
   hn_config common[32];
-  const int count = hn_results_common_set(match->shared->results, &match->tuned, common, 32);
+  const int count = tune_results_common_set(match->shared->results, &match->tuned, common, 32);
   for (int i = 0; i < count + 3; i++)
     answer(advance(match), HN_TIMED, 9e-3);
   for (int i = 0; i < count; i++)

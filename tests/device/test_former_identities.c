@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "api/handle.h"
+#include "db/store.h"
 #include "plan/solver.h"
 #include "support/mock_setup.h"
-#include "tuning/meaning.h"
-#include "tuning/results.h"
-#include "tuning/store.h"
+#include "tune/results.h"
+#include "tuning/sections.h"
 
 static void assert_chosen(mock_device device, const char *parameters) {
   hone_handle handle = open_mock(device);
@@ -27,16 +27,16 @@ static void assert_chosen(mock_device device, const char *parameters) {
 static void tune(mock_device device, const hn_heading *heading, const char *parameters,
                  hn_device_file *saved) {
   hone_handle handle = open_mock(device);
-  hn_results *results = NULL;
+  tune_results *results = NULL;
   hn_case tuned;
   hn_trial trial = {.seconds = {1e-6}};
   assert_true(hn_case_of(heading, HN_GPU, &tuned));
   assert_success(hn_config_parse(hn_all_spaces(), HN_MAP, parameters, &trial.config));
-  assert_success(hn_results_open(&handle->planner->device, hn_all_spaces(), &results));
-  assert_success(hn_results_record_winner(results, &tuned, &trial));
-  assert_success(hn_results_save(results));
-  assert_success(hn_store_read(hn_results_path(results), saved));
-  hn_results_close(results);
+  assert_success(tune_results_open(&handle->planner->device, hn_all_spaces(), &results));
+  assert_success(tune_results_record_winner(results, &tuned, &trial));
+  assert_success(tune_results_save(results));
+  assert_success(hn_device_file_read(tune_results_path(results), saved));
+  tune_results_close(results);
   hone_destroy(handle);
 }
 
@@ -49,7 +49,7 @@ static void assert_kept(mock_device device, const char *name) {
   use_empty_folders();
   assert_success(hn_join_path(HONE_TEST_DATA "/former-identities", name, path));
   assert_success(hn_read_file(path, HN_MAX_FILE_BYTES, &text, &(size_t){0}));
-  assert_success(hn_store_read(path, &former));
+  assert_success(hn_device_file_read(path, &former));
   const char *copy = write_user_file(name, text);
   const hn_section *old = former.sections[0];
   device.driver = "1.1.0";

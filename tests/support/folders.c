@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tuning/store.h"
+#include "db/store.h"
 
 static char folder[HN_PATH_BYTES];
 
@@ -54,7 +54,7 @@ void do_without_disk_cache(void) {
 const char *write_user_bytes(const char *name, const char *bytes, size_t size) {
   static char path[HN_PATH_BYTES];
   char results[HN_PATH_BYTES];
-  assert_success(hn_store_user_folder(results));
+  assert_success(db_store_user_folder(results));
   assert_success(hn_make_folder(results));
   assert_success(hn_join_path(results, name, path));
   assert_success(hn_replace_file(path, bytes, size, false));

@@ -7,11 +7,11 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "db/db.h"
+#include "db/store.h"
 #include "device.h"
 #include "plan/solver.h"
 #include "runtime/disk_cache.h"
-#include "tuning/meaning.h"
-#include "tuning/store.h"
+#include "tuning/sections.h"
 #include "workload.h"
 
 static bool is_accepted(hone_status status, const char *path) {
@@ -59,10 +59,10 @@ static void assert_round_trip(const hn_device_file *file) {
   char *texts[2] = {NULL, NULL};
   size_t size = 0;
   hn_device_file again;
-  assert_success(hn_device_file_format(file, &texts[0], &size));
+  assert_success(db_file_format(file, &texts[0], &size));
   const hone_status status = hn_device_file_parse(texts[0], "written", NULL, &again);
   if (status == HONE_SUCCESS) {
-    assert_success(hn_device_file_format(&again, &texts[1], &size));
+    assert_success(db_file_format(&again, &texts[1], &size));
     assert_string_equal(texts[0], texts[1]);
   } else {
     assert_refused(status, HONE_FILE_ERROR, "the line is longer");
@@ -83,12 +83,12 @@ static void assert_safe_file_name(const hn_identity *identity) {
 static bool take_tuning(const char *data, size_t size) {
   const char *path = write_user_bytes("input.tuning", data, size);
   hn_device_file file;
-  const bool accepted = is_accepted(hn_store_read(path, &file), path);
+  const bool accepted = is_accepted(hn_device_file_read(path, &file), path);
   if (accepted) {
     hn_device_file merged = {.identity = file.identity};
     assert_safe_file_name(&file.identity);
     assert_round_trip(&file);
-    assert_success(hn_device_file_merge(&merged, &file));
+    assert_success(db_file_merge(&merged, &file));
     assert_round_trip(&merged);
     hn_device_file_free(&merged);
     hn_device_file_free(&file);
@@ -190,8 +190,7 @@ static bool take_device(const char *data, size_t size) {
   hn_device_file file = {.identity = hn_identify(cli_device_of(handle))};
   hn_heading heading = {.title = "map s large"};
   hn_driver_of(cli_device_of(handle), heading.driver);
-  assert_success(
-      hn_device_file_put(&file, &heading, &(hn_row){.config = "blocks", .outcome = HN_CRASH}));
+  assert_success(db_file_put(&file, &heading, &(hn_row){.config = "blocks", .outcome = HN_CRASH}));
   assert_safe_file_name(&file.identity);
   assert_round_trip(&file);
   hn_device_file_free(&file);

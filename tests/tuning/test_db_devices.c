@@ -4,12 +4,12 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "db/store.h"
 #include "db/subject.h"
 #include "device/architecture.h"
 #include "plan/solver.h"
 #include "support/support.h"
 #include "tuning/lookup.h"
-#include "tuning/store.h"
 
 #define NVIDIA(text, capability)                                                                   \
   { .vendor = "NVIDIA Corporation", .name = {text}, .compute_capability = (capability) }

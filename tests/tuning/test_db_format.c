@@ -4,9 +4,9 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "db/store.h"
 #include "support/toy_tuning.h"
-#include "tuning/meaning.h"
-#include "tuning/store.h"
+#include "tuning/sections.h"
 
 #define HEADER TOY_FILE("amd", "gpu", "gfx1030", "X")
 #define START HEADER TOY_SECTION("s", "1.0")
@@ -22,7 +22,7 @@ static hn_device_file parsed(const char *text) {
 static char *text_of(hn_device_file *file) {
   char *text = NULL;
   size_t size = 0;
-  assert_success(hn_device_file_format(file, &text, &size));
+  assert_success(db_file_format(file, &text, &size));
   hn_device_file_free(file);
   return text;
 }
@@ -38,7 +38,7 @@ static void assert_means(hn_device_file file, const char *expected) {
 static void format_1_is_read(void **state) {
   (void)state;
   hn_device_file file;
-  assert_success(hn_store_read(FIXTURE, &file));
+  assert_success(hn_device_file_read(FIXTURE, &file));
   assert_string_equal(file.identity.name, "Example 3000");
   assert_int_equal(file.section_count, 5);
   hn_case tuned;
@@ -60,10 +60,10 @@ static void format_1_is_read(void **state) {
 static void a_merge_keeps_what_is_unknown(void **state) {
   (void)state;
   hn_device_file file;
-  assert_success(hn_store_read(FIXTURE, &file));
+  assert_success(hn_device_file_read(FIXTURE, &file));
   hn_device_file merged = {.identity = file.identity};
-  assert_success(hn_device_file_merge(&merged, &file));
-  assert_success(hn_device_file_merge(&merged, &file));
+  assert_success(db_file_merge(&merged, &file));
+  assert_success(db_file_merge(&merged, &file));
   hn_device_file_free(&file);
   char *text = text_of(&merged);
   assert_file_holds(FIXTURE, text);
@@ -74,7 +74,7 @@ static void a_merge_replaces_rows_and_winners(void **state) {
   (void)state;
   hn_device_file file = parsed(START "* 5 a@1\n6 b@1\n7 c@1\n" TOY_SECTION("d", "1.0") "* 1 a@1\n");
   hn_device_file later = parsed(START "* 4 b@1\n9 c@2\n" TOY_SECTION("d", "1.0") "wrong a@1\n");
-  assert_success(hn_device_file_merge(&file, &later));
+  assert_success(db_file_merge(&file, &later));
   hn_device_file_free(&later);
   assert_means(file, HEADER TOY_SECTION("d", "1.0") "wrong a@1\n" TOY_SECTION(
                          "s", "1.0") "5 a@1\n* 4 b@1\n7 c@1\n9 c@2\n");
@@ -98,7 +98,7 @@ static void comments_outlive_a_merge(void **state) {
                                "  # slow\r\n\r\n# when hot\r\nwrong c@1\n* unmeasured a@1\n# end");
   hn_device_file later =
       parsed(HEADER "[gemm s large]\ndriver 1.0\n# new\ncrash b@1\n# rival\nhang c@1\n");
-  assert_success(hn_device_file_merge(&file, &later));
+  assert_success(db_file_merge(&file, &later));
   hn_device_file_free(&later);
   char *text = text_of(&file);
   assert_string_equal(text, "hone-tuning 1\n# top\nvendor amd\nkind gpu\narchitecture gfx1030\n"

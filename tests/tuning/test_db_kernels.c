@@ -9,7 +9,7 @@
 #include "support/planning.h"
 #include "support/support.h"
 #include "tuning/database.h"
-#include "tuning/meaning.h"
+#include "tuning/sections.h"
 
 enum { SHIPPED_PER_SOLVER = 2, RANDOM_PER_SOLVER = 2, MAX_SETS = 4096 };
 

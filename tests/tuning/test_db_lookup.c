@@ -1,4 +1,4 @@
-// The order of lookup, and the defaults that groups of devices elect.
+// The order of lookup, and the defaults of groups of devices.
 #include <stdlib.h>
 #include <string.h>
 
@@ -172,7 +172,7 @@ static void stale_rows_serve_until_fresher_ones_come(void **state) {
   assert_choice(device, "plain tile=4", "your tuning");
 }
 
-static void a_precision_borrows_from_kin_before_strangers(void **state) {
+static void a_precision_borrows_from_its_vendor_before_others(void **state) {
   (void)state;
   const hn_device device = nvidia("A", 86);
   ship(GPU("amd", "gfx900", "Stranger") TOY_SECTION("c", "1.0") WINNER(8));
@@ -284,7 +284,7 @@ int main(void) {
                                      TEST(unknown_and_unverified_rows_are_ignored),
                                      TEST(a_failure_here_overrules_relatives),
                                      TEST(stale_rows_serve_until_fresher_ones_come),
-                                     TEST(a_precision_borrows_from_kin_before_strangers),
+                                     TEST(a_precision_borrows_from_its_vendor_before_others),
                                      TEST(bfloat16_goes_where_half_goes),
                                      TEST(a_mode_borrows_from_single_but_keeps_its_own_solver),
                                      TEST(starting_points_yield_only_to_their_lineage),

@@ -1,3 +1,5 @@
+#include "db/writer.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -5,7 +7,6 @@
 
 #include "base/lines.h"
 #include "base/text.h"
-#include "tuning/device_file.h"
 
 typedef struct writer {
   char *text; // NULL once memory has run out
@@ -49,7 +50,7 @@ static void format_times(const hn_row *row, int count, char result[RESULT_BYTES]
   }
 }
 
-void hn_row_format(const hn_row *row, int problem_count, char text[HN_ROW_TEXT_BYTES]) {
+void db_row_format(const hn_row *row, int problem_count, char text[HN_ROW_TEXT_BYTES]) {
   char result[RESULT_BYTES] = "";
   if (row->outcome == HN_TIMED)
     format_times(row, problem_count, result);
@@ -72,13 +73,13 @@ static void write_section(writer *to, const hn_section *section) {
     write_line(to, "problem %s\n", heading->problems[i]);
   for (int i = 0; i < section->row_count; i++) {
     char text[HN_ROW_TEXT_BYTES];
-    hn_row_format(&section->rows[i], heading->problem_count, text);
+    db_row_format(&section->rows[i], heading->problem_count, text);
     write_comment(to, section->rows[i].comment);
     write_line(to, "%s\n", text);
   }
 }
 
-hone_status hn_device_file_format(const hn_device_file *file, char **text, size_t *size) {
+hone_status db_file_format(const hn_device_file *file, char **text, size_t *size) {
   const hn_identity *identity = &file->identity;
   writer to = {.text = malloc(1), .room = 1};
   write_line(&to, "hone-tuning %d\n", HN_FORMAT_VERSION);

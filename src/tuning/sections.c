@@ -1,4 +1,4 @@
-#include "tuning/meaning.h"
+#include "tuning/sections.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,15 +22,6 @@ void hn_title_of(const hn_case *tuned, char title[HN_TITLE_BYTES]) {
   hn_append(title, HN_TITLE_BYTES, "%s %s %s", hn_family_name(tuned->family),
             hn_precision_prefix(tuned->type),
             tuned->exact ? exact : hn_class_name(tuned->shape_class));
-}
-
-hn_heading hn_heading_of(const hn_case *tuned, const char *driver) {
-  hn_heading heading = {.problem_count = tuned->problem_count};
-  hn_title_of(tuned, heading.title);
-  hn_append(heading.driver, sizeof heading.driver, "%s", driver);
-  for (int i = 0; i < tuned->problem_count; i++)
-    hn_shape_format(&tuned->problems[i], heading.problems[i]);
-  return heading;
 }
 
 static bool exact_shape_of(const hn_heading *heading, hn_shape *shape) {

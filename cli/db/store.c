@@ -1,4 +1,4 @@
-#include "tuning/store.h"
+#include "db/store.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "base/lines.h"
 #include "base/text.h"
 
-hone_status hn_store_user_folder(char folder[HN_PATH_BYTES]) {
+hone_status db_store_user_folder(char folder[HN_PATH_BYTES]) {
   if (!hn_user_folder(HN_DATA_FOLDER, folder))
     return hn_fail(HONE_FILE_ERROR, NULL,
                    "tuning results have no folder: set XDG_DATA_HOME or " HN_HOME_VARIABLE
@@ -14,23 +14,11 @@ hone_status hn_store_user_folder(char folder[HN_PATH_BYTES]) {
   return HONE_SUCCESS;
 }
 
-hone_status hn_store_path(const char *folder, const hn_identity *identity,
+hone_status db_store_path(const char *folder, const hn_identity *identity,
                           char path[HN_PATH_BYTES]) {
   char name[HN_FILE_NAME_BYTES];
   hn_identity_file_name(identity, name);
   return hn_join_path(folder, name, path);
-}
-
-hone_status hn_store_read(const char *path, hn_device_file *file) {
-  char *text = NULL;
-  size_t size = 0;
-  *file = (hn_device_file){0};
-  HN_TRY(hn_read_file(path, HN_MAX_FILE_BYTES, &text, &size));
-  hone_status status = hn_check_text(text, size, path);
-  if (status == HONE_SUCCESS)
-    status = hn_device_file_parse(text, path, NULL, file);
-  free(text);
-  return status;
 }
 
 // What could not be read back must not take the place of what can.
@@ -47,24 +35,24 @@ static hone_status write_text(const char *path, const char *text, size_t size) {
 static hone_status write_if_new(const char *path, const hn_device_file *file, const char *former) {
   char *text = NULL;
   size_t size = 0;
-  HN_TRY(hn_device_file_format(file, &text, &size));
+  HN_TRY(db_file_format(file, &text, &size));
   const hone_status status =
       former && strcmp(text, former) == 0 ? HONE_SUCCESS : write_text(path, text, size);
   free(text);
   return status;
 }
 
-hone_status hn_store_write(const char *path, const hn_device_file *file) {
+hone_status db_store_write(const char *path, const hn_device_file *file) {
   return write_if_new(path, file, NULL);
 }
 
 static hone_status inherit(const char *path, void *heir) {
   hn_device_file former;
-  hone_status status = hn_store_read(path, &former);
+  hone_status status = hn_device_file_read(path, &former);
   if (status != HONE_SUCCESS)
     return status == HONE_OUT_OF_MEMORY ? status : HONE_SUCCESS;
   if (hn_is_former_identity(&former.identity, &((hn_device_file *)heir)->identity))
-    status = hn_device_file_merge(heir, &former);
+    status = db_file_merge(heir, &former);
   hn_device_file_free(&former);
   return status;
 }
@@ -78,13 +66,13 @@ static hone_status start_file(const char *folder, hn_device_file *file) {
   return status;
 }
 
-hone_status hn_store_load(const char *folder, const hn_identity *identity, hn_device_file *file) {
+hone_status db_store_load(const char *folder, const hn_identity *identity, hn_device_file *file) {
   char path[HN_PATH_BYTES];
   *file = (hn_device_file){.identity = *identity};
-  HN_TRY(hn_store_path(folder, identity, path));
+  HN_TRY(db_store_path(folder, identity, path));
   if (hn_is_absent(path))
     return start_file(folder, file);
-  HN_TRY(hn_store_read(path, file));
+  HN_TRY(hn_device_file_read(path, file));
   if (hn_same_device(&file->identity, identity))
     return HONE_SUCCESS;
   hn_device_file_free(file);
@@ -95,26 +83,26 @@ hone_status hn_store_load(const char *folder, const hn_identity *identity, hn_de
 static hone_status merge_locked(const char *folder, const hn_device_file *changes,
                                 hn_device_file *merged) {
   char path[HN_PATH_BYTES];
-  HN_TRY(hn_store_path(folder, &changes->identity, path));
-  HN_TRY(hn_store_load(folder, &changes->identity, merged));
+  HN_TRY(db_store_path(folder, &changes->identity, path));
+  HN_TRY(db_store_load(folder, &changes->identity, merged));
   char *former = NULL;
   if (!hn_is_absent(path))
-    HN_TRY(hn_device_file_format(merged, &former, &(size_t){0}));
-  hone_status status = hn_device_file_merge(merged, changes);
+    HN_TRY(db_file_format(merged, &former, &(size_t){0}));
+  hone_status status = db_file_merge(merged, changes);
   if (status == HONE_SUCCESS)
     status = write_if_new(path, merged, former);
   free(former);
   return status;
 }
 
-hone_status hn_store_prepare(const char *folder, const hn_identity *identity) {
+hone_status db_store_prepare(const char *folder, const hn_identity *identity) {
   char path[HN_PATH_BYTES];
-  HN_TRY(hn_store_path(folder, identity, path));
+  HN_TRY(db_store_path(folder, identity, path));
   HN_TRY(hn_make_folder(folder));
   return hn_check_replaceable(path);
 }
 
-hone_status hn_store_merge(const char *folder, const hn_device_file *changes,
+hone_status db_store_merge(const char *folder, const hn_device_file *changes,
                            hn_device_file *merged) {
   char lock_path[HN_PATH_BYTES];
   hn_file_lock lock;

@@ -1,6 +1,6 @@
-// Between the words of a device's file and this version's cases and configurations.
-#ifndef HONE_TUNING_MEANING_H
-#define HONE_TUNING_MEANING_H
+// Translates between a file's sections and rows, which hold words, and cases and trials.
+#ifndef HONE_TUNING_SECTIONS_H
+#define HONE_TUNING_SECTIONS_H
 
 #include "tuning/device_file.h"
 
@@ -8,7 +8,6 @@
 void hn_driver_of(const hn_device *device, char driver[HN_NAME_BYTES]);
 
 void hn_title_of(const hn_case *tuned, char title[HN_TITLE_BYTES]);
-hn_heading hn_heading_of(const hn_case *tuned, const char *driver);
 
 // The case of a heading; a class comes with this version's probes. False for an unknown one.
 bool hn_case_of(const hn_heading *heading, hn_device_kind kind, hn_case *tuned);
