@@ -79,7 +79,8 @@ static void plant_divisors(check_trial *trial) {
 static check_value quotient(const check_trial *trial, check_value x, check_value y) {
   const long double square = y.real * y.real + y.imag * y.imag;
   if (square == 0)
-    return check_exactly(check_has(trial->routine, CHECK_NO_NAN) ? HN_ZERO : hone_real(NAN));
+    return check_exactly(check_has(trial->routine, CHECK_NO_NAN) ? HN_ZERO
+                                                                 : hone_complex(NAN, NAN));
   return (check_value){(x.real * y.real + x.imag * y.imag) / square,
                        (x.imag * y.real - x.real * y.imag) / square,
                        x.magnitude * y.magnitude / (double)square, CHECK_DIVISION_ROUNDINGS, 0};
@@ -139,7 +140,7 @@ static void plant_rotm(check_trial *trial) {
   check_set(&trial->b, 0, 0, 0, hone_real((double)flag));
   for (int i = 0; i < 4; i++)
     if (!isnan(implied[flag + 2][i]))
-      check_set(&trial->b, i + 1, 0, 0, hone_real(NAN));
+      check_set(&trial->b, i + 1, 0, 0, hone_complex(NAN, NAN));
 }
 
 static void judge_pair(check_trial *trial, const hone_scalar h[4]) {

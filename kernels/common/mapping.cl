@@ -87,9 +87,9 @@ INLINE void apply(const mapping *m, MAPPED *x, MAPPED y, MAPPED *z) {
     *x = m->h11 * old_x + m->h12 * old_z;
     *z = m->h21 * old_x + m->h22 * old_z;
   } else {
-    const MAPPED term = OPERATION == HAD ? MULTIPLY_MAPPED(old_x, y)
-                        : DIVIDES        ? quotients(old_x, y)
-                                         : old_x;
+    const MAPPED term = OPERATION == HAD        ? MULTIPLY_MAPPED(old_x, y)
+                        : DIVIDES && m->reads_x ? quotients(old_x, y)
+                                                : old_x;
     const MAPPED product = SCALE_MAPPED(m->alpha, term);
     const MAPPED kept = SCALE_MAPPED(m->beta, old_z);
     *z = !m->reads_z ? product : m->reads_x ? product + kept : kept;

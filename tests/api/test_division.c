@@ -24,6 +24,8 @@ static void a_zero_divisor_gives_what_ieee_does_unless_asked(void **state) {
   const hone_view c = vector_of(handle, HONE_F32, 4, (double[4]){0});
   assert_success(hone_div(handle, HN_ONE, a, b, HN_ZERO, c, NO_EVENTS));
   assert_buffer(handle, c.buffer, HONE_F32, 4, ((double[]){NAN, INFINITY, -INFINITY, 2}));
+  assert_success(hone_div(handle, HN_ZERO, a, b, HN_ZERO, c, NO_EVENTS));
+  assert_buffer(handle, c.buffer, HONE_F32, 4, ((double[4]){0}));
   assert_success(hone_div_no_nan(handle, HN_ONE, a, b, HN_ZERO, c, NO_EVENTS));
   assert_buffer(handle, c.buffer, HONE_F32, 4, ((double[]){0, 0, 0, 2}));
 
