@@ -9,8 +9,8 @@ static const cli_command internal = {
     .description = "These commands are for Hone's own use, and may change in any version.",
     .options = cli_help_alone,
     .subcommands =
-        (const cli_command *const[]){&cli_check_worker, &cli_tune_worker, &cli_probe_driver,
-                                     &cli_complete, &cli_write_manual, NULL}};
+        (const cli_command *const[]){&cli_check_worker, &cli_tune_worker, &cli_profile_worker,
+                                     &cli_probe_driver, &cli_complete, &cli_write_manual, NULL}};
 
 const cli_command cli_program = {
     .name = "hone",

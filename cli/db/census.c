@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "plan/solver.h"
 #include "tuning/sections.h"
+#include "tuning/stored_profile.h"
 
 db_census db_count_rows(const hn_device_file *file, const char *driver) {
   db_census census = {0};
@@ -16,7 +17,9 @@ db_census db_count_rows(const hn_device_file *file, const char *driver) {
     const bool known = hn_case_of(&section->heading, file->identity.kind, &held);
     for (const hn_row *row = section->rows; row < section->rows + section->row_count; row++) {
       hn_trial trial;
-      if (!known || !hn_trial_of(row, hn_all_spaces(), held.family, &trial))
+      if (hn_is_profile(&section->heading))
+        ++*(old_driver ? &census.stale : &census.measured);
+      else if (!known || !hn_trial_of(row, hn_all_spaces(), held.family, &trial))
         census.unknown++;
       else if (row->outcome == HN_UNMEASURED)
         census.unmeasured++;

@@ -10,6 +10,7 @@
 #include "plan/solver.h"
 #include "report.h"
 #include "tuning/sections.h"
+#include "tuning/stored_profile.h"
 
 typedef struct audit {
   // A later version may have written the user's files. Others are meant for this one.
@@ -46,6 +47,12 @@ static void check_section(audit *a, const char *path, const hn_device_file *file
   hn_case held;
   if (hn_find_section(file, heading) != section)
     fault(a, "%s:%d: a later section has the same case, driver and problems", path, section->line);
+  if (hn_is_profile(heading)) {
+    if (!hn_peaks_of(section, &(hn_peaks){0}))
+      fault(a, "%s:%d: the profile needs a row marked \"*\", with times that a device could have",
+            path, section->line);
+    return;
+  }
   if (!hn_case_of(heading, file->identity.kind, &held) || held.problem_count == 0) {
     if (!a->allows_unknown)
       fault(a, "%s:%d: this version has no case [%s]", path, section->line, heading->title);

@@ -11,6 +11,7 @@
 #include "report.h"
 #include "tuning/ranking.h"
 #include "tuning/sections.h"
+#include "tuning/stored_profile.h"
 
 enum { BEST_FEW = 4, MAX_KEPT = 48 };
 
@@ -53,6 +54,16 @@ static hone_status export_timings(export_job *job, hn_query *query) {
     if (row->winner || (hn_trial_of(row, hn_all_spaces(), query->subject.family, &trial) &&
                         holds(&kept, &trial.config, false)))
       HN_TRY(db_file_put(&job->trimmed, &section->heading, row));
+  }
+  return HONE_SUCCESS;
+}
+
+static hone_status export_profiles(export_job *job) {
+  const hn_device_file *own = &job->own.entries[0].file;
+  for (int i = 0; i < own->section_count; i++) {
+    const hn_section *section = own->sections[i];
+    if (hn_is_profile(&section->heading) && hn_peaks_of(section, &(hn_peaks){0}))
+      HN_TRY(db_file_put(&job->trimmed, &section->heading, hn_winner_of(section)));
   }
   return HONE_SUCCESS;
 }
@@ -106,6 +117,7 @@ static hone_status run_export(export_job *job, const char *selector, const char 
   job->trimmed.identity = own.identity;
   HN_TRY(hn_database_add_file(&job->own, folder, true, &own));
   HN_TRY(trim(job));
+  HN_TRY(export_profiles(job));
   if (job->trimmed.section_count == 0)
     return hn_fail(HONE_FILE_ERROR, NULL, "%s holds no tuned class of %s: run \"hone tune\" first",
                    folder, job->subject.identity.name);
@@ -131,7 +143,8 @@ const cli_command db_export = {
     .summary = "write your results as one file to contribute",
     .description =
         "Writes your results for a device to a new FILE, or to standard output. It keeps "
-        "each winner, the best few, and the set that all devices measure. It leaves out "
+        "the profile, each winner, the best few, and the set that all devices measure. It leaves "
+        "out "
         "the shapes of your workloads.",
     .examples = "hone db export laptop.tuning\n"
                 "hone db export --device H100 > h100.tuning",

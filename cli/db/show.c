@@ -5,12 +5,14 @@
 #include "arguments.h"
 #include "db/census.h"
 #include "db/db.h"
+#include "devices/profile.h"
 #include "options.h"
 #include "plan/solver.h"
 #include "report.h"
 #include "selection.h"
 #include "tuning/lookup.h"
 #include "tuning/sections.h"
+#include "tuning/stored_profile.h"
 
 typedef struct request {
   const char *selector;
@@ -64,6 +66,8 @@ static void describe(const hn_database *database, const db_subject *subject) {
   for (int i = 0; i < database->count; i++)
     if (hn_same_device(&database->entries[i].file.identity, identity))
       printf("file          %s\n", database->entries[i].path);
+  if (device->id)
+    cli_print_profile(&device->profile, 0, 14);
   putchar('\n');
 }
 
@@ -159,10 +163,11 @@ static hone_status show_choices(const hn_database *database, const db_subject *s
 static void print_json(const request *asked, const db_subject *subject) {
   const bool is_present = subject && subject->device.id;
   cli_json_print("hone-db-show",
-                 json_pack("{sO so? so? sO}", "files", asked->files, "identity",
+                 json_pack("{sO so? so? so? sO}", "files", asked->files, "identity",
                            subject ? cli_json_identity(&subject->identity) : NULL, "device",
-                           is_present ? cli_json_device(&subject->device) : NULL, "choices",
-                           asked->choices));
+                           is_present ? cli_json_device(&subject->device) : NULL, "profile",
+                           is_present ? cli_json_profile(&subject->device.profile) : NULL,
+                           "choices", asked->choices));
 }
 
 static hone_status show(hn_database *database, const request *asked) {
@@ -175,8 +180,10 @@ static hone_status show(hn_database *database, const request *asked) {
   if (!subject)
     cli_warn("%s", hone_error_message());
   list_files(database, subject, asked->files);
-  if (subject)
-    hn_database_adopt(database, &subject->identity);
+  if (subject) {
+    hn_database_adopt(database, &found.identity);
+    HN_TRY(hn_use_stored_profile(database, &found.device));
+  }
   if (subject && !asked->files)
     describe(database, subject);
   if (subject)

@@ -4,8 +4,10 @@
 #include "base/text.h"
 #include "commands.h"
 #include "devices/drivers.h"
-#include "json.h"
+#include "devices/profile.h"
+#include "plan/solver.h"
 #include "report.h"
+#include "tuning/stored_profile.h"
 
 static const char what_to_install[] =
 #if defined(_WIN32)
@@ -47,11 +49,15 @@ static void take_inventory(inventory *found) {
   cl_device_id ids[HN_MAX_DEVICES];
   if (hn_device_list(ids, &found->count) != HONE_SUCCESS)
     found->count = 0;
+  hn_database database; // which stays empty if the host is out of memory
+  hn_database_open(hn_all_spaces(), &database);
   for (int i = 0; i < found->count; i++) {
     listed_device *listed = &found->devices[i];
-    if (hn_device_describe(ids[i], &listed->device) != HONE_SUCCESS)
+    if (hn_device_describe(ids[i], &listed->device) != HONE_SUCCESS ||
+        hn_use_stored_profile(&database, &listed->device) != HONE_SUCCESS)
       hn_append(listed->fault, sizeof listed->fault, "%s", hone_error_message());
   }
+  hn_database_close(&database);
   for (int i = 0; i < CLI_DRIVERS; i++)
     if (lists_platform(found, found->missing[i].platform))
       found->missing[i] = (cli_driver_answer){0};
@@ -72,6 +78,7 @@ static void print_device(const hn_device *device) {
          (long long)(device->global_bytes >> 20), (long long)(device->max_buffer_bytes >> 20),
          (long long)(device->local_bytes >> 10));
   printf("   fp64      %s\n", device->has_fp64 ? "yes" : "no");
+  cli_print_profile(&device->profile, 3, 10);
 }
 
 static void print_text(const inventory *found) {
@@ -96,8 +103,10 @@ static json_t *pack_device(const inventory *found, int index) {
                                    : cli_json_device(&listed->device);
   json_object_update(object, facts);
   json_decref(facts);
-  if (!listed->fault[0])
+  if (!listed->fault[0]) {
     json_object_set_new(object, "unusable", cli_json_text(listed->device.unmet));
+    json_object_set_new(object, "profile", cli_json_profile(&listed->device.profile));
+  }
   return object;
 }
 

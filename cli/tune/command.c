@@ -12,7 +12,7 @@
 #include "tune/cases.h"
 #include "tune/session.h"
 
-enum { DEFAULT_BUDGET = 5 * 60, EXHAUSTIVE = CLI_OWN_KEYS };
+enum { DEFAULT_BUDGET = 5 * 60, EXHAUSTIVE = CLI_OWN_KEYS, PROFILE };
 
 static const cli_option options[] = {
     {'b', "budget", "TIME", "end within this time, such as 90s or 1h (default: 5m)", NULL},
@@ -29,6 +29,8 @@ static const cli_option options[] = {
      "print the time of every point in a part of a solver's space, on one problem, and save "
      "nothing",
      cli_list_solvers},
+    {PROFILE, "profile", NULL,
+     "measure only the device's bandwidth, arithmetic rates and cost of a launch", NULL},
     CLI_DEVICE_OPTION,
     CLI_JSON_OPTION,
     CLI_HELP_OPTION,
@@ -40,7 +42,7 @@ typedef struct request {
   double start, budget;
   int64_t jobs; // 0 for the default
   const char *selector, *exhaustive;
-  bool prints_json;
+  bool prints_json, profiles;
 } request;
 
 static hone_status take_option(void *context, int key, const char *value) {
@@ -57,6 +59,9 @@ static hone_status take_option(void *context, int key, const char *value) {
     // Waiting for a pipe to bring the workload is no part of the budget.
     if (strcmp(value, "-") == 0 || hn_is_stream(value))
       asked->start = hn_now();
+    return HONE_SUCCESS;
+  case PROFILE:
+    asked->profiles = true;
     return HONE_SUCCESS;
   default:
     asked->exhaustive = value;
@@ -94,6 +99,10 @@ static int tune(const request *asked) {
   const hone_status status = find_device(asked, &device);
   if (status != HONE_SUCCESS)
     return cli_exit_code(status);
+  if (asked->profiles) {
+    cli_catch_interrupts();
+    return session_profile(&settings);
+  }
   settings.jobs = asked->jobs ? (int)asked->jobs : pool_default_jobs(&device);
 
   hn_case *cases = calloc((size_t)problems->count + HN_MAX_CLASS_CASES, sizeof *cases);
@@ -127,6 +136,8 @@ static int run(const cli_arguments *arguments) {
     code = cli_usage_code(read_operands(arguments, &asked));
   if (code == CLI_DONE && asked.exhaustive && asked.problems.count != 1)
     code = cli_bad_usage("--exhaustive needs one problem, such as sgemm 512 512 512");
+  if (code == CLI_DONE && asked.profiles && (asked.problems.count || arguments->operand_count))
+    code = cli_bad_usage("--profile takes no routine, problem or workload");
   if (code == CLI_DONE)
     code = tune(&asked);
   workload_free(&asked.problems);

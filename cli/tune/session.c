@@ -3,8 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "devices/profile.h"
 #include "plan/solver.h"
 #include "report.h"
+#include "tune/profile.h"
 #include "tune/schedule.h"
 #include "tune/summary.h"
 
@@ -16,6 +18,8 @@ static const double save_over_opening = 2;
 static const double longest_unsaved = 3;
 static const double worth_resuming = 1.15; // times the reserve
 static const double longest_wait = 0.1;
+// Compiling the profile's kernels takes a CPU's driver several seconds, which a short run lacks.
+static const double least_budget_for_profile = 30, profile_share = 0.5, longest_profile = 60;
 
 typedef struct session {
   arena shared;
@@ -132,12 +136,25 @@ static hone_status work_until_done(session *run) {
   return HONE_SUCCESS;
 }
 
+// The workers start after this, so they plan by the profile that later programs will have.
+static void measure_profile_once(const session_settings *settings) {
+  const double budget = settings->clock.budget;
+  if (budget < least_budget_for_profile || profile_is_saved(settings->device))
+    return;
+  cli_progress("measuring the device's profile");
+  if (profile_measure(settings->device, fmin(budget * profile_share, longest_profile)) !=
+          HONE_SUCCESS &&
+      !cli_interrupted())
+    cli_warn("the profile was not measured: %s", hone_error_message());
+}
+
 static int run_session(session *run, const session_settings *settings) {
   if (pool_open(&run->workers, settings->device, settings->selector, settings->jobs) !=
       HONE_SUCCESS)
     return cli_fail("%s", hone_error_message());
   fprintf(stderr, "Tuning %d %s on %s, for %g s at most.\n", run->shared.count,
           run->shared.count == 1 ? "case" : "cases", settings->device->name, run->clock.budget);
+  measure_profile_once(settings);
   int code = cli_exit_code(work_until_done(run));
   const hone_status saved = tune_results_save(run->shared.results);
   if (code == CLI_DONE)
@@ -158,6 +175,42 @@ static int run_session(session *run, const session_settings *settings) {
     if (run->shared.contests[i].book.count > 0)
       return CLI_DONE;
   return cli_fail("no case could be timed within the budget: give a longer one");
+}
+
+static hone_status print_profile(const session_settings *settings, const char *path) {
+  hn_device device = *settings->device;
+  hn_database database;
+  HN_TRY(hn_database_open(hn_all_spaces(), &database));
+  const hone_status status = hn_use_stored_profile(&database, &device);
+  hn_database_close(&database);
+  HN_TRY(status);
+  if (settings->prints_json) {
+    cli_json_print("hone-tune-profile",
+                   json_pack("{so so so}", "device", cli_json_device(&device), "path",
+                             cli_json_text(path), "profile", cli_json_profile(&device.profile)));
+  } else {
+    cli_print_profile(&device.profile, 0, 11);
+    printf("\nThe profile is in %s.\n", path);
+  }
+  return HONE_SUCCESS;
+}
+
+int session_profile(const session_settings *settings) {
+  tune_results *results = NULL;
+  if (tune_results_open(settings->device, hn_all_spaces(), &results) != HONE_SUCCESS)
+    return cli_fail("%s", hone_error_message());
+  pool workers; // for its variables and its temporary cache
+  hone_status status = pool_open(&workers, settings->device, settings->selector, 0);
+  if (status == HONE_SUCCESS) {
+    status = profile_measure(settings->device, progress_left(&settings->clock));
+    pool_close(&workers);
+  }
+  const int code =
+      status == HONE_SUCCESS ? cli_exit_code(print_profile(settings, tune_results_path(results)))
+      : cli_interrupted()    ? cli_end_with(CLI_INTERRUPTED, "interrupted")
+                             : cli_fail("the profile was not measured: %s", hone_error_message());
+  tune_results_close(results);
+  return code;
 }
 
 int session_tune(const session_settings *settings, const hn_case *cases, int count) {

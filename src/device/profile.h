@@ -35,6 +35,7 @@ typedef struct hn_profile {
   bool has_svm;           // shared virtual memory
   // The newest OpenCL C, as 120 for 1.2. Kernels are built without -cl-std, which means 1.2.
   int c_version;
+  bool is_measured; // the rates, bandwidths and launch come from the database
   hn_quirks quirks;
 } hn_profile;
 

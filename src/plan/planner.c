@@ -22,6 +22,10 @@ static hone_status create(cl_context context, cl_device_id device, hn_planner **
     status = hn_advisor_open(&planner->advised_device, hn_all_spaces(), &planner->advisor);
   if (status != HONE_SUCCESS)
     goto free_planner;
+  status = hn_advise_profile(planner->advisor, &planner->device);
+  if (status != HONE_SUCCESS)
+    goto close_advisor;
+  planner->advised_device.profile = planner->device.profile;
   const cl_int error = clRetainContext(context);
   if (error != CL_SUCCESS) {
     status = hn_fail_opencl(error, "retain the context");

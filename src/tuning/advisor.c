@@ -9,6 +9,7 @@
 #include "base/types.h"
 #include "tuning/lookup.h"
 #include "tuning/sections.h"
+#include "tuning/stored_profile.h"
 
 // Candidates after the first serve only when it does not compile, or declines the problem.
 enum { ENOUGH_CANDIDATES = 4 };
@@ -123,6 +124,10 @@ void hn_advisor_close(hn_advisor *advisor) {
   hn_database_close(&advisor->database);
   hn_mutex_destroy(&advisor->lock);
   free(advisor);
+}
+
+hone_status hn_advise_profile(const hn_advisor *advisor, hn_device *device) {
+  return hn_use_stored_profile(&advisor->database, device);
 }
 
 static hone_status look_up_once(hn_advisor *advisor, const hn_shape *shape, bool exact,

@@ -24,6 +24,9 @@ typedef struct hn_advisor hn_advisor;
 hone_status hn_advisor_open(const hn_device *device, hn_spaces spaces, hn_advisor **advisor);
 void hn_advisor_close(hn_advisor *advisor);
 
+// Gives the device its measured profile, if the advisor's database has one.
+hone_status hn_advise_profile(const hn_advisor *advisor, hn_device *device);
+
 // Runs on every call, from any thread, so it remembers its answers. They live as long as it does.
 hone_status hn_advise(hn_advisor *advisor, const hn_shape *shape, const hn_advice **advice);
 
