@@ -39,6 +39,8 @@ static const rule rules[] = {
     {"amd", "gfx1100", "navi3|rx 7###|pro w7###"},
     {"amd", "gfx1201", "navi4|rx 9###|pro r9###"},
     {"amd", "gfx803", "rx 4|rx 5|rx5|rx 6|radeon pro 4|radeon pro 5|pro wx|r9 fury|r9 nano"},
+    {"amd", "gfx803", "500 series"},
+    {"amd", "gfx801", "bristol"},
     {"amd", "gfx810", "stoney"},
     {"amd", "gfx1033", "vangogh"},
     {"amd", "gfx1035", "rembrandt|radeon 6#0m"},
@@ -46,7 +48,7 @@ static const rule rules[] = {
     {"amd", "gfx1103", "phoenix|radeon 7#0m"},
     {"amd", "gfx1150", "radeon 8#0m|radeon 80#0s"},
     {"amd", "gfx701", "r9 29|r9 39"},
-    {"amd", "gfx600", "radeon r5|radeon r7|radeon r9|firepro d|hd 77|hd 78|hd 79"},
+    {"amd", "gfx600", "radeon r5|radeon r7|radeon r9|firepro|hd 77|hd 78|hd 79"},
     {"amd", "terascale", "turks|vancouver|cayman|barts|caicos|cypress|juniper|redwood|cedar"},
     {"amd", "terascale", "hd 5###|hd 6###"},
 

@@ -9,7 +9,7 @@
 // (half a WGP), Intel's Xe-core or sub-slice, Arm's shader core, Adreno's SP, or a CPU's thread.
 // clang-format off
 //                    units       MHz      fp64  memory       KiB       matrix: fp16, bf16, fp19,
-//                    sub-group       fp32     dot    cache     launch          fp32, fp64, int8
+//                      sub-group     fp32    dot     cache     launch          fp32, fp64, int8
 static const hn_figures nvidia[] = {
   {"sm_2|sm_3",           1, 32,  875, 192,   8, 0, 15, 30,  100,   6, {0}},
   {"sm_5",                1, 32, 1200, 128,   4, 0, 12, 28,  128,   5, {0}},
