@@ -68,8 +68,12 @@ static hone_status finish(void *self) {
 
 // Has Hone plan the call, and keeps its kernel, grid and arguments.
 static hone_status prepare(hone_handle handle, const experiment *e, int length, launch *l) {
-  const hn_shape shape = {
-      .family = HN_MAP, .type = HONE_F32, .m = length, .n = 1, .k = 1, .batch = 1};
+  const hn_shape shape = {.family = HN_MAP,
+                          .precision = hn_precision_of(HONE_F32),
+                          .m = length,
+                          .n = 1,
+                          .k = 1,
+                          .batch = 1};
   const hn_problem problem = hn_problem_from_shape(&shape, (cl_mem[]){e->x, e->x, e->y});
   hn_plan plan;
   hn_plan_init(&plan, handle->planner, &handle->pins);

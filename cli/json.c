@@ -126,8 +126,8 @@ json_t *cli_json_case(const hn_case *tuned) {
   if (tuned->exact)
     hn_shape_format(tuned->problems, problem);
   return json_pack("{ss ss ss ss?}", "family", hn_family_name(tuned->family), "precision",
-                   hn_precision_prefix(tuned->type), "class", hn_class_name(tuned->shape_class),
-                   "problem", tuned->exact ? problem : NULL);
+                   hn_precision_prefix(tuned->precision).text, "class",
+                   hn_class_name(tuned->shape_class), "problem", tuned->exact ? problem : NULL);
 }
 
 char *cli_json_format(const char *format, json_t *body) {

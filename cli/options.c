@@ -6,41 +6,41 @@
 #include "base/integer.h"
 #include "base/text.h"
 
-static const char *const precision_names[][2] = {{"half", "h"},
-                                                 {"single", "s"},
-                                                 {"double", "d"},
-                                                 {"complex", "c"},
-                                                 {"double-complex", "z"},
-                                                 {"bfloat16", "bf16"},
-                                                 {"int8", "i8"},
-                                                 {"fp16", "h"},
-                                                 {"fp32", "s"},
-                                                 {"fp64", "d"},
-                                                 {"all", "hsdczbf16i8tf32split"}};
+static const char *const precision_names[][2] = {
+    {"half", "h"},           {"single", "s"},      {"double", "d"}, {"complex", "c"},
+    {"double-complex", "z"}, {"bfloat16", "bf16"}, {"int8", "i8"},  {"fp16", "h"},
+    {"fp32", "s"},           {"fp64", "d"}};
 
 void cli_list_precisions(cli_words *words) {
-  for (hone_type type = HONE_F16; type <= HN_SPLIT; type++)
-    if (hn_is_precision(type))
-      cli_add_word(words, "%s", hn_precision_prefix(type));
+  const hn_precisions all = hn_unmixed_precisions();
+  for (int i = 0; i < all.count; i++)
+    cli_add_word(words, "%s", hn_precision_prefix(all.items[i]).text);
   for (int i = 0; i < HN_COUNT(precision_names); i++)
     cli_add_word(words, "%s", precision_names[i][0]);
+  cli_add_word(words, "all");
 }
 
-static bool choose_precisions(const char *word, bool chosen[HN_PRECISION_END]) {
+static bool choose_precisions(const char *word, hn_precisions *chosen) {
   const char *prefixes = word;
   for (int i = 0; i < HN_COUNT(precision_names); i++)
     if (hn_equal_nocase(word, precision_names[i][0]))
       prefixes = precision_names[i][1];
+  if (hn_equal_nocase(word, "all")) {
+    const hn_precisions all = hn_unmixed_precisions();
+    for (int i = 0; i < all.count; i++)
+      hn_add_precision(chosen, all.items[i]);
+    return true;
+  }
   while (*prefixes) {
-    const hone_type type = hn_read_precision(&prefixes);
-    if (!type)
+    const hn_precision precision = hn_read_precision(&prefixes);
+    if (!precision.a)
       return false;
-    chosen[type] = true;
+    hn_add_precision(chosen, precision);
   }
   return true;
 }
 
-hone_status cli_parse_precisions(const char *text, bool chosen[HN_PRECISION_END]) {
+hone_status cli_parse_precisions(const char *text, hn_precisions *chosen) {
   char word[32] = "";
   bool valid = false;
   while (hn_next_word(&text, word, sizeof word) && (valid = choose_precisions(word, chosen)))

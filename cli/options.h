@@ -2,12 +2,12 @@
 #ifndef HONE_CLI_OPTIONS_H
 #define HONE_CLI_OPTIONS_H
 
-#include "base/types.h"
+#include "base/precision.h"
 #include "words.h"
 
-// Reads "s,d", "sd", "single,double-complex" or "all", and sets the flags of the types named. The
-// others stay as they are, so that an option can be repeated.
-hone_status cli_parse_precisions(const char *text, bool chosen[HN_PRECISION_END]);
+// Reads "s,d", "sd", "single,double-complex" or "all", and adds them to the set, so that an option
+// can be repeated. "all" leaves out the mixed ones, such as "hxs".
+hone_status cli_parse_precisions(const char *text, hn_precisions *chosen);
 void cli_list_precisions(cli_words *words);
 
 // clang-format off

@@ -10,15 +10,16 @@
 #include "tuning/shape_text.h"
 
 void cli_list_problems(cli_words *words) {
+  const hn_precisions all = hn_unmixed_precisions();
   const hn_routine_list routines = hn_list_routines();
   char name[CLI_WORD_BYTES];
   hn_named_routine named;
   for (const char *rest = routines.text; hn_next_word(&rest, name, sizeof name);) {
     if (!hn_find_routine(name, &named) || strcmp(name, named.problem) != 0)
       continue;
-    for (hone_type type = HONE_F16; type <= HN_SPLIT; type++)
-      if (hn_is_classic(type) || (hn_is_precision(type) && named.families == 1U << HN_GEMM))
-        cli_add_word(words, "%s%s", hn_precision_prefix(type), name);
+    for (const hn_precision *each = all.items; each < all.items + all.count; each++)
+      if (hn_is_classic_precision(*each) || named.families == 1U << HN_GEMM)
+        cli_add_word(words, "%s%s", hn_precision_prefix(*each).text, name);
   }
 }
 
@@ -105,7 +106,7 @@ hone_status cli_parse_problem(const char *text, hn_shape *shape) {
   hn_named_routine named;
   if (status == HONE_SUCCESS || !hn_next_word(&text, name, sizeof name))
     return status;
-  if (hn_find_routine(name, &named) && named.type)
+  if (hn_find_routine(name, &named) && named.precision.a)
     return may_have_thousands(text)
                ? hn_fail(status, "problem", "%s; " THOUSANDS_ADVICE, hone_error_message())
                : status;

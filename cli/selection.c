@@ -20,14 +20,21 @@ static cli_hint suggest_routine(const char *name) {
   cli_list_tunable(&bare);
   cli_words known = bare;
   const char *rest = name;
-  const hone_type type = hn_read_precision(&rest);
+  const hn_precision precision = hn_read_precision(&rest);
   char word[CLI_WORD_BYTES];
-  for (const char *cursor = bare.text; type && hn_next_word(&cursor, word, sizeof word);) {
+  for (const char *cursor = bare.text; precision.a && hn_next_word(&cursor, word, sizeof word);) {
     hn_named_routine named;
-    if (hn_find_routine(word, &named) && !named.type)
-      cli_add_word(&known, "%s%s", hn_precision_prefix(type), word);
+    if (hn_find_routine(word, &named) && !named.precision.a)
+      cli_add_word(&known, "%s%s", hn_precision_prefix(precision).text, word);
   }
   return cli_suggest_among(name, &known);
+}
+
+static void add_families(cli_selection *chosen, hn_precision precision, unsigned families) {
+  if (precision.a)
+    chosen->prefixed_families[hn_add_precision(&chosen->prefixes, precision)] |= families;
+  else
+    chosen->families |= families;
 }
 
 // "copy" is both a family and a routine of another, and selects both.
@@ -35,14 +42,15 @@ static hone_status add_name(cli_selection *chosen, const char *name) {
   hn_named_routine named;
   const bool is_routine = hn_find_routine(name, &named);
   if (is_routine)
-    chosen->families[named.type] |= named.families;
+    add_families(chosen, named.precision, named.families);
   hn_family family = HN_GEMM;
-  hone_type type = (hone_type)0;
+  hn_precision precision = {0};
   const char *rest = name;
-  const bool is_family = hn_family_from_name(name, &family) ||
-                         ((type = hn_read_precision(&rest)) && hn_family_from_name(rest, &family));
+  const bool is_family =
+      hn_family_from_name(name, &family) ||
+      ((precision = hn_read_precision(&rest)).a && hn_family_from_name(rest, &family));
   if (is_family)
-    chosen->families[type] |= 1U << family;
+    add_families(chosen, precision, 1U << family);
   if (is_routine || is_family)
     return HONE_SUCCESS;
   return hn_fail(HONE_INVALID_ARGUMENT, NULL,
@@ -60,21 +68,48 @@ hone_status cli_selection_add(cli_selection *chosen, const char *names) {
   return HONE_SUCCESS;
 }
 
-bool cli_selection_has(const cli_selection *chosen, hn_family family, hone_type type) {
-  bool any_routine = false;
-  bool any_precision = false;
-  for (int i = 0; i < HN_PRECISION_END; i++) {
-    any_routine |= chosen->families[i] != 0;
-    any_precision |= chosen->precisions[i];
-  }
-  const bool in_family = !any_routine || chosen->families[0] >> family & 1;
-  return chosen->families[type] >> family & 1 ||
-         (in_family && (!any_precision || chosen->precisions[type]));
+unsigned cli_families_named_with(const cli_selection *chosen, hn_precision precision) {
+  const int place = hn_find_precision(&chosen->prefixes, precision);
+  return place < 0 ? 0 : chosen->prefixed_families[place];
 }
 
-bool cli_selection_names(const cli_selection *chosen, hone_type type) {
-  bool all = true;
-  for (int i = HONE_F16; i < HN_PRECISION_END; i++)
-    all &= chosen->precisions[i] || !hn_is_precision((hone_type)i);
-  return chosen->families[type] || (chosen->precisions[type] && !all);
+bool cli_selection_has(const cli_selection *chosen, hn_family family, hn_precision precision) {
+  const bool any_routine = chosen->families || chosen->prefixes.count > 0;
+  const bool in_family = !any_routine || chosen->families >> family & 1;
+  const bool in_precision = chosen->precisions.count == 0 ||
+                            hn_find_precision(&chosen->precisions, precision) >= 0 ||
+                            hn_find_precision(&chosen->precisions, hn_unmixed(precision)) >= 0;
+  return cli_families_named_with(chosen, precision) >> family & 1 || (in_family && in_precision);
+}
+
+bool cli_selection_names(const cli_selection *chosen, hn_precision precision) {
+  const hn_precisions all = hn_unmixed_precisions();
+  bool is_one_of_all = !hn_is_mixed(precision);
+  for (int i = 0; i < all.count; i++)
+    is_one_of_all &= hn_find_precision(&chosen->precisions, all.items[i]) >= 0;
+  return cli_families_named_with(chosen, precision) ||
+         (hn_find_precision(&chosen->precisions, precision) >= 0 && !is_one_of_all);
+}
+
+hn_precisions cli_selection_precisions(const cli_selection *chosen) {
+  hn_precisions all = hn_unmixed_precisions();
+  for (int i = 0; i < chosen->precisions.count; i++)
+    hn_add_precision(&all, chosen->precisions.items[i]);
+  for (int i = 0; i < chosen->prefixes.count; i++)
+    hn_add_precision(&all, chosen->prefixes.items[i]);
+  return all;
+}
+
+int cli_list_class_cases(hn_device_kind kind, const hn_precisions *precisions,
+                         hn_case cases[CLI_MAX_CLASS_CASES]) {
+  int count = 0;
+  for (hn_family family = 0; family < HN_FAMILY_COUNT; family++)
+    for (int i = 0; i < precisions->count; i++)
+      for (hn_class shape_class = 0;
+           hn_family_has(family, precisions->items[i]) && shape_class < HN_CLASS_COUNT;
+           shape_class++) {
+        cases[count] = hn_class_case(family, precisions->items[i], shape_class, kind);
+        count += cases[count].problem_count > 0;
+      }
+  return count;
 }

@@ -158,12 +158,13 @@ static hone_status answers_for(spot_checker *checker, const cli_workbench *bench
 // The terms have random signs, so partial sums, and their errors, grow as the root of their number.
 // A fixed multiple of the magnitude therefore bounds a sum of any length, where the worst-case
 // bound would accept anything. `stores` counts the roundings to the result's type.
-static bool agrees(const spot *sum, hone_scalar other, hone_type precision, double stores) {
+static bool agrees(const spot *sum, hone_scalar other, hn_precision precision, double stores) {
+  const double roundoff = hn_precision_traits(precision)->roundoff;
   // No term exceeds 1, so the root of the magnitude is at least that of the sum of their squares.
   const double cut_inputs =
-      precision == HN_TF32 ? 8 * hn_roundoff(HN_TF32) * sqrt(sum->magnitude) : 0;
-  const double bound = 64 * hn_roundoff(hn_compute_type(precision)) * sum->magnitude + cut_inputs +
-                       2 * stores * hn_roundoff(precision) * (magnitude_of(sum->value) + 0x1p-13);
+      precision.math == HONE_MATH_TF32 ? 8 * roundoff * sqrt(sum->magnitude) : 0;
+  const double bound = 64 * hn_roundoff(precision.sum) * sum->magnitude + cut_inputs +
+                       2 * stores * roundoff * (magnitude_of(sum->value) + 0x1p-13);
   const double error =
       magnitude_of((hone_scalar){sum->value.real - other.real, sum->value.imag - other.imag});
   if (error <= bound)
@@ -177,7 +178,7 @@ static bool agrees(const spot *sum, hone_scalar other, hone_type precision, doub
 static hone_status check_solve(cli_workbench *bench, bool *right) {
   const hn_shape *shape = &bench->shape;
   const int64_t first = address(&bench->problem.c, 0, shape->n - 1, shape->batch - 1);
-  void *column = malloc((size_t)shape->m * hone_type_size(shape->type));
+  void *column = malloc((size_t)shape->m * hone_type_size(bench->problem.c.type));
   hone_status status =
       column ? cli_workbench_read(bench, first, shape->m, column) : hn_fail_memory();
   if (status != HONE_SUCCESS) {
@@ -191,7 +192,7 @@ static hone_status check_solve(cli_workbench *bench, bool *right) {
     spot sum = {.row = choose_spot(bench, i).row, .col = shape->n - 1, .batch = shape->batch - 1};
     add_products(&sum, &a, &x, sum.row);
     add_term(&sum, x.values[sum.row]);
-    *right = agrees(&sum, first_value(bench, &sum), shape->type, 2 + sqrt((double)sum.row));
+    *right = agrees(&sum, first_value(bench, &sum), shape->precision, 2 + sqrt((double)sum.row));
   }
   free(a.values);
   free(x.values);
@@ -210,7 +211,8 @@ hone_status spot_check(spot_checker *checker, cli_workbench *bench, bool *right)
     hone_scalar element; // as large as any type
     HN_TRY(cli_workbench_read(bench, address(&bench->problem.c, sum->row, sum->col, sum->batch), 1,
                               &element));
-    *right = agrees(sum, hn_load_scalar(bench->problem.c.type, &element, 0), bench->shape.type, 1);
+    *right =
+        agrees(sum, hn_load_scalar(bench->problem.c.type, &element, 0), bench->shape.precision, 1);
   }
   return HONE_SUCCESS;
 }

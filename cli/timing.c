@@ -73,14 +73,18 @@ double cli_flops(const hn_shape *shape) {
   const hn_family_traits *family = &hn_families[shape->family];
   const double multiply_adds =
       elements_of(shape, &family->c) * (double)hn_sum_length(shape) * family->density;
-  return multiply_adds * (hn_is_complex(shape->type) ? 8 : 2);
+  return multiply_adds * (hn_is_complex(shape->precision.sum) ? 8 : 2);
+}
+
+static double bytes_of(const hn_shape *shape, const hn_operand_form *form, hone_type type) {
+  return (double)hn_bytes_of(type, (int64_t)elements_of(shape, form));
 }
 
 double cli_bytes(const hn_shape *shape) {
   const hn_family_traits *family = &hn_families[shape->family];
-  return (elements_of(shape, &family->a) + elements_of(shape, &family->b)) * hn_size(shape->type) +
-         elements_of(shape, &family->c) * hn_size(hn_result_type(shape->type)) *
-             (1 + family->updates);
+  return bytes_of(shape, &family->a, shape->precision.a) +
+         bytes_of(shape, &family->b, shape->precision.b) +
+         bytes_of(shape, &family->c, hn_result_type(shape->precision)) * (1 + family->updates);
 }
 
 bool cli_is_compute_bound(const hn_shape *shape) {

@@ -16,7 +16,7 @@ static const int64_t periods[CLI_ROLES] = {65521, 65519, 65497};
 enum { SOLVES_PER_RESET = 128 };
 
 static double scale_of(const hn_shape *shape, cli_role role) {
-  if (shape->type == HONE_I8)
+  if (hn_input_type(shape->precision) == HONE_I8)
     return INT8_MAX;
   return cli_is_solve(shape) && role == CLI_A ? 1 / (16 * sqrt((double)shape->m)) : 1;
 }
@@ -87,7 +87,9 @@ static hone_status fill(cli_operand *operand, cl_command_queue queue) {
 }
 
 static hone_type type_of(const hn_shape *shape, cli_role role) {
-  return role == CLI_C ? hn_result_type(shape->type) : hn_input_type(shape->type);
+  return role == CLI_C   ? hn_result_type(shape->precision)
+         : role == CLI_A ? shape->precision.a
+                         : shape->precision.b;
 }
 
 static int64_t elements_of(const hn_shape *shape, cli_role role) {
@@ -97,10 +99,10 @@ static int64_t elements_of(const hn_shape *shape, cli_role role) {
 }
 
 hone_status cli_workbench_fits(const hn_device *device, const hn_shape *shape) {
-  HN_TRY(hn_device_require(device, shape->type));
+  HN_TRY(hn_device_require(device, shape->precision.sum));
   int64_t total = 0;
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
-    const int64_t bytes = hn_product(elements_of(shape, role), hn_size(type_of(shape, role)));
+    const int64_t bytes = hn_bytes_of(type_of(shape, role), elements_of(shape, role));
     if (bytes > device->max_buffer_bytes)
       return hn_fail(HONE_OUT_OF_MEMORY, NULL,
                      "an operand needs %lld MiB, and the device's largest buffer holds %lld MiB",

@@ -9,6 +9,7 @@
 #include "db/subject.h"
 #include "plan/solver.h"
 #include "report.h"
+#include "selection.h"
 
 static const char *folder;
 
@@ -30,8 +31,9 @@ hone_status list_variant(cl_context context, const hn_device *device, const hn_v
 }
 
 static hone_status plan_probes(hn_planner *planner, hn_pins *pins) {
-  hn_case cases[HN_MAX_CLASS_CASES];
-  const int count = hn_list_class_cases(HN_GPU, cases);
+  hn_case cases[CLI_MAX_CLASS_CASES];
+  const hn_precisions all = hn_unmixed_precisions();
+  const int count = cli_list_class_cases(HN_GPU, &all, cases);
   for (int i = 0; i < count; i++)
     for (int j = 0; j < cases[i].problem_count; j++) {
       const hn_problem problem = hn_problem_from_shape(&cases[i].problems[j], (cl_mem[3]){NULL});

@@ -21,8 +21,8 @@ static const hn_preset presets[] = {
     {HN_ON_CPU, SUITED | HN_FOR(HN_TINY), "tile_n=3"},
 };
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
-  return hn_why_tile_unsupported(device, type, p[TILE_VECTORS], p[TILE_N]);
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
+  return hn_why_tile_unsupported(device, precision.sum, p[TILE_VECTORS], p[TILE_N]);
 }
 
 // gemm_direct.cl has its twin.

@@ -34,10 +34,10 @@ static const hn_preset presets[] = {
     {HN_ON_CPU, HN_FOR_ALL, "vector=2 tile_vectors=2 tile_n=3 block_m=96 block_k=128"},
 };
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
-  if (p[VECTOR] > hn_register_reals(device, type))
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
+  if (p[VECTOR] > hn_register_reals(device, precision.sum))
     return "the vectors are wider than the device's";
-  return hn_why_tile_unsupported(device, type, p[TILE_VECTORS], p[TILE_N]);
+  return hn_why_tile_unsupported(device, precision.sum, p[TILE_VECTORS], p[TILE_N]);
 }
 
 // gemm_packed.cl has its twin.

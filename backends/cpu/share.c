@@ -33,9 +33,10 @@ const char *hn_why_tile_unsupported(const hn_device *device, hone_type type, int
   return (lines * parts + 1) * vectors + 1 > registers ? "it needs too many registers" : NULL;
 }
 
-const char *hn_why_strips_unsupported(const int *values, const hn_device *device, hone_type type) {
+const char *hn_why_strips_unsupported(const int *values, const hn_device *device,
+                                      hn_precision precision) {
   (void)values;
-  (void)type;
+  (void)precision;
   return device->kind == HN_CPU || device->is_also_cpu ? NULL : "it needs a CPU's private memory";
 }
 

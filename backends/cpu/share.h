@@ -29,7 +29,8 @@ const char *hn_why_tile_unsupported(const hn_device *device, hone_type type, int
 
 // Objects to strips off a CPU. They are private arrays, and a GPU's driver reserves those for every
 // thread that it could run: gigabytes.
-const char *hn_why_strips_unsupported(const int *values, const hn_device *device, hone_type type);
+const char *hn_why_strips_unsupported(const int *values, const hn_device *device,
+                                      hn_precision precision);
 
 // As hn_start_variant, for one thread, and with VECTOR.
 void hn_start_cpu_variant(hn_variant *variant, const hn_source *source, const hn_plan *plan,

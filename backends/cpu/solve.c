@@ -52,8 +52,9 @@ static const hn_preset panels_presets[] = {
     {HN_ON_CPU, HN_FOR_ALL, "tile_rows=3 block=128"},
 };
 
-static const char *why_panels_unsupported(const int *p, const hn_device *device, hone_type type) {
-  return hn_why_tile_unsupported(device, type, p[TILE_VECTORS], p[TILE_ROWS]);
+static const char *why_panels_unsupported(const int *p, const hn_device *device,
+                                          hn_precision precision) {
+  return hn_why_tile_unsupported(device, precision.sum, p[TILE_VECTORS], p[TILE_ROWS]);
 }
 
 static hone_status panels_leaf(hn_plan *plan, const hn_problem *problem, const int *p) {

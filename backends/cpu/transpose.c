@@ -10,8 +10,8 @@ static const hn_parameter parameters[] = {
 
 static const hn_preset presets[] = {{HN_ON_CPU, HN_FOR_ALL, ""}};
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
-  return hn_exceeded_limit(device, type, 1, 1, 0, p[LINES]);
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
+  return hn_exceeded_limit(device, precision.sum, 1, 1, 0, p[LINES]);
 }
 
 extern const hn_solver hn_cpu_transpose_solver;

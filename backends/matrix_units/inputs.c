@@ -195,8 +195,10 @@ static hone_status cut_to_fit(hn_plan *plan, const hn_problem *problem, const hn
 
 // The units add several terms in one rounding. Single precision is summed in fp64.
 int64_t hn_longest_piece(const hn_problem *problem) {
-  const hone_type precision = hn_problem_shape(problem).type;
-  const bool is_exact = precision == HONE_I8 || precision == HONE_F32 || precision == HONE_C32;
+  const hn_precision precision = hn_problem_shape(problem).precision;
+  const hone_type input = hn_input_type(precision);
+  const bool is_exact =
+      hn_is_integer(input) || (!precision.math && hn_real_type(input) == HONE_F32);
   return is_exact ? 0 : 2 * HN_LONGEST_CHAIN;
 }
 

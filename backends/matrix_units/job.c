@@ -38,7 +38,7 @@ void hn_start_job(hn_plan *plan, const hn_inputs *inputs, const hn_job_tiling *t
   hn_variant *variant = &launch->variant;
   hn_start_variant(variant, source, pass, space, values, group_size);
   hn_define(variant, "input", (int)inputs->a.type);
-  hn_define(variant, "tf32", hn_problem_shape(problem).type == HN_TF32);
+  hn_define(variant, "tf32", hn_problem_shape(problem).precision.math == HONE_MATH_TF32);
   hn_define(variant, "a_along_k", hn_is_along_k(&inputs->a));
   hn_define(variant, "b_along_k", hn_is_along_k(&inputs->b));
   hn_define(variant, "a_form", triangular ? HN_FORM_TRIANGULAR : HN_FORM_GENERAL);

@@ -23,6 +23,7 @@ static hn_shape trial_shape(const hn_problem *problem) {
   shape.n = 144 + shape.n % 16;
   shape.k = 128 + shape.k % 16;
   shape.batch = 1;
+  shape.precision = hn_unmixed(shape.precision);
   return shape;
 }
 
@@ -39,8 +40,8 @@ static hone_scalar element(int operand, int64_t line, int64_t step, bool complex
 static hone_scalar expected_sum(const hn_shape *shape, int64_t row, int64_t col) {
   hone_scalar sum = HN_ZERO;
   for (int64_t step = 0; step < shape->k; step++) {
-    const hone_scalar a = element(A, row, step, hn_is_complex(shape->type));
-    const hone_scalar b = element(B, col, step, hn_is_complex(shape->type));
+    const hone_scalar a = element(A, row, step, hn_is_complex(shape->precision.sum));
+    const hone_scalar b = element(B, col, step, hn_is_complex(shape->precision.sum));
     sum.real += a.real * b.real - a.imag * b.imag;
     sum.imag += a.real * b.imag + a.imag * b.real;
   }
@@ -106,7 +107,7 @@ hone_status hn_require_gemm_self_test(hn_plan *plan, const hn_problem *problem,
   if (plan->pinned)
     return HONE_SUCCESS;
   hn_self_test test = {.config = {.space = tested->space},
-                       .precision = hn_problem_shape(problem).type,
+                       .precision = hn_unmixed(hn_problem_shape(problem).precision),
                        .source = tested->source,
                        .local_bytes = tested->local_bytes,
                        .group_size = tested->group_size,

@@ -18,11 +18,11 @@ int hn_nvidia_local_bytes(const hn_device *device) {
   return device->compute_capability == 90 ? 227 << 10 : HN_NVIDIA_REPORTED_LOCAL_BYTES;
 }
 
-double hn_nvidia_narrow_rate(const hn_device *device, hone_type precision) {
-  const hn_arithmetic arithmetic = precision == HONE_I8    ? HN_INT8
-                                   : precision == HONE_F16 ? HN_FP16
-                                   : precision == HN_TF32  ? HN_FP19
-                                                           : HN_BF16;
+double hn_nvidia_narrow_rate(const hn_device *device, hn_precision precision) {
+  const hn_arithmetic arithmetic = hn_input_type(precision) == HONE_I8    ? HN_INT8
+                                   : hn_input_type(precision) == HONE_F16 ? HN_FP16
+                                   : precision.math == HONE_MATH_TF32     ? HN_FP19
+                                                                          : HN_BF16;
   return device->profile.matrix_rate[arithmetic];
 }
 

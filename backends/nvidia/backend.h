@@ -17,6 +17,6 @@ enum { HN_NVIDIA_REPORTED_LOCAL_BYTES = 48 << 10 };
 int hn_nvidia_local_bytes(const hn_device *device);
 
 // The tensor cores' rate in a precision of at most 19 bits.
-double hn_nvidia_narrow_rate(const hn_device *device, hone_type precision);
+double hn_nvidia_narrow_rate(const hn_device *device, hn_precision precision);
 
 #endif

@@ -50,35 +50,35 @@ static const hn_preset presets[] = {
 };
 
 // Whether the precision goes through the fp64 instructions.
-static bool is_on_fp64(hone_type precision) {
-  return hn_size(precision) >= 4 && precision != HN_TF32;
+static bool is_on_fp64(hn_precision precision) {
+  return !hn_is_narrow(hn_input_type(precision)) && precision.math != HONE_MATH_TF32;
 }
 
 static int group_size(const int *p) {
   return p[TILE_M] / p[WARP_M] * (p[TILE_N] / p[WARP_N]) * 32;
 }
 
-static int sum_registers(const int *p, hone_type precision) {
-  const int each = is_on_fp64(precision) ? (hn_is_complex(precision) ? 4 : 2) : 1;
+static int sum_registers(const int *p, hn_precision precision) {
+  const int each = is_on_fp64(precision) ? (hn_is_complex(precision.sum) ? 4 : 2) : 1;
   return p[WARP_M] * p[WARP_N] / 32 * each;
 }
 
 // For the sums, two sets of fragments, and those of one set that are converted.
-static int registers(const int *p, hone_type precision) {
+static int registers(const int *p, hn_precision precision) {
   const int cells = (p[WARP_M] + p[WARP_N]) / 8 * p[DEPTH];
-  const int cell = (int)hn_max(1, hn_size(precision) / 4);
-  const bool converts = is_on_fp64(precision) && !hn_is_double(precision);
+  const int cell = (int)hn_max(1, hn_size(hn_input_type(precision)) / 4);
+  const bool converts = is_on_fp64(precision) && !hn_is_double(precision.sum);
   return sum_registers(p, precision) + cells * cell * (converts ? 3 : 2);
 }
 
 // Addresses and counters take some too.
-static int spare_registers(const int *p, hone_type precision) {
+static int spare_registers(const int *p, hn_precision precision) {
   return (p[REGISTERS] ? p[REGISTERS] : 256) - 32 - registers(p, precision);
 }
 
 // The ring, whose room the results pass through afterwards.
-static int local_bytes(const int *p, hone_type precision) {
-  const int patches = group_size(p) * 16 * hn_size(hn_compute_type(precision));
+static int local_bytes(const int *p, hn_precision precision) {
+  const int patches = group_size(p) * 16 * hn_size(precision.sum);
   return (int)hn_max((int64_t)p[STAGES] * (p[TILE_M] + p[TILE_N]) * p[K_BYTES], patches);
 }
 
@@ -87,20 +87,20 @@ static bool has_fast_fp64(const hn_device *device) {
   return device->profile.matrix_rate[HN_FP64] >= 0.75 * device->profile.rate[HN_FP32];
 }
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type precision) {
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
   const bool on_fp64 = is_on_fp64(precision);
   if (device->compute_capability < 80)
     return "it needs an NVIDIA GPU of compute capability 8.0 or later";
   const char *reason = hn_nvidia_why_unsupported(device, &hn_gemm_mma_solver);
   if (reason)
     return reason;
-  if (on_fp64 && !hn_is_double(precision) && !has_fast_fp64(device))
+  if (on_fp64 && !hn_is_double(precision.sum) && !has_fast_fp64(device))
     return "single precision would go through this GPU's slow fp64 units";
   if (p[WARP_M] > p[TILE_M] || p[WARP_N] > p[TILE_N])
     return "a warp's work exceeds the tile";
   if (!on_fp64 && p[DEPTH] != 2)
     return "only the fp64 instructions have a depth of 1";
-  if (on_fp64 && p[K_BYTES] / hn_size(precision) < 8 * p[DEPTH])
+  if (on_fp64 && p[K_BYTES] / hn_size(hn_input_type(precision)) < 8 * p[DEPTH])
     return "a tile has fewer than two steps of K";
   const int lines = p[TILE_M] + p[TILE_N];
   if (group_size(p) > 256 || lines * p[K_BYTES] / 16 > 24 * group_size(p))
@@ -124,7 +124,7 @@ static int copy_bytes(const hn_problem *problem, const hn_operand *operand) {
 static int result_run(const hn_job_launch *run) {
   const hn_problem *pass = &run->split.pass;
   const int size = hn_size(pass->c.type);
-  const bool narrows = size == 2 && pass->compute == HONE_F32;
+  const bool narrows = hn_is_narrow(pass->c.type) && pass->compute == HONE_F32;
   const int length = narrows ? 4 : 2;
   const int bytes = length * size;
   const bool suits = (narrows || pass->c.type == pass->compute) && !run->repairs && bytes <= 16 &&
@@ -133,7 +133,7 @@ static int result_run(const hn_job_launch *run) {
 }
 
 static hn_gemm_tiling tiling_of(const hn_problem *problem, const int *p) {
-  const int size = hn_size(hn_problem_shape(problem).type);
+  const int size = hn_size(hn_input_type(hn_problem_shape(problem).precision));
   return (hn_gemm_tiling){p[TILE_M], p[TILE_N], p[K_BYTES] / size, size, p[FILL]};
 }
 
@@ -159,8 +159,8 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) 
 }
 
 // The least alignment with which an operand is not repacked, if the other has `uses` lines.
-static int least_alignment(const int *p, hone_type precision, int64_t uses) {
-  const int size = hn_size(precision);
+static int least_alignment(const int *p, hn_precision precision, int64_t uses) {
+  const int size = hn_size(hn_input_type(precision));
   if (is_on_fp64(precision)) // these instructions leave time for copies of single elements
     return size;
   if (uses >= p[REPACK])
@@ -170,10 +170,10 @@ static int least_alignment(const int *p, hone_type precision, int64_t uses) {
 }
 
 static hn_intake intake_of(const hn_problem *problem, const int *p) {
-  const hone_type precision = hn_problem_shape(problem).type;
+  const hn_precision precision = hn_problem_shape(problem).precision;
   return (hn_intake){.type = hn_input_type(precision),
                      .planes = 1,
-                     .only_along_k = precision == HONE_I8,
+                     .only_along_k = hn_input_type(precision) == HONE_I8,
                      .a_alignment = least_alignment(p, precision, problem->c.cols),
                      .b_alignment = least_alignment(p, precision, problem->c.rows),
                      .tile_m = p[TILE_M],
@@ -183,7 +183,7 @@ static hn_intake intake_of(const hn_problem *problem, const int *p) {
 }
 
 static hone_status plan_mma(hn_plan *plan, const hn_problem *problem, const int *p) {
-  const hone_type precision = hn_problem_shape(problem).type;
+  const hn_precision precision = hn_problem_shape(problem).precision;
   const hn_tested_kernel tested = {&hn_gemm_mma_solver.space, p, &hn_gemm_mma_source,
                                    local_bytes(p, precision), group_size(p)};
   HN_TRY(hn_require_gemm_self_test(plan, problem, &tested));
@@ -193,13 +193,13 @@ static hone_status plan_mma(hn_plan *plan, const hn_problem *problem, const int 
 
 // Four warps where the tile allows, and room for several work-groups at once. The fp64
 // instructions, whose results wait long, get as many as the registers hold.
-static void arrange_warps(int *p, hone_type precision) {
-  p[WARP_M] = p[TILE_M] >= 128 && !hn_is_complex(precision) ? 64 : 32;
+static void arrange_warps(int *p, hn_precision precision) {
+  p[WARP_M] = p[TILE_M] >= 128 && !hn_is_complex(precision.sum) ? 64 : 32;
   p[WARP_N] = (int)hn_clamp(p[TILE_N] * (p[TILE_M] / p[WARP_M]) / 4, 16, hn_min(64, p[TILE_N]));
   while (sum_registers(p, precision) > 128)
     p[WARP_N] /= 2;
   p[STAGES] = (int)hn_min(p[STAGES], p[TILE_M] * p[TILE_N] >= 64 * 64 ? 3 : 4);
-  if (precision == HONE_F64 && p[K_BYTES] >= 128)
+  if (hn_input_type(precision) == HONE_F64 && p[K_BYTES] >= 128)
     p[DEPTH] = 2;
   const hn_parameter *caps = &parameters[REGISTERS];
   for (int i = 1; is_on_fp64(precision) && i < caps->value_count; i++) {
@@ -215,7 +215,7 @@ static void arrange_warps(int *p, hone_type precision) {
 // further, and makes room for itself by taking less of K.
 static bool retile(const hn_device *device, const hn_problem *problem, int tile_m, int tile_n,
                    int *p) {
-  const hone_type precision = hn_problem_shape(problem).type;
+  const hn_precision precision = hn_problem_shape(problem).precision;
   const int room = hn_nvidia_local_bytes(device);
   const bool grows = room == HN_NVIDIA_REPORTED_LOCAL_BYTES && !is_on_fp64(precision);
   const int free_side = grows ? 128 : 64;
@@ -230,7 +230,7 @@ static bool retile(const hn_device *device, const hn_problem *problem, int tile_
 }
 
 static hn_kernel_traits traits(const hn_device *device, const hn_problem *problem, const int *p) {
-  const hone_type precision = hn_problem_shape(problem).type;
+  const hn_precision precision = hn_problem_shape(problem).precision;
   const bool on_fp64 = is_on_fp64(precision);
   const hn_intake intake = intake_of(problem, p);
   const hn_taken_inputs taken = hn_inputs_as_taken(problem, &intake);
@@ -240,9 +240,9 @@ static hn_kernel_traits traits(const hn_device *device, const hn_problem *proble
   // ends.
   const bool is_alone = on_fp64 && sum_registers(p, precision) * group_size(p) >= 32 << 10;
   // The fp64 instructions hide a part of the loads, which the model adds to them in full.
-  const double rate =
-      on_fp64 ? 1.2 * hn_rate_in(device->profile.matrix_rate, hn_common_type(precision, HONE_F64))
-              : 0.75 * hn_nvidia_narrow_rate(device, precision);
+  const double rate = on_fp64 ? 1.2 * hn_rate_in(device->profile.matrix_rate,
+                                                 hn_common_type(precision.sum, HONE_F64))
+                              : 0.75 * hn_nvidia_narrow_rate(device, precision);
   return (hn_kernel_traits){.sums = hn_job_sums(problem, tiling_of(problem, p)),
                             .rate = rate,
                             .a_load = 2,

@@ -32,12 +32,17 @@ enum {
   SHORTEST_SPLIT = 128    // a shorter sum would not be as accurate as fp32's
 };
 
-static int planes_of(hone_type precision) {
-  return precision == HN_SPLIT ? 3 : 1;
+static int planes_of(hn_precision precision) {
+  return precision.math == HONE_MATH_SPLIT ? 3 : 1;
 }
 
-static hone_type input_of(hone_type precision) {
-  return precision == HN_SPLIT ? HONE_BF16 : hn_input_type(precision);
+static hone_type input_of(hn_precision precision) {
+  return precision.math == HONE_MATH_SPLIT ? HONE_BF16 : hn_input_type(precision);
+}
+
+// The instructions can transpose these alone.
+static bool is_16_bit(hone_type type) {
+  return type == HONE_F16 || type == HONE_BF16;
 }
 
 static int consumer_warps(const int *p) {
@@ -45,7 +50,7 @@ static int consumer_warps(const int *p) {
 }
 
 // Of two warpgroups and a warp, each thread has only 168 registers.
-static bool shifts_registers(const int *p, hone_type precision) {
+static bool shifts_registers(const int *p, hn_precision precision) {
   return p[TILE_N] == 128 && (p[TILE_M] == 256 || planes_of(precision) > 1);
 }
 
@@ -55,14 +60,14 @@ typedef enum by_threads { NEITHER, ONLY_A, ONLY_B } by_threads;
 // See parts/box_copy.cl. L1 has time for one operand, and gains more on the one that
 // is read more often.
 static by_threads choose_copier(const hn_problem *problem, int a_alignment, int b_alignment) {
-  if (hn_size(hn_problem_shape(problem).type) != 2)
+  if (!is_16_bit(hn_input_type(hn_problem_shape(problem).precision)))
     return NEITHER;
   if (a_alignment == 16 && b_alignment == 16)
     return problem->c.rows <= problem->c.cols ? ONLY_A : ONLY_B;
   return a_alignment == 16 ? ONLY_A : b_alignment == 16 ? ONLY_B : NEITHER;
 }
 
-static int group_size(const int *p, hone_type precision, by_threads copied) {
+static int group_size(const int *p, hn_precision precision, by_threads copied) {
   const bool is_warpgroup = shifts_registers(p, precision) || copied != NEITHER;
   return consumer_warps(p) * 32 + (is_warpgroup ? 128 : 32);
 }
@@ -73,20 +78,20 @@ static int local_bytes(const int *p, int c_boxes) {
 }
 
 // How many work-groups a core holds at once, where registers allow a second.
-static int residents(const int *p, hone_type precision) {
+static int residents(const int *p, hn_precision precision) {
   const bool light = p[TILE_M] * p[TILE_N] * planes_of(precision) <= 128 * 64;
   return light && 2 * (local_bytes(p, 1) + 1024) <= UNIT_BYTES ? 2 : 1;
 }
 
 // As many as a tile fills, if the ring leaves room for them.
-static int c_boxes(const int *p, hone_type precision, hone_type c_type) {
+static int c_boxes(const int *p, hn_precision precision, hone_type c_type) {
   int boxes = p[TILE_M] * hn_size(c_type) / ROW_BYTES;
   while (boxes > 1 && residents(p, precision) * (local_bytes(p, boxes) + 1024) > UNIT_BYTES)
     boxes /= 2;
   return boxes;
 }
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type precision) {
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
   if (device->compute_capability != 90)
     return "it needs an NVIDIA GPU of compute capability 9.0";
   const char *reason = hn_nvidia_why_unsupported(device, &hn_gemm_wgmma_solver);
@@ -95,9 +100,9 @@ static const char *why_unsupported(const int *p, const hn_device *device, hone_t
   // Older ones count a tensor map's strides in units of 16 bytes. An absent device has no driver.
   if (device->driver[0] && strtol(device->driver, NULL, 10) < 555)
     return "it needs driver 555 or later";
-  if (hn_size(precision) > 2 && !hn_is_mode(precision))
+  if (!hn_is_narrow(hn_input_type(precision)) && !precision.math)
     return "its instructions do not take this precision";
-  if (precision == HN_SPLIT && p[TILE_M] > 128)
+  if (precision.math == HONE_MATH_SPLIT && p[TILE_M] > 128)
     return "it needs too many registers";
   if (local_bytes(p, 1) > hn_nvidia_local_bytes(device))
     return "it needs too much local memory";
@@ -115,13 +120,13 @@ static int64_t group_count(const hn_device *device, const hn_job_launch *run, in
   return is_even ? hn_ceil_div(tasks, hn_ceil_div(tasks, most)) : hn_min(most, tasks);
 }
 
-static hn_gemm_tiling tiling_of(hone_type precision, const int *p) {
+static hn_gemm_tiling tiling_of(hn_precision precision, const int *p) {
   const int size = hn_size(input_of(precision));
   return (hn_gemm_tiling){p[TILE_M], p[TILE_N], ROW_BYTES / size, size, p[FILL]};
 }
 
 static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) {
-  const hone_type precision = hn_problem_shape(inputs->problem).type;
+  const hn_precision precision = hn_problem_shape(inputs->problem).precision;
   const hn_job_tiling tiling = {tiling_of(precision, p), p[BAND], planes_of(precision)};
   // Before the split of K, which takes what room there is.
   const int most_groups = plan->device->profile.cores * residents(p, precision);
@@ -149,13 +154,13 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const int *p) 
   return hn_finish_job(plan, &run, groups, own, HN_COUNT(own));
 }
 
-static const char *reason_to_decline(const hn_problem *problem, hone_type precision) {
+static const char *reason_to_decline(const hn_problem *problem, hn_precision precision) {
   const int64_t m = problem->c.rows;
   const int64_t n = problem->c.cols;
   const int64_t tiles = hn_product(hn_ceil_div(m, 64), hn_ceil_div(n, 64));
   if (problem->items)
     return "it takes no batch by list";
-  if (precision == HN_SPLIT && (problem->window || problem->a.cols < SHORTEST_SPLIT))
+  if (precision.math == HONE_MATH_SPLIT && (problem->window || problem->a.cols < SHORTEST_SPLIT))
     return "it splits neither images nor the terms of short sums";
   // TMA counts in 32 bits.
   if (hn_max(hn_max(m, n), problem->a.cols) > 1 << 30 ||
@@ -171,14 +176,14 @@ static int least_alignment(const hn_device *device, const hn_shape *shape, int64
   const double launch_work = device->profile.launch_seconds * device->profile.matrix_rate[HN_FP16];
   if ((double)hn_multiplications(shape) < 4 * launch_work)
     return 16;
-  return uses >= 8192 ? 64 : uses >= 2048 && hn_size(shape->type) != 2 ? 32 : 16;
+  return uses >= 8192 ? 64 : uses >= 2048 && !is_16_bit(hn_input_type(shape->precision)) ? 32 : 16;
 }
 
 static hn_intake intake_of(const hn_device *device, const hn_shape *shape, const int *p) {
-  const hone_type type = input_of(shape->type);
+  const hone_type type = input_of(shape->precision);
   return (hn_intake){.type = type,
-                     .planes = planes_of(shape->type),
-                     .only_along_k = hn_size(type) != 2,
+                     .planes = planes_of(shape->precision),
+                     .only_along_k = !is_16_bit(type),
                      .a_alignment = least_alignment(device, shape, shape->n),
                      .b_alignment = least_alignment(device, shape, shape->m),
                      .tile_m = p[TILE_M],
@@ -189,7 +194,7 @@ static hn_intake intake_of(const hn_device *device, const hn_shape *shape, const
 
 static hone_status plan_wgmma(hn_plan *plan, const hn_problem *problem, const int *p) {
   const hn_shape shape = hn_problem_shape(problem);
-  const hone_type precision = shape.type;
+  const hn_precision precision = shape.precision;
   const char *reason = reason_to_decline(problem, precision);
   if (reason)
     return hn_fail(HONE_UNSUPPORTED, NULL, "%s", reason);
@@ -207,7 +212,8 @@ static bool retile(const hn_device *device, const hn_problem *problem, int tile_
                    int *p) {
   (void)device;
   const int lines = tile_m + tile_n;
-  const bool is_paired = tile_m * tile_n <= 128 * 64 && hn_problem_shape(problem).type != HN_SPLIT;
+  const bool is_paired =
+      tile_m * tile_n <= 128 * 64 && hn_problem_shape(problem).precision.math != HONE_MATH_SPLIT;
   p[TILE_M] = tile_m;
   p[TILE_N] = tile_n;
   p[STAGES] = lines > 256 || (is_paired && lines > 128) ? 4 : 6;
@@ -224,13 +230,13 @@ static double straddling_factor(int alignment, bool is_by_threads) {
 // The split mode takes six products of bfloat16 for each, and loads three planes twice.
 static hn_kernel_traits traits(const hn_device *device, const hn_problem *problem, const int *p) {
   const hn_shape shape = hn_problem_shape(problem);
-  const bool is_split = shape.type == HN_SPLIT;
+  const bool is_split = shape.precision.math == HONE_MATH_SPLIT;
   const hn_intake intake = intake_of(device, &shape, p);
   const hn_taken_inputs taken = hn_inputs_as_taken(problem, &intake);
   const by_threads copied = choose_copier(problem, taken.a_alignment, taken.b_alignment);
   const double load = is_split ? 1.3 : 2.8;
-  return (hn_kernel_traits){.sums = hn_job_sums(problem, tiling_of(shape.type, p)),
-                            .rate = 0.95 * hn_nvidia_narrow_rate(device, shape.type) /
+  return (hn_kernel_traits){.sums = hn_job_sums(problem, tiling_of(shape.precision, p)),
+                            .rate = 0.95 * hn_nvidia_narrow_rate(device, shape.precision) /
                                     (is_split ? 6 : 1),
                             .a_load = load / straddling_factor(taken.a_alignment, copied == ONLY_A),
                             .b_load = load / straddling_factor(taken.b_alignment, copied == ONLY_B),

@@ -56,8 +56,8 @@ static int group_size(const int *p) {
   return p[TILE_M] / p[WORK_M] * (p[TILE_N] / p[WORK_N]);
 }
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
-  const int size = hn_size(hn_compute_type(type));
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
+  const int size = hn_size(precision.sum);
   if (p[WORK_M] > p[TILE_M] || p[WORK_N] > p[TILE_N])
     return "a thread's work exceeds the tile";
   if (p[LANES_M] > p[TILE_M] / p[WORK_M])
@@ -65,7 +65,7 @@ static const char *why_unsupported(const int *p, const hn_device *device, hone_t
   if (p[VECTOR] > p[TILE_K] || p[VECTOR] > p[TILE_M] || p[VECTOR] > p[TILE_N] ||
       p[VECTOR] * size > 32)
     return "the vectors are too wide";
-  if (p[WORK_M] * p[WORK_N] * p[TILE_K] * (hn_is_complex(type) ? 4 : 1) > 2048)
+  if (p[WORK_M] * p[WORK_N] * p[TILE_K] * (hn_is_complex(precision.sum) ? 4 : 1) > 2048)
     return "the unrolled loop is too long";
   const int lines = p[TILE_M] + p[TILE_N];
   const int in_flight = lines * p[TILE_K] / group_size(p);
@@ -76,7 +76,7 @@ static const char *why_unsupported(const int *p, const hn_device *device, hone_t
     return "its compiler takes no cap on registers";
   if (p[REGISTERS] && (held * size / 4 + 12 > p[REGISTERS] || held * size / 4 + 64 < p[REGISTERS]))
     return "the cap on registers is far from what the tile needs";
-  return hn_exceeded_limit(device, type, group_size(p), p[VECTOR],
+  return hn_exceeded_limit(device, precision.sum, group_size(p), p[VECTOR],
                            p[BUFFERS] * p[TILE_K] * (lines + 2 * p[VECTOR]), held);
 }
 

@@ -16,8 +16,8 @@ static const hn_preset presets[] = {{HN_ON_GPU, HN_FOR(HN_TINY), "threads=128 wo
 // With more, the cache no longer holds what a work-group reads.
 enum { LONGEST_SIDE = 256 };
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
-  return hn_exceeded_limit(device, type, p[THREADS], 1, 0,
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
+  return hn_exceeded_limit(device, precision.sum, p[THREADS], 1, 0,
                            p[WORK_M] * p[WORK_N] + (p[WORK_M] + p[WORK_N]) * (p[STEPS] + 1));
 }
 

@@ -32,16 +32,18 @@ static const hn_preset t_presets[] = {
     {HN_ON_ANY, HN_FOR_ALL, "threads_m=1 threads_n=1"},
 };
 
-static const char *why_n_unsupported(const int *p, const hn_device *device, hone_type type) {
+static const char *why_n_unsupported(const int *p, const hn_device *device,
+                                     hn_precision precision) {
   const int threads = p[THREADS_M] * p[THREADS_N];
   const int rows = p[VECTOR] * p[WORK];
-  return hn_exceeded_limit(device, type, threads, p[VECTOR], threads * rows,
+  return hn_exceeded_limit(device, precision.sum, threads, p[VECTOR], threads * rows,
                            rows * (p[COLUMNS] + 1) + p[COLUMNS]);
 }
 
-static const char *why_t_unsupported(const int *p, const hn_device *device, hone_type type) {
+static const char *why_t_unsupported(const int *p, const hn_device *device,
+                                     hn_precision precision) {
   const int rows = p[VECTOR] * p[WORK];
-  return hn_exceeded_limit(device, type, p[THREADS_M] * p[THREADS_N], p[VECTOR],
+  return hn_exceeded_limit(device, precision.sum, p[THREADS_M] * p[THREADS_N], p[VECTOR],
                            p[THREADS_N] * p[COLUMNS] * (p[THREADS_M] + 1),
                            rows * (p[COLUMNS] + 1) + p[VECTOR] * p[COLUMNS]);
 }
@@ -63,7 +65,8 @@ extern const hn_solver hn_gemv_n_solver, hn_gemv_t_solver;
 enum { BYTES_A_THREAD = 32, SMALLEST_TEAM = 8, MOST_COLUMNS = 8 };
 
 static bool fit_to_short_columns(const hn_shape *shape, int *p) {
-  const int64_t team = hn_max(shape->m / (BYTES_A_THREAD / hn_size(shape->type)), SMALLEST_TEAM);
+  const int64_t team =
+      hn_max(shape->m / (BYTES_A_THREAD / hn_size(hn_input_type(shape->precision))), SMALLEST_TEAM);
   bool moved = hn_fit_side(&hn_gemv_t_solver.space, p, team, 1, THREADS_M, THREADS_N);
   // A thread that sums less than a block of its rows has one element of each column in flight.
   if (shape->m % p[VECTOR] == 0 || shape->m >= (int64_t)p[THREADS_M] * p[VECTOR] * p[WORK])

@@ -18,8 +18,9 @@ static const hn_preset presets[] = {
     {HN_ON_ANY, HN_FOR_ALL, "threads=1 rounds=64"},
 };
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
-  return hn_exceeded_limit(device, type, p[THREADS], p[VECTOR], 0, 3 * p[VECTOR] * p[WORK]);
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
+  return hn_exceeded_limit(device, precision.sum, p[THREADS], p[VECTOR], 0,
+                           3 * p[VECTOR] * p[WORK]);
 }
 
 static bool is_pairwise(const hn_problem *problem) {

@@ -29,9 +29,9 @@ enum {
   FEW_BLOCKS = 4
 };
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
-  const int state = (int)hn_ceil_div(STATE_BYTES, hn_size(hn_compute_type(type)));
-  return hn_exceeded_limit(device, type, p[THREADS], p[VECTOR], p[THREADS] * state,
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
+  const int state = (int)hn_ceil_div(STATE_BYTES, hn_size(precision.sum));
+  return hn_exceeded_limit(device, precision.sum, p[THREADS], p[VECTOR], p[THREADS] * state,
                            p[VECTOR] * (2 * p[WORK] + 3));
 }
 

@@ -20,9 +20,9 @@ static const hn_preset presets[] = {
     {HN_ON_ANY, HN_FOR_ALL, "threads=1 columns=1 panel=4 block=32"},
 };
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
-  return hn_exceeded_limit(device, type, p[THREADS], 1, (p[PANEL] + p[COLUMNS]) * (p[PANEL] + 1),
-                           2 * p[PANEL] + 8);
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
+  return hn_exceeded_limit(device, precision.sum, p[THREADS], 1,
+                           (p[PANEL] + p[COLUMNS]) * (p[PANEL] + 1), 2 * p[PANEL] + 8);
 }
 
 extern const hn_solver hn_solve_solver;

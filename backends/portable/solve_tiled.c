@@ -40,7 +40,7 @@ static int group_size(const int *p) {
   return p[ROWS] / p[WORK_M] * (p[COLUMNS] / p[WORK_N]) * p[LOADERS];
 }
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
   if (p[PANEL] > p[ROWS] || p[ROWS] > p[BLOCK])
     return "panel, rows and block must not shrink in that order";
   if (p[WORK_M] > p[PANEL] || p[WORK_N] > p[COLUMNS])
@@ -49,12 +49,12 @@ static const char *why_unsupported(const int *p, const hn_device *device, hone_t
   if (threads < 2 || threads < p[COLUMNS] || threads > p[ROWS] * p[PANEL])
     return "there must be a thread for each column, two at least, and an element of A for each";
   const int products = p[PANEL] * (p[PANEL] / 2 + p[WORK_M] * p[WORK_N]);
-  if (products * (hn_is_complex(type) ? 4 : 1) > 2048)
+  if (products * (hn_is_complex(precision.sum) ? 4 : 1) > 2048)
     return "the unrolled loops are too long";
   const int in_flight = (p[ROWS] + p[COLUMNS]) * p[PANEL] / threads;
   if (in_flight > 48)
     return "too few threads load the panels";
-  return hn_exceeded_limit(device, type, threads, 1,
+  return hn_exceeded_limit(device, precision.sum, threads, 1,
                            p[PANEL] * (p[ROWS] + p[COLUMNS] + 8) + 2 * p[ROWS],
                            p[WORK_M] * p[WORK_N] + p[PANEL] + in_flight + 8);
 }

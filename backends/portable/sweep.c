@@ -21,8 +21,8 @@ static const hn_preset presets[] = {
     {HN_ON_ANY, HN_FOR_ALL, "threads_m=1 threads_n=1"},
 };
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
-  return hn_exceeded_limit(device, type, p[THREADS_M] * p[THREADS_N], p[VECTOR], 0,
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
+  return hn_exceeded_limit(device, precision.sum, p[THREADS_M] * p[THREADS_N], p[VECTOR], 0,
                            2 * p[VECTOR] * p[WORK_M] * p[WORK_N]);
 }
 

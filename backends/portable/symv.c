@@ -24,11 +24,11 @@ static int group_size(const int *p) {
   return p[THREADS_M] * p[THREADS_N];
 }
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
   if (p[THREADS_M] > p[TILE] || p[THREADS_N] * p[COLUMNS] > p[TILE])
     return "the threads exceed the tile";
   const int rows = p[TILE] / p[THREADS_M];
-  return hn_exceeded_limit(device, type, group_size(p), 1,
+  return hn_exceeded_limit(device, precision.sum, group_size(p), 1,
                            p[TILE] * (p[THREADS_M] + 1 + p[THREADS_N]),
                            (rows + 1) * (p[COLUMNS] + 2));
 }

@@ -20,10 +20,11 @@ static int group_size(const int *p) {
   return p[TILE] * p[TILE] / p[WORK];
 }
 
-static const char *why_unsupported(const int *p, const hn_device *device, hone_type type) {
+static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
   if (p[WORK] > p[TILE])
     return "a thread's work exceeds the tile";
-  return hn_exceeded_limit(device, type, group_size(p), 1, p[TILE] * (p[TILE] + p[PAD]), p[WORK]);
+  return hn_exceeded_limit(device, precision.sum, group_size(p), 1, p[TILE] * (p[TILE] + p[PAD]),
+                           p[WORK]);
 }
 
 hone_status hn_emit_transposition(hn_plan *plan, const hn_problem *problem,

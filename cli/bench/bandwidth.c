@@ -27,7 +27,8 @@ static double copy_bandwidth(cli_contest *contest) {
 }
 
 static double routine_bandwidth(cli_contest *contest, hn_family family, int64_t bytes) {
-  cli_row row = {.shape = {family, HONE_F32, bytes / hn_size(HONE_F32), 1, 1, 1, false, false}};
+  cli_row row = {.shape = {family, hn_precision_of(HONE_F32), bytes / hn_size(HONE_F32), 1, 1, 1,
+                           false, false}};
   cli_contest_run(contest, &row);
   double most = 0;
   for (int i = 0; i < CLI_MAX_ENTRANTS; i++)

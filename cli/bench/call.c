@@ -21,12 +21,12 @@ bool cli_call_from_shape(const hn_shape *shape, cli_call *call) {
   cli_routine routine = 0;
   while ((int)routine < HN_COUNT(names) && strcmp(names[routine][0], family->routine) != 0)
     routine++;
-  if (routine == HN_COUNT(names) ||
+  if (routine == HN_COUNT(names) || hn_is_mixed(shape->precision) ||
       hn_max(hn_max(shape->m, shape->n), hn_max(shape->k, shape->batch)) > INT_MAX)
     return false;
   *call = (cli_call){.routine = routine == CLI_TRSM && shape->n == 1 ? CLI_TRSV : routine,
-                     .precision = shape->type,
-                     .type = hn_input_type(shape->type),
+                     .precision = shape->precision,
+                     .type = hn_input_type(shape->precision),
                      .m = (int)shape->m,
                      .n = (int)shape->n,
                      .k = (int)shape->k,

@@ -18,7 +18,7 @@ typedef enum cli_routine {
 
 typedef struct cli_call {
   cli_routine routine;
-  hone_type precision;
+  hn_precision precision;
   hone_type type;   // of the inputs
   const char *name; // without the precision: "gemm", "geru"
   int m, n, k, batch;

@@ -137,7 +137,7 @@ static void gather_routine(cli_chart *chart, int first, bool *taken) {
   const cli_row *rows = chart->results->rows;
   name_routine(&rows[first], chart->title);
   for (int i = first; i < chart->results->row_count; i++) {
-    if (taken[i] || rows[i].shape.type != rows[first].shape.type)
+    if (taken[i] || !hn_same_precision(rows[i].shape.precision, rows[first].shape.precision))
       continue;
     char name[HN_SHAPE_TEXT_BYTES];
     name_routine(&rows[i], name);

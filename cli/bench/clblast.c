@@ -131,8 +131,8 @@ static cli_function find(cli_peer *peer) {
     return NULL;
   if (call->type == HONE_F16 && !has_half_arithmetic(peer->bench->handle))
     return NULL;
-  return cli_peer_function(peer, "CLBlast%c%s%s", hn_upper(hn_type_letter(call->type)), call->name,
-                           call->batch > 1 ? "StridedBatched" : "");
+  return cli_peer_function(peer, "CLBlast%c%s%s", hn_upper(hn_traits_of(call->type)->prefix[0]),
+                           call->name, call->batch > 1 ? "StridedBatched" : "");
 }
 
 static hone_status open_library(cli_peer *peer) {

@@ -72,7 +72,7 @@ static hone_status take_turn(const cli_contest *contest, const cli_runner *runne
   const hn_shape *shape = &contest->bench.shape;
   if (runner->peer || !contest->has_pins)
     return HONE_SUCCESS;
-  return hn_pin_precision(contest->bench.handle, shape->family, shape->type,
+  return hn_pin_precision(contest->bench.handle, shape->family, shape->precision,
                           runner->pin ? runner->pin->parameters : NULL);
 }
 

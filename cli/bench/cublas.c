@@ -14,13 +14,18 @@ enum { REAL_32F = 0, REAL_16F = 2, REAL_8I = 3, REAL_32I = 10, REAL_16BF = 14 };
 enum { COMPUTE_32F = 68, COMPUTE_32I = 72, COMPUTE_TF32 = 77, DEFAULT_ALGORITHM = -1 };
 enum { NOT_SUPPORTED = 15 };
 
-// The precisions that go through cublasGemmEx. The others have a `compute` of 0.
-static const struct mixture {
+typedef struct mixture {
   int input, output, compute;
-} mixtures[HN_PRECISION_END] = {[HONE_F16] = {REAL_16F, REAL_16F, COMPUTE_32F},
-                                [HONE_BF16] = {REAL_16BF, REAL_16BF, COMPUTE_32F},
-                                [HONE_I8] = {REAL_8I, REAL_32I, COMPUTE_32I},
-                                [HN_TF32] = {REAL_32F, REAL_32F, COMPUTE_TF32}};
+} mixture;
+
+// For cublasGemmEx. A precision that does not go through it has a `compute` of 0.
+static mixture mixture_of(hn_precision precision) {
+  static const mixture of_types[HN_TYPE_END] = {[HONE_F16] = {REAL_16F, REAL_16F, COMPUTE_32F},
+                                                [HONE_BF16] = {REAL_16BF, REAL_16BF, COMPUTE_32F},
+                                                [HONE_I8] = {REAL_8I, REAL_32I, COMPUTE_32I}};
+  return precision.math == HONE_MATH_TF32 ? (mixture){REAL_32F, REAL_32F, COMPUTE_TF32}
+                                          : of_types[precision.a];
+}
 
 typedef struct cublas {
   cli_peer peer;
@@ -69,7 +74,7 @@ static int call_gemm(const cublas *blas, int transa, in a, in b, void *c) {
   const int k = call->k;
   in one = cli_call_one(call);
   in zero = cli_call_zero();
-  const struct mixture mixed = mixtures[call->precision];
+  const mixture mixed = mixture_of(call->precision);
   if (call->batch == 1 && mixed.compute)
     return ((mixed_gemm_function *)routine)(blas->handle, transa, transb, m, n, k, one, a,
                                             mixed.input, call->lda, b, mixed.input, call->ldb, zero,
@@ -140,8 +145,8 @@ static hone_status launch(void *self) {
 
 static cli_function find(cli_peer *peer) {
   const cli_call *call = &peer->call;
-  const char letter = hn_upper(hn_type_letter(call->type));
-  if (call->routine == CLI_GEMM && mixtures[call->precision].compute)
+  const char letter = hn_upper(hn_traits_of(call->type)->prefix[0]);
+  if (call->routine == CLI_GEMM && mixture_of(call->precision).compute)
     return cli_peer_function(peer, "cublasGemm%sEx", call->batch > 1 ? "StridedBatched" : "");
   if (call->batch > 1 && call->routine == CLI_GEMM)
     return cli_peer_function(peer, "cublas%cgemmStridedBatched", letter);

@@ -56,7 +56,7 @@ static const problem sweeps[] = {
 typedef struct collection {
   const hn_device *device;
   const cli_selection *routines;
-  hone_type precision; // that the present pass is for
+  hn_precision precision; // that the present pass is for
   workload *problems;
 } collection;
 
@@ -70,13 +70,14 @@ static hone_status add_if_it_fits(void *context, const hn_shape *shape) {
 // Every family has problems in single precision, which lend their sizes.
 static hone_status add_if_named(void *context, const hn_shape *shape) {
   const collection *chosen = context;
-  const unsigned *families = chosen->routines->families;
+  const hn_precision single = hn_precision_of(HONE_F32);
   const unsigned named =
-      families[chosen->precision] | (chosen->precision == HONE_F32 ? families[0] : 0);
+      cli_families_named_with(chosen->routines, chosen->precision) |
+      (hn_same_precision(chosen->precision, single) ? chosen->routines->families : 0);
   hn_shape retyped = *shape;
-  retyped.type = chosen->precision;
-  return shape->type == HONE_F32 && named >> shape->family & 1 &&
-                 hn_family_has(shape->family, retyped.type)
+  retyped.precision = chosen->precision;
+  return hn_same_precision(shape->precision, single) && named >> shape->family & 1 &&
+                 hn_family_has(shape->family, retyped.precision)
              ? add_if_it_fits(context, &retyped)
              : HONE_SUCCESS;
 }
@@ -91,12 +92,15 @@ static hone_status visit_list(bool as_sweeps, cli_shape_visitor *visit, collecti
 
 hone_status cli_default_problems(const hn_device *device, bool as_sweeps,
                                  const cli_selection *routines, workload *problems) {
-  collection chosen = {device, routines, HONE_F16, problems};
+  collection chosen = {.device = device, .routines = routines, .problems = problems};
   if (!routines)
     return visit_list(as_sweeps, add_if_it_fits, &chosen);
   const int listed = problems->listed;
-  for (; chosen.precision <= HN_SPLIT; chosen.precision++)
+  const hn_precisions precisions = cli_selection_precisions(routines);
+  for (int i = 0; i < precisions.count; i++) {
+    chosen.precision = precisions.items[i];
     HN_TRY(visit_list(as_sweeps, add_if_named, &chosen));
+  }
   if (problems->listed == listed)
     return hn_fail(HONE_UNSUPPORTED, NULL, "%s can time none of these routines in these precisions",
                    device->name);

@@ -102,7 +102,7 @@ static hone_status launch(void *self) {
 
 static cli_function find(cli_peer *peer) {
   const cli_call *call = &peer->call;
-  const char letter = hn_type_letter(call->type);
+  const char letter = hn_traits_of(call->type)->prefix[0];
   if (!hn_is_classic(call->type))
     return NULL;
   if (call->routine == CLI_DOT)

@@ -35,7 +35,7 @@ double cli_disagreement(const hn_shape *shape, const cli_sample *a, const cli_sa
   // may be small by chance while its partial sums were not. A solve's terms shrink with its size.
   const double growth = sqrt((double)hn_sum_length(shape));
   double scale = cli_is_solve(shape) ? 1 : growth;
-  const hone_type type = hn_result_type(shape->type);
+  const hone_type type = hn_result_type(shape->precision);
   double difference = 0;
   for (int64_t i = 0; i < a->count; i++) {
     const hone_scalar x = hn_load_scalar(type, a->elements, i);
@@ -47,6 +47,7 @@ double cli_disagreement(const hn_shape *shape, const cli_sample *a, const cli_sa
     scale = fmax(scale, fabs(x.real) + fabs(x.imag));
   }
   const hone_type sum_type = a->sums_in_half || b->sums_in_half ? type : hn_compute_type(type);
-  const double bound = scale * (16 * hn_roundoff(shape->type) + 8 * hn_roundoff(sum_type) * growth);
+  const double bound = scale * (16 * hn_precision_traits(shape->precision)->roundoff +
+                                8 * hn_roundoff(sum_type) * growth);
   return difference == 0 ? 0 : bound > 0 ? difference / bound : INFINITY;
 }

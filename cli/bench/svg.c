@@ -76,9 +76,9 @@ svg_axis svg_axis_of(const cli_chart *chart) {
     hn_append(axis.unit_name, sizeof axis.unit_name, "times");
   else
     hn_append(axis.unit_name, sizeof axis.unit_name, "%c%s/s", scale > 1 ? 'T' : 'G',
-              axis.counts_bytes                       ? "B"
-              : chart->rows[0]->shape.type == HONE_I8 ? "OP"
-                                                      : "FLOP");
+              axis.counts_bytes                                    ? "B"
+              : hn_is_integer(chart->rows[0]->shape.precision.sum) ? "OP"
+                                                                   : "FLOP");
   return axis;
 }
 

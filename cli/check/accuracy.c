@@ -113,7 +113,7 @@ static hone_status run_plain(hone_handle handle, hone_view a, hone_view b, hone_
   hone_status status = HONE_UNSUPPORTED;
   for (int i = 0; i < HN_COUNT(pins) && (status == HONE_UNSUPPORTED || cli_exceeds_limits(status));
        i++) {
-    status = hn_pin_precision(handle, HN_GEMM, HONE_F32, pins[i]);
+    status = hn_pin_precision(handle, HN_GEMM, hn_precision_of(HONE_F32), pins[i]);
     if (status == HONE_SUCCESS)
       status = hone_gemm(handle, HN_ONE, a, b, HN_ZERO, c, wait_count, wait_list, NULL);
   }
@@ -125,13 +125,13 @@ hone_status check_call_accuracy(hone_handle handle, const check_trial *t, HONE_E
   const hone_view b = check_factor_view(t->right);
   const hone_math math = hone_get_math(handle);
   hn_pin kept;
-  const bool was_pinned = hn_pins_get(&handle->pins, HN_GEMM, HONE_F32, &kept);
+  const bool was_pinned = hn_pins_get(&handle->pins, HN_GEMM, hn_precision_of(HONE_F32), &kept);
   const unsigned taken = handle->pins.taken[HN_GEMM];
   hone_set_math(handle, HONE_MATH_DEFAULT);
   const hone_status status = run_plain(handle, a, b, check_view(&t->e), wait_count, wait_list);
   hone_set_math(handle, math);
   handle->pins.taken[HN_GEMM] = taken;
-  hn_pins_set(&handle->pins, HN_GEMM, HONE_F32, was_pinned ? &kept : NULL);
+  hn_pins_set(&handle->pins, HN_GEMM, hn_precision_of(HONE_F32), was_pinned ? &kept : NULL);
   HN_TRY(status);
   clFinish(hone_queue(handle));
   return hone_gemm(handle, HN_ONE, a, b, HN_ZERO, check_view(&t->c), 0, NULL, event);

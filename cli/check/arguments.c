@@ -210,7 +210,7 @@ void check_input(check_trial *trial, check_operand *slot, check_operand operand,
 void check_output(check_trial *trial, check_operand *slot, check_operand operand,
                   const hone_scalar *factor) {
   operand.output = true;
-  operand.type = hn_result_type(operand.type);
+  operand.type = hn_traits_of(operand.type)->result;
   check_input(trial, slot, operand, factor);
 }
 

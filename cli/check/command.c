@@ -13,30 +13,33 @@
 #include "report.h"
 
 static void add_routines(check_request *r) {
+  const hn_precisions all = hn_unmixed_precisions();
   check_survey *survey = &r->survey;
   for (int i = 0; i < check_routine_count; i++)
-    for (hone_type type = HONE_F16; type <= HN_SPLIT; type++) {
+    for (const hn_precision *each = all.items; each < all.items + all.count; each++) {
       const check_routine *routine = &check_routines[i];
-      if (!check_wants_routine(r, routine, type))
+      if (!check_wants_routine(r, routine, *each))
         continue;
       const int cases = r->cases ? (int)r->cases : check_round(&survey->setting, routine);
-      const bool can = survey->setting.has_fp64 || !hn_is_double(check_compute_type(routine, type));
+      const bool can =
+          survey->setting.has_fp64 || !hn_is_double(check_compute_type(routine, *each));
       survey->entries[survey->entry_count++] =
-          (check_entry){.routine = routine, .precision = type, .cases = can ? cases : 0};
+          (check_entry){.routine = routine, .precision = *each, .cases = can ? cases : 0};
     }
 }
 
 static void add_solvers(check_request *r, const hn_device *device) {
+  const hn_precisions all = hn_unmixed_precisions();
   check_survey *survey = &r->survey;
   for (hn_spaces solver = hn_all_spaces(); *solver; solver++)
-    for (hone_type type = HONE_F16; type <= HN_SPLIT; type++) {
+    for (const hn_precision *each = all.items; each < all.items + all.count; each++) {
       if ((r->solver && !cli_is_solver_called(*solver, r->solver)) ||
-          !check_wants_precision(r, type))
+          !check_wants_precision(r, *each))
         continue;
-      const int cases = check_solver_cases(device, *solver, type, r->solver != NULL);
+      const int cases = check_solver_cases(device, *solver, *each, r->solver != NULL);
       if (cases > 0)
         survey->entries[survey->entry_count++] = (check_entry){
-            .solver = *solver, .precision = type, .cases = r->cases ? (int)r->cases : cases};
+            .solver = *solver, .precision = *each, .cases = r->cases ? (int)r->cases : cases};
     }
 }
 
@@ -44,7 +47,7 @@ static size_t most_entries(void) {
   size_t rows = (size_t)check_routine_count;
   for (hn_spaces solver = hn_all_spaces(); *solver; solver++)
     rows++;
-  return rows * HN_PRECISION_END;
+  return rows * (size_t)hn_unmixed_precisions().count;
 }
 
 static bool has_any_solver_run(const check_survey *survey) {
@@ -74,7 +77,7 @@ static int check_device(hone_handle handle, check_request *r, bool as_json) {
     add_solvers(r, device);
   if (r->survey.entry_count == 0)
     return cli_fail("%s cannot run the solver %s%s", device->name, r->solver,
-                    r->has_precisions ? " in any of these precisions" : "");
+                    r->precisions.count > 0 ? " in any of these precisions" : "");
 
   check_findings found = {.device = device, .survey = &r->survey};
   if (!as_json)

@@ -130,7 +130,7 @@ static void draw_sizes(check_trial *trial, const check_range *range, double shri
 }
 
 void check_draw(check_trial *trial, const check_setting *setting, const check_routine *routine,
-                hone_type precision, int index, int variant) {
+                hn_precision precision, int index, int variant) {
   const hone_type type = hn_input_type(precision);
   const check_form *form = routine->form;
   const int ranges = range_count(form, setting->kind);
@@ -149,7 +149,7 @@ void check_draw(check_trial *trial, const check_setting *setting, const check_ro
                            .routine = routine,
                            .precision = precision,
                            .type = type,
-                           .compute = check_compute_type(routine, type),
+                           .compute = check_compute_type(routine, precision),
                            .index = index,
                            .variant = variant,
                            .choices = {hn_hash_word(seed, 2 * (uint64_t)variant + 1)},

@@ -21,7 +21,7 @@ check_repeat check_how_to_repeat(const check_survey *survey, const check_entry *
   else
     hn_append(line.text, sizeof line.text, "%s", entry->routine->name);
   hn_append(line.text, sizeof line.text, " --precision %s --seed %lld --cases %d",
-            hn_precision_prefix(entry->precision), (long long)survey->setting.seed,
+            hn_precision_prefix(entry->precision).text, (long long)survey->setting.seed,
             entry->first_failure + 1);
   if (survey->selector)
     hn_append(line.text, sizeof line.text, " --device \"%s\"", survey->selector);

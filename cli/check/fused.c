@@ -75,7 +75,7 @@ static void lay_out(check_trial *trial) {
   trial->side = chosen->bias;
   check_draw_layout(trial);
   check_operand c = check_matrix(trial, "C", trial->m, trial->n);
-  c.type = chosen->wide_result ? trial->compute : hn_result_type(trial->type);
+  c.type = chosen->wide_result ? trial->compute : hn_result_type(trial->precision);
   check_note(trial, " to %s%s", hn_type_name(c.type), activations[trial->activation]);
   (chosen->structured ? add_structured_factors : check_add_general_factors)(trial, c);
   if (chosen->bias)

@@ -45,7 +45,8 @@ double check_underflow(hone_type type) {
 // Matrix units for narrow inputs cut their sums, where other arithmetic rounds them.
 static double step_error(const check_trial *trial) {
   const bool may_cut =
-      (hn_size(trial->type) == 2 || hn_is_mode(trial->precision)) && !trial->c.vector;
+      ((hn_is_floating(trial->type) && hn_is_narrow(trial->type)) || trial->precision.math) &&
+      !trial->c.vector;
   return hn_roundoff(trial->compute) * (may_cut ? 2 : 1);
 }
 
@@ -188,10 +189,10 @@ static long double sum_products(const double *x, const double *y, int64_t count,
 // The relative error that a mode may give each product: tf32 cuts both factors, and the split mode
 // may drop the products of their lowest parts.
 static double mode_error(const check_trial *trial) {
-  const double cut = hn_roundoff(trial->precision);
-  if (trial->whole || !hn_is_mode(trial->precision))
+  const double cut = hn_precision_traits(trial->precision)->roundoff;
+  if (trial->whole || !trial->precision.math)
     return 0;
-  return trial->precision == HN_TF32 ? 2 * cut + cut * cut : 16 * cut;
+  return trial->precision.math == HONE_MATH_TF32 ? 2 * cut + cut * cut : 16 * cut;
 }
 
 static void narrow_to_triangle(const check_rows *rows, int64_t row, int64_t *begin, int64_t *end) {

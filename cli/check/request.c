@@ -46,8 +46,7 @@ static hone_status take_option(void *request, int key, const char *value) {
   check_request *asked = request;
   switch (key) {
   case 'p':
-    asked->has_precisions = true;
-    return cli_parse_precisions(value, asked->precisions);
+    return cli_parse_precisions(value, &asked->precisions);
   case SEED:
     return cli_parse_number(value, 0, MAX_SEED, &asked->seed);
   case CASES:
@@ -67,12 +66,12 @@ static hone_status take_option(void *request, int key, const char *value) {
   }
 }
 
-bool check_wants_precision(const check_request *asked, hone_type precision) {
-  return !asked->has_precisions || asked->precisions[precision];
+bool check_wants_precision(const check_request *asked, hn_precision precision) {
+  return asked->precisions.count == 0 || hn_find_precision(&asked->precisions, precision) >= 0;
 }
 
 bool check_wants_routine(const check_request *asked, const check_routine *routine,
-                         hone_type precision) {
+                         hn_precision precision) {
   bool named = asked->name_count == 0 && check_offers(routine, precision);
   char name[CLI_WORD_BYTES];
   for (int i = 0; i < asked->name_count; i++)
@@ -82,11 +81,12 @@ bool check_wants_routine(const check_request *asked, const check_routine *routin
 }
 
 static hone_status require_routine(const check_request *asked, const char *name) {
+  const hn_precisions all = hn_unmixed_precisions();
   bool known = false;
   for (int i = 0; i < check_routine_count; i++)
-    for (hone_type type = HONE_F16; type <= HN_SPLIT; type++) {
-      const bool called = check_is_called(&check_routines[i], type, name);
-      if (called && check_wants_precision(asked, type))
+    for (const hn_precision *each = all.items; each < all.items + all.count; each++) {
+      const bool called = check_is_called(&check_routines[i], *each, name);
+      if (called && check_wants_precision(asked, *each))
         return HONE_SUCCESS;
       known |= called;
     }
@@ -100,6 +100,10 @@ static hone_status require_routine(const check_request *asked, const char *name)
 }
 
 static hone_status read_names(const check_request *asked) {
+  for (int i = 0; i < asked->precisions.count; i++)
+    if (hn_is_mixed(asked->precisions.items[i]))
+      return hn_fail(HONE_INVALID_ARGUMENT, NULL, "the check draws no cases in %s precision",
+                     hn_precision_name(asked->precisions.items[i]).text);
   if (asked->solver && (asked->name_count > 0 || asked->has_pins))
     return hn_fail(HONE_INVALID_ARGUMENT, NULL, "--solver chooses its own routines and pins");
   for (int i = 0; i < asked->name_count; i++) {

@@ -10,8 +10,7 @@ typedef struct check_request {
   int name_count;
   const char *solver;
   bool has_pins;
-  bool precisions[HN_PRECISION_END];
-  bool has_precisions;
+  hn_precisions precisions; // none for all
   int64_t seed, cases;
   bool huge;
   check_survey survey; // with its pins, selector and timeout
@@ -22,8 +21,8 @@ extern const cli_option check_options[];
 // Prints what is wrong, and returns the exit code.
 int check_read_request(const cli_arguments *arguments, check_request *asked);
 
-bool check_wants_precision(const check_request *asked, hone_type precision);
+bool check_wants_precision(const check_request *asked, hn_precision precision);
 bool check_wants_routine(const check_request *asked, const check_routine *routine,
-                         hone_type precision);
+                         hn_precision precision);
 
 #endif

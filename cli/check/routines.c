@@ -128,12 +128,15 @@ const check_routine check_routines[] = {
 
 const int check_routine_count = HN_COUNT(check_routines);
 
-void check_routine_name(const check_routine *routine, hone_type type, char name[CHECK_NAME_BYTES]) {
+void check_routine_name(const check_routine *routine, hn_precision precision,
+                        char name[CHECK_NAME_BYTES]) {
   name[0] = '\0';
   for (const char *c = routine->spelling ? routine->spelling : "?"; *c; c++)
-    if (*c == '?' || (*c == '#' && hn_is_complex(type)))
-      hn_append(name, CHECK_NAME_BYTES, "%s",
-                hn_precision_prefix(*c == '?' ? type : hn_real_type(type)));
+    if (*c == '?' || (*c == '#' && hn_is_complex(precision.a)))
+      hn_append(
+          name, CHECK_NAME_BYTES, "%s",
+          hn_precision_prefix(*c == '?' ? precision : hn_precision_of(hn_real_type(precision.a)))
+              .text);
     else if (*c != '#')
       hn_append(name, CHECK_NAME_BYTES, "%c", *c);
   if (!routine->spelling)
@@ -147,28 +150,29 @@ const check_routine *check_find_routine(const char *name) {
   return NULL;
 }
 
-bool check_offers(const check_routine *routine, hone_type type) {
+bool check_offers(const check_routine *routine, hn_precision precision) {
   for (const char *rest = routine->precisions; *rest;)
-    if (hn_read_precision(&rest) == type)
+    if (hn_same_precision(hn_read_precision(&rest), precision))
       return true;
   return false;
 }
 
-bool check_is_called(const check_routine *routine, hone_type type, const char *name) {
+bool check_is_called(const check_routine *routine, hn_precision precision, const char *name) {
   char typed[CHECK_NAME_BYTES];
-  check_routine_name(routine, type, typed);
-  return check_offers(routine, type) &&
+  check_routine_name(routine, precision, typed);
+  return check_offers(routine, precision) &&
          (hn_equal_nocase(name, routine->name) || hn_equal_nocase(name, typed));
 }
 
 void check_list_routines(cli_words *words) {
+  const hn_precisions all = hn_unmixed_precisions();
   for (int i = 0; i < check_routine_count; i++) {
     cli_add_word(words, "%s", check_routines[i].name);
-    for (hone_type type = HONE_F16; type <= HN_SPLIT; type++) {
+    for (const hn_precision *each = all.items; each < all.items + all.count; each++) {
       char typed[CHECK_NAME_BYTES];
-      if (!check_offers(&check_routines[i], type))
+      if (!check_offers(&check_routines[i], *each))
         continue;
-      check_routine_name(&check_routines[i], type, typed);
+      check_routine_name(&check_routines[i], *each, typed);
       cli_add_word(words, "%s", typed);
     }
   }

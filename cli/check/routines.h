@@ -2,7 +2,7 @@
 #ifndef HONE_CLI_CHECK_ROUTINES_H
 #define HONE_CLI_CHECK_ROUTINES_H
 
-#include "base/types.h"
+#include "base/precision.h"
 #include "hone_blas.h"
 #include "words.h"
 
@@ -45,15 +45,16 @@ extern const int check_routine_count;
 enum { CHECK_NAME_BYTES = 32 };
 
 // "isamax", "scnrm2".
-void check_routine_name(const check_routine *routine, hone_type type, char name[CHECK_NAME_BYTES]);
+void check_routine_name(const check_routine *routine, hn_precision precision,
+                        char name[CHECK_NAME_BYTES]);
 
 // By the name without a precision; NULL if there is none.
 const check_routine *check_find_routine(const char *name);
 
-bool check_offers(const check_routine *routine, hone_type type);
+bool check_offers(const check_routine *routine, hn_precision precision);
 
 // Whether it offers the precision and has this name, with the precision or without.
-bool check_is_called(const check_routine *routine, hone_type type, const char *name);
+bool check_is_called(const check_routine *routine, hn_precision precision, const char *name);
 
 // Every such name.
 void check_list_routines(cli_words *words);
@@ -63,8 +64,8 @@ static inline bool check_has(const check_routine *routine, unsigned traits) {
   return (routine->traits & traits) != 0;
 }
 
-static inline hone_type check_compute_type(const check_routine *routine, hone_type type) {
-  return check_has(routine, CHECK_WIDE) ? HONE_F64 : hn_compute_type(type);
+static inline hone_type check_compute_type(const check_routine *routine, hn_precision precision) {
+  return check_has(routine, CHECK_WIDE) ? HONE_F64 : precision.sum;
 }
 
 #endif

@@ -15,7 +15,7 @@ typedef struct presets {
 } presets;
 
 static void add_presets(presets *found, const hn_device *device, const hn_space *solver,
-                        hone_type precision, unsigned kinds) {
+                        hn_precision precision, unsigned kinds) {
   for (int i = 0; i < solver->preset_count && found->count < MAX_PRESETS; i++) {
     const hn_preset *preset = &solver->presets[i];
     hn_config *config = &found->configs[found->count];
@@ -26,7 +26,7 @@ static void add_presets(presets *found, const hn_device *device, const hn_space 
 }
 
 static void find_presets(presets *found, const hn_device *device, const hn_space *solver,
-                         hone_type precision) {
+                         hn_precision precision) {
   found->count = 0;
   add_presets(found, device, solver, precision, 1U << device->kind);
   found->native = found->count > 0;
@@ -44,23 +44,23 @@ static int share_of(const hn_space *solver, int round) {
   return (int)hn_ceil_div(round, solver->family == HN_GEMM ? 4 : 2);
 }
 
-int check_solver_cases(const hn_device *device, const hn_space *solver, hone_type precision,
+int check_solver_cases(const hn_device *device, const hn_space *solver, hn_precision precision,
                        bool thorough) {
   // llvmpipe has parameters of its own, and would take minutes to compile each preset.
   if ((device->profile.quirks.cuts_long_loops && !thorough) ||
       !hn_family_has(solver->family, precision) ||
-      hn_device_require(device, precision) != HONE_SUCCESS)
+      hn_device_require(device, precision.sum) != HONE_SUCCESS)
     return 0;
   presets found;
   find_presets(&found, device, solver, precision);
   if (found.count == 0)
     return 0;
   const bool ignores_mode =
-      hn_is_mode(precision) && !hn_why_unsupported(found.configs, device, HONE_F32);
+      precision.math && !hn_why_unsupported(found.configs, device, hn_precision_of(HONE_F32));
   if (!thorough && (!found.native || ignores_mode))
     return FEW_VARIANTS * CHECK_SWEEP_CYCLE;
   const int round =
-      variants_in_a_round(&(check_sweep){.family = solver->family, .type = precision}, &found);
+      variants_in_a_round(&(check_sweep){.family = solver->family, .precision = precision}, &found);
   return (thorough ? round : share_of(solver, round)) * CHECK_SWEEP_CYCLE;
 }
 
@@ -72,10 +72,11 @@ void check_solver_job(const hn_device *device, const hn_space *solver, check_job
     return;
   const bool products = solver->family == HN_GEMM;
   job->sweep =
-      (check_sweep){.family = solver->family, .type = job->precision, .spans_tiles = products};
+      (check_sweep){.family = solver->family, .precision = job->precision, .spans_tiles = products};
   const int round = variants_in_a_round(&job->sweep, &found);
   const int turn = job->index / CHECK_SWEEP_CYCLE;
-  const int start = (int)job->precision * share_of(solver, round);
+  const hn_precisions all = hn_unmixed_precisions();
+  const int start = (hn_find_precision(&all, job->precision) + 1) * share_of(solver, round);
   const hn_config *config = &found.configs[(start + turn + turn / round) % found.count];
   hn_config_format(config, job->pins[solver->family]);
   check_aim_sweep(&job->sweep, config);

@@ -38,40 +38,43 @@ static void print_cell(const check_entry *entry) {
   cli_paint(stdout, colour, " %*s", CELL_WIDTH, cell);
 }
 
-static bool is_column(hone_type type, bool classic) {
-  return hn_is_precision(type) && hn_is_classic(type) == classic;
+static bool is_column(hn_precision precision, bool classic) {
+  return hn_is_classic_precision(precision) == classic;
 }
 
 static void print_titles(const char *title, bool classic) {
+  const hn_precisions all = hn_unmixed_precisions();
   printf("\n%-*s", NAME_WIDTH, title);
-  for (hone_type type = HONE_F16; type <= HN_SPLIT; type++)
-    if (is_column(type, classic))
-      printf(" %*s", CELL_WIDTH, hn_type_name(type));
+  for (const hn_precision *each = all.items; each < all.items + all.count; each++)
+    if (is_column(*each, classic))
+      printf(" %*s", CELL_WIDTH, hn_precision_name(*each).text);
   putchar('\n');
 }
 
-static void print_row(const check_entry *first, const check_entry *const cells[HN_PRECISION_END],
+static void print_row(const check_entry *first, const check_entry *const cells[HN_MAX_PRECISIONS],
                       bool classic) {
+  const hn_precisions all = hn_unmixed_precisions();
   printf("%-*s", NAME_WIDTH,
          first->solver ? cli_name_solver(first->solver).text : first->routine->name);
-  for (hone_type type = HONE_F16; type <= HN_SPLIT; type++)
-    if (is_column(type, classic))
-      print_cell(cells[type]);
+  for (const hn_precision *each = all.items; each < all.items + all.count; each++)
+    if (is_column(*each, classic))
+      print_cell(cells[each - all.items]);
   putchar('\n');
 }
 
 // Of the routines or the solvers, in the classic precisions or the others.
 // The entries of a row come together.
 static void print_table(const check_survey *survey, bool solvers, bool classic) {
+  const hn_precisions all = hn_unmixed_precisions();
   const check_entry *end = survey->entries + survey->entry_count;
   int rows = 0;
   for (const check_entry *entry = survey->entries; entry < end;) {
     const check_entry *first = entry;
-    const check_entry *cells[HN_PRECISION_END] = {NULL};
+    const check_entry *cells[HN_MAX_PRECISIONS] = {NULL};
     bool shown = false;
     for (; entry < end && entry->routine == first->routine && entry->solver == first->solver;
          entry++) {
-      cells[entry->precision] = entry;
+      cells[hn_find_precision(&all, entry->precision)] = entry;
       shown |= is_column(entry->precision, classic) && (entry->solver != NULL) == solvers;
     }
     if (shown && rows++ == 0)

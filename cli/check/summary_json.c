@@ -21,7 +21,7 @@ static json_t *pack_entries(const check_survey *survey, bool solvers) {
         json_string(solvers ? cli_name_solver(entry->solver).text : entry->routine->name);
     json_array_append_new(
         list, json_pack("{so ss si so* si so*}", "name", name, "precision",
-                        hn_precision_prefix(entry->precision), "cases", entry->cases, "ran",
+                        hn_precision_prefix(entry->precision).text, "cases", entry->cases, "ran",
                         solvers ? json_integer(entry->solver_runs) : NULL, "failures",
                         entry->failures, "first_failure", pack_failure(survey, entry)));
   }

@@ -8,7 +8,7 @@
 typedef struct check_entry {
   const check_routine *routine;
   const hn_space *solver;
-  hone_type precision;
+  hn_precision precision;
   int cases;       // 0 if the device lacks the precision
   int solver_runs; // the cases that the solver did not decline
   int failures;

@@ -26,7 +26,7 @@ void check_aim_sweep(check_sweep *sweep, const hn_config *config) {
 static const check_routine *next_routine(const check_sweep *sweep, const char **names) {
   char name[32];
   while (hn_next_word(names, name, sizeof name))
-    if (check_offers(check_find_routine(name), sweep->type))
+    if (check_offers(check_find_routine(name), sweep->precision))
       return check_find_routine(name);
   return NULL;
 }
@@ -62,7 +62,8 @@ bool check_family(hone_handle handle, const check_sweep *sweep, char failure[CHE
     const int variant =
         sweep->first_variant + (sweep->variants > 0 ? index % sweep->variants : index);
     check_trial trial;
-    check_draw(&trial, &setting, check_sweep_routine(sweep, variant), sweep->type, index, variant);
+    check_draw(&trial, &setting, check_sweep_routine(sweep, variant), sweep->precision, index,
+               variant);
     if (!check_run(&trial, handle))
       snprintf(failure, CHECK_FAILURE_BYTES, "%s", trial.failure);
     check_release(&trial);

@@ -13,8 +13,8 @@ enum { CHECK_SWEEP_CYCLE = 5 };
 
 typedef struct check_sweep {
   hn_family family;
-  hone_type type;      // a precision
-  const char *routine; // if set, the only one
+  hn_precision precision; // not a mixed one
+  const char *routine;    // if set, the only one
   uint64_t seed;
   int cases;
   // The cases fall into this many groups, each with its own routine, transpositions and alignment.

@@ -68,7 +68,7 @@ static bool make_buffers(check_trial *trial, cl_context context) {
 }
 
 static bool call(check_trial *trial, hone_handle handle, cl_event *event) {
-  hone_set_math(handle, hn_math_of(trial->precision));
+  hone_set_math(handle, trial->precision.math);
   trial->status = trial->routine->call(handle, trial, 0, NULL, event);
   if (trial->status != HONE_SUCCESS)
     check_fail(trial, "%s: %s", hone_status_name(trial->status), hone_error_message());

@@ -29,7 +29,8 @@ enum { CHECK_OPERANDS = 5, CHECK_ARGUMENT_BYTES = 448 };
 struct check_trial {
   const check_setting *setting;
   const check_routine *routine;
-  hone_type precision, type, compute; // `type` is that of the inputs
+  hn_precision precision;
+  hone_type type, compute; // `type` is that of the inputs
   int index;
 
   // Whatever may cost a compile is drawn from `choices`, which the cases of a variant share.
@@ -78,7 +79,7 @@ int check_variant(const check_setting *setting, const check_routine *routine, in
 
 // Draws case `index`. Even variants are aligned.
 void check_draw(check_trial *trial, const check_setting *setting, const check_routine *routine,
-                hone_type precision, int index, int variant);
+                hn_precision precision, int index, int variant);
 
 // Fills the operands on the host.
 bool check_prepare(check_trial *trial);

@@ -16,7 +16,7 @@ hone_status check_pin(hone_handle handle, const check_job *job, bool pinned) {
 }
 
 void check_draw_job(check_trial *trial, check_job *job) {
-  job->setting.focus = job->sweep.type ? &job->sweep : NULL;
+  job->setting.focus = job->sweep.precision.a ? &job->sweep : NULL;
   check_draw(trial, &job->setting, &check_routines[job->routine], job->precision, job->index,
              job->variant);
 }
@@ -32,7 +32,7 @@ static check_answer run_job(hone_handle *handle, check_job *job) {
     check_run(&trial, *handle);
     answer.solver_ran = *taken > 0;
     // The library passes over such a preset, as over a solver that declines.
-    if (job->sweep.type && cli_exceeds_limits(trial.status))
+    if (job->sweep.precision.a && cli_exceeds_limits(trial.status))
       trial.failure[0] = '\0';
     check_pin(*handle, job, false);
   } else {

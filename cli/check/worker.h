@@ -10,7 +10,7 @@ typedef struct check_job {
   check_setting setting; // with null pointers, until it is drawn
   check_sweep sweep;     // if it has a type, the case is one of a solver's
   int routine;           // its place in check_routines
-  hone_type precision;
+  hn_precision precision;
   int index, variant;
   char pins[HN_FAMILY_COUNT][HN_CONFIG_TEXT_BYTES]; // "" for none
 } check_job;

@@ -57,3 +57,10 @@ json_t *db_pack_census(db_census census) {
                    "unmeasured", census.unmeasured, "imported", census.imported, "unknown",
                    census.unknown);
 }
+
+void db_add_precisions(const hn_device_file *file, hn_precisions *precisions) {
+  hn_case held;
+  for (int i = 0; i < file->section_count; i++)
+    if (hn_case_of(&file->sections[i]->heading, file->identity.kind, &held) && !held.exact)
+      hn_add_precision(precisions, held.precision);
+}

@@ -21,4 +21,7 @@ void db_format_census(db_census census, char text[DB_CENSUS_BYTES]);
 
 json_t *db_pack_census(db_census census);
 
+// Adds those that the file's sections are in.
+void db_add_precisions(const hn_device_file *file, hn_precisions *precisions);
+
 #endif

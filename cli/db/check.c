@@ -35,7 +35,7 @@ static bool problems_suit(const hn_heading *heading, const hn_case *held) {
   for (int i = 0; i < heading->problem_count; i++) {
     hn_shape shape;
     if (hn_shape_parse(heading->problems[i], &shape) != HONE_SUCCESS ||
-        shape.family != held->family || shape.type != held->type)
+        shape.family != held->family || !hn_same_precision(shape.precision, held->precision))
       return false;
   }
   return true;

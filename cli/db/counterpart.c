@@ -133,7 +133,7 @@ static bool apply(const counterpart *rule, const scope *names, hn_config *config
 static bool shrink_to_fit(hn_config *config, const hn_device *device, hone_type type, int first,
                           int steps) {
   if (steps == 0)
-    return !hn_why_unsupported(config, device, type);
+    return !hn_why_unsupported(config, device, hn_precision_of(type));
   // The later parameters go first, since the earlier ones give a configuration its character.
   for (int i = config->space->parameter_count - 1; i >= first; i--) {
     const hn_parameter *parameter = &config->space->parameters[i];

@@ -3,12 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "db/census.h"
 #include "db/db.h"
 #include "db/seeds.h"
 #include "db/store.h"
 #include "json.h"
 #include "plan/solver.h"
 #include "report.h"
+#include "selection.h"
 #include "tuning/ranking.h"
 #include "tuning/sections.h"
 #include "tuning/stored_profile.h"
@@ -71,8 +73,10 @@ static hone_status export_profiles(export_job *job) {
 static hone_status trim(export_job *job) {
   char driver[HN_NAME_BYTES];
   hn_driver_of(&job->subject.device, driver);
-  hn_case cases[HN_MAX_CLASS_CASES];
-  const int count = hn_list_class_cases(job->subject.identity.kind, cases);
+  hn_precisions precisions = {0};
+  db_add_precisions(&job->own.entries[0].file, &precisions);
+  hn_case cases[CLI_MAX_CLASS_CASES];
+  const int count = cli_list_class_cases(job->subject.identity.kind, &precisions, cases);
   for (int i = 0; i < count; i++) {
     hn_query query;
     HN_TRY(hn_query_open(&query, &job->own, &cases[i], &job->subject.identity, driver));

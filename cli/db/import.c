@@ -74,10 +74,10 @@ static db_subject subject_of(const json_t *root) {
 }
 
 static hone_type type_of(const json_t *root) {
-  static const double codes[HN_PRECISION_END] = {
+  static const double codes[HN_TYPE_END] = {
       [HONE_F16] = 16, [HONE_F32] = 32, [HONE_F64] = 64, [HONE_C32] = 3232, [HONE_C64] = 6464};
   const double code = cli_json_number_of(json_object_get(root, "precision"));
-  for (hone_type type = HONE_F16; type <= HONE_C64; type++)
+  for (hone_type type = 0; (int)type < HN_TYPE_END; type++)
     if (code == codes[type])
       return type;
   return (hone_type)0;
@@ -115,8 +115,8 @@ static hone_status suggest(hn_device_file *file, const hn_config *config, hone_t
   char text[HN_CONFIG_TEXT_BYTES];
   const hn_row row = hn_row_of(&(hn_trial){.config = *config, .outcome = HN_IMPORTED}, text);
   for (hn_class shape_class = 0; shape_class < HN_CLASS_COUNT; shape_class++) {
-    const hn_case suited =
-        hn_class_case(config->space->family, type, shape_class, file->identity.kind);
+    const hn_case suited = hn_class_case(config->space->family, hn_precision_of(type), shape_class,
+                                         file->identity.kind);
     hn_heading heading = {0};
     hn_title_of(&suited, heading.title);
     if ((classes & HN_FOR(shape_class)) && suited.problem_count > 0)

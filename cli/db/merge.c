@@ -5,8 +5,10 @@
 #include <string.h>
 
 #include "colour.h"
+#include "db/census.h"
 #include "db/store.h"
 #include "plan/solver.h"
+#include "selection.h"
 #include "tuning/ranking.h"
 #include "tuning/sections.h"
 
@@ -91,9 +93,12 @@ static void report_note(const hn_device_file *before, const hn_device_file *afte
 }
 
 static hone_status report_defaults(const hn_database *before, const hn_database *after,
-                                   const hn_identity *member, json_t *list, int *changed) {
-  hn_case cases[HN_MAX_CLASS_CASES];
-  const int count = hn_list_class_cases(member->kind, cases);
+                                   const hn_device_file *added, json_t *list, int *changed) {
+  const hn_identity *member = &added->identity;
+  hn_precisions precisions = {0};
+  db_add_precisions(added, &precisions);
+  hn_case cases[CLI_MAX_CLASS_CASES];
+  const int count = cli_list_class_cases(member->kind, &precisions, cases);
   for (int i = 0; i < count; i++) {
     group_defaults earlier;
     group_defaults later;
@@ -164,8 +169,7 @@ static hone_status merge(const char *named, const hn_device_file *file, snapshot
   report_note(&before->file, &after->file, json_array_get(files, json_array_size(files) - 1));
   const int rows = report_rows(&before->file, &after->file, row_list);
   int defaults = 0;
-  HN_TRY(report_defaults(&before->database, &after->database, &file->identity, default_list,
-                         &defaults));
+  HN_TRY(report_defaults(&before->database, &after->database, file, default_list, &defaults));
   if (!files)
     printf("%s: %d row%s and %d default%s changed\n", path, rows, rows == 1 ? "" : "s", defaults,
            defaults == 1 ? "" : "s");

@@ -12,7 +12,7 @@
 
 // Returns whether the configuration fits, new or not.
 static bool add_seed(db_seeds *seeds, const hn_config *config) {
-  if (hn_why_unsupported(config, seeds->device, seeds->tuned->type))
+  if (hn_why_unsupported(config, seeds->device, seeds->tuned->precision))
     return false;
   for (int i = 0; i < seeds->count; i++)
     if (hn_config_equal(&seeds->configs[i], config))
@@ -34,14 +34,14 @@ static hone_status open_query(hn_query *query, const db_seeds *seeds, const hn_d
                               const hn_identity *identity) {
   const hn_case *tuned = seeds->tuned;
   const hn_case subject =
-      hn_class_case(tuned->family, tuned->type, tuned->shape_class, identity->kind);
+      hn_class_case(tuned->family, tuned->precision, tuned->shape_class, identity->kind);
   return hn_query_open(query, database, &subject, identity, "");
 }
 
 void db_seed_common_set(db_seeds *seeds, const hn_database *database, const hn_identity *identity) {
   const hn_case *tuned = seeds->tuned;
   hn_config presets[32];
-  const int count = hn_presets(database->spaces, seeds->device, tuned->family, tuned->type,
+  const int count = hn_presets(database->spaces, seeds->device, tuned->family, tuned->precision,
                                tuned->shape_class, presets, HN_COUNT(presets));
   for (int i = 0; i < count; i++)
     add_seed(seeds, &presets[i]);
@@ -63,7 +63,7 @@ typedef enum source {
 
 static bool is_from(source from, const hn_row *row, const hn_case *held, const hn_case *tuned) {
   const bool same_class = held->shape_class == tuned->shape_class;
-  const bool same_type = held->type == tuned->type;
+  const bool same_type = hn_same_precision(held->precision, tuned->precision);
   switch (from) {
   case WINNERS_OF_CLASS:
     return row->winner && same_class && same_type;

@@ -93,23 +93,26 @@ typedef struct survey {
   const hn_database *database;
   const db_subject *subject;
   const request *asked;
-  hn_advice *by_class[HN_FAMILY_COUNT][HN_PRECISION_END][HN_CLASS_COUNT]; // once looked up
+  hn_advice_list by_class[HN_FAMILY_COUNT][HN_CLASS_COUNT]; // once looked up
 } survey;
 
 static hone_status show_class(survey *s, const hn_case *wanted) {
-  hn_advice **advice = &s->by_class[wanted->family][wanted->type][wanted->shape_class];
+  hn_advice_list *known = &s->by_class[wanted->family][wanted->shape_class];
   hn_case whole = *wanted;
   whole.exact = false;
-  if (!*advice)
-    HN_TRY(hn_look_up(s->database, &s->subject->device, &s->subject->identity, &whole, 1, advice));
-  print_choice(s->asked, wanted, *advice);
+  if (!hn_find_advice(known, wanted->precision)) {
+    hn_advice *advice = NULL;
+    HN_TRY(hn_look_up(s->database, &s->subject->device, &s->subject->identity, &whole, 1, &advice));
+    hn_keep_advice(known, advice);
+  }
+  print_choice(s->asked, wanted, hn_find_advice(known, wanted->precision));
   return HONE_SUCCESS;
 }
 
 static hone_status show_case(survey *s, const hn_case *wanted) {
   const hn_device *device = &s->subject->device;
-  if (!cli_selection_has(&s->asked->chosen, wanted->family, wanted->type) ||
-      (hn_is_double(wanted->type) && !device->has_fp64))
+  if (!cli_selection_has(&s->asked->chosen, wanted->family, wanted->precision) ||
+      (hn_is_double(wanted->precision.sum) && !device->has_fp64))
     return HONE_SUCCESS;
   hn_advice *advice = NULL;
   if (wanted->exact)
@@ -131,8 +134,12 @@ static bool is_first_of_its_case(const hn_entry *entry, const hn_section *sectio
 }
 
 static hone_status show_cases(survey *s) {
-  hn_case cases[HN_MAX_CLASS_CASES];
-  const int count = hn_list_class_cases(s->subject->identity.kind, cases);
+  hn_precisions precisions = cli_selection_precisions(&s->asked->chosen);
+  for (int i = 0; i < s->database->count; i++)
+    if (hn_same_device(&s->database->entries[i].file.identity, &s->subject->identity))
+      db_add_precisions(&s->database->entries[i].file, &precisions);
+  hn_case cases[CLI_MAX_CLASS_CASES];
+  const int count = cli_list_class_cases(s->subject->identity.kind, &precisions, cases);
   for (int i = 0; i < count; i++)
     HN_TRY(show_case(s, &cases[i]));
   for (int i = 0; i < s->database->count; i++) {
@@ -154,9 +161,8 @@ static hone_status show_choices(const hn_database *database, const db_subject *s
   survey s = {.database = database, .subject = subject, .asked = asked};
   const hone_status status = show_cases(&s);
   for (int family = 0; family < HN_FAMILY_COUNT; family++)
-    for (int type = 0; type < HN_PRECISION_END; type++)
-      for (int shape_class = 0; shape_class < HN_CLASS_COUNT; shape_class++)
-        free(s.by_class[family][type][shape_class]);
+    for (int shape_class = 0; shape_class < HN_CLASS_COUNT; shape_class++)
+      hn_free_advice(&s.by_class[family][shape_class]);
   return status;
 }
 
@@ -196,7 +202,7 @@ static hone_status show(hn_database *database, const request *asked) {
 static hone_status take_option(void *context, int key, const char *value) {
   cli_selection *chosen = context;
   return key == 'r' ? cli_selection_add(chosen, value)
-                    : cli_parse_precisions(value, chosen->precisions);
+                    : cli_parse_precisions(value, &chosen->precisions);
 }
 
 static int run(const cli_arguments *arguments) {

@@ -35,7 +35,7 @@ static bool claim_leader(contest *match, hn_config *config) {
   for (int i = 0; i < match->shared->count; i++) {
     const contest *other = &match->shared->contests[i];
     const int kinship = 3 * (other->tuned.shape_class == match->tuned.shape_class) +
-                        (other->tuned.type == match->tuned.type);
+                        (hn_same_precision(other->tuned.precision, match->tuned.precision));
     const int merit = other->tuned.family == match->tuned.family ? kinship * other->book.count : 0;
     const int leader = merit > best_merit ? ledger_fastest(&other->book, 0, 0) : LEDGER_NONE;
     if (leader == LEDGER_NONE)

@@ -13,27 +13,28 @@ case_text case_name(const hn_case *tuned) {
   if (tuned->exact)
     hn_shape_format(&tuned->problems[0], name.text);
   else
-    hn_append(name.text, sizeof name.text, "%s%s %s", hn_precision_prefix(tuned->type),
+    hn_append(name.text, sizeof name.text, "%s%s %s", hn_precision_prefix(tuned->precision).text,
               hn_family_name(tuned->family), hn_class_name(tuned->shape_class));
   return name;
 }
 
-static hone_type twin_of(const hn_device *device, hone_type precision) {
-  return hn_twin_precision(hn_all_spaces(), device, precision);
-}
-
-// A precision's twin tells all about it, so only bf16 is tuned apart, and only if it is named.
-static bool is_worth_tuning(const cli_selection *chosen, const hn_device *device, hone_type type) {
-  return twin_of(device, type) == type || (type == HONE_BF16 && cli_selection_names(chosen, type));
+// A precision's alias tells all about it. Other types than the alias's are still tuned apart if
+// they are named.
+static hn_precision tuned_as(const cli_selection *chosen, const hn_device *device,
+                             hn_precision precision) {
+  return !precision.math && cli_selection_names(chosen, precision)
+             ? precision
+             : hn_alias_precision(hn_all_spaces(), device, precision);
 }
 
 int cases_of_classes(const cli_selection *chosen, const hn_device *device, hn_case *cases) {
-  const int all = hn_list_class_cases(device->kind, cases);
+  const hn_precisions precisions = cli_selection_precisions(chosen);
+  const int all = cli_list_class_cases(device->kind, &precisions, cases);
   int count = 0;
   for (int i = 0; i < all; i++)
-    if (cli_selection_has(chosen, cases[i].family, cases[i].type) &&
-        is_worth_tuning(chosen, device, cases[i].type) &&
-        hn_device_require(device, cases[i].type) == HONE_SUCCESS)
+    if (cli_selection_has(chosen, cases[i].family, cases[i].precision) &&
+        hn_same_precision(tuned_as(chosen, device, cases[i].precision), cases[i].precision) &&
+        hn_device_require(device, cases[i].precision.sum) == HONE_SUCCESS)
       cases[count++] = cases[i];
   return count;
 }
@@ -42,10 +43,11 @@ int cases_of_classes(const cli_selection *chosen, const hn_device *device, hn_ca
 static int add_class_of(const hn_shape *shape, hn_device_kind kind, hn_case *cases, int count) {
   const hn_class shape_class = hn_classify(shape, kind);
   for (int i = 0; i < count; i++)
-    if (cases[i].family == shape->family && cases[i].type == shape->type &&
+    if (cases[i].family == shape->family &&
+        hn_same_precision(cases[i].precision, shape->precision) &&
         cases[i].shape_class == shape_class)
       return count;
-  cases[count] = hn_class_case(shape->family, shape->type, shape_class, kind);
+  cases[count] = hn_class_case(shape->family, shape->precision, shape_class, kind);
   return count + 1;
 }
 
@@ -55,12 +57,12 @@ static int add_products_of(const hn_shape *solve, const cli_selection *chosen, h
                            hn_case *cases, int count) {
   const unsigned families = solve->n > 1 ? 1U << HN_GEMM : 1U << HN_GEMV_N | 1U << HN_GEMV_T;
   for (hn_family family = 0; family < HN_FAMILY_COUNT; family++) {
-    if (!(families >> family & 1) || !cli_selection_has(chosen, family, solve->type))
+    if (!(families >> family & 1) || !cli_selection_has(chosen, family, solve->precision))
       continue;
     for (int depth = 1; depth <= HALVINGS && solve->m >> depth >= SMALLEST_HALF; depth++) {
       const int64_t half = solve->m >> depth;
       const hn_shape product = {.family = family,
-                                .type = solve->type,
+                                .precision = solve->precision,
                                 .m = half,
                                 .n = family == HN_GEMM ? solve->n : half,
                                 .k = family == HN_GEMM ? half : 1,
@@ -74,15 +76,13 @@ static int add_products_of(const hn_shape *solve, const cli_selection *chosen, h
 // Lists each problem once, in the precision that it is tuned in.
 static hone_status choose_problems(const cli_selection *chosen, const hn_device *device,
                                    const workload *problems, workload *tuned) {
-  hone_type tuned_as[HN_PRECISION_END];
-  for (hone_type type = HONE_F16; type <= HN_SPLIT; type++)
-    tuned_as[type] = is_worth_tuning(chosen, device, type) ? type : twin_of(device, type);
   for (int i = 0; i < problems->count; i++) {
     hn_shape shape = problems->shapes[i];
-    if (!cli_selection_has(chosen, shape.family, shape.type))
+    if (!cli_selection_has(chosen, shape.family, shape.precision))
       continue;
-    shape.type = tuned_as[shape.type];
-    if (hn_device_require(device, shape.type) == HONE_SUCCESS) {
+    if (!hn_is_mixed(shape.precision))
+      shape.precision = tuned_as(chosen, device, shape.precision);
+    if (hn_device_require(device, shape.precision.sum) == HONE_SUCCESS) {
       HN_TRY(workload_add(tuned, &shape));
     } else {
       const hn_case left_out = hn_exact_case(&shape, device->kind);

@@ -14,11 +14,11 @@ typedef struct case_text {
 // "sgemm large", or an exact case's problem.
 case_text case_name(const hn_case *tuned);
 
-// Returns how many it has listed. `cases` has room for HN_MAX_CLASS_CASES.
+// Returns how many it has listed. `cases` has room for CLI_MAX_CLASS_CASES.
 int cases_of_classes(const cli_selection *chosen, const hn_device *device, hn_case *cases);
 
 // The problems, then the classes of GEMM and GEMV that the solves among them spend their time in.
-// `cases` has room for the problems and HN_MAX_CLASS_CASES more.
+// `cases` has room for the problems and CLI_MAX_CLASS_CASES more.
 hone_status cases_of_workload(const cli_selection *chosen, const hn_device *device,
                               const workload *problems, hn_case *cases, int *count);
 

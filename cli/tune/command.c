@@ -51,7 +51,7 @@ static hone_status take_option(void *context, int key, const char *value) {
   case 'b':
     return cli_parse_duration(value, &asked->budget);
   case 'p':
-    return cli_parse_precisions(value, asked->chosen.precisions);
+    return cli_parse_precisions(value, &asked->chosen.precisions);
   case 'j':
     return cli_parse_number(value, 1, POOL_MAX_JOBS, &asked->jobs);
   case 'w':
@@ -83,9 +83,10 @@ static hone_status find_device(const request *asked, hn_device *device) {
   HN_TRY(hn_device_describe(id, device));
   HN_TRY(hn_device_require_tunable(device));
   *device = hn_device_for_tuning(device);
-  for (hone_type type = HONE_F16; hn_is_floating(type); type++)
-    if (cli_selection_names(&asked->chosen, type))
-      HN_TRY(hn_device_require(device, type));
+  const hn_precisions precisions = cli_selection_precisions(&asked->chosen);
+  for (int i = 0; i < precisions.count; i++)
+    if (cli_selection_names(&asked->chosen, precisions.items[i]))
+      HN_TRY(hn_device_require(device, precisions.items[i].sum));
   return HONE_SUCCESS;
 }
 
@@ -105,7 +106,7 @@ static int tune(const request *asked) {
   }
   settings.jobs = asked->jobs ? (int)asked->jobs : pool_default_jobs(&device);
 
-  hn_case *cases = calloc((size_t)problems->count + HN_MAX_CLASS_CASES, sizeof *cases);
+  hn_case *cases = calloc((size_t)problems->count + CLI_MAX_CLASS_CASES, sizeof *cases);
   if (!cases)
     return cli_exit_code(hn_fail_memory());
   int count = problems->count ? 0 : cases_of_classes(&asked->chosen, &device, cases);

@@ -63,7 +63,7 @@ static hone_status record(contest *match, const hn_trial *trial, int *index) {
 
 static bool fits_device(const hn_config *config, const void *context) {
   const contest *match = context;
-  return !hn_why_unsupported(config, match->shared->device, match->tuned.type);
+  return !hn_why_unsupported(config, match->shared->device, match->tuned.precision);
 }
 
 static hone_status start_search(contest *match) {
@@ -230,7 +230,7 @@ static hone_status nominate(contest *match, int nominee, double speedup, task **
   match->nominee_speedup = speedup;
   for (int i = 0; i < match->shared->count; i++) {
     const contest *other = &match->shared->contests[i];
-    if (other->verified && other->tuned.type == match->tuned.type &&
+    if (other->verified && hn_same_precision(other->tuned.precision, match->tuned.precision) &&
         hn_config_equal(&other->book.trials[other->champion].config, config))
       return crown(match, config);
   }

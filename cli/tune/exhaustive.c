@@ -78,13 +78,14 @@ static void move_on(grid *box) {
 }
 
 // Gives the next point that the device can run.
-static bool next_point(grid *box, const hn_device *device, hone_type type, hn_config *config) {
+static bool next_point(grid *box, const hn_device *device, hn_precision precision,
+                       hn_config *config) {
   while (!box->ended) {
     *config = (hn_config){.space = box->space};
     for (int i = 0; i < box->space->parameter_count; i++)
       config->values[i] = box->space->parameters[i].values[box->at[i]];
     move_on(box);
-    if (!hn_why_unsupported(config, device, type))
+    if (!hn_why_unsupported(config, device, precision))
       return true;
   }
   return false;
@@ -116,7 +117,7 @@ static hone_status time_points(pool *workers, progress *clock, grid box, int poi
       return hn_fail(HONE_UNSUPPORTED, NULL, "stopped after %d of %d points, %s", clock->candidates,
                      points, cli_interrupted() ? "as asked" : "at the end of the budget");
     hn_config config;
-    while (pool_has_room(workers) && next_point(&box, device, tuned->type, &config)) {
+    while (pool_has_room(workers) && next_point(&box, device, tuned->precision, &config)) {
       task *work = task_create(TASK_MEASURE, tuned, NULL);
       if (!work)
         return hn_fail_memory();
@@ -148,11 +149,11 @@ int session_time_all(const session_settings *settings, const hn_case *tuned, con
     return cli_bad_usage("--exhaustive: %s", hone_error_message());
   int points = 0;
   hn_config config = {.space = box.space};
-  for (grid counted = box; next_point(&counted, device, tuned->type, &config);)
+  for (grid counted = box; next_point(&counted, device, tuned->precision, &config);)
     points++;
   if (points == 0)
     return cli_fail("%s can run none of these: %s", device->name,
-                    hn_why_unsupported(&config, device, tuned->type));
+                    hn_why_unsupported(&config, device, tuned->precision));
 
   pool workers;
   progress clock = settings->clock;

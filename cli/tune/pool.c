@@ -72,8 +72,8 @@ static bool must_wait(const pool *workers, const task *work) {
       return true;
     // What another worker is compiling will soon be in the cache.
     if (other->running && task_action(work) == WORKER_BUILD && task_action(other) == WORKER_BUILD &&
-        work->tuned.type == other->tuned.type && task_config(work)->space &&
-        search_same_kernel(task_config(work), task_config(other)))
+        hn_same_precision(work->tuned.precision, other->tuned.precision) &&
+        task_config(work)->space && search_same_kernel(task_config(work), task_config(other)))
       return true;
   }
   return false;

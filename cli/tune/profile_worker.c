@@ -139,7 +139,12 @@ static hone_status time_arithmetic(cli_workbench *bench, const char *scalar, int
 }
 
 static hn_shape axpy_of(int64_t length) {
-  return (hn_shape){.family = HN_MAP, .type = HONE_F32, .m = length, .n = 1, .k = 1, .batch = 1};
+  return (hn_shape){.family = HN_MAP,
+                    .precision = hn_precision_of(HONE_F32),
+                    .m = length,
+                    .n = 1,
+                    .k = 1,
+                    .batch = 1};
 }
 
 // Reads half of the cache at most, over and over.

@@ -23,14 +23,11 @@ static const double longest_load = 0.1;
 
 // How much programs lose if a case runs slowly, and how much a search tends to find.
 static double weight_of(const contest *match) {
-  static const double precisions[HN_PRECISION_END] = {
-      [HONE_F16] = 0.5,  [HONE_F32] = 1,   [HONE_F64] = 0.55, [HONE_C32] = 0.4, [HONE_C64] = 0.35,
-      [HONE_BF16] = 0.5, [HONE_I8] = 0.15, [HN_TF32] = 0.25,  [HN_SPLIT] = 0.2};
   const hn_case *tuned = &match->tuned;
   const hn_family_traits *family = &hn_families[tuned->family];
   if (match->shared->for_workload)
     return family->is_general_product ? 3 : 1;
-  return precisions[tuned->type] * family->weights[tuned->shape_class];
+  return hn_precision_traits(tuned->precision)->weight * family->weights[tuned->shape_class];
 }
 
 static void observe(schedule_mean *mean, double seconds) {

@@ -28,7 +28,7 @@ static int64_t largest_operand(const hn_case *tuned) {
   int64_t elements = 0;
   for (int i = 0; i < tuned->problem_count; i++)
     elements = hn_max(elements, hn_most_elements(&tuned->problems[i]));
-  return elements * hn_size(tuned->type);
+  return elements * hn_size(hn_input_type(tuned->precision));
 }
 
 void shrink_to_fit(hn_case *tuned, const hn_device *device) {

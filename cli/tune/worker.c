@@ -144,7 +144,7 @@ static hn_outcome verify(worker *self, const worker_request *request, worker_rep
   if (status != HONE_SUCCESS)
     return outcome_of(status);
   check_sweep sweep = {.family = request->shape.family,
-                       .type = request->shape.type,
+                       .precision = hn_unmixed(request->shape.precision),
                        .seed = 1,
                        .cases = VERIFIED_CASES,
                        .variants = config.space->family == HN_GEMM ? VERIFIED_GEMM_VARIANTS
@@ -153,7 +153,7 @@ static hn_outcome verify(worker *self, const worker_request *request, worker_rep
   // Enough for two tiles each way.
   sweep.max_work = hn_max(VERIFIED_WORK, 8 * sweep.edge_m * sweep.edge_n * sweep.edge_k);
   bool right = check_family(self->bench.handle, &sweep, reply->message);
-  if (right && sweep.type == HN_SPLIT) {
+  if (right && sweep.precision.math == HONE_MATH_SPLIT) {
     sweep.routine = "gemm_accuracy";
     sweep.variants = 1;
     sweep.max_work = 0;
@@ -173,12 +173,12 @@ static worker_reply answer(worker *self, const worker_request *request) {
     forget_kernels(self);
 
   worker_reply reply = {.outcome = HN_REFUSED};
-  if (!request->parameters[0] ||
-      hn_pin_precision(handle, family, request->shape.type, request->parameters) == HONE_SUCCESS)
+  if (!request->parameters[0] || hn_pin_precision(handle, family, request->shape.precision,
+                                                  request->parameters) == HONE_SUCCESS)
     reply.outcome = actions[request->action](self, request, &reply);
   if (reply.outcome != HN_TIMED && !reply.message[0])
     hn_append(reply.message, sizeof reply.message, "%s", hone_error_message());
-  hn_pin_precision(handle, family, request->shape.type, NULL);
+  hn_pin_precision(handle, family, request->shape.precision, NULL);
   return reply;
 }
 

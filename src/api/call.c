@@ -27,7 +27,7 @@ static hone_status check_integers(const hn_call *call, const hone_view *view, un
 static hone_status check_type(const hn_call *call, const hone_view *view, unsigned usage) {
   const char *name = view->name;
   if (usage & HN_INDEX) {
-    if (view->type == HONE_U32 || view->type == HONE_U64)
+    if (hn_traits_of(view->type)->kind == HN_KIND_INDEX)
       return HONE_SUCCESS;
     return hn_fail(HONE_INVALID_ARGUMENT, name,
                    "%s gets an index, so it must be HONE_U32 or HONE_U64", name);
@@ -159,7 +159,7 @@ static hone_status check_memory(const hn_call *call, const hone_view *view, unsi
   int64_t lowest = 0;
   int64_t highest = 0;
   HN_TRY(check_buffer(call, view, usage, buffer));
-  const int64_t held = (int64_t)(buffer->bytes / hone_type_size(view->type));
+  const int64_t held = hn_elements_in(view->type, (int64_t)buffer->bytes);
   hn_extent(operand, batch, &lowest, &highest);
   if (highest >= HN_HUGE / 4 || lowest <= -HN_HUGE / 4)
     return hn_fail(
@@ -225,7 +225,7 @@ static hone_status check_operand(const hn_call *call, const hone_view *view, uns
   if (is_ordinary(call, view, usage)) {
     HN_TRY(check_buffer(call, view, usage, buffer));
     const int64_t reach = (view->rows - 1) * view->row_stride + (view->cols - 1) * view->col_stride;
-    if ((view->offset + (uint64_t)reach + 1) * hone_type_size(view->type) <= buffer->bytes) {
+    if ((view->offset + (uint64_t)reach + 1) * (uint64_t)hn_size(view->type) <= buffer->bytes) {
       fill_plain_operand(view, operand);
       return HONE_SUCCESS;
     }

@@ -20,7 +20,7 @@ hone_status hn_create_on_device(cl_device_id device, hone_handle *handle);
 hone_status hn_check_handle(hone_handle handle);
 
 // hone_pin for exactly one precision, which may be a mode. NULL parameters remove the pin.
-hone_status hn_pin_precision(hone_handle handle, hn_family family, hone_type precision,
+hone_status hn_pin_precision(hone_handle handle, hn_family family, hn_precision precision,
                              const char *parameters);
 
 // Starts a plan for the handle's queue.

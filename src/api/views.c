@@ -1,6 +1,11 @@
 // Making views. Arithmetic wraps, since nothing is checked until a routine gets the view.
 #include "hone.h"
 
+// Programs and bindings hold these by value, so new fields take the room of reserved ones.
+_Static_assert(sizeof(hone_view) == 128 + 2 * sizeof(void *), "hone_view has changed its size");
+_Static_assert(sizeof(hone_epilogue) == sizeof(hone_view) + 512,
+               "hone_epilogue has changed its size");
+
 // A routine refuses it, which is how a bad layout is reported.
 #define NO_STORAGE ((hone_storage)-1)
 

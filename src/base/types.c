@@ -4,63 +4,37 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/integer.h"
-#include "base/text.h"
-
-typedef struct type_facts {
-  const char *name, *prefix;
-  size_t size;
-  double roundoff;
-} type_facts;
-
-static const type_facts known_types[HN_PRECISION_END] = {
-    [0] = {"an unknown type", "", 0, 0},
-    [HONE_F16] = {"half", "h", 2, 0x1p-11},
-    [HONE_F32] = {"single", "s", 4, 0x1p-24},
-    [HONE_F64] = {"double", "d", 8, 0x1p-53},
-    [HONE_C32] = {"complex", "c", 8, 0x1p-24},
-    [HONE_C64] = {"double complex", "z", 16, 0x1p-53},
-    [HONE_BF16] = {"bfloat16", "bf16", 2, 0x1p-8},
-    [HONE_I8] = {"int8", "i8", 1, 0},
-    [HONE_I32] = {"int32", "", 4, 0},
-    [HONE_U32] = {"a 32-bit index", "", 4, 0},
-    [HONE_U64] = {"a 64-bit index", "", 8, 0},
-    [HN_TF32] = {"tf32", "tf32", 0, 0x1p-10},
-    [HN_SPLIT] = {"split", "split", 0, 0x1p-24},
+// clang-format off
+const hn_type_traits hn_types[HN_TYPE_END] = {
+  //             name               prefix  kind              bits, and a block's elements and bytes
+  //             real       compute   result     classic   alias     nearest  roundoff  weight
+  [0]         = {"an unknown type", "",     HN_NO_KIND,         0, 1,  0,
+                 0,         HONE_F32, 0,         0,        0,        "",      0,        0},
+  [HONE_F16]  = {"half",            "h",    HN_KIND_FLOATING,  16, 1,  2,
+                 HONE_F16,  HONE_F32, HONE_F16,  HONE_F16, HONE_F16, "scdz",  0x1p-11,  0.5},
+  [HONE_F32]  = {"single",          "s",    HN_KIND_FLOATING,  32, 1,  4,
+                 HONE_F32,  HONE_F32, HONE_F32,  HONE_F32, HONE_F32, "hcdz",  0x1p-24,  1},
+  [HONE_F64]  = {"double",          "d",    HN_KIND_FLOATING,  64, 1,  8,
+                 HONE_F64,  HONE_F64, HONE_F64,  HONE_F64, HONE_F64, "czsh",  0x1p-53,  0.55},
+  [HONE_C32]  = {"complex",         "c",    HN_KIND_FLOATING,  64, 1,  8,
+                 HONE_F32,  HONE_C32, HONE_C32,  HONE_C32, HONE_C32, "dszh",  0x1p-24,  0.4},
+  [HONE_C64]  = {"double complex",  "z",    HN_KIND_FLOATING, 128, 1, 16,
+                 HONE_F64,  HONE_C64, HONE_C64,  HONE_C64, HONE_C64, "dcsh",  0x1p-53,  0.35},
+  [HONE_BF16] = {"bfloat16",        "bf16", HN_KIND_FLOATING,  16, 1,  2,
+                 HONE_BF16, HONE_F32, HONE_BF16, HONE_F16, HONE_F16, "hscdz", 0x1p-8,   0.5},
+  [HONE_I8]   = {"int8",            "i8",   HN_KIND_INTEGER,    8, 1,  1,
+                 HONE_I8,   HONE_I32, HONE_I32,  HONE_F16, HONE_I8,  "hscdz", 0,        0.15},
+  [HONE_I32]  = {"int32",           "",     HN_KIND_INTEGER,   32, 1,  4,
+                 HONE_I32,  HONE_I32, HONE_I32,  HONE_F32, HONE_I32, "",      0,        0},
+  [HONE_U32]  = {"a 32-bit index",  "",     HN_KIND_INDEX,     32, 1,  4,
+                 HONE_U32,  HONE_F32, HONE_U32,  HONE_F32, HONE_U32, "",      0,        0},
+  [HONE_U64]  = {"a 64-bit index",  "",     HN_KIND_INDEX,     64, 1,  8,
+                 HONE_U64,  HONE_F32, HONE_U64,  HONE_F32, HONE_U64, "",      0,        0},
 };
-
-static const type_facts *facts(hone_type type) {
-  return &known_types[(unsigned)type < (unsigned)HN_COUNT(known_types) ? type : 0];
-}
+// clang-format on
 
 size_t hone_type_size(hone_type type) {
-  return facts(type)->size;
-}
-
-const char *hn_type_name(hone_type type) {
-  return facts(type)->name;
-}
-
-char hn_type_letter(hone_type type) {
-  return facts(hn_is_classic(type) ? type : (hone_type)0)->prefix[0];
-}
-
-const char *hn_precision_prefix(hone_type precision) {
-  return facts(precision)->prefix;
-}
-
-// Backwards, since "split" starts with "s".
-hone_type hn_read_precision(const char **text) {
-  for (hone_type type = HN_SPLIT; type >= HONE_F16; type--)
-    if (hn_is_precision(type) && hn_find_nocase(*text, facts(type)->prefix) == *text) {
-      *text += strlen(facts(type)->prefix);
-      return type;
-    }
-  return (hone_type)0;
-}
-
-double hn_roundoff(hone_type type) {
-  return facts(type)->roundoff;
+  return hn_traits_of(type)->block_elements == 1 ? (size_t)hn_size(type) : 0;
 }
 
 hone_scalar hone_real(double real) {

@@ -4,67 +4,101 @@
 
 #include <stdbool.h>
 
+#include "base/integer.h"
 #include "hone.h"
 
-// A precision is what a kernel is tuned for: the type of its inputs, or single precision in one of
-// the two modes. No view or operand has these as its type.
-#define HN_TF32 ((hone_type)(HONE_U64 + 1))
-#define HN_SPLIT ((hone_type)(HONE_U64 + 2))
+// The size of arrays indexed by type.
+enum { HN_TYPE_END = HONE_U64 + 1 };
 
-// The size of arrays indexed by precision. Some of their places are no precision.
-enum { HN_PRECISION_END = HN_SPLIT + 1 };
+typedef enum hn_type_kind {
+  HN_NO_KIND,
+  HN_KIND_FLOATING,
+  HN_KIND_INTEGER,
+  HN_KIND_INDEX
+} hn_type_kind;
+
+// A new type needs a name in hone.h, a row in types.c, and its decoder in the kernels.
+typedef struct hn_type_traits {
+  const char *name;   // "double complex"
+  const char *prefix; // in files, and before a routine's name: "z". "" if no product takes it
+  hn_type_kind kind;
+  int bits; // of one value, without any scale
+  // Memory holds whole blocks: values, and the scales that they share. A plain block is one value.
+  int block_elements, block_bytes;
+  hone_type real;      // of a complex number's parts; a real type itself
+  hone_type compute;   // that arithmetic on it is done in
+  hone_type result;    // of its plainest product
+  hone_type classic;   // the one with a letter in BLAS whose tuning serves it in all but GEMM
+  hone_type alias;     // whose GEMM kernels it runs, so that one tuning serves both; or else itself
+  const char *nearest; // the prefixes of the precisions that it borrows tuning from, in order
+  double roundoff;     // the relative error of rounding to it; 0 for integers
+  double weight;       // its share of the tuner's time
+} hn_type_traits;
+
+extern const hn_type_traits hn_types[HN_TYPE_END];
+
+// An unknown type has the empty row, at 0.
+static inline const hn_type_traits *hn_traits_of(hone_type type) {
+  return &hn_types[(unsigned)type < HN_TYPE_END ? type : 0];
+}
+
+static inline const char *hn_type_name(hone_type type) {
+  return hn_traits_of(type)->name;
+}
 
 static inline bool hn_is_floating(hone_type type) {
-  return type >= HONE_F16 && type <= HONE_BF16;
+  return hn_traits_of(type)->kind == HN_KIND_FLOATING;
 }
 
 static inline bool hn_is_integer(hone_type type) {
-  return type == HONE_I8 || type == HONE_I32;
+  return hn_traits_of(type)->kind == HN_KIND_INTEGER;
 }
 
 // One of those that BLAS has a letter for.
 static inline bool hn_is_classic(hone_type type) {
-  return type >= HONE_F16 && type <= HONE_C64;
+  return type && hn_traits_of(type)->classic == type;
 }
 
-static inline bool hn_is_mode(hone_type precision) {
-  return precision == HN_TF32 || precision == HN_SPLIT;
+static inline hone_type hn_real_type(hone_type type) {
+  return hn_traits_of(type)->real;
 }
 
-static inline bool hn_is_precision(hone_type type) {
-  return hn_is_floating(type) || type == HONE_I8 || hn_is_mode(type);
-}
-
-static inline hone_math hn_math_of(hone_type precision) {
-  return precision == HN_TF32    ? HONE_MATH_TF32
-         : precision == HN_SPLIT ? HONE_MATH_SPLIT
-                                 : HONE_MATH_DEFAULT;
-}
-
-// The types of A and B, and of C, in the plainest problem of a precision.
-static inline hone_type hn_input_type(hone_type precision) {
-  return hn_is_mode(precision) ? HONE_F32 : precision;
-}
-
-static inline hone_type hn_result_type(hone_type precision) {
-  return precision == HONE_I8 ? HONE_I32 : hn_input_type(precision);
+static inline hone_type hn_compute_type(hone_type type) {
+  return hn_traits_of(type)->compute;
 }
 
 static inline bool hn_is_complex(hone_type type) {
-  return type == HONE_C32 || type == HONE_C64;
+  return hn_is_floating(type) && hn_real_type(type) != type;
 }
 
 static inline bool hn_is_double(hone_type type) {
-  return type == HONE_F64 || type == HONE_C64;
+  return hn_real_type(type) == HONE_F64;
 }
 
+// Whether it is stored in fewer bits than it is computed in.
+static inline bool hn_is_narrow(hone_type type) {
+  return hn_traits_of(type)->bits < hn_traits_of(hn_compute_type(type))->bits;
+}
+
+static inline double hn_roundoff(hone_type type) {
+  return hn_traits_of(type)->roundoff;
+}
+
+// The bytes of one element, of a type whose blocks are plain.
 static inline int hn_size(hone_type type) {
-  return (int)hone_type_size(hn_input_type(type));
+  return hn_traits_of(type)->block_bytes;
 }
 
-// The type of a complex number's parts; a real type itself.
-static inline hone_type hn_real_type(hone_type type) {
-  return type == HONE_C32 ? HONE_F32 : type == HONE_C64 ? HONE_F64 : type;
+// For any type: the bytes of the blocks that hold so many elements, and the elements of the whole
+// blocks in so many bytes.
+static inline int64_t hn_bytes_of(hone_type type, int64_t elements) {
+  const hn_type_traits *traits = hn_traits_of(type);
+  return hn_product(hn_ceil_div(elements, traits->block_elements), traits->block_bytes);
+}
+
+static inline int64_t hn_elements_in(hone_type type, int64_t bytes) {
+  const hn_type_traits *traits = hn_traits_of(type);
+  return hn_product(bytes / traits->block_bytes, traits->block_elements);
 }
 
 // The narrowest type, fp32 at least, that holds the values of both. Integers mix with no others.
@@ -76,26 +110,6 @@ static inline hone_type hn_common_type(hone_type a, hone_type b) {
     return wide ? HONE_C64 : HONE_C32;
   return wide ? HONE_F64 : HONE_F32;
 }
-
-// The type that arithmetic on `type` is done in.
-static inline hone_type hn_compute_type(hone_type type) {
-  return hn_common_type(type, type);
-}
-
-// "half", "double complex".
-const char *hn_type_name(hone_type type);
-
-// BLAS's letter for a classic type (h, s, d, c, z); 0 if there is none.
-char hn_type_letter(hone_type type);
-
-// How a precision is written in files and before a routine's name: "s", "bf16", "split".
-const char *hn_precision_prefix(hone_type precision);
-
-// Reads the longest prefix at *text, in any letter case, and moves past it. 0 if there is none.
-hone_type hn_read_precision(const char **text);
-
-// The relative error of rounding to a type, or of cutting an input to tf32. 0 for integers.
-double hn_roundoff(hone_type type);
 
 #define HN_ZERO ((hone_scalar){0, 0})
 #define HN_ONE ((hone_scalar){1, 0})

@@ -143,7 +143,8 @@ static hone_status try_pin(choice c, const hn_pin *pin) {
     return HONE_UNSUPPORTED;
   if (pin->solver_only) {
     const hone_status status = try_database(&c);
-    if (!lets_another_try(status) || hn_why_unsupported(&pin->config, plan->device, c.shape.type))
+    if (!lets_another_try(status) ||
+        hn_why_unsupported(&pin->config, plan->device, c.shape.precision))
       return status;
   }
   // Whoever pins parameters answers for them. The tuner does, and self-tests would slow it down.
@@ -177,7 +178,7 @@ hone_status hn_choose(hn_plan *plan, const hn_problem *problem) {
   // A pinned solver may decline a problem, but if it does not compile, whoever pinned it is told.
   // One that needs a copy of an operand gets it from the routine.
   hn_pin pin;
-  if (hn_pins_get(plan->pins, c.shape.family, c.shape.type, &pin)) {
+  if (hn_pins_get(plan->pins, c.shape.family, c.shape.precision, &pin)) {
     const hone_status status = try_pin(c, &pin);
     plan->pins->taken[c.shape.family] += status == HONE_SUCCESS;
     if (status != HONE_UNSUPPORTED || needs_uncopied(problem))

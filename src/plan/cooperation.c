@@ -57,7 +57,7 @@ static hone_status run(hn_attempt *attempt, const hn_self_test *test) {
 bool hn_test_cooperation(const hn_plan *plan) {
   static const hn_space subject = {.name = "cooperation", .version = 1};
   static const hn_self_test test = {.config = {.space = &subject},
-                                    .precision = HONE_F32,
+                                    .precision = {HONE_F32, HONE_F32, HONE_F32, HONE_MATH_DEFAULT},
                                     .source = &hn_cooperation_test_source,
                                     .run = run};
   const bool passed = hn_require_self_test(plan, &test) == HONE_SUCCESS;

@@ -141,7 +141,7 @@ static void fit_tile(const hn_device *device, const hn_problem *problem, hn_conf
   const hn_config tuned = *config;
   const hn_parameter *sides_m = &tuned.space->parameters[model->tile_m];
   const hn_parameter *sides_n = &tuned.space->parameters[model->tile_n];
-  const hone_type precision = hn_problem_shape(problem).type;
+  const hn_precision precision = hn_problem_shape(problem).precision;
   double least = seconds_of(device, problem, &tuned) / gain_for_split;
   for (int i = sides_m->value_count * sides_n->value_count - 1; i >= 0; i--) {
     const int tile_m = sides_m->values[i / sides_n->value_count];
@@ -163,7 +163,7 @@ bool hn_fit(const hn_device *device, const hn_problem *problem, hn_config *confi
   const hn_solver *solver = hn_solver_of(config->space);
   const hn_config tuned = *config;
   if (solver->reshape && solver->reshape(device, problem, config->values) &&
-      hn_why_unsupported(config, device, hn_problem_shape(problem).type))
+      hn_why_unsupported(config, device, hn_problem_shape(problem).precision))
     *config = tuned;
   if (solver->model && !is_trivial(device, problem))
     fit_tile(device, problem, config);
@@ -179,7 +179,7 @@ static double fitted_seconds(const hn_device *device, const hn_problem *problem,
 static double bias_towards(const hn_device *device, const hn_shape *shape, const hn_config *rival,
                            const hn_config *leader) {
   hn_shape probes[HN_MAX_PROBES];
-  const int count = hn_class_probes(shape->family, shape->type, hn_classify_on(device, shape),
+  const int count = hn_class_probes(shape->family, shape->precision, hn_classify_on(device, shape),
                                     device->kind, probes);
   double ratio = 1;
   for (int i = 0; i < count; i++) {

@@ -64,14 +64,14 @@ hone_status hn_add_helper(hn_plan *plan, const hn_problem *problem, const void *
   return status;
 }
 
-const char *hn_exceeded_limit(const hn_device *device, hone_type type, int group_size, int vector,
-                              int64_t local_elements, int held) {
-  const int size = hn_size(hn_compute_type(type));
+const char *hn_exceeded_limit(const hn_device *device, hone_type compute, int group_size,
+                              int vector, int64_t local_elements, int held) {
+  const int size = hn_size(compute);
   if (group_size > device->max_group_size || group_size > 1024)
     return "the work-group is too large";
   if (local_elements * size > device->local_bytes)
     return "it needs too much local memory";
-  if (vector * (hn_is_complex(type) ? 2 : 1) > 16 || vector * size > 64)
+  if (vector * (hn_is_complex(compute) ? 2 : 1) > 16 || vector * size > 64)
     return "the vectors are too wide";
   // No GPU gives a thread more than 256 registers, or a work-group more than 64 Ki.
   const int registers = held * size / 4;
@@ -80,9 +80,10 @@ const char *hn_exceeded_limit(const hn_device *device, hone_type type, int group
   return NULL;
 }
 
-const char *hn_always_supported(const int *values, const hn_device *device, hone_type type) {
+const char *hn_always_supported(const int *values, const hn_device *device,
+                                hn_precision precision) {
   (void)values;
   (void)device;
-  (void)type;
+  (void)precision;
   return NULL;
 }

@@ -66,10 +66,10 @@ hone_status hn_add_helper(hn_plan *plan, const hn_problem *problem, const void *
 
 // The limits that every solver has. `vector` counts elements; `held` those that a thread keeps in
 // registers. Returns the one that is exceeded, or NULL.
-const char *hn_exceeded_limit(const hn_device *device, hone_type type, int group_size, int vector,
-                              int64_t local_elements, int held);
+const char *hn_exceeded_limit(const hn_device *device, hone_type compute, int group_size,
+                              int vector, int64_t local_elements, int held);
 
 // For a space whose every point runs on any device.
-const char *hn_always_supported(const int *values, const hn_device *device, hone_type type);
+const char *hn_always_supported(const int *values, const hn_device *device, hn_precision precision);
 
 #endif

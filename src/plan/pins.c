@@ -14,18 +14,18 @@ void hn_pins_destroy(hn_pins *pins) {
   hn_mutex_destroy(&pins->lock);
 }
 
-void hn_pins_set(hn_pins *pins, hn_family family, hone_type type, const hn_pin *pin) {
+void hn_pins_set(hn_pins *pins, hn_family family, hn_precision precision, const hn_pin *pin) {
   hn_lock(&pins->lock);
-  pins->pins[family][type] = pin ? *pin : (hn_pin){0};
+  pins->pins[family][hn_input_type(precision)][precision.math] = pin ? *pin : (hn_pin){0};
   atomic_store(&pins->used, true);
   hn_unlock(&pins->lock);
 }
 
-bool hn_pins_get(hn_pins *pins, hn_family family, hone_type type, hn_pin *pin) {
+bool hn_pins_get(hn_pins *pins, hn_family family, hn_precision precision, hn_pin *pin) {
   if (!atomic_load(&pins->used))
     return false;
   hn_lock(&pins->lock);
-  *pin = pins->pins[family][type];
+  *pin = pins->pins[family][hn_input_type(precision)][precision.math];
   hn_unlock(&pins->lock);
   return pin->config.space != NULL;
 }

@@ -18,14 +18,14 @@ typedef struct hn_pins {
   // How many problems a pinned solver has taken, and not declined. hone check reports it.
   atomic_uint taken[HN_FAMILY_COUNT];
   hn_mutex lock;
-  hn_pin pins[HN_FAMILY_COUNT][HN_PRECISION_END];
+  hn_pin pins[HN_FAMILY_COUNT][HN_TYPE_END][HN_MODE_COUNT];
 } hn_pins;
 
 void hn_pins_init(hn_pins *pins);
 void hn_pins_destroy(hn_pins *pins);
 
-// NULL removes the pin.
-void hn_pins_set(hn_pins *pins, hn_family family, hone_type type, const hn_pin *pin);
-bool hn_pins_get(hn_pins *pins, hn_family family, hone_type type, hn_pin *pin);
+// NULL removes the pin. Mixed types share the pin of their sums.
+void hn_pins_set(hn_pins *pins, hn_family family, hn_precision precision, const hn_pin *pin);
+bool hn_pins_get(hn_pins *pins, hn_family family, hn_precision precision, hn_pin *pin);
 
 #endif

@@ -3,14 +3,12 @@
 #include "base/types.h"
 
 // Narrow inputs have parameters of their own, since they move fewer bytes for the same arithmetic.
-static hone_type precision_of(const hn_problem *problem) {
-  const hone_type input = problem->a.type;
-  const bool product = hn_families[problem->family].is_general_product;
-  if (hn_compute_type(input) != problem->compute || (product && problem->b.type != input))
-    return problem->compute;
-  if (product && input == HONE_F32 && problem->math != HONE_MATH_DEFAULT)
-    return problem->math == HONE_MATH_TF32 ? HN_TF32 : HN_SPLIT;
-  return hn_family_precision(problem->family, input);
+// A mode holds only for single precision.
+static hn_precision precision_of(const hn_problem *problem) {
+  hn_precision precision = {problem->a.type, problem->b.type, problem->compute, HONE_MATH_DEFAULT};
+  if (hn_same_precision(precision, hn_precision_of(HONE_F32)))
+    precision.math = problem->math;
+  return hn_family_precision(problem->family, precision);
 }
 
 static void take_sizes(hn_shape *shape, const hn_operand_form *form, const hn_operand *operand) {
@@ -21,7 +19,7 @@ static void take_sizes(hn_shape *shape, const hn_operand_form *form, const hn_op
 hn_shape hn_problem_shape(const hn_problem *problem) {
   const hn_family_traits *family = &hn_families[problem->family];
   hn_shape shape = {.family = problem->family,
-                    .type = precision_of(problem),
+                    .precision = precision_of(problem),
                     .m = 1,
                     .n = 1,
                     .k = 1,
@@ -52,18 +50,17 @@ static hn_operand plain_operand(const hn_shape *shape, const hn_operand_form *fo
 
 hn_problem hn_problem_from_shape(const hn_shape *shape, const cl_mem buffers[3]) {
   const hn_family_traits *family = &hn_families[shape->family];
-  const hone_type input = hn_input_type(shape->type);
   return (hn_problem){
       .family = shape->family,
       .operation = family->operation,
-      .compute = hn_compute_type(shape->type),
-      .math = hn_math_of(shape->type),
+      .compute = shape->precision.sum,
+      .math = shape->precision.math,
       .batch = shape->batch,
       .alpha = HN_ONE,
       .beta = family->operation == HN_OP_AXPBY ? HN_ONE : HN_ZERO,
-      .a = plain_operand(shape, &family->a, buffers[0], input, shape->a_transposed),
-      .b = plain_operand(shape, &family->b, buffers[1], input, shape->b_transposed),
-      .c = plain_operand(shape, &family->c, buffers[2], hn_result_type(shape->type), false)};
+      .a = plain_operand(shape, &family->a, buffers[0], shape->precision.a, shape->a_transposed),
+      .b = plain_operand(shape, &family->b, buffers[1], shape->precision.b, shape->b_transposed),
+      .c = plain_operand(shape, &family->c, buffers[2], hn_result_type(shape->precision), false)};
 }
 
 hn_problem hn_problem_batch(const hn_problem *problem, int64_t first, int64_t count) {

@@ -76,7 +76,7 @@ static void name_subject(const hn_device *device, const hn_self_test *test,
   const hn_space *space = test->config.space;
   subject[0] = '\0';
   hn_append(subject, HN_NAME_BYTES, "self-test of %s@%d in %s", space->name, space->version,
-            hn_type_name(test->precision));
+            hn_precision_name(test->precision).text);
   if (test->local_bytes > device->local_bytes)
     hn_append(subject, HN_NAME_BYTES, ", with much local memory");
   if (test->group_size > REPORTED_GROUP_SIZE)
@@ -86,7 +86,7 @@ static void name_subject(const hn_device *device, const hn_self_test *test,
 static hn_cache_key refusal_key(const hn_device *device, const hn_self_test *test) {
   char request[HN_CONFIG_TEXT_BYTES];
   hn_config_format(&test->config, request);
-  hn_append(request, sizeof request, " in %s", hn_type_name(test->precision));
+  hn_append(request, sizeof request, " in %s", hn_precision_name(test->precision).text);
   return hn_refusal_key(device, test->source->text, request);
 }
 

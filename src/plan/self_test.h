@@ -14,7 +14,7 @@ typedef struct hn_attempt {
 
 typedef struct hn_self_test {
   hn_config config; // what is tested
-  hone_type precision;
+  hn_precision precision;
   const hn_source *source; // a verdict holds only for this text
   // Going past what the driver reports for either takes a verdict of its own.
   int local_bytes, group_size;

@@ -4,15 +4,16 @@
 #include <string.h>
 
 const hn_verdict *hn_verdict_find(hn_verdicts *verdicts, const hn_config *config,
-                                  hone_type precision) {
+                                  hn_precision precision) {
   const hn_verdict *verdict = atomic_load(verdicts);
-  while (verdict && (verdict->precision != precision || !hn_config_equal(&verdict->config, config)))
+  while (verdict && (!hn_same_precision(verdict->precision, precision) ||
+                     !hn_config_equal(&verdict->config, config)))
     verdict = verdict->next;
   return verdict;
 }
 
 const hn_verdict *hn_verdict_add(hn_verdicts *verdicts, const hn_config *config,
-                                 hone_type precision, const char *failure, int attempts_left) {
+                                 hn_precision precision, const char *failure, int attempts_left) {
   const size_t size = strlen(failure) + 1;
   hn_verdict *added = malloc(sizeof *added + size);
   if (!added)

@@ -8,7 +8,7 @@
 
 typedef struct hn_verdict {
   hn_config config;
-  hone_type precision;
+  hn_precision precision;
   int attempts_left; // 0 unless it failed for a reason that may pass
   const struct hn_verdict *next;
   char failure[]; // empty if it passed
@@ -19,11 +19,11 @@ typedef _Atomic(const hn_verdict *) hn_verdicts;
 
 // The latest, or NULL.
 const hn_verdict *hn_verdict_find(hn_verdicts *verdicts, const hn_config *config,
-                                  hone_type precision);
+                                  hn_precision precision);
 
 // NULL if the host is out of memory.
 const hn_verdict *hn_verdict_add(hn_verdicts *verdicts, const hn_config *config,
-                                 hone_type precision, const char *failure, int attempts_left);
+                                 hn_precision precision, const char *failure, int attempts_left);
 
 void hn_verdicts_destroy(hn_verdicts *verdicts);
 

@@ -14,21 +14,37 @@
 // Candidates after the first serve only when it does not compile, or declines the problem.
 enum { ENOUGH_CANDIDATES = 4 };
 
-// Set once, under the lock, and read without it.
-typedef _Atomic(hn_advice *) answer;
+const hn_advice *hn_find_advice(hn_advice_list *list, hn_precision precision) {
+  const hn_advice *advice = *list;
+  while (advice && !hn_same_precision(advice->precision, precision))
+    advice = advice->next;
+  return advice;
+}
+
+void hn_keep_advice(hn_advice_list *list, hn_advice *advice) {
+  advice->next = *list;
+  *list = advice;
+}
+
+void hn_free_advice(hn_advice_list *list) {
+  for (hn_advice *advice = *list, *next; advice; advice = next) {
+    next = advice->next;
+    free(advice);
+  }
+}
 
 typedef struct exact_slot {
-  hn_shape shape; // of type 0 in an empty slot
-  answer advice;
+  hn_shape shape; // with no precision in an empty slot
+  hn_advice_list advice;
 } exact_slot;
 
 struct hn_advisor {
   const hn_device *device;
   hn_identity identity;
   hn_database database;
-  hone_type twins[HN_PRECISION_END];
+  hn_precision mode_aliases[HN_MODE_COUNT];
   hn_mutex lock;
-  answer by_class[HN_FAMILY_COUNT][HN_PRECISION_END][HN_CLASS_COUNT];
+  hn_advice_list by_class[HN_FAMILY_COUNT][HN_CLASS_COUNT];
   // The shapes that the user has tuned: an open hash table, at most half full, or NULL.
   exact_slot *by_shape;
   size_t slot_count; // a power of two
@@ -38,24 +54,21 @@ struct hn_advisor {
 static exact_slot *slot_of(const hn_advisor *advisor, const hn_shape *shape) {
   for (size_t place = hn_hash_slot(hn_shape_hash(shape), advisor->slot_count);; place++) {
     exact_slot *slot = &advisor->by_shape[place & (advisor->slot_count - 1)];
-    if (!slot->shape.type || hn_shape_equal(&slot->shape, shape))
+    if (!slot->shape.precision.a || hn_shape_equal(&slot->shape, shape))
       return slot;
   }
 }
 
-// A shape that was tuned also serves the precisions whose twin it is. Returns how many it serves.
-static size_t enter_shape(hn_advisor *advisor, const hn_shape *tuned) {
-  size_t count = 0;
-  hn_shape served = *tuned;
-  for (served.type = HONE_F16; served.type <= HN_SPLIT; served.type++) {
-    if (served.type != tuned->type &&
-        (!hn_family_has(served.family, served.type) || advisor->twins[served.type] != tuned->type))
-      continue;
-    count++;
-    if (advisor->by_shape)
-      slot_of(advisor, &served)->shape = served;
+// NULL unless the shape was tuned, in its own precision or in the alias of that.
+static exact_slot *tuned_slot(const hn_advisor *advisor, hn_shape shape) {
+  exact_slot *slot = slot_of(advisor, &shape);
+  if (!slot->shape.precision.a) {
+    shape.precision = shape.precision.math ? advisor->mode_aliases[shape.precision.math]
+                                           : hn_alias_precision(advisor->database.spaces,
+                                                                advisor->device, shape.precision);
+    slot = slot_of(advisor, &shape);
   }
-  return count;
+  return slot->shape.precision.a ? slot : NULL;
 }
 
 // Counts the device's exact shapes, and enters them in the table if there is one yet.
@@ -67,8 +80,11 @@ static size_t visit_exact_shapes(hn_advisor *advisor) {
       continue;
     for (int j = 0; j < file->section_count; j++) {
       hn_case tuned;
-      if (hn_case_of(&file->sections[j]->heading, file->identity.kind, &tuned) && tuned.exact)
-        count += enter_shape(advisor, tuned.problems);
+      if (!hn_case_of(&file->sections[j]->heading, file->identity.kind, &tuned) || !tuned.exact)
+        continue;
+      count++;
+      if (advisor->by_shape)
+        slot_of(advisor, tuned.problems)->shape = tuned.problems[0];
     }
   }
   return count;
@@ -95,8 +111,8 @@ hone_status hn_advisor_open(const hn_device *device, hn_spaces spaces, hn_adviso
     return hn_fail_memory();
   made->device = device;
   made->identity = hn_identify(device);
-  for (hone_type type = HONE_F16; type <= HN_SPLIT; type++)
-    made->twins[type] = hn_twin_precision(spaces, device, type);
+  for (hone_math math = 0; (int)math < HN_MODE_COUNT; math++)
+    made->mode_aliases[math] = hn_alias_precision(spaces, device, hn_single_in(math));
   hn_mutex_init(&made->lock);
   made->database.spaces = spaces;
   // See hn_device_require_tunable.
@@ -115,11 +131,10 @@ hone_status hn_advisor_open(const hn_device *device, hn_spaces spaces, hn_adviso
 
 void hn_advisor_close(hn_advisor *advisor) {
   for (int family = 0; family < HN_FAMILY_COUNT; family++)
-    for (int type = 0; type < HN_PRECISION_END; type++)
-      for (int shape_class = 0; shape_class < HN_CLASS_COUNT; shape_class++)
-        free(advisor->by_class[family][type][shape_class]);
+    for (int shape_class = 0; shape_class < HN_CLASS_COUNT; shape_class++)
+      hn_free_advice(&advisor->by_class[family][shape_class]);
   for (size_t i = 0; i < advisor->slot_count; i++)
-    free(advisor->by_shape[i].advice);
+    hn_free_advice(&advisor->by_shape[i].advice);
   free(advisor->by_shape);
   hn_database_close(&advisor->database);
   hn_mutex_destroy(&advisor->lock);
@@ -131,30 +146,30 @@ hone_status hn_advise_profile(const hn_advisor *advisor, hn_device *device) {
 }
 
 static hone_status look_up_once(hn_advisor *advisor, const hn_shape *shape, bool exact,
-                                answer *remembered) {
+                                hn_advice_list *remembered) {
   hn_case wanted = hn_exact_case(shape, advisor->device->kind);
   wanted.exact = exact;
   wanted.shape_class = hn_classify_on(advisor->device, shape);
   hn_lock(&advisor->lock);
-  hn_advice *advice = *remembered;
+  hn_advice *advice = NULL;
   const hone_status status =
-      advice ? HONE_SUCCESS
-             : hn_look_up(&advisor->database, advisor->device, &advisor->identity, &wanted,
-                          ENOUGH_CANDIDATES, &advice);
-  *remembered = advice;
+      hn_find_advice(remembered, shape->precision)
+          ? HONE_SUCCESS
+          : hn_look_up(&advisor->database, advisor->device, &advisor->identity, &wanted,
+                       ENOUGH_CANDIDATES, &advice);
+  if (advice)
+    hn_keep_advice(remembered, advice);
   hn_unlock(&advisor->lock);
   return status;
 }
 
 hone_status hn_advise(hn_advisor *advisor, const hn_shape *shape, const hn_advice **advice) {
-  exact_slot *slot = advisor->by_shape ? slot_of(advisor, shape) : NULL;
-  const bool exact = slot && slot->shape.type;
-  answer *remembered =
-      exact
-          ? &slot->advice
-          : &advisor->by_class[shape->family][shape->type][hn_classify_on(advisor->device, shape)];
-  if (!*remembered)
-    HN_TRY(look_up_once(advisor, shape, exact, remembered));
-  *advice = *remembered;
+  exact_slot *slot = advisor->by_shape ? tuned_slot(advisor, *shape) : NULL;
+  hn_advice_list *remembered =
+      slot ? &slot->advice
+           : &advisor->by_class[shape->family][hn_classify_on(advisor->device, shape)];
+  if (!hn_find_advice(remembered, shape->precision))
+    HN_TRY(look_up_once(advisor, shape, slot != NULL, remembered));
+  *advice = hn_find_advice(remembered, shape->precision);
   return HONE_SUCCESS;
 }

@@ -13,10 +13,20 @@ typedef struct hn_candidate {
 
 // Candidates that fit the device's limits, best first. The planner takes the first that compiles.
 typedef struct hn_advice {
-  bool exact; // they were tuned for this very shape
+  hn_precision precision;
+  struct hn_advice *next; // for another precision, in an hn_advice_list
+  bool exact;             // they were tuned for this very shape
   int count;
   hn_candidate candidates[];
 } hn_advice;
+
+// What has been looked up for one class or shape. It only grows, so it can be read without a lock.
+typedef _Atomic(hn_advice *) hn_advice_list;
+
+// NULL if the list has nothing in this precision.
+const hn_advice *hn_find_advice(hn_advice_list *list, hn_precision precision);
+void hn_keep_advice(hn_advice_list *list, hn_advice *advice);
+void hn_free_advice(hn_advice_list *list);
 
 typedef struct hn_advisor hn_advisor;
 

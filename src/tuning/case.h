@@ -8,7 +8,7 @@
 // A class of shapes, or one exact shape from a workload.
 typedef struct hn_case {
   hn_family family;
-  hone_type type;
+  hn_precision precision;
   hn_class shape_class; // of an exact shape, the class that it falls in
   bool exact;
   // What is timed: the class's probes, perhaps shrunk, or the exact shape alone. Times compare
@@ -36,13 +36,9 @@ typedef struct hn_trial {
 } hn_trial;
 
 // A class with its probes. It has no problems if the family has no such class.
-hn_case hn_class_case(hn_family family, hone_type type, hn_class shape_class, hn_device_kind kind);
+hn_case hn_class_case(hn_family family, hn_precision precision, hn_class shape_class,
+                      hn_device_kind kind);
 hn_case hn_exact_case(const hn_shape *shape, hn_device_kind kind);
-
-enum { HN_MAX_CLASS_CASES = HN_FAMILY_COUNT * HN_PRECISION_END * HN_CLASS_COUNT };
-
-// Lists every class of every family in every precision, and returns how many there are.
-int hn_list_class_cases(hn_device_kind kind, hn_case cases[HN_MAX_CLASS_CASES]);
 
 // The word that files use: "crash", "compile-error".
 const char *hn_outcome_name(hn_outcome outcome);

@@ -10,7 +10,8 @@
 // Storing the result takes longer than reading the operands, and than the arithmetic. Matrix units
 // win from shorter sums on, if the inputs are narrow and the result's columns are aligned.
 static bool is_shallow(const hn_shape *shape, int64_t results) {
-  const bool is_narrow = hn_size(shape->type) < 4 || shape->type == HN_TF32;
+  const bool is_narrow =
+      hn_is_narrow(hn_input_type(shape->precision)) || shape->precision.math == HONE_MATH_TF32;
   const int limit = is_narrow && shape->m % 8 == 0 ? 16 : 32;
   return shape->k < limit && shape->k <= 2 * hn_min(shape->m, shape->n) && results > 1 << 17;
 }

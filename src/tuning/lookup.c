@@ -25,13 +25,13 @@ typedef struct search {
   const hn_device *device;
   const hn_identity *identity;
   const hn_case *wanted;
-  hone_type twin; // of the wanted precision
+  hn_precision alias; // of the wanted precision
   char driver[HN_NAME_BYTES];
   int enough;
   hn_config presets[MAX_PRESETS];
   int preset_count;
-  hn_query query;             // of the wanted case, its class, or that class in another precision
-  history in_wanted, in_twin; // of that, in these two precisions
+  hn_query query;              // of the wanted case, its class, or that class in another precision
+  history in_wanted, in_alias; // of that, in these two precisions
   hn_advice *advice;
 } search;
 
@@ -43,9 +43,9 @@ static bool is_own(const search *s, const hn_entry *entry) {
   return hn_same_device(&entry->file.identity, s->identity);
 }
 
-static void find_history(search *s, hone_type precision, history *found) {
+static void find_history(search *s, hn_precision precision, history *found) {
   hn_case subject = s->query.subject;
-  subject.type = subject.problems[0].type = precision;
+  subject.precision = subject.problems[0].precision = precision;
   char title[HN_TITLE_BYTES];
   hn_title_of(&subject, title);
   found->count = 0;
@@ -76,7 +76,7 @@ static bool has_failed_in(const history *asked, const hn_config *config) {
 }
 
 static bool has_failed_here(const search *s, const hn_config *config) {
-  return has_failed_in(&s->in_wanted, config) || has_failed_in(&s->in_twin, config);
+  return has_failed_in(&s->in_wanted, config) || has_failed_in(&s->in_alias, config);
 }
 
 // Puts the first preset ahead of a ranking that knows nothing of its solver.
@@ -100,9 +100,9 @@ static void add(search *s, const hn_score *score, const char *origin, bool measu
   hn_append(added->origin, sizeof added->origin, "%s", origin);
   if (score->old_solver && measured)
     hn_append(added->origin, sizeof added->origin, "; stale: another version of the solver");
-  if (s->query.subject.type != s->wanted->type)
+  if (!hn_same_precision(s->query.subject.precision, s->wanted->precision))
     hn_append(added->origin, sizeof added->origin, "; borrowed from %s precision",
-              hn_type_name(s->query.subject.type));
+              hn_precision_name(s->query.subject.precision).text);
 }
 
 // Takes the best few that fit and, since a solver may decline a problem, the best of each other
@@ -111,14 +111,15 @@ static void offer(search *s, hn_ranking ranking, const char *origin) {
   const hn_space *taken[MAX_FOUND];
   int count = 0;
   // What is borrowed from single precision cannot have tried a solver for tf32.
-  if (s->preset_count > 0 && hn_why_unsupported(&s->presets[0], s->device, s->query.subject.type))
+  if (s->preset_count > 0 &&
+      hn_why_unsupported(&s->presets[0], s->device, s->query.subject.precision))
     offer_own_solver(s, ranking);
   for (int i = 0; i < ranking.count && count < MAX_FOUND; i++) {
     const hn_config *config = &ranking.scores[i].config;
     bool is_wanted = true;
     for (int j = 0; count >= BEST_OF_A_RANKING && j < count; j++)
       is_wanted &= taken[j] != config->space;
-    if (!is_wanted || hn_why_unsupported(config, s->device, s->wanted->type) ||
+    if (!is_wanted || hn_why_unsupported(config, s->device, s->wanted->precision) ||
         has_failed_here(s, config))
       continue;
     taken[count++] = config->space;
@@ -220,47 +221,45 @@ static void ask_all_devices(search *s) {
 }
 
 // Asks about the wanted case, or else about its class, in some precision.
-static hone_status consult(search *s, bool exact, hone_type precision, void (*ask)(search *)) {
+static hone_status consult(search *s, bool exact, hn_precision precision, void (*ask)(search *)) {
   const hn_case *wanted = s->wanted;
   hn_case subject =
       exact ? *wanted
             : hn_class_case(wanted->family, precision, wanted->shape_class, s->identity->kind);
-  subject.type = subject.problems[0].type = precision;
+  subject.precision = subject.problems[0].precision = precision;
   HN_TRY(hn_query_open(&s->query, s->database, &subject, s->identity, s->driver));
-  find_history(s, s->wanted->type, &s->in_wanted);
-  if (s->twin != s->wanted->type)
-    find_history(s, s->twin, &s->in_twin);
+  find_history(s, s->wanted->precision, &s->in_wanted);
+  if (!hn_same_precision(s->alias, s->wanted->precision))
+    find_history(s, s->alias, &s->in_alias);
   ask(s);
   return hn_query_close(&s->query);
 }
 
-// Asks in the wanted precision, or its twin, and while that brings nothing, in the nearest others:
+// Asks in the wanted precision, or its alias, and while that brings nothing, in the nearest others:
 // first those whose sums fill as many registers.
 static hone_status consult_precisions(search *s, void (*ask)(search *), bool may_borrow) {
-  static const char *const nearest[HN_PRECISION_END] = {
-      [HONE_F16] = "hscdz",    [HONE_F32] = "shcdz",     [HONE_F64] = "dczsh",
-      [HONE_C32] = "cdszh",    [HONE_C64] = "zdcsh",     [HONE_I8] = "i8hscdz",
-      [HN_TF32] = "tf32shcdz", [HN_SPLIT] = "splitshcdz"};
   const int before = s->advice->count;
-  for (const char *rest = nearest[s->twin]; *rest && !is_done(s);) {
-    HN_TRY(consult(s, false, hn_read_precision(&rest), ask));
-    if (s->advice->count > before || !may_borrow)
-      break;
-  }
+  const char *nearest = may_borrow ? hn_precision_traits(s->alias)->nearest : "";
+  for (hn_precision asked = s->alias; asked.a && s->advice->count == before && !is_done(s);
+       asked = hn_read_precision(&nearest))
+    HN_TRY(consult(s, false, asked, ask));
   return HONE_SUCCESS;
 }
 
 static hone_status find_for_shape(search *s) {
-  HN_TRY(consult(s, true, s->wanted->type, ask_own_files));
-  return s->twin != s->wanted->type ? consult(s, true, s->twin, ask_own_files) : HONE_SUCCESS;
+  HN_TRY(consult(s, true, s->wanted->precision, ask_own_files));
+  return !hn_same_precision(s->alias, s->wanted->precision)
+             ? consult(s, true, s->alias, ask_own_files)
+             : HONE_SUCCESS;
 }
 
 static hone_status find_all(search *s) {
-  const hone_type precision = s->wanted->type;
+  const hn_precision precision = s->wanted->precision;
   if (s->wanted->exact)
     HN_TRY(find_for_shape(s));
-  if (s->twin != precision)
-    HN_TRY(consult(s, false, precision, ask_own_files));
+  if (!hn_same_precision(s->alias, precision))
+    HN_TRY(
+        consult(s, false, precision, hn_is_mixed(precision) ? ask_related_devices : ask_own_files));
   // A relative's result in the right precision beats the device's own in another, which could not
   // use the same matrix instructions. Another vendor's does not.
   HN_TRY(consult_precisions(s, ask_related_devices, true));
@@ -277,10 +276,10 @@ static hone_status look_up(const hn_database *database, const hn_device *device,
               .device = device,
               .identity = identity,
               .wanted = wanted,
-              .twin = hn_twin_precision(database->spaces, device, wanted->type),
+              .alias = hn_alias_precision(database->spaces, device, wanted->precision),
               .enough = enough};
   hn_driver_of(device, s.driver);
-  s.preset_count = hn_presets(database->spaces, device, wanted->family, wanted->type,
+  s.preset_count = hn_presets(database->spaces, device, wanted->family, wanted->precision,
                               wanted->shape_class, s.presets, MAX_PRESETS);
   s.advice = calloc(1, sizeof(hn_advice) + (MAX_FOUND + MAX_PRESETS) * sizeof(hn_candidate));
   const hone_status status = s.advice ? find(&s) : hn_fail_memory();
@@ -288,6 +287,7 @@ static hone_status look_up(const hn_database *database, const hn_device *device,
     free(s.advice);
     return status;
   }
+  s.advice->precision = wanted->precision;
   s.advice->exact = wanted->exact;
   hn_advice *trimmed =
       realloc(s.advice, sizeof(hn_advice) + (size_t)s.advice->count * sizeof(hn_candidate));

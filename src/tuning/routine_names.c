@@ -46,13 +46,13 @@ static const char *const mixed_names[][2] = {
     {"scsum", "csum"},   {"dzsum", "zsum"},   {"csscal", "cscal"}, {"zdscal", "zscal"},
     {"csrot", "crot"},   {"zdrot", "zrot"},   {"dsdot", "ddot"},   {"sdsdot", "ddot"}};
 
-static bool find_group(const char *name, hone_type type, hn_named_routine *found) {
+static bool find_group(const char *name, hn_precision precision, hn_named_routine *found) {
   char word[NAME_BYTES];
   for (int i = 0; i < HN_COUNT(groups); i++)
     for (const char *rest = groups[i].names; hn_next_word(&rest, word, sizeof word);)
       if (hn_equal_nocase(word, name)) {
-        *found =
-            (hn_named_routine){type, groups[i].families, groups[i].problem, groups[i].operands};
+        *found = (hn_named_routine){precision, groups[i].families, groups[i].problem,
+                                    groups[i].operands};
         return true;
       }
   return false;
@@ -65,10 +65,11 @@ bool hn_find_routine(const char *name, hn_named_routine *found) {
   // A routine that gives an index has its precision after the "i".
   const int place = hn_lower(name[0]) == 'i' && !hn_is_digit(name[1]);
   const char *rest = name + place;
-  const hone_type type = hn_read_precision(&rest);
+  const hn_precision precision = hn_read_precision(&rest);
   char bare[NAME_BYTES] = "";
   hn_append(bare, sizeof bare, "%.*s%s", place, name, rest);
-  return (type && find_group(bare, type, found)) || find_group(name, (hone_type)0, found);
+  return (precision.a && find_group(bare, precision, found)) ||
+         find_group(name, (hn_precision){0}, found);
 }
 
 hn_routine_list hn_list_routines(void) {

@@ -5,9 +5,9 @@
 #include "tuning/shape.h"
 
 typedef struct hn_named_routine {
-  hone_type type;      // 0 if the name has no precision
-  unsigned families;   // a bit for each
-  const char *problem; // the routine whose problems stand for this one's: "gemm"
+  hn_precision precision; // none if the name has none
+  unsigned families;      // a bit for each
+  const char *problem;    // the routine whose problems stand for this one's: "gemm"
   // NULL if both take the same sizes. Otherwise that problem's, in this routine's terms: "N N K".
   const char *operands;
 } hn_named_routine;

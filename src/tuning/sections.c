@@ -20,7 +20,7 @@ void hn_driver_of(const hn_device *device, char driver[HN_NAME_BYTES]) {
 void hn_title_of(const hn_case *tuned, char title[HN_TITLE_BYTES]) {
   title[0] = '\0';
   hn_append(title, HN_TITLE_BYTES, "%s %s %s", hn_family_name(tuned->family),
-            hn_precision_prefix(tuned->type),
+            hn_precision_prefix(tuned->precision).text,
             tuned->exact ? exact : hn_class_name(tuned->shape_class));
 }
 
@@ -37,16 +37,16 @@ bool hn_case_of(const hn_heading *heading, hn_device_kind kind, hn_case *tuned) 
   hn_class shape_class = HN_LARGE;
   hn_shape shape;
   const char *rest = words[1];
-  const hone_type type = hn_read_precision(&rest);
-  if (!hn_family_from_name(words[0], &family) || !hn_family_has(family, type) || *rest)
+  const hn_precision precision = hn_read_precision(&rest);
+  if (!hn_family_from_name(words[0], &family) || !hn_family_has(family, precision) || *rest)
     return false;
   if (hn_class_from_name(words[2], &shape_class))
-    *tuned = hn_class_case(family, type, shape_class, kind);
+    *tuned = hn_class_case(family, precision, shape_class, kind);
   else if (strcmp(words[2], exact) == 0 && exact_shape_of(heading, &shape))
     *tuned = hn_exact_case(&shape, kind);
   else
     return false;
-  return tuned->family == family && tuned->type == type;
+  return tuned->family == family && hn_same_precision(tuned->precision, precision);
 }
 
 bool hn_section_covers(const hn_section *section, const char *title, const hn_case *tuned) {

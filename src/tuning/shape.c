@@ -3,10 +3,11 @@
 #include "base/hash.h"
 #include "base/integer.h"
 
-hone_type hn_family_precision(hn_family family, hone_type type) {
-  if (hn_families[family].is_general_product || hn_is_classic(type))
-    return type;
-  return hn_size(type) <= 2 ? HONE_F16 : HONE_F32;
+hn_precision hn_family_precision(hn_family family, hn_precision precision) {
+  if (hn_families[family].is_general_product)
+    return precision;
+  const bool widens = precision.sum != hn_compute_type(precision.a);
+  return hn_precision_of(hn_traits_of(widens ? precision.sum : precision.a)->classic);
 }
 
 int64_t hn_multiplications(const hn_shape *shape) {
@@ -14,13 +15,16 @@ int64_t hn_multiplications(const hn_shape *shape) {
 }
 
 bool hn_shape_equal(const hn_shape *a, const hn_shape *b) {
-  return a->family == b->family && a->type == b->type && a->m == b->m && a->n == b->n &&
-         a->k == b->k && a->batch == b->batch && a->a_transposed == b->a_transposed &&
-         a->b_transposed == b->b_transposed;
+  return a->family == b->family && hn_same_precision(a->precision, b->precision) && a->m == b->m &&
+         a->n == b->n && a->k == b->k && a->batch == b->batch &&
+         a->a_transposed == b->a_transposed && a->b_transposed == b->b_transposed;
 }
 
 uint64_t hn_shape_hash(const hn_shape *shape) {
-  const int64_t words[] = {shape->family, shape->type, shape->m, shape->n, shape->k, shape->batch};
+  const int64_t words[] = {
+      shape->family,         shape->precision.a, shape->precision.b, shape->precision.sum,
+      shape->precision.math, shape->m,           shape->n,           shape->k,
+      shape->batch};
   uint64_t hash = HN_HASH_START;
   for (int i = 0; i < HN_COUNT(words); i++)
     hash = hn_hash_word(hash, (uint64_t)words[i]);
@@ -37,8 +41,8 @@ int64_t hn_most_elements(const hn_shape *shape) {
   return hn_product(most, shape->batch);
 }
 
-int hn_class_probes(hn_family family, hone_type type, hn_class shape_class, hn_device_kind kind,
-                    hn_shape probes[HN_MAX_PROBES]) {
+int hn_class_probes(hn_family family, hn_precision precision, hn_class shape_class,
+                    hn_device_kind kind, hn_shape probes[HN_MAX_PROBES]) {
   int count = 0;
   for (int i = 0; i < hn_families[family].probe_count; i++) {
     const hn_probe *row = &hn_families[family].probes[i];
@@ -46,7 +50,7 @@ int hn_class_probes(hn_family family, hone_type type, hn_class shape_class, hn_d
     if (row->shape_class != shape_class || size.m == 0)
       continue;
     probes[count++] = (hn_shape){.family = family,
-                                 .type = type,
+                                 .precision = precision,
                                  .m = size.m,
                                  .n = size.n,
                                  .k = size.k,

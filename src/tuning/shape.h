@@ -2,24 +2,24 @@
 #ifndef HONE_TUNING_SHAPE_H
 #define HONE_TUNING_SHAPE_H
 
-#include "base/types.h"
+#include "base/precision.h"
 #include "tuning/family.h"
 
 // A problem without its data. Its family's record says what m, n and k are; those that it lacks
 // are 1.
 typedef struct hn_shape {
   hn_family family;
-  hone_type type; // a precision
+  hn_precision precision;
   int64_t m, n, k, batch;
   bool a_transposed, b_transposed; // gemm only
 } hn_shape;
 
-// The precision under which a family is tuned for inputs of `type`. Only gemm has more than the
-// five classic ones; the others take a type's bytes for half or for single.
-hone_type hn_family_precision(hn_family family, hone_type type);
+// The precision under which a family is tuned for operands in `precision`. Only gemm has more
+// than the five classic ones. The others go by A, or by the sums if those are wider than A needs.
+hn_precision hn_family_precision(hn_family family, hn_precision precision);
 
-static inline bool hn_family_has(hn_family family, hone_type precision) {
-  return hn_is_precision(precision) && hn_family_precision(family, precision) == precision;
+static inline bool hn_family_has(hn_family family, hn_precision precision) {
+  return precision.a && hn_same_precision(hn_family_precision(family, precision), precision);
 }
 
 // The size that a letter of the family's record stands for.
@@ -60,7 +60,7 @@ static inline hn_class hn_classify_on(const hn_device *device, const hn_shape *s
 enum { HN_MAX_PROBES = 3 };
 
 // The problems that stand for a class in tuning. Returns how many: 0 if the family lacks the class.
-int hn_class_probes(hn_family family, hone_type type, hn_class shape_class, hn_device_kind kind,
-                    hn_shape probes[HN_MAX_PROBES]);
+int hn_class_probes(hn_family family, hn_precision precision, hn_class shape_class,
+                    hn_device_kind kind, hn_shape probes[HN_MAX_PROBES]);
 
 #endif

@@ -36,7 +36,8 @@ static const routine *row_of(const hn_named_routine *named) {
 void hn_shape_format(const hn_shape *shape, char text[HN_SHAPE_TEXT_BYTES]) {
   const hn_family_traits *family = &hn_families[shape->family];
   text[0] = '\0';
-  hn_append(text, HN_SHAPE_TEXT_BYTES, "%s%s", hn_precision_prefix(shape->type), family->routine);
+  hn_append(text, HN_SHAPE_TEXT_BYTES, "%s%s", hn_precision_prefix(shape->precision).text,
+            family->routine);
   for (const char *size = family->sizes; *size; size++)
     hn_append(text, HN_SHAPE_TEXT_BYTES, " %lld", (long long)hn_shape_size(shape, *size));
   if (family->is_general_product)
@@ -89,24 +90,25 @@ static const char *read_operands(const char *cursor, const routine *row, hn_shap
 }
 
 static hone_status read_name(const char *name, hn_named_routine *named) {
-  if (!hn_find_routine(name, named) || !named->type) {
+  if (!hn_find_routine(name, named) || !named->precision.a) {
     char known[128] = "";
     for (int i = 0; i < HN_COUNT(routines); i++)
       hn_append(known, sizeof known, "%s%s", i ? ", " : "", routines[i].name);
     return hn_fail(HONE_INVALID_ARGUMENT, "problem",
                    "\"%s\" names no problem: write h, s, d, c or z, joined to one of %s; or "
-                   "bf16gemm, i8gemm, tf32gemm or splitgemm",
+                   "bf16gemm, i8gemm, tf32gemm, splitgemm or hxsgemm",
                    name, known);
   }
-  const hone_type tuned = hn_family_precision(row_of(named)->family, named->type);
-  if (tuned != named->type)
+  const hn_precision tuned = hn_family_precision(row_of(named)->family, named->precision);
+  if (!hn_same_precision(tuned, named->precision))
     return hn_fail(HONE_INVALID_ARGUMENT, "problem",
                    "\"%s\" names no problem: only gemm is tuned for %s, so write \"%s%s\"", name,
-                   hn_type_name(named->type), hn_precision_prefix(tuned), named->problem);
+                   hn_precision_name(named->precision).text, hn_precision_prefix(tuned).text,
+                   named->problem);
   if (named->operands)
     return hn_fail(HONE_INVALID_ARGUMENT, "problem",
                    "\"%s\" runs on the kernels of %s: write it like \"%s%s %s\"", name,
-                   named->problem, hn_precision_prefix(named->type), named->problem,
+                   named->problem, hn_precision_prefix(named->precision).text, named->problem,
                    named->operands);
   return HONE_SUCCESS;
 }
@@ -118,7 +120,8 @@ hone_status hn_shape_parse(const char *text, hn_shape *shape) {
   hn_next_word(&text, name, sizeof name);
   HN_TRY(read_name(name, &named));
   const routine *row = row_of(&named);
-  hn_shape parsed = {.family = row->family, .type = named.type, .m = 1, .n = 1, .k = 1, .batch = 1};
+  hn_shape parsed = {
+      .family = row->family, .precision = named.precision, .m = 1, .n = 1, .k = 1, .batch = 1};
   const char *fault = read_operands(text, row, &parsed, word, sizeof word);
   if (fault && *fault)
     return hn_fail(HONE_INVALID_ARGUMENT, "problem",

@@ -103,24 +103,24 @@ static bool read_preset(const hn_space *space, int index, const hn_device *devic
 }
 
 const char *hn_why_presets_unsupported(const hn_space *space, const hn_device *device,
-                                       hone_type type, hn_class shape_class) {
+                                       hn_precision precision, hn_class shape_class) {
   const char *reason = NULL;
   hn_config config;
   for (int i = space->preset_count - 1; i >= 0; i--)
     if (read_preset(space, i, device, shape_class, &config) &&
-        !(reason = hn_why_unsupported(&config, device, type)))
+        !(reason = hn_why_unsupported(&config, device, precision)))
       break;
   return reason;
 }
 
-int hn_presets(hn_spaces spaces, const hn_device *device, hn_family family, hone_type type,
+int hn_presets(hn_spaces spaces, const hn_device *device, hn_family family, hn_precision precision,
                hn_class shape_class, hn_config *configs, int room) {
   int count = 0;
   for (; *spaces; spaces++) {
     const hn_space *space = *spaces;
     for (int i = 0; space->family == family && i < space->preset_count && count < room; i++) {
       if (read_preset(space, i, device, shape_class, &configs[count]) &&
-          !hn_why_unsupported(&configs[count], device, type))
+          !hn_why_unsupported(&configs[count], device, precision))
         count++;
     }
   }
@@ -128,14 +128,14 @@ int hn_presets(hn_spaces spaces, const hn_device *device, hn_family family, hone
 }
 
 // A solver that uses a mode is one that cannot run plain single precision.
-hone_type hn_twin_precision(hn_spaces spaces, const hn_device *device, hone_type precision) {
-  if (!hn_is_mode(precision))
-    return precision == HONE_BF16 ? HONE_F16 : precision;
+hn_precision hn_alias_precision(hn_spaces spaces, const hn_device *device, hn_precision precision) {
+  if (!precision.math)
+    return hn_precision_of(hn_traits_of(hn_input_type(precision))->alias);
   hn_config presets[32];
   const int count =
       hn_presets(spaces, device, HN_GEMM, precision, HN_LARGE, presets, HN_COUNT(presets));
   for (int i = 0; i < count; i++)
-    if (hn_why_unsupported(&presets[i], device, HONE_F32))
+    if (hn_why_unsupported(&presets[i], device, hn_precision_of(HONE_F32)))
       return precision;
-  return HONE_F32;
+  return hn_precision_of(HONE_F32);
 }

@@ -40,8 +40,9 @@ typedef struct hn_space {
   int parameter_count;
   const hn_preset *presets; // best first; among a family's, one fits any device
   int preset_count;
-  // Why the device cannot run these values on this type, or NULL if it can.
-  const char *(*why_unsupported)(const int *values, const hn_device *device, hone_type type);
+  // Why the device cannot run these values in this precision, or NULL if it can.
+  const char *(*why_unsupported)(const int *values, const hn_device *device,
+                                 hn_precision precision);
 } hn_space;
 
 // A point of a space. Unused values are zero.
@@ -69,20 +70,21 @@ void hn_config_format(const hn_config *config, char text[HN_CONFIG_TEXT_BYTES]);
 bool hn_config_equal(const hn_config *a, const hn_config *b);
 
 static inline const char *hn_why_unsupported(const hn_config *config, const hn_device *device,
-                                             hone_type type) {
-  return config->space->why_unsupported(config->values, device, type);
+                                             hn_precision precision) {
+  return config->space->why_unsupported(config->values, device, precision);
 }
 
 // Why a solver's first preset for the class is unsupported, if they all are; otherwise NULL.
 const char *hn_why_presets_unsupported(const hn_space *space, const hn_device *device,
-                                       hone_type type, hn_class shape_class);
+                                       hn_precision precision, hn_class shape_class);
 
 // Fills in the presets that fit the device, best first, and returns how many, up to `room`.
-int hn_presets(hn_spaces spaces, const hn_device *device, hn_family family, hone_type type,
+int hn_presets(hn_spaces spaces, const hn_device *device, hn_family family, hn_precision precision,
                hn_class shape_class, hn_config *configs, int room);
 
 // The precision whose GEMM runs on the same kernels, so that its measurements hold for both: half
-// for bf16, and single for a mode that no solver can use on the device. Otherwise `precision`.
-hone_type hn_twin_precision(hn_spaces spaces, const hn_device *device, hone_type precision);
+// for bf16, the sums' for mixed types, and single for a mode that no solver can use on the device.
+// Otherwise `precision`.
+hn_precision hn_alias_precision(hn_spaces spaces, const hn_device *device, hn_precision precision);
 
 #endif

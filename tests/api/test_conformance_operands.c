@@ -142,8 +142,8 @@ static void buffers_of_exactly_the_needed_size_are_accepted(void **state) {
   bool seen[2] = {false, false};
   for (int variant = UNALIGNED; !seen[0] || !seen[1]; variant += 2) {
     check_trial trial;
-    assert_true(
-        find_case(&trial, &setting, check_find_routine("gbmv"), HONE_F32, variant, is_tall_band));
+    assert_true(find_case(&trial, &setting, check_find_routine("gbmv"), hn_precision_of(HONE_F32),
+                          variant, is_tall_band));
     seen[trial.layout == HONE_ROW_MAJOR] = true;
     remove_guards(&trial);
     assert_right(*state, &trial);

@@ -45,9 +45,9 @@ static void a_million_calls_take_no_memory(void **state) {
   setting.max_work = on_device ? 2000 : setting.max_work;
   int count = 0;
   for (typed_routine at = {0}; next_routine(&setting, &at) && count < MAX_CASES;) {
-    if (on_device && at.type != plainest_type(at.routine))
+    if (on_device && !hn_same_precision(at.precision, plainest_precision(at.routine)))
       continue;
-    check_draw(&cases[count], &setting, at.routine, at.type, count, UNALIGNED);
+    check_draw(&cases[count], &setting, at.routine, at.precision, count, UNALIGNED);
     assert_true(bind_case(&cases[count++], hone_context(handles[0])));
   }
 
@@ -148,8 +148,10 @@ static void kernels_that_go_unused_are_released(void **state) {
   hone_handle handle = open_default();
   const check_setting setting = setting_for(handle);
   check_trial product, sum;
-  assert_true(find_case(&product, &setting, check_find_routine("gemm"), HONE_F32, 0, is_ordinary));
-  assert_true(find_case(&sum, &setting, check_find_routine("axpy"), HONE_F32, 0, is_ordinary));
+  assert_true(find_case(&product, &setting, check_find_routine("gemm"), hn_precision_of(HONE_F32),
+                        0, is_ordinary));
+  assert_true(find_case(&sum, &setting, check_find_routine("axpy"), hn_precision_of(HONE_F32), 0,
+                        is_ordinary));
   const uint64_t first = rehearse_once(handle, &product).digest;
   const mock_census start = mock_count();
   cli_random random = {1};

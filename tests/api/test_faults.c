@@ -115,7 +115,8 @@ static void sweep_routines(mock_device device, int stride) {
   const check_setting setting = setting_for(owner);
   int cases = 0, faults = 0, turn = 0;
   for (typed_routine at = {0}; next_routine(&setting, &at);) {
-    if (!all && (at.type != plainest_type(at.routine) || turn++ % stride != 0))
+    if (!all &&
+        (!hn_same_precision(at.precision, plainest_precision(at.routine)) || turn++ % stride != 0))
       continue;
     // The round ends with the largest sizes, and then two cases that do next to nothing.
     const int round = check_round(&setting, at.routine);
@@ -123,7 +124,7 @@ static void sweep_routines(mock_device device, int stride) {
       ordeal o = {.optional = device.compute_capability > 0,
                   .cold = cases % 3 == 0,
                   .cooperates = cases % 4 == 0};
-      check_draw(&o.trial, &setting, at.routine, at.type, index, cases);
+      check_draw(&o.trial, &setting, at.routine, at.precision, index, cases);
       faults += sweep_case(owner, &o, cases % 2, 0);
     }
   }
@@ -150,17 +151,19 @@ static void routines_survive_with_self_tests_and_counters(void **state) {
 static bool sweep_solver(mock_device description, const hn_space *solver) {
   hone_handle owner = open_mock(description);
   const hn_device *device = cli_device_of(owner);
-  check_job job = {.setting = setting_for(owner), .precision = HONE_F16};
-  while (job.precision <= HN_SPLIT && check_solver_cases(device, solver, job.precision, true) == 0)
-    job.precision++;
-  if (job.precision <= HN_SPLIT) {
+  const hn_precisions all = hn_unmixed_precisions();
+  int first = 0;
+  while (first < all.count && check_solver_cases(device, solver, all.items[first], true) == 0)
+    first++;
+  if (first < all.count) {
+    check_job job = {.setting = setting_for(owner), .precision = all.items[first]};
     check_solver_job(device, solver, &job);
     ordeal o = {.job = &job, .optional = true, .cold = true};
     check_draw_job(&o.trial, &job);
     sweep_case(owner, &o, false, 0);
   }
   hone_destroy(owner);
-  return job.precision <= HN_SPLIT;
+  return first < all.count;
 }
 
 static void every_solver_survives(void **state) {
@@ -185,7 +188,7 @@ static void every_allocation_of_a_lookup_may_fail(void **state) {
   check_setting setting = setting_for(owner);
   setting.sizes = (int64_t[]){77, 1, 1, 1};
   ordeal o = {.cold = true};
-  check_draw(&o.trial, &setting, check_find_routine("axpy"), HONE_F32, 0, ALIGNED);
+  check_draw(&o.trial, &setting, check_find_routine("axpy"), hn_precision_of(HONE_F32), 0, ALIGNED);
   print_message("%d calls failed in turn\n", sweep_case(owner, &o, false, ALL_REPEATS));
   hone_destroy(owner);
   use_empty_folders();

@@ -46,8 +46,8 @@ static const fault_log *run_from_the_start(fault planned, void *context) {
   hone_handle handle = NULL;
   check_trial trial;
   assert_success(hone_create(s->queue, &handle));
-  assert_true(find_case(&trial, &s->setting, check_find_routine(s->routine), HONE_F32, UNALIGNED,
-                        changes_its_output));
+  assert_true(find_case(&trial, &s->setting, check_find_routine(s->routine),
+                        hn_precision_of(HONE_F32), UNALIGNED, changes_its_output));
   intercept(&trial, call_with_fault);
   next_fault = planned;
   last_log = NULL;

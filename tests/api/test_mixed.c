@@ -207,25 +207,26 @@ static void a_mode_applies_to_products_of_singles_alone(void **state) {
   (void)state;
   const cl_mem none[3] = {NULL};
   hn_shape shape = {.family = HN_GEMM, .m = 3, .n = 4, .k = 5, .batch = 1};
-  for (shape.type = HONE_F16; shape.type <= HN_SPLIT; shape.type++) {
-    if (!hn_is_precision(shape.type))
-      continue;
+  const hn_precisions all = hn_unmixed_precisions();
+  for (int i = 0; i < all.count; i++) {
+    shape.precision = all.items[i];
     hn_problem problem = hn_problem_from_shape(&shape, none);
-    assert_int_equal(hn_problem_shape(&problem).type, shape.type);
+    assert_true(hn_same_precision(hn_problem_shape(&problem).precision, shape.precision));
     problem.math = HONE_MATH_TF32;
-    assert_int_equal(hn_problem_shape(&problem).type,
-                     problem.a.type == HONE_F32 ? HN_TF32 : shape.type);
+    assert_int_equal(hn_problem_shape(&problem).precision.math,
+                     problem.a.type == HONE_F32 ? HONE_MATH_TF32 : HONE_MATH_DEFAULT);
     problem.family = HN_COPY;
-    assert_true(hn_is_classic(hn_problem_shape(&problem).type));
+    assert_true(hn_is_classic_precision(hn_problem_shape(&problem).precision));
   }
-  shape.type = HN_SPLIT;
+  shape.precision = hn_single_in(HONE_MATH_SPLIT);
   hn_problem problem = hn_problem_from_shape(&shape, none);
   problem.b.type = HONE_BF16;
-  assert_int_equal(hn_problem_shape(&problem).type, HONE_F32);
+  assert_string_equal(hn_precision_prefix(hn_problem_shape(&problem).precision).text, "sxbf16");
 }
 
 static void a_pin_on_single_holds_in_every_mode(void **state) {
-  static const char *const problems[] = {"sgemm 9 9 9", "tf32gemm 9 9 9", "splitgemm 9 9 9"};
+  static const char *const problems[] = {"sgemm 9 9 9", "tf32gemm 9 9 9", "splitgemm 9 9 9",
+                                         "hxsgemm 9 9 9"};
   hone_choice choice;
   assert_success(hone_pin(*state, "gemm", HONE_F32, "packed vector=4 tile_vectors=1 tile_n=2"));
   for (int i = 0; i < HN_COUNT(problems); i++) {
@@ -233,8 +234,10 @@ static void a_pin_on_single_holds_in_every_mode(void **state) {
     assert_non_null(strstr(choice.origin, "pinned"));
   }
   assert_success(hone_pin(*state, "gemm", HONE_F32, NULL));
-  assert_false(hn_pins_get(&((hone_handle)*state)->pins, HN_GEMM, HN_SPLIT, &(hn_pin){0}));
-  assert_refused(hone_pin(*state, "gemm", HN_TF32, NULL), HONE_INVALID_ARGUMENT, "no precision");
+  assert_false(hn_pins_get(&((hone_handle)*state)->pins, HN_GEMM, hn_single_in(HONE_MATH_SPLIT),
+                           &(hn_pin){0}));
+  assert_refused(hone_pin(*state, "gemm", (hone_type)HN_TYPE_END, NULL), HONE_INVALID_ARGUMENT,
+                 "no precision");
   assert_refused(hone_pin(*state, "map", HONE_I8, NULL), HONE_INVALID_ARGUMENT,
                  "no precision of map");
   assert_refused(hone_explain(*state, "bf16gemv 9 9", &choice), HONE_INVALID_ARGUMENT,

@@ -11,12 +11,13 @@ static void sweep_type(hone_handle handle, hone_type type) {
   for (int r = 0; r < check_routine_count; r++) {
     const check_routine *routine = &check_routines[r];
     const int cases = is_simulated(handle) ? SIMULATED_CASES : check_round(&setting, routine);
-    for (int index = 0; index < cases && can_run(&setting, routine, type); index++) {
-      const int variant = type == plainest_type(routine) ? index % 2
-                          : hn_is_double(type)           ? ALIGNED
-                                                         : UNALIGNED;
+    for (int index = 0; index < cases && can_run(&setting, routine, hn_precision_of(type));
+         index++) {
+      const int variant = type == plainest_precision(routine).a ? index % 2
+                          : hn_is_double(type)                  ? ALIGNED
+                                                                : UNALIGNED;
       check_trial trial;
-      check_draw(&trial, &setting, routine, type, index, variant);
+      check_draw(&trial, &setting, routine, hn_precision_of(type), index, variant);
       assert_right(handle, &trial);
     }
   }

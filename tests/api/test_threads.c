@@ -39,10 +39,10 @@ static int run_routines(hone_handle handle, int thread, rehearsal seen[MAX_CALLS
   const check_setting setting = setting_for(handle);
   int count = 0;
   for (typed_routine at = {0}; next_routine(&setting, &at) && count < MAX_CALLS;) {
-    if (at.type != plainest_type(at.routine))
+    if (!hn_same_precision(at.precision, plainest_precision(at.routine)))
       continue;
     check_trial trial;
-    check_draw(&trial, &setting, at.routine, at.type, thread, UNALIGNED);
+    check_draw(&trial, &setting, at.routine, at.precision, thread, UNALIGNED);
     seen[count++] = rehearse_once(handle, &trial);
     // The pin is on a precision that is not run, so that it changes no launch.
     if (count % THREADS == thread) {

@@ -69,7 +69,8 @@ static void run_views(hone_handle handle, const char *name, const hone_type type
     setting.focus = &(check_sweep){.family = HN_GEMM};
     setting.max_work = HN_HUGE;
     check_trial trial;
-    check_draw(&trial, &setting, check_find_routine(name), types[0], index, UNALIGNED);
+    check_draw(&trial, &setting, check_find_routine(name), hn_precision_of(types[0]), index,
+               UNALIGNED);
     for (int i = 0; i < 3; i++) {
       trial.operands[i].type = types[i];
       if (trial.operands[i].name)

@@ -15,7 +15,7 @@ static void print_launch(const mock_launch *launch, void *context) {
 static void run_case(hone_handle handle, check_trial *trial) {
   if (trial->routine->form == &check_form_accuracy)
     return;
-  hone_set_math(handle, hn_math_of(trial->precision));
+  hone_set_math(handle, trial->precision.math);
   if (bind_case(trial, hone_context(handle)))
     trial->routine->call(handle, trial, NO_EVENTS);
   unbind_case(trial);
@@ -26,12 +26,12 @@ static void run_routines(hone_handle handle) {
   for (typed_routine at = {0}; next_routine(&setting, &at);)
     for (int index = 0; index < check_round(&setting, at.routine); index++) {
       check_trial trial;
-      check_draw(&trial, &setting, at.routine, at.type, index, index % 8);
+      check_draw(&trial, &setting, at.routine, at.precision, index, index % 8);
       run_case(handle, &trial);
     }
 }
 
-static void run_solver(hone_handle handle, const hn_space *solver, hone_type precision) {
+static void run_solver(hone_handle handle, const hn_space *solver, hn_precision precision) {
   const hn_device *device = &handle->planner->device;
   for (int index = 0; index < check_solver_cases(device, solver, precision, true); index++) {
     check_job job = {
@@ -46,10 +46,10 @@ static void run_solver(hone_handle handle, const hn_space *solver, hone_type pre
 }
 
 static void run_solvers(hone_handle handle) {
+  const hn_precisions all = hn_unmixed_precisions();
   for (hn_spaces solver = hn_all_spaces(); *solver; solver++)
-    for (hone_type precision = HONE_F16; precision <= HN_SPLIT; precision++)
-      if (hn_is_precision(precision))
-        run_solver(handle, *solver, precision);
+    for (int i = 0; i < all.count; i++)
+      run_solver(handle, *solver, all.items[i]);
 }
 
 static void run_device(mock_device device) {
@@ -65,7 +65,8 @@ static void run_nvidias_extras(void) {
   hone_explain(handle, "sdot 100000000", &(hone_choice){0});
   assume_cooperation(handle);
   run_routines(handle);
-  run_solver(handle, hn_space_find(hn_all_spaces(), HN_GEMM, "wgmma"), HN_SPLIT);
+  run_solver(handle, hn_space_find(hn_all_spaces(), HN_GEMM, "wgmma"),
+             hn_single_in(HONE_MATH_SPLIT));
   hone_destroy(handle);
 }
 

@@ -32,15 +32,15 @@ static void run_sample(hone_handle handle, const suite *s, const sample *given, 
   setting.sizes = given->sizes;
   setting.focus = &(check_sweep){.family = s->direction};
   const check_routine *routine = check_find_routine(given->routines[0]);
-  if (!can_run(&setting, routine, type) && given->routines[1])
+  if (!can_run(&setting, routine, hn_precision_of(type)) && given->routines[1])
     routine = check_find_routine(given->routines[1]);
   const int64_t *size = given->sizes;
   const bool slow = is_simulated(handle) && size[0] * size[1] * size[2] > SIMULATED_WORK;
-  if (!can_run(&setting, routine, type) || (slow && type != HONE_C64))
+  if (!can_run(&setting, routine, hn_precision_of(type)) || (slow && type != HONE_C64))
     return;
   for (int index = 0; index < (slow ? 1 : is_simulated(handle) ? 2 : 8); index++) {
     check_trial trial;
-    check_draw(&trial, &setting, routine, type, index, index + (int)type % 2);
+    check_draw(&trial, &setting, routine, hn_precision_of(type), index, index + (int)type % 2);
     assert_right(handle, &trial);
   }
 }

@@ -30,7 +30,8 @@ static void cross_edges(hone_handle handle, const tiling *t) {
         if (is_simulated(handle) && variant != (step + axis) % t->variants)
           continue;
         check_trial trial;
-        check_draw(&trial, &setting, check_find_routine("gemm"), t->type, index++, variant);
+        check_draw(&trial, &setting, check_find_routine("gemm"), hn_precision_of(t->type), index++,
+                   variant);
         assert_right(handle, &trial);
       }
     }
@@ -39,7 +40,7 @@ static void cross_edges(hone_handle handle, const tiling *t) {
 
 static void pin_and_cross(hone_handle handle, const tiling *t) {
   char problem[] = "?gemm 33 33 33";
-  problem[0] = hn_type_letter(t->type);
+  problem[0] = hn_traits_of(t->type)->prefix[0];
   hone_choice choice;
   assert_success(hone_pin(handle, "gemm", t->type, t->parameters));
   assert_success(hone_explain(handle, problem, &choice));

@@ -29,7 +29,8 @@ static void run_pinned(hone_handle handle, const char *family, const char *param
     assert_success(hone_pin(handle, family, s->type, parameters));
     for (int index = 0; index < cases; index++) {
       check_trial trial;
-      check_draw(&trial, &setting, check_find_routine(s->routine), s->type, index, s->variant);
+      check_draw(&trial, &setting, check_find_routine(s->routine), hn_precision_of(s->type), index,
+                 s->variant);
       assert_right(handle, &trial);
     }
     assert_success(hone_pin(handle, family, s->type, NULL));

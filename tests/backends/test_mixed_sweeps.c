@@ -12,7 +12,7 @@ static void assert_fused_right(hone_handle handle, const char *parameters, hone_
                                int variant) {
   assert_success(hone_pin(handle, "gemm", type, parameters));
   assert_family_right(handle, (check_sweep){.family = HN_GEMM,
-                                            .type = type,
+                                            .precision = hn_precision_of(type),
                                             .routine = "gemm_fused",
                                             .seed = 1,
                                             .cases = CHECK_SWEEP_CYCLE,
@@ -35,7 +35,7 @@ static void the_tiled_solver_takes_every_type(void **state) {
 }
 
 static const check_sweep accuracy = {.family = HN_GEMM,
-                                     .type = HN_SPLIT,
+                                     .precision = {HONE_F32, HONE_F32, HONE_F32, HONE_MATH_SPLIT},
                                      .routine = "gemm_accuracy",
                                      .seed = 1,
                                      .cases = 9,
@@ -56,7 +56,8 @@ static hone_status shrink_results(hone_handle handle, const check_trial *t, HONE
 static void a_broken_promise_is_noticed(void **state) {
   const check_setting setting = setting_for(*state);
   check_trial trial;
-  check_draw(&trial, &setting, check_find_routine(accuracy.routine), HN_SPLIT, 0, UNALIGNED);
+  check_draw(&trial, &setting, check_find_routine(accuracy.routine), hn_single_in(HONE_MATH_SPLIT),
+             0, UNALIGNED);
   intercept(&trial, shrink_results);
   assert_false(check_run(&trial, *state));
   assert_non_null(strstr(trial.failure, "times plain SGEMM's"));

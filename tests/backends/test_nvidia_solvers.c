@@ -133,7 +133,8 @@ static int routes_taken(hone_handle handle) {
   mock_watch(count_routes, &count);
   for (typed_routine at = {0}; next_routine(&setting, &at);) {
     check_trial trial;
-    check_draw(&trial, &setting, at.routine, at.type, check_round(&setting, at.routine) - 3, 0);
+    check_draw(&trial, &setting, at.routine, at.precision, check_round(&setting, at.routine) - 3,
+               0);
     if (bind_case(&trial, hone_context(handle)))
       assert_success(at.routine->call(handle, &trial, NO_EVENTS));
     unbind_case(&trial);
@@ -259,9 +260,10 @@ static void plan_the_checkers_cases(cl_uint capability, const char *name) {
   const hn_device *device = &handle->planner->device;
   const hn_space *solver = hn_space_find(hn_all_spaces(), HN_GEMM, name);
   int total = 0;
-  for (hone_type precision = HONE_F16; precision <= HN_SPLIT; precision++) {
-    const int cases =
-        hn_is_precision(precision) ? check_solver_cases(device, solver, precision, true) : 0;
+  const hn_precisions all = hn_unmixed_precisions();
+  for (int i = 0; i < all.count; i++) {
+    const hn_precision precision = all.items[i];
+    const int cases = check_solver_cases(device, solver, precision, true);
     for (int index = 0; index < cases; index++) {
       check_job job = {
           .setting = check_setting_for(device, 1), .precision = precision, .index = index};

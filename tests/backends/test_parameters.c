@@ -36,7 +36,7 @@ static bool sweep_pinned(hone_handle handle, const hn_config *config, hone_type 
   assert_success(status);
   print_message("%s, %s: %s\n", hn_family_name(family), hn_type_name(type), text);
   assert_family_right(handle, (check_sweep){.family = family,
-                                            .type = type,
+                                            .precision = hn_precision_of(type),
                                             .seed = (uint64_t)variant,
                                             .cases = is_simulated(handle) ? CASES / 2 : CASES,
                                             .first_variant = variant,
@@ -79,7 +79,7 @@ static void a_sample_of_every_space_is_right(void **state) {
     // A solver for one vendor's GPUs runs no case on another's.
     const hn_device *device = cli_device_of(*state);
     assert_true(swept == SAMPLES || !((*space)->kinds & 1U << device->kind) ||
-                check_solver_cases(device, *space, HONE_F16, true) == 0);
+                check_solver_cases(device, *space, hn_precision_of(HONE_F16), true) == 0);
   }
 }
 

@@ -168,7 +168,12 @@ static void a_record_is_written_up_to_its_limit(void **state) {
   path = write_user_file("record", "");
   setenv("HONE_RECORD", path, 1);
   for (int i = 1; i < HN_WORKLOAD_PROBLEMS + 100; i++)
-    hn_record(&(hn_shape){.family = HN_MAP, .type = HONE_F32, .m = i, .n = 1, .k = 1, .batch = 1});
+    hn_record(&(hn_shape){.family = HN_MAP,
+                          .precision = hn_precision_of(HONE_F32),
+                          .m = i,
+                          .n = 1,
+                          .k = 1,
+                          .batch = 1});
   assert_success(workload_read(path, &problems));
   assert_in_range(problems.count, HN_WORKLOAD_PROBLEMS - 1, HN_WORKLOAD_PROBLEMS);
   workload_free(&problems);

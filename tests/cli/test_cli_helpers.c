@@ -36,15 +36,16 @@ static void durations_are_read_or_refused(void **state) {
 static void precisions_are_read_or_refused(void **state) {
   (void)state;
   static const char *const spellings[] = {"sz", "S,Z", "single, double-complex"};
-  const bool wanted[HN_PRECISION_END] = {[HONE_F32] = true, [HONE_C64] = true};
   for (int i = 0; i < HN_COUNT(spellings); i++) {
-    bool chosen[HN_PRECISION_END] = {false};
-    assert_success(cli_parse_precisions(spellings[i], chosen));
-    assert_memory_equal(chosen, wanted, sizeof wanted);
+    hn_precisions chosen = {0};
+    assert_success(cli_parse_precisions(spellings[i], &chosen));
+    assert_int_equal(chosen.count, 2);
+    assert_true(hn_same_precision(chosen.items[0], hn_precision_of(HONE_F32)));
+    assert_true(hn_same_precision(chosen.items[1], hn_precision_of(HONE_C64)));
   }
-  bool chosen[HN_PRECISION_END] = {false};
-  assert_refused(cli_parse_precisions("s,quad", chosen), HONE_INVALID_ARGUMENT, "\"quad\"");
-  assert_refused(cli_parse_precisions("", chosen), HONE_INVALID_ARGUMENT, "no precision");
+  hn_precisions chosen = {0};
+  assert_refused(cli_parse_precisions("s,quad", &chosen), HONE_INVALID_ARGUMENT, "\"quad\"");
+  assert_refused(cli_parse_precisions("", &chosen), HONE_INVALID_ARGUMENT, "no precision");
 }
 
 static void work_is_counted(void **state) {
@@ -73,7 +74,7 @@ static void assert_defaults_suit(const hn_device *device, bool as_sweeps) {
   unsigned families = 0;
   for (int i = 0; i < problems.count; i++) {
     families |= 1U << problems.shapes[i].family;
-    assert_false(hn_is_double(problems.shapes[i].type));
+    assert_false(hn_is_double(problems.shapes[i].precision.sum));
   }
   assert_int_equal(families, (1U << HN_FAMILY_COUNT) - 1);
   workload_free(&problems);
@@ -137,7 +138,7 @@ static void the_host_knows_every_element_as_shapes_change(void **state) {
 static void repeated_solves_stay_finite_in_half(void **state) {
   enum { M = 200 };
   cli_workbench bench = {.handle = *state};
-  const hn_shape shape = {HN_SOLVE, HONE_F16, .m = M, .n = 1, .k = 1, .batch = 1};
+  const hn_shape shape = {HN_SOLVE, hn_precision_of(HONE_F16), .m = M, .n = 1, .k = 1, .batch = 1};
   assert_success(cli_workbench_prepare(&bench, &shape));
   for (int64_t i = 0; i < cli_workbench_subject(&bench).calls_per_reset; i++)
     assert_success(cli_workbench_launch(&bench));

@@ -22,7 +22,7 @@ static void the_host_blas_meets_every_bound(void **state) {
       bool right = true;
       for (int index = 0; index < 50 && right; index++) {
         check_trial trial;
-        check_draw(&trial, &setting, &check_routines[r], type, index, index);
+        check_draw(&trial, &setting, &check_routines[r], hn_precision_of(type), index, index);
         assert_true(check_prepare(&trial));
         if (host_covers(&trial)) {
           host_run(&trial);
@@ -47,7 +47,8 @@ static void run_on_host(check_trial *trial, const char *name, hone_type type,
                         bool (*suits)(const check_trial *trial)) {
   bool found = false;
   for (int variant = 0; variant < 8 && !found; variant++)
-    found = find_case(trial, &setting, check_find_routine(name), type, variant, suits);
+    found =
+        find_case(trial, &setting, check_find_routine(name), hn_precision_of(type), variant, suits);
   assert_true(found);
   assert_true(check_prepare(trial));
   host_run(trial);
@@ -88,8 +89,8 @@ static void a_wrong_quotient_is_noticed(void **state) {
   (void)state;
   for (int wrong = 0; wrong < 2; wrong++) {
     check_trial t;
-    assert_true(
-        find_case(&t, &setting, check_find_routine("div"), HONE_F32, UNALIGNED, is_plain_quotient));
+    assert_true(find_case(&t, &setting, check_find_routine("div"), hn_precision_of(HONE_F32),
+                          UNALIGNED, is_plain_quotient));
     assert_true(check_prepare(&t));
     for (const check_operand *operand = t.operands; operand < t.operands + 3; operand++)
       memcpy(operand->after, operand->before, check_bytes(operand));
@@ -146,10 +147,11 @@ static void a_round_of_gemm_reaches_every_class_of_shape(void **state) {
       const check_routine *routine = check_find_routine(names[i]);
       for (int index = 0; index < check_round(&full, routine); index++) {
         check_trial t;
-        check_draw(&t, &full, routine, HONE_F32, index, check_variant(&full, routine, index));
+        check_draw(&t, &full, routine, hn_precision_of(HONE_F32), index,
+                   check_variant(&full, routine, index));
         const bool by_rows = t.layout == HONE_ROW_MAJOR;
         const hn_shape shape = {.family = HN_GEMM,
-                                .type = HONE_F32,
+                                .precision = hn_precision_of(HONE_F32),
                                 .m = by_rows ? t.n : t.m,
                                 .n = by_rows ? t.m : t.n,
                                 .k = t.k,

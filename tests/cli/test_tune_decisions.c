@@ -35,9 +35,9 @@ typedef struct fixture {
 static int open_arena(void **state) {
   static fixture made;
   made.shared = (arena){.device = &gpu, .contests = made.contests, .count = 3};
-  const hn_case cases[] = {hn_class_case(HN_GEMM, HONE_F32, HN_MEDIUM, HN_GPU),
-                           hn_class_case(HN_GEMM, HONE_C64, HN_MEDIUM, HN_GPU),
-                           hn_class_case(HN_SOLVE, HONE_F32, HN_LARGE, HN_GPU)};
+  const hn_case cases[] = {hn_class_case(HN_GEMM, hn_precision_of(HONE_F32), HN_MEDIUM, HN_GPU),
+                           hn_class_case(HN_GEMM, hn_precision_of(HONE_C64), HN_MEDIUM, HN_GPU),
+                           hn_class_case(HN_SOLVE, hn_precision_of(HONE_F32), HN_LARGE, HN_GPU)};
   for (int i = 0; i < HN_COUNT(cases); i++)
     contest_init(&made.contests[i], &made.shared, &cases[i]);
   *state = &made;
@@ -170,7 +170,7 @@ static void test_a_slow_device_gets_smaller_problems_in_every_run(void **state) 
 
 static void test_problems_shrink_to_the_memory_unless_exact(void **state) {
   (void)state;
-  hn_case tuned = hn_class_case(HN_MAP, HONE_C64, HN_LARGE, HN_GPU);
+  hn_case tuned = hn_class_case(HN_MAP, hn_precision_of(HONE_C64), HN_LARGE, HN_GPU);
   hn_case exact = hn_exact_case(&tuned.problems[0], HN_GPU);
   shrink_to_fit(&tuned, &gpu);
   assert_true(3 * 16 * tuned.problems[0].m < gpu.global_bytes / 2);
@@ -198,7 +198,7 @@ static void test_a_workload_starts_small_and_with_what_is_new(void **state) {
   const schedule times = {.shared = &made->shared, .jobs = 2, .budget = 1000};
   made->shared.for_workload = true;
   for (int i = 0; i < made->shared.count; i++) {
-    const hn_shape shape = {HN_GEMM, HONE_F32, 4096 >> i, 64, 64, .batch = 1};
+    const hn_shape shape = {HN_GEMM, hn_precision_of(HONE_F32), 4096 >> i, 64, 64, .batch = 1};
     const hn_case tuned = hn_exact_case(&shape, HN_GPU);
     contest_init(&made->contests[i], &made->shared, &tuned);
   }
@@ -245,7 +245,7 @@ static void test_routines_select_their_family(void **state) {
     assert_success(cli_selection_add(&chosen, names[i].name));
     for (hn_family family = 0; family < HN_FAMILY_COUNT; family++)
       for (hone_type type = HONE_F16; hn_is_classic(type); type++)
-        assert_int_equal(cli_selection_has(&chosen, family, type),
+        assert_int_equal(cli_selection_has(&chosen, family, hn_precision_of(type)),
                          family == names[i].family && (!names[i].type || type == names[i].type));
   }
 }
@@ -255,21 +255,21 @@ static void test_every_routine_with_a_family_has_a_name(void **state) {
   for (int i = 0; i < check_routine_count; i++)
     for (hone_type type = HONE_F16; hn_is_classic(type); type++) {
       char name[CHECK_NAME_BYTES];
-      check_routine_name(&check_routines[i], type, name);
+      check_routine_name(&check_routines[i], hn_precision_of(type), name);
       const bool untuned = strstr("rotg rotmg convert col2im", check_routines[i].name) != NULL;
       cli_selection chosen = {0};
-      if (check_offers(&check_routines[i], type) && !untuned)
+      if (check_offers(&check_routines[i], hn_precision_of(type)) && !untuned)
         assert_success(cli_selection_add(&chosen, name));
     }
 }
 
-static int classes_in(const char *precisions, hone_type type) {
-  static hn_case cases[HN_MAX_CLASS_CASES];
+static int classes_in(const char *precisions, const char *prefix) {
+  static hn_case cases[CLI_MAX_CLASS_CASES];
   cli_selection chosen = {0};
-  assert_success(cli_parse_precisions(precisions, chosen.precisions));
+  assert_success(cli_parse_precisions(precisions, &chosen.precisions));
   int found = 0;
   for (int i = cases_of_classes(&chosen, &gpu, cases) - 1; i >= 0; i--)
-    found += cases[i].type == type;
+    found += hn_equal_nocase(hn_precision_prefix(cases[i].precision).text, prefix);
   return found;
 }
 
@@ -279,7 +279,7 @@ static void assert_cases(const char *problem, const char *routine, const char *e
   assert_success(hn_shape_parse(problem, &shape));
   if (routine)
     assert_success(cli_selection_add(&chosen, routine));
-  static hn_case cases[1 + HN_MAX_CLASS_CASES];
+  static hn_case cases[1 + CLI_MAX_CLASS_CASES];
   int count = 0;
   assert_success(
       cases_of_workload(&chosen, &gpu, &(workload){.shapes = &shape, .count = 1}, cases, &count));
@@ -300,12 +300,15 @@ static void test_a_solve_brings_the_classes_of_its_products(void **state) {
 
 #define ARENA_TEST(test) cmocka_unit_test_setup_teardown(test, open_arena, close_arena)
 
-static void test_no_time_goes_to_what_a_twin_tells(void **state) {
+static void test_no_time_goes_to_what_an_alias_tells(void **state) {
   (void)state;
-  assert_int_equal(classes_in("all", HONE_I8), HN_CLASS_COUNT);
-  assert_int_equal(classes_in("all", HONE_BF16), 0);
-  assert_int_equal(classes_in("bf16", HONE_BF16), HN_CLASS_COUNT);
-  assert_int_equal(classes_in("tf32", HN_TF32), 0);
+  assert_int_equal(classes_in("all", "i8"), HN_CLASS_COUNT);
+  assert_int_equal(classes_in("all", "bf16"), 0);
+  assert_int_equal(classes_in("bf16", "bf16"), HN_CLASS_COUNT);
+  assert_int_equal(classes_in("tf32", "tf32"), 0);
+  assert_int_equal(classes_in("all", "hxs"), 0);
+  assert_int_equal(classes_in("hxs", "hxs"), HN_CLASS_COUNT);
+  assert_cases("hxsgemm 9 8 7", NULL, "hxsgemm 9 8 7 nn");
   assert_cases("bf16gemm 9 8 7", NULL, "hgemm 9 8 7 nn");
   assert_cases("bf16gemm 9 8 7", "bf16gemm", "bf16gemm 9 8 7 nn");
   assert_cases("splitgemm 9 8 7", NULL, "sgemm 9 8 7 nn");
@@ -324,7 +327,7 @@ int main(void) {
       cmocka_unit_test(test_problems_shrink_to_the_memory_unless_exact),
       cmocka_unit_test(test_a_search_covers_all_its_solvers_once),
       cmocka_unit_test(test_every_routine_with_a_family_has_a_name),
-      cmocka_unit_test(test_no_time_goes_to_what_a_twin_tells),
+      cmocka_unit_test(test_no_time_goes_to_what_an_alias_tells),
       cmocka_unit_test(test_a_solve_brings_the_classes_of_its_products),
       cmocka_unit_test(test_routines_select_their_family)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -122,7 +122,12 @@ enum { THREADS = 4, SHAPES = 200 };
 
 static void *record_shapes(void *unused) {
   for (int i = 1; i <= SHAPES; i++)
-    hn_record(&(hn_shape){.family = HN_GEMM, .type = HONE_C64, .m = i, .n = 2, .k = 3, .batch = 1});
+    hn_record(&(hn_shape){.family = HN_GEMM,
+                          .precision = hn_precision_of(HONE_C64),
+                          .m = i,
+                          .n = 2,
+                          .k = 3,
+                          .batch = 1});
   return unused;
 }
 

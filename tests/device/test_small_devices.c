@@ -34,7 +34,7 @@ static void assert_routines_run(mock_device device) {
   for (typed_routine at = {0}; next_routine(&setting, &at);)
     for (int index = 0; index < 2 * check_round(&setting, at.routine); index++) {
       check_trial trial;
-      check_draw(&trial, &setting, at.routine, at.type, index, index % 8);
+      check_draw(&trial, &setting, at.routine, at.precision, index, index % 8);
       const hone_status status = rehearse_once(handle, &trial).status;
       if (!trial.idle || status != HONE_SUCCESS)
         assert_outcome(&trial, status, limits->has_fp64);
@@ -80,7 +80,7 @@ static void assert_largest_runs(hone_handle handle, check_setting setting, typed
     assert_true(scale > 0);
     for (int i = 0; i < 4; i++)
       sizes[i] = proportions[i] ? proportions[i] : scale;
-    check_draw(&trial, &setting, at.routine, at.type, 0, variant);
+    check_draw(&trial, &setting, at.routine, at.precision, 0, variant);
     status = rehearse_once(handle, &trial).status;
   }
   // The documented exceptions need one block that holds a whole operand.

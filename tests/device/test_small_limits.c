@@ -53,7 +53,7 @@ static void a_flat_gemm_runs(void **state) {
 static void every_family_runs(void **state) {
   for (hn_family family = 0; family < HN_FAMILY_COUNT; family++)
     assert_family_right(limited(state), (check_sweep){.family = family,
-                                                      .type = HONE_F32,
+                                                      .precision = hn_precision_of(HONE_F32),
                                                       .cases = 3,
                                                       .first_variant = UNALIGNED,
                                                       .variants = 1});

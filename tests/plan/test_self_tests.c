@@ -38,7 +38,7 @@ static hn_source new_source(char text[64]) {
 }
 
 static hone_status prove(hone_handle handle, const hn_solver *solver, const hn_source *source,
-                         hone_type precision) {
+                         hn_precision precision) {
   const hn_shape shape = {HN_GEMM, precision, 1001, 1003, 1005, 1, true, false};
   const hn_problem problem = hn_problem_from_shape(&shape, (cl_mem[3]){NULL});
   hn_plan plan;
@@ -57,11 +57,12 @@ static void a_right_solver_is_tried_once_in_each_precision(void **state) {
   const hn_source source = new_source(text);
   trials = 0;
   for (int i = 0; i < 2 * HN_COUNT(precisions); i++)
-    assert_success(prove(*state, &right, &source, precisions[i % HN_COUNT(precisions)]));
+    assert_success(
+        prove(*state, &right, &source, hn_precision_of(precisions[i % HN_COUNT(precisions)])));
   assert_int_equal(trials, HN_COUNT(precisions));
 
   hone_handle other_context = open_default();
-  assert_success(prove(other_context, &right, &source, HONE_F32));
+  assert_success(prove(other_context, &right, &source, hn_precision_of(HONE_F32)));
   assert_int_equal(trials, HN_COUNT(precisions));
   hone_destroy(other_context);
 }
@@ -72,7 +73,7 @@ static void a_wrong_solver_stands_down(void **state) {
   char text[64];
   const hn_source source = new_source(text);
   for (int i = 0; i < HN_COUNT(wrong); i++)
-    assert_refused(prove(*state, &wrong[i], &source, HONE_F32), HONE_UNSUPPORTED,
+    assert_refused(prove(*state, &wrong[i], &source, hn_precision_of(HONE_F32)), HONE_UNSUPPORTED,
                    "of a trial product is wrong");
 }
 

@@ -95,7 +95,7 @@ static void assert_routines_chained(mock_device device) {
   for (typed_routine at = {0}; next_routine(&setting, &at);)
     for (int index = 0; index < check_round(&setting, at.routine); index++) {
       check_trial trial;
-      check_draw(&trial, &setting, at.routine, at.type, index, index % 2);
+      check_draw(&trial, &setting, at.routine, at.precision, index, index % 2);
       reuses += assert_chained(handle, &trial, ++calls % 7 ? NULL : gate, &w);
     }
   assert_true(reuses > 100);

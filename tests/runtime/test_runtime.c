@@ -29,8 +29,8 @@ static void *run_cases(void *argument) {
   bool right = handle != NULL;
   for (int i = 0; i < 10 * HN_COUNT(names) && right; i++) {
     check_trial trial;
-    check_draw(&trial, &r->setting, check_find_routine(names[i % HN_COUNT(names)]), HONE_F32,
-               100 * thread + i / HN_COUNT(names), UNALIGNED);
+    check_draw(&trial, &r->setting, check_find_routine(names[i % HN_COUNT(names)]),
+               hn_precision_of(HONE_F32), 100 * thread + i / HN_COUNT(names), UNALIGNED);
     right = check_run(&trial, handle);
     if (!right)
       fprintf(stderr, "%s\n", trial.failure);
@@ -140,8 +140,10 @@ static void the_last_handle_lets_go_of_its_context(void **state) {
   hone_handle handle = open_default();
   cl_context context = hone_context(handle);
   clRetainContext(context);
-  assert_family_right(
-      handle, (check_sweep){.family = HN_REDUCE, .type = HONE_F32, .cases = 9, .variants = 1});
+  assert_family_right(handle, (check_sweep){.family = HN_REDUCE,
+                                            .precision = hn_precision_of(HONE_F32),
+                                            .cases = 9,
+                                            .variants = 1});
   hone_destroy(handle);
   // A driver's own threads may drop their references a little later.
   for (int tries = 0; tries < 1000 && references_to(context) > 1; tries++)
@@ -151,7 +153,7 @@ static void the_last_handle_lets_go_of_its_context(void **state) {
 }
 
 static int64_t planned_scratch(hone_handle handle, int64_t k) {
-  const hn_shape shape = {HN_GEMM, HONE_F32, 400, 400, k, 1, false, true};
+  const hn_shape shape = {HN_GEMM, hn_precision_of(HONE_F32), 400, 400, k, 1, false, true};
   const hn_problem problem = hn_problem_from_shape(&shape, (const cl_mem[3]){NULL, NULL, NULL});
   hn_plan plan;
   hn_plan_init(&plan, handle->planner, &handle->pins);

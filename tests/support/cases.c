@@ -18,26 +18,26 @@ check_setting setting_for(hone_handle handle) {
   return setting;
 }
 
-bool can_run(const check_setting *setting, const check_routine *routine, hone_type type) {
-  return check_offers(routine, type) &&
-         (setting->has_fp64 || !hn_is_double(check_compute_type(routine, type)));
+bool can_run(const check_setting *setting, const check_routine *routine, hn_precision precision) {
+  return check_offers(routine, precision) &&
+         (setting->has_fp64 || !hn_is_double(check_compute_type(routine, precision)));
 }
 
-hone_type plainest_type(const check_routine *routine) {
-  return check_offers(routine, HONE_F32) ? HONE_F32 : HONE_C32;
+hn_precision plainest_precision(const check_routine *routine) {
+  return hn_precision_of(check_offers(routine, hn_precision_of(HONE_F32)) ? HONE_F32 : HONE_C32);
 }
 
 int routines_with_a_plainest_type(void) {
   int count = 0;
   for (int r = 0; r < check_routine_count; r++)
-    count += check_offers(&check_routines[r], plainest_type(&check_routines[r]));
+    count += check_offers(&check_routines[r], plainest_precision(&check_routines[r]));
   return count;
 }
 
 bool find_case(check_trial *trial, const check_setting *setting, const check_routine *routine,
-               hone_type type, int variant, bool (*suits)(const check_trial *trial)) {
-  for (int index = 0; index < TRIES && can_run(setting, routine, type); index++) {
-    check_draw(trial, setting, routine, type, index, variant);
+               hn_precision precision, int variant, bool (*suits)(const check_trial *trial)) {
+  for (int index = 0; index < TRIES && can_run(setting, routine, precision); index++) {
+    check_draw(trial, setting, routine, precision, index, variant);
     if (suits(trial))
       return true;
   }
@@ -67,7 +67,7 @@ void assert_right_at(hone_handle handle, const char *name, hone_type type, const
   setting.sizes = sizes;
   setting.max_work = HN_HUGE;
   check_trial trial;
-  check_draw(&trial, &setting, check_find_routine(name), type, 0, UNALIGNED);
+  check_draw(&trial, &setting, check_find_routine(name), hn_precision_of(type), 0, UNALIGNED);
   assert_right(handle, &trial);
 }
 
@@ -78,7 +78,7 @@ int assert_each_routine(hone_handle handle, bool (*suits)(const check_trial *tri
   for (int r = 0; r < check_routine_count; r++) {
     const check_routine *routine = &check_routines[r];
     check_trial trial;
-    if (!find_case(&trial, &setting, routine, plainest_type(routine), UNALIGNED, suits))
+    if (!find_case(&trial, &setting, routine, plainest_precision(routine), UNALIGNED, suits))
       continue;
     if (adjust)
       adjust(&trial);

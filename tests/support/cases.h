@@ -15,17 +15,17 @@ bool is_simulated(hone_handle handle);
 check_setting setting_for(hone_handle handle);
 
 // Whether the routine has the precision, and the device can compute in it.
-bool can_run(const check_setting *setting, const check_routine *routine, hone_type type);
+bool can_run(const check_setting *setting, const check_routine *routine, hn_precision precision);
 
 // Single precision, or complex for a routine that has no real form.
-hone_type plainest_type(const check_routine *routine);
+hn_precision plainest_precision(const check_routine *routine);
 
 // All but those that exist only in a mode.
 int routines_with_a_plainest_type(void);
 
 // Draws the first case of the variant that suits. Returns false if none does.
 bool find_case(check_trial *trial, const check_setting *setting, const check_routine *routine,
-               hone_type type, int variant, bool (*suits)(const check_trial *trial));
+               hn_precision precision, int variant, bool (*suits)(const check_trial *trial));
 
 // Whether the case has something to compute, and is small.
 bool is_ordinary(const check_trial *trial);

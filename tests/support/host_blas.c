@@ -84,7 +84,7 @@ static const host_function functions[] = {FUNCTIONS(ROW){NULL, NULL}};
 
 static const host_function *find(const check_routine *routine, hone_type type) {
   char name[CHECK_NAME_BYTES];
-  check_routine_name(routine, type, name);
+  check_routine_name(routine, hn_precision_of(type), name);
   const size_t length = strlen(name);
   for (const host_function *function = functions; function->name; function++)
     if (!strncmp(function->name, name, length) &&
@@ -94,7 +94,7 @@ static const host_function *find(const check_routine *routine, hone_type type) {
 }
 
 bool host_has(const check_routine *routine, hone_type type) {
-  return check_offers(routine, type) && find(routine, type);
+  return check_offers(routine, hn_precision_of(type)) && find(routine, type);
 }
 
 // These are the cases on which OpenBLAS 0.3.21 or the reference CBLAS was seen to be at fault.

@@ -5,10 +5,14 @@
 bool next_routine(const check_setting *setting, typed_routine *at) {
   if (!at->routine)
     at->routine = check_routines;
-  for (; at->routine < check_routines + check_routine_count; at->routine++, at->type = 0)
-    while ((int)++at->type < HN_PRECISION_END)
-      if (can_run(setting, at->routine, at->type) && at->routine->form != &check_form_accuracy)
+  const hn_precisions all = hn_unmixed_precisions();
+  int next = hn_find_precision(&all, at->precision) + 1;
+  for (; at->routine < check_routines + check_routine_count; at->routine++, next = 0)
+    for (; next < all.count; next++) {
+      at->precision = all.items[next];
+      if (can_run(setting, at->routine, at->precision) && at->routine->form != &check_form_accuracy)
         return true;
+    }
   return false;
 }
 
@@ -42,7 +46,7 @@ static void note_launch(const mock_launch *launch, void *context) {
 
 rehearsal rehearse(hone_handle handle, const check_trial *trial, HONE_EVENTS) {
   rehearsal seen = {.queue = hone_queue(handle), .digest = HN_HASH_START};
-  hone_set_math(handle, hn_math_of(trial->precision));
+  hone_set_math(handle, trial->precision.math);
   mock_watch(note_launch, &seen);
   seen.status = trial->routine->call(handle, trial, wait_count, wait_list, event);
   mock_watch(NULL, NULL);

@@ -9,7 +9,7 @@
 // A routine in one precision.
 typedef struct typed_routine {
   const check_routine *routine;
-  hone_type type;
+  hn_precision precision;
 } typed_routine;
 
 // Steps, from a zeroed value, through every routine and precision that can run in the setting

@@ -2,19 +2,22 @@
 
 #include "base/text.h"
 
-static const char *object_to_plain(const int *values, const hn_device *device, hone_type type) {
-  (void)type;
+static const char *why_plain_unsupported(const int *values, const hn_device *device,
+                                         hn_precision precision) {
+  (void)precision;
   return values[0] > device->max_group_size ? "the tile is too large" : NULL;
 }
 
-static const char *object_to_fancy(const int *values, const hn_device *device, hone_type type) {
+static const char *why_fancy_unsupported(const int *values, const hn_device *device,
+                                         hn_precision precision) {
   (void)values;
-  (void)type;
+  (void)precision;
   return device->compute_capability < 80 ? "the device is too old" : NULL;
 }
 
-static const char *object_to_narrow(const int *values, const hn_device *device, hone_type type) {
-  return hn_is_mode(type) ? object_to_fancy(values, device, type) : "it needs a mode";
+static const char *why_narrow_unsupported(const int *values, const hn_device *device,
+                                          hn_precision precision) {
+  return precision.math ? why_fancy_unsupported(values, device, precision) : "it needs a mode";
 }
 
 static const hn_parameter plain_parameters[] = {
@@ -24,13 +27,13 @@ static const hn_parameter fancy_parameters[] = {{"stages", HN_COMPILED, 2, HN_VA
 static const hn_preset preset = {HN_ON_ANY, HN_FOR_ALL, "tile=1"};
 static const hn_preset fancy_preset = {HN_ON_GPU, HN_FOR_ALL, "stages=4"};
 
-static const hn_space plain = {"plain", HN_GEMM, 2, HN_ON_ANY,      plain_parameters,
-                               2,       &preset, 1, object_to_plain};
-static const hn_space fancy = {"fancy", HN_GEMM,       1, HN_ON_GPU,      fancy_parameters,
-                               1,       &fancy_preset, 1, object_to_fancy};
+static const hn_space plain = {
+    "plain", HN_GEMM, 2, HN_ON_ANY, plain_parameters, 2, &preset, 1, why_plain_unsupported};
+static const hn_space fancy = {
+    "fancy", HN_GEMM, 1, HN_ON_GPU, fancy_parameters, 1, &fancy_preset, 1, why_fancy_unsupported};
 
-static const hn_space narrow = {"narrow", HN_GEMM,       1, HN_ON_GPU,       fancy_parameters,
-                                1,        &fancy_preset, 1, object_to_narrow};
+static const hn_space narrow = {
+    "narrow", HN_GEMM, 1, HN_ON_GPU, fancy_parameters, 1, &fancy_preset, 1, why_narrow_unsupported};
 
 const hn_space *const toy_spaces[] = {&fancy, &plain, NULL};
 const hn_space *const toy_spaces_with_modes[] = {&narrow, &plain, NULL};

@@ -8,6 +8,7 @@
 #include "db/subject.h"
 #include "device/architecture.h"
 #include "plan/solver.h"
+#include "selection.h"
 #include "support/support.h"
 #include "tuning/lookup.h"
 
@@ -112,8 +113,9 @@ static hn_database shipped;
 
 // Every case has a candidate that fits. If `from_database`, it is more than a preset.
 static void assert_served(const db_subject *subject, bool from_database) {
-  hn_case cases[HN_MAX_CLASS_CASES];
-  const int count = hn_list_class_cases(subject->identity.kind, cases);
+  hn_case cases[CLI_MAX_CLASS_CASES];
+  const hn_precisions all = hn_unmixed_precisions();
+  const int count = cli_list_class_cases(subject->identity.kind, &all, cases);
   for (int i = 0; i < count; i++) {
     hn_advice *advice = NULL;
     assert_success(
@@ -121,8 +123,8 @@ static void assert_served(const db_subject *subject, bool from_database) {
     assert_true(advice->count > 0);
     for (int j = 0; j < advice->count; j++)
       assert_null(
-          hn_why_unsupported(&advice->candidates[j].config, &subject->device, cases[i].type));
-    if (from_database && cases[i].type == HONE_F32 &&
+          hn_why_unsupported(&advice->candidates[j].config, &subject->device, cases[i].precision));
+    if (from_database && hn_same_precision(cases[i].precision, hn_precision_of(HONE_F32)) &&
         !strstr(advice->candidates[0].origin, subject->identity.vendor))
       fail_msg("%s gets %s", subject->identity.name, advice->candidates[0].origin);
     free(advice);

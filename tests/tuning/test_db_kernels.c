@@ -15,14 +15,14 @@ enum { SHIPPED_PER_SOLVER = 2, RANDOM_PER_SOLVER = 2, MAX_SETS = 4096 };
 
 typedef struct parameter_set {
   hn_config config;
-  hone_type type;
+  hn_precision precision;
   uint64_t lot; // orders the sets at random, and the same on every run
 } parameter_set;
 
 static bool runs_here(hone_handle handle, const parameter_set *set) {
   const hn_device *device = cli_device_of(handle);
-  return hn_device_require(device, set->type) == HONE_SUCCESS &&
-         !hn_why_unsupported(&set->config, device, set->type);
+  return hn_device_require(device, set->precision.sum) == HONE_SUCCESS &&
+         !hn_why_unsupported(&set->config, device, set->precision);
 }
 
 static bool is_right(hone_handle handle, const parameter_set *set) {
@@ -30,10 +30,10 @@ static bool is_right(hone_handle handle, const parameter_set *set) {
   char text[HN_CONFIG_TEXT_BYTES];
   char failure[CHECK_FAILURE_BYTES];
   hn_config_format(&set->config, text);
-  const hone_type pinned = hn_input_type(set->type); // single precision's pin covers its modes
+  const hone_type pinned = hn_input_type(set->precision); // single precision's pin covers its modes
   assert_success(hone_pin(handle, hn_family_name(family), pinned, text));
   const check_sweep sweep = {.family = family,
-                             .type = set->type,
+                             .precision = set->precision,
                              .seed = set->lot,
                              .cases = 8,
                              .variants = 1,
@@ -64,8 +64,8 @@ static void collect(hone_handle handle, const hn_section *section, const hn_spac
     if ((row->outcome != HN_TIMED && row->outcome != HN_UNMEASURED) ||
         !hn_trial_of(row, hn_all_spaces(), held.family, &trial) || trial.config.space != space)
       continue;
-    const parameter_set set = {trial.config, held.type,
-                               hn_hash_string(HN_HASH_START + held.type, row->config)};
+    const parameter_set set = {trial.config, held.precision,
+                               hn_hash_string(HN_HASH_START + held.precision.a, row->config)};
     int place = 0;
     while (place < set_count && !hn_config_equal(&sets[place].config, &set.config))
       place++;
@@ -106,7 +106,7 @@ static void random_points_are_right(void **state) {
   for (hn_spaces space = hn_all_spaces(); *space; space++)
     for (int draw = 0, found = 0; draw < 10000 && found < RANDOM_PER_SOLVER; draw++) {
       parameter_set set = {.config = random_config(*space, &random)};
-      set.type = (hone_type)cli_between(&random, HONE_F16, HONE_C64);
+      set.precision = hn_precision_of((hone_type)cli_between(&random, HONE_F16, HONE_C64));
       set.lot = cli_bits(&random);
       if (runs_here(*state, &set)) {
         assert_true(is_right(*state, &set));

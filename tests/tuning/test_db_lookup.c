@@ -41,10 +41,10 @@ static void assert_candidate(const hn_candidate *found, const char *config, cons
     fail_msg("found %s (%s), not %s (%s)", text, found->origin, config, origin);
 }
 
-static void assert_at(int place, hn_device device, hone_type type, const char *config,
+static void assert_at(int place, hn_device device, const char *prefix, const char *config,
                       const char *origin) {
   const hn_identity identity = hn_identify(&device);
-  const hn_case wanted = hn_class_case(HN_GEMM, type, HN_LARGE, device.kind);
+  const hn_case wanted = hn_class_case(HN_GEMM, hn_read_precision(&prefix), HN_LARGE, device.kind);
   hn_advice *advice = NULL;
   assert_success(hn_look_up(&database, &device, &identity, &wanted, 4, &advice));
   assert_true(place < advice->count);
@@ -54,7 +54,7 @@ static void assert_at(int place, hn_device device, hone_type type, const char *c
 }
 
 static void assert_choice(hn_device device, const char *config, const char *origin) {
-  assert_at(0, device, HONE_F32, config, origin);
+  assert_at(0, device, "s", config, origin);
 }
 
 static hn_device nvidia(const char *name, int compute_capability) {
@@ -127,7 +127,7 @@ static void times_compare_problem_by_problem(void **state) {
   (void)state;
   ship(GPU("nvidia", "sm_52", "A") SINGLE "problem sgemm 99 99 99 nn\n* 1,100 plain@2 tile=2\n"
                                           "3,- plain@2 tile=3\n2,200 plain@2 tile=4\n");
-  assert_at(1, nvidia("A", 52), HONE_F32, "plain tile=4", "this device");
+  assert_at(1, nvidia("A", 52), "s", "plain tile=4", "this device");
 }
 
 static void what_does_not_fit_is_passed_over(void **state) {
@@ -136,7 +136,7 @@ static void what_does_not_fit_is_passed_over(void **state) {
                                           "4 plain@2 tile=8\n5 plain@2 tile=4\n");
   assert_choice(nvidia("B", 80), "fancy", "nearest");
   // Where one solver declines a problem, the best of another follows.
-  assert_at(2, nvidia("A", 90), HONE_F32, "plain tile=8", "this device");
+  assert_at(2, nvidia("A", 90), "s", "plain tile=8", "this device");
   hn_device small = nvidia("B", 61);
   small.max_group_size = 4;
   assert_choice(small, "plain tile=4", "nearest");
@@ -176,12 +176,12 @@ static void a_precision_borrows_from_its_vendor_before_others(void **state) {
   (void)state;
   const hn_device device = nvidia("A", 86);
   ship(GPU("amd", "gfx900", "Stranger") TOY_SECTION("c", "1.0") WINNER(8));
-  assert_at(1, device, HONE_F64, "plain tile=8", "borrowed from complex precision");
+  assert_at(1, device, "d", "plain tile=8", "borrowed from complex precision");
   add_users(GPU("nvidia", "sm_86", "A") SINGLE WINNER(2) DOUBLE WINNER(3));
-  assert_at(0, device, HONE_F16, "plain tile=2", "borrowed from single precision");
-  assert_at(0, device, HONE_C32, "plain tile=3", "borrowed from double precision");
+  assert_at(0, device, "h", "plain tile=2", "borrowed from single precision");
+  assert_at(0, device, "c", "plain tile=3", "borrowed from double precision");
   ship(GPU("nvidia", "sm_90", "Near") TOY_SECTION("h", "1.0") "* 1 fancy@1\n");
-  assert_at(0, device, HONE_F16, "fancy", "nearest");
+  assert_at(0, device, "h", "fancy", "nearest");
 }
 
 static void bfloat16_goes_where_half_goes(void **state) {
@@ -189,10 +189,25 @@ static void bfloat16_goes_where_half_goes(void **state) {
   const hn_device device = nvidia("A", 61);
   ship(GPU("nvidia", "sm_61", "Near") TOY_SECTION("bf16", "1.0") WINNER(8));
   add_users(GPU("nvidia", "sm_61", "A") SINGLE WINNER(2) TOY_SECTION("h", "1.0") WINNER(3));
-  assert_at(0, device, HONE_BF16, "plain tile=3", "borrowed from half precision");
-  assert_at(0, device, HONE_I8, "plain tile=3", "borrowed from half precision");
+  assert_at(0, device, "bf16", "plain tile=3", "borrowed from half precision");
+  assert_at(0, device, "i8", "plain tile=3", "borrowed from half precision");
   add_users(GPU("nvidia", "sm_61", "A") TOY_SECTION("bf16", "1.0") WINNER(4));
-  assert_at(0, device, HONE_BF16, "plain tile=4", "your tuning");
+  assert_at(0, device, "bf16", "plain tile=4", "your tuning");
+}
+
+static void mixed_types_borrow_from_their_sums_until_they_have_data(void **state) {
+  (void)state;
+  const hn_device device = nvidia("A", 61);
+  add_users(GPU("nvidia", "sm_61", "A") SINGLE WINNER(2) TOY_SECTION("h", "1.0") WINNER(3)
+                DOUBLE WINNER(5));
+  assert_at(0, device, "hxs", "plain tile=2", "borrowed from single precision");
+  assert_at(0, device, "hxh_d", "plain tile=5", "borrowed from double precision");
+  ship(GPU("nvidia", "sm_61", "Near") TOY_SECTION("hxs", "1.0") WINNER(8));
+  assert_at(0, device, "hxs", "plain tile=8", "architecture's default");
+  add_users(GPU("nvidia", "sm_61", "A") TOY_SECTION("hxs", "1.0") WINNER(4));
+  assert_at(0, device, "hxs", "plain tile=4", "your tuning");
+  assert_at(0, device, "sxh", "plain tile=2", "borrowed from single precision");
+  assert_choice(device, "plain tile=2", "your tuning");
 }
 
 static void a_mode_borrows_from_single_but_keeps_its_own_solver(void **state) {
@@ -202,14 +217,15 @@ static void a_mode_borrows_from_single_but_keeps_its_own_solver(void **state) {
   database.spaces = toy_spaces_with_modes;
   const hn_device device = nvidia("New", 86);
   const hn_identity identity = hn_identify(&device);
-  const hn_case wanted = hn_class_case(HN_GEMM, HN_TF32, HN_LARGE, device.kind);
+  const hn_case wanted =
+      hn_class_case(HN_GEMM, hn_single_in(HONE_MATH_TF32), HN_LARGE, device.kind);
   hn_advice *advice = NULL;
   assert_success(hn_look_up(&database, &device, &identity, &wanted, 4, &advice));
   assert_string_equal(advice->candidates[0].config.space->name, "narrow");
   assert_candidate(&advice->candidates[1], "plain tile=3", "borrowed from single precision");
   free(advice);
   ship(GPU("nvidia", "sm_90", "Far") TOY_SECTION("tf32", "1.0") WINNER(8));
-  assert_at(0, nvidia("Old", 61), HN_TF32, "plain tile=2", "borrowed from single precision");
+  assert_at(0, nvidia("Old", 61), "tf32", "plain tile=2", "borrowed from single precision");
 }
 
 static void starting_points_yield_only_to_their_lineage(void **state) {
@@ -286,6 +302,7 @@ int main(void) {
                                      TEST(stale_rows_serve_until_fresher_ones_come),
                                      TEST(a_precision_borrows_from_its_vendor_before_others),
                                      TEST(bfloat16_goes_where_half_goes),
+                                     TEST(mixed_types_borrow_from_their_sums_until_they_have_data),
                                      TEST(a_mode_borrows_from_single_but_keeps_its_own_solver),
                                      TEST(starting_points_yield_only_to_their_lineage),
                                      TEST(a_starting_point_hides_no_newer_solver),

@@ -120,7 +120,7 @@ static void a_search_starts_from_all_that_is_known(void **state) {
   write_user_file("b.tuning",
                   TOY_FILE("toy", "gpu", "t1", "B") TOY_SECTION("s", "1") "* 1 plain@2 tile=2\n");
   tune_results *results = open_results();
-  const hn_case small = hn_class_case(HN_GEMM, HONE_F32, HN_SMALL, HN_GPU);
+  const hn_case small = hn_class_case(HN_GEMM, hn_precision_of(HONE_F32), HN_SMALL, HN_GPU);
   const hn_trial unsaved = {toy_config("plain tile=4"), HN_TIMED, {1, 1}};
   assert_success(tune_results_record_winner(results, &small, &unsaved));
 
@@ -140,7 +140,7 @@ static void a_search_starts_from_all_that_is_known(void **state) {
 
 int main(void) {
   device = toy_gpu("Toy", "A", 0);
-  large = hn_class_case(HN_GEMM, HONE_F32, HN_LARGE, HN_GPU);
+  large = hn_class_case(HN_GEMM, hn_precision_of(HONE_F32), HN_LARGE, HN_GPU);
   const struct CMUnitTest tests[] = {TEST(a_later_run_resumes), TEST(tuners_at_once_lose_nothing),
                                      TEST(what_cannot_be_read_is_never_overwritten),
                                      TEST(a_search_starts_from_all_that_is_known)};

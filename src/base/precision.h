@@ -1,0 +1,86 @@
+// A precision is what kernels are tuned for: the types of A, of B and of the sums, and the mode.
+#ifndef HONE_BASE_PRECISION_H
+#define HONE_BASE_PRECISION_H
+
+#include "base/types.h"
+
+// A zeroed one is none.
+typedef struct hn_precision {
+  hone_type a, b, sum;
+  hone_math math;
+} hn_precision;
+
+enum { HN_MODE_COUNT = HONE_MATH_SPLIT + 1 };
+
+// With all inputs of one type.
+static inline hn_precision hn_precision_of(hone_type type) {
+  return (hn_precision){type, type, hn_compute_type(type), HONE_MATH_DEFAULT};
+}
+
+static inline hn_precision hn_single_in(hone_math math) {
+  return (hn_precision){HONE_F32, HONE_F32, HONE_F32, math};
+}
+
+static inline bool hn_same_precision(hn_precision x, hn_precision y) {
+  return x.a == y.a && x.b == y.b && x.sum == y.sum && x.math == y.math;
+}
+
+// Whether A and B differ, or the sums are wider than they need be.
+static inline bool hn_is_mixed(hn_precision precision) {
+  return precision.a != precision.b || precision.sum != hn_compute_type(precision.a);
+}
+
+// The type of A and B, or if they are mixed, the one that kernels convert both to.
+static inline hone_type hn_input_type(hn_precision precision) {
+  return hn_is_mixed(precision) ? precision.sum : precision.a;
+}
+
+// The precision after that conversion.
+static inline hn_precision hn_unmixed(hn_precision precision) {
+  const hone_type input = hn_input_type(precision);
+  return (hn_precision){input, input, precision.sum, precision.math};
+}
+
+// The type of C in its plainest problem.
+static inline hone_type hn_result_type(hn_precision precision) {
+  return hn_traits_of(hn_input_type(precision))->result;
+}
+
+// One of those that BLAS has a letter for.
+static inline bool hn_is_classic_precision(hn_precision precision) {
+  return hn_is_classic(precision.a) && !hn_is_mixed(precision) && !precision.math;
+}
+
+// The row of its input type, or of its mode, which has only a name, a prefix and the last three.
+const hn_type_traits *hn_precision_traits(hn_precision precision);
+
+typedef struct hn_precision_text {
+  char text[64];
+} hn_precision_text;
+
+// "half", "tf32", "half by single".
+hn_precision_text hn_precision_name(hn_precision precision);
+
+// How it is written in files and before a routine's name: "s", "bf16", "split". Half by single is
+// "hxs", and half by half with sums in double is "hxh_d".
+hn_precision_text hn_precision_prefix(hn_precision precision);
+
+// Reads the longest prefix at *text, in any letter case, and moves past it. None if there is none.
+hn_precision hn_read_precision(const char **text);
+
+enum { HN_MAX_PRECISIONS = 64 }; // more than can be written
+
+// A set. A zeroed one is empty.
+typedef struct hn_precisions {
+  int count;
+  hn_precision items[HN_MAX_PRECISIONS];
+} hn_precisions;
+
+// All that are not mixed: the types' and then the modes'.
+hn_precisions hn_unmixed_precisions(void);
+
+// Both give its place in the set; the first gives -1 if it has none.
+int hn_find_precision(const hn_precisions *set, hn_precision precision);
+int hn_add_precision(hn_precisions *set, hn_precision precision);
+
+#endif
