@@ -31,6 +31,7 @@ static void add_quirks(hn_device *device) {
     return;
   device->profile.quirks.options = "-DNVIDIA_DRIVER=1";
   device->profile.quirks.register_cap_option = "-cl-nv-maxrregcount=";
+  device->profile.quirks.registers = 64 << 10;
   device->profile.quirks.groups_cooperate = !hn_is_disabled(device, "cooperation");
 }
 

@@ -125,12 +125,15 @@ static hn_sums sums_of(const hn_problem *problem, const int *p) {
 }
 
 static hn_kernel_traits traits(const hn_device *device, const hn_problem *problem, const int *p) {
+  const int registers = p[REGISTERS] * group_size(p); // under a cap; only the compiler knows others
   return (hn_kernel_traits){.sums = sums_of(problem, p),
-                            .rate = 0.93 * hn_rate_in(device->profile.rate, problem->compute),
-                            .a_load = 1.7,
-                            .b_load = 1.7,
-                            .overhead = 72,
-                            .occupancy = 30};
+                            .rate = 0.95 * hn_rate_in(device->profile.rate, problem->compute),
+                            .a_load = 1.8,
+                            .b_load = 1.8,
+                            .overhead = 76,
+                            .occupancy = 35,
+                            .residents =
+                                registers ? device->profile.quirks.registers / registers : 0};
 }
 
 // The one other tile is the tuned one laid on its side, which needs the same registers.

@@ -10,6 +10,7 @@
 #include "tune/candidates.h"
 #include "tune/cases.h"
 #include "tune/shrink.h"
+#include "tuning/sections.h"
 
 enum { MAX_FAILED_VERIFICATIONS = 3 };
 
@@ -36,6 +37,7 @@ static hone_status make_task(contest *match, task_kind kind, const hn_config *co
   *next = task_create(kind, &match->tuned, match);
   if (!*next)
     return hn_fail_memory();
+  (*next)->device = match->shared->device;
   if (config)
     task_add(*next, config);
   const int fastest = ledger_fastest(&match->book, 0, 0);
@@ -279,8 +281,19 @@ static hone_status take_upset(contest *match, const task *done) {
   return record(match, done->failed, &index);
 }
 
+// Other candidates may be fitted to the same kernel, so the library must know of it by its own
+// name.
+static hone_status record_what_failed(contest *match, const task *done) {
+  if (!done->failed || !hn_is_failure(done->failed->outcome) || !done->failed_as.space ||
+      hn_config_equal(&done->failed_as, &done->failed->config))
+    return HONE_SUCCESS;
+  const hn_trial fitted = {.config = done->failed_as, .outcome = done->failed->outcome};
+  return record(match, &fitted, &(int){LEDGER_NONE});
+}
+
 hone_status contest_take(contest *match, const task *done, task **next) {
   *next = NULL;
+  HN_TRY(record_what_failed(match, done));
   if (match->phase == CONTEST_OPENING)
     return done->kind == TASK_IDENTIFY ? take_identity(match, done, next)
                                        : take_incumbent(match, done, next);

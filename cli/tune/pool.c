@@ -73,7 +73,7 @@ static bool must_wait(const pool *workers, const task *work) {
     // What another worker is compiling will soon be in the cache.
     if (other->running && task_action(work) == WORKER_BUILD && task_action(other) == WORKER_BUILD &&
         hn_same_precision(work->tuned.precision, other->tuned.precision) &&
-        task_config(work)->space && search_same_kernel(task_config(work), task_config(other)))
+        task_config(work)->space && hn_same_kernel(task_config(work), task_config(other)))
       return true;
   }
   return false;

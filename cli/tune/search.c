@@ -110,15 +110,6 @@ void search_tell(search *state, const hn_config *config, double cost) {
     told->cost = cost;
 }
 
-bool search_same_kernel(const hn_config *a, const hn_config *b) {
-  if (a->space != b->space)
-    return false;
-  for (int i = 0; i < a->space->parameter_count; i++)
-    if (a->space->parameters[i].compiled && a->values[i] != b->values[i])
-      return false;
-  return true;
-}
-
 static bool admitted(const search *state, const hn_config *config) {
   return state->domain.admits(config, state->domain.context);
 }
@@ -243,7 +234,7 @@ static double promise_of(const search *state, const question *asked, const hn_co
   bool compiled = false;
   for (int i = 0; i < state->count && !compiled; i++) {
     space_tried |= state->points[i].config.space == asked->space;
-    compiled = search_same_kernel(&state->points[i].config, config);
+    compiled = hn_same_kernel(&state->points[i].config, config);
   }
   if (asked->fastest_count == 0)
     return space_tried ? 0 : INFINITY;

@@ -37,7 +37,4 @@ void search_tell(search *state, const hn_config *config, double cost);
 // Moves a configuration to the nearest that the domain admits. False if none is near.
 bool search_repair(const search *state, hn_config *config);
 
-// Whether two configurations differ at most in what is chosen at launch.
-bool search_same_kernel(const hn_config *a, const hn_config *b);
-
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "plan/cost_model.h"
 #include "plan/solver.h"
 #include "timing.h"
 
@@ -57,13 +58,24 @@ const hn_config *task_config(const task *work) {
   return &work->trials[stage_of(work).trial].config;
 }
 
+// What the library would run on the present problem, if the configuration won.
+static hn_config running_config(const task *work) {
+  const hn_config *config = task_config(work);
+  if (!work->device || work->tuned.exact || work->kind == TASK_VERIFY || !config->space)
+    return *config;
+  const hn_problem problem =
+      hn_problem_from_shape(&work->tuned.problems[stage_of(work).problem], (const cl_mem[3]){NULL});
+  return hn_fit(work->device, &problem, config).config;
+}
+
 worker_request task_request(const task *work) {
   const stage now = stage_of(work);
   worker_request request = {.action = now.action,
                             .shape = work->tuned.problems[now.problem],
                             .cutoff = work->cutoff && now.problem == 0 ? work->cutoff : INFINITY};
-  if (task_config(work)->space)
-    hn_config_format(task_config(work), request.parameters);
+  const hn_config config = running_config(work);
+  if (config.space)
+    hn_config_format(&config, request.parameters);
   return request;
 }
 
@@ -96,6 +108,7 @@ bool task_advance(task *work, const worker_reply *reply) {
   if (reply->outcome != HN_TIMED) {
     *trial = (hn_trial){.config = trial->config, .outcome = reply->outcome};
     work->failed = trial;
+    work->failed_as = running_config(work);
     hn_append(work->message, sizeof work->message, "%s", reply->message);
     return true;
   }

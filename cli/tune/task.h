@@ -18,6 +18,7 @@ typedef struct task {
   task_kind kind;
   hn_case tuned;
   void *owner;
+  const hn_device *device; // if set, a class's configurations are fitted to each of its problems
   // The caller sets each configuration, and the task the rest. It ends at the first failure.
   int count;
   hn_trial trials[TASK_MAX_TRIALS];
@@ -26,6 +27,7 @@ typedef struct task {
 
   double rounds[TASK_MAX_TRIALS][HN_MAX_PROBES][TASK_ROUNDS]; // a final's times
   const hn_trial *failed;                                     // NULL if all went well
+  hn_config failed_as;                                        // what ran then, once it was fitted
   char message[CHECK_FAILURE_BYTES];
   double worker_seconds[WORKER_ACTIONS];
 

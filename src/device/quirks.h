@@ -11,6 +11,7 @@ struct hn_device;
 typedef struct hn_quirks {
   const char *options;             // for its compiler, with every kernel; or NULL
   const char *register_cap_option; // which a number follows; or NULL
+  int registers;                   // of a core, where they can be capped
   int fixed_grid_width;            // in work-groups, or 0 if it may vary: see runtime/grid.h
   // A work-group that has started keeps running, and sees what another writes. plan/cooperation.h
   // tests that before it is relied on.

@@ -68,12 +68,11 @@ static bool lets_another_try(hone_status status) {
   return status == HONE_UNSUPPORTED || status == HONE_BUILD_FAILED;
 }
 
-// What was tuned for this very shape runs as it is, and so does what fails once it is fitted.
-static hone_status try_fitted(const choice *c, const hn_advice *advice, int index) {
-  const hn_candidate *tuned = &advice->candidates[index];
-  hn_config config = tuned->config;
-  if (!advice->exact && hn_fit(c->plan->device, c->problem, &config)) {
-    hn_candidate fitted = {.config = config};
+// If the fitted kernel fails, or failed in the user's tuning, the tuned one runs as it is.
+static hone_status try_fitted(const choice *c, const hn_advice *advice, const hn_candidate *tuned,
+                              const hn_config *config) {
+  if (!hn_config_equal(config, &tuned->config) && !hn_has_failed(advice, config)) {
+    hn_candidate fitted = {.config = *config};
     if (c->plan->explanation || hn_log_enabled(HN_LOG_TRACE))
       hn_append(fitted.origin, sizeof fitted.origin, "%s; fitted to this shape", tuned->origin);
     const hone_status status = try_candidate(c, &fitted);
@@ -94,17 +93,22 @@ static bool may_take(const choice *c, const hn_space *solver) {
 }
 
 // Of the candidates that are `left`, a set of bits: the database's first, unless the cost model
-// prefers the first of another solver.
-static int best_of(const choice *c, const hn_advice *advice, uint64_t left) {
+// prefers the first of another solver. What was tuned for this very shape runs as it is.
+static int best_of(const choice *c, const hn_advice *advice, uint64_t left, hn_fitted *fitted) {
   const hn_candidate *candidates = advice->candidates;
   int best = -1;
-  for (int i = 0; i < advice->count && (best < 0 || !advice->exact); i++) {
+  for (int i = 0; i < advice->count; i++) {
+    const hn_config *config = &candidates[i].config;
     if (!(left >> i & 1))
       continue;
-    const hn_config *config = &candidates[i].config;
+    if (advice->exact) {
+      fitted->config = *config;
+      return i;
+    }
     if (best < 0) {
+      *fitted = hn_fit(c->plan->device, c->problem, config);
       best = i;
-    } else if (hn_is_faster(c->plan->device, c->problem, config, &candidates[best].config)) {
+    } else if (hn_challenge(c->plan->device, c->problem, config, fitted)) {
       pass_over(c, candidates[best].config.space, "the cost model expects it to be slower here");
       best = i;
     }
@@ -120,16 +124,18 @@ static hone_status try_database(const choice *c) {
   if (advice->count == 0)
     return hn_fail(HONE_UNSUPPORTED, NULL, "no %s kernel fits the limits of %s",
                    hn_family_name(c->shape.family), c->plan->device->name);
+  _Static_assert(HN_MAX_CANDIDATES <= 64, "a bit for each");
   uint64_t left = 0;
-  for (int i = 0; i < hn_min(advice->count, 64); i++)
+  for (int i = 0; i < advice->count; i++)
     left |= (uint64_t)may_take(c, advice->candidates[i].config.space) << i;
 
   hone_status status = HONE_UNSUPPORTED;
   const hn_candidate *unbuilt = NULL;
   while (left && lets_another_try(status)) {
-    const int best = best_of(c, advice, left);
+    hn_fitted fitted;
+    const int best = best_of(c, advice, left, &fitted);
     left &= ~((uint64_t)1 << best);
-    status = try_fitted(c, advice, best);
+    status = try_fitted(c, advice, &advice->candidates[best], &fitted.config);
     unbuilt = status == HONE_BUILD_FAILED ? &advice->candidates[best] : unbuilt;
   }
   // If the last declined, the cause is still the kernel that did not build. It fails again at once.

@@ -8,11 +8,14 @@
 // tuned. Estimates of different solvers are good to about 15%.
 static const double gain_for_split = 1.02;
 static const double gain_for_tile = 1.05;
-static const double gain_for_solver = 1.2;
+static const double gain_for_solver = 1.25;
 
 // Bytes that pass through memory for each of these. Most partial sums are read back from the cache.
 static const double partial_sum_traffic = 1.5;
-static const double repacking_traffic = 3.5;
+static const double repacking_traffic = 3;
+
+// A copy of misaligned lines starts more slowly than other kernels.
+static const double repacking_launches = 1.5;
 
 // How much of the shorter of two stages, that run side by side, adds to the longer.
 static const double exposed = 0.2;
@@ -58,17 +61,26 @@ static double step_seconds(const estimate *e) {
                                   : products + loads);
 }
 
-// Of the busiest core. It waits more if it has fewer tiles than its occupancy asks for.
+// The time for tiles that share a core, in that of one at full speed. They wait more, the fewer
+// they are beside what the kernel's occupancy asks for.
+static double wave_of(const estimate *e, double tiles) {
+  const double wanted = e->kernel.occupancy * e->profile->lanes / (e->tile_m * e->tile_n);
+  return tiles > 0 ? sqrt(tiles * tiles + wanted) : 0;
+}
+
+// Of the busiest core.
 static double computing_seconds(const estimate *e, int64_t pieces) {
   const hn_kernel_traits *kernel = &e->kernel;
   // A triangle's tiles are half as deep on average.
   const double depth = hn_form_of_a(e->problem) == HN_FORM_TRIANGULAR ? 0.5 : 1;
   const double groups = (double)kernel->sums.groups * (double)(e->problem->batch * pieces) * depth;
-  const double waves = ceil(groups / e->profile->cores);
-  const double wanted = kernel->occupancy * e->profile->lanes / (e->tile_m * e->tile_n);
+  const double tiles = ceil(groups / e->profile->cores);
+  const double full_waves = kernel->residents ? floor(tiles / kernel->residents) : 0;
+  const double waves = full_waves * wave_of(e, kernel->residents) +
+                       wave_of(e, tiles - full_waves *kernel->residents);
   const double steps =
       (double)kernel->sums.terms / (double)pieces + kernel->overhead / e->element_bytes;
-  return sqrt(waves * waves + wanted) * steps * step_seconds(e);
+  return waves * steps * step_seconds(e);
 }
 
 // To bring A and B from memory, or to hand them out from the cache if that takes longer.
@@ -86,8 +98,16 @@ static double reading_seconds(const estimate *e) {
 }
 
 // Of a further kernel that only moves bytes, if there are any.
-static double moving_seconds(const hn_profile *profile, double bytes) {
-  return bytes > 0 ? profile->launch_seconds + bytes / profile->bandwidth : 0;
+static double moving_seconds(const hn_profile *profile, double launches, double bytes) {
+  return bytes > 0 ? launches * profile->launch_seconds + bytes / profile->bandwidth : 0;
+}
+
+static double repacking_seconds(const estimate *e) {
+  double seconds = 0;
+  for (int i = 0; i < HN_COUNT(e->kernel.repacked); i++)
+    seconds += moving_seconds(e->profile, repacking_launches,
+                              repacking_traffic * (double)e->kernel.repacked[i]);
+  return seconds;
 }
 
 static double seconds_with(const estimate *e, int64_t pieces) {
@@ -97,9 +117,8 @@ static double seconds_with(const estimate *e, int64_t pieces) {
   const double partial_bytes = (double)problem->c.rows * (double)problem->c.cols *
                                (double)(problem->batch * pieces) * hn_size(problem->compute);
   return fmax(computing, reading) + exposed * fmin(computing, reading) +
-         moving_seconds(e->profile, pieces > 1 ? partial_sum_traffic * partial_bytes : 0) +
-         moving_seconds(e->profile, repacking_traffic * (double)e->kernel.repacked[0]) +
-         moving_seconds(e->profile, repacking_traffic * (double)e->kernel.repacked[1]);
+         moving_seconds(e->profile, 1, pieces > 1 ? partial_sum_traffic * partial_bytes : 0) +
+         repacking_seconds(e);
 }
 
 static double seconds_of(const hn_device *device, const hn_problem *problem,
@@ -159,20 +178,29 @@ static void fit_tile(const hn_device *device, const hn_problem *problem, hn_conf
   }
 }
 
-bool hn_fit(const hn_device *device, const hn_problem *problem, hn_config *config) {
-  const hn_solver *solver = hn_solver_of(config->space);
-  const hn_config tuned = *config;
-  if (solver->reshape && solver->reshape(device, problem, config->values) &&
-      hn_why_unsupported(config, device, hn_problem_shape(problem).precision))
-    *config = tuned;
+hn_fitted hn_fit(const hn_device *device, const hn_problem *problem, const hn_config *tuned) {
+  const hn_solver *solver = hn_solver_of(tuned->space);
+  hn_fitted fitted = {tuned, *tuned, 0};
+  if (solver->reshape && solver->reshape(device, problem, fitted.config.values) &&
+      hn_why_unsupported(&fitted.config, device, hn_problem_shape(problem).precision))
+    fitted.config = *tuned;
   if (solver->model && !is_trivial(device, problem))
-    fit_tile(device, problem, config);
-  return !hn_config_equal(config, &tuned);
+    fit_tile(device, problem, &fitted.config);
+  if (solver->model)
+    fitted.seconds = device->profile.launch_seconds + seconds_of(device, problem, &fitted.config);
+  return fitted;
 }
 
-static double fitted_seconds(const hn_device *device, const hn_problem *problem, hn_config config) {
-  hn_fit(device, problem, &config);
-  return device->profile.launch_seconds + seconds_of(device, problem, &config);
+// No tile and no split takes less, so most rivals need not be fitted.
+static double least_seconds(const hn_device *device, const hn_problem *problem,
+                            const hn_config *config) {
+  const estimate e = start_estimate(device, problem, config);
+  const hn_shape shape = hn_problem_shape(problem);
+  const bool is_whole = hn_is_general(&problem->a) && hn_is_general(&problem->c);
+  const double products = (double)hn_multiplications(&shape) * (is_whole ? 1 : 0.5);
+  const double elements = (double)(shape.m + shape.n) * (double)shape.k * (double)shape.batch;
+  return device->profile.launch_seconds +
+         fmax(products / e.kernel.rate, elements * e.element_bytes / device->profile.bandwidth);
 }
 
 // By how much the model favours the rival on the very problems on which it was measured to lose.
@@ -184,17 +212,21 @@ static double bias_towards(const hn_device *device, const hn_shape *shape, const
   double ratio = 1;
   for (int i = 0; i < count; i++) {
     const hn_problem probe = hn_problem_from_shape(&probes[i], (const cl_mem[3]){NULL});
-    ratio *= fitted_seconds(device, &probe, *leader) / fitted_seconds(device, &probe, *rival);
+    ratio *= hn_fit(device, &probe, leader).seconds / hn_fit(device, &probe, rival).seconds;
   }
   return ratio > 1 ? pow(ratio, 1.0 / count) : 1;
 }
 
-bool hn_is_faster(const hn_device *device, const hn_problem *problem, const hn_config *rival,
-                  const hn_config *leader) {
-  if (!model_of(rival) || !model_of(leader))
+bool hn_challenge(const hn_device *device, const hn_problem *problem, const hn_config *rival,
+                  hn_fitted *leader) {
+  const double to_beat = leader->seconds / gain_for_solver;
+  if (!model_of(rival) || to_beat == 0 || least_seconds(device, problem, rival) >= to_beat)
     return false;
   const hn_shape shape = hn_problem_shape(problem);
-  const double to_beat = fitted_seconds(device, problem, *leader) / gain_for_solver;
-  const double seconds = fitted_seconds(device, problem, *rival);
-  return seconds < to_beat && seconds * bias_towards(device, &shape, rival, leader) < to_beat;
+  const hn_fitted fitted = hn_fit(device, problem, rival);
+  if (fitted.seconds >= to_beat ||
+      fitted.seconds * bias_towards(device, &shape, rival, leader->tuned) >= to_beat)
+    return false;
+  *leader = fitted;
+  return true;
 }

@@ -20,6 +20,7 @@ typedef struct hn_kernel_traits {
   bool overlaps;    // loads run beside the products, and not between them
   double overhead;  // the bytes of K that take as long as starting and storing a tile
   double occupancy; // the results that it needs in hand for each lane, to hide latency
+  int residents;    // the most work-groups that a core holds at once, or 0 if that is unknown
   int64_t repacked[2]; // the bytes of A, and of B, that are copied first
 } hn_kernel_traits;
 
@@ -32,13 +33,19 @@ typedef struct hn_gemm_model {
                  int *values);
 } hn_gemm_model;
 
-// Fits a tuned configuration to the problem, and says if that changed it. The result is supported.
-bool hn_fit(const hn_device *device, const hn_problem *problem, hn_config *config);
+// A configuration that is fitted to one problem.
+typedef struct hn_fitted {
+  const hn_config *tuned;
+  hn_config config; // it is supported if the tuned one is
+  double seconds;   // the estimate, or 0 if its solver has no model
+} hn_fitted;
 
-// Whether the model expects `rival` to be clearly faster on this problem than `leader`, which the
-// database prefers for the class. Both are as they were tuned.
-bool hn_is_faster(const hn_device *device, const hn_problem *problem, const hn_config *rival,
-                  const hn_config *leader);
+hn_fitted hn_fit(const hn_device *device, const hn_problem *problem, const hn_config *tuned);
+
+// Puts `rival` in the place of `leader`, which the database prefers for the class, if the model
+// expects it to be clearly faster on this problem. Says if it did.
+bool hn_challenge(const hn_device *device, const hn_problem *problem, const hn_config *rival,
+                  hn_fitted *leader);
 
 // The fp32 multiply-adds that the device could do in the time of one launch.
 static inline double hn_launch_work(const hn_device *device) {

@@ -4,21 +4,30 @@
 
 #include "tuning/space.h"
 
-enum { HN_ORIGIN_BYTES = 256 };
+enum { HN_ORIGIN_BYTES = 256, HN_MAX_CANDIDATES = 56 };
 
 typedef struct hn_candidate {
   hn_config config;
   char origin[HN_ORIGIN_BYTES]; // in words, for hone_explain
 } hn_candidate;
 
-// Candidates that fit the device's limits, best first. The planner takes the first that compiles.
+// Candidates that fit the device's limits, best first.
 typedef struct hn_advice {
   hn_precision precision;
   struct hn_advice *next; // for another precision, in an hn_advice_list
   bool exact;             // they were tuned for this very shape
   int count;
+  int failure_count; // of configurations that failed in the user's tuning, after the candidates
   hn_candidate candidates[];
 } hn_advice;
+
+// Whether the kernel of a configuration, such as a fitted one, is among those that failed.
+static inline bool hn_has_failed(const hn_advice *advice, const hn_config *config) {
+  for (int i = 0; i < advice->failure_count; i++)
+    if (hn_same_kernel(&advice->candidates[advice->count + i].config, config))
+      return true;
+  return false;
+}
 
 // What has been looked up for one class or shape. It only grows, so it can be read without a lock.
 typedef _Atomic(hn_advice *) hn_advice_list;

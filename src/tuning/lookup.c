@@ -12,7 +12,13 @@
 
 #define BUILT_IN "built in, unmeasured"
 
-enum { MAX_FOUND = 24, MAX_PRESETS = 32, BEST_OF_A_RANKING = 2, STALEST = 3, MAX_HISTORY = 8 };
+enum {
+  MAX_FOUND = 24,
+  MAX_PRESETS = HN_MAX_CANDIDATES - MAX_FOUND,
+  BEST_OF_A_RANKING = 2,
+  STALEST = 3,
+  MAX_HISTORY = 8
+};
 
 // The user's sections about a case on this driver, the newest first, which tell what failed.
 typedef struct history {
@@ -246,6 +252,41 @@ static hone_status consult_precisions(search *s, void (*ask)(search *), bool may
   return HONE_SUCCESS;
 }
 
+static int count_failures(const history *asked) {
+  int count = 0;
+  for (int i = 0; i < asked->count; i++)
+    for (int j = 0; j < asked->sections[i]->row_count; j++)
+      count += hn_is_failure(asked->sections[i]->rows[j].outcome);
+  return count;
+}
+
+static void add_failures(search *s, const history *asked) {
+  hn_advice *advice = s->advice;
+  for (int i = 0; i < asked->count; i++)
+    for (int j = 0; j < asked->sections[i]->row_count; j++) {
+      const hn_row *row = &asked->sections[i]->rows[j];
+      hn_trial trial;
+      if (hn_is_failure(row->outcome) &&
+          hn_trial_of(row, s->database->spaces, s->wanted->family, &trial) &&
+          has_failed_here(s, &trial.config))
+        advice->candidates[advice->count + advice->failure_count++].config = trial.config;
+    }
+}
+
+// Gives the advice its final size, with the failures that the last question brought up.
+static hone_status close_advice(search *s) {
+  const int count = s->advice->count + count_failures(&s->in_wanted) + count_failures(&s->in_alias);
+  hn_advice *closed = realloc(s->advice, sizeof(hn_advice) + (size_t)count * sizeof(hn_candidate));
+  if (!closed)
+    return hn_fail_memory();
+  s->advice = closed;
+  closed->precision = s->wanted->precision;
+  closed->exact = s->wanted->exact;
+  add_failures(s, &s->in_wanted);
+  add_failures(s, &s->in_alias);
+  return HONE_SUCCESS;
+}
+
 static hone_status find_for_shape(search *s) {
   HN_TRY(consult(s, true, s->wanted->precision, ask_own_files));
   return !hn_same_precision(s->alias, s->wanted->precision)
@@ -281,18 +322,15 @@ static hone_status look_up(const hn_database *database, const hn_device *device,
   hn_driver_of(device, s.driver);
   s.preset_count = hn_presets(database->spaces, device, wanted->family, wanted->precision,
                               wanted->shape_class, s.presets, MAX_PRESETS);
-  s.advice = calloc(1, sizeof(hn_advice) + (MAX_FOUND + MAX_PRESETS) * sizeof(hn_candidate));
-  const hone_status status = s.advice ? find(&s) : hn_fail_memory();
-  if (status != HONE_SUCCESS) {
+  s.advice = calloc(1, sizeof(hn_advice) + HN_MAX_CANDIDATES * sizeof(hn_candidate));
+  hone_status status = s.advice ? find(&s) : hn_fail_memory();
+  if (status == HONE_SUCCESS)
+    status = close_advice(&s);
+  if (status == HONE_SUCCESS)
+    *advice = s.advice;
+  else
     free(s.advice);
-    return status;
-  }
-  s.advice->precision = wanted->precision;
-  s.advice->exact = wanted->exact;
-  hn_advice *trimmed =
-      realloc(s.advice, sizeof(hn_advice) + (size_t)s.advice->count * sizeof(hn_candidate));
-  *advice = trimmed ? trimmed : s.advice;
-  return HONE_SUCCESS;
+  return status;
 }
 
 hone_status hn_look_up(const hn_database *database, const hn_device *device,

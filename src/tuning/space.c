@@ -94,6 +94,15 @@ bool hn_config_equal(const hn_config *a, const hn_config *b) {
   return a->space == b->space && memcmp(a->values, b->values, sizeof a->values) == 0;
 }
 
+bool hn_same_kernel(const hn_config *a, const hn_config *b) {
+  if (a->space != b->space)
+    return false;
+  for (int i = 0; i < a->space->parameter_count; i++)
+    if (a->space->parameters[i].compiled && a->values[i] != b->values[i])
+      return false;
+  return true;
+}
+
 // Whether the preset is meant for this kind of device and this class.
 static bool read_preset(const hn_space *space, int index, const hn_device *device,
                         hn_class shape_class, hn_config *config) {

@@ -69,6 +69,9 @@ void hn_config_format(const hn_config *config, char text[HN_CONFIG_TEXT_BYTES]);
 
 bool hn_config_equal(const hn_config *a, const hn_config *b);
 
+// Whether they differ at most in what is chosen at launch.
+bool hn_same_kernel(const hn_config *a, const hn_config *b);
+
 static inline const char *hn_why_unsupported(const hn_config *config, const hn_device *device,
                                              hn_precision precision) {
   return config->space->why_unsupported(config->values, device, precision);

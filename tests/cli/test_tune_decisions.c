@@ -1,4 +1,5 @@
 // What the tuner decides, given made-up times in place of its workers' answers.
+#include "device/identity.h"
 #include "support/support.h"
 
 #include <stdlib.h>
@@ -15,16 +16,16 @@
 #include "tune/shrink.h"
 #include "tuning/shape_text.h"
 
-static const hn_device gpu = {.kind = HN_GPU,
-                              .name = "Imaginary",
-                              .vendor = "Nobody",
-                              .driver = "1",
-                              .profile.cores = 16,
-                              .max_group_size = 256,
-                              .local_bytes = 32 << 10,
-                              .global_bytes = (int64_t)4 << 30,
-                              .max_buffer_bytes = 1 << 30,
-                              .has_fp64 = true};
+static hn_device gpu = {.kind = HN_GPU,
+                        .name = "Imaginary",
+                        .vendor = "Nobody",
+                        .driver = "1",
+                        .compute_units = 16,
+                        .max_group_size = 256,
+                        .local_bytes = 32 << 10,
+                        .global_bytes = (int64_t)4 << 30,
+                        .max_buffer_bytes = 1 << 30,
+                        .has_fp64 = true};
 
 typedef struct fixture {
   arena shared;
@@ -34,6 +35,8 @@ typedef struct fixture {
 // Nothing is saved, so each test starts without results.
 static int open_arena(void **state) {
   static fixture made;
+  const hn_identity identity = hn_identify(&gpu);
+  hn_estimate_profile(&gpu, &identity);
   made.shared = (arena){.device = &gpu, .contests = made.contests, .count = 3};
   const hn_case cases[] = {hn_class_case(HN_GEMM, hn_precision_of(HONE_F32), HN_MEDIUM, HN_GPU),
                            hn_class_case(HN_GEMM, hn_precision_of(HONE_C64), HN_MEDIUM, HN_GPU),
@@ -120,6 +123,24 @@ static void test_a_winner_counts_once_it_is_verified(void **state) {
   assert_true(is_winner(match, &challenger));
   assert_float_equal(match->speedup, 1.25, 1e-6);
   assert_false(contest_is_unsettled(match));
+}
+
+// The tile overhangs these problems, unless it is laid on its side.
+static void test_what_would_run_is_timed_and_banned(void **state) {
+  contest *match = ((fixture *)*state)->contests;
+  assert_null(answer(answer(advance(match), HN_TIMED, 0), HN_TIMED, 1e-3));
+  task *work = advance(match);
+  work->tuned.problems[0].m = 32;
+  hn_config tuned, turned;
+  assert_success(hn_config_parse(hn_all_spaces(), HN_GEMM, "tiled tile_m=128 tile_n=32", &tuned));
+  work->trials[0].config = tuned;
+  assert_success(hn_config_parse(hn_all_spaces(), HN_GEMM, task_request(work).parameters, &turned));
+  assert_non_null(strstr(task_request(work).parameters, "tile_m=32 tile_n=128"));
+
+  answer(work, HN_CRASH, 0);
+  assert_int_equal(match->book.trials[ledger_find(&match->book, &tuned)].outcome, HN_CRASH);
+  assert_int_not_equal(ledger_find(&match->book, &turned), LEDGER_NONE);
+  assert_int_equal(match->book.trials[ledger_find(&match->book, &turned)].outcome, HN_CRASH);
 }
 
 static void test_the_incumbent_outlasts_a_lucky_challenger(void **state) {
@@ -318,6 +339,7 @@ static void test_no_time_goes_to_what_an_alias_tells(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       ARENA_TEST(test_a_winner_counts_once_it_is_verified),
+      ARENA_TEST(test_what_would_run_is_timed_and_banned),
       ARENA_TEST(test_the_incumbent_outlasts_a_lucky_challenger),
       ARENA_TEST(test_a_winner_that_is_wrong_on_awkward_shapes_is_dropped),
       ARENA_TEST(test_only_the_common_set_is_timed_in_full_however_slow),

@@ -1,4 +1,5 @@
 // How the cost model fits tuned parameters to one shape, and picks the solver, on the mock H100.
+#include <stdio.h>
 #include <string.h>
 
 #include "api/handle.h"
@@ -59,7 +60,7 @@ static void assert_fitted(const char *tuned, const char *const cases[][2], int c
     hn_config config;
     char fitted[HN_CONFIG_TEXT_BYTES];
     assert_success(hn_config_parse(hn_all_spaces(), HN_GEMM, tuned, &config));
-    hn_fit(&handle->planner->device, &problem, &config);
+    config = hn_fit(&handle->planner->device, &problem, &config).config;
     hn_config_format(&config, fitted);
     if (!strstr(fitted, cases[i][1]))
       fail_msg("%s gets %s", cases[i][0], fitted);
@@ -104,10 +105,11 @@ static void a_small_gemv_splits_its_long_sums(void **state) {
 }
 
 static void a_small_gemm_splits_its_long_sums(void **state) {
-  static const char *const cases[][2] = {{"zgemm 40 40 1900", "fill=2"}};
+  static const char *const tiled[][2] = {{"zgemm 40 40 1900", "fill=3"}};
+  static const char *const mma[][2] = {{"zgemm 40 40 1900", "fill=2"}};
   (void)state;
-  assert_fitted("tiled tile_m=32 tile_n=32 work_n=2 fill=0", cases, HN_COUNT(cases));
-  assert_fitted("mma tile_m=32 tile_n=32 warp_n=16 depth=1 fill=0", cases, HN_COUNT(cases));
+  assert_fitted("tiled tile_m=32 tile_n=32 work_n=2 fill=0", tiled, 1);
+  assert_fitted("mma tile_m=32 tile_n=32 warp_n=16 depth=1 fill=0", mma, 1);
 }
 
 static void short_columns_get_small_teams(void **state) {
@@ -223,6 +225,12 @@ static hn_config gemm_config(const char *text) {
   return config;
 }
 
+static bool is_faster(const hn_device *device, const hn_problem *problem, const hn_config *rival,
+                      const hn_config *tuned) {
+  hn_fitted leader = hn_fit(device, problem, tuned);
+  return hn_challenge(device, problem, rival, &leader);
+}
+
 // wgmma must repack these misaligned operands, which only the large product repays.
 static void the_model_prefers_another_solver_where_repacking_does_not_pay(void **state) {
   (void)state;
@@ -232,8 +240,8 @@ static void the_model_prefers_another_solver_where_repacking_does_not_pay(void *
   const hn_config mma = gemm_config("mma registers=168");
   const hn_problem thin = problem_of("hgemm 3527 72 6057");
   const hn_problem large = problem_of("hgemm 3527 3527 6057");
-  assert_true(hn_is_faster(device, &thin, &mma, &wgmma));
-  assert_false(hn_is_faster(device, &large, &mma, &wgmma));
+  assert_true(is_faster(device, &thin, &mma, &wgmma));
+  assert_false(is_faster(device, &large, &mma, &wgmma));
   hone_destroy(handle);
 }
 
@@ -244,15 +252,14 @@ static void the_model_does_not_overrule_what_was_measured(void **state) {
   const hn_config tiled = gemm_config("tiled");
   const hn_config mma = gemm_config("mma depth=1");
   const hn_problem problem = problem_of("dgemm 4000 4000 2000");
-  assert_false(hn_is_faster(&handle->planner->device, &problem, &mma, &tiled));
+  assert_false(is_faster(&handle->planner->device, &problem, &mma, &tiled));
   hone_destroy(handle);
 }
 
 static int fitted_fill(const hn_device *device, const char *text) {
   const hn_problem problem = problem_of(text);
-  hn_config config = gemm_config("tiled fill=0");
-  hn_fit(device, &problem, &config);
-  return config.values[hn_solver_of(config.space)->model->fill];
+  const hn_config config = gemm_config("tiled fill=0");
+  return hn_fit(device, &problem, &config).config.values[hn_solver_of(config.space)->model->fill];
 }
 
 static void the_profile_decides_whether_a_split_pays(void **state) {
@@ -269,6 +276,27 @@ static void the_profile_decides_whether_a_split_pays(void **state) {
   device = h100;
   device.profile.cores = 4;
   assert_int_equal(fitted_fill(&device, problem), 0);
+}
+
+static void a_fitted_kernel_that_crashed_does_not_run(void **state) {
+  static const char tuning[] =
+      "hone-tuning 1\nvendor nvidia\nkind gpu\narchitecture sm_90\n"
+      "device H100 80GB HBM3\n\n"
+      "[gemm s medium]\ndriver 580.178.04\nproblem sgemm 1024 1024 1024 nn\n"
+      "* 50 tiled@1 tile_m=128 tile_n=64 work_m=8\n"
+      "%s tiled@1 tile_m=64 tile_n=128 tile_k=8 work_m=4 work_n=8 vector=2 lanes_m=4 buffers=2 "
+      "registers=0 band=8 fill=16\n";
+  static const char *const cases[][2] = {{"60", "tile_m=64 tile_n=128"},
+                                         {"crash", "tile_m=128 tile_n=64"}};
+  (void)state;
+  for (int i = 0; i < HN_COUNT(cases); i++) {
+    char text[sizeof tuning + 8];
+    snprintf(text, sizeof text, tuning, cases[i][0]);
+    use_empty_folders();
+    write_user_file("h100.tuning", text);
+    assert_parameters(&(const char *const[2]){"sgemm 192 16896 1024", cases[i][1]}, 1);
+  }
+  use_empty_folders();
 }
 
 int main(void) {
@@ -290,6 +318,7 @@ int main(void) {
       mock_test(threads_copy_one_operand_that_straddles_sectors),
       mock_test(the_model_prefers_another_solver_where_repacking_does_not_pay),
       mock_test(the_model_does_not_overrule_what_was_measured),
-      mock_test(the_profile_decides_whether_a_split_pays)};
+      mock_test(the_profile_decides_whether_a_split_pays),
+      mock_test(a_fitted_kernel_that_crashed_does_not_run)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
