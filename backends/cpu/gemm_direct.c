@@ -25,7 +25,7 @@ static const char *why_unsupported(const int *p, const hn_device *device, hn_pre
   return hn_why_tile_unsupported(device, precision.sum, p[TILE_VECTORS], p[TILE_N]);
 }
 
-// gemm_direct.cl has its twin.
+// gemm_direct.cl declares it too.
 typedef struct direct_grid {
   cl_long m, n, k, tiles, groups;
   cl_long scratch_offset, scratch_stride;

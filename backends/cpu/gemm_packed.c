@@ -40,7 +40,7 @@ static const char *why_unsupported(const int *p, const hn_device *device, hn_pre
   return hn_why_tile_unsupported(device, precision.sum, p[TILE_VECTORS], p[TILE_N]);
 }
 
-// gemm_packed.cl has its twin.
+// gemm_packed.cl declares it too.
 typedef struct packed_grid {
   cl_long m, n, k, tasks, groups;
   cl_long scratch_offset, scratch_stride;

@@ -23,7 +23,7 @@ enum {
   LEAST_TERMS = 16
 };
 
-// parts/ranges.cl has its twin.
+// parts/ranges.cl declares it too.
 typedef struct sharing {
   cl_long total, length, groups;
 } sharing;

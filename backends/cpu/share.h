@@ -48,7 +48,7 @@ int64_t hn_shares(const hn_plan *plan, const hn_problem *problem, int64_t elemen
 // the whole starts at one.
 int64_t hn_share_length(int64_t total, int64_t count);
 
-// parts/ranges.cl has its twin.
+// parts/ranges.cl declares it too.
 typedef struct hn_tiling {
   cl_long m, n, tile_m, tile_n;
 } hn_tiling;

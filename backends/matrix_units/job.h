@@ -5,7 +5,7 @@
 #include "matrix_units/inputs.h"
 #include "plan/gemm.h"
 
-// Passed to kernels as it is: matrix_units/parts/job.cl has its twin.
+// Passed to kernels as it is: matrix_units/parts/job.cl declares it too.
 typedef struct hn_job {
   cl_long m, n, k;
   cl_long split_k; // K is cut into `splits` pieces of this length

@@ -28,7 +28,7 @@ static bool is_pairwise(const hn_problem *problem) {
          problem->operation == HN_OP_DIV_NO_NAN;
 }
 
-// kernels/common/mapping.cl has its twin.
+// kernels/common/mapping.cl declares it too.
 typedef struct map_grid {
   cl_long n, share;
   cl_uint groups_each, unused;

@@ -5,8 +5,7 @@
 #include "device/identity.h"
 
 // Whether the name, in any letter case, holds one of the clues. They are in lower case and parted
-// by
-// '|', and '#' stands for a digit.
+// by '|', and '#' stands for a digit.
 bool hn_has_clue(const char *name, const char *clues);
 
 // `vendor` is as in hn_identity.

@@ -8,7 +8,7 @@
 // More work-groups than a compute unit holds at once, so that some start only as others end.
 enum { GROUP_SIZE = 64, LINKS = 16, CHAINS_PER_UNIT = 3 };
 
-// The start of the kernel's buffer: kernels/cooperation_test.cl has its twin.
+// The start of the kernel's buffer: kernels/cooperation_test.cl declares it too.
 typedef struct tally {
   cl_uint tickets, arrivals, stalls, sum;
 } tally;

@@ -7,7 +7,7 @@
 #include "base/integer.h"
 #include "hone.h"
 
-// Passed to kernels as it is: kernels/common/matrix.cl has its twin. Element (i, j) lies at
+// Passed to kernels as it is: kernels/common/matrix.cl declares it too. Element (i, j) lies at
 //   offset + i row_stride + j col_stride + row_growth i (i - 1) / 2 + col_growth j (j - 1) / 2.
 // A band is a dense matrix with a short stride, and a packed triangle one whose stride grows or
 // shrinks by one a column. So blocks and transposes of either keep this form.

@@ -6,7 +6,7 @@
 #include "plan/operand.h"
 #include "tuning/shape.h"
 
-// A validated hone_window. kernels/common/window.cl has its twin.
+// A validated hone_window. kernels/common/window.cl declares it too.
 typedef struct hn_window {
   cl_int channels, height, width, out_h, out_w;
   cl_int kernel_h, kernel_w, pad_h, pad_w, stride_h, stride_w, dilation_h, dilation_w, flip;

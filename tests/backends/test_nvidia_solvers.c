@@ -34,7 +34,7 @@ static void assert_explained(hone_handle handle, const char *problem, const char
     fail_msg("\"%s\" lacks \"%s\"", choice.passed_over, passed_over);
 }
 
-// The mock computes nothing, so every proof fails.
+// The mock computes nothing, so every self-test fails.
 static void a_failed_self_test_is_explained_and_remembered(void **state) {
   (void)state;
   use_empty_folders();
@@ -109,7 +109,7 @@ static void other_gpus_get_the_largest_tile_that_fits(void **state) {
     hn_plan plan;
     hn_start_plan(handle, &plan);
     plan.explanation = &explanation;
-    plan.pinned = true; // so that there is no proof to fail
+    plan.pinned = true; // so that there is no self-test to fail
     assert_success(hn_choose(&plan, &problem));
     char chosen[HN_CONFIG_TEXT_BYTES];
     hn_config_format(&explanation.chosen.config, chosen);

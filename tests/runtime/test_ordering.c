@@ -5,7 +5,7 @@
 
 enum { MAX_BLOCKS = 4096 };
 
-typedef struct witness {
+typedef struct observer {
   cl_event previous; // what the next launch must wait for
   int launches;
   cl_mem scratch; // of this call
@@ -17,7 +17,7 @@ typedef struct witness {
     cl_event last_use;
   } blocks[MAX_BLOCKS];
   cl_event first_waits[2];
-} witness;
+} observer;
 
 static bool waits_for(const mock_launch *launch, cl_event event) {
   bool found = false;
@@ -27,7 +27,7 @@ static bool waits_for(const mock_launch *launch, cl_event event) {
 }
 
 static void see_launch(const mock_launch *launch, void *context) {
-  witness *w = context;
+  observer *w = context;
   if ((w->previous || w->launches > 0) && !waits_for(launch, w->previous))
     w->flaw = "a launch does not wait for what comes before it";
   for (cl_uint i = 0; w->launches == 0 && i < launch->wait_count && i < 2; i++)
@@ -38,7 +38,7 @@ static void see_launch(const mock_launch *launch, void *context) {
 }
 
 // Returns whether the call reused a block.
-static bool follow_scratch(witness *w) {
+static bool follow_scratch(observer *w) {
   int i = 0;
   while (i < w->block_count && w->blocks[i].buffer != w->scratch)
     i++;
@@ -63,7 +63,7 @@ static hone_handle open_unordered(void) {
 }
 
 // Returns whether the call reused scratch memory.
-static bool assert_chained(hone_handle handle, check_trial *trial, cl_event gate, witness *w) {
+static bool assert_chained(hone_handle handle, check_trial *trial, cl_event gate, observer *w) {
   cl_event done = NULL;
   w->previous = gate;
   w->launches = 0;
@@ -85,8 +85,8 @@ static bool assert_chained(hone_handle handle, check_trial *trial, cl_event gate
 
 // Nothing completes here, so every reuse of scratch memory needs a wait.
 static void assert_routines_chained(mock_device device) {
-  static witness w;
-  device.global_bytes = 1ULL << 44; // the witness keeps every block
+  static observer w;
+  device.global_bytes = 1ULL << 44; // the observer keeps every block
   mock_set_device(device);
   hone_handle handle = open_unordered();
   cl_event gate = clCreateUserEvent(hone_context(handle), NULL);

@@ -248,7 +248,7 @@ static void a_self_test_that_fails_before_its_launch_is_remembered(void **state)
   }
 }
 
-// A proof that runs on the mock finds a wrong element.
+// A self-test that runs on the mock finds a wrong element.
 static void assert_self_test_runs(hone_handle handle) {
   hone_choice choice;
   assert_success(hone_explain(handle, "hgemm 2048 2048 2048", &choice));

@@ -22,7 +22,7 @@ void unbind_case(check_trial *trial);
 
 typedef struct rehearsal {
   hone_status status;
-  cl_command_queue queue; // the handle's: a proof runs on another
+  cl_command_queue queue; // the handle's: a self-test runs on another
   int64_t launches;
   uint64_t digest; // equal for two calls that would compute the same in the same way
 } rehearsal;

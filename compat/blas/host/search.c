@@ -141,7 +141,7 @@ static void make_global(const char *name) {
 typedef struct candidate {
   bool is_named;
   const blas_host *host;
-  const char *objection;
+  const char *why_not;
 } candidate;
 
 static bool adopt(const char *name, void *context) {
@@ -152,19 +152,19 @@ static bool adopt(const char *name, void *context) {
   binding = !library && needs_isolation(name) ? RTLD_DEEPBIND : 0;
 #endif
   if (!library && !(library = dlopen(name, RTLD_LAZY | binding))) {
-    found->objection = dlerror();
+    found->why_not = dlerror();
     return false;
   }
   // This also finds another copy, and a library that takes its BLAS from one.
   const bool is_hone = dlsym(library, "hone_blas_drop_in") || dlsym(library, "hone_version");
   if (is_hone || !provider(library)) {
-    found->objection = is_hone ? "it is Hone itself, or depends on it" : "it has no dgemm_";
+    found->why_not = is_hone ? "it is Hone itself, or depends on it" : "it has no dgemm_";
     dlclose(library);
     return false;
   }
   found->host = bind(library, found->is_named, binding != 0);
   if (found->is_named && found->host->wide) {
-    *found = (candidate){.objection = "its integers have 64 bits"};
+    *found = (candidate){.why_not = "its integers have 64 bits"};
     return false;
   }
   make_global(name);
@@ -178,7 +178,7 @@ static const blas_host *find_named(void) {
   if (wanted && strcmp(wanted, "none") == 0)
     return bind(NULL, true, false);
   if (wanted && !adopt(wanted, &found))
-    blas_log(BLAS_LOG_ALWAYS, "HONE_HOST_BLAS=%s is ignored: %s", wanted, found.objection);
+    blas_log(BLAS_LOG_ALWAYS, "HONE_HOST_BLAS=%s is ignored: %s", wanted, found.why_not);
   return found.host;
 }
 

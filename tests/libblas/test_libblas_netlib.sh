@@ -2,7 +2,7 @@
 # Netlib's 24 testers, from Debian's libblas-test, on the device and then on two host BLASes.
 set -euo pipefail
 # shellcheck source=tests/support/support.sh
-source "$(dirname "$0")/support/support.sh"
+source "$(dirname "$0")/../support/support.sh"
 
 ours=$(realpath "$build")/lib/hone
 testers=$(configured NETLIB_BLAS_DIR)

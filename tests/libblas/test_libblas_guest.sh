@@ -3,7 +3,7 @@
 # arithmetic, its BLAS's extensions, and its integers.
 set -euo pipefail
 # shellcheck source=tests/support/support.sh
-source "$(dirname "$0")/support/support.sh"
+source "$(dirname "$0")/../support/support.sh"
 
 ours=$(realpath "$build")/lib/hone
 helpers=$(realpath "$build")/tests/libblas

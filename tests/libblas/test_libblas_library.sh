@@ -2,7 +2,7 @@
 # libblas.so.3 as a program meets it: its symbols and variables, the host BLAS, forks and failures.
 set -euo pipefail
 # shellcheck source=tests/support/support.sh
-source "$(dirname "$0")/support/support.sh"
+source "$(dirname "$0")/../support/support.sh"
 
 ours=$build/lib/hone
 helpers=$build/tests/libblas
@@ -39,7 +39,7 @@ test_exports_the_symbols_of_the_reference_with_gemmt_and_gemmtr() {
 
 test_a_layer_includes_only_those_below_it() {
   local source above=worker layer
-  source=$(dirname "$0")/../compat/blas
+  source=$(dirname "$0")/../../compat/blas
   for layer in entry dispatch remote host common; do
     expect 1 grep -rnE "#include \"($above)/" "$source/$layer"
     above+="|$layer"
