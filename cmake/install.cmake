@@ -7,7 +7,7 @@ install(TARGETS hone hone_static EXPORT HoneTargets LIBRARY DESTINATION lib ARCH
 install(FILES include/hone.h include/hone_blas.h DESTINATION include)
 
 set(doc_folder share/doc/hone)
-install(FILES README.md LICENSE DESTINATION ${doc_folder})
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION ${doc_folder})
 install(DIRECTORY docs examples DESTINATION ${doc_folder}
         REGEX "/examples/(build[^/]*|__pycache__)$" EXCLUDE)
 
