@@ -75,11 +75,13 @@ INLINE memory bias_address(const epilogue *e, long2 place) {
   INLINE type name(type x) {                                                                       \
     return IS_NEGATIVE(x) ? (type)0 : x;                                                           \
   }
-#else
+#elif ACTIVATION == 0
 #define DEFINE_ACTIVATION(name, type)                                                              \
   INLINE type name(type x) {                                                                       \
     return x;                                                                                      \
   }
+#else
+#error "this activation has no formula"
 #endif
 
 DEFINE_ACTIVATION(activated, number)

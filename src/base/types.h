@@ -17,7 +17,7 @@ typedef enum hn_type_kind {
   HN_KIND_INDEX
 } hn_type_kind;
 
-// A new type needs a name in hone.h, a row in types.c, and its decoder in the kernels.
+// CONTRIBUTING.md lists what a new type needs.
 typedef struct hn_type_traits {
   const char *name;   // "double complex"
   const char *prefix; // in files, and before a routine's name: "z". "" if no product takes it

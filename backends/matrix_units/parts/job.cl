@@ -11,7 +11,7 @@
 #define INPUT_BYTES                                                                                \
   (INPUT == I8 ? 1 : INPUT == F16 || INPUT == BF16 ? 2 : INPUT == F32 ? 4 : INPUT == C64 ? 16 : 8)
 
-// hn_job, in backends/nvidia/job.h, explains the fields.
+// hn_job, in matrix_units/job.h, explains the fields.
 typedef struct {
   long m, n, k, split_k;
   uint splits, results, tiles_m, tiles_n, band, bottom_first, a_matrices, b_matrices;
