@@ -33,10 +33,11 @@ target_link_options(hone_blas PRIVATE "LINKER:-z,nodelete" "LINKER:--auxiliary=l
 set_target_properties(hone_blas PROPERTIES OUTPUT_NAME blas SUFFIX .so.3 NO_SONAME ON
                                            SKIP_BUILD_RPATH ON LIBRARY_OUTPUT_DIRECTORY "${folder}")
 
-# Two libraries with no code lead the loader on to the host BLAS, so that a program finds there
-# whatever Hone lacks. The first is found only when this folder is on the loader's path. It needs
-# a libblas.so, since the name libblas.so.3 is taken: one further along the path, or else the
-# second, which asks for the system's libblas.so.3 if there is one.
+# Three libraries with no code lead the loader on to the host BLAS, so that a program finds there
+# whatever Hone lacks. hone_next_blas is found only when this folder is on the loader's path, and
+# needs hone_path_blas, which so comes after Hone. That asks for a libblas.so, since the name
+# libblas.so.3 is taken, and does without one that is a linker script. It gets one further along the
+# path, or else hone_system_blas, which asks for the system's libblas.so.3 if there is one.
 set(empty "${CMAKE_CURRENT_BINARY_DIR}/empty.c")
 file(GENERATE OUTPUT "${empty}" CONTENT "typedef int nothing;\n")
 add_library(hone_system_blas SHARED "${empty}")
@@ -47,14 +48,19 @@ endif()
 target_link_options(hone_system_blas PRIVATE "LINKER:--auxiliary=${system_folder}/libblas.so.3")
 set_target_properties(hone_system_blas PROPERTIES OUTPUT_NAME blas LIBRARY_OUTPUT_DIRECTORY "${folder}/system")
 
+add_library(hone_path_blas SHARED "${empty}")
+target_link_options(hone_path_blas PRIVATE "LINKER:--auxiliary=libblas.so" "LINKER:--enable-new-dtags")
+set_target_properties(hone_path_blas PROPERTIES OUTPUT_NAME hone-path-blas INSTALL_RPATH "$ORIGIN"
+                      BUILD_WITH_INSTALL_RPATH ON LIBRARY_OUTPUT_DIRECTORY "${folder}/system")
+
 add_library(hone_next_blas SHARED "${empty}")
-target_link_libraries(hone_next_blas PRIVATE hone_system_blas)
+target_link_libraries(hone_next_blas PRIVATE hone_path_blas)
 target_link_options(hone_next_blas PRIVATE "LINKER:--no-as-needed" "LINKER:--enable-new-dtags")
 set_target_properties(hone_next_blas PROPERTIES OUTPUT_NAME hone-next-blas INSTALL_RPATH "$ORIGIN/system"
                       BUILD_WITH_INSTALL_RPATH ON LIBRARY_OUTPUT_DIRECTORY "${folder}")
-add_dependencies(hone_blas hone_blas_worker hone_next_blas)
+add_dependencies(hone_blas hone_blas_worker hone_next_blas hone_system_blas)
 
 if(HONE_INSTALL)
   install(TARGETS hone_blas hone_blas_worker hone_next_blas LIBRARY DESTINATION lib/hone RUNTIME DESTINATION lib/hone)
-  install(TARGETS hone_system_blas LIBRARY DESTINATION lib/hone/system)
+  install(TARGETS hone_path_blas hone_system_blas LIBRARY DESTINATION lib/hone/system)
 endif()

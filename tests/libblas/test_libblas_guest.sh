@@ -132,6 +132,12 @@ test_any_blas_keeps_its_extensions_and_conventions() {
   LD_BIND_NOW=1 as_without "$work/odd" "$helpers/odd_client"
 }
 
+test_a_linker_script_on_the_path_is_passed_over() {
+  mkdir "$work/script"
+  printf '/* %80s */\nINPUT(libblas.so.3)\n' '' >"$work/script/libblas.so"
+  expect 0 env LD_LIBRARY_PATH="$ours:$work/script" "$helpers/blas_client" gemm
+}
+
 test_a_host_with_wide_integers_is_refused_by_name() {
   [[ -e $helpers/wide_client ]] || return 0
   expect 0 env LD_LIBRARY_PATH="$ours" HONE_HOST_BLAS="$(configured WIDE_OPENBLAS_LIBRARY)" \
