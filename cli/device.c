@@ -1,8 +1,7 @@
 #include "device.h"
 
-#include <string.h>
-
 #include "api/handle.h"
+#include "api/spec_call.h"
 
 hone_status cli_open_handle(const char *selector, hone_handle *handle) {
   cl_device_id device = NULL;
@@ -17,6 +16,17 @@ const hn_device *cli_device_of(hone_handle handle) {
 }
 
 bool cli_exceeds_limits(hone_status status) {
-  return status == HONE_BUILD_FAILED && hone_error_opencl() == CL_SUCCESS &&
-         !strstr(hone_error_message(), "does not compile");
+  return status == HONE_BUILD_FAILED && hn_error_cause() == HONE_UNSUPPORTED;
+}
+
+hone_status cli_main_shape(hone_handle handle, const hn_spec *spec, hn_shape *shape) {
+  hn_explanation reached = {.shapes_only = true};
+  hone_status status = hn_explain(handle, spec, &reached);
+  const hn_noted_choice *chosen = hn_main_choice(&reached);
+  if (status == HONE_SUCCESS && chosen)
+    *shape = chosen->shape;
+  else if (status == HONE_SUCCESS)
+    status = hn_fail(HONE_UNSUPPORTED, NULL, "its kernel has nothing to tune");
+  hn_explanation_destroy(&reached);
+  return status;
 }

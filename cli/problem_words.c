@@ -4,23 +4,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/spec_call.h"
 #include "base/text.h"
-#include "base/types.h"
-#include "tuning/routine_names.h"
-#include "tuning/shape_text.h"
+
+static void list_names(const hn_routine_form *routine, cli_words *words) {
+  const hn_precisions all = hn_unmixed_precisions();
+  for (int i = 0; i < all.count; i++)
+    if (hn_is_classic_precision(all.items[i]) || strcmp(routine->name, "gemm") == 0) {
+      hn_append(words->text, sizeof words->text, " ");
+      hn_append_routine(words->text, sizeof words->text, routine, all.items[i]);
+    }
+}
 
 void cli_list_problems(cli_words *words) {
-  const hn_precisions all = hn_unmixed_precisions();
-  const hn_routine_list routines = hn_list_routines();
-  char name[CLI_WORD_BYTES];
-  hn_named_routine named;
-  for (const char *rest = routines.text; hn_next_word(&rest, name, sizeof name);) {
-    if (!hn_find_routine(name, &named) || strcmp(name, named.problem) != 0)
-      continue;
-    for (const hn_precision *each = all.items; each < all.items + all.count; each++)
-      if (hn_is_classic_precision(*each) || named.families == 1U << HN_GEMM)
-        cli_add_word(words, "%s%s", hn_precision_prefix(*each).text, name);
-  }
+  for (int i = 0; i < hn_routine_form_count; i++)
+    list_names(&hn_routine_forms[i], words);
 }
 
 bool cli_has_sizes(int count, char *const *words) {
@@ -34,9 +32,9 @@ bool cli_has_sizes(int count, char *const *words) {
 
 static bool starts_problem(const char *text) {
   char name[CLI_WORD_BYTES];
-  hn_named_routine named;
-  return hn_next_word(&text, name, sizeof name) && !hn_is_digit(name[0]) &&
-         (hn_find_routine(name, &named) || cli_suggest(name, cli_list_problems).text[0]);
+  return hn_next_word(&text, name, sizeof name) && !hn_is_digit(name[0]) && !strchr(name, '=') &&
+         (hn_find_routine(name, &(hn_precision){0}) ||
+          cli_suggest(name, cli_list_problems).text[0]);
 }
 
 hone_status cli_join_problem(int count, char *const *words, int *next,
@@ -82,7 +80,7 @@ static bool read_whole_number(const char *text, double *number) {
   return !*end && *number < 1e15 && *number == floor(*number);
 }
 
-static hone_status parse_with_whole_numbers(const char *text, hn_shape *shape) {
+static hone_status parse_with_whole_numbers(const char *text, hn_spec *spec) {
   char plain[2 * CLI_PROBLEM_BYTES] = "";
   char word[CLI_WORD_BYTES];
   while (hn_next_word(&text, word, sizeof word)) {
@@ -94,22 +92,34 @@ static hone_status parse_with_whole_numbers(const char *text, hn_shape *shape) {
     else
       hn_append(plain, sizeof plain, "%s ", word);
   }
-  return hn_shape_parse(plain, shape);
+  return hn_spec_parse(plain, spec);
 }
 
-hone_status cli_parse_problem(const char *text, hn_shape *shape) {
+static hone_status parse(const char *text, hn_spec *spec) {
   HN_TRY(refuse_thousands(text));
-  if (hn_shape_parse(text, shape) == HONE_SUCCESS)
+  if (hn_spec_parse(text, spec) == HONE_SUCCESS)
     return HONE_SUCCESS;
-  const hone_status status = parse_with_whole_numbers(text, shape);
+  const hone_status status = parse_with_whole_numbers(text, spec);
   char name[CLI_WORD_BYTES];
-  hn_named_routine named;
+  hn_precision precision;
   if (status == HONE_SUCCESS || !hn_next_word(&text, name, sizeof name))
     return status;
-  if (hn_find_routine(name, &named) && named.precision.a)
+  const hn_routine_form *routine = hn_find_routine(name, &precision);
+  if (routine && precision.a)
     return may_have_thousands(text)
                ? hn_fail(status, "problem", "%s; " THOUSANDS_ADVICE, hone_error_message())
                : status;
+  cli_words known = {""};
+  if (routine)
+    list_names(routine, &known);
+  else
+    cli_list_problems(&known);
   return hn_fail(status, "problem", "%s%s", hone_error_message(),
-                 cli_suggest(name, cli_list_problems).text);
+                 cli_suggest_among(name, &known).text);
+}
+
+hone_status cli_parse_problem(const char *text, hn_spec *spec) {
+  HN_TRY(parse(text, spec));
+  hn_spec_call call;
+  return hn_spec_call_init(&call, spec);
 }

@@ -2,7 +2,7 @@
 #ifndef HONE_CLI_PROBLEM_WORDS_H
 #define HONE_CLI_PROBLEM_WORDS_H
 
-#include "tuning/shape.h"
+#include "tuning/spec.h"
 #include "words.h"
 
 #define CLI_PROBLEM_HELP                                                                           \
@@ -10,7 +10,9 @@
   "is a batch. Matrices are stored by columns, and t transposes one.\n"                            \
   "  sgemm M N K [nn|nt|tn|tt]   sgemv M N [n|t]   ssymv N   sger M N\n"                           \
   "  somatcopy M N [n|t]         strsm M N         strsv N   saxpy N   sdot N\n"                   \
-  "GEMM also comes as bf16gemm, i8gemm, and tf32gemm and splitgemm for single precision's modes."
+  "GEMM also comes as bf16gemm, i8gemm, hxsgemm for half by single, and tf32gemm and splitgemm "   \
+  "for single precision's modes. explain and tune take every other routine too, with BLAS's "      \
+  "sizes and flags: ssyrk N K un, dgbmv M N KL KU t, strmm M N rutn."
 
 enum { CLI_PROBLEM_BYTES = 256 };
 
@@ -25,7 +27,7 @@ bool cli_has_sizes(int count, char *const *words);
 hone_status cli_join_problem(int count, char *const *words, int *next,
                              char text[CLI_PROBLEM_BYTES]);
 
-// As hn_shape_parse, for what people type: a mistyped name gets a suggestion.
-hone_status cli_parse_problem(const char *text, hn_shape *shape);
+// As hn_spec_parse, for what people type: a mistyped name gets a suggestion.
+hone_status cli_parse_problem(const char *text, hn_spec *spec);
 
 #endif

@@ -2,32 +2,14 @@
 
 #include "base/text.h"
 #include "problem_words.h"
-#include "tuning/routine_names.h"
 
 void cli_list_tunable(cli_words *words) {
-  const hn_routine_list routines = hn_list_routines();
-  char name[CLI_WORD_BYTES];
-  for (const char *rest = routines.text; hn_next_word(&rest, name, sizeof name);)
-    cli_add_word(words, "%s", name);
+  for (int i = 0; i < hn_routine_form_count; i++)
+    if (hn_routine_forms[i].families)
+      cli_add_word(words, "%s", hn_routine_forms[i].name);
   for (hn_family family = 0; family < HN_FAMILY_COUNT; family++)
     cli_add_word(words, "%s", hn_family_name(family));
   cli_list_problems(words);
-}
-
-// Keeps the precision that the name starts with, if what follows is near a routine.
-static cli_hint suggest_routine(const char *name) {
-  cli_words bare = {""};
-  cli_list_tunable(&bare);
-  cli_words known = bare;
-  const char *rest = name;
-  const hn_precision precision = hn_read_precision(&rest);
-  char word[CLI_WORD_BYTES];
-  for (const char *cursor = bare.text; precision.a && hn_next_word(&cursor, word, sizeof word);) {
-    hn_named_routine named;
-    if (hn_find_routine(word, &named) && !named.precision.a)
-      cli_add_word(&known, "%s%s", hn_precision_prefix(precision).text, word);
-  }
-  return cli_suggest_among(name, &known);
 }
 
 static void add_families(cli_selection *chosen, hn_precision precision, unsigned families) {
@@ -39,10 +21,12 @@ static void add_families(cli_selection *chosen, hn_precision precision, unsigned
 
 // "copy" is both a family and a routine of another, and selects both.
 static hone_status add_name(cli_selection *chosen, const char *name) {
-  hn_named_routine named;
-  const bool is_routine = hn_find_routine(name, &named);
+  hn_precision named;
+  const hn_routine_form *routine = hn_find_routine(name, &named);
+  const bool is_routine = routine && routine->families;
   if (is_routine)
-    add_families(chosen, named.precision, named.families);
+    add_families(chosen, routine->families >> HN_GEMM & 1 ? named : hn_unmixed(named),
+                 routine->families);
   hn_family family = HN_GEMM;
   hn_precision precision = {0};
   const char *rest = name;
@@ -56,7 +40,7 @@ static hone_status add_name(cli_selection *chosen, const char *name) {
   return hn_fail(HONE_INVALID_ARGUMENT, NULL,
                  "\"%.64s\" is neither a BLAS routine with a kernel to tune, such as sgemm or "
                  "trsv, nor one of the families%s%s",
-                 name, hn_list_families().text, suggest_routine(name).text);
+                 name, hn_list_families().text, cli_suggest(name, cli_list_tunable).text);
 }
 
 hone_status cli_selection_add(cli_selection *chosen, const char *names) {

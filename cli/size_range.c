@@ -72,7 +72,7 @@ static hone_status find_range(const char *problem, size_range *range) {
 }
 
 static hone_status parse_at(const char *problem, const size_range *range, int64_t size,
-                            hn_shape *shape) {
+                            hn_spec *spec) {
   char text[PROBLEM_BYTES] = "";
   char word[WORD_BYTES];
   while (hn_next_word(&problem, word, sizeof word)) {
@@ -82,7 +82,7 @@ static hone_status parse_at(const char *problem, const size_range *range, int64_
     for (int i = 0; start && i < (start == word ? range->repeats : 1); i++)
       hn_append(text, sizeof text, "%.*s%lld ", (int)(start - word), word, (long long)size);
   }
-  return cli_parse_problem(text, shape);
+  return cli_parse_problem(text, spec);
 }
 
 static void count_repeats(const char *problem, size_range *range) {
@@ -90,9 +90,9 @@ static void count_repeats(const char *problem, size_range *range) {
   int sizes = 0;
   for (const char *cursor = problem; hn_next_word(&cursor, word, sizeof word);)
     sizes += hn_is_digit(word[0]);
-  hn_shape shape;
+  hn_spec spec;
   range->repeats = sizes == 1 ? MOST_SIZES : 1;
-  while (range->repeats > 1 && parse_at(problem, range, 1, &shape) != HONE_SUCCESS)
+  while (range->repeats > 1 && parse_at(problem, range, 1, &spec) != HONE_SUCCESS)
     range->repeats--;
 }
 
@@ -104,22 +104,22 @@ static hone_status refuse_thousands(const char *problem) {
     if (*c != ',' || c == problem || !hn_is_digit(c[-1]) || strspn(c + 1, digits) != 3)
       joined[length++] = *c;
   size_range range = {0};
-  hn_shape shape;
+  hn_spec spec;
   if (!strchr(problem, ',') || strchr(joined, ',') || find_range(joined, &range) != HONE_SUCCESS)
     return HONE_SUCCESS;
   count_repeats(joined, &range);
-  if (parse_at(joined, &range, range.first, &shape) != HONE_SUCCESS)
+  if (parse_at(joined, &range, range.first, &spec) != HONE_SUCCESS)
     return HONE_SUCCESS;
   return hn_fail(HONE_INVALID_ARGUMENT, "problem",
                  "a comma here could part sizes or thousands: write a space between sizes, and "
                  "nothing between thousands");
 }
 
-hone_status cli_each_size(const char *problem, cli_shape_visitor *visit, void *context) {
-  hn_shape shape;
+hone_status cli_each_size(const char *problem, cli_spec_visitor *visit, void *context) {
+  hn_spec spec;
   if (!strstr(problem, "..")) {
-    HN_TRY(cli_parse_problem(problem, &shape));
-    return visit(context, &shape);
+    HN_TRY(cli_parse_problem(problem, &spec));
+    return visit(context, &spec);
   }
   size_range range = {0};
   HN_TRY(refuse_thousands(problem));
@@ -128,8 +128,8 @@ hone_status cli_each_size(const char *problem, cli_shape_visitor *visit, void *c
   double exact = (double)range.first;
   int64_t size = range.first;
   for (int steps = 0; steps < MAX_STEPS; steps++) {
-    HN_TRY(parse_at(problem, &range, size, &shape));
-    HN_TRY(visit(context, &shape));
+    HN_TRY(parse_at(problem, &range, size, &spec));
+    HN_TRY(visit(context, &spec));
     if (size == range.last)
       return HONE_SUCCESS;
     exact = fmin(exact * range.factor + range.step, (double)range.last);

@@ -2,12 +2,12 @@
 #ifndef HONE_CLI_SIZE_RANGE_H
 #define HONE_CLI_SIZE_RANGE_H
 
-#include "tuning/shape.h"
+#include "tuning/spec.h"
 
-typedef hone_status cli_shape_visitor(void *context, const hn_shape *shape);
+typedef hone_status cli_spec_visitor(void *context, const hn_spec *spec);
 
 // Visits the problem at each size of its range, or once if it has none, until a visit fails. A
 // range may stand in several places, and stands for all the sizes if it is the only one given.
-hone_status cli_each_size(const char *problem, cli_shape_visitor *visit, void *context);
+hone_status cli_each_size(const char *problem, cli_spec_visitor *visit, void *context);
 
 #endif

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/handle.h"
+#include "base/error.h"
 #include "device.h"
 #include "random.h"
+#include "tuning/shape_text.h"
 
 // Three different primes, so that the products of two operands do not repeat with them.
 static const int64_t periods[CLI_ROLES] = {65521, 65519, 65497};
@@ -118,7 +119,9 @@ hone_status cli_workbench_fits(const hn_device *device, const hn_shape *shape) {
 
 hone_status cli_workbench_prepare(cli_workbench *bench, const hn_shape *shape) {
   HN_TRY(cli_workbench_fits(cli_device_of(bench->handle), shape));
-  cl_mem buffers[CLI_ROLES] = {NULL};
+  const hn_spec spec = hn_shape_spec(shape);
+  HN_TRY(hn_spec_call_init(&bench->call, &spec));
+  HN_TRY(hone_set_math(bench->handle, shape->precision.math));
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
     cli_operand *operand = &bench->operands[role];
     operand->elements = elements_of(shape, role);
@@ -126,10 +129,10 @@ hone_status cli_workbench_prepare(cli_workbench *bench, const hn_shape *shape) {
     HN_TRY(grow(operand, hone_context(bench->handle)));
     if (role != CLI_C)
       HN_TRY(fill(operand, hone_queue(bench->handle)));
-    buffers[role] = operand->buffer;
+    bench->call.views[role].buffer = operand->buffer;
   }
   bench->shape = *shape;
-  bench->problem = hn_problem_from_shape(shape, buffers);
+  bench->problem = hn_problem_from_shape(shape, (const cl_mem[CLI_ROLES]){NULL});
   return cli_workbench_reset(bench);
 }
 
@@ -148,7 +151,7 @@ hone_status cli_workbench_reset(cli_workbench *bench) {
 }
 
 hone_status cli_workbench_launch(cli_workbench *bench) {
-  return hn_run(bench->handle, hn_choose, &bench->problem, (hn_events){0});
+  return hn_spec_call_run(bench->handle, &bench->call);
 }
 
 hone_status cli_workbench_finish(cli_workbench *bench) {

@@ -2,6 +2,7 @@
 #ifndef HONE_CLI_WORKBENCH_H
 #define HONE_CLI_WORKBENCH_H
 
+#include "api/spec_call.h"
 #include "plan/problem.h"
 #include "timing.h"
 
@@ -24,7 +25,8 @@ typedef struct cli_operand {
 typedef struct cli_workbench {
   hone_handle handle;
   hn_shape shape;
-  hn_problem problem; // hn_problem_from_shape, on the buffers below
+  hn_spec_call call;  // the shape's, on the buffers below
+  hn_problem problem; // where its elements lie
   cli_operand operands[CLI_ROLES];
 } cli_workbench;
 
@@ -38,14 +40,14 @@ void cli_workbench_destroy(cli_workbench *bench);
 // HONE_UNSUPPORTED if the device lacks the precision, and HONE_OUT_OF_MEMORY if it lacks the room.
 hone_status cli_workbench_fits(const hn_device *device, const hn_shape *shape);
 
-// Makes `shape` the present one, if it fits, and fills all three operands. Buffers are kept and
-// only grow, and inputs that are already right are not written again.
+// Makes `shape` the present one, if it fits, fills all three operands, and sets the handle's mode.
+// Buffers are kept and only grow, and inputs that are already right are not written again.
 hone_status cli_workbench_prepare(cli_workbench *bench, const hn_shape *shape);
 
 // Gives c its first values again.
 hone_status cli_workbench_reset(cli_workbench *bench);
 
-// Enqueues the problem once, with the handle's pins.
+// Makes the call once, as a program would, with the handle's pins.
 hone_status cli_workbench_launch(cli_workbench *bench);
 hone_status cli_workbench_finish(cli_workbench *bench);
 

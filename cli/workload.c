@@ -27,39 +27,56 @@ static hone_status check_version(const char *text) {
   return HONE_SUCCESS;
 }
 
-// The shape's slot, or the free one where it would go.
-static int *slot_of(const workload *problems, const hn_shape *shape) {
-  size_t slot = hn_hash_slot(hn_shape_hash(shape), SLOTS);
-  while (problems->slots[slot] &&
-         !hn_shape_equal(&problems->shapes[problems->slots[slot] - 1], shape))
+// The spec's slot, or the free one where it would go.
+static int *slot_of(const workload *problems, const hn_spec *spec) {
+  size_t slot = hn_hash_slot(hn_spec_hash(spec), SLOTS);
+  while (problems->slots[slot] && !hn_spec_equal(&problems->specs[problems->slots[slot] - 1], spec))
     slot = (slot + 1) % SLOTS;
   return &problems->slots[slot];
 }
 
-hone_status workload_add(workload *problems, const hn_shape *shape) {
+static hone_status add(workload *problems, const hn_spec *spec) {
   // A short line with a range may stand for thousands.
   if (++problems->listed > MAX_LISTED)
     return hn_fail(HONE_FILE_ERROR, NULL, "over %d problems are listed, with repeats", MAX_LISTED);
   if (!problems->slots && !(problems->slots = calloc(SLOTS, sizeof *problems->slots)))
     return hn_fail_memory();
-  int *slot = slot_of(problems, shape);
+  int *slot = slot_of(problems, spec);
   if (*slot)
     return HONE_SUCCESS;
   if (problems->count == HN_WORKLOAD_PROBLEMS)
     return hn_fail(HONE_FILE_ERROR, NULL, "there are over %d different problems",
                    HN_WORKLOAD_PROBLEMS);
-  hn_shape *shapes =
-      hn_make_room(problems->shapes, problems->count, &problems->room, sizeof *shapes);
-  if (!shapes)
+  hn_spec *specs = hn_make_room(problems->specs, problems->count, &problems->room, sizeof *specs);
+  if (!specs)
     return hn_fail_memory();
-  shapes[problems->count++] = *shape;
-  problems->shapes = shapes;
+  specs[problems->count++] = *spec;
+  problems->specs = specs;
   *slot = problems->count;
   return HONE_SUCCESS;
 }
 
-static hone_status add_size(void *problems, const hn_shape *shape) {
-  return workload_add(problems, shape);
+hone_status workload_add_shape(workload *problems, const hn_shape *shape) {
+  const hn_spec spec = hn_shape_spec(shape);
+  return add(problems, &spec);
+}
+
+hone_status workload_add(workload *problems, const hn_spec *spec) {
+  if (!problems->of_shapes)
+    return add(problems, spec);
+  hn_shape shape;
+  HN_TRY(hn_spec_shape(spec, &shape));
+  return workload_add_shape(problems, &shape);
+}
+
+hn_shape workload_shape(const workload *problems, int index) {
+  hn_shape shape = {0};
+  hn_spec_shape(&problems->specs[index], &shape);
+  return shape;
+}
+
+static hone_status add_size(void *problems, const hn_spec *spec) {
+  return workload_add(problems, spec);
 }
 
 static hone_status add_text(workload *problems, const char *text) {
@@ -94,8 +111,7 @@ static hone_status read_lines(workload *problems, const char *text, const char *
   return HONE_SUCCESS;
 }
 
-hone_status workload_read(const char *path, workload *problems) {
-  *problems = (workload){0};
+static hone_status read_file(const char *path, workload *problems) {
   char *text = NULL;
   HN_TRY(cli_read_text(path, HN_WORKLOAD_BYTES, &text));
   const hone_status status = read_lines(problems, text, cli_input_name(path));
@@ -105,11 +121,16 @@ hone_status workload_read(const char *path, workload *problems) {
   return status;
 }
 
+hone_status workload_read(const char *path, workload *problems) {
+  *problems = (workload){0};
+  return read_file(path, problems);
+}
+
 hone_status workload_add_file(workload *problems, const char *path) {
-  workload listed;
-  hone_status status = workload_read(path, &listed);
+  workload listed = {.of_shapes = problems->of_shapes};
+  hone_status status = read_file(path, &listed);
   for (int i = 0; status == HONE_SUCCESS && i < listed.count; i++)
-    status = workload_add(problems, &listed.shapes[i]);
+    status = workload_add(problems, &listed.specs[i]);
   workload_free(&listed);
   return status == HONE_SUCCESS ? status : HONE_FILE_ERROR;
 }
@@ -124,7 +145,7 @@ hone_status workload_add_words(workload *problems, int count, char *const *words
 }
 
 void workload_free(workload *problems) {
-  free(problems->shapes);
+  free(problems->specs);
   free(problems->slots);
   *problems = (workload){0};
 }

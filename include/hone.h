@@ -449,13 +449,30 @@ typedef struct hone_choice {
   char parameters[448];   /* the solver and its parameters, as hone_pin takes them */
   char origin[256];       /* where they came from, in words */
   char passed_over[1024]; /* why preferred solvers do not run: a line "solver: reason" for each */
-  char reserved[256];
+  char problem[128];      /* what the family is handed: "sgemv 4096 4096" */
+  char reserved[128];
 } hone_choice;
 
-/* Tells what would run a problem written as in a workload file: "sgemm 4096 4096 4096 tn". The
- * problem names its mode ("tf32gemm"), whatever the handle's. It compiles the kernels, since their
- * limits are part of the choice, and enqueues nothing. */
+/* Tells what would run a problem written as in a workload file: "sgemm 4096 4096 4096 tn". That is
+ * checked and planned as its call would be, but in the mode that it names ("tf32gemm"), whatever
+ * the handle's. It compiles the kernels, since their limits are part of the choice, and enqueues
+ * nothing. Of several choices it gives the one with the most arithmetic. Where the kernel has
+ * nothing to tune, only `origin` has text. */
 HONE_API hone_status hone_explain(hone_handle handle, const char *problem, hone_choice *choice);
+
+/* One launch of a kernel. */
+typedef struct hone_step {
+  char kernel[32];
+  hone_choice choice; /* that it serves, with no `passed_over` */
+  int64_t work_groups, group_size;
+  int64_t split;         /* the pieces that a product's sums are cut into (split-K), or 1 */
+  int64_t scratch_bytes; /* in use while it runs */
+  int64_t reserved[8];
+} hone_step;
+
+/* As hone_explain, but gives the number of the call's steps, and the first `room` of them. */
+HONE_API hone_status hone_explain_steps(hone_handle handle, const char *problem, size_t room,
+                                        hone_step *steps, size_t *count);
 
 #ifdef __cplusplus
 }

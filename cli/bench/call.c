@@ -35,7 +35,7 @@ bool cli_call_from_shape(const hn_shape *shape, cli_call *call) {
                                   : family->a.by_rows ? shape->n
                                                       : shape->m),
                      .ldb = (int)(shape->b_transposed ? shape->n : shape->k),
-                     .a_transposed = shape->a_transposed || *family->flags == 't',
+                     .a_transposed = shape->a_transposed || family->transposed,
                      .b_transposed = shape->b_transposed};
   call->name = names[call->routine][hn_is_complex(call->type)];
   return true;

@@ -48,17 +48,21 @@ static int conclude(const cli_bench_request *asked, cli_saver *saver) {
   return asked->prints_json && print_json(saver->results) != CLI_DONE ? CLI_FAILED : code;
 }
 
-static bool suits_any(const cli_pin *pin, const workload *problems) {
-  for (int i = 0; i < problems->count; i++)
-    if (pin->families >> problems->shapes[i].family & 1)
+static bool suits_any(hone_handle handle, const cli_pin *pin, const workload *problems) {
+  for (int i = 0; i < problems->count; i++) {
+    hn_shape reached;
+    if (cli_main_shape(handle, &problems->specs[i], &reached) != HONE_SUCCESS)
+      reached = workload_shape(problems, i);
+    if (pin->families >> reached.family & 1)
       return true;
+  }
   return false;
 }
 
 // A peer that was named must start. Of the others, one that is not installed is no news.
 static int add_entrants(const cli_bench_request *asked, cli_contest *contest) {
   for (const cli_pin *pin = asked->pins; pin < asked->pins + asked->pin_count; pin++) {
-    if (!suits_any(pin, &asked->problems))
+    if (!suits_any(contest->bench.handle, pin, &asked->problems))
       return cli_bad_usage("--pin: \"%s\" suits the family of none of the problems", pin->text);
     if (cli_contest_add_pin(contest, pin) != HONE_SUCCESS)
       return cli_fail("%s", hone_error_message());
@@ -104,7 +108,8 @@ static int run_problems(const cli_bench_request *asked, cli_contest *contest) {
   double next_save = 0;
   for (int i = 0; i < asked->problems.count; i++) {
     cli_row *row = NULL;
-    if (run_problem(contest, &asked->problems.shapes[i], &row) != HONE_SUCCESS)
+    const hn_shape shape = workload_shape(&asked->problems, i);
+    if (run_problem(contest, &shape, &row) != HONE_SUCCESS)
       return cli_fail("%s", hone_error_message());
     if (!row)
       break;
@@ -157,7 +162,7 @@ static int show_saved(const cli_bench_request *asked, const cli_results *results
 }
 
 static int run(const cli_arguments *arguments) {
-  cli_bench_request asked = {0};
+  cli_bench_request asked = {.problems.of_shapes = true};
   int code = cli_read_bench_request(arguments, &asked);
   if (code == CLI_DONE)
     code = asked.results.entrant_count > 0 ? show_saved(&asked, &asked.results)

@@ -69,7 +69,7 @@ static const char *name_of(const cli_runner *runner) {
 
 // Hone's entrants share a handle, so each sets its own pin before it runs.
 static hone_status take_turn(const cli_contest *contest, const cli_runner *runner) {
-  const hn_shape *shape = &contest->bench.shape;
+  const hn_shape *shape = &contest->reached;
   if (runner->peer || !contest->has_pins)
     return HONE_SUCCESS;
   return hn_pin_precision(contest->bench.handle, shape->family, shape->precision,
@@ -95,15 +95,14 @@ static bool honours(const char *pin, hn_family family, const char *chosen) {
          (strchr(pin, '=') ? hn_config_equal(&wanted, &running) : wanted.space == running.space);
 }
 
-static hone_status try_hone(cli_contest *contest, cli_runner *runner, const char *problem,
-                            cli_timing *timing) {
+static hone_status try_hone(cli_contest *contest, cli_runner *runner, cli_timing *timing) {
   cli_workbench *bench = &contest->bench;
-  if (runner->pin && !(runner->pin->families >> bench->shape.family & 1))
+  if (runner->pin && !(runner->pin->families >> contest->reached.family & 1))
     return HONE_SUCCESS;
   hone_choice choice;
   HN_TRY(take_turn(contest, runner));
-  HN_TRY(hone_explain(bench->handle, problem, &choice));
-  if (runner->pin && !honours(runner->pin->parameters, bench->shape.family, choice.parameters))
+  HN_TRY(hn_explain_choice(bench->handle, &bench->call.spec, &choice));
+  if (runner->pin && !honours(runner->pin->parameters, contest->reached.family, choice.parameters))
     return hn_fail(HONE_UNSUPPORTED, NULL, "this configuration declines the problem");
   HN_TRY(cli_timing_set_parameters(timing, choice.parameters));
   runner->subject = cli_workbench_subject(bench);
@@ -139,8 +138,8 @@ static void try_entrant(cli_contest *contest, cli_row *row, int index, const cha
   cli_runner *runner = &contest->runners[index];
   cli_timing *timing = &row->timings[index];
   cli_progress("%s: %s", problem, name_of(runner));
-  if ((runner->peer ? try_peer(contest, runner, timing)
-                    : try_hone(contest, runner, problem, timing)) != HONE_SUCCESS)
+  if ((runner->peer ? try_peer(contest, runner, timing) : try_hone(contest, runner, timing)) !=
+      HONE_SUCCESS)
     timing->outcome = CLI_ERROR;
   if (timing->outcome == CLI_ERROR || timing->outcome == CLI_WRONG)
     cli_warn("%s: %s: %s", problem, name_of(runner), hone_error_message());
@@ -214,7 +213,9 @@ static void time_rounds(cli_contest *contest, cli_row *row, const char *problem)
 void cli_contest_run(cli_contest *contest, cli_row *row) {
   char problem[HN_SHAPE_TEXT_BYTES];
   hn_shape_format(&row->shape, problem);
-  if (cli_workbench_prepare(&contest->bench, &row->shape) != HONE_SUCCESS) {
+  if (cli_workbench_prepare(&contest->bench, &row->shape) != HONE_SUCCESS ||
+      cli_main_shape(contest->bench.handle, &contest->bench.call.spec, &contest->reached) !=
+          HONE_SUCCESS) {
     row->timings[0].outcome = CLI_ERROR;
     cli_warn("%s: %s", problem, hone_error_message());
     return;

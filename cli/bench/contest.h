@@ -22,6 +22,7 @@ typedef struct cli_contest {
   double seconds; // that each entrant is timed for, at each problem
   cli_runner runners[CLI_MAX_ENTRANTS];
   bool has_pins;
+  hn_shape reached; // by the present problem's call: its family takes the pins
   cli_sample of_hone, of_other;
   cli_random random; // for the order of turns
   double busy_until; // when the threads of the last peer stop spinning

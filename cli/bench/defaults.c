@@ -60,16 +60,14 @@ typedef struct collection {
   workload *problems;
 } collection;
 
-static hone_status add_if_it_fits(void *context, const hn_shape *shape) {
-  const collection *chosen = context;
+static hone_status add_if_it_fits(const collection *chosen, const hn_shape *shape) {
   return cli_workbench_fits(chosen->device, shape) == HONE_SUCCESS
-             ? workload_add(chosen->problems, shape)
+             ? workload_add_shape(chosen->problems, shape)
              : HONE_SUCCESS;
 }
 
 // Every family has problems in single precision, which lend their sizes.
-static hone_status add_if_named(void *context, const hn_shape *shape) {
-  const collection *chosen = context;
+static hone_status add_if_named(const collection *chosen, const hn_shape *shape) {
   const hn_precision single = hn_precision_of(HONE_F32);
   const unsigned named =
       cli_families_named_with(chosen->routines, chosen->precision) |
@@ -78,11 +76,18 @@ static hone_status add_if_named(void *context, const hn_shape *shape) {
   retyped.precision = chosen->precision;
   return hn_same_precision(shape->precision, single) && named >> shape->family & 1 &&
                  hn_family_has(shape->family, retyped.precision)
-             ? add_if_it_fits(context, &retyped)
+             ? add_if_it_fits(chosen, &retyped)
              : HONE_SUCCESS;
 }
 
-static hone_status visit_list(bool as_sweeps, cli_shape_visitor *visit, collection *chosen) {
+static hone_status visit(void *context, const hn_spec *spec) {
+  const collection *chosen = context;
+  hn_shape shape;
+  HN_TRY(hn_spec_shape(spec, &shape));
+  return chosen->routines ? add_if_named(chosen, &shape) : add_if_it_fits(chosen, &shape);
+}
+
+static hone_status visit_list(bool as_sweeps, collection *chosen) {
   const problem *list = as_sweeps ? sweeps : single_problems;
   for (int i = 0; i < (as_sweeps ? HN_COUNT(sweeps) : HN_COUNT(single_problems)); i++)
     HN_TRY(cli_each_size(chosen->device->kind == HN_CPU ? list[i].on_cpu : list[i].on_gpu, visit,
@@ -94,12 +99,12 @@ hone_status cli_default_problems(const hn_device *device, bool as_sweeps,
                                  const cli_selection *routines, workload *problems) {
   collection chosen = {.device = device, .routines = routines, .problems = problems};
   if (!routines)
-    return visit_list(as_sweeps, add_if_it_fits, &chosen);
+    return visit_list(as_sweeps, &chosen);
   const int listed = problems->listed;
   const hn_precisions precisions = cli_selection_precisions(routines);
   for (int i = 0; i < precisions.count; i++) {
     chosen.precision = precisions.items[i];
-    HN_TRY(visit_list(as_sweeps, add_if_named, &chosen));
+    HN_TRY(visit_list(as_sweeps, &chosen));
   }
   if (problems->listed == listed)
     return hn_fail(HONE_UNSUPPORTED, NULL, "%s can time none of these routines in these precisions",

@@ -1,12 +1,12 @@
 #include "tune/cases.h"
 
+#include <stdlib.h>
+
+#include "api/spec_call.h"
 #include "base/text.h"
+#include "device.h"
 #include "plan/solver.h"
 #include "report.h"
-
-// The products of a solve's first three halvings are 7/8 of its arithmetic.
-// A small triangle is not halved.
-enum { HALVINGS = 3, SMALLEST_HALF = 64 };
 
 case_text case_name(const hn_case *tuned) {
   case_text name = {""};
@@ -39,71 +39,100 @@ int cases_of_classes(const cli_selection *chosen, const hn_device *device, hn_ca
   return count;
 }
 
-// The list holds only classes.
-static int add_class_of(const hn_shape *shape, hn_device_kind kind, hn_case *cases, int count) {
-  const hn_class shape_class = hn_classify(shape, kind);
-  for (int i = 0; i < count; i++)
-    if (cases[i].family == shape->family &&
-        hn_same_precision(cases[i].precision, shape->precision) &&
-        cases[i].shape_class == shape_class)
-      return count;
-  cases[count] = hn_class_case(shape->family, shape->precision, shape_class, kind);
-  return count + 1;
+// What the calls of a workload reach.
+typedef struct reach {
+  const cli_selection *chosen;
+  hone_handle handle;
+  const hn_device *device;
+  workload shapes;
+  hn_precisions precisions;
+  unsigned classes[HN_MAX_PRECISIONS][HN_FAMILY_COUNT]; // for each of those, a bit for each class
+} reach;
+
+// The tuner times a shape by its plainest call, which may go to another family than this one did.
+static bool can_be_timed(hone_handle handle, const hn_shape *shape) {
+  const hn_spec spec = hn_shape_spec(shape);
+  hn_shape reached;
+  return cli_main_shape(handle, &spec, &reached) == HONE_SUCCESS && hn_shape_equal(&reached, shape);
 }
 
-// Classes, because the products' exact shapes change with the solve's parameters, and with its
-// transposition, which a workload does not tell.
-static int add_products_of(const hn_shape *solve, const cli_selection *chosen, hn_device_kind kind,
-                           hn_case *cases, int count) {
-  const unsigned families = solve->n > 1 ? 1U << HN_GEMM : 1U << HN_GEMV_N | 1U << HN_GEMV_T;
-  for (hn_family family = 0; family < HN_FAMILY_COUNT; family++) {
-    if (!(families >> family & 1) || !cli_selection_has(chosen, family, solve->precision))
-      continue;
-    for (int depth = 1; depth <= HALVINGS && solve->m >> depth >= SMALLEST_HALF; depth++) {
-      const int64_t half = solve->m >> depth;
-      const hn_shape product = {.family = family,
-                                .precision = solve->precision,
-                                .m = half,
-                                .n = family == HN_GEMM ? solve->n : half,
-                                .k = family == HN_GEMM ? half : 1,
-                                .batch = solve->batch};
-      count = add_class_of(&product, kind, cases, count);
-    }
-  }
-  return count;
-}
-
-// Lists each problem once, in the precision that it is tuned in.
-static hone_status choose_problems(const cli_selection *chosen, const hn_device *device,
-                                   const workload *problems, workload *tuned) {
-  for (int i = 0; i < problems->count; i++) {
-    hn_shape shape = problems->shapes[i];
-    if (!cli_selection_has(chosen, shape.family, shape.precision))
-      continue;
-    if (!hn_is_mixed(shape.precision))
-      shape.precision = tuned_as(chosen, device, shape.precision);
-    if (hn_device_require(device, shape.precision.sum) == HONE_SUCCESS) {
-      HN_TRY(workload_add(tuned, &shape));
-    } else {
-      const hn_case left_out = hn_exact_case(&shape, device->kind);
-      cli_warn("%s is left out: %s", case_name(&left_out).text, hone_error_message());
-    }
-  }
+static hone_status add_shape(reach *found, hn_shape shape, bool exact) {
+  if (!cli_selection_has(found->chosen, shape.family, shape.precision))
+    return HONE_SUCCESS;
+  if (!hn_is_mixed(shape.precision))
+    shape.precision = tuned_as(found->chosen, found->device, shape.precision);
+  if (exact && can_be_timed(found->handle, &shape))
+    return workload_add_shape(&found->shapes, &shape);
+  const int place = hn_add_precision(&found->precisions, shape.precision);
+  found->classes[place][shape.family] |= HN_FOR(hn_classify_on(found->device, &shape));
   return HONE_SUCCESS;
 }
 
-hone_status cases_of_workload(const cli_selection *chosen, const hn_device *device,
-                              const workload *problems, hn_case *cases, int *count) {
-  workload tuned = {0};
-  const hone_status status = choose_problems(chosen, device, problems, &tuned);
-  int classes = 0;
-  for (int i = 0; i < tuned.count; i++) {
-    const hn_shape *shape = &tuned.shapes[i];
-    cases[i] = hn_exact_case(shape, device->kind);
-    if (shape->family == HN_SOLVE)
-      classes = add_products_of(shape, chosen, device->kind, cases + tuned.count, classes);
+// What a solver cuts from its problem changes with its parameters, so that is tuned by class. The
+// main choice comes first.
+static hone_status add_choices(reach *found, const hn_explanation *reached) {
+  const hn_noted_choice *first = hn_main_choice(reached);
+  if (first)
+    HN_TRY(add_shape(found, first->shape, true));
+  for (int i = 0; i < reached->choice_count; i++)
+    if (&reached->choices[i] != first)
+      HN_TRY(add_shape(found, reached->choices[i].shape, reached->choices[i].outer < 0));
+  return HONE_SUCCESS;
+}
+
+static hone_status add_call(reach *found, const hn_spec *spec) {
+  hn_explanation reached = {.shapes_only = true};
+  hone_status status = hn_explain(found->handle, spec, &reached);
+  if (status == HONE_SUCCESS && reached.choice_count > 0) {
+    status = add_choices(found, &reached);
+  } else if (status != HONE_OUT_OF_MEMORY) {
+    char text[HN_SPEC_TEXT_BYTES];
+    hn_spec_format(spec, text);
+    cli_warn("%s is left out: %s", text,
+             status == HONE_SUCCESS ? "its kernel has nothing to tune" : hone_error_message());
+    status = HONE_SUCCESS;
   }
-  *count = tuned.count + classes;
-  workload_free(&tuned);
+  hn_explanation_destroy(&reached);
   return status;
+}
+
+// A recorded solve does not tell whether its triangle was transposed, so it stands for both.
+static hone_status add_problem(reach *found, hn_spec spec) {
+  hn_shape shape;
+  const bool is_recorded_solve =
+      spec.routine->function == HN_FN_TRSM && hn_spec_shape(&spec, &shape) == HONE_SUCCESS &&
+      hn_device_require(found->device, shape.precision.sum) == HONE_SUCCESS;
+  HN_TRY(add_call(found, &spec));
+  hn_spec_set_flag(&spec, 'a', 't');
+  return is_recorded_solve ? add_call(found, &spec) : HONE_SUCCESS;
+}
+
+static int list_cases(const reach *found, hn_case *cases) {
+  const int shapes = found->shapes.count;
+  for (int i = 0; i < shapes; i++) {
+    const hn_shape shape = workload_shape(&found->shapes, i);
+    cases[i] = hn_exact_case(&shape, found->device->kind);
+  }
+  const int end =
+      shapes + cli_list_class_cases(found->device->kind, &found->precisions, cases + shapes);
+  int count = shapes;
+  for (const hn_case *next = cases + shapes; next < cases + end; next++)
+    if (found->classes[hn_find_precision(&found->precisions, next->precision)][next->family] &
+        HN_FOR(next->shape_class))
+      cases[count++] = *next;
+  return count;
+}
+
+hone_status cases_of_workload(const cli_selection *chosen, hone_handle handle,
+                              const workload *problems, hn_case **cases, int *count) {
+  reach found = {.chosen = chosen, .handle = handle, .device = cli_device_of(handle)};
+  hone_status status = HONE_SUCCESS;
+  for (int i = 0; status == HONE_SUCCESS && i < problems->count; i++)
+    status = add_problem(&found, problems->specs[i]);
+  *cases = status == HONE_SUCCESS
+               ? calloc((size_t)found.shapes.count + CLI_MAX_CLASS_CASES, sizeof **cases)
+               : NULL;
+  *count = *cases ? list_cases(&found, *cases) : 0;
+  workload_free(&found.shapes);
+  return *cases || status != HONE_SUCCESS ? status : hn_fail_memory();
 }

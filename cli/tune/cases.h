@@ -17,9 +17,9 @@ case_text case_name(const hn_case *tuned);
 // Returns how many it has listed. `cases` has room for CLI_MAX_CLASS_CASES.
 int cases_of_classes(const cli_selection *chosen, const hn_device *device, hn_case *cases);
 
-// The problems, then the classes of GEMM and GEMV that the solves among them spend their time in.
-// `cases` has room for the problems and CLI_MAX_CLASS_CASES more.
-hone_status cases_of_workload(const cli_selection *chosen, const hn_device *device,
-                              const workload *problems, hn_case *cases, int *count);
+// The shapes that the problems' calls reach, then the classes of what solvers cut from those. The
+// handle only plans. The caller frees *cases.
+hone_status cases_of_workload(const cli_selection *chosen, hone_handle handle,
+                              const workload *problems, hn_case **cases, int *count);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "arguments.h"
 #include "commands.h"
+#include "device.h"
 #include "options.h"
 #include "pin.h"
 #include "problem_words.h"
@@ -90,6 +91,22 @@ static hone_status find_device(const request *asked, hn_device *device) {
   return HONE_SUCCESS;
 }
 
+static hone_status list_cases(const request *asked, const hn_device *device, hn_case **cases,
+                              int *count) {
+  if (asked->problems.count == 0) {
+    if (!(*cases = calloc(CLI_MAX_CLASS_CASES, sizeof **cases)))
+      return hn_fail_memory();
+    *count = cases_of_classes(&asked->chosen, device, *cases);
+    return HONE_SUCCESS;
+  }
+  hone_handle handle = NULL;
+  hone_status status = cli_open_handle(asked->selector, &handle);
+  if (status == HONE_SUCCESS)
+    status = cases_of_workload(&asked->chosen, handle, &asked->problems, cases, count);
+  hone_destroy(handle);
+  return status;
+}
+
 static int tune(const request *asked) {
   const workload *problems = &asked->problems;
   hn_device device;
@@ -106,15 +123,13 @@ static int tune(const request *asked) {
   }
   settings.jobs = asked->jobs ? (int)asked->jobs : pool_default_jobs(&device);
 
-  hn_case *cases = calloc((size_t)problems->count + CLI_MAX_CLASS_CASES, sizeof *cases);
-  if (!cases)
-    return cli_exit_code(hn_fail_memory());
-  int count = problems->count ? 0 : cases_of_classes(&asked->chosen, &device, cases);
+  hn_case *cases = NULL;
+  int count = 0;
   int code = CLI_DONE;
+  const hone_status listed = list_cases(asked, &device, &cases, &count);
   cli_catch_interrupts();
-  if (problems->count &&
-      cases_of_workload(&asked->chosen, &device, problems, cases, &count) != HONE_SUCCESS)
-    code = cli_fail("%s", hone_error_message());
+  if (listed != HONE_SUCCESS)
+    code = cli_exit_code(listed);
   else if (count == 0)
     code = cli_fail("%s", problems->count ? "none of the problems is left to tune"
                                           : "nothing is left to tune: only gemm has bf16, i8, tf32 "

@@ -70,9 +70,10 @@ static hn_outcome outcome_of(hone_status status) {
 static hone_status load(worker *self, const worker_request *request, worker_reply *reply) {
   char problem[HN_SHAPE_TEXT_BYTES];
   hn_shape_format(&request->shape, problem);
+  const hn_spec spec = hn_shape_spec(&request->shape);
   hone_choice choice;
   const double start = hn_now();
-  const hone_status status = hone_explain(self->bench.handle, problem, &choice);
+  const hone_status status = hn_explain_choice(self->bench.handle, &spec, &choice);
   reply->load_seconds += hn_now() - start;
   HN_TRY(status);
   if (request->parameters[0] && strcmp(choice.parameters, request->parameters) != 0)
@@ -173,8 +174,9 @@ static worker_reply answer(worker *self, const worker_request *request) {
     forget_kernels(self);
 
   worker_reply reply = {.outcome = HN_REFUSED};
-  if (!request->parameters[0] || hn_pin_precision(handle, family, request->shape.precision,
-                                                  request->parameters) == HONE_SUCCESS)
+  // Even without a pin the handle then keeps no plans, so all timings include planning.
+  if (hn_pin_precision(handle, family, request->shape.precision,
+                       request->parameters[0] ? request->parameters : NULL) == HONE_SUCCESS)
     reply.outcome = actions[request->action](self, request, &reply);
   if (reply.outcome != HN_TIMED && !reply.message[0])
     hn_append(reply.message, sizeof reply.message, "%s", hone_error_message());

@@ -148,6 +148,10 @@ static void fill_operand(const hone_view *view, hn_operand *operand) {
 
 static hone_status check_buffer(const hn_call *call, const hone_view *view, unsigned usage,
                                 hn_buffer *buffer) {
+  if (call->handle->explanation) {
+    *buffer = (hn_buffer){.object = view->buffer, .parent = view->buffer, .bytes = HN_HUGE};
+    return HONE_SUCCESS;
+  }
   return hn_describe_buffer(view->buffer, call->handle->planner->context, view->name,
                             usage & HN_OUTPUT, buffer);
 }

@@ -2,10 +2,8 @@
 #include <string.h>
 
 #include "api/handle.h"
-#include "base/text.h"
+#include "api/spec_call.h"
 #include "plan/solver.h"
-#include "tuning/routine_names.h"
-#include "tuning/shape_text.h"
 
 static hone_status read_family(const char *name, hn_family *family) {
   if (name && hn_family_from_name(name, family))
@@ -77,46 +75,32 @@ hone_status hone_pin(hone_handle handle, const char *family, hone_type type,
   return pin_each(handle, pinned, singles, HN_MODE_COUNT, parameters);
 }
 
-// Notes each solver before the chosen one whose presets for this class are all unsupported.
-static void note_unsupported(const hn_device *device, const hn_shape *shape,
-                             hn_explanation *explanation) {
-  const hn_class shape_class = hn_classify_on(device, shape);
-  for (hn_spaces space = hn_all_spaces(); *space != explanation->chosen.config.space; space++) {
-    const char *reason =
-        (*space)->family == shape->family
-            ? hn_why_presets_unsupported(*space, device, shape->precision, shape_class)
-            : NULL;
-    if (reason)
-      hn_note_passed_over(explanation, *space, reason);
-  }
+static hone_status read_problem(hone_handle handle, const char *problem, hn_spec *spec) {
+  HN_TRY(hn_check_handle(handle));
+  return problem ? hn_spec_parse(problem, spec)
+                 : hn_fail(HONE_INVALID_ARGUMENT, "problem", "problem is null");
 }
 
 hone_status hone_explain(hone_handle handle, const char *problem, hone_choice *choice) {
-  HN_TRY(hn_check_handle(handle));
-  if (!problem || !choice)
-    return hn_fail(HONE_INVALID_ARGUMENT, problem ? "choice" : "problem", "%s is null",
-                   problem ? "choice" : "problem");
-  const hn_device *device = &handle->planner->device;
-  hn_shape shape;
-  HN_TRY(hn_shape_parse(problem, &shape));
-  HN_TRY(hn_device_require(device, shape.precision.sum));
+  hn_spec spec;
+  HN_TRY(read_problem(handle, problem, &spec));
+  if (!choice)
+    return hn_fail(HONE_INVALID_ARGUMENT, "choice", "choice is null");
+  return hn_explain_choice(handle, &spec, choice);
+}
 
-  const hn_problem unbound = hn_problem_from_shape(&shape, (const cl_mem[3]){NULL, NULL, NULL});
+hone_status hone_explain_steps(hone_handle handle, const char *problem, size_t room,
+                               hone_step *steps, size_t *count) {
+  hn_spec spec;
+  HN_TRY(read_problem(handle, problem, &spec));
+  if (!count || (room > 0 && !steps))
+    return hn_fail(HONE_INVALID_ARGUMENT, count ? "steps" : "count", "%s is null",
+                   count ? "steps" : "count");
   hn_explanation explanation = {0};
-  hn_plan plan;
-  hn_start_plan(handle, &plan);
-  plan.explanation = &explanation;
-  const hone_status status = hn_plan_routine(&plan, hn_choose, &unbound);
-  hn_plan_destroy(&plan);
-  HN_TRY(status);
-
-  note_unsupported(device, &shape, &explanation);
-  *choice = (hone_choice){0};
-  hn_append(choice->family, sizeof choice->family, "%s", hn_family_name(shape.family));
-  hn_append(choice->shape_class, sizeof choice->shape_class, "%s",
-            hn_class_name(hn_classify_on(device, &shape)));
-  hn_config_format(&explanation.chosen.config, choice->parameters);
-  hn_append(choice->origin, sizeof choice->origin, "%s", explanation.chosen.origin);
-  hn_append(choice->passed_over, sizeof choice->passed_over, "%s", explanation.passed_over);
-  return HONE_SUCCESS;
+  const hone_status status = hn_explain(handle, &spec, &explanation);
+  *count = status == HONE_SUCCESS ? (size_t)explanation.step_count : 0;
+  for (size_t i = 0; i < *count && i < room; i++)
+    hn_describe_step(&explanation, &handle->planner->device, (int)i, &steps[i]);
+  hn_explanation_destroy(&explanation);
+  return status;
 }

@@ -149,8 +149,9 @@ static hone_status check_wait_list(hn_events events) {
 }
 
 void hn_start_plan(hone_handle handle, hn_plan *plan) {
-  hn_plan_init(plan, handle->planner, &handle->pins);
+  hn_plan_init(plan, handle->planner, handle->explained ? &handle->explained->pins : &handle->pins);
   plan->counters = handle->counters;
+  plan->explanation = handle->explanation;
 }
 
 // The caller destroys the plan, also after a failure.
@@ -164,8 +165,9 @@ static hone_status make_plan(hone_handle handle, hn_routine routine, const hn_pr
 
 static hone_status launch_if_planned(hone_handle handle, hone_status planned, const hn_plan *plan,
                                      hn_events events) {
-  const hone_status status =
-      planned == HONE_SUCCESS ? hn_launch(&handle->launcher, &plan->steps, events) : planned;
+  const hone_status status = planned == HONE_SUCCESS && !plan->explanation
+                                 ? hn_launch(&handle->launcher, &plan->steps, events)
+                                 : planned;
   if (status == HONE_BUILD_FAILED)
     hn_kernel_cache_forgive(&handle->planner->kernels);
   return status;
@@ -185,7 +187,8 @@ hone_status hn_run_again(hone_handle handle, hn_routine routine, const hn_proble
                          hn_events events) {
   HN_TRY(check_wait_list(events));
   // Pins may change at any time, and a trace shows the choices of every call.
-  const bool reusable = !problem->window && !handle->pins.used && !hn_log_enabled(HN_LOG_TRACE);
+  const bool reusable = !problem->window && !handle->pins.used && !handle->explanation &&
+                        !hn_log_enabled(HN_LOG_TRACE);
   hn_recent_plan *entry = reusable ? hn_recent_take(&handle->recent, routine, problem) : NULL;
   if (!entry)
     return hn_run(handle, routine, problem, events);

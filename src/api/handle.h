@@ -12,6 +12,9 @@ struct hone_handle_s {
   cl_mem counters; // or NULL
   _Atomic(hone_math) math;
   hn_recent recent;
+  // Set in a handle that only plans for another, and whose buffers are no real ones.
+  hn_explanation *explanation;
+  hone_handle explained;
 };
 
 // Makes a handle with a context and an in-order queue of its own.
@@ -19,7 +22,7 @@ hone_status hn_create_on_device(cl_device_id device, hone_handle *handle);
 
 hone_status hn_check_handle(hone_handle handle);
 
-// hone_pin for exactly one precision, which may be a mode. NULL parameters remove the pin.
+// hone_pin for exactly one precision, which may have a mode. NULL parameters remove the pin.
 hone_status hn_pin_precision(hone_handle handle, hn_family family, hn_precision precision,
                              const char *parameters);
 

@@ -11,6 +11,7 @@ static _Thread_local struct {
   char message[MESSAGE_BYTES];
   char argument[32];
   cl_int opencl;
+  hone_status cause;
 } last;
 
 #define NAME(constant)                                                                             \
@@ -68,6 +69,7 @@ void hn_set_error(const char *argument, const char *format, ...) {
   memcpy(last.message, message, sizeof message);
   snprintf(last.argument, sizeof last.argument, "%s", argument ? argument : "");
   last.opencl = CL_SUCCESS;
+  last.cause = HONE_SUCCESS;
 }
 
 void hn_set_opencl_error(cl_int code, const char *action) {
@@ -77,6 +79,14 @@ void hn_set_opencl_error(cl_int code, const char *action) {
                is_full ? ", as the device is out of memory" : "", opencl_error_name(code),
                (int)code);
   last.opencl = code;
+}
+
+void hn_set_error_cause(hone_status cause) {
+  last.cause = cause;
+}
+
+hone_status hn_error_cause(void) {
+  return last.cause;
 }
 
 const char *hone_error_message(void) {

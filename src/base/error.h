@@ -33,6 +33,11 @@
 HN_COLD HN_PRINTF(2) void hn_set_error(const char *argument, const char *format, ...);
 HN_COLD void hn_set_opencl_error(cl_int code, const char *action);
 
+// What lies behind a HONE_BUILD_FAILED: HONE_UNSUPPORTED if the kernel compiled, but exceeds a
+// limit of the device. Every new message resets it to HONE_SUCCESS.
+void hn_set_error_cause(hone_status cause);
+hone_status hn_error_cause(void);
+
 // Sets the message and yields `status`. A macro, so that static analysis sees the value.
 #define hn_fail(status, argument, ...) (hn_set_error(argument, __VA_ARGS__), (status))
 #define hn_fail_memory() hn_fail(HONE_OUT_OF_MEMORY, NULL, "the host is out of memory")

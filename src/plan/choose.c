@@ -1,7 +1,5 @@
 // Picks the solver and the parameters for a problem: the database offers candidates, the cost model
 // chooses among them and fits the choice, and the first that compiles adds its steps.
-#include <string.h>
-
 #include "base/log.h"
 #include "base/text.h"
 #include "plan/cost_model.h"
@@ -16,16 +14,6 @@ typedef struct choice {
   hn_shape shape;
   const hn_space *pinned; // the only solver that may take it, or NULL
 } choice;
-
-void hn_note_passed_over(hn_explanation *explanation, const hn_space *solver, const char *reason) {
-  char line[sizeof explanation->passed_over / 2] = "";
-  hn_append(line, sizeof line, "%s: %.*s", solver->name, (int)strcspn(reason, "\n"), reason);
-  const char *notes = explanation->passed_over;
-  for (const char *known = notes; (known = strstr(known, line)); known++)
-    if (known == notes || known[-1] == '\n')
-      return;
-  hn_append(explanation->passed_over, sizeof explanation->passed_over, "%s\n", line);
-}
 
 static void pass_over(const choice *c, const hn_space *solver, const char *reason) {
   if (c->plan->explanation && c->plan->depth == 0)
@@ -46,10 +34,14 @@ static hone_status try_candidate(const choice *c, const hn_candidate *candidate)
   const int64_t step_count = plan->steps.count;
   const int64_t scratch_bytes = plan->steps.scratch_bytes;
   const int64_t scratch_used = plan->scratch_used;
+  if (plan->explanation)
+    HN_TRY(hn_open_choice(plan->explanation, &c->shape, candidate));
   plan->depth++;
   const hone_status status =
       hn_solver_of(candidate->config.space)->plan(plan, c->problem, candidate->config.values);
   plan->depth--;
+  if (plan->explanation)
+    hn_close_choice(plan->explanation, status == HONE_SUCCESS);
   plan->scratch_used = scratch_used;
   if (status != HONE_SUCCESS) {
     plan->steps.count = step_count;
@@ -57,8 +49,6 @@ static hone_status try_candidate(const choice *c, const hn_candidate *candidate)
     pass_over(c, candidate->config.space, hone_error_message());
     return status;
   }
-  if (plan->explanation)
-    plan->explanation->chosen = *candidate;
   if (hn_log_enabled(HN_LOG_TRACE))
     trace(&c->shape, candidate);
   return HONE_SUCCESS;
@@ -180,6 +170,12 @@ hone_status hn_choose(hn_plan *plan, const hn_problem *problem) {
   // Neither what is only explained, nor the pieces that a solver cuts its problem into.
   if (!plan->explanation && plan->depth == 0)
     hn_record(&c.shape);
+  if (plan->explanation && plan->explanation->shapes_only && !hn_families[c.shape.family].calls &&
+      !needs_uncopied(problem)) {
+    HN_TRY(hn_open_choice(plan->explanation, &c.shape, &(hn_candidate){0}));
+    hn_close_choice(plan->explanation, true);
+    return HONE_SUCCESS;
+  }
 
   // A pinned solver may decline a problem, but if it does not compile, whoever pinned it is told.
   // One that needs a copy of an operand gets it from the routine.

@@ -26,9 +26,16 @@ hone_status hn_emit(hn_plan *plan, const hn_variant *variant, int64_t groups,
   if (variant->count > HN_MAX_DEFINES)
     return hn_fail(HONE_BUILD_FAILED, NULL, "the kernel %s has %d defines, and the limit is %d",
                    variant->source->name, variant->count, HN_MAX_DEFINES);
-  hn_kernel *kernel = NULL;
-  HN_TRY(hn_kernel_cache_get(&plan->planner->kernels, variant, &kernel));
-  return hn_steps_add(&plan->steps, kernel, groups, arguments, argument_count);
+  hn_explanation *explanation = plan->explanation;
+  if (!explanation || !explanation->shapes_only) {
+    hn_kernel *kernel = NULL;
+    HN_TRY(hn_kernel_cache_get(&plan->planner->kernels, variant, &kernel));
+    HN_TRY(hn_steps_add(&plan->steps, kernel, groups, arguments, argument_count));
+  }
+  if (!explanation || groups == 0)
+    return HONE_SUCCESS;
+  plan->steps.count = 0; // its arguments were only checked
+  return hn_note_step(explanation, variant, groups, plan->scratch_used);
 }
 
 hn_operand hn_scratch(hn_plan *plan, hone_type type, int64_t rows, int64_t cols, int64_t batch,
@@ -56,6 +63,8 @@ hone_status hn_plan_routine(hn_plan *plan, hn_routine routine, const hn_problem 
     hn_kernel_cache_forgive(kernels);
     plan->steps.count = plan->steps.scratch_bytes = 0;
     plan->scratch_used = plan->scratch_uncapped = 0;
+    if (plan->explanation)
+      hn_explanation_clear(plan->explanation);
     status = routine(plan, problem);
   }
   if (status != HONE_BUILD_FAILED)

@@ -4,18 +4,11 @@
 #define HONE_PLAN_PLAN_H
 
 #include "base/error.h"
+#include "plan/explanation.h"
 #include "plan/pins.h"
 #include "plan/planner.h"
 #include "plan/problem.h"
 #include "runtime/steps.h"
-
-typedef struct hn_explanation {
-  hn_candidate chosen; // receives each choice, the outermost one last
-  char passed_over[sizeof((hone_choice *)0)->passed_over];
-} hn_explanation;
-
-// Adds a line on why a solver does not run, unless it is there.
-void hn_note_passed_over(hn_explanation *explanation, const hn_space *solver, const char *reason);
 
 typedef struct hn_plan {
   hn_planner *planner;
@@ -26,7 +19,7 @@ typedef struct hn_plan {
   // Scratch is a stack: what a routine takes, it gives back by restoring this.
   int64_t scratch_used;
   int64_t scratch_uncapped;    // its bottom, which holds copies of inputs and does not count
-  hn_explanation *explanation; // set if the plan will not be launched
+  hn_explanation *explanation; // if set, it gets the steps, and nothing will be launched
   int depth;                   // how many solvers are planning, one through another
   bool pinned;                 // the solver runs whatever it can, with no self-test
 } hn_plan;

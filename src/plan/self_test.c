@@ -97,7 +97,7 @@ static bool reach_verdict(const hn_plan *plan, const hn_self_test *test,
   name_subject(plan->device, test, subject);
   const hn_cache_key key = hn_disk_cache_key(plan->device, test->source->text, subject);
   char *stored = (char *)hn_disk_cache_load(key, &(size_t){0});
-  if (stored || (stored = hn_refusal_load(refusal_key(plan->device, test)))) {
+  if (stored || (stored = hn_refusal_load(refusal_key(plan->device, test), &(hone_status){0}))) {
     hn_append(failure, FAILURE_BYTES, "%s", stored);
     free(stored);
     return true;
@@ -108,7 +108,7 @@ static bool reach_verdict(const hn_plan *plan, const hn_self_test *test,
   if (found == CONCLUSIVE && hn_disk_cache_prepare())
     hn_disk_cache_store(key, (const unsigned char *)failure, strlen(failure) + 1);
   if (found == REFUSED)
-    hn_refusal_store(refusal_key(plan->device, test), failure);
+    hn_refusal_store(refusal_key(plan->device, test), failure, HONE_SUCCESS);
   return found != DISTURBED;
 }
 

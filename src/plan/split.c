@@ -31,6 +31,8 @@ hn_problem hn_into_partial_sums(hn_plan *plan, const hn_problem *problem, int64_
   pass.c = hn_structured_like(
       hn_scratch(plan, problem->compute, c->rows, c->cols, problem->batch * count, c->cols > 1), c);
   pass.c.at.hermitian = false; // a diagonal is real only after the product with alpha
+  if (plan->explanation)
+    plan->explanation->split = count;
   pass.alpha = HN_ONE;
   pass.beta = HN_ZERO;
   pass.epilogue = (hn_epilogue){0};

@@ -199,5 +199,8 @@ hone_status hn_compile(cl_context context, const hn_device *device, const hn_var
            (hn_now() - start) * 1e3, job.options);
   else // to exceed a limit is common, and the next candidate is smaller
     hn_log(status == HONE_UNSUPPORTED ? HN_LOG_INFO : HN_LOG_WARNING, "%s", hone_error_message());
-  return status == HONE_UNSUPPORTED ? HONE_BUILD_FAILED : status;
+  if (status != HONE_UNSUPPORTED)
+    return status;
+  hn_set_error_cause(status);
+  return HONE_BUILD_FAILED;
 }

@@ -63,7 +63,7 @@ static hn_cache_key refusal_key(const hn_kernel *kernel) {
 
 // An earlier process's refusal dates from before every round of retries.
 static void recall_refusal(hn_kernel *kernel) {
-  if (!(kernel->refusal = hn_refusal_load(refusal_key(kernel))))
+  if (!(kernel->refusal = hn_refusal_load(refusal_key(kernel), &kernel->cause)))
     return;
   kernel->retry_round = 0;
   kernel->cache->has_old_refusals = true;
@@ -74,23 +74,25 @@ static void recall_refusal(hn_kernel *kernel) {
 static void note_refusal(hn_kernel *kernel) {
   free(kernel->refusal);
   kernel->refusal = strdup(hone_error_message());
+  kernel->cause = hn_error_cause();
   kernel->shortage = hone_error_opencl();
   kernel->retry_round = kernel->cache->retry_round;
   if (kernel->refusal && kernel->shortage == CL_SUCCESS) {
     kernel->refusals++;
-    hn_refusal_store(refusal_key(kernel), kernel->refusal);
+    hn_refusal_store(refusal_key(kernel), kernel->refusal, kernel->cause);
   }
 }
 
 static hone_status repeat_refusal(const hn_kernel *kernel) {
   if (kernel->shortage != CL_SUCCESS)
     return hn_fail_for_shortage(kernel->variant.source, kernel->shortage);
-  return hn_fail(HONE_BUILD_FAILED, NULL, "%s",
-                 kernel->refusal ? kernel->refusal : "a kernel does not compile");
+  hn_set_error(NULL, "%s", kernel->refusal ? kernel->refusal : "a kernel does not compile");
+  hn_set_error_cause(kernel->cause);
+  return HONE_BUILD_FAILED;
 }
 
 static void withdraw_refusal(hn_kernel *kernel) {
-  hn_refusal_store(refusal_key(kernel), "");
+  hn_refusal_store(refusal_key(kernel), "", HONE_SUCCESS);
   free(kernel->refusal);
   kernel->refusal = NULL;
   kernel->shortage = CL_SUCCESS;

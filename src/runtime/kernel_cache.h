@@ -22,6 +22,7 @@ typedef struct hn_kernel {
   unsigned char held_values[HN_ARGUMENT_BYTES];
   _Atomic(uint64_t) step_count;
   char *refusal;        // why it does not run here, so that not every call compiles it again
+  hone_status cause;    // of that: see hn_error_cause
   cl_int shortage;      // the driver's code, if that is why
   unsigned refusals;    // how often it has been refused for another reason
   unsigned retry_round; // the cache's, at the last refusal

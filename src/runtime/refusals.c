@@ -10,7 +10,7 @@
 enum { LIFE_SECONDS = 24 * 60 * 60 };
 
 typedef struct refusal {
-  int64_t time;
+  int64_t time, cause;
   char reason[1024];
 } refusal;
 
@@ -19,7 +19,7 @@ hn_cache_key hn_refusal_key(const hn_device *device, const char *source, const c
   return (hn_cache_key){hn_hash_string(key.name, "refused"), hn_hash_string(key.digest, "refused")};
 }
 
-char *hn_refusal_load(hn_cache_key key) {
+char *hn_refusal_load(hn_cache_key key, hone_status *cause) {
   refusal stored = {0};
   size_t size = 0;
   unsigned char *entry = hn_disk_cache_load(key, &size);
@@ -28,11 +28,12 @@ char *hn_refusal_load(hn_cache_key key) {
   free(entry);
   const int64_t now = time(NULL);
   const bool holds = stored.reason[0] && stored.time <= now && stored.time > now - LIFE_SECONDS;
+  *cause = (hone_status)stored.cause;
   return holds ? strdup(stored.reason) : NULL;
 }
 
-void hn_refusal_store(hn_cache_key key, const char *reason) {
-  refusal made = {.time = time(NULL)};
+void hn_refusal_store(hn_cache_key key, const char *reason, hone_status cause) {
+  refusal made = {.time = time(NULL), .cause = cause};
   hn_append(made.reason, sizeof made.reason, "%s", reason);
   if (hn_disk_cache_prepare())
     hn_disk_cache_store(key, (const unsigned char *)&made, sizeof made);

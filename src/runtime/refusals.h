@@ -10,9 +10,9 @@
 hn_cache_key hn_refusal_key(const hn_device *device, const char *source, const char *request);
 
 // The reason that was stored, which the caller frees; NULL if none holds.
-char *hn_refusal_load(hn_cache_key key);
+char *hn_refusal_load(hn_cache_key key, hone_status *cause);
 
 // An empty reason withdraws the refusal.
-void hn_refusal_store(hn_cache_key key, const char *reason);
+void hn_refusal_store(hn_cache_key key, const char *reason, hone_status cause);
 
 #endif

@@ -182,7 +182,7 @@ static const double usual_weights[HN_CLASS_COUNT] = {
 // clang-format off
 const hn_family_traits hn_families[HN_FAMILY_COUNT] = {
   [HN_GEMM] = {
-    .name = "gemm", .routine = "gemm", .sizes = "mnk", .flags = "",
+    .name = "gemm", .routine = "gemm", .sizes = "mnk",
     .a.sizes = "mk", .b.sizes = "kn", .c.sizes = "mn", .sum = 'k', .density = 1,
     .is_level_3 = true, .is_general_product = true,
     .classify = classify_gemm, PROBES(gemm_probes), .weights = gemm_weights,
@@ -190,53 +190,53 @@ const hn_family_traits hn_families[HN_FAMILY_COUNT] = {
                   "hemm her2k gemmt gemm gemm gemm gemm gemm_fused gemm_fused gemm_fused "
                   "gemm_fused gemm_fused gemm_fused syrk trmm syr2k gemm_accuracy gemm_accuracy"},
   [HN_GEMV_N] = {
-    .name = "gemv_n", .routine = "gemv", .sizes = "mn", .flags = "",
+    .name = "gemv_n", .routine = "gemv", .sizes = "mn",
     .a.sizes = "mn", .b.sizes = "n1", .c.sizes = "m1", .sum = 'n', .density = 1,
     .classify = classify_gemv, PROBES(gemv_probes), .weights = usual_weights,
     .checked_by = "gemv gemv gbmv tbmv tpmv gemv_strided_batched trmv"},
   [HN_GEMV_T] = {
-    .name = "gemv_t", .routine = "gemv", .sizes = "mn", .flags = "t",
+    .name = "gemv_t", .routine = "gemv", .sizes = "mn", .transposed = true,
     .a.sizes = "mn", .b.sizes = "m1", .c.sizes = "n1", .sum = 'm', .density = 1,
     .classify = classify_gemv, PROBES(gemv_probes), .weights = usual_weights,
     .checked_by = "gemv gemv gbmv trmv tpmv gemv_strided_batched tbmv"},
   [HN_SYMV] = {
-    .name = "symv", .routine = "symv", .sizes = "m", .flags = "",
+    .name = "symv", .routine = "symv", .sizes = "m",
     .a.sizes = "mm", .b.sizes = "m1", .c.sizes = "m1", .sum = 'm', .density = 1,
     .a.structure = HONE_HERMITIAN,
     .classify = classify_symv, PROBES(symv_probes), .weights = usual_weights,
     .checked_by = "symv hemv symv hemv sbmv hbmv spmv hpmv"},
   [HN_RANK] = {
-    .name = "rank", .routine = "ger", .sizes = "mn", .flags = "",
+    .name = "rank", .routine = "ger", .sizes = "mn",
     .a.sizes = "m1", .b.sizes = "n1", .c.sizes = "mn", .sum = '1', .density = 1,
     .operation = HN_OP_RANK_1, .updates = true,
     .classify = classify_rank, PROBES(rank_probes), .weights = usual_weights,
     .checked_by = "ger geru ger gerc syr2 spr her hpr2"},
   [HN_SOLVE] = {
-    .name = "solve", .routine = "trsm", .sizes = "mn", .flags = "",
+    .name = "solve", .routine = "trsm", .sizes = "mn",
     .a.sizes = "mm", .c.sizes = "mn", .sum = 'm', .density = 0.5,
     .a.structure = HONE_UNIT_TRIANGULAR, .updates = true, .is_level_3 = true,
     .calls = 1U << HN_GEMM | 1U << HN_GEMV_N | 1U << HN_GEMV_T,
     .classify = classify_solve, PROBES(solve_probes), .weights = usual_weights,
     .checked_by = "trsm trsm trsv trsv tbsv tpsv trsm_strided_batched"},
   [HN_MAP] = {
-    .name = "map", .routine = "axpy", .sizes = "m", .flags = "",
+    .name = "map", .routine = "axpy", .sizes = "m",
     .a.sizes = "m1", .c.sizes = "m1", .sum = '1', .density = 1,
     .operation = HN_OP_AXPBY, .updates = true,
     .classify = classify_vector, PROBES(vector_probes), .weights = usual_weights,
     .checked_by = "axpy axpy swap had scal rot rotm axpy_batched copy"},
   [HN_REDUCE] = {
-    .name = "reduce", .routine = "dot", .sizes = "m", .flags = "",
+    .name = "reduce", .routine = "dot", .sizes = "m",
     .a.sizes = "m1", .b.sizes = "m1", .c.sizes = "11", .sum = 'm', .density = 1,
     .operation = HN_OP_DOT,
     .classify = classify_vector, PROBES(vector_probes), .weights = usual_weights,
     .checked_by = "dot dotu dot dotc iamax nrm2 asum imin sum"},
   [HN_COPY] = {
-    .name = "copy", .routine = "omatcopy", .sizes = "mn", .flags = "",
+    .name = "copy", .routine = "omatcopy", .sizes = "mn",
     .a.sizes = "mn", .c.sizes = "mn", .sum = '1',
     .classify = classify_copy, PROBES(copy_probes), .weights = usual_weights,
     .checked_by = "omatcopy omatcopy padcopy padcopy convert im2col"},
   [HN_TRANSPOSE] = {
-    .name = "transpose", .routine = "omatcopy", .sizes = "nm", .flags = "t",
+    .name = "transpose", .routine = "omatcopy", .sizes = "nm", .transposed = true,
     .a.sizes = "mn", .c.sizes = "mn", .sum = '1',
     .a.by_rows = true,
     .classify = classify_copy, PROBES(copy_probes), .weights = usual_weights,

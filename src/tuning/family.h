@@ -82,11 +82,12 @@ typedef struct hn_probe {
 typedef struct hn_family_traits {
   const char *name;
 
-  // How a shape is written: the routine whose plainest call it is, and the sizes and flags of that.
-  const char *routine, *sizes, *flags;
+  // How a shape is written: the routine whose plainest call it is, and the sizes of that.
+  const char *routine, *sizes;
 
   hn_operand_form a, b, c;
   hn_operation operation;  // of the plainest problem
+  bool transposed;         // that call has the flag "t"
   bool updates;            // that problem reads c too
   bool is_level_3;         // with several columns, its limit is arithmetic and not bandwidth
   bool is_general_product; // it is tuned for every precision, and a and b may be transposed

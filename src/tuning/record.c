@@ -8,7 +8,6 @@
 #include "base/log.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "tuning/routine_names.h"
 #include "tuning/shape_text.h"
 
 enum { SLOTS = 2 * HN_WORKLOAD_PROBLEMS };
@@ -59,8 +58,7 @@ static bool is_workload(const char *text) {
     char word[HN_SHAPE_TEXT_BYTES];
     hn_copy_workload_line(line, start, sizeof start);
     if (hn_next_word(&(const char *){start}, word, sizeof word))
-      return hn_equal_nocase(word, HN_WORKLOAD_MARK) ||
-             hn_find_routine(word, &(hn_named_routine){0});
+      return hn_equal_nocase(word, HN_WORKLOAD_MARK) || hn_find_routine(word, &(hn_precision){0});
   }
   return true;
 }

@@ -124,6 +124,7 @@ static void divide_everywhere(hone_handle handle, hone_type type) {
     hone_handle pinned = open_sibling(handle, 0);
     assert_success(hone_pin(pinned, "solve", type, pins[i]));
     solve_each(pinned, type, 1);
+    assert_pin_ran(pinned, "solve");
     hone_destroy(pinned);
   }
 }

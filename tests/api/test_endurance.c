@@ -158,6 +158,7 @@ static void kernels_that_go_unused_are_released(void **state) {
   while (mock_count().compiled < start.compiled + HN_MAX_KERNELS + 100) {
     pin_at_random(handle, &random);
     assert_success(rehearse_once(handle, &product).status);
+    assert_pin_ran(handle, "gemm");
     assert_success(rehearse_once(handle, &sum).status);
     assert_in_range(mock_count().kernels, 1, HN_MAX_KERNELS);
   }

@@ -24,4 +24,15 @@ test_the_first_releases_tuning_file_is_used() {
   has stdout 'your tuning'
 }
 
+test_the_first_releases_exact_shapes_and_failures_open_whole() {
+  local -x XDG_DATA_HOME=$work/exact
+  local fixture=$tests/data/release-0.1-exact.tuning
+  expect 0 "$build/bin/hone" db add "$fixture"
+  cmp "$fixture" "$XDG_DATA_HOME"/hone/*.tuning || fail "the file is not saved as it was"
+  expect 0 "$build/bin/hone" db check "$fixture"
+  lacks stdout unknown
+  expect 0 "$build/bin/hone" db show "$(sed -n 's/^device //p' "$fixture")" --routine saxpy
+  has stdout '^saxpy 5000 +your tuning of this exact shape'
+}
+
 run_tests

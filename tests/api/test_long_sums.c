@@ -45,6 +45,7 @@ static void with_pins(hone_handle handle, const char *family, const char *const 
     hone_handle pinned = open_sibling(handle, 0);
     assert_success(hone_pin(pinned, family, HONE_F32, *pins));
     test(pinned);
+    assert_pin_ran(pinned, family);
     hone_destroy(pinned);
   }
 }

@@ -240,8 +240,8 @@ static void a_pin_on_single_holds_in_every_mode(void **state) {
                  "no precision");
   assert_refused(hone_pin(*state, "map", HONE_I8, NULL), HONE_INVALID_ARGUMENT,
                  "no precision of map");
-  assert_refused(hone_explain(*state, "bf16gemv 9 9", &choice), HONE_INVALID_ARGUMENT,
-                 "write \"hgemv\"");
+  assert_success(hone_explain(*state, "bf16gemv 9 9", &choice));
+  assert_string_equal(choice.problem, "hgemv 9 9");
 }
 
 int main(void) {

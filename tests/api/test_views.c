@@ -173,6 +173,7 @@ static void vectors_divide_and_a_zero_divisor_may_give_zero(void **state) {
   hone_handle pinned = open_sibling(*state, 0);
   assert_success(hone_pin(pinned, "map", HONE_F32, "blocks threads=32 vector=4"));
   divide_long_vectors(pinned, HONE_F32);
+  assert_pin_ran(pinned, "map");
   hone_destroy(pinned);
   divide_long_vectors(*state, HONE_F32);
   divide_long_vectors(*state, HONE_C32);

@@ -26,7 +26,8 @@ typedef struct suite {
 // there with the fewest elements, so it alone runs those.
 enum { SIMULATED_WORK = 20000 };
 
-static void run_sample(hone_handle handle, const suite *s, const sample *given, hone_type type) {
+// Returns false if it is left out.
+static bool run_sample(hone_handle handle, const suite *s, const sample *given, hone_type type) {
   check_setting setting = setting_for(handle);
   setting.max_work = HN_HUGE;
   setting.sizes = given->sizes;
@@ -37,12 +38,13 @@ static void run_sample(hone_handle handle, const suite *s, const sample *given, 
   const int64_t *size = given->sizes;
   const bool slow = is_simulated(handle) && size[0] * size[1] * size[2] > SIMULATED_WORK;
   if (!can_run(&setting, routine, hn_precision_of(type)) || (slow && type != HONE_C64))
-    return;
+    return false;
   for (int index = 0; index < (slow ? 1 : is_simulated(handle) ? 2 : 8); index++) {
     check_trial trial;
     check_draw(&trial, &setting, routine, hn_precision_of(type), index, index + (int)type % 2);
     assert_right(handle, &trial);
   }
+  return true;
 }
 
 static void pin(hone_handle handle, const char *family, hone_type type, const char *parameters) {
@@ -55,8 +57,11 @@ static void pin(hone_handle handle, const char *family, hone_type type, const ch
 static void run_in(hone_handle handle, const suite *s, hone_type first, hone_type last) {
   for (hone_type type = first; type <= last; type++) {
     pin(handle, s->family, type, s->parameters);
+    bool ran = false;
     for (int i = 0; i < s->count; i++)
-      run_sample(handle, s, &s->samples[i], type);
+      ran |= run_sample(handle, s, &s->samples[i], type);
+    if (ran)
+      assert_pin_ran(handle, s->family);
     assert_success(hone_pin(handle, s->family, type, NULL));
   }
 }

@@ -39,13 +39,9 @@ static void cross_edges(hone_handle handle, const tiling *t) {
 }
 
 static void pin_and_cross(hone_handle handle, const tiling *t) {
-  char problem[] = "?gemm 33 33 33";
-  problem[0] = hn_traits_of(t->type)->prefix[0];
-  hone_choice choice;
   assert_success(hone_pin(handle, "gemm", t->type, t->parameters));
-  assert_success(hone_explain(handle, problem, &choice));
-  assert_memory_equal(choice.parameters, t->parameters, strcspn(t->parameters, " "));
   cross_edges(handle, t);
+  assert_pin_ran(handle, "gemm");
 }
 
 static void the_tiled_solver(void **state) {

@@ -2,6 +2,7 @@
 // small problems have many.
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/handle.h"
 #include "base/integer.h"
@@ -20,6 +21,10 @@ static void run_pinned(hone_handle handle, const char *family, const char *param
                        const sample *samples, int count) {
   check_setting setting = setting_for(handle);
   setting.max_work = HN_HUGE;
+  // Layouts and transpositions are drawn, and must lead to the GEMV that is pinned.
+  check_sweep direction = {0};
+  if (parameters && strstr(family, "gemv") && hn_family_from_name(family, &direction.family))
+    setting.focus = &direction;
   for (const sample *s = samples; s < samples + count; s++) {
     // A CPU's compiler takes seconds over each of these kernels, and the simulator runs them all.
     if (setting.kind == HN_CPU && !is_simulated(handle) && s > samples && !getenv("HONE_TEST_ALL"))
@@ -33,6 +38,8 @@ static void run_pinned(hone_handle handle, const char *family, const char *param
                  s->variant);
       assert_right(handle, &trial);
     }
+    if (parameters)
+      assert_pin_ran(handle, family);
     assert_success(hone_pin(handle, family, s->type, NULL));
   }
 }

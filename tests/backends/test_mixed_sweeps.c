@@ -18,6 +18,7 @@ static void assert_fused_right(hone_handle handle, const char *parameters, hone_
                                             .cases = CHECK_SWEEP_CYCLE,
                                             .variants = 1,
                                             .first_variant = variant});
+  assert_pin_ran(handle, "gemm");
   assert_success(hone_pin(handle, "gemm", type, NULL));
 }
 

@@ -112,7 +112,8 @@ static void other_gpus_get_the_largest_tile_that_fits(void **state) {
     plan.pinned = true; // so that there is no self-test to fail
     assert_success(hn_choose(&plan, &problem));
     char chosen[HN_CONFIG_TEXT_BYTES];
-    hn_config_format(&explanation.chosen.config, chosen);
+    hn_config_format(&hn_main_choice(&explanation)->candidate.config, chosen);
+    hn_explanation_destroy(&explanation);
     if (!strstr(chosen, "mma tile_m=128 tile_n=128 k_bytes=64 warp_m=64 warp_n=64 stages=3"))
       fail_msg("%s gets %s", problems[i % HN_COUNT(problems)], chosen);
     hn_plan_destroy(&plan);

@@ -2,6 +2,7 @@
 // takes the solvers and presets meant for the kind of device, and Oclgrind counts as a GPU.
 #include <string.h>
 
+#include "api/handle.h"
 #include "base/integer.h"
 #include "base/text.h"
 #include "check/solvers.h"
@@ -44,6 +45,10 @@ static bool sweep_pinned(hone_handle handle, const hn_config *config, hone_type 
                                             .edge_m = value_named(config, "tile_m"),
                                             .edge_n = value_named(config, "tile_n"),
                                             .edge_k = value_named(config, "tile_k")});
+  // A solver may decline a variant, such as a structured one, but not the plainest.
+  if (variant > 0 && handle->pins.taken[family] == 0)
+    return sweep_pinned(handle, config, type, 0);
+  assert_pin_ran(handle, hn_family_name(family));
   assert_success(hone_pin(handle, hn_family_name(family), type, NULL));
   return true;
 }
@@ -111,6 +116,7 @@ static void unequal_tiles_are_right(void **state) {
   assert_success(hone_pin(*state, "gemm", HONE_C32,
                           "tiled tile_m=8 tile_n=16 tile_k=4 work_m=2 work_n=2 buffers=1"));
   assert_right_at(*state, "gemm", HONE_C32, (int64_t[]){7, 64, 7, 1});
+  assert_pin_ran(*state, "gemm");
   assert_success(hone_pin(*state, "gemm", HONE_C32, NULL));
 }
 

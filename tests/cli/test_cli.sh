@@ -66,8 +66,8 @@ test_bad_usage_names_the_cause() {
   refused '--device needs a value' explain sgemm 8 8 8 --device
   refused 'name a problem' explain
   refused '"qgemm" names no problem' explain qgemm 8 8 8
-  refused '"dsyrk" runs on the kernels of gemm.*"dgemm N N K nt"' explain dsyrk 8 8
-  refused '"ctrmv" .*"cgemv N N"' bench saxpy 8 ctrmv 8
+  refused 'x must be real' explain crotm 8
+  refused '"hone explain ctrmv 8" lists those that it runs' bench saxpy 8 ctrmv 8
   refused 'incomplete.*sgemm M N K' explain sgemm 8 8
   refused '"0" does not fit' explain sgemm 8 0 8
   refused '"sdot" starts a second' explain saxpy 8 sdot 8
@@ -156,7 +156,23 @@ test_explain() {
   expect 0 "$hone" explain "SGEMM 4096,4096,4096 NN"
   cmp -s "$work/stdout" "$work/unquoted" || fail "another spelling must explain the same"
   expect 0 "$hone" explain isamax 1000
-  has stdout '^problem +sdot 1000$'
+  has stdout '^problem +isamax 1000$'
+  has stdout '^  for +sdot 1000 \(reduce, small\)$'
+  expect 0 "$hone" explain sgemm 4096 1 4096
+  has stdout '^family +gemv_n$'
+  has stdout '^step 1: [a-z_]*gemv[a-z_]*, [0-9]+ work-groups? of [0-9]+'
+  expect 0 "$hone" explain srotg
+  has stdout '^solver +none$'
+  has stdout '^step 1: rotg, 1 work-group of 1$'
+}
+
+test_explain_folds_long_repeats() {
+  expect 0 "$hone" explain stbsv 1000000 3000
+  has stdout '^step 1, [0-9]+, [0-9]+ and [0-9]+ more: '
+  (($(grep -c '^step' "$work/stdout") < 100)) || fail "the steps are not folded"
+  expect 0 "$hone" explain --json stbsv 1000000 3000
+  # shellcheck disable=SC2016 # a variable of jq's
+  is_json hone-explain '[.steps[].launches[].step] | length as $n | $n > 100 and sort == [range(1; $n + 1)]'
 }
 
 test_explain_as_json() {
@@ -164,7 +180,8 @@ test_explain_as_json() {
   # shellcheck disable=SC2016 # a variable of jq's
   is_json hone-explain '.problem == "saxpy 1000" and .family == "map" and .class == "small"' \
     '.solver as $solver | .parameters | startswith($solver + " ")' \
-    '.device.name != "" and .origin != "" and (.passed_over | type) == "array"'
+    '.device.name != "" and .origin != "" and (.passed_over | type) == "array"' \
+    '.parameters == .steps[0].parameters and .steps[0].launches[0].work_groups > 0'
 }
 
 run_tests

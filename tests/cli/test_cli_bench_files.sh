@@ -127,4 +127,11 @@ test_bad_usage() {
   has stderr 'cannot read'
 }
 
+test_the_first_releases_benchmark_opens_whole() {
+  local fixture kept='del(.hone_version)'
+  fixture=$(dirname "$saved")/release-0.1-bench.json
+  expect 0 "${bench[@]}" --from "$fixture" --json
+  [[ $(jq -S "$kept" "$work/stdout") == "$(jq -S "$kept" "$fixture")" ]] || fail "something is lost"
+}
+
 run_tests

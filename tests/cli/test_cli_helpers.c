@@ -73,8 +73,8 @@ static void assert_defaults_suit(const hn_device *device, bool as_sweeps) {
   assert_success(cli_default_problems(device, as_sweeps, NULL, &problems));
   unsigned families = 0;
   for (int i = 0; i < problems.count; i++) {
-    families |= 1U << problems.shapes[i].family;
-    assert_false(hn_is_double(problems.shapes[i].precision.sum));
+    families |= 1U << workload_shape(&problems, i).family;
+    assert_false(hn_is_double(workload_shape(&problems, i).precision.sum));
   }
   assert_int_equal(families, (1U << HN_FAMILY_COUNT) - 1);
   workload_free(&problems);
@@ -101,7 +101,7 @@ static void named_routines_get_their_familys_problems(void **state) {
   const hn_shape wanted[] = {shape_of("haxpy 16777216"), shape_of("sdot 16777216")};
   assert_int_equal(problems.count, HN_COUNT(wanted));
   for (int i = 0; i < HN_COUNT(wanted); i++)
-    assert_true(hn_shape_equal(&problems.shapes[i], &wanted[i]));
+    assert_true(hn_shape_equal((hn_shape[]){workload_shape(&problems, i)}, &wanted[i]));
   workload_free(&problems);
 }
 

@@ -69,7 +69,7 @@ test_completion() {
   completes 'check --solver gemm:ti' 'tiny tiled'
   completes 'bench --peers=none,c' 'none,cublas none,clblast'
   completes 'bench --pin "pac' 'packed'
-  completes 'bench --time=1 sgem' 'sgemm sgemv'
+  completes 'bench --time=1 sger' 'sger sgeru sgerc'
   completes 'tune --budget ' ''
   completes 'tune gemv_' 'gemv_strided_batched gemv_n gemv_t'
   completes 'bench --csv=' default

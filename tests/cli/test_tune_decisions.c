@@ -11,6 +11,7 @@
 #include "options.h"
 #include "plan/solver.h"
 #include "selection.h"
+#include "support/mock_setup.h"
 #include "tune/cases.h"
 #include "tune/schedule.h"
 #include "tune/shrink.h"
@@ -277,7 +278,7 @@ static void test_every_routine_with_a_family_has_a_name(void **state) {
     for (hone_type type = HONE_F16; hn_is_classic(type); type++) {
       char name[CHECK_NAME_BYTES];
       check_routine_name(&check_routines[i], hn_precision_of(type), name);
-      const bool untuned = strstr("rotg rotmg convert col2im", check_routines[i].name) != NULL;
+      const bool untuned = strstr("rotg rotmg col2im", check_routines[i].name) != NULL;
       cli_selection chosen = {0};
       if (check_offers(&check_routines[i], hn_precision_of(type)) && !untuned)
         assert_success(cli_selection_add(&chosen, name));
@@ -294,29 +295,53 @@ static int classes_in(const char *precisions, const char *prefix) {
   return found;
 }
 
-static void assert_cases(const char *problem, const char *routine, const char *expected) {
-  hn_shape shape;
+static void assert_cases_on(mock_device device, const char *problem, const char *routine,
+                            const char *expected) {
+  hn_spec spec;
   cli_selection chosen = {0};
-  assert_success(hn_shape_parse(problem, &shape));
+  assert_success(hn_spec_parse(problem, &spec));
   if (routine)
     assert_success(cli_selection_add(&chosen, routine));
-  static hn_case cases[1 + CLI_MAX_CLASS_CASES];
+  hn_case *cases = NULL;
   int count = 0;
+  hone_handle handle = open_mock(device);
   assert_success(
-      cases_of_workload(&chosen, &gpu, &(workload){.shapes = &shape, .count = 1}, cases, &count));
+      cases_of_workload(&chosen, handle, &(workload){.specs = &spec, .count = 1}, &cases, &count));
+  hone_destroy(handle);
+  assert_int_equal(mock_count().compiled, 0);
   char names[256] = "";
   for (int i = 0; i < count; i++)
     hn_append(names, sizeof names, "%s%s", i ? ", " : "", case_name(&cases[i]).text);
+  free(cases);
   assert_string_equal(names, expected);
+}
+
+static void assert_cases(const char *problem, const char *routine, const char *expected) {
+  assert_cases_on(mock_roomy_gpu(), problem, routine, expected);
 }
 
 static void test_a_solve_brings_the_classes_of_its_products(void **state) {
   (void)state;
   assert_cases("strsm 4096 4096", NULL, "strsm 4096 4096, sgemm large, sgemm medium");
-  assert_cases("ztrsm 2048 8", NULL, "ztrsm 2048 8, zgemm skinny, zgemm small");
-  assert_cases("dtrsv 2048", NULL, "dtrsm 2048 1, dgemv_n small, dgemv_t small");
+  assert_cases("ztrsm 2048 8", NULL, "ztrsm 2048 8"); // a GPU does not halve it
+  assert_cases("htrsm 4096 4096", "solve,gemm", "htrsm 4096 4096, hxsgemm large, hxsgemm medium");
+  assert_cases_on(mock_cpu(), "dtrsv 8192", NULL, "dtrsm 8192 1, dgemv_n large, dgemv_t large");
   assert_cases("strsm 32 32 batch=100", NULL, "strsm 32 32 batch=100");
   assert_cases("strsm 4096 4096", "trsm", "strsm 4096 4096");
+}
+
+static void test_a_line_tunes_what_its_call_reaches(void **state) {
+  (void)state;
+  assert_cases("sgemm 4096 1 4096", NULL, "sgemv 4096 4096");
+  assert_cases("sgemv 8 8 batch=1000", NULL, "sgemm 8 1 8 nn batch=1000");
+  assert_cases("dsyrk 900 300 ut", NULL, "dgemm 900 900 300 tn");
+  assert_cases("ssymm 900 800", NULL, "sgemm 900 800 900 nn, somatcopy 900 900 t");
+  assert_cases("ssymm 900 800", "gemm", "sgemm 900 800 900 nn");
+  assert_cases("isamax 1000", NULL, "sdot 1000");
+  // Written as a problem of its own, this product would go to GEMV.
+  assert_cases("sgemm_batched 4096 1 4096 batch=2", NULL, "sgemm skinny");
+  assert_cases("sgbmv 9000 9000 1 1", NULL, "");
+  assert_cases("crotm 8", NULL, "");
 }
 
 #define ARENA_TEST(test) cmocka_unit_test_setup_teardown(test, open_arena, close_arena)
@@ -337,6 +362,7 @@ static void test_no_time_goes_to_what_an_alias_tells(void **state) {
 }
 
 int main(void) {
+  use_mock_driver();
   const struct CMUnitTest tests[] = {
       ARENA_TEST(test_a_winner_counts_once_it_is_verified),
       ARENA_TEST(test_what_would_run_is_timed_and_banned),
@@ -351,6 +377,7 @@ int main(void) {
       cmocka_unit_test(test_every_routine_with_a_family_has_a_name),
       cmocka_unit_test(test_no_time_goes_to_what_an_alias_tells),
       cmocka_unit_test(test_a_solve_brings_the_classes_of_its_products),
+      cmocka_unit_test(test_a_line_tunes_what_its_call_reaches),
       cmocka_unit_test(test_routines_select_their_family)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,7 @@
 
 #include "base/integer.h"
 #include "base/system.h"
+#include "base/text.h"
 #include "tuning/record.h"
 #include "tuning/shape_text.h"
 #include "workload.h"
@@ -52,10 +53,10 @@ static void test_spellings_read_the_same(void **state) {
     workload problems;
     assert_success(workload_read(path, &problems));
     assert_int_equal(problems.count, 2);
-    char text[HN_SHAPE_TEXT_BYTES];
-    hn_shape_format(&problems.shapes[0], text);
+    char text[HN_SPEC_TEXT_BYTES];
+    hn_spec_format(&problems.specs[0], text);
     assert_string_equal(text, "sgemm 64 32 16 tn");
-    hn_shape_format(&problems.shapes[1], text);
+    hn_spec_format(&problems.specs[1], text);
     assert_string_equal(text, "dgemv 10 20 t batch=3");
     workload_free(&problems);
   }
@@ -64,7 +65,7 @@ static void test_spellings_read_the_same(void **state) {
 static void assert_unreadable(const char *file, const char *words) {
   workload problems;
   assert_int_not_equal(workload_read(file, &problems), HONE_SUCCESS);
-  assert_null(problems.shapes);
+  assert_null(problems.specs);
   if (!strstr(hone_error_message(), words))
     fail_msg("\"%s\" lacks \"%s\"", hone_error_message(), words);
 }
@@ -74,6 +75,14 @@ static void test_a_bad_line_is_named(void **state) {
   static const char *const cases[][2] = {
       {"saxpy 8\r\n\r\nsgemm 8 8\r\n", ":3: the problem is incomplete"},
       {"saxpy 8\ngemm 8 8 8\n", ":2: \"gemm\" names no problem"},
+      {"ssyrk 8 8 r\n", "\"r\" does not fit \"ssyrk N K [l|u n|t|c] [batch=COUNT]\""},
+      {"strmm 8 8 ru\n", "incomplete"},
+      {"sgemm 8 8 8 pad=1\n", "\"pad=1\" does not fit"},
+      {"sgemm_fused 8 8 8 activation=re\n", "activation=none|relu"},
+      {"sgbmv 0 8 1 1\n", "\"0\" does not fit"},
+      {"ssyrk 99999999 8\n", "over 2^44"},
+      {"sconvgemm 3 999999999 8 3 3 4\n", "height is 999999999"},
+      {"saxpy_batched 8 batch=9999999\n", "at most 1048576 items"},
       {"saxpy -8\n", ":1: \"-8\" does not fit"},
       {"sgemm 1.5 8 8\n", ":1: \"1.5\" does not fit"},
       {"sgemm \"1,024\" 512\n", ":1: \"024\" looks like the end of a size"},
@@ -118,6 +127,37 @@ static void test_calls_are_recorded_once(void **state) {
   assert_text("saxpy 400\r\nsaxpy 5000\nsaxpy 500\n");
 }
 
+static void test_mixed_types_are_recorded_as_such(void **state) {
+  write_text("# mixed\n");
+  const hone_view a =
+      hone_matrix(buffer_filled(*state, HONE_F16, 24, 1), HONE_F16, HONE_COL_MAJOR, 6, 4);
+  const hone_view b =
+      hone_matrix(buffer_filled(*state, HONE_F32, 20, 1), HONE_F32, HONE_COL_MAJOR, 4, 5);
+  const hone_view c =
+      hone_matrix(buffer_filled(*state, HONE_F32, 30, 1), HONE_F32, HONE_COL_MAJOR, 6, 5);
+  assert_success(hone_gemm(*state, HN_ONE, a, b, HN_ZERO, c, NO_EVENTS));
+  assert_text("# mixed\nhxsgemm 6 5 4 nn\n");
+}
+
+static void test_the_first_releases_record_is_read_as_it_was_written(void **state) {
+  (void)state;
+  static const char fixture[] = HONE_TEST_DATA "/release-0.1.workload";
+  workload problems;
+  assert_success(workload_read(fixture, &problems));
+  char again[1024] = "hone-workload 1\n";
+  for (int i = 0; i < problems.count; i++) {
+    char line[HN_SPEC_TEXT_BYTES];
+    const hn_shape shape = workload_shape(&problems, i);
+    hn_shape_format(&shape, line);
+    hn_append(again, sizeof again, "%s\n", line);
+  }
+  workload_free(&problems);
+  char *text = NULL;
+  assert_success(hn_read_file(fixture, sizeof again, &text, &(size_t){0}));
+  assert_string_equal(again, text);
+  free(text);
+}
+
 enum { THREADS = 4, SHAPES = 200 };
 
 static void *record_shapes(void *unused) {
@@ -146,9 +186,12 @@ static void test_threads_record_whole_lines(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(test_spellings_read_the_same),
-                                     cmocka_unit_test(test_a_bad_line_is_named),
-                                     cmocka_unit_test(test_calls_are_recorded_once),
-                                     cmocka_unit_test(test_threads_record_whole_lines)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_spellings_read_the_same),
+      cmocka_unit_test(test_a_bad_line_is_named),
+      cmocka_unit_test(test_calls_are_recorded_once),
+      cmocka_unit_test(test_threads_record_whole_lines),
+      cmocka_unit_test(test_mixed_types_are_recorded_as_such),
+      cmocka_unit_test(test_the_first_releases_record_is_read_as_it_was_written)};
   return cmocka_run_group_tests(tests, make_file, remove_file);
 }

@@ -63,8 +63,9 @@ MOCK_API mock_census mock_count(void);
 typedef struct mock_launch {
   cl_command_queue queue;
   const char *kernel, *options;
-  uint64_t digest; // of the kernel, its options, its arguments and its grid
-  cl_mem scratch;  // an argument that was made without CL_MEM_ALLOC_HOST_PTR or contents, or NULL
+  int64_t groups, group_size; // without the spare groups of a grid of three dimensions
+  uint64_t digest;            // of the kernel, its options, its arguments and its grid
+  cl_mem scratch; // an argument that was made without CL_MEM_ALLOC_HOST_PTR or contents, or NULL
   cl_uint wait_count;
   const cl_event *wait_list;
   cl_event event; // NULL if none was asked for

@@ -206,6 +206,8 @@ static cl_int launch_kernel(cl_command_queue queue, cl_kernel id, cl_uint dimens
       return mock_misuse(CL_INVALID_WORK_GROUP_SIZE, "a work-group does not fit");
     launch.digest = hn_hash_word(hn_hash_word(launch.digest, global[i]), offset ? offset[i] : 0);
   }
+  launch.group_size = (int64_t)threads;
+  launch.groups = (int64_t)(dimensions == 3 && offset ? offset[1] : global[0] / local[0]);
   if (is_yielding)
     sched_yield();
   cl_int error = read_arguments(kernel, &launch);

@@ -6,6 +6,7 @@
 
 #include "api/handle.h"
 #include "base/text.h"
+#include "device.h"
 #include "hone_blas.h"
 #include "runtime/refusals.h"
 #include "support/mock_setup.h"
@@ -204,13 +205,13 @@ static void a_refusal_lapses_after_a_day(void **state) {
   use_empty_folders();
   const hn_cache_key key = hn_refusal_key(&(hn_device){0}, "source", "options");
   for (int i = 0; i < HN_COUNT(hours); i++) {
-    hn_refusal_store(key, "no");
+    hn_refusal_store(key, "no", HONE_SUCCESS);
     size_t size = 0;
     unsigned char *entry = hn_disk_cache_load(key, &size);
     assert_non_null(entry);
     memcpy(entry, &(int64_t){time(NULL) - hours[i] * 3600}, sizeof(int64_t));
     hn_disk_cache_store(key, entry, size);
-    char *reason = hn_refusal_load(key);
+    char *reason = hn_refusal_load(key, &(hone_status){0});
     assert_int_equal(reason != NULL, i == 0);
     free(reason);
     free(entry);
@@ -274,9 +275,34 @@ static void a_self_test_that_finds_no_memory_is_tried_again(void **state) {
   hone_destroy(handle);
 }
 
+static cl_int refuse_every_build(mock_stage stage, bool from_source, const char *options) {
+  (void)from_source, (void)options;
+  return stage == MOCK_BUILD ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
+}
+
+// The second handle has the refusal from the disk.
+static void a_limit_is_told_from_a_failed_build(void **state) {
+  (void)state;
+  mock_device gpu = mock_roomy_gpu();
+  gpu.kernel_group_size = 64;
+  for (int i = 0; i < 4; i++) {
+    const bool compiles = i < 2;
+    hone_handle handle = open_mock(gpu);
+    mock_set_judge(compiles ? NULL : refuse_every_build);
+    assert_success(
+        hone_pin(handle, "map", HONE_F64, compiles ? "blocks threads=128" : "blocks threads=32"));
+    const hone_status status = hone_explain(handle, "daxpy 999", &(hone_choice){0});
+    assert_int_equal(status, HONE_BUILD_FAILED);
+    assert_int_equal(cli_exceeds_limits(status), compiles);
+    hone_destroy(handle);
+  }
+  mock_set_judge(NULL);
+}
+
 int main(void) {
   use_mock_driver();
   const struct CMUnitTest tests[] = {
+      mock_test(a_limit_is_told_from_a_failed_build),
       mock_test(any_failure_of_a_build_takes_the_next_candidate),
       mock_test(a_cached_binary_that_fails_is_compiled_again),
       mock_test(a_real_lack_of_memory_is_reported_and_passes),

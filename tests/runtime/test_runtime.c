@@ -166,6 +166,7 @@ static int64_t planned_scratch(hone_handle handle, int64_t k) {
 static void scratch_keeps_to_its_cap_for_any_k(void **state) {
   enum { DEPTH = 1100000, ORDER = 8 };
   hone_handle handle = *state;
+  int ran = 0;
   for (const hn_space *const *space = hn_all_spaces(); *space; space++) {
     if ((*space)->family != HN_GEMM)
       continue;
@@ -181,7 +182,10 @@ static void scratch_keeps_to_its_cap_for_any_k(void **state) {
     assert_success(hone_sgemm(handle, HONE_COL_MAJOR, HONE_NO_TRANS, HONE_TRANS, ORDER, ORDER,
                               DEPTH, 1, ones, 0, ORDER, ones, 0, ORDER, 0, c, 0, ORDER, NO_EVENTS));
     assert_true(read_value(handle, c, HONE_F32) == DEPTH);
+    // Solvers for small products decline these.
+    ran += atomic_exchange(&handle->pins.taken[HN_GEMM], 0) > 0;
   }
+  assert_true(ran >= 2);
 }
 
 #define with_new_handle(test) cmocka_unit_test_setup_teardown(test, open_handle, close_handle)

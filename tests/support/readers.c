@@ -103,18 +103,19 @@ static bool take_workload(const char *data, size_t size) {
   workload problems;
   const bool accepted = is_accepted(workload_read(path, &problems), path);
   assert_true(accepted == (problems.count > 0));
-  char text[HN_SHAPE_TEXT_BYTES];
+  char text[HN_SPEC_TEXT_BYTES];
   for (int i = 0; i < problems.count; i++) {
-    hn_shape again;
-    hn_shape_format(&problems.shapes[i], text);
-    assert_success(hn_shape_parse(text, &again));
-    assert_true(hn_shape_equal(&again, &problems.shapes[i]));
+    hn_spec again;
+    hn_spec_format(&problems.specs[i], text);
+    assert_success(hn_spec_parse(text, &again));
+    assert_true(hn_spec_equal(&again, &problems.specs[i]));
   }
   if (accepted) {
     hone_choice choice;
     hone_handle handle = open_default();
     const hone_status status = hone_explain(handle, text, &choice);
-    assert_true(status == HONE_SUCCESS || status == HONE_UNSUPPORTED);
+    assert_true(status == HONE_SUCCESS || status == HONE_UNSUPPORTED ||
+                status == HONE_INVALID_ARGUMENT || status == HONE_INVALID_SIZE);
     hone_destroy(handle);
   }
   workload_free(&problems);

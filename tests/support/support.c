@@ -7,6 +7,7 @@
 #include <malloc.h>
 #endif
 
+#include "api/handle.h"
 #include "base/system.h"
 #include "base/types.h"
 
@@ -162,4 +163,13 @@ int64_t heap_bytes(void) {
 #else
   return 0;
 #endif
+}
+
+void expect_pin_ran(hone_handle handle, const char *family, const char *file, int line) {
+  hn_family pinned = HN_GEMM;
+  assert_true(hn_family_from_name(family, &pinned));
+  if (atomic_exchange(&handle->pins.taken[pinned], 0) == 0) {
+    print_error("the solver pinned for %s took no problem\n", family);
+    _fail(file, line);
+  }
 }

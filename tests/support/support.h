@@ -59,6 +59,12 @@ double read_value(hone_handle handle, cl_mem buffer, hone_type type);
 // A handle on the same context, with a queue of its own. NULL if the device has no such queues.
 hone_handle open_sibling(hone_handle handle, cl_command_queue_properties properties);
 
+// A pinned solver may decline every problem, and leave the test to another. This fails unless the
+// family's has taken one since the last such check.
+#define assert_pin_ran(handle, family) expect_pin_ran(handle, family, __FILE__, __LINE__)
+
+void expect_pin_ran(hone_handle handle, const char *family, const char *file, int line);
+
 // Releases every buffer made above. close_handle does so too.
 void release_buffers(void);
 

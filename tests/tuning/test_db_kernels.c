@@ -39,6 +39,7 @@ static bool is_right(hone_handle handle, const parameter_set *set) {
                              .variants = 1,
                              .max_work = 2000000};
   const bool right = check_family(handle, &sweep, failure);
+  assert_pin_ran(handle, hn_family_name(family));
   assert_success(hone_pin(handle, hn_family_name(family), pinned, NULL));
   if (!right)
     print_error("%s: %s\n", text, failure);

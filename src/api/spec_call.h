@@ -1,0 +1,30 @@
+// Turns a call's text, once it is read, into the call itself: to run it, or only to plan it.
+#ifndef HONE_API_SPEC_CALL_H
+#define HONE_API_SPEC_CALL_H
+
+#include "plan/explanation.h"
+#include "tuning/spec.h"
+
+enum { HN_SPEC_OPERANDS = 5 };
+
+// Operands a, b, c and any others, each stored by columns from the start of a buffer of its own,
+// with no gaps. One has batch * batch_stride elements, or type 0 if the routine lacks it.
+typedef struct hn_spec_call {
+  hn_spec spec;
+  hone_view views[HN_SPEC_OPERANDS]; // the caller sets their buffers
+  hone_window window;
+} hn_spec_call;
+
+hone_status hn_spec_call_init(hn_spec_call *call, const hn_spec *spec);
+
+// Calls the routine's function in hone.h, in the handle's mode. Alpha is 1.
+hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call);
+
+// Checks and plans that call as the handle would, but in the spec's mode and with no buffers, and
+// launches nothing. The caller destroys the explanation, also after a failure.
+hone_status hn_explain(hone_handle handle, const hn_spec *spec, hn_explanation *explanation);
+
+// hone_explain, for a problem that has been read.
+hone_status hn_explain_choice(hone_handle handle, const hn_spec *spec, hone_choice *choice);
+
+#endif

@@ -1,0 +1,50 @@
+// A call without its data, as people write it: "ssyrk 4096 512 ut batch=2". api/spec_call.h makes
+// the call.
+#ifndef HONE_TUNING_SPEC_H
+#define HONE_TUNING_SPEC_H
+
+#include "tuning/routine_forms.h"
+
+enum { HN_MAX_SIZES = 6, HN_MAX_FLAGS = 4, HN_SPEC_TEXT_BYTES = 256 };
+
+// What is written as NAME=VALUE.
+typedef enum hn_option {
+  HN_PAD,
+  HN_STRIDE,
+  HN_DILATION,
+  HN_BIAS,       // an hn_bias
+  HN_ACTIVATION, // a hone_activation
+  HN_BATCH,
+  HN_OPTION_COUNT
+} hn_option;
+
+typedef enum hn_bias { HN_NO_BIAS, HN_COLUMN_BIAS, HN_ROW_BIAS } hn_bias;
+
+// What the routine lacks is zero, or an option's default.
+typedef struct hn_spec {
+  const hn_routine_form *routine;
+  hn_precision precision;
+  int64_t sizes[HN_MAX_SIZES];
+  int64_t options[HN_OPTION_COUNT];
+  char flags[HN_MAX_FLAGS + 1]; // BLAS's letters, in lower case
+} hn_spec;
+
+// Takes any letter case, and commas, semicolons or tabs for spaces.
+hone_status hn_spec_parse(const char *text, hn_spec *spec);
+
+// The one spelling that Hone writes.
+void hn_spec_format(const hn_spec *spec, char text[HN_SPEC_TEXT_BYTES]);
+
+bool hn_spec_equal(const hn_spec *a, const hn_spec *b);
+uint64_t hn_spec_hash(const hn_spec *spec);
+
+// Its letter for one kind of flag, or the default if the routine has no such flag.
+char hn_spec_flag(const hn_spec *spec, char kind);
+
+// Does nothing if the routine has no such flag.
+void hn_spec_set_flag(hn_spec *spec, char kind, char letter);
+
+// With sizes of zero, and the defaults of all flags and options.
+hn_spec hn_plain_spec(const hn_routine_form *routine, hn_precision precision);
+
+#endif
