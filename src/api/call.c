@@ -307,7 +307,9 @@ void hn_call_require(hn_call *call, bool condition, const hone_view *view, const
 
 hone_scalar hn_call_scalar(hn_call *call, const char *name, hone_scalar value) {
   const hone_type compute = call->problem.compute;
-  if (call->status == HONE_SUCCESS && value.imag != 0 && !hn_is_complex(compute))
+  if (value.imag == 0 && compute == HONE_F32) // spares most calls the table of types
+    return (hone_scalar){(float)value.real, value.imag};
+  if (value.imag != 0 && call->status == HONE_SUCCESS && !hn_is_complex(compute))
     call->status =
         hn_fail(HONE_INVALID_ARGUMENT, name, "%s is complex, and the operands are real", name);
   if (compute == HONE_I32) {

@@ -103,6 +103,8 @@ static inline int64_t hn_elements_in(hone_type type, int64_t bytes) {
 
 // The narrowest type, fp32 at least, that holds the values of both. Integers mix with no others.
 static inline hone_type hn_common_type(hone_type a, hone_type b) {
+  if (a == hn_compute_type(b)) // as for most operands of a call
+    return a;
   if (hn_is_integer(a) || hn_is_integer(b))
     return HONE_I32;
   const bool wide = hn_is_double(a) || hn_is_double(b);

@@ -58,7 +58,7 @@ void hn_spec_set_flag(hn_spec *spec, char kind, char letter) {
 
 hn_spec hn_plain_spec(const hn_routine_form *routine, hn_precision precision) {
   hn_spec spec = {.routine = routine, .precision = precision};
-  for (int i = 0; routine->flags[i]; i++)
+  for (int i = 0; i < HN_MAX_FLAGS && routine->flags[i]; i++)
     spec.flags[i] = letters_of(routine->flags[i])[0];
   for (int i = 0; i < HN_OPTION_COUNT; i++)
     spec.options[i] = options[i].least;
