@@ -38,7 +38,7 @@ hone_status hn_describe_buffer(cl_mem object, cl_context context, const char *na
 // Where a buffer starts in its parent, and the program's memory that the parent was made over.
 static hone_status locate(const hn_buffer *buffer, size_t *origin, void **host_memory) {
   cl_mem_flags flags = 0;
-  cl_int error = ASK(buffer->object, CL_MEM_OFFSET, *origin);
+  cl_int error = clGetMemObjectInfo(buffer->object, CL_MEM_OFFSET, sizeof *origin, origin, NULL);
   if (error == CL_SUCCESS)
     error = ASK(buffer->parent, CL_MEM_FLAGS, flags);
   if (error == CL_SUCCESS && (flags & CL_MEM_USE_HOST_PTR))

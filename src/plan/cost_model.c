@@ -17,6 +17,9 @@ static const double repacking_traffic = 3;
 // A copy of misaligned lines starts more slowly than other kernels.
 static const double repacking_launches = 1.5;
 
+// The share of the cache's peak bandwidth that a product's loads reach.
+static const double cache_efficiency = 0.613;
+
 // How much of the shorter of two stages, that run side by side, adds to the longer.
 static const double exposed = 0.2;
 
@@ -35,6 +38,7 @@ typedef struct estimate {
   hn_kernel_traits kernel;
   double tile_m, tile_n;
   double element_bytes; // of A and B
+  double cache_bandwidth;
 } estimate;
 
 static estimate start_estimate(const hn_device *device, const hn_problem *problem,
@@ -45,7 +49,8 @@ static estimate start_estimate(const hn_device *device, const hn_problem *proble
                     model->traits(device, problem, config->values),
                     config->values[model->tile_m],
                     config->values[model->tile_n],
-                    (hn_size(problem->a.type) + hn_size(problem->b.type)) / 2.0};
+                    (hn_size(problem->a.type) + hn_size(problem->b.type)) / 2.0,
+                    cache_efficiency * device->profile.cache_bandwidth};
 }
 
 // Of one term of every sum of a tile, on one core.
@@ -53,7 +58,7 @@ static double step_seconds(const estimate *e) {
   const hn_kernel_traits *kernel = &e->kernel;
   const double products = e->tile_m * e->tile_n / kernel->rate;
   const double loads = (e->tile_m / kernel->a_load + e->tile_n / kernel->b_load) *
-                       e->element_bytes / e->profile->cache_bandwidth;
+                       e->element_bytes / e->cache_bandwidth;
   // A little over the longer of the two, if they overlap.
   const double squares[] = {products * products, loads * loads};
   return e->profile->cores * (kernel->overlaps
@@ -91,8 +96,7 @@ static double reading_seconds(const estimate *e) {
   const hn_kernel_traits *kernel = &e->kernel;
   const double loads =
       m * ceil(n / e->tile_n) / kernel->a_load + n * ceil(m / e->tile_m) / kernel->b_load;
-  const double handing_out =
-      kernel->fed > 0 ? loads / kernel->fed / e->profile->cache_bandwidth : 0;
+  const double handing_out = kernel->fed > 0 ? loads / kernel->fed / e->cache_bandwidth : 0;
   return (double)problem->a.cols * (double)problem->batch * e->element_bytes *
          fmax((m + n) / e->profile->bandwidth, handing_out);
 }

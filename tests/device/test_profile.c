@@ -62,7 +62,7 @@ static void the_h100_is_estimated_as_it_was_measured(void **state) {
   assert_near(profile.rate[HN_FP32], 33.45e12);
   assert_near(profile.matrix_rate[HN_FP16], 16 * 33.45e12);
   assert_near(profile.bandwidth, 2.9e12);
-  assert_near(profile.cache_bandwidth, 5e12);
+  assert_near(profile.cache_bandwidth, 8.16e12);
   assert_near(profile.launch_seconds, 4.3e-6);
   assert_near((double)profile.cache_bytes, 50 << 20);
 }

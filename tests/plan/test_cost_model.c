@@ -299,6 +299,25 @@ static void a_fitted_kernel_that_crashed_does_not_run(void **state) {
   use_empty_folders();
 }
 
+// The kernels' traits were fitted beside the estimate, so tuning must not undo them.
+static void a_measured_profile_keeps_the_tiles(void **state) {
+  use_empty_folders();
+  write_user_file("h100.tuning", "hone-tuning 1\nvendor nvidia\nkind gpu\narchitecture sm_90\n"
+                                 "device H100 80GB HBM3\n\n[profile units 132]\ndriver 580.178.04\n"
+                                 "problem a launch\nproblem 1e9 bytes of memory\n"
+                                 "problem 1e9 bytes of cache\nproblem 1e9 fp32 multiply-adds\n"
+                                 "problem 1e9 fp64 multiply-adds\n"
+                                 "* 5.270,327.624,122.595,31.000,65.063 peak@1\n");
+  hone_handle handle = open_mock(mock_h100());
+  assert_true(handle->planner->device.profile.is_measured);
+  hone_destroy(handle);
+  wgmma_takes_the_tile_that_fills_its_last_round(state);
+  wgmma_takes_larger_tiles_for_misaligned_operands(state);
+  wgmma_takes_the_tile_that_spares_the_cache(state);
+  mma_keeps_small_tiles_on_the_fp64_units(state);
+  use_empty_folders();
+}
+
 int main(void) {
   use_mock_driver();
   const struct CMUnitTest tests[] = {
@@ -319,6 +338,7 @@ int main(void) {
       mock_test(the_model_prefers_another_solver_where_repacking_does_not_pay),
       mock_test(the_model_does_not_overrule_what_was_measured),
       mock_test(the_profile_decides_whether_a_split_pays),
+      mock_test(a_measured_profile_keeps_the_tiles),
       mock_test(a_fitted_kernel_that_crashed_does_not_run)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
