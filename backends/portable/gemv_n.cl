@@ -48,7 +48,7 @@ INLINE number edge_sum(const matrix *a, const matrix *x, long i, long begin, lon
 
 KERNEL gemv_n(long m, long n, long split_n, uint splits, number alpha, number beta, OPERAND(a),
               OPERAND(x), RESULT_PARAMETERS) {
-  local number shared[THREADS_N][TILE_M];
+  local number shared[THREADS_N * TILE_M];
   if (is_spare_group())
     return;
   const uint tiles = CEIL_DIV(m, TILE_M);
@@ -86,24 +86,24 @@ KERNEL gemv_n(long m, long n, long split_n, uint splits, number alpha, number be
     const int place = (r * THREADS_M + lane) * A_RUN;
     UNROLL
     for (int e = 0; e < A_RUN; e++)
-      shared[turn][place + e] = w.sums[r][e];
+      shared[turn * TILE_M + place + e] = w.sums[r][e];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const int rows = min(m - top, (long)TILE_M);
   if (plain_begin > begin || plain_end < end) {
     for (int i = lane; i < rows; i += THREADS_M)
-      shared[turn][i] += edge_sum(&w.a, &w.x, top + i, begin, plain_begin, turn) +
-                         edge_sum(&w.a, &w.x, top + i, plain_end, end, turn);
+      shared[turn * TILE_M + i] += edge_sum(&w.a, &w.x, top + i, begin, plain_begin, turn) +
+                                   edge_sum(&w.a, &w.x, top + i, plain_end, end, turn);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const partial_sums out = OPEN_PARTIAL_SUMS(result / splits, m, tiles);
   for (int i = thread_index(); i < rows; i += GROUP_SIZE) {
-    number sum = shared[0][i];
+    number sum = shared[i];
     for (int other = 1; other < THREADS_N; other++)
-      sum += shared[other][i];
+      sum += shared[other * TILE_M + i];
     write_partial_sum(&out, result % splits, top + i, sum);
   }
-  reduce_if_last(&out, tile, tile, TILE_M, shared[0]);
+  reduce_if_last(&out, tile, tile, TILE_M, shared);
 }

@@ -7,6 +7,7 @@
 
 #define RUNS (WORK * VECTOR / A_RUN)
 #define TILE_N (THREADS_N * COLUMNS)
+#define PITCH (THREADS_M + 1) // of the columns' sums in local memory
 
 typedef struct {
   matrix a, x;
@@ -48,7 +49,7 @@ INLINE number edge_sum(const matrix *a, const matrix *x, long j, long begin, lon
 // split_m is a multiple of A_RUN.
 KERNEL gemv_t(long m, long n, long split_m, uint splits, number alpha, number beta, OPERAND(a),
               OPERAND(x), RESULT_PARAMETERS) {
-  local number shared[TILE_N][THREADS_M + 1];
+  local number shared[TILE_N * PITCH];
   if (is_spare_group())
     return;
   const uint tiles = CEIL_DIV(n, TILE_N);
@@ -91,14 +92,14 @@ KERNEL gemv_t(long m, long n, long split_m, uint splits, number alpha, number be
     UNROLL
     for (int e = 1; e < A_RUN; e++)
       w.sums[c][0] += w.sums[c][e];
-    shared[team_col + c][lane] = w.sums[c][0];
+    shared[(team_col + c) * PITCH + lane] = w.sums[c][0];
   }
   if (plain_begin > begin || plain_end < end) {
     NO_UNROLL
     for (int c = 0; c < COLUMNS; c++) {
       const long j = min(first_col + c, last_col);
-      shared[team_col + c][lane] += edge_sum(&w.a, &w.x, j, begin, plain_begin, lane) +
-                                    edge_sum(&w.a, &w.x, j, plain_end, end, lane);
+      shared[(team_col + c) * PITCH + lane] += edge_sum(&w.a, &w.x, j, begin, plain_begin, lane) +
+                                               edge_sum(&w.a, &w.x, j, plain_end, end, lane);
     }
   }
 
@@ -109,8 +110,8 @@ KERNEL gemv_t(long m, long n, long split_m, uint splits, number alpha, number be
     for (int c = 0; c < COLUMNS; c++) {
       number sum = ZERO;
       for (int other = 0; other < THREADS_M; other += gatherers)
-        sum += shared[team_col + c][other + lane];
-      shared[team_col + c][lane] = sum;
+        sum += shared[(team_col + c) * PITCH + other + lane];
+      shared[(team_col + c) * PITCH + lane] = sum;
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -118,8 +119,8 @@ KERNEL gemv_t(long m, long n, long split_m, uint splits, number alpha, number be
   for (int c = thread_index(); c < TILE_N && left + c < n; c += GROUP_SIZE) {
     number sum = ZERO;
     for (int other = 0; other < gatherers; other++)
-      sum += shared[c][other];
+      sum += shared[c * PITCH + other];
     write_partial_sum(&out, result % splits, left + c, sum);
   }
-  reduce_if_last(&out, tile, tile, TILE_N, shared[0]);
+  reduce_if_last(&out, tile, tile, TILE_N, shared);
 }

@@ -70,7 +70,7 @@ INLINE uint2 find_pair(uint index, uint tiles, uint splits) {
 // A work-group has several threads, so none is a spare one.
 KERNEL symv_tiled(long n, long tiles, long pairs, uint splits, number alpha, number beta,
                   OPERAND(a), OPERAND(x), RESULT_PARAMETERS) {
-  local number row_sums[THREADS_N][TILE], col_sums[TILE][THREADS_M + 1];
+  local number row_sums[THREADS_N * TILE], col_sums[TILE][THREADS_M + 1];
   const uint batch = group_index() / (uint)pairs;
   const uint lane = thread_index() % THREADS_M;
   const uint team = thread_index() / THREADS_M;
@@ -106,7 +106,7 @@ KERNEL symv_tiled(long n, long tiles, long pairs, uint splits, number alpha, num
       add_columns(&w, false, first, lane, col_sums);
   UNROLL
   for (int r = 0; r < WORK; r++)
-    row_sums[team][r * THREADS_M + lane] = w.row_sums[r];
+    row_sums[team * TILE + r * THREADS_M + lane] = w.row_sums[r];
   barrier(CLK_LOCAL_MEM_FENCE);
 
   // A split's number tells how far ahead on the ring the other tile lies.
@@ -115,7 +115,7 @@ KERNEL symv_tiled(long n, long tiles, long pairs, uint splits, number alpha, num
   for (int i = thread_index(); i < TILE; i += GROUP_SIZE) {
     number row_sum = ZERO, col_sum = ZERO;
     for (int other = 0; other < THREADS_N; other++)
-      row_sum += row_sums[other][i];
+      row_sum += row_sums[other * TILE + i];
     for (int other = 0; other < THREADS_M; other++)
       col_sum += col_sums[i][other];
     if (top + i < n)
@@ -124,5 +124,5 @@ KERNEL symv_tiled(long n, long tiles, long pairs, uint splits, number alpha, num
     if (w.left + i < n && !w.on_diagonal)
       write_partial_sum(&out, splits - row_split, w.left + i, col_sum);
   }
-  reduce_if_last(&out, row_tile, col_tile, TILE, row_sums[0]);
+  reduce_if_last(&out, row_tile, col_tile, TILE, row_sums);
 }
