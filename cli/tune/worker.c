@@ -71,14 +71,19 @@ static hone_status load(worker *self, const worker_request *request, worker_repl
   char problem[HN_SHAPE_TEXT_BYTES];
   hn_shape_format(&request->shape, problem);
   const hn_spec spec = hn_shape_spec(&request->shape);
-  hone_choice choice;
+  hn_explanation explanation = {0};
   const double start = hn_now();
-  const hone_status status = hn_explain_choice(self->bench.handle, &spec, &choice);
+  const hone_status status = hn_explain(self->bench.handle, &spec, &explanation);
   reply->load_seconds += hn_now() - start;
+  const hn_noted_choice *chosen = hn_main_choice(&explanation);
+  reply->parameters[0] = '\0';
+  if (chosen)
+    hn_config_format(request->parameters[0] ? &chosen->candidate.config : &chosen->tuned,
+                     reply->parameters);
+  hn_explanation_destroy(&explanation);
   HN_TRY(status);
-  if (request->parameters[0] && strcmp(choice.parameters, request->parameters) != 0)
+  if (request->parameters[0] && strcmp(reply->parameters, request->parameters) != 0)
     return hn_fail(HONE_UNSUPPORTED, NULL, "the solver declines %s", problem);
-  memcpy(reply->parameters, choice.parameters, sizeof reply->parameters);
   return HONE_SUCCESS;
 }
 

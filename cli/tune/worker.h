@@ -27,7 +27,8 @@ typedef struct worker_reply {
   hn_outcome outcome;
   double seconds;      // of one call
   double load_seconds; // spent getting the kernels, by compiling them or from a cache
-  char parameters[HN_CONFIG_TEXT_BYTES]; // those that the library chose
+  char parameters[HN_CONFIG_TEXT_BYTES]; // those that ran; if the library chose them, before it
+                                         // fitted them
   char message[CHECK_FAILURE_BYTES];
 } worker_reply;
 

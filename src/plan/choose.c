@@ -65,7 +65,11 @@ static hone_status try_fitted(const choice *c, const hn_advice *advice, const hn
     hn_candidate fitted = {.config = *config};
     if (c->plan->explanation || hn_log_enabled(HN_LOG_TRACE))
       hn_append(fitted.origin, sizeof fitted.origin, "%s; fitted to this shape", tuned->origin);
+    hn_explanation *explanation = c->plan->explanation;
+    const int noted = explanation ? explanation->choice_count : 0;
     const hone_status status = try_candidate(c, &fitted);
+    if (explanation && status == HONE_SUCCESS)
+      explanation->choices[noted].tuned = tuned->config;
     if (!lets_another_try(status))
       return status;
   }

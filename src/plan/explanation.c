@@ -36,8 +36,8 @@ hone_status hn_open_choice(hn_explanation *explanation, const hn_shape *shape,
                                           &explanation->choice_room, sizeof *choices);
   if (!choices)
     return hn_fail_memory();
-  choices[explanation->choice_count] =
-      (hn_noted_choice){*shape, *candidate, explanation->open - 1, explanation->step_count};
+  choices[explanation->choice_count] = (hn_noted_choice){
+      *shape, *candidate, candidate->config, explanation->open - 1, explanation->step_count};
   explanation->choices = choices;
   explanation->open = ++explanation->choice_count;
   return HONE_SUCCESS;

@@ -8,8 +8,9 @@
 typedef struct hn_noted_choice {
   hn_shape shape;
   hn_candidate candidate;
-  int outer;      // the choice whose solver cut this problem from its own, or -1
-  int first_step; // how many came before it
+  hn_config tuned; // the same, before it was fitted
+  int outer;       // the choice whose solver cut this problem from its own, or -1
+  int first_step;  // how many came before it
 } hn_noted_choice;
 
 typedef struct hn_noted_step {
