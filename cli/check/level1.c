@@ -140,7 +140,7 @@ static void plant_rotm(check_trial *trial) {
   check_set(&trial->b, 0, 0, 0, hone_real((double)flag));
   for (int i = 0; i < 4; i++)
     if (!isnan(implied[flag + 2][i]))
-      check_set(&trial->b, i + 1, 0, 0, hone_complex(NAN, NAN));
+      check_set(&trial->b, i + 1, 0, 0, hone_real(NAN));
 }
 
 static void judge_pair(check_trial *trial, const hone_scalar h[4]) {

@@ -97,7 +97,7 @@ static void a_wrong_quotient_is_noticed(void **state) {
     for (int64_t i = 0; i < t.n; i++) {
       const double x = (double)check_given(&t.a, i, 0, 0).real;
       const double y = (double)check_given(&t.b, i, 0, 0).real;
-      const double z = y == 0 ? 0 : t.alpha[0].real * x / y * (1 + wrong * 0x1p-18);
+      const double z = t.alpha[0].real * x / y * (1 + wrong * 0x1p-18);
       hn_store_scalar(HONE_F32, t.c.after, check_address(&t.c, i, 0, 0), hone_real(z));
     }
     assert_int_equal(check_judge(&t), !wrong);

@@ -11,7 +11,7 @@ unset CMAKE_BUILD_TYPE CMAKE_EXPORT_COMPILE_COMMANDS CXXFLAGS "${!GIT_@}"
 # the library does not need.
 repository=$work/repository
 mkdir "$repository"
-cp -r "$source"/{CMakeLists.txt,cmake,db,include,kernels,src} "$repository"
+cp -r "$source"/{CMakeLists.txt,backends,cmake,db,include,kernels,src} "$repository"
 export GIT_CONFIG_GLOBAL=/dev/null
 expect 0 git -C "$repository" init --initial-branch=main
 expect 0 git -C "$repository" add .
