@@ -47,8 +47,8 @@ cli_location cli_locate_input(const char *path) {
   return strcmp(path, "-") == 0 ? locate_stream(stdin) : cli_locate(path);
 }
 
-cli_location cli_locate_output(const char *path) {
-  return strcmp(path, "-") == 0 ? locate_stream(stdout) : cli_locate(path);
+cli_location cli_locate_stdout(void) {
+  return locate_stream(stdout);
 }
 
 bool cli_same_location(const cli_location *a, const cli_location *b) {

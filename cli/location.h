@@ -13,9 +13,10 @@ typedef struct cli_location {
 
 cli_location cli_locate(const char *path);
 
-// The same, but "-" is standard input or output.
+// The same, but "-" is standard input.
 cli_location cli_locate_input(const char *path);
-cli_location cli_locate_output(const char *path);
+
+cli_location cli_locate_stdout(void);
 
 // Never true of a device, which any number may share.
 bool cli_same_location(const cli_location *a, const cli_location *b);

@@ -2,8 +2,8 @@
 #ifndef HONE_CLI_BENCH_CHART_H
 #define HONE_CLI_BENCH_CHART_H
 
-#include "bench/document.h"
 #include "bench/results.h"
+#include "document.h"
 
 typedef enum cli_chart_kind {
   CLI_SWEEP,   // lines: speed against a size that rises through three or more problems in a row

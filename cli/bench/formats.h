@@ -2,8 +2,8 @@
 #ifndef HONE_CLI_BENCH_FORMATS_H
 #define HONE_CLI_BENCH_FORMATS_H
 
-#include "bench/document.h"
 #include "bench/results.h"
+#include "document.h"
 
 void cli_write_json(cli_document *out, const cli_results *results);
 void cli_write_csv(cli_document *out, const cli_results *results);

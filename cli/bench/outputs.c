@@ -68,7 +68,7 @@ hone_status cli_check_input_spared(const cli_outputs *outputs, const char *input
   const cli_location location = cli_locate_input(input);
   if (!location.id.is_regular)
     return HONE_SUCCESS;
-  const cli_location printed = cli_locate_output("-");
+  const cli_location printed = cli_locate_stdout();
   const char *output = cli_same_location(&location, &printed)
                            ? "standard output"
                            : find_output(outputs, &location, CLI_OUTPUTS);

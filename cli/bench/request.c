@@ -66,7 +66,7 @@ static hone_status read_peers(const char *text, cli_bench_request *asked) {
 
 static bool is_standard_output(const char *path) {
   const cli_location named = cli_locate(path);
-  const cli_location printed = cli_locate_output("-");
+  const cli_location printed = cli_locate_stdout();
   return strcmp(path, "-") == 0 || cli_same_location(&named, &printed);
 }
 

@@ -148,8 +148,7 @@ const cli_command db_export = {
     .description =
         "Writes your results for a device to a new FILE, or to standard output. It keeps "
         "the profile, each winner, the best few, and the set that all devices measure. It leaves "
-        "out "
-        "the shapes of your workloads.",
+        "out the shapes of your workloads.",
     .examples = "hone db export laptop.tuning\n"
                 "hone db export --device H100 > h100.tuning",
     .options = (const cli_option[]){DB_DEVICE_OPTION, CLI_JSON_OPTION, CLI_HELP_OPTION, {0}},

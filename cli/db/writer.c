@@ -1,41 +1,18 @@
 #include "db/writer.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/lines.h"
 #include "base/text.h"
-
-typedef struct writer {
-  char *text; // NULL once memory has run out
-  size_t size, room;
-} writer;
+#include "document.h"
 
 enum { RESULT_BYTES = 24 * HN_MAX_TIMES, COLUMN_PER_TIME = 10, LONGEST_OUTCOME = 13 };
 
-HN_PRINTF(2) static void write_line(writer *to, const char *format, ...) {
-  const size_t longest = HN_ROW_TEXT_BYTES + 1;
-  if (to->text && to->room - to->size < longest) {
-    to->room = 2 * to->room + longest;
-    char *grown = realloc(to->text, to->room);
-    if (!grown)
-      free(to->text);
-    to->text = grown;
-  }
-  if (!to->text)
-    return;
-  va_list values;
-  va_start(values, format);
-  vsnprintf(to->text + to->size, longest, format, values);
-  va_end(values);
-  to->size += strlen(to->text + to->size);
-}
-
-static void write_comment(writer *to, const char *comment) {
+static void write_comment(cli_document *to, const char *comment) {
   for (hn_line line; comment && hn_next_line(&comment, &line);)
-    write_line(to, "%.*s\n", (int)line.length, line.start);
+    cli_write(to, "%.*s\n", (int)line.length, line.start);
 }
 
 // Integers alone, so that no locale has a say in the decimal point.
@@ -62,35 +39,39 @@ void db_row_format(const hn_row *row, int problem_count, char text[HN_ROW_TEXT_B
            solver, row->config, row->version, row->config + solver);
 }
 
-static void write_section(writer *to, const hn_section *section) {
+static void write_section(cli_document *to, const hn_section *section) {
   const hn_heading *heading = &section->heading;
-  write_line(to, "\n");
+  cli_write(to, "\n");
   write_comment(to, section->comment);
-  write_line(to, "[%s]\n", heading->title);
+  cli_write(to, "[%s]\n", heading->title);
   if (heading->driver[0])
-    write_line(to, "driver %s\n", heading->driver);
+    cli_write(to, "driver %s\n", heading->driver);
   for (int i = 0; i < heading->problem_count; i++)
-    write_line(to, "problem %s\n", heading->problems[i]);
+    cli_write(to, "problem %s\n", heading->problems[i]);
   for (int i = 0; i < section->row_count; i++) {
     char text[HN_ROW_TEXT_BYTES];
     db_row_format(&section->rows[i], heading->problem_count, text);
     write_comment(to, section->rows[i].comment);
-    write_line(to, "%s\n", text);
+    cli_write(to, "%s\n", text);
   }
 }
 
 hone_status db_file_format(const hn_device_file *file, char **text, size_t *size) {
   const hn_identity *identity = &file->identity;
-  writer to = {.text = malloc(1), .room = 1};
-  write_line(&to, "hone-tuning %d\n", HN_FORMAT_VERSION);
+  cli_document to = {0};
+  cli_write(&to, "hone-tuning %d\n", HN_FORMAT_VERSION);
   write_comment(&to, file->comment);
-  write_line(&to, "vendor %s\nkind %s\narchitecture %s\ndevice %s\n", identity->vendor,
-             hn_device_kind_name(identity->kind), identity->architecture, identity->name);
+  cli_write(&to, "vendor %s\nkind %s\narchitecture %s\ndevice %s\n", identity->vendor,
+            hn_device_kind_name(identity->kind), identity->architecture, identity->name);
   if (file->note[0])
-    write_line(&to, "note %s\n", file->note);
+    cli_write(&to, "note %s\n", file->note);
   for (int i = 0; i < file->section_count; i++)
     write_section(&to, file->sections[i]);
   write_comment(&to, file->last_comment);
+  if (to.incomplete) {
+    free(to.text);
+    to.text = NULL;
+  }
   *text = to.text;
   *size = to.size;
   return to.text ? HONE_SUCCESS : hn_fail_memory();

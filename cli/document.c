@@ -1,4 +1,4 @@
-#include "bench/document.h"
+#include "document.h"
 
 #include <stdarg.h>
 #include <stdio.h>

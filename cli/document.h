@@ -1,6 +1,6 @@
 // Text that is built in memory, so that a file is written whole or not at all.
-#ifndef HONE_CLI_BENCH_DOCUMENT_H
-#define HONE_CLI_BENCH_DOCUMENT_H
+#ifndef HONE_CLI_DOCUMENT_H
+#define HONE_CLI_DOCUMENT_H
 
 #include <stdbool.h>
 
