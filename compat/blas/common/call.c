@@ -71,6 +71,12 @@ bool blas_is_idle(const blas_call *call) {
   }
 }
 
+void *blas_matrix_element(const blas_call *call, void *array, int ld, int trans, int64_t row,
+                          int64_t col) {
+  const int64_t index = trans == 'N' ? row + col * ld : col + row * ld;
+  return array ? (char *)array + index * blas_type_size(call->routine->type) : NULL;
+}
+
 void *blas_vector_element(hone_type type, void *vector, int n, int increment, int i) {
   const int64_t steps = increment < 0 && n > 0 ? (int64_t)i - (n - 1) : i;
   return (char *)vector + steps * increment * blas_type_size(type);

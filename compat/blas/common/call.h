@@ -127,6 +127,10 @@ bool blas_is_idle(const blas_call *call);
 // The address of element i of a vector of n. BLAS's pointer is the lowest address.
 void *blas_vector_element(hone_type type, void *vector, int n, int increment, int i);
 
+// Element (row, col) of op(X). An array that is not read may be null, and then so is this.
+void *blas_matrix_element(const blas_call *call, void *array, int ld, int trans, int64_t row,
+                          int64_t col);
+
 static inline hone_scalar blas_real(double real) {
   return (hone_scalar){real, 0};
 }

@@ -43,7 +43,7 @@ static int read_flag(const blas_entry *entry, blas_kind kind, const void *argume
 static int64_t read_integer(const blas_entry *entry, const void *argument) {
   if (entry->interface == BLAS_CBLAS) // the upper half of a narrow one's word holds anything
     return entry->host->wide ? *(const intptr_t *)argument : (int)*(const intptr_t *)argument;
-  return entry->host->wide ? *(const int64_t *)argument : *(const int32_t *)argument;
+  return blas_read_integer(entry->host, argument);
 }
 
 static void read_arguments(const blas_entry *entry, reading *read) {

@@ -15,10 +15,6 @@ int RowMajorStrg;
 int CBLAS_CallFromC;
 const char hone_blas_drop_in = 1;
 
-static int read_integer(const blas_host *host, const void *integer) {
-  return host->wide ? (int)*(const int64_t *)integer : *(const int32_t *)integer;
-}
-
 void xerbla_(const char *routine, const void *position, size_t length) {
   const blas_host *host = blas_host_of(__builtin_return_address(0));
   if (host->xerbla) {
@@ -29,7 +25,7 @@ void xerbla_(const char *routine, const void *position, size_t length) {
   while (shown > 0 && routine[shown - 1] == ' ')
     shown--;
   fprintf(stderr, " ** On entry to %.*s parameter number %2d had an illegal value\n", (int)shown,
-          routine, read_integer(host, position));
+          routine, (int)blas_read_integer(host, position));
 }
 
 // An error that this library has found ends in xerbla_, so that a program which replaces only that
@@ -60,7 +56,8 @@ void xerbla_array_(const char *routine, const void *length, const void *position
   }
   char name[LONGEST_NAME];
   memset(name, ' ', sizeof name);
-  memcpy(name, routine, (size_t)blas_max(0, blas_min(read_integer(host, length), LONGEST_NAME)));
+  memcpy(name, routine,
+         (size_t)blas_max(0, blas_min((int)blas_read_integer(host, length), LONGEST_NAME)));
   xerbla_(name, position, sizeof name);
 }
 

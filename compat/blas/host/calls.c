@@ -73,20 +73,13 @@ static void run_on_conjugates(blas_call call) {
     free(copies);
 }
 
-// Element (row, col) of op(X).
-static void *element(const blas_call *call, void *array, int ld, int trans, int64_t row,
-                     int64_t col) {
-  const int64_t index = trans == 'N' ? row + col * ld : col + row * ld;
-  return array ? (char *)array + index * blas_type_size(call->routine->type) : NULL;
-}
-
 static void multiply_block(blas_call call, int row, int rows, int col, int cols) {
   call.routine = blas_gemm_routine(call.routine->type);
   call.m = rows;
   call.n = cols;
-  call.a = element(&call, call.a, call.lda, call.transa, row, 0);
-  call.b = element(&call, call.b, call.ldb, call.transb, 0, col);
-  call.c = element(&call, call.c, call.ldc, 'N', row, col);
+  call.a = blas_matrix_element(&call, call.a, call.lda, call.transa, row, 0);
+  call.b = blas_matrix_element(&call, call.b, call.ldb, call.transb, 0, col);
+  call.c = blas_matrix_element(&call, call.c, call.ldc, 'N', row, col);
   blas_call_host(&call);
 }
 

@@ -41,6 +41,10 @@ static inline blas_integer blas_host_integer(const blas_host *host, int value) {
   return host->wide ? (blas_integer){.wide = value} : (blas_integer){.narrow = value};
 }
 
+static inline int64_t blas_read_integer(const blas_host *host, const void *integer) {
+  return host->wide ? *(const int64_t *)integer : *(const int32_t *)integer;
+}
+
 // Calls the host's Fortran routine, which it must have.
 void blas_call_host(const blas_call *call);
 

@@ -110,10 +110,7 @@ static span nth_terms(const target *to, int index) {
 }
 
 static block block_at(const blas_call *call, void *array, int ld, int trans, span rows, span cols) {
-  const int64_t down = trans == 'N' ? rows.first : cols.first;
-  const int64_t across = trans == 'N' ? cols.first : rows.first;
-  const int64_t offset = (down + across * ld) * blas_type_size(call->routine->type);
-  return (block){array ? (char *)array + offset : NULL, ld, trans}; // unread arrays may be null
+  return (block){blas_matrix_element(call, array, ld, trans, rows.first, cols.first), ld, trans};
 }
 
 static blas_call product(const target *to, const void *alpha, block left, block right, span terms,
