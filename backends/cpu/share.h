@@ -23,7 +23,7 @@ int hn_register_reals(const hn_device *device, hone_type type);
 // The numbers in a kernel's vector.
 int hn_per_vector(const hn_device *device, hone_type type, int width);
 
-// Objects to a register tile of `vectors` x `lines` sums that leaves no room for its operands.
+// Refuses a register tile of `vectors` x `lines` sums that leaves no room for its operands.
 const char *hn_why_tile_unsupported(const hn_device *device, hone_type type, int vectors,
                                     int lines);
 

@@ -235,14 +235,14 @@ static hone_status repack_and_launch(hn_plan *plan, const hn_problem *problem,
   return HONE_SUCCESS;
 }
 
-// The partial sums of a long K get up to half of the room, and C is cut into panels for which that
-// is enough.
 // These kernels load and store by their own code, so a new type stays with the portable ones until
 // they are taught it.
 static bool is_known(hone_type type) {
   return hn_is_classic(type) || type == HONE_BF16 || type == HONE_I8 || type == HONE_I32;
 }
 
+// The partial sums of a long K get up to half of the room, and C is cut into panels for which that
+// is enough.
 hone_status hn_take_in(hn_plan *plan, const hn_problem *problem, const hn_intake *intake) {
   if (!is_known(intake->type) || !is_known(problem->c.type))
     return hn_fail(HONE_UNSUPPORTED, NULL, "its kernel does not take these types");

@@ -11,7 +11,7 @@ static const hn_parameter parameters[] = {
     [VECTOR] = {"vector", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8, 16)},
     [WORK] = {"work", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8)},
     [COLUMNS] = {"columns", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16)},
-    // The sums are split until each compute unit has this many work-groups; 0 never splits.
+    // The sums are split until each core has this many work-groups; 0 never splits.
     [FILL] = {"fill", HN_AT_LAUNCH, 8, HN_VALUES(0, 1, 2, 4, 8, 16, 32)},
 };
 

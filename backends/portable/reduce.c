@@ -6,7 +6,7 @@
 
 enum { THREADS, VECTOR, WORK, FILL };
 
-// A thread has `work` vectors in flight, and each compute unit gets `fill` work-groups.
+// A thread has `work` vectors in flight, and each core gets `fill` work-groups.
 static const hn_parameter parameters[] = {
     [THREADS] = {"threads", HN_COMPILED, 64, HN_VALUES(1, 32, 64, 128, 256, 512, 1024)},
     [VECTOR] = {"vector", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8, 16)},

@@ -19,7 +19,7 @@ static const hn_parameter parameters[] = {
     [WORK_N] = {"work_n", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8)},
     // Threads that load A, for each that holds a part of the tile.
     [LOADERS] = {"loaders", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8)},
-    // The largest triangle that is not halved, if each compute unit has a strip.
+    // The largest triangle that is not halved, if each core has a strip.
     [BLOCK] = {"block", HN_AT_LAUNCH, 512, HN_VALUES(32, 64, 128, 256, 512, 1024)},
     // Tiles get a work-group each, unless there are nearly this many strips for a compute unit.
     [FILL] = {"fill", HN_AT_LAUNCH, 1, HN_VALUES(0, 1, 2, 4, 8)},

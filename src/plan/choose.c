@@ -63,9 +63,9 @@ static hone_status try_fitted(const choice *c, const hn_advice *advice, const hn
                               const hn_config *config) {
   if (!hn_config_equal(config, &tuned->config) && !hn_has_failed(advice, config)) {
     hn_candidate fitted = {.config = *config};
-    if (c->plan->explanation || hn_log_enabled(HN_LOG_TRACE))
-      hn_append(fitted.origin, sizeof fitted.origin, "%s; fitted to this shape", tuned->origin);
     hn_explanation *explanation = c->plan->explanation;
+    if (explanation || hn_log_enabled(HN_LOG_TRACE))
+      hn_append(fitted.origin, sizeof fitted.origin, "%s; fitted to this shape", tuned->origin);
     const int noted = explanation ? explanation->choice_count : 0;
     const hone_status status = try_candidate(c, &fitted);
     if (explanation && status == HONE_SUCCESS)

@@ -28,8 +28,7 @@ hone_status hn_fail_for_shortage(const hn_source *source, cl_int code) {
 // kernel is created, and Adreno's as a lack of host memory. `program` may be NULL.
 static hone_status fail_build(const build *job, cl_program program, cl_int error) {
   const hn_source *source = job->variant->source;
-  if (error == CL_OUT_OF_HOST_MEMORY || error == CL_OUT_OF_RESOURCES ||
-      error == CL_MEM_OBJECT_ALLOCATION_FAILURE)
+  if (hn_is_out_of_memory(error) || error == CL_OUT_OF_RESOURCES)
     return hn_fail_for_shortage(source, error);
   size_t size = 0;
   if (program)
