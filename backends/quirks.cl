@@ -3,6 +3,7 @@
 //   HALVES_AS_BITS   vectors of halves move as integers, and are converted in registers
 //   UNROLLS_PANELS   a solve's loop over a panel is unrolled in full
 //   FIRST_USE_HERE(word)  keeps what is done with a loaded word from moving up to its load
+//   KEEP_LOADS_HERE()  keeps earlier loads from moving down; all threads must reach it
 //   DEVICE_FENCE()   orders a thread's accesses for the whole device; volatile ones must then pass
 //                    any cache that belongs to one core
 #pragma once

@@ -1,5 +1,6 @@
 // The split-K reduction: adds `splits` partial sums in a fixed order, and applies the epilogue.
-// A strip is WORK neighbouring elements of a row. `reducers` threads, a power of two, share each.
+// A strip is `work` neighbouring elements of a row, WORK at most. `reducers` threads, a power of
+// two, share each.
 #include "common/epilogue.cl"
 
 // Past the last column, that one is read again.
@@ -9,19 +10,20 @@ INLINE void add_strip(memory from, long col_stride, int cols, number sums[WORK])
     sums[w] += load(COMPUTE, from + min(w, cols - 1) * col_stride);
 }
 
-KERNEL combine(long m, long n, long strips, uint splits, uint reducers, number alpha, number beta,
-               OPERAND(partial), OPERAND(c) EPILOGUE_PARAMETERS) {
+KERNEL combine(long m, long n, long strips, long strips_across, uint splits, uint reducers,
+               uint work, number alpha, number beta, OPERAND(partial),
+               OPERAND(c) EPILOGUE_PARAMETERS) {
   local number shared[WORK][GROUP_SIZE];
   if (is_spare_group())
     return;
   const uint width = GROUP_SIZE / reducers;
   const uint reducer = thread_index() / width;
   const long strip = (long)group_index() * width + thread_index() % width;
-  const long strips_each = m * CEIL_DIV(n, WORK);
-  const long batch = strip / strips_each;
-  const long j = strip % strips_each / m * WORK;
-  const long i = strip % strips_each % m;
-  const int cols = min(n - j, (long)WORK);
+  const long column = strip / m;
+  const long batch = column / strips_across;
+  const long j = (column - batch * strips_across) * work;
+  const long i = strip - column * m;
+  const int cols = min(n - j, (long)work);
   const matrix c = open_matrix(c_data, C_TYPE, c_layout, batch);
   const bool wanted = strip < strips && !is_empty_block(&c, i, j, 1, cols);
 
@@ -40,9 +42,11 @@ KERNEL combine(long m, long n, long strips, uint splits, uint reducers, number a
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const epilogue e = open_epilogue(alpha, beta, batch EPILOGUE_ARGUMENTS);
+  NO_UNROLL
   for (int w = reducer; wanted && w < cols; w += reducers) {
     const local number *shares = &shared[w][thread_index() % width];
     number sum = shares[0];
+    NO_UNROLL
     for (uint other = 1; other < reducers; other++)
       sum += shares[other * width];
     if (is_stored(&c, i, j + w))

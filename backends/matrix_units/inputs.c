@@ -32,7 +32,8 @@ typedef struct side {
 
 static side side_of(const hn_problem *problem, const hn_intake *intake, hn_operand lines,
                     const hn_window *window, int alignment) {
-  const bool as_it_is = lines.type == intake->type && !window && hn_is_general(&lines) &&
+  const bool as_it_is = lines.type == intake->type && !window &&
+                        (hn_is_general(&lines) || lines.at.mirrored) &&
                         hn_alignment(problem, &lines) >= alignment &&
                         (hn_is_along_k(&lines) || !intake->only_along_k);
   return (side){lines, window, !as_it_is};
@@ -90,6 +91,7 @@ static hone_status add_splitting(hn_plan *plan, const hn_problem *copy) {
   const int group_size = 256;
   hn_variant variant;
   hn_variant_init(&variant, &hn_split_planes_source, HONE_F32, group_size);
+  hn_define(&variant, "c_type", HONE_BF16);
   hn_define(&variant, "run", SPLIT_RUN);
   hn_define(&variant, "structured", !hn_is_general(&a));
   const hn_argument arguments[] = {HN_LONG(a.rows), HN_LONG(a.cols), HN_LONG(runs), HN_OPERAND(a),

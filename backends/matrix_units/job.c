@@ -30,6 +30,7 @@ void hn_start_job(hn_plan *plan, const hn_inputs *inputs, const hn_job_tiling *t
   const int64_t tiles_m = hn_ceil_div(problem->c.rows, tiling->tiles.tile_m);
   const int64_t tiles_n = hn_ceil_div(problem->c.cols, tiling->tiles.tile_n);
   const bool triangular = hn_form_of_a(problem) == HN_FORM_TRIANGULAR;
+  const bool mirrored = hn_form_of_a(problem) == HN_FORM_MIRRORED;
   hn_split_sums(plan, problem, hn_job_sums(problem, tiling), &launch->split);
   launch->inputs = *inputs;
   launch->repairs = triangular || tiling->planes > 1;
@@ -51,9 +52,12 @@ void hn_start_job(hn_plan *plan, const hn_inputs *inputs, const hn_job_tiling *t
   hn_start_variant(variant, source, pass, space, values, group_size);
   hn_define(variant, "input", (int)inputs->a.type);
   hn_define(variant, "tf32", hn_problem_shape(problem).precision.math == HONE_MATH_TF32);
-  hn_define(variant, "a_along_k", hn_is_along_k(&inputs->a));
+  hn_define(variant, "a_along_k", !mirrored && hn_is_along_k(&inputs->a));
   hn_define(variant, "b_along_k", hn_is_along_k(&inputs->b));
-  hn_define(variant, "a_form", triangular ? HN_FORM_TRIANGULAR : HN_FORM_GENERAL);
+  hn_define(variant, "a_form",
+            triangular ? HN_FORM_TRIANGULAR
+            : mirrored ? HN_FORM_MIRRORED
+                       : HN_FORM_GENERAL);
   hn_define(variant, "c_triangle", !hn_is_general(&pass->c));
   hn_define(variant, "repair", launch->repairs);
   hn_define(variant, "listed", pass->items != NULL);

@@ -43,7 +43,7 @@ KERNEL split_planes(long rows, long cols, long runs, OPERAND(a), OPERAND(planes)
       rest[i] -= part;
       bits.each[i] = plane == 2 && rest[i] != 0 ? 0x7fc0 : high_bits(part);
     }
-    const matrix to = open_matrix(planes_data, BF16, planes_layout, 3 * batch + plane);
+    const matrix to = open_matrix(planes_data, C_TYPE, planes_layout, 3 * batch + plane);
     *(global JOIN(ushort, RUN) *)dense_address(&to, row, col) = bits.whole;
   }
 }

@@ -10,6 +10,13 @@
 #include "nvidia/parts/tile_copy.cl"
 #include "nvidia/ptx/mma.cl"
 
+#if SPLITS_LAST_WAVE
+#include "nvidia/parts/last_wave.cl"
+#define LAST_WAVE_PARAMETERS const last_wave wave, memory scratch, global uint *counters,
+#else
+#define LAST_WAVE_PARAMETERS
+#endif
+
 // What a lane holds of one block of an operand, as it lies in memory.
 #if !ON_FP64
 typedef uint cell;
@@ -31,8 +38,8 @@ typedef double2 cell;
 #define STAGE_BYTES ((TILE_M + TILE_N) * TILE_K * INPUT_BYTES)
 #define RING_BYTES (STAGES * STAGE_BYTES)
 #define PATCHES_BYTES (GROUP_SIZE / WARP_SIZE * PATCH_BYTES)
-#define A_TILES ((tile_form){TILE_M, A_ALONG_K, A_COPY_BYTES})
-#define B_TILES ((tile_form){TILE_N, B_ALONG_K, B_COPY_BYTES})
+#define A_TILES ((tile_form){TILE_M, A_ALONG_K, A_COPY_BYTES, A_FORM == MIRRORED})
+#define B_TILES ((tile_form){TILE_N, B_ALONG_K, B_COPY_BYTES, false})
 
 typedef struct {
   cell a[WARP_M / 8 * DEPTH], b[WARP_N / 8 * DEPTH]; // for each 8 lines, DEPTH blocks
@@ -122,6 +129,24 @@ INLINE void add_products(const fragments *f, bool a_imaginary, bool b_imaginary,
   }
 }
 
+// Tells the side of a Hermitian A's diagonal that a lane's elements lie on.
+typedef struct {
+  int line; // of its first one, less its first step of K
+  int sign; // 1 if the lower triangle is stored, -1 if the upper, and 0 if A is only symmetric
+} reflection;
+
+// Conjugates those that are reflected, and makes the diagonal real.
+INLINE void reflect(fragments *f, reflection r, int first_step) {
+#if IS_COMPLEX && A_FORM == MIRRORED
+  const int first = r.sign ? r.sign * (r.line - first_step) : 1;
+  UNROLL
+  for (int i = 0; i < WARP_M / 8 * DEPTH; i++) {
+    const int side = first + r.sign * (i / DEPTH * 8 - i % DEPTH * BLOCK_K);
+    f->a[i].y = side > 0 ? f->a[i].y : side < 0 ? -f->a[i].y : 0;
+  }
+#endif
+}
+
 INLINE void multiply_fragments(const fragments *f, plane sums[PARTS]) {
   add_products(f, false, false, false, sums[0]);
   if (IS_COMPLEX) {
@@ -155,8 +180,8 @@ INLINE void finish_tiles(loader *s, long steps, int tiles_left, local uchar *poo
 
 // The loader stands at the last tile, which may be ragged, and goes first: so the loop has no
 // guards on K. `whole_tiles` lie before it.
-INLINE void accumulate(loader *s, int whole_tiles, int last_steps, uint2 offsets, local uchar *pool,
-                       plane sums[PARTS]) {
+INLINE void accumulate(loader *s, int whole_tiles, int last_steps, uint2 offsets, reflection r,
+                       local uchar *pool, plane sums[PARTS]) {
   start_tiles(s, 0, 1, true, last_steps, pool, 0);
   finish_tiles(s, -(long)whole_tiles * TILE_K, whole_tiles, pool, 0);
   NO_UNROLL
@@ -169,6 +194,7 @@ INLINE void accumulate(loader *s, int whole_tiles, int last_steps, uint2 offsets
 
   fragments f[2];
   read_fragments(pool, offsets, 0, &f[0]);
+  int first_step = whole_tiles * TILE_K;
   uint reading = 0;
   uint writing = RING_BYTES - STAGE_BYTES;
   NO_UNROLL
@@ -177,6 +203,7 @@ INLINE void accumulate(loader *s, int whole_tiles, int last_steps, uint2 offsets
     for (int k_step = 0; k_step < STEPS - 1; k_step++) {
       read_fragments(pool, offsets + reading, k_step + 1, &f[(k_step + 1) % 2]);
       start_tiles(s, k_step, STEPS - 1, false, TILE_K, pool, writing);
+      reflect(&f[k_step % 2], r, first_step + k_step * STEP_K);
       multiply_fragments(&f[k_step % 2], sums);
     }
     finish_tiles(s, TILE_K, tiles_left - (STAGES - 1), pool, writing);
@@ -185,7 +212,9 @@ INLINE void accumulate(loader *s, int whole_tiles, int last_steps, uint2 offsets
     writing = reading;
     reading = reading == RING_BYTES - STAGE_BYTES ? 0 : reading + STAGE_BYTES;
     read_fragments(pool, offsets + reading, 0, &f[0]);
+    reflect(&f[1], r, first_step + TILE_K - STEP_K);
     multiply_fragments(&f[1], sums);
+    first_step = (whole_tiles - tiles_left) * TILE_K;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -229,9 +258,7 @@ INLINE void write_results(const output *o, long row, long col, local number *pat
       number values[WARP_M / 2];
       UNROLL
       for (int i = 0; i < WARP_M / 2; i++)
-        values[i] =
-            scaled_sum(&o->epilogue, sum_at(sums, j, i),
-                       place_of(o, row + row_of_sum(i), col + j * PATCH_COLS + col_of_sum(i)));
+        values[i] = scaled_sum(&o->epilogue, sum_at(sums, j, i));
       write_runs(o, row, col + j * PATCH_COLS, values);
     }
     return;
@@ -241,28 +268,44 @@ INLINE void write_results(const output *o, long row, long col, local number *pat
     write_patches(o, row, col, patch, sums);
 }
 
-KERNEL gemm_mma(JOB_PARAMETERS ITEMS_PARAMETER) {
+// With C_TRIANGLE, the job's `band` is the height of find_folded_tile.
+KERNEL gemm_mma(LAST_WAVE_PARAMETERS JOB_PARAMETERS ITEMS_PARAMETER) {
   local uchar pool[RING_BYTES > PATCHES_BYTES ? RING_BYTES : PATCHES_BYTES]
       __attribute__((aligned(128)));
-  const uint tiles = work.tiles_m * work.tiles_n;
-  const uint result = group_index() / tiles;
+#if SPLITS_LAST_WAVE
+  const uint2 task = task_in(&wave, group_index());
+#else
+  const uint2 task = (uint2)(group_index(), 0);
+#endif
+  const uint tiles =
+      C_TRIANGLE ? work.band * CEIL_DIV(work.tiles_n, 2) : work.tiles_m * work.tiles_n;
+  const uint result = task.x / tiles;
   const uint batch = result / work.splits;
   const item own = ITEM_OF(batch);
-  const long2 corner = tile_corner(&work, group_index() % tiles);
+#if C_TRIANGLE
+  uint2 tile;
+  const layout triangle = c_layout;
+  if (!find_folded_tile(&triangle, work.m, work.tiles_n, work.band, task.x % tiles, &tile))
+    return;
+  const long2 corner = (long2)((long)tile.x * TILE_M, (long)tile.y * TILE_N);
+#else
+  const long2 corner = tile_corner(&work, task.x % tiles);
+#endif
   output o = OUTPUT_OF(result, corner.x);
   o.c = moved(o.c, own.c_offset);
   o.epilogue.alpha = own.alpha;
   o.epilogue.beta = own.beta;
-  if (C_TRIANGLE && is_empty_block(&o.c, corner.x, corner.y, TILE_M, TILE_N))
-    return;
+#if SPLITS_LAST_WAVE
+  if (task.x >= wave.whole_tiles) {
+    o.begin = task.y * wave.piece_k;
+    o.end = min(o.end, o.begin + wave.piece_k);
+  }
+#endif
 
   const matrix a = moved(open_matrix(a_data, INPUT, a_layout, batch), own.a_offset);
   const matrix b = moved(open_matrix(b_data, INPUT, b_layout, batch), own.b_offset);
   const int whole_tiles = (o.end - o.begin - 1) / TILE_K;
   const long last = o.begin + (long)whole_tiles * TILE_K;
-  loader s;
-  s.a = open_source(A_TILES, &a, corner.x, work.m, last);
-  s.b = open_source(B_TILES, &b, corner.y, work.n, last);
 
   const int warp = thread_index() / WARP_SIZE;
   const int warp_row = warp % WARPS_M * WARP_M;
@@ -271,8 +314,26 @@ KERNEL gemm_mma(JOB_PARAMETERS ITEMS_PARAMETER) {
                                 A_BYTES + reading_offset(B_TILES, true, warp_col));
   prefetch_block(&o, corner.x, corner.y, TILE_M, TILE_N, thread_index(), GROUP_SIZE);
   plane sums[PARTS] = {{{0}}};
-  if (!(LISTED && is_zero(own.alpha)))
-    accumulate(&s, whole_tiles, o.end - last, offsets, pool, sums);
+  const reflection r = {corner.x + warp_row + lane_index() / 4 - (o.begin + lane_index() % 4),
+                        !a.at.hermitian ? 0
+                        : is_lower(&a)  ? 1
+                                        : -1};
+  const int passes = LISTED && is_zero(own.alpha) ? 0 : RANK_2K ? 2 : 1;
+  NO_UNROLL
+  for (int pass = 0; pass < passes; pass++) {
+    const matrix left = factor_for(RANK_2K && pass, a, b),
+                 right = factor_for(RANK_2K && pass, b, a);
+    loader s;
+    s.a = open_source(A_TILES, &left, corner.x, work.m, last);
+    s.b = open_source(B_TILES, &right, corner.y, work.n, last);
+    accumulate(&s, whole_tiles, o.end - last, offsets, r, pool, sums);
+  }
+#if SPLITS_LAST_WAVE
+  if (task.x >= wave.whole_tiles &&
+      !join_pieces(&wave, scratch, counters, task, PARTS * WARP_N / 16 * WARP_M / 2, &sums[0][0][0],
+                   (local uint *)pool))
+    return;
+#endif
   write_results(&o, corner.x + warp_row, corner.y + warp_col,
                 (local number *)(pool + warp * PATCH_BYTES), sums);
 }

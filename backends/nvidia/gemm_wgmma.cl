@@ -221,7 +221,7 @@ INLINE void consume(ring *r, int tiles, int warpgroup, partial sums[THREAD_SUMS]
 // One copy of the code that writes serves every patch, since it is long.
 INLINE void write_patches(const output *o, long row, long col, const partial sums[THREAD_SUMS],
                           local number *patch) {
-  if (C_IN_BOXES && lane_index() == 0)
+  if (lane_index() == 0)
     AWAIT_STORES(0);
   warp_barrier();
   NO_UNROLL
@@ -238,15 +238,15 @@ INLINE void write_patches(const output *o, long row, long col, const partial sum
   }
 }
 
-INLINE void compute_tile(ring *r, memory maps, const task *t, const output *o, int warp,
-                         local uchar *boxes) {
+INLINE void compute_tile(ring *r, memory maps, bool c_in_boxes, const task *t, const output *o,
+                         int warp, local uchar *boxes) {
   const long col = t->col + warp * PATCH_COLS;
   partial sums[THREAD_SUMS] = {0};
   prefetch_block(o, t->row, col, TILE_M, PATCH_COLS, lane_index(), WARP_SIZE);
   consume(r, CEIL_DIV((uint)(o->end - o->begin), TILE_K), warp / 4, sums);
   if (col >= o->n)
     return;
-  if (suits_boxes(o, t->row, col, sums))
+  if (c_in_boxes && suits_boxes(o, t->row, col, sums))
     write_boxes(o, maps + C_MAP, t->row, col, t->result, sums, boxes);
   else
     write_patches(o, t->row, col, sums, (local number *)boxes);
@@ -270,14 +270,14 @@ INLINE tensor tensor_of(matrix operand, bool along_depth, long lines, long depth
 }
 
 // A buffer's address is known only on the device, so each work-group makes its own tensor maps.
-INLINE void make_maps(const job *work, matrix a, matrix b, matrix c, int warp, memory maps,
-                      local uchar *boxes) {
+INLINE void make_maps(const job *work, matrix a, matrix b, matrix c, bool c_in_boxes, int warp,
+                      memory maps, local uchar *boxes) {
   if (warp < 2) {
     const tensor input =
         warp == 0 ? tensor_of(a, A_ALONG_K, work->m, work->k, work->a_matrices, BOX_LINES)
                   : tensor_of(b, B_ALONG_K, work->n, work->k, work->b_matrices, BOX_LINES);
     make_tensor_map(maps + warp * B_MAP, (local uint *)boxes, &input, INPUT_BYTES, TF32);
-  } else if (warp == 2 && C_IN_BOXES) {
+  } else if (warp == 2 && c_in_boxes) {
     const tensor results = tensor_of(c, false, work->m, work->n, work->results, PATCH_COLS);
     make_tensor_map(maps + C_MAP, (local uint *)boxes, &results, C_BYTES, false);
   }
@@ -292,16 +292,18 @@ INLINE void make_mbarriers(ring r) {
 }
 
 // With SHIFT_REGISTERS the producer has a whole warpgroup, whose registers go to the consumers.
-KERNEL gemm_wgmma(memory scratch, long maps_offset, uint groups, JOB_PARAMETERS) {
+// `c_in_boxes` tells that C is aligned for TMA.
+KERNEL gemm_wgmma(memory scratch, long maps_offset, uint groups, uint c_in_boxes, JOB_PARAMETERS) {
   local uchar pool[POOL_BYTES] __attribute__((aligned(1024)));
   PTX(DIRECTIVE ".minnctapersm %0" ::"n"(RESIDENTS));
+  END_UNTIL_RETARGETED();
 
   const int warp = warp_index();
   memory maps = scratch + maps_offset + group_index() * 3 * TENSOR_MAP_BYTES;
   local uchar *boxes = pool + BOXES_START + warp * WARP_BYTES;
   ring r = {address_of(pool), 0, 0};
   make_maps(&work, open_matrix(a_data, INPUT, a_layout, 0), open_matrix(b_data, INPUT, b_layout, 0),
-            OPEN_C(0), warp, maps, boxes);
+            OPEN_C(0), c_in_boxes, warp, maps, boxes);
   if (is_producer())
     make_mbarriers(r);
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -327,9 +329,9 @@ KERNEL gemm_wgmma(memory scratch, long maps_offset, uint groups, JOB_PARAMETERS)
       RAISE_REGISTERS(232);
     for (uint i = group_index(); find_task(&work, &c_layout, i, &t); i += groups) {
       const output o = OUTPUT_OF(t.result, t.row);
-      compute_tile(&r, maps, &t, &o, warp, boxes);
+      compute_tile(&r, maps, c_in_boxes, &t, &o, warp, boxes);
     }
-    if (C_IN_BOXES && lane_index() == 0)
+    if (lane_index() == 0)
       AWAIT_STORES(0);
   }
 }

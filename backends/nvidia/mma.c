@@ -1,8 +1,23 @@
 // GEMM on the tensor cores of NVIDIA's GPUs since Ampere. See gemm_mma.cl.
 #include "matrix_units/self_test.h"
 #include "nvidia/backend.h"
+#include "nvidia/last_wave.h"
+#include "plan/cooperation.h"
 
-enum { TILE_M, TILE_N, K_BYTES, WARP_M, WARP_N, STAGES, DEPTH, REGISTERS, BAND, FILL, REPACK };
+enum {
+  TILE_M,
+  TILE_N,
+  K_BYTES,
+  WARP_M,
+  WARP_N,
+  STAGES,
+  DEPTH,
+  REGISTERS,
+  BAND,
+  FILL,
+  REPACK,
+  LAST_WAVE
+};
 
 static const hn_parameter parameters[] = {
     [TILE_M] = {"tile_m", HN_COMPILED, 64, HN_VALUES(32, 64, 128, 256)},
@@ -21,6 +36,8 @@ static const hn_parameter parameters[] = {
     [FILL] = {"fill", HN_AT_LAUNCH, 2, HN_VALUES(0, 1, 2, 3, 4, 6, 8)},
     // A misaligned operand is repacked if the other has this many lines, and so uses it as often.
     [REPACK] = {"repack", HN_AT_LAUNCH, 2048, HN_VALUES(256, 1024, 2048, 4096, 1 << 30)},
+    // If K is not split otherwise, it is cut into so many pieces for the last wave of tiles.
+    [LAST_WAVE] = {"last_wave", HN_AT_LAUNCH, 1, HN_VALUES(1, 2, 3, 4, 5, 6, 8)},
 };
 
 enum { BIG = HN_FOR(HN_LARGE) | HN_FOR(HN_MEDIUM) };
@@ -140,16 +157,31 @@ static hn_job_tiling tiling_of(const hn_problem *problem, const int *p) {
                          .longest = hn_nvidia_longest_piece(problem)};
 }
 
+// The assembler's last level of effort doubles its time, and gains nothing on single precision.
+static const char quick_assembly[] = "-cl-nv-opt-level=2";
+
 static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const hn_intake *intake) {
   const int *p = intake->values;
   const hn_problem *problem = inputs->problem;
-  const hn_job_tiling tiling = tiling_of(problem, p);
+  const hn_precision precision = hn_problem_shape(problem).precision;
+  hn_job_tiling tiling = tiling_of(problem, p);
+  if (p[LAST_WAVE] > 1 && !hn_may_cooperate(plan)) // the nearest thing
+    tiling.tiles.fill = (int)hn_max(p[FILL], 2);
   hn_job_launch run;
   hn_start_job(plan, inputs, &tiling, &hn_gemm_mma_source, intake->space, p, group_size(p), &run);
   run.variant.skips_limits = true;
   run.variant.register_cap = p[REGISTERS];
-  hn_define(&run.variant, "a_copy_bytes", copy_bytes(problem, &inputs->a));
-  hn_define(&run.variant, "b_copy_bytes", copy_bytes(problem, &inputs->b));
+  if (is_on_fp64(precision) && !hn_is_double(precision.sum))
+    run.variant.option = quick_assembly;
+  int a_bytes = copy_bytes(problem, &inputs->a);
+  int b_bytes = copy_bytes(problem, &inputs->b);
+  if (problem->is_rank_2k)
+    a_bytes = b_bytes = (int)hn_min(a_bytes, b_bytes);
+  if (hn_form_of_a(problem) == HN_FORM_MIRRORED)
+    a_bytes = hn_size(inputs->a.type);
+  hn_define(&run.variant, "a_copy_bytes", a_bytes);
+  hn_define(&run.variant, "b_copy_bytes", b_bytes);
+  hn_define(&run.variant, "rank_2k", problem->is_rank_2k);
   hn_define(&run.variant, "a_conjugate", inputs->a.at.conjugate);
   hn_define(&run.variant, "b_conjugate", inputs->b.at.conjugate);
   const int c_run = result_run(&run);
@@ -157,8 +189,24 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const hn_intak
   hn_define(&run.variant, "only_runs",
             c_run > 1 && hn_is_general(&problem->c) && problem->c.rows % c_run == 0);
   hn_define(&run.variant, "tall_fp64", plan->device->compute_capability >= 90);
-  const int64_t tiles = hn_product(run.job.tiles_m, run.job.tiles_n);
-  return hn_finish_job(plan, &run, hn_product(tiles, run.split.count * problem->batch), NULL, 0);
+  int64_t tiles = hn_product(run.job.tiles_m, run.job.tiles_n);
+  if (!hn_is_general(&run.split.pass.c)) {
+    const hn_folding folding = hn_fold_triangle(&run.split.pass.c, p[TILE_M], p[TILE_N]);
+    run.job.band = (cl_uint)folding.height;
+    tiles = folding.groups;
+  }
+  tiles = hn_product(tiles, run.split.count * problem->batch);
+  const hn_last_wave wave = hn_split_last_wave(
+      plan, problem, hn_job_sums(problem, &tiling), tiles, run.split.count == 1 ? p[LAST_WAVE] : 1,
+      (int64_t)sum_registers(p, precision) * group_size(p) * (int64_t)sizeof(cl_uint));
+  hn_define(&run.variant, "splits_last_wave", wave.pieces > 1);
+  if (wave.pieces == 1)
+    return hn_finish_job(plan, &run, tiles, NULL, 0);
+  if (plan->explanation)
+    plan->explanation->split = wave.pieces;
+  const hn_argument own[] = {HN_VALUE(wave), HN_SCRATCH, HN_VALUE(plan->counters)};
+  return hn_finish_job(plan, &run, wave.whole_tiles + (tiles - wave.whole_tiles) * wave.pieces, own,
+                       HN_COUNT(own));
 }
 
 // The least alignment with which an operand is not repacked, if the other has `uses` lines.
@@ -187,12 +235,25 @@ static hn_intake intake_of(const hn_problem *problem, const int *p) {
                      .launch = launch};
 }
 
+// These are read where they lie, whole and in one launch, and a mirrored A in single elements.
+static bool takes_special(const hn_problem *problem, const hn_intake *intake) {
+  const bool is_mirrored = hn_form_of_a(problem) == HN_FORM_MIRRORED;
+  if (!is_mirrored && !problem->is_rank_2k)
+    return true;
+  const hn_taken_inputs taken = hn_inputs_as_taken(problem, intake);
+  return taken.repacked[0] + taken.repacked[1] == 0 &&
+         problem->a.cols <= (intake->longest ? intake->longest / 2 : INT32_MAX / 2) &&
+         (!is_mirrored || is_on_fp64(hn_problem_shape(problem).precision));
+}
+
 static hone_status plan_mma(hn_plan *plan, const hn_problem *problem, const int *p) {
   const hn_precision precision = hn_problem_shape(problem).precision;
+  const hn_intake intake = intake_of(problem, p);
+  if (!takes_special(problem, &intake))
+    return hn_fail(HONE_UNSUPPORTED, NULL, "it needs a copy of an operand");
   const hn_tested_kernel tested = {&hn_gemm_mma_solver.space, p, &hn_gemm_mma_source,
                                    local_bytes(p, precision), group_size(p)};
   HN_TRY(hn_require_gemm_self_test(plan, problem, &tested));
-  const hn_intake intake = intake_of(problem, p);
   return hn_take_in(plan, problem, &intake);
 }
 
@@ -268,4 +329,5 @@ const hn_solver hn_gemm_mma_solver = {{"mma", HN_GEMM, 1, HN_ON_GPU, parameters,
                                        HN_COUNT(parameters), presets, HN_COUNT(presets),
                                        .why_unsupported = why_unsupported},
                                       .plan = plan_mma,
-                                      .model = &model};
+                                      .model = &model,
+                                      .takes = HN_MIRRORED_A | HN_RANK_2K};

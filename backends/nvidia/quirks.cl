@@ -16,6 +16,11 @@
 // The compiler moves the unpacking of a word up to its load, where it then waits.
 #define FIRST_USE_HERE(word) __asm__ volatile("" : "+r"(word))
 
+// Short of registers, the assembler moves a block of loads down to its first use.
+#if __clang_major__ >= 7
+#define KEEP_LOADS_HERE() __asm__ volatile("bar.warp.sync -1;" ::: "memory")
+#endif
+
 // mem_fence orders a thread's accesses for its work-group alone.
 #define DEVICE_FENCE() __asm__ volatile("membar.gl;" ::: "memory")
 

@@ -151,11 +151,11 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const hn_intak
   hn_define(&run.variant, "planes", tiling.planes);
   hn_define(&run.variant, "shift_registers", shifts_registers(p, precision));
   hn_define(&run.variant, "residents", residents(p, precision));
-  hn_define(&run.variant, "c_in_boxes", hn_result_alignment(&run) >= 16);
   hn_define(&run.variant, "c_boxes", c_boxes(p, precision, run.split.pass.c.type));
 
   const int64_t groups = group_count(plan->device, &run, most_groups);
-  const hn_argument own[] = {HN_SCRATCH, HN_LONG(maps.at.offset), HN_UINT(groups)};
+  const hn_argument own[] = {HN_SCRATCH, HN_LONG(maps.at.offset), HN_UINT(groups),
+                             HN_UINT(hn_result_alignment(&run) >= 16)};
   return hn_finish_job(plan, &run, groups, own, HN_COUNT(own));
 }
 

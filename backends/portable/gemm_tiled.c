@@ -2,7 +2,20 @@
 #include "plan/cost_model.h"
 #include "plan/gemm.h"
 
-enum { TILE_M, TILE_N, TILE_K, WORK_M, WORK_N, VECTOR, LANES_M, BUFFERS, REGISTERS, BAND, FILL };
+enum {
+  TILE_M,
+  TILE_N,
+  TILE_K,
+  WORK_M,
+  WORK_N,
+  VECTOR,
+  LANES_M,
+  BUFFERS,
+  REGISTERS,
+  BAND,
+  FILL,
+  GENERIC
+};
 
 static const hn_parameter parameters[] = {
     [TILE_M] = {"tile_m", HN_COMPILED, 64, HN_VALUES(2, 4, 8, 16, 32, 64, 128, 256)},
@@ -18,6 +31,8 @@ static const hn_parameter parameters[] = {
     [BAND] = {"band", HN_AT_LAUNCH, 8, HN_VALUES(1, 4, 8, 16, 64)},
     // K is split until each core has this many work-groups; 0 never splits.
     [FILL] = {"fill", HN_AT_LAUNCH, 2, HN_VALUES(0, 1, 2, 3, 4, 6, 8, 12, 16)},
+    // One kernel for every layout, alignment and epilogue. Short products are fitted to it.
+    [GENERIC] = {"generic", HN_AT_LAUNCH, 0, HN_VALUES(0, 1)},
 };
 
 enum { BIG = HN_FOR(HN_LARGE) | HN_FOR(HN_MEDIUM) };
@@ -85,13 +100,10 @@ static int whole_run(const hn_problem *problem, const hn_operand *operand, int w
   return operand->rows % wanted == 0 ? hn_run_length(problem, operand, wanted) : 1;
 }
 
-// `operand` is lines x K.
-static void define_loads(hn_variant *variant, const char *along_k_name, const char *run_name,
-                         const hn_problem *problem, const hn_operand *operand, int vector) {
-  const bool along_k = !hn_is_by_columns(operand);
-  const hn_operand stored = along_k ? hn_transpose(*operand) : *operand;
-  hn_define(variant, along_k_name, along_k);
-  hn_define(variant, run_name, whole_run(problem, &stored, vector));
+// `lines` is an operand as lines x K.
+static int load_run(const hn_problem *problem, const hn_operand *lines, int wanted) {
+  const hn_operand stored = hn_is_by_columns(lines) ? *lines : hn_transpose(*lines);
+  return whole_run(problem, &stored, wanted);
 }
 
 static bool needs_wide_offsets(const hn_operand *operand, int lines, int steps) {
@@ -100,23 +112,36 @@ static bool needs_wide_offsets(const hn_operand *operand, int lines, int steps) 
          INT32_MAX;
 }
 
+static bool can_be_generic(const hn_problem *problem) {
+  return hn_form_of_a(problem) == HN_FORM_GENERAL;
+}
+
 static void describe(hn_variant *variant, const hn_problem *pass, const hn_operand *b_lines,
-                     const int *p) {
+                     const int *p, bool is_generic) {
   const bool gathers = pass->window || hn_form_of_a(pass) == HN_FORM_MIRRORED;
   const bool c_triangle = !hn_is_general(&pass->c);
   const int run_m = (int)hn_min(p[VECTOR], p[WORK_M]);
-  const int c_run = c_triangle ? 1 : whole_run(pass, &pass->c, run_m);
+  const int c_run = c_triangle || is_generic ? 1 : whole_run(pass, &pass->c, run_m);
   const bool has_room = p[TILE_N] / p[WORK_N] <= p[BUFFERS] * p[TILE_K];
-  define_loads(variant, "a_along_k", "a_run", pass, &pass->a, gathers ? 1 : p[VECTOR]);
-  define_loads(variant, "b_along_k", "b_run", pass, b_lines, p[VECTOR]);
+  const int longer_side = (int)hn_max(p[TILE_M], p[TILE_N]);
+  int a_run = gathers || is_generic ? 1 : load_run(pass, &pass->a, p[VECTOR]);
+  int b_run = is_generic ? 1 : load_run(pass, b_lines, p[VECTOR]);
+  if (pass->is_rank_2k)
+    a_run = b_run = (int)hn_min(a_run, b_run);
+  hn_define(variant, "generic", is_generic);
+  hn_define(variant, "a_along_k", is_generic || !hn_is_by_columns(&pass->a));
+  hn_define(variant, "a_run", a_run);
+  hn_define(variant, "b_along_k", is_generic || !hn_is_by_columns(b_lines));
+  hn_define(variant, "b_run", b_run);
   hn_define(variant, "c_run", c_run);
   hn_define(variant, "regroup", c_run < run_m && pass->c.at.row_stride == 1 && has_room);
+  hn_define(variant, "rank_2k", pass->is_rank_2k);
   hn_define(variant, "c_triangle", c_triangle);
   hn_define(variant, "a_form", hn_form_of_a(pass));
   hn_define(variant, "listed", pass->items != NULL);
   hn_define(variant, "wide_offsets",
-            needs_wide_offsets(&pass->a, p[TILE_M], p[TILE_K]) ||
-                needs_wide_offsets(b_lines, p[TILE_N], p[TILE_K]));
+            needs_wide_offsets(&pass->a, longer_side, p[TILE_K]) ||
+                needs_wide_offsets(b_lines, longer_side, p[TILE_K]));
 }
 
 static hn_sums sums_of(const hn_problem *problem, const int *p) {
@@ -157,15 +182,32 @@ static const hn_gemm_model model = {TILE_M, TILE_N, FILL, traits, retile};
 
 // In place, the tile must hold all the rows, and keeps as many threads as before. So thin a tile is
 // slow, and pays only where the launch that it saves counts for more.
-static bool reshape(const hn_device *device, const hn_problem *problem, int *p) {
+static bool fit_in_place(const hn_device *device, const hn_problem *problem, int *p) {
   const hn_shape shape = hn_problem_shape(problem);
-  if (!problem->in_place || p[TILE_M] >= shape.m ||
-      (double)hn_multiplications(&shape) > hn_launch_work(device) / 2)
+  if (p[TILE_M] >= shape.m || (double)hn_multiplications(&shape) > hn_launch_work(device) / 2)
     return false;
   for (; p[TILE_M] < shape.m; p[TILE_M] *= 2)
     if (p[TILE_N] > hn_max(p[WORK_N], p[VECTOR]))
       p[TILE_N] /= 2;
   return true;
+}
+
+// A kernel for one layout and alignment is about a fifth faster. In a product of up to this many
+// launches' time, that takes some 10^5 calls to repay its compilation.
+enum { SHORT_PRODUCT = 8 };
+
+// Small products and batches come in every layout and alignment, as a sequence's length changes.
+static bool is_short_and_varied(const hn_device *device, const hn_problem *problem) {
+  const hn_shape shape = hn_problem_shape(problem);
+  return (shape.batch > 1 || hn_classify_on(device, &shape) == HN_SMALL) &&
+         hn_launches_for(device, problem) <= SHORT_PRODUCT;
+}
+
+static bool reshape(const hn_device *device, const hn_problem *problem, int *p) {
+  if (problem->in_place)
+    return fit_in_place(device, problem, p);
+  p[GENERIC] |= can_be_generic(problem) && is_short_and_varied(device, problem);
+  return p[GENERIC];
 }
 
 extern const hn_solver hn_gemm_tiled_solver;
@@ -175,11 +217,13 @@ static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const in
   const int64_t n = problem->c.cols;
   const int64_t k = problem->a.cols;
   const int64_t tiles_m = hn_ceil_div(m, p[TILE_M]);
-  const int64_t tiles = tiles_m * hn_ceil_div(n, p[TILE_N]);
   if (problem->in_place && tiles_m > 1)
     return hn_fail(HONE_UNSUPPORTED, NULL, "in place, one tile must hold all the rows");
   hn_split split;
   hn_split_sums(plan, problem, sums_of(problem, p), &split);
+  const bool is_generic = p[GENERIC] && can_be_generic(problem);
+  if (is_generic && hn_is_general(&problem->c))
+    split.pass = hn_with_generic_epilogue(split.pass);
   const hn_problem *pass = &split.pass;
   const hn_operand b_lines = hn_transpose(problem->b);
 
@@ -187,22 +231,28 @@ static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const in
   hn_start_variant(&variant, &hn_gemm_tiled_source, pass, &hn_gemm_tiled_solver.space, p,
                    group_size(p));
   variant.register_cap = p[REGISTERS];
-  describe(&variant, pass, &b_lines, p);
-  hn_define(&variant, "long_sums", hn_needs_blocks(pass, split.length));
+  describe(&variant, pass, &b_lines, p, is_generic);
+  hn_define(&variant, "long_sums",
+            hn_needs_blocks(pass, split.length * (pass->is_rank_2k ? 2 : 1)));
+  const hn_folding order =
+      hn_is_general(&pass->c)
+          ? (hn_folding){hn_min(p[BAND], tiles_m), tiles_m * hn_ceil_div(n, p[TILE_N])}
+          : hn_fold_triangle(&pass->c, p[TILE_M], p[TILE_N]);
   const hn_argument arguments[] = {HN_LONG(m),
                                    HN_LONG(n),
                                    HN_LONG(k),
                                    HN_LONG(split.length),
                                    HN_UINT(split.count),
-                                   HN_UINT(hn_min(p[BAND], tiles_m)),
+                                   HN_UINT(order.height),
                                    HN_NUMBER(pass->compute, pass->alpha),
                                    HN_NUMBER(pass->compute, pass->beta),
                                    HN_OPERAND(pass->a),
                                    HN_OPERAND(b_lines),
                                    HN_OPERAND(pass->c),
                                    HN_WINDOW(pass->window)};
-  HN_TRY(hn_emit_with_extras(plan, pass, &variant, hn_product(tiles, split.count * problem->batch),
-                             arguments, HN_COUNT(arguments)));
+  HN_TRY(hn_emit_with_extras(plan, pass, &variant,
+                             hn_product(order.groups, split.count * problem->batch), arguments,
+                             HN_COUNT(arguments)));
   return hn_combine(plan, problem, &split);
 }
 
@@ -212,4 +262,4 @@ const hn_solver hn_gemm_tiled_solver = {{"tiled", HN_GEMM, 1, HN_ON_GPU, paramet
                                         .plan = plan_tiled,
                                         .reshape = reshape,
                                         .model = &model,
-                                        .takes_uncopied = true};
+                                        .takes = HN_IN_PLACE_PRODUCT | HN_MIRRORED_A | HN_RANK_2K};

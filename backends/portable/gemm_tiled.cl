@@ -3,6 +3,9 @@
 // A work-group owns a TILE_M x TILE_N tile of C, and each thread WORK_M x WORK_N of it, in
 // registers. The loop over K is pipelined twice over: the next tiles travel from global memory
 // while these are multiplied, and each step's fragments are read from local memory a step early.
+//
+// A GENERIC kernel serves a general A and B in any layout, with any epilogue. It is compiled as for
+// operands along K that allow no vector loads.
 #include "common/number.cl"
 
 #if ON_CPU // a fallback there, where unrolling would only slow the compiler
@@ -114,7 +117,7 @@ typedef struct {
 } task;
 
 INLINE tile_place a_element(int index) {
-  const tile_place run = a_place(index / A_RUN);
+  const tile_place run = a_place_if(A_ALONG_K, index / A_RUN);
   const tile_place at = {run.line + (A_ALONG_K ? 0 : index % A_RUN),
                          run.k_step + (A_ALONG_K ? index % A_RUN : 0)};
   return at;
@@ -154,12 +157,12 @@ INLINE void accumulate(const task *t, long begin, long end, local number *a_tile
   if (GATHERS)
     a_gather(t, begin, first_steps, a_held);
   else
-    a_fetch_short(a_corner, t->a_offsets, first_steps, a_held);
-  b_fetch_short(b_corner, t->b_offsets, first_steps, b_held);
+    a_fetch_short(&t->a, a_corner, t->a_offsets, first_steps, a_held);
+  b_fetch_short(&t->b, b_corner, t->b_offsets, first_steps, b_held);
   a_corner += first_steps * a_step;
   b_corner += first_steps * b_step;
-  a_store_local(a_conjugate, a_held, a_tiles);
-  b_store_local(t->b.at.conjugate, b_held, b_tiles);
+  a_store_local(&t->a, a_conjugate, a_held, a_tiles);
+  b_store_local(&t->b, t->b.at.conjugate, b_held, b_tiles);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   fragments f[2];
@@ -174,6 +177,10 @@ INLINE void accumulate(const task *t, long begin, long end, local number *a_tile
         a_fetch(a_corner, t->a_offsets, a_held);
       b_fetch(b_corner, t->b_offsets, b_held);
     }
+#ifdef KEEP_LOADS_HERE
+    if (GENERIC)
+      KEEP_LOADS_HERE();
+#endif
     a_corner += TILE_K * a_step;
     b_corner += TILE_K * b_step;
     next += TILE_K;
@@ -190,8 +197,8 @@ INLINE void accumulate(const task *t, long begin, long end, local number *a_tile
     buffer ^= BUFFERS - 1;
     local number *a_tile = a_tiles + buffer * TILE_K * A_PITCH;
     local number *b_tile = b_tiles + buffer * TILE_K * B_PITCH;
-    a_store_local(a_conjugate, a_held, a_tile);
-    b_store_local(t->b.at.conjugate, b_held, b_tile);
+    a_store_local(&t->a, a_conjugate, a_held, a_tile);
+    b_store_local(&t->b, t->b.at.conjugate, b_held, b_tile);
     barrier(CLK_LOCAL_MEM_FENCE);
     read_fragments(a_tile, b_tile, 0, &f[0]);
     multiply_fragments(&f[1], sums);
@@ -249,7 +256,7 @@ INLINE void fetch_diagonal(const task *t, int first, number *a_held, number *b_h
     if (inside & !unit)
       a_held[index] = load(A_TYPE, corner + offset * size_of_type(A_TYPE));
   }
-  b_fetch_short(dense_address(&t->b, t->col, t->row + first), t->b_offsets, steps, b_held);
+  b_fetch_short(&t->b, dense_address(&t->b, t->col, t->row + first), t->b_offsets, steps, b_held);
 }
 
 // Adds the products with the square on a triangular A's diagonal. Its zeros are skipped, not
@@ -260,8 +267,8 @@ INLINE void accumulate_diagonal(const task *t, local number *a_tile, local numbe
   fetch_diagonal(t, 0, a_held, b_held);
   NO_UNROLL
   for (int first = 0; first < t->rows; first += TILE_K) {
-    a_store_local(t->a.at.conjugate, a_held, a_tile);
-    b_store_local(t->b.at.conjugate, b_held, b_tile);
+    a_store_local(&t->a, t->a.at.conjugate, a_held, a_tile);
+    b_store_local(&t->b, t->b.at.conjugate, b_held, b_tile);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (first + TILE_K < t->rows)
       fetch_diagonal(t, first + TILE_K, a_held, b_held);
@@ -285,6 +292,7 @@ INLINE void accumulate_diagonal(const task *t, local number *a_tile, local numbe
 #include "portable/parts/tile_results.cl"
 
 // K is cut into `splits` ranges of `split_k`; with more than one, C is a batch of partial sums.
+// `band` is that of tile_position, or with C_TRIANGLE the height of find_folded_tile.
 KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, number alpha,
                   number beta, OPERAND(a), OPERAND(b), OPERAND(c),
                   const window patches EPILOGUE_PARAMETERS ITEMS_PARAMETER) {
@@ -295,24 +303,29 @@ KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, 
 
   const uint tiles_m = CEIL_DIV(m, TILE_M);
   const uint tiles_n = CEIL_DIV(n, TILE_N);
-  const uint result = group_index() / (tiles_m * tiles_n);
+  const uint tiles = C_TRIANGLE ? band * CEIL_DIV(tiles_n, 2) : tiles_m * tiles_n;
+  const uint result = group_index() / tiles;
   const uint batch = result / splits;
   const item own = ITEM_OF(batch);
   const matrix c = moved(open_matrix(c_data, C_TYPE, c_layout, result), own.c_offset);
 
   task t;
-  t.a = moved(open_matrix(a_data, A_TYPE, a_layout, batch), own.a_offset);
-  t.b = moved(open_matrix(b_data, B_TYPE, b_layout, batch), own.b_offset);
+  const matrix a = moved(open_matrix(a_data, A_TYPE, a_layout, batch), own.a_offset);
+  const matrix b = moved(open_matrix(b_data, B_TYPE, b_layout, batch), own.b_offset);
+  t.a = a;
+  t.b = b;
   t.patches = patches;
-  uint2 tile = tile_position(group_index() % (tiles_m * tiles_n), tiles_m, tiles_n, band);
+  uint2 tile;
+  if (!C_TRIANGLE)
+    tile = tile_position(group_index() % tiles, tiles_m, tiles_n, band);
+  else if (!find_folded_tile(&c.at, m, tiles_n, band, group_index() % tiles, &tile))
+    return;
   if (A_FORM == TRIANGULAR && is_lower(&t.a))
     tile.x = tiles_m - 1 - tile.x; // the longest rows start first
   t.row = (long)tile.x * TILE_M;
   t.col = (long)tile.y * TILE_N;
   t.rows = min(m - t.row, (long)TILE_M);
   t.cols = min(n - t.col, (long)TILE_N);
-  if (C_TRIANGLE && is_empty_block(&c, t.row, t.col, t.rows, t.cols))
-    return;
   a_find_offsets(&t.a, t.rows, t.a_offsets);
   b_find_offsets(&t.b, t.cols, t.b_offsets);
 
@@ -332,8 +345,20 @@ KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, 
     begin = is_lower(&t.a) ? 0 : t.row + t.rows;
     end = is_lower(&t.a) ? t.row : k;
   }
+#if RANK_2K
+  NO_UNROLL
+  for (int pass = 0; pass < 2; pass++) {
+    t.a = factor_for(pass, a, b);
+    t.b = factor_for(pass, b, a);
+    a_find_offsets(&t.a, t.rows, t.a_offsets);
+    b_find_offsets(&t.b, t.cols, t.b_offsets);
+    accumulate_all(&t, begin, end, a_tiles, b_tiles, sums);
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+#else
   if ((A_FORM != TRIANGULAR || begin < end) && !(LISTED && is_zero(own.alpha)))
     accumulate_all(&t, begin, end, a_tiles, b_tiles, sums);
+#endif
 
   if (REGROUP)
     regroup(a_tiles, sums);

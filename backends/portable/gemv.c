@@ -4,10 +4,11 @@
 
 enum { THREADS_M, THREADS_N, VECTOR, WORK, COLUMNS, FILL };
 
-// A thread has `work` vectors of each of `columns` columns in flight.
+// A thread has `work` vectors of each of `columns` columns in flight. Of the threads, only
+// their number is compiled in.
 static const hn_parameter parameters[] = {
-    [THREADS_M] = {"threads_m", HN_COMPILED, 32, HN_VALUES(1, 2, 4, 8, 16, 32, 64, 128, 256)},
-    [THREADS_N] = {"threads_n", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16, 32, 64, 128, 256)},
+    [THREADS_M] = {"threads_m", HN_AT_LAUNCH, 32, HN_VALUES(1, 2, 4, 8, 16, 32, 64, 128, 256)},
+    [THREADS_N] = {"threads_n", HN_AT_LAUNCH, 4, HN_VALUES(1, 2, 4, 8, 16, 32, 64, 128, 256)},
     [VECTOR] = {"vector", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8, 16)},
     [WORK] = {"work", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8)},
     [COLUMNS] = {"columns", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16)},
@@ -44,8 +45,8 @@ static const char *why_t_unsupported(const int *p, const hn_device *device,
                                      hn_precision precision) {
   const int rows = p[VECTOR] * p[WORK];
   return hn_exceeded_limit(device, precision.sum, p[THREADS_M] * p[THREADS_N], p[VECTOR],
-                           p[THREADS_N] * p[COLUMNS] * (p[THREADS_M] + 1),
-                           rows * (p[COLUMNS] + 1) + p[VECTOR] * p[COLUMNS]);
+                           p[THREADS_N] * p[COLUMNS] * p[THREADS_M],
+                           rows * (p[COLUMNS] + 1) + 3 * p[COLUMNS]);
 }
 
 // A tile of `lines` meets no more of the `length` terms than its band is wide.
@@ -63,19 +64,56 @@ extern const hn_solver hn_gemv_n_solver, hn_gemv_t_solver;
 
 // A team ends by adding up its threads' sums, so each thread should bring several elements to that.
 enum { BYTES_A_THREAD = 32, SMALLEST_TEAM = 8, MOST_COLUMNS = 8 };
+// What a work-group should read, to be worth starting and finishing; and what a core needs of them.
+enum { BYTES_A_GROUP = 160 << 10, FEWEST_GROUPS = 2, CACHE_LINE = 128 };
 
-static bool fit_to_short_columns(const hn_shape *shape, int *p) {
+static void fit_to_short_columns(const hn_shape *shape, int *p) {
   const int64_t team =
       hn_max(shape->m / (BYTES_A_THREAD / hn_size(hn_input_type(shape->precision))), SMALLEST_TEAM);
-  bool moved = hn_fit_side(&hn_gemv_t_solver.space, p, team, 1, THREADS_M, THREADS_N);
+  hn_fit_side(&hn_gemv_t_solver.space, p, team, 1, THREADS_M, THREADS_N);
   // A thread that sums less than a block of its rows has one element of each column in flight.
   if (shape->m % p[VECTOR] == 0 || shape->m >= (int64_t)p[THREADS_M] * p[VECTOR] * p[WORK])
-    return moved;
-  for (; p[VECTOR] > 1 && p[COLUMNS] < MOST_COLUMNS; moved = true) {
+    return;
+  while (p[VECTOR] > 1 && p[COLUMNS] < MOST_COLUMNS) {
     p[VECTOR] /= 2;
     p[COLUMNS] *= 2;
   }
-  return moved;
+}
+
+static int64_t tile_count(const hn_shape *shape, const int *p) {
+  const int64_t tiles = shape->family == HN_GEMV_N
+                            ? hn_ceil_div(shape->m, (int64_t)p[THREADS_M] * p[VECTOR] * p[WORK])
+                            : hn_ceil_div(shape->n, (int64_t)p[THREADS_N] * p[COLUMNS]);
+  return hn_product(tiles, shape->batch);
+}
+
+// Smaller teams give gemv_n more tiles, which spares it a split, and give gemv_t fewer and longer
+// ones. Neither reads less than a line of the cache at once.
+static void fit_teams(const hn_device *device, const hn_shape *shape, int64_t bytes, int *p) {
+  const int64_t fewest = (int64_t)FEWEST_GROUPS * device->profile.cores;
+  const int run_bytes = p[VECTOR] * hn_size(hn_input_type(shape->precision));
+  int trial[HN_COUNT(parameters)];
+  memcpy(trial, p, sizeof trial);
+  while (trial[THREADS_M] * run_bytes >= 2 * CACHE_LINE && trial[THREADS_M] > 1 &&
+         hn_value_index(&parameters[THREADS_N], 2 * trial[THREADS_N]) >= 0) {
+    const int64_t tiles = tile_count(shape, p);
+    if (shape->family == HN_GEMV_N ? tiles >= fewest : bytes / tiles >= BYTES_A_GROUP / 2)
+      return;
+    trial[THREADS_M] /= 2;
+    trial[THREADS_N] *= 2;
+    if (tile_count(shape, trial) >= fewest)
+      memcpy(p, trial, sizeof trial);
+  }
+}
+
+// What never splits was tuned on short sums, and a high `fill` on large matrices.
+static void fit_fill(const hn_device *device, const hn_shape *shape, int64_t bytes, int *p) {
+  const int64_t rounds = shape->family == HN_GEMV_N ? shape->n / p[THREADS_N] / p[COLUMNS]
+                                                    : shape->m / p[THREADS_M] / p[VECTOR] / p[WORK];
+  if (p[FILL] == 0 && rounds > MOST_UNSPLIT_ROUNDS)
+    p[FILL] = parameters[FILL].fallback;
+  while (p[FILL] > 2 * FEWEST_GROUPS && bytes / device->profile.cores / p[FILL] < BYTES_A_GROUP)
+    p[FILL] /= 2;
 }
 
 static bool reshape(const hn_device *device, const hn_problem *problem, int *p) {
@@ -84,23 +122,22 @@ static bool reshape(const hn_device *device, const hn_problem *problem, int *p) 
       shape.family == HN_GEMV_N ? &hn_gemv_n_solver.space : &hn_gemv_t_solver.space;
   if (!hn_is_worth_reshaping(device, &shape))
     return false;
-  bool moved = shape.family == HN_GEMV_T && fit_to_short_columns(&shape, p);
-  moved |= hn_fit_side(space, p, shape.m, p[VECTOR] * p[WORK], THREADS_M, THREADS_N);
-  moved |= hn_fit_side(space, p, shape.n, p[COLUMNS], THREADS_N, THREADS_M);
-  // What never splits was tuned on short sums.
-  const int64_t rounds = shape.family == HN_GEMV_N ? shape.n / p[THREADS_N] / p[COLUMNS]
-                                                   : shape.m / p[THREADS_M] / p[VECTOR] / p[WORK];
-  if (p[FILL] == 0 && rounds > MOST_UNSPLIT_ROUNDS) {
-    p[FILL] = parameters[FILL].fallback;
-    moved = true;
-  }
-  return moved;
+  const int64_t bytes = hn_product(hn_multiplications(&shape), hn_size(problem->a.type));
+  if (shape.family == HN_GEMV_T)
+    fit_to_short_columns(&shape, p);
+  hn_fit_side(space, p, shape.m, p[VECTOR] * p[WORK], THREADS_M, THREADS_N);
+  hn_fit_side(space, p, shape.n, p[COLUMNS], THREADS_N, THREADS_M);
+  fit_teams(device, &shape, bytes, p);
+  fit_fill(device, &shape, bytes, p);
+  return true;
 }
 
-static hone_status emit(hn_plan *plan, const hn_gemv_launch *launch, int64_t tiles) {
+static hone_status emit(hn_plan *plan, hn_gemv_launch *launch, int64_t tiles, const int *p) {
   const hn_operand *a = &launch->problem->a;
-  return hn_finish_gemv(plan, launch, hn_product(tiles, launch->split.count),
-                        (int64_t[]){a->rows, a->cols, launch->split.length});
+  hn_define(&launch->variant, "contiguous", a->at.row_stride == 1);
+  const hn_argument own[] = {HN_LONG(a->rows), HN_LONG(a->cols), HN_LONG(launch->split.length),
+                             HN_UINT(tiles), HN_UINT(p[THREADS_M])};
+  return hn_finish_gemv(plan, launch, hn_product(tiles, launch->split.count), own, HN_COUNT(own));
 }
 
 static hone_status plan_n(hn_plan *plan, const hn_problem *problem, const int *p) {
@@ -108,8 +145,8 @@ static hone_status plan_n(hn_plan *plan, const hn_problem *problem, const int *p
   const int tile = p[THREADS_M] * p[VECTOR] * p[WORK];
   const int64_t tiles = hn_ceil_div(a->rows, tile);
   hn_sums sums = sums_of(a, p, tiles, tile, a->cols);
-  sums.multiple = (int64_t)p[THREADS_N] * p[COLUMNS];
-  sums.shortest = hn_max(64, 2 * sums.multiple);
+  sums.multiple = p[THREADS_N];
+  sums.shortest = hn_max(64, 2 * sums.multiple * p[COLUMNS]);
   sums.longest = (int64_t)p[THREADS_N] * HN_LONGEST_CHAIN;
   hn_gemv_launch launch = {.problem = problem};
   hn_split_sums(plan, problem, sums, &launch.split);
@@ -118,8 +155,7 @@ static hone_status plan_n(hn_plan *plan, const hn_problem *problem, const int *p
 
   const bool runs_fit = a->rows % p[VECTOR] == 0;
   hn_define(&launch.variant, "a_run", runs_fit ? hn_run_length(problem, a, p[VECTOR]) : 1);
-  hn_define(&launch.variant, "packed", hn_is_packed(a));
-  return emit(plan, &launch, tiles);
+  return emit(plan, &launch, tiles, p);
 }
 
 static hone_status plan_t(hn_plan *plan, const hn_problem *problem, const int *p) {
@@ -127,8 +163,8 @@ static hone_status plan_t(hn_plan *plan, const hn_problem *problem, const int *p
   const int tile = p[THREADS_N] * p[COLUMNS];
   const int64_t tiles = hn_ceil_div(a->cols, tile);
   hn_sums sums = sums_of(a, p, tiles, tile, a->rows);
-  sums.multiple = (int64_t)p[THREADS_M] * p[VECTOR] * p[WORK];
-  sums.shortest = hn_max(1024, 2 * sums.multiple);
+  sums.multiple = (int64_t)p[THREADS_M] * p[VECTOR];
+  sums.shortest = hn_max(1024, 2 * sums.multiple * p[WORK]);
   sums.longest = (int64_t)p[THREADS_M] * HN_LONGEST_CHAIN;
   hn_gemv_launch launch = {.problem = problem};
   hn_split_sums(plan, problem, sums, &launch.split);
@@ -138,7 +174,7 @@ static hone_status plan_t(hn_plan *plan, const hn_problem *problem, const int *p
   const int a_run = hn_run_length(problem, a, p[VECTOR]);
   hn_define(&launch.variant, "a_run", a_run);
   hn_define(&launch.variant, "b_run", hn_run_length(problem, &problem->b, a_run));
-  return emit(plan, &launch, tiles);
+  return emit(plan, &launch, tiles, p);
 }
 
 const hn_solver hn_gemv_n_solver = {{"columns", HN_GEMV_N, 1, HN_ON_GPU, parameters,

@@ -9,7 +9,9 @@
 typedef struct hn_gemv_launch {
   const hn_problem *problem;
   hn_split split;
-  bool finishes; // the kernel itself adds up the partial sums
+  bool can_finish; // the kernel is compiled to add up partial sums itself
+  bool finishes;   // and it does so
+  hn_problem pass; // what the kernel is given
   hn_variant variant;
 } hn_gemv_launch;
 
@@ -19,8 +21,8 @@ void hn_start_gemv(hn_gemv_launch *launch, const hn_plan *plan, const hn_source 
                    const hn_space *space, const int *values, int group_size, int tile);
 
 // Adds the kernel's step, with `groups` for each problem of the batch, and then any reduction. The
-// kernel takes three sizes, the number of splits, alpha, beta, a, b and RESULT_PARAMETERS.
+// kernel takes its `own` arguments, and then GEMV_PARAMETERS.
 hone_status hn_finish_gemv(hn_plan *plan, const hn_gemv_launch *launch, int64_t groups,
-                           const int64_t sizes[3]);
+                           const hn_argument *own, int own_count);
 
 #endif

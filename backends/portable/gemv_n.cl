@@ -1,109 +1,111 @@
 // y = alpha A x + beta y, for an A stored by columns.
 //
-// A work-group owns TILE_M rows, and one of `splits` ranges of columns. Its THREADS_N rows of
-// threads take turns with the columns, and add up their sums at the end.
+// A work-group owns a tile of rows, and one of `splits` ranges of columns. Its threads form teams
+// of `threads_m`, which take turns with the columns, and add up their sums at the end. That shape
+// is an argument, so that one kernel fits every matrix.
 #include "portable/parts/edge_sums.cl"
 #include "portable/parts/partial_sums.cl"
+#include "portable/parts/team_sums.cl"
 
-#define RUNS (WORK * VECTOR / A_RUN)
-#define TILE_M (THREADS_M * RUNS * A_RUN)
+#define ROWS (WORK * VECTOR) // of a thread
+#define RUNS (ROWS / A_RUN)
 
 typedef struct {
   matrix a, x;
-  long rows[RUNS]; // where each run starts; past the edge, the last run is read again
-  number sums[RUNS][A_RUN];
+  long top;
+  int rows[RUNS]; // where each run starts in the tile; past the edge, the last run is read again
+  number sums[ROWS];
 } thread_work;
 
-// Columns where every row of the tile is stored. COLUMNS of them are loaded before any is used.
-INLINE void add_plain_columns(thread_work *w, long j, int count) {
-  number values[COLUMNS][RUNS][A_RUN], factors[COLUMNS];
+// Adds COLUMNS columns, `gap` apart, where every row of the tile is stored. All are loaded before
+// any is used. In the place of those past `left`, the first is read again and dropped.
+INLINE void add_plain_columns(thread_work *w, long j, int gap, int left) {
+  const long stride = (CONTIGUOUS ? 1 : w->a.at.row_stride) * size_of_type(A_TYPE);
+  number values[COLUMNS][ROWS], factors[COLUMNS];
   UNROLL
-  for (int c = 0; c < count; c++) {
-    const long col = j + c * THREADS_N;
-    memory column = PACKED ? address(&w->a, 0, col) : dense_address(&w->a, 0, col);
-    const long stride = (A_RUN > 1 ? 1 : w->a.at.row_stride) * size_of_type(A_TYPE);
+  for (int c = 0; c < COLUMNS; c++) {
+    const long col = j + (is_within(c, gap, left) ? c * gap : 0);
+    memory column =
+        (PACKED ? address(&w->a, 0, col) : dense_address(&w->a, 0, col)) + w->top * stride;
     factors[c] = vector_element(&w->x, col);
     UNROLL
     for (int r = 0; r < RUNS; r++)
-      read_run_at(&w->a, A_RUN, column + w->rows[r] * stride, values[c][r]);
+      read_run_at(&w->a, A_RUN, column + w->rows[r] * stride, &values[c][r * A_RUN]);
   }
   UNROLL
-  for (int c = 0; c < count; c++) {
+  for (int c = 0; c < COLUMNS; c++) {
     UNROLL
-    for (int r = 0; r < RUNS; r++) {
-      UNROLL
-      for (int e = 0; e < A_RUN; e++)
-        w->sums[r][e] = multiply_add(values[c][r][e], factors[c], w->sums[r][e]);
+    for (int i = 0; i < ROWS; i++) {
+      const number next = multiply_add(values[c][i], factors[c], w->sums[i]);
+      w->sums[i] = is_within(c, gap, left) ? next : w->sums[i];
     }
   }
 }
 
 // Columns that meet the diagonal or the edge of a band: each row visits only what it stores.
-INLINE number edge_sum(const matrix *a, const matrix *x, long i, long begin, long end, uint turn) {
-  end = min(end, i + a->at.last_diagonal + 1);
-  long j = begin + turn; // in step with the neighbouring rows
-  j += max(0L, CEIL_DIV(i + a->at.first_diagonal - j, THREADS_N)) * THREADS_N;
-  return sum_stored(a, x, i, j, end, THREADS_N, false);
+INLINE number edge_sum(const thread_work *w, long i, long begin, long end, uint team, int teams) {
+  long j = begin + team; // in step with the neighbouring rows
+  j += max(0L, i + w->a.at.first_diagonal - j + teams - 1) & -(long)teams;
+  return sum_stored(&w->a, &w->x, i, j, min(end, i + w->a.at.last_diagonal + 1), teams, false);
 }
 
-KERNEL gemv_n(long m, long n, long split_n, uint splits, number alpha, number beta, OPERAND(a),
-              OPERAND(x), RESULT_PARAMETERS) {
-  local number shared[THREADS_N * TILE_M];
+// Which row of the tile a lane's ith sum belongs to.
+INLINE int row_of_sum(uint lane, uint threads_m, uint i) {
+  return (i / A_RUN * threads_m + lane) * A_RUN + i % A_RUN;
+}
+
+KERNEL gemv_n(long m, long n, long split_n, uint tiles, uint threads_m, GEMV_PARAMETERS) {
+  local number shared[ROWS * GROUP_SIZE];
   if (is_spare_group())
     return;
-  const uint tiles = CEIL_DIV(m, TILE_M);
   const uint tile = group_index() % tiles;
   const uint result = group_index() / tiles;
-  const long top = (long)tile * TILE_M;
-  const uint lane = thread_index() % THREADS_M;
-  const uint turn = thread_index() / THREADS_M;
+  const int tile_m = threads_m * ROWS;
+  const long top = (long)tile * tile_m;
+  const int rows = min(m - top, (long)tile_m);
+  const uint lane = thread_index() & (threads_m - 1);
+  const uint team = thread_index() / threads_m;
+  const int teams = GROUP_SIZE / threads_m;
 
   thread_work w;
+  w.top = top;
   w.a = open_matrix(a_data, A_TYPE, a_layout, result / splits);
   w.x = open_matrix(x_data, B_TYPE, x_layout, result / splits);
   UNROLL
-  for (int r = 0; r < RUNS; r++) {
-    w.rows[r] = min(top + (r * THREADS_M + lane) * A_RUN, m - A_RUN);
-    UNROLL
-    for (int e = 0; e < A_RUN; e++)
-      w.sums[r][e] = ZERO;
+  for (int i = 0; i < ROWS; i++) {
+    w.rows[i / A_RUN] = min(row_of_sum(lane, threads_m, i - i % A_RUN), rows - A_RUN);
+    w.sums[i] = ZERO;
   }
 
   const long begin = min(n, max(0L, top + w.a.at.first_diagonal) + result % splits * split_n);
   const long end = min(n, begin + split_n);
-  const long plain_begin = clamp(min(top + TILE_M, m) - 1 + first_plain_diagonal(&w.a), begin, end);
-  const long plain_end =
-      clamp(min(top, m - A_RUN) + last_plain_diagonal(&w.a) + 1, plain_begin, end);
-  long j = plain_begin + turn;
-  for (; j + (COLUMNS - 1) * THREADS_N < plain_end; j += COLUMNS * THREADS_N)
-    add_plain_columns(&w, j, COLUMNS);
+  const long plain_begin = clamp(top + rows - 1 + first_plain_diagonal(&w.a), begin, end);
+  const long plain_end = clamp(top + last_plain_diagonal(&w.a) + 1, plain_begin, end);
+  long j = plain_begin + team;
   NO_UNROLL
-  for (; j < plain_end; j += THREADS_N)
-    add_plain_columns(&w, j, 1);
-
+  for (; j < plain_end - (COLUMNS - 1) * teams; j += COLUMNS * teams)
+    add_plain_columns(&w, j, teams, ALL);
+  if (COLUMNS > 1 && j < plain_end)
+    add_plain_columns(&w, j, teams, plain_end - j);
   UNROLL
-  for (int r = 0; r < RUNS; r++) {
-    const int place = (r * THREADS_M + lane) * A_RUN;
-    UNROLL
-    for (int e = 0; e < A_RUN; e++)
-      shared[turn * TILE_M + place + e] = w.sums[r][e];
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int i = 0; i < ROWS; i++)
+    shared[i * GROUP_SIZE + thread_index()] = w.sums[i];
 
-  const int rows = min(m - top, (long)TILE_M);
-  if (plain_begin > begin || plain_end < end) {
-    for (int i = lane; i < rows; i += THREADS_M)
-      shared[turn * TILE_M + i] += edge_sum(&w.a, &w.x, top + i, begin, plain_begin, turn) +
-                                   edge_sum(&w.a, &w.x, top + i, plain_end, end, turn);
+  NO_UNROLL
+  for (int turn = plain_begin > begin || plain_end < end ? 0 : 2 * ROWS; turn < 2 * ROWS; turn++) {
+    const int row = row_of_sum(lane, threads_m, turn / 2);
+    if (row < rows)
+      shared[turn / 2 * GROUP_SIZE + thread_index()] += edge_sum(
+          &w, top + row, turn % 2 ? plain_end : begin, turn % 2 ? end : plain_begin, team, teams);
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  add_within_teams(shared, ROWS, threads_m, GROUP_SIZE);
 
   const partial_sums out = OPEN_PARTIAL_SUMS(result / splits, m, tiles);
-  for (int i = thread_index(); i < rows; i += GROUP_SIZE) {
-    number sum = shared[i];
-    for (int other = 1; other < THREADS_N; other++)
-      sum += shared[other * TILE_M + i];
-    write_partial_sum(&out, result % splits, top + i, sum);
+  NO_UNROLL
+  for (uint row = thread_index(); row < rows; row += GROUP_SIZE) {
+    const uint i = row / A_RUN / threads_m * A_RUN + row % A_RUN;
+    write_partial_sum(&out, result % splits, top + row,
+                      shared[i * GROUP_SIZE + (row / A_RUN & (threads_m - 1))]);
   }
-  reduce_if_last(&out, tile, tile, TILE_M, shared);
+  reduce_if_last(&out, tile, tile, tile_m, shared);
 }

@@ -40,6 +40,11 @@ static int group_size(const int *p) {
   return p[ROWS] / p[WORK_M] * (p[COLUMNS] / p[WORK_N]) * p[LOADERS];
 }
 
+// Then the kernel has a thread for each row: see parts/solve_vector.cl.
+static bool is_for_vector(const int *p) {
+  return p[COLUMNS] == 1 && p[WORK_M] == 1;
+}
+
 static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
   if (p[PANEL] > p[ROWS] || p[ROWS] > p[BLOCK])
     return "panel, rows and block must not shrink in that order";
@@ -48,7 +53,7 @@ static const char *why_unsupported(const int *p, const hn_device *device, hn_pre
   const int threads = group_size(p);
   if (threads < 2 || threads < p[COLUMNS] || threads > p[ROWS] * p[PANEL])
     return "there must be a thread for each column, two at least, and an element of A for each";
-  const int products = p[PANEL] * (p[PANEL] / 2 + p[WORK_M] * p[WORK_N]);
+  const int products = p[PANEL] * ((is_for_vector(p) ? 0 : p[PANEL] / 2) + p[WORK_M] * p[WORK_N]);
   if (products * (hn_is_complex(precision.sum) ? 4 : 1) > 2048)
     return "the unrolled loops are too long";
   const int in_flight = (p[ROWS] + p[COLUMNS]) * p[PANEL] / threads;
@@ -137,6 +142,41 @@ static hone_status solve_leaf(hn_plan *plan, const hn_problem *problem, const in
   return solve_in_steps(plan, &lower, p);
 }
 
+// Gives the tile so many rows, with a narrower panel if need be. Says if the device can run that.
+static bool set_rows(const hn_device *device, hn_precision precision, int rows, int *p) {
+  int fitted[HN_COUNT(parameters)];
+  memcpy(fitted, p, sizeof fitted);
+  fitted[ROWS] = rows;
+  fitted[LOADERS] = 1;
+  fitted[BLOCK] = (int)hn_max(p[BLOCK], rows);
+  for (fitted[PANEL] = (int)hn_min(p[PANEL], rows); fitted[PANEL] >= 8; fitted[PANEL] /= 2)
+    if (!why_unsupported(fitted, device, precision)) {
+      memcpy(p, fitted, sizeof fitted);
+      return true;
+    }
+  return false;
+}
+
+// For one column. Where each row of tiles takes a launch, a tile is as high as it can be. In a
+// batch of small systems it is no higher than they are, so that more of them run at once.
+static bool reshape(const hn_device *device, const hn_problem *problem, int *p) {
+  const hn_shape shape = hn_problem_shape(problem);
+  const hn_parameter *heights = &parameters[ROWS];
+  if (!is_for_vector(p))
+    return false;
+  if (shape.batch > device->profile.cores) {
+    for (int i = 0; heights->values[i] < p[ROWS]; i++)
+      if (heights->values[i] >= shape.m)
+        return set_rows(device, shape.precision, heights->values[i], p);
+    return false;
+  }
+  const bool goes_in_steps = !device->profile.quirks.groups_cooperate && !hn_is_band(&problem->a);
+  for (int i = heights->value_count - 1; goes_in_steps && heights->values[i] > p[ROWS]; i--)
+    if (set_rows(device, shape.precision, heights->values[i], p))
+      return true;
+  return false;
+}
+
 static bool has_small_tiles(const hn_operand *operand, int rows, int cols) {
   return hn_product(hn_abs(operand->at.row_stride), hn_min(rows, operand->rows) - 1) +
              hn_product(hn_abs(operand->at.col_stride), hn_min(cols, operand->cols) - 1) <=
@@ -156,4 +196,5 @@ static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const in
 const hn_solver hn_solve_tiled_solver = {{"tiled", HN_SOLVE, 1, HN_ON_GPU, parameters,
                                           HN_COUNT(parameters), presets, HN_COUNT(presets),
                                           .why_unsupported = why_unsupported},
-                                         .plan = plan_tiled};
+                                         .plan = plan_tiled,
+                                         .reshape = reshape};

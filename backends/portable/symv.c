@@ -49,9 +49,9 @@ static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const in
   hn_split_into(plan, problem, pieces, &launch.split);
   hn_start_gemv(&launch, plan, &hn_symv_tiled_source, &hn_symv_tiled_solver.space, p, group_size(p),
                 p[TILE]);
-  hn_define(&launch.variant, "packed", hn_is_packed(a));
   const int64_t pairs = tiles * (pieces + 1) / 2;
-  return hn_finish_gemv(plan, &launch, pairs, (int64_t[]){a->rows, tiles, pairs});
+  const hn_argument own[] = {HN_LONG(a->rows), HN_LONG(tiles), HN_LONG(pairs)};
+  return hn_finish_gemv(plan, &launch, pairs, own, HN_COUNT(own));
 }
 
 const hn_solver hn_symv_tiled_solver = {{"tiled", HN_SYMV, 1, HN_ON_GPU, parameters,

@@ -68,8 +68,7 @@ INLINE uint2 find_pair(uint index, uint tiles, uint splits) {
 }
 
 // A work-group has several threads, so none is a spare one.
-KERNEL symv_tiled(long n, long tiles, long pairs, uint splits, number alpha, number beta,
-                  OPERAND(a), OPERAND(x), RESULT_PARAMETERS) {
+KERNEL symv_tiled(long n, long tiles, long pairs, GEMV_PARAMETERS) {
   local number row_sums[THREADS_N * TILE], col_sums[TILE][THREADS_M + 1];
   const uint batch = group_index() / (uint)pairs;
   const uint lane = thread_index() % THREADS_M;

@@ -2,7 +2,7 @@
 // the kernel computes in them.
 #pragma once
 
-#if ON_CPU || defined(UNALIGNED_RUNS) || defined(HALVES_AS_BITS)
+#if HAS_TYPE(F16) && (ON_CPU || defined(UNALIGNED_RUNS) || defined(HALVES_AS_BITS))
 // Halves move as bits. PoCL 3.1 takes the address of vload_halfN and vstore_halfN to be aligned.
 #define DEFINE_HALVES(n)                                                                           \
   INLINE float##n read_halves_##n(memory from) {                                                   \
@@ -25,26 +25,25 @@ DEFINE_HALVES(16)
 #define WRITE_HALF(n, to, value) vstorea_half##n(value, 0, (global half *)(to))
 #endif
 
-// Known before parsing, so that other kernels compile none of bfloat16's code.
-#if A_TYPE == BF16 || B_TYPE == BF16 || C_TYPE == BF16 || BIAS_TYPE == BF16
+#if HAS_TYPE(BF16)
 #include "common/bfloat16.cl"
-#define OR_BFLOAT(type, bfloat, other) ((type) == BF16 ? (bfloat) : (other))
+#define OR_BFLOAT(type, bfloat, other) (IS_TYPE(type, BF16) ? (bfloat) : (other))
 #else
 #define OR_BFLOAT(type, bfloat, other) (other)
 #endif
 
 INLINE real load_1(int type, memory from) {
-  if (type == F16)
+  if (IS_TYPE(type, F16))
     return vload_half(0, (global half *)from);
-  if (is_double_type(type))
+  if (IS_DOUBLE_TYPE(type))
     return *(global real *)from;
   return OR_BFLOAT(type, from_bfloat(*(global ushort *)from), *(global float *)from);
 }
 
 INLINE void store_1(int type, memory to, real value) {
-  if (type == F16)
+  if (IS_TYPE(type, F16))
     vstore_half(value, 0, (global half *)to);
-  else if (is_double_type(type))
+  else if (IS_DOUBLE_TYPE(type))
     *(global real *)to = value;
   else
     OR_BFLOAT(type, (void)(*(global ushort *)to = to_bfloat(value)),
@@ -53,17 +52,17 @@ INLINE void store_1(int type, memory to, real value) {
 
 #define DEFINE_WIDTH(n)                                                                            \
   INLINE real##n load_##n(int type, memory from) {                                                 \
-    if (is_double_type(type))                                                                      \
+    if (IS_DOUBLE_TYPE(type))                                                                      \
       return READ(n, real, from);                                                                  \
     return JOIN(JOIN(convert_, REAL), n)(                                                          \
-        type == F16                                                                                \
+        IS_TYPE(type, F16)                                                                         \
             ? READ_HALF(n, from)                                                                   \
             : OR_BFLOAT(type, from_bfloat##n(READ(n, ushort, from)), READ(n, float, from)));       \
   }                                                                                                \
   INLINE void store_##n(int type, memory to, real##n value) {                                      \
-    if (type == F16)                                                                               \
+    if (IS_TYPE(type, F16))                                                                        \
       WRITE_HALF(n, to, value);                                                                    \
-    else if (is_double_type(type))                                                                 \
+    else if (IS_DOUBLE_TYPE(type))                                                                 \
       WRITE(n, real, to, value);                                                                   \
     else                                                                                           \
       OR_BFLOAT(type, (void)WRITE(n, ushort, to, to_bfloat##n(value)),                             \

@@ -2,11 +2,11 @@
 #pragma once
 
 INLINE real load_1(int type, memory from) {
-  return type == I8 ? (uint) * (global char *)from : *(global uint *)from;
+  return IS_TYPE(type, I8) ? (uint) * (global char *)from : *(global uint *)from;
 }
 
 INLINE void store_1(int type, memory to, real value) {
-  if (type == I8)
+  if (IS_TYPE(type, I8))
     *to = (uchar)value;
   else
     *(global uint *)to = value;
@@ -14,12 +14,12 @@ INLINE void store_1(int type, memory to, real value) {
 
 #define DEFINE_WIDTH(n)                                                                            \
   INLINE real##n load_##n(int type, memory from) {                                                 \
-    if (type == I8)                                                                                \
+    if (IS_TYPE(type, I8))                                                                         \
       return as_uint##n(convert_int##n(READ(n, char, from)));                                      \
     return READ(n, uint, from);                                                                    \
   }                                                                                                \
   INLINE void store_##n(int type, memory to, real##n value) {                                      \
-    if (type == I8)                                                                                \
+    if (IS_TYPE(type, I8))                                                                         \
       WRITE(n, uchar, to, convert_uchar##n(value & 0xff));                                         \
     else                                                                                           \
       WRITE(n, uint, to, value);                                                                   \

@@ -7,17 +7,43 @@
 
 typedef global uchar *memory;
 
-INLINE bool is_complex_type(int type) {
-  return type == C32 || type == C64;
-}
+// The host defines the types that a kernel's memory holds.
+#ifndef A_TYPE
+#define A_TYPE COMPUTE
+#define B_TYPE COMPUTE
+#endif
+#ifndef C_TYPE
+#define C_TYPE COMPUTE
+#endif
+#ifndef BIAS_TYPE
+#define BIAS_TYPE 0
+#endif
+#ifndef INPUT
+#define INPUT A_TYPE
+#endif
 
-INLINE bool is_double_type(int type) {
-  return type == F64 || type == C64;
-}
+// A helper learns its type only as it is inlined, and until then the compiler works on every
+// branch. These tests are settled while parsing, as far as the kernel's types allow.
+#define HAS_TYPE(t)                                                                                \
+  (COMPUTE == t || A_TYPE == t || B_TYPE == t || C_TYPE == t || BIAS_TYPE == t || INPUT == t)
+#define HAS_ONE_TYPE                                                                               \
+  (A_TYPE == COMPUTE && B_TYPE == COMPUTE && C_TYPE == COMPUTE && INPUT == COMPUTE &&              \
+   (BIAS_TYPE == COMPUTE || !BIAS_TYPE))
+#if HAS_ONE_TYPE
+#define IS_TYPE(type, t) (COMPUTE == t)
+#else
+#define IS_TYPE(type, t) (HAS_TYPE(t) && (type) == t)
+#endif
+
+#define IS_COMPLEX_TYPE(type) (IS_TYPE(type, C32) || IS_TYPE(type, C64))
+#define IS_DOUBLE_TYPE(type) (IS_TYPE(type, F64) || IS_TYPE(type, C64))
 
 INLINE int size_of_type(int type) {
-  const int part = type == I8 ? 1 : type == F16 || type == BF16 ? 2 : is_double_type(type) ? 8 : 4;
-  return part * (is_complex_type(type) ? 2 : 1);
+  const int part = IS_TYPE(type, I8)                           ? 1
+                   : IS_TYPE(type, F16) || IS_TYPE(type, BF16) ? 2
+                   : IS_DOUBLE_TYPE(type)                      ? 8
+                                                               : 4;
+  return part * (IS_COMPLEX_TYPE(type) ? 2 : 1);
 }
 
 #if ON_CPU || defined(UNALIGNED_RUNS)
@@ -45,7 +71,7 @@ typedef union {
 } lanes;
 
 INLINE void load_run(int type, int count, memory from, number *run) {
-  const int parts = is_complex_type(type) ? 2 : 1;
+  const int parts = IS_COMPLEX_TYPE(type) ? 2 : 1;
   lanes read;
   if (count * parts == 1)
     read.each[0] = load_1(type, from);
@@ -63,7 +89,7 @@ INLINE void load_run(int type, int count, memory from, number *run) {
 }
 
 INLINE void store_run(int type, int count, memory to, const number *run) {
-  const int parts = is_complex_type(type) ? 2 : 1;
+  const int parts = IS_COMPLEX_TYPE(type) ? 2 : 1;
   lanes written;
   UNROLL
   for (int i = 0; i < count * parts; i++)
@@ -81,14 +107,14 @@ INLINE void store_run(int type, int count, memory to, const number *run) {
 }
 
 INLINE number load(int type, memory from) {
-  if (!is_complex_type(type))
+  if (!IS_COMPLEX_TYPE(type))
     return make_number(load_1(type, from), 0);
   const real2 parts = load_2(type, from);
   return make_number(parts.x, parts.y);
 }
 
 INLINE void store(int type, memory to, number value) {
-  if (is_complex_type(type))
+  if (IS_COMPLEX_TYPE(type))
     store_2(type, to, (real2)(real_part(value), imag_part(value)));
   else
     store_1(type, to, real_part(value));

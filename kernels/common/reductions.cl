@@ -124,7 +124,7 @@ INLINE state merge(state a, state b) {
 }
 
 INLINE void finish(state s, const matrix *x, number addend, memory results, long place) {
-  if (!is_complex_type(C_TYPE))
+  if (!IS_COMPLEX_TYPE(C_TYPE))
     s = make_number(real_part(s) + imag_part(s), 0);
   store(C_TYPE, results + place * size_of_type(C_TYPE), s + addend);
 }

@@ -14,6 +14,7 @@ typedef struct choice {
   const hn_problem *problem;
   hn_shape shape;
   const hn_space *pinned; // the only solver that may take it, or NULL
+  bool only_best;         // no slower solver runs merely because it takes a special product
 } choice;
 
 static void pass_over(const choice *c, const hn_space *solver, const char *reason) {
@@ -84,14 +85,19 @@ static hone_status try_fitted(const choice *c, const hn_advice *advice, const hn
   return try_candidate(c, tuned);
 }
 
-static bool needs_uncopied(const hn_problem *problem) {
-  return problem->family == HN_GEMM &&
-         (problem->in_place || hn_form_of_a(problem) == HN_FORM_MIRRORED);
+static unsigned specials_of(const hn_problem *problem) {
+  if (problem->family != HN_GEMM)
+    return 0;
+  return (problem->in_place ? HN_IN_PLACE_PRODUCT : 0) | (problem->is_rank_2k ? HN_RANK_2K : 0) |
+         (hn_form_of_a(problem) == HN_FORM_MIRRORED ? HN_MIRRORED_A : 0);
 }
 
-static bool may_take(const choice *c, const hn_space *solver) {
-  return (!c->pinned || solver == c->pinned) &&
-         (hn_solver_of(solver)->takes_uncopied || !needs_uncopied(c->problem));
+static bool takes(const hn_space *solver, const hn_problem *problem) {
+  return !(specials_of(problem) & ~hn_solver_of(solver)->takes);
+}
+
+static bool competes(const choice *c, const hn_space *solver) {
+  return (!c->pinned || solver == c->pinned) && (c->only_best || takes(solver, c->problem));
 }
 
 // Of the candidates that are `left`, a set of bits: the database's first, unless the cost model
@@ -133,7 +139,7 @@ static hone_status try_database(const choice *c) {
   _Static_assert(HN_MAX_CANDIDATES <= 64, "a bit for each");
   uint64_t left = 0;
   for (int i = 0; i < advice->count; i++)
-    left |= (uint64_t)may_take(c, advice->candidates[i].config.space) << i;
+    left |= (uint64_t)competes(c, advice->candidates[i].config.space) << i;
   if (!left && c->pinned)
     return lack_parameters();
 
@@ -143,7 +149,11 @@ static hone_status try_database(const choice *c) {
     hn_fitted fitted;
     const int best = best_of(c, advice, left, &fitted);
     left &= ~((uint64_t)1 << best);
-    status = try_fitted(c, advice, &advice->candidates[best], &fitted.config);
+    status = takes(fitted.config.space, c->problem)
+                 ? try_fitted(c, advice, &advice->candidates[best], &fitted.config)
+                 : HONE_UNSUPPORTED;
+    if (status == HONE_UNSUPPORTED && c->only_best)
+      return status;
     unbuilt = status == HONE_BUILD_FAILED ? &advice->candidates[best] : unbuilt;
   }
   // If the last declined, the cause is still the kernel that did not build. It fails again at once.
@@ -170,13 +180,13 @@ static hone_status try_solver(const choice *c) {
 }
 
 hone_status hn_choose_within(hn_plan *plan, const hn_problem *problem, const hn_space *solver) {
-  return try_solver(&(choice){plan, problem, hn_problem_shape(problem), solver});
+  return try_solver(&(choice){plan, problem, hn_problem_shape(problem), solver, false});
 }
 
 static hone_status try_pin(choice c, const hn_pin *pin) {
   hn_plan *plan = c.plan;
   c.pinned = pin->config.space;
-  if (!may_take(&c, c.pinned))
+  if (!takes(c.pinned, c.problem))
     return HONE_UNSUPPORTED;
   if (pin->solver_only) {
     const hone_status status = try_solver(&c);
@@ -205,27 +215,38 @@ static hone_status check_sum_length(const hn_device *device, const hn_shape *sha
                  MOST_TERMS, (long long)terms);
 }
 
-hone_status hn_choose(hn_plan *plan, const hn_problem *problem) {
-  const choice c = {plan, problem, hn_problem_shape(problem), NULL};
+static hone_status choose(hn_plan *plan, const hn_problem *problem, bool only_best) {
+  const choice c = {plan, problem, hn_problem_shape(problem), NULL, only_best};
   HN_TRY(check_sum_length(plan->device, &c.shape));
   // Neither what is only explained, nor the pieces that a solver cuts its problem into.
   if (!plan->explanation && plan->depth == 0)
     hn_record(&c.shape);
   if (plan->explanation && plan->explanation->shapes_only && !hn_families[c.shape.family].calls &&
-      !needs_uncopied(problem)) {
+      !specials_of(problem)) {
     HN_TRY(hn_open_choice(plan->explanation, &c.shape, &(hn_candidate){0}));
     hn_close_choice(plan->explanation, true);
     return HONE_SUCCESS;
   }
 
   // A pinned solver may decline a problem, but if it does not compile, whoever pinned it is told.
-  // One that needs a copy of an operand gets it from the routine.
+  // A special product that it does not take goes back to the routine.
   hn_pin pin;
   if (hn_pins_get(plan->pins, c.shape.family, c.shape.precision, &pin)) {
     const hone_status status = try_pin(c, &pin);
     plan->pins->taken[c.shape.family] += status == HONE_SUCCESS;
-    if (status != HONE_UNSUPPORTED || needs_uncopied(problem))
+    if (status != HONE_UNSUPPORTED || specials_of(problem))
       return status;
   }
   return try_database(&c);
+}
+
+hone_status hn_choose(hn_plan *plan, const hn_problem *problem) {
+  return choose(plan, problem, false);
+}
+
+hone_status hn_choose_if_best_takes(hn_plan *plan, const hn_problem *problem) {
+  if (plan->explanation && plan->explanation->shapes_only)
+    return HONE_UNSUPPORTED;
+  const hone_status status = choose(plan, problem, true);
+  return status == HONE_BUILD_FAILED ? HONE_UNSUPPORTED : status;
 }

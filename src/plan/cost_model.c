@@ -73,6 +73,10 @@ static double wave_of(const estimate *e, double tiles) {
   return tiles > 0 ? sqrt(tiles * tiles + wanted) : 0;
 }
 
+static double passes_of(const hn_problem *problem) {
+  return problem->is_rank_2k ? 2 : 1;
+}
+
 // Of the busiest core.
 static double computing_seconds(const estimate *e, int64_t pieces) {
   const hn_kernel_traits *kernel = &e->kernel;
@@ -83,8 +87,8 @@ static double computing_seconds(const estimate *e, int64_t pieces) {
   const double full_waves = kernel->residents ? floor(tiles / kernel->residents) : 0;
   const double waves = full_waves * wave_of(e, kernel->residents) +
                        wave_of(e, tiles - full_waves *kernel->residents);
-  const double steps =
-      (double)kernel->sums.terms / (double)pieces + kernel->overhead / e->element_bytes;
+  const double steps = passes_of(e->problem) * (double)kernel->sums.terms / (double)pieces +
+                       kernel->overhead / e->element_bytes;
   return waves * steps * step_seconds(e);
 }
 
@@ -233,4 +237,15 @@ bool hn_challenge(const hn_device *device, const hn_problem *problem, const hn_c
     return false;
   *leader = fitted;
   return true;
+}
+
+double hn_launches_for(const hn_device *device, const hn_problem *problem) {
+  const hn_profile *profile = &device->profile;
+  const double m = (double)problem->c.rows;
+  const double n = (double)problem->c.cols;
+  const double k = (double)problem->a.cols;
+  const double seconds =
+      fmax(m * n * k / hn_rate_in(profile->rate, problem->compute),
+           (m * n + (m + n) * k) * hn_size(problem->compute) / profile->bandwidth);
+  return seconds * (double)problem->batch / profile->launch_seconds;
 }

@@ -54,6 +54,10 @@ static inline double hn_launch_work(const hn_device *device) {
   return device->profile.launch_seconds * device->profile.rate[HN_FP32];
 }
 
+// How many launches take as long as a product does at the limit of the device's plain arithmetic or
+// of its memory.
+double hn_launches_for(const hn_device *device, const hn_problem *problem);
+
 // The rate of multiply-adds in `type`, on units with these rates. A complex one takes four.
 double hn_rate_in(const double rates[HN_ARITHMETIC_COUNT], hone_type type);
 

@@ -8,7 +8,7 @@ void hn_start_variant(hn_variant *variant, const hn_source *source, const hn_pro
   hn_define(variant, "a_type", (int)problem->a.type);
   hn_define(variant, "b_type", (int)(problem->b.type ? problem->b.type : problem->a.type));
   hn_define(variant, "c_type", (int)problem->c.type);
-  hn_define_epilogue(variant, &problem->epilogue);
+  hn_define_epilogue(variant, &problem->epilogue, problem->compute, problem->c.type);
   for (int i = 0; space && i < space->parameter_count; i++)
     if (space->parameters[i].compiled)
       hn_define(variant, space->parameters[i].name, values[i]);
@@ -16,12 +16,17 @@ void hn_start_variant(hn_variant *variant, const hn_source *source, const hn_pro
 
 hone_status hn_emit_with_extras(hn_plan *plan, const hn_problem *problem, const hn_variant *variant,
                                 int64_t groups, const hn_argument *arguments, int argument_count) {
-  if (!hn_is_fused(&problem->epilogue) && !problem->items)
+  const hn_epilogue *epilogue = &problem->epilogue;
+  if (!hn_needs_fused_kernel(epilogue) && !problem->items)
     return hn_emit(plan, variant, groups, arguments, argument_count);
-  hn_argument all[HN_MAX_ARGUMENTS + HN_EPILOGUE_ARGUMENTS + 1]; // hn_emit refuses too many
+  hn_argument all[HN_MAX_ARGUMENTS + 3]; // hn_emit refuses too many
   int count = (int)hn_min(argument_count, HN_MAX_ARGUMENTS);
   memcpy(all, arguments, (size_t)count * sizeof *all);
-  count += hn_epilogue_arguments(&problem->epilogue, all + count);
+  const hn_fusion fusion = hn_fusion_of(epilogue);
+  if (hn_needs_fused_kernel(epilogue)) {
+    all[count++] = (hn_argument)HN_PLACE(epilogue->bias.place);
+    all[count++] = (hn_argument)HN_VALUE(fusion);
+  }
   if (problem->items)
     all[count++] = (hn_argument)HN_VALUE(problem->items);
   return hn_emit(plan, variant, groups, all, count);

@@ -1,7 +1,5 @@
 #include "plan/epilogue.h"
 
-#include "plan/emit.h"
-
 hn_epilogue hn_epilogue_transpose(hn_epilogue epilogue) {
   epilogue.bias = hn_transpose(epilogue.bias);
   return epilogue;
@@ -18,21 +16,23 @@ hn_epilogue hn_epilogue_batch_from(hn_epilogue epilogue, int64_t index) {
   return epilogue;
 }
 
-void hn_define_epilogue(hn_variant *variant, const hn_epilogue *epilogue) {
-  if (epilogue->activation)
-    hn_define(variant, "activation", (int)epilogue->activation);
-  if (epilogue->bias.type) {
-    hn_define(variant, "bias_type", (int)epilogue->bias.type);
-    hn_define(variant, "bias_by_row", epilogue->bias.at.row_stride != 0);
-  }
+// In double precision GELU is too long to carry along unused.
+void hn_define_epilogue(hn_variant *variant, const hn_epilogue *epilogue, hone_type compute,
+                        hone_type c_type) {
+  if (!hn_needs_fused_kernel(epilogue))
+    return;
+  const bool by_col = epilogue->bias.at.col_stride != 0;
+  hn_define(variant, "bias_type", (int)(epilogue->bias.type ? epilogue->bias.type : c_type));
+  hn_define(variant, "bias_by_row", epilogue->is_generic || !by_col);
+  hn_define(variant, "bias_by_col", epilogue->is_generic || by_col);
+  hn_define(variant, "has_gelu",
+            compute == HONE_F32 || epilogue->activation == HONE_ACTIVATION_GELU);
 }
 
-int hn_epilogue_arguments(const hn_epilogue *epilogue,
-                          hn_argument arguments[HN_EPILOGUE_ARGUMENTS]) {
-  int count = 0;
-  if (epilogue->bias.type) {
-    arguments[count++] = (hn_argument)HN_PLACE(epilogue->bias.place);
-    arguments[count++] = (hn_argument)HN_VALUE(epilogue->bias.at);
-  }
-  return count;
+hn_fusion hn_fusion_of(const hn_epilogue *epilogue) {
+  const hn_layout *at = &epilogue->bias.at;
+  if (!hn_is_fused(epilogue))
+    return (hn_fusion){0};
+  return (hn_fusion){at->offset,       at->row_stride,           at->col_stride,
+                     at->batch_stride, epilogue->bias.type != 0, (cl_int)epilogue->activation};
 }

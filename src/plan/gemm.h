@@ -39,13 +39,23 @@ static inline bool hn_can_split_k(const hn_problem *problem) {
 static inline hn_sums hn_gemm_sums(const hn_problem *problem, hn_gemm_tiling tiling) {
   const int64_t k = problem->a.cols;
   const int64_t tiles_m = hn_ceil_div(problem->c.rows, tiling.tile_m);
-  const int64_t tiles = hn_product(tiles_m, hn_ceil_div(problem->c.cols, tiling.tile_n));
+  const int64_t tiles_n = hn_ceil_div(problem->c.cols, tiling.tile_n);
+  const int64_t tiles = hn_product(tiles_m, tiles_n);
   const bool splits = k * tiling.term_bytes >= HN_SHORTEST_SPLIT_BYTES && hn_can_split_k(problem);
-  return (hn_sums){.groups = hn_is_general(&problem->c) ? tiles : (tiles + tiles_m) / 2,
+  return (hn_sums){.groups =
+                       hn_is_general(&problem->c) ? tiles : (tiles + hn_max(tiles_m, tiles_n)) / 2,
                    .fill = tiling.fill,
                    .terms = k,
                    .multiple = tiling.tile_k,
                    .shortest = splits ? 2LL * tiling.tile_k : k};
 }
+
+// The work-groups for a C that is a triangle, as kernels/common/tile_order.cl counts them.
+typedef struct hn_folding {
+  int64_t height; // for each pair of columns of tiles
+  int64_t groups;
+} hn_folding;
+
+hn_folding hn_fold_triangle(const hn_operand *c, int tile_m, int tile_n);
 
 #endif

@@ -38,6 +38,10 @@ hone_status hn_plan_routine(hn_plan *plan, hn_routine routine, const hn_problem 
 // the length of a reduction.
 hone_status hn_choose(hn_plan *plan, const hn_problem *problem);
 
+// The same for a special product (see plan/solver.h), but HONE_UNSUPPORTED unless the solver that
+// is best for its shape takes it.
+hone_status hn_choose_if_best_takes(hn_plan *plan, const hn_problem *problem);
+
 // The same, with one solver's best parameters.
 hone_status hn_choose_within(hn_plan *plan, const hn_problem *problem, const hn_space *solver);
 

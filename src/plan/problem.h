@@ -28,6 +28,7 @@ typedef struct hn_problem {
   hone_scalar alpha, beta;
   hn_operand a, b, c;
   bool in_place;        // gemm: b is c, and a is triangular
+  bool is_rank_2k;      // gemm: the product with the memory of a and b exchanged is added too
   hn_epilogue epilogue; // gemm, gemv_n, gemv_t and symv
   // gemm and copy: if set, a is the matrix of patches of an image, whose stride is a's row_stride.
   const hn_window *window;
@@ -39,6 +40,13 @@ typedef struct hn_problem {
 // Whether a batch's matrices a are each too small to occupy a work-group.
 static inline bool hn_is_tiny_batch(const hn_problem *problem) {
   return problem->batch >= 16 && hn_product(problem->a.rows, problem->a.cols) <= 1024;
+}
+
+// The problem for a kernel to which an epilogue adds little, so that one variant serves with any or
+// with none. Networks sum in fp32, and other kernels are spared it.
+static inline hn_problem hn_with_generic_epilogue(hn_problem problem) {
+  problem.epilogue.is_generic = problem.compute == HONE_F32;
+  return problem;
 }
 
 hn_shape hn_problem_shape(const hn_problem *problem);

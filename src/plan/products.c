@@ -25,7 +25,7 @@ static bool is_matrix_times_vector(const hn_problem *problem) {
          !hn_is_tiny_batch(problem);
 }
 
-// Writing a symmetric A out in full costs little beside the product, and lets every solver serve.
+// Writing a symmetric A out in full lets every solver serve.
 static hone_status symmetric_rows(hn_plan *plan, const hn_problem *problem, int64_t first,
                                   int64_t count) {
   const hn_operand rows = hn_block(problem->a, first, 0, count, problem->a.cols);
@@ -37,11 +37,37 @@ static hone_status symmetric_rows(hn_plan *plan, const hn_problem *problem, int6
   return hn_plan_gemm(plan, &part);
 }
 
+// Whether writing A out would add more than about a tenth to the time.
+static bool is_dear_to_copy(const hn_device *device, const hn_problem *problem) {
+  const hn_profile *profile = &device->profile;
+  const double copying = 2.5 * hn_size(problem->a.type) / profile->bandwidth; // for each element
+  const double multiplying = (double)problem->c.cols / hn_rate_in(profile->rate, problem->compute);
+  return copying > 0.08 * multiplying;
+}
+
+static hone_status multiply_mirrored(hn_plan *plan, const hn_problem *problem) {
+  hone_status status = hn_multiply_uncopied(plan, problem);
+  if (status == HONE_UNSUPPORTED && is_dear_to_copy(plan->device, problem))
+    status = hn_choose_if_best_takes(plan, problem);
+  if (status != HONE_UNSUPPORTED)
+    return status;
+  return hn_in_pieces(plan, problem, problem->a.rows, problem->a.cols, problem->a.type,
+                      symmetric_rows);
+}
+
+// Solvers want any structure in A, and failing that, C stored by columns.
+static hn_problem as_solvers_want(const hn_problem *problem) {
+  const bool a_stays = problem->window || !hn_is_general(&problem->a);
+  const bool turn = !a_stays && (!hn_is_general(&problem->b) || !hn_is_by_columns(&problem->c));
+  hn_problem product = turn ? hn_transposed_product(problem) : *problem;
+  product.family = HN_GEMM;
+  return product;
+}
+
 hone_status hn_plan_gemm(hn_plan *plan, const hn_problem *problem) {
   if (problem->a.cols == 0 || hn_is_zero(problem->alpha))
     return hn_is_fused(&problem->epilogue) ? hn_add_epilogue(plan, problem)
                                            : hn_add_scaling(plan, problem, problem->beta);
-
   if (is_matrix_times_vector(problem))
     return hn_plan_gemv(plan, problem);
   if (problem->c.rows == 1) {
@@ -49,19 +75,9 @@ hone_status hn_plan_gemm(hn_plan *plan, const hn_problem *problem) {
     if (is_matrix_times_vector(&turned))
       return hn_plan_gemv(plan, &turned);
   }
-
-  // Solvers want any structure in A, and failing that, C stored by columns.
-  const bool a_stays = problem->window || !hn_is_general(&problem->a);
-  const bool turn = !a_stays && (!hn_is_general(&problem->b) || !hn_is_by_columns(&problem->c));
-  hn_problem product = turn ? hn_transposed_product(problem) : *problem;
-  product.family = HN_GEMM;
-  if (!product.a.at.mirrored || hn_is_general(&product.a))
-    return hn_choose(plan, &product);
-  const hone_status status = hn_multiply_uncopied(plan, &product);
-  if (status != HONE_UNSUPPORTED)
-    return status;
-  return hn_in_pieces(plan, &product, product.a.rows, product.a.cols, product.a.type,
-                      symmetric_rows);
+  const hn_problem product = as_solvers_want(problem);
+  const bool is_mirrored = product.a.at.mirrored && !hn_is_general(&product.a);
+  return is_mirrored ? multiply_mirrored(plan, &product) : hn_choose(plan, &product);
 }
 
 static hn_operand adjoint_for(const hn_operand *c, hn_operand operand) {
@@ -92,9 +108,27 @@ static hone_status rank_2k_columns(hn_plan *plan, const hn_problem *problem, int
   return hn_round_once(plan, &part, problem->beta, add_both_products);
 }
 
+// A kernel can add both products to the same sums if they differ only in where the factors lie.
+static hone_status add_in_one_launch(hn_plan *plan, const hn_problem *problem) {
+  const hn_operand *a = &problem->a;
+  const hn_operand *b = &problem->b;
+  if ((problem->c.at.hermitian && problem->alpha.imag != 0) || a->type != b->type ||
+      a->at.conjugate != b->at.conjugate || hn_is_by_columns(a) != hn_is_by_columns(b) ||
+      hn_min(a->rows, a->cols) == 1)
+    return HONE_UNSUPPORTED;
+  hn_problem both = *problem;
+  both.b = adjoint_for(&problem->c, *b);
+  both.is_rank_2k = true;
+  const hn_problem product = as_solvers_want(&both);
+  return hn_choose_if_best_takes(plan, &product);
+}
+
 hone_status hn_plan_rank_2k(hn_plan *plan, const hn_problem *problem) {
   if (problem->a.cols == 0 || hn_is_zero(problem->alpha))
     return hn_add_scaling(plan, problem, problem->beta);
+  const hone_status status = add_in_one_launch(plan, problem);
+  if (status != HONE_UNSUPPORTED)
+    return status;
   if (problem->c.type == problem->compute)
     return add_both_products(plan, problem);
   return hn_in_pieces(plan, problem, problem->c.cols, problem->c.rows, problem->compute,

@@ -5,16 +5,23 @@
 #include "backend.h"
 #include "plan/plan.h"
 
+// Products that not every GEMM solver takes. Routines have another way to run each.
+typedef enum hn_special {
+  HN_IN_PLACE_PRODUCT = 1 << 0,
+  HN_MIRRORED_A = 1 << 1,
+  HN_RANK_2K = 1 << 2
+} hn_special;
+
 typedef struct hn_solver {
   hn_space space; // first, so that a space leads back to its solver
   // `values` are supported. HONE_UNSUPPORTED declines the problem, and the next is tried.
   hone_status (*plan)(hn_plan *plan, const hn_problem *problem, const int *values);
   // The rest may be left out.
   // Values tuned for a whole class may leave most threads outside a thin matrix. This moves them to
-  // where they have work, and says if it did.
+  // where they have work, and says if it may have changed any.
   bool (*reshape)(const hn_device *device, const hn_problem *problem, int *values);
   const struct hn_gemm_model *model; // for plan/cost_model.h
-  bool takes_uncopied;               // gemm: a mirrored A, and a product in place
+  unsigned takes;                    // gemm: a sum of hn_special
   // gemm: it has never run on the GPUs that it is for. Its self-test takes every transposition, and
   // without a measurement in the database it must win a short timing: see plan/short_timing.h.
   bool is_unproven;

@@ -2,7 +2,7 @@
 
 #include "plan/emit.h"
 
-enum { STRIP_LENGTH = 8 };
+enum { STRIP_LENGTH = 4 };
 
 int64_t hn_most_pieces(const hn_plan *plan, const hn_problem *problem) {
   const hn_operand *c = &problem->c;
@@ -35,7 +35,9 @@ hn_problem hn_into_partial_sums(hn_plan *plan, const hn_problem *problem, int64_
     plan->explanation->split = count;
   pass.alpha = HN_ONE;
   pass.beta = HN_ZERO;
-  pass.epilogue = (hn_epilogue){0};
+  pass.epilogue.is_deferred = true;
+  if (c->type != problem->compute) // then it is another kernel in any case
+    pass.epilogue = (hn_epilogue){0};
   return pass;
 }
 
@@ -58,21 +60,23 @@ static hone_status add_combine(hn_plan *plan, const hn_problem *problem, const v
   while (reducers < group_size && reducers * 4 < split->count && strips * reducers < threads)
     reducers *= 2;
 
+  hn_problem sum = hn_with_generic_epilogue(*problem);
+  sum.a.type = sum.b.type = problem->compute;
   hn_variant variant;
-  hn_variant_init(&variant, &hn_combine_source, problem->compute, group_size);
-  hn_define(&variant, "c_type", (int)c->type);
-  hn_define(&variant, "work", work);
-  hn_define_epilogue(&variant, &problem->epilogue);
+  hn_start_variant(&variant, &hn_combine_source, &sum, NULL, NULL, group_size);
+  hn_define(&variant, "work", STRIP_LENGTH);
   const hn_argument arguments[] = {HN_LONG(c->rows),
                                    HN_LONG(c->cols),
                                    HN_LONG(strips),
+                                   HN_LONG(hn_ceil_div(c->cols, work)),
                                    HN_UINT(split->count),
                                    HN_UINT(reducers),
+                                   HN_UINT(work),
                                    HN_NUMBER(problem->compute, problem->alpha),
                                    HN_NUMBER(problem->compute, problem->beta),
                                    HN_OPERAND(split->pass.c),
                                    HN_OPERAND(*c)};
-  return hn_emit_with_extras(plan, problem, &variant, hn_ceil_div(strips, group_size / reducers),
+  return hn_emit_with_extras(plan, &sum, &variant, hn_ceil_div(strips, group_size / reducers),
                              arguments, HN_COUNT(arguments));
 }
 

@@ -31,6 +31,11 @@ static inline bool hn_needs_blocks(const hn_problem *problem, int64_t chain) {
   return chain > HN_LONGEST_CHAIN && hn_is_floating(problem->compute);
 }
 
+// Into how many of the `wanted` pieces the last wave's tiles can be cut, if the others stay whole.
+static inline int64_t hn_last_wave_pieces(hn_sums sums, int wanted) {
+  return hn_clamp(sums.terms / sums.shortest, 1, wanted);
+}
+
 // How many pieces hn_split_sums makes, if scratch memory holds them.
 int64_t hn_split_count(const hn_device *device, const hn_problem *problem, hn_sums sums);
 

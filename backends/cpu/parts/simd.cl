@@ -144,5 +144,5 @@ INLINE matrix typed(const matrix *from, int type) {
 
 // Whether a column's elements can be moved as vectors.
 INLINE bool is_contiguous(const matrix *a) {
-  return a->at.row_stride == 1 && a->at.row_growth == 0 && is_complex_type(a->type) == IS_COMPLEX;
+  return a->at.row_stride == 1 && a->at.row_growth == 0 && IS_COMPLEX_TYPE(a->type) == IS_COMPLEX;
 }

@@ -21,8 +21,7 @@ INLINE bool are_finite(const partial sums[THREAD_SUMS]) {
 
 // Boxes serve where C is not read, and where its edge does not cut a chunk of 16 bytes.
 INLINE bool suits_boxes(const output *o, long row, long col, const partial sums[THREAD_SUMS]) {
-  return C_IN_BOXES && !reads_c(&o->epilogue) &&
-         (row + TILE_M <= o->m || o->m * C_BYTES % 16 == 0) &&
+  return !reads_c(&o->epilogue) && (row + TILE_M <= o->m || o->m * C_BYTES % 16 == 0) &&
          (!C_TRIANGLE || is_plain_block(&o->c, row, col, TILE_M, PATCH_COLS)) &&
          (!REPAIR || are_finite(sums));
 }
@@ -34,10 +33,14 @@ INLINE uint offset_in_box(int col, int byte) {
 INLINE void fill_box(const output *o, long row, long col, const partial *sums, local uchar *box) {
   number values[C_BOX_SUMS];
   UNROLL
-  for (int i = 0; i < C_BOX_SUMS; i++) {
-    const long2 place = place_of(o, row + row_of_sum(i), col + col_of_sum(i));
-    values[i] = finished(&o->epilogue, scaled_sum(&o->epilogue, sums[i], place), place);
+  for (int i = 0; i < C_BOX_SUMS; i++)
+    values[i] = scaled_sum(&o->epilogue, sums[i]);
+  if (HAS_BIAS(&o->epilogue)) {
+    UNROLL
+    for (int i = 0; i < C_BOX_SUMS; i++)
+      values[i] += bias_at(&o->epilogue, place_of(o, row + row_of_sum(i), col + col_of_sum(i)));
   }
+  activate(&o->epilogue, C_BOX_SUMS, values);
 #if C_BYTES == 2
   UNROLL
   for (int i = 0; i < C_BOX_SUMS; i += 8) {

@@ -13,7 +13,7 @@
 #define PATCH_BYTES (PATCH_ROWS * PATCH_COLS * sizeof(number))
 
 // Wide numbers would not fit the registers that the other patches leave.
-#define COLS_AT_ONCE (sizeof(number) == 4 ? 16 : sizeof(number) == 8 ? 8 : 4)
+#define COLS_AT_ONCE (sizeof(number) == 4 ? 16 : 8)
 
 // Where sum i of a patch's 16 in this lane belongs.
 INLINE int row_of_sum(int i) {
@@ -88,42 +88,58 @@ INLINE void repair(const output *o, const patch_row *r, int cols) {
   }
 }
 
-// Writes `count` plain elements of the row, from `first` on, which is a multiple of 4. All are read
-// before any is written, so that the loads need not wait for each other.
-INLINE void write_cols(const output *o, const patch_row *r, int first, int count) {
+// The columns of the patch where a lane's row is written, and the one that must be real.
+typedef struct {
+  int first, end, real_col;
+} col_range;
+
+INLINE col_range cols_of_row(const output *o, const patch_row *r, int cols) {
+  const layout *at = &o->c.at;
+  const long shift = r->row - r->col;
+  const col_range whole = {0, cols, -1};
+  const col_range stored = {clamp(shift + at->first_diagonal, 0L, (long)cols),
+                            clamp(shift + at->last_diagonal + 1, 0L, (long)cols),
+                            at->hermitian ? clamp(shift + at->main_diagonal, -1L, (long)cols) : -1};
+  return C_TRIANGLE ? stored : whole;
+}
+
+INLINE bool has_col(col_range range, int col) {
+  return (col >= range.first) & (col < range.end);
+}
+
+INLINE number real_if_diagonal(col_range range, int col, number value) {
+  return make_number(real_part(value), col == range.real_col ? 0 : imag_part(value));
+}
+
+// Writes COLS_AT_ONCE columns of the row, from `first` on, as far as they are in the range. All are
+// read before any is written, so that the loads need not wait for each other.
+INLINE void write_cols(const output *o, const patch_row *r, int first, col_range range) {
   memory start = dense_address(&o->c, r->row, r->col + first);
   const long stride = o->c.at.col_stride * size_of_type(C_TYPE);
   number values[COLS_AT_ONCE];
   UNROLL
-  for (int j = 0; j < count; j++)
-    values[j] = scaled_sum(&o->epilogue, sum_of_col(r, j)[first * PATCH_ROWS],
-                           (long2)(r->row, r->col + first + j));
+  for (int j = 0; j < COLS_AT_ONCE; j++)
+    values[j] = scaled_sum(&o->epilogue, sum_of_col(r, j)[first * PATCH_ROWS]);
   if (reads_c(&o->epilogue)) {
+    number old[COLS_AT_ONCE];
     memory from = start;
     UNROLL
-    for (int j = 0; j < count; j++, from = stepped(from, stride))
-      values[j] = plus_c(&o->epilogue, values[j], load(C_TYPE, from));
+    for (int j = 0; j < COLS_AT_ONCE; j++, from = stepped(from, stride))
+      old[j] = has_col(range, first + j) ? load(C_TYPE, from) : ZERO;
+    UNROLL
+    for (int j = 0; j < COLS_AT_ONCE; j++)
+      values[j] = plus_c(&o->epilogue, values[j], real_if_diagonal(range, first + j, old[j]));
   }
+  if (HAS_BIAS(&o->epilogue)) {
+    UNROLL
+    for (int j = 0; j < COLS_AT_ONCE; j++)
+      values[j] += bias_at(&o->epilogue, place_of(o, r->row, r->col + first + j));
+  }
+  activate(&o->epilogue, COLS_AT_ONCE, values);
   UNROLL
-  for (int j = 0; j < count; j++)
-    values[j] = finished(&o->epilogue, values[j], (long2)(r->row, r->col + first + j));
-  UNROLL
-  for (int j = 0; j < count; j++, start = stepped(start, stride))
-    store(C_TYPE, start, values[j]);
-}
-
-INLINE void write_row(const output *o, const patch_row *r, int cols, bool plain) {
-  int col = 0;
-  NO_UNROLL
-  for (; plain && col + COLS_AT_ONCE <= cols; col += COLS_AT_ONCE)
-    write_cols(o, r, col, COLS_AT_ONCE);
-  NO_UNROLL
-  for (; plain && COLS_AT_ONCE > 4 && col + 4 <= cols; col += 4)
-    write_cols(o, r, col, 4);
-  NO_UNROLL
-  for (; col < cols; col++)
-    if (plain || is_stored(&o->c, r->row, r->col + col))
-      finish_element(&o->epilogue, &o->c, r->row, r->col + col, *sum_of_col(r, col));
+  for (int j = 0; j < COLS_AT_ONCE; j++, start = stepped(start, stride))
+    if (has_col(range, first + j))
+      store(C_TYPE, start, real_if_diagonal(range, first + j, values[j]));
 }
 
 // For a whole warp, once it has put all the sums of the patch at (row, col).
@@ -134,8 +150,10 @@ INLINE void write_patch(const output *o, local number *patch, long row, long col
   if (own.row < o->m && !(C_TRIANGLE && is_empty_block(&o->c, row, col, PATCH_ROWS, PATCH_COLS))) {
     if (REPAIR)
       repair(o, &own, cols);
-    write_row(o, &own, cols,
-              !C_TRIANGLE || is_plain_block(&o->c, row, col, PATCH_ROWS, PATCH_COLS));
+    const col_range range = cols_of_row(o, &own, cols);
+    NO_UNROLL
+    for (int first = 0; first < cols; first += COLS_AT_ONCE)
+      write_cols(o, &own, first, range);
   }
   warp_barrier();
 }

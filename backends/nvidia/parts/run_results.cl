@@ -100,9 +100,12 @@ INLINE void write_runs(const output *o, long row, long col, number values[WARP_M
         values[run * C_RUN + i] = plus_c(&o->epilogue, values[run * C_RUN + i], old[i]);
     }
   }
-  UNROLL
-  for (int i = 0; i < WARP_M / 2; i++)
-    values[i] = finished(&o->epilogue, values[i], place_in_runs(o, row, col, i));
+  if (HAS_BIAS(&o->epilogue)) {
+    UNROLL
+    for (int i = 0; i < WARP_M / 2; i++)
+      values[i] += bias_at(&o->epilogue, place_in_runs(o, row, col, i));
+  }
+  activate(&o->epilogue, WARP_M / 2, values);
   UNROLL
   for (int run = 0; run < WARP_M / 2 / C_RUN; run++)
     store_if(has_run(&own, run), RUN_BYTES, start_of_run(&own, run),

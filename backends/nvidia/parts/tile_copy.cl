@@ -3,6 +3,8 @@
 // A tile keeps its operand's orientation. Its rows are whichever of its lines and its steps of K
 // have neighbouring elements, and their 16-byte chunks are shuffled so that no access of a warp
 // meets a bank twice.
+//
+// A mirrored operand is copied element by element, each from the triangle that is stored.
 #pragma once
 
 #include "matrix_units/parts/job.cl"
@@ -13,6 +15,7 @@ typedef struct {
   int lines;      // in a tile
   bool along_k;   // its rows are lines
   int copy_bytes; // that its alignment lets one instruction move
+  bool mirrored;
 } tile_form;
 
 typedef struct {
@@ -53,6 +56,11 @@ INLINE const local uchar *pointer_further(tile_form form, const local uchar *poo
 #define COPIES(lines, copy_bytes) CEIL_DIV((lines)*TILE_K *INPUT_BYTES, (copy_bytes)*GROUP_SIZE)
 
 INLINE tile_place place_of_copy(tile_form form, uint copy) {
+  if (form.mirrored) { // a warp takes 8 lines of 4 steps, which suits both triangles
+    const tile_place place = {copy % 8 + copy / 32 * 8 % form.lines,
+                              copy / 8 % 4 + copy / (4 * form.lines) * 4};
+    return place;
+  }
   const int row = copy * form.copy_bytes / row_bytes(form);
   const int along = copy * form.copy_bytes % row_bytes(form) / INPUT_BYTES;
   const tile_place place = {form.along_k ? row : along, form.along_k ? along : row};
@@ -67,24 +75,34 @@ typedef struct {
   int lines; // that exist; none if the thread has nothing to copy
   int k_step;
   uint offset;
+  // If mirrored, `from` stays at element (0, 0). These are the place of the first copy in the next
+  // tile, and the strides of an element's larger and smaller index.
+  uint2 place, strides;
 } source;
 
 INLINE source open_source(tile_form form, const matrix *operand, long line, long lines,
                           long k_step) {
   const tile_place own = place_of_copy(form, thread_index());
-  memory from = dense_address(operand, line + own.line, k_step + own.k_step);
+  const uint2 strides = (uint2)(operand->at.row_stride, operand->at.col_stride) * INPUT_BYTES;
+  memory from = form.mirrored ? operand->origin
+                              : dense_address(operand, line + own.line, k_step + own.k_step);
   const source opened = {
       from,
       from,
       (form.along_k ? operand->at.row_stride : operand->at.col_stride) * INPUT_BYTES,
       own.k_step < TILE_K ? (int)min(lines - line, (long)form.lines) - own.line : 0,
       own.k_step,
-      offset_in_tile(form, own)};
+      offset_in_tile(form, own),
+      (uint2)(line + own.line, k_step + own.k_step),
+      is_lower(operand) ? strides : strides.yx};
   return opened;
 }
 
 INLINE void advance(tile_form form, source *s, long steps) {
-  s->from += steps * (form.along_k ? INPUT_BYTES : s->row_stride);
+  if (form.mirrored)
+    s->place.y += steps;
+  else
+    s->from += steps * (form.along_k ? INPUT_BYTES : s->row_stride);
 }
 
 // The start of the row that copy `index` reads, for one copy after another.
@@ -95,6 +113,11 @@ INLINE memory follow(tile_form form, source *s, int index) {
   else if (index * bytes_at_once % row_bytes(form) == 0)
     s->row = stepped(s->row, s->row_stride * CEIL_DIV(bytes_at_once, row_bytes(form)));
   return s->row;
+}
+
+INLINE memory mirrored_address(const source *s, tile_place further) {
+  const uint2 at = s->place + (uint2)(further.line, further.k_step);
+  return s->from + (ulong)max(at.x, at.y) * s->strides.x + (ulong)min(at.x, at.y) * s->strides.y;
 }
 
 // Elements narrower than an asynchronous copy, and aligned no better, wait in registers.
@@ -108,7 +131,9 @@ INLINE bool is_held(tile_form form) {
 INLINE void start_copy(tile_form form, source *s, int index, bool ragged, int steps,
                        local_address stage, uint tile, uint *held) {
   const tile_place place = place_of_copy(form, index * GROUP_SIZE);
-  memory from = follow(form, s, index) + (form.along_k ? place.k_step : place.line) * INPUT_BYTES;
+  memory from = form.mirrored ? mirrored_address(s, place)
+                              : follow(form, s, index) +
+                                    (form.along_k ? place.k_step : place.line) * INPUT_BYTES;
   const bool wanted = place.line < s->lines;
   const int steps_left = ragged ? steps - s->k_step - place.k_step : TILE_K;
   const local_address to = stage + offset_further(form, tile + s->offset, place);

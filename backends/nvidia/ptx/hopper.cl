@@ -9,6 +9,10 @@
 #define SM_90A "//sm_90a "
 #define DIRECTIVE "//directive "
 
+// The driver also assembles the first PTX, which never runs. An exit that retargeting turns into a
+// comment spares it that work.
+#define END_UNTIL_RETARGETED() PTX(SM_90A "/*\n exit; // */")
+
 // An mbarrier takes 8 bytes. Its phase ends once `arrivals` have come, with the bytes they expect.
 INLINE void mbarrier_init(local_address mbarrier, uint arrivals) {
   PTX("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(mbarrier), "r"(arrivals) : "memory");

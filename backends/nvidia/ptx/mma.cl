@@ -12,11 +12,14 @@
 #if ON_FP64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double term, partial;
+typedef double2 partial2;
 #elif INPUT == I8
 typedef uint term, partial;
+typedef uint2 partial2;
 #else
 typedef uint term;
 typedef float partial;
+typedef float2 partial2;
 #endif
 
 #define SUMS(kind) "+" kind(d[0]), "+" kind(d[1]), "+" kind(d[2]), "+" kind(d[3])

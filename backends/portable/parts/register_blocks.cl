@@ -198,10 +198,15 @@ INLINE void write_column(const epilogue *e, const matrix *c, const side *rows, l
       load_run(C_TYPE, C_RUN, first + i * spacing, &old[i]);
   UNROLL
   for (int i = 0; i < WORK_M; i++) {
-    const long2 place = (long2)(rows->start + min(row_in_block(i), rows->end - 1), col);
-    const number value = scaled_sum(e, sums[i], place);
-    sums[i] = finished(e, reads_c(e) ? plus_c(e, value, old[i]) : value, place);
+    const number value = scaled_sum(e, sums[i]);
+    sums[i] = reads_c(e) ? plus_c(e, value, old[i]) : value;
   }
+  if (HAS_BIAS(e)) {
+    UNROLL
+    for (int i = 0; i < WORK_M; i++)
+      sums[i] += bias_at(e, (long2)(rows->start + min(row_in_block(i), rows->end - 1), col));
+  }
+  activate(e, WORK_M, sums);
   UNROLL
   for (int i = 0; i < WORK_M; i += C_RUN)
     if (is_written(rows, row_in_block(i)))

@@ -93,21 +93,42 @@ INLINE void add_c(const share *s, const epilogue *e, number sums[WORK_N][WORK_M]
   }
 }
 
+// One copy of the code serves every column, which take turns in the first one's registers.
+// Unrolled, it would take longer to compile than the rest of the kernel.
+INLINE void apply_fused(const share *s, const epilogue *e, number sums[WORK_N][WORK_M]) {
+  NO_UNROLL
+  for (int turn = 0; turn < WORK_N; turn++) {
+    number values[WORK_M];
+    UNROLL
+    for (int i = 0; i < WORK_M; i++)
+      values[i] = sums[0][i];
+    if (HAS_BIAS(e)) {
+      UNROLL
+      for (int i = 0; i < WORK_M; i++)
+        values[i] += bias_at(e, place_of(s, result_step(i, turn)));
+    }
+    activate(e, WORK_M, values);
+    UNROLL
+    for (int i = 0; i < WORK_M; i++) {
+      UNROLL
+      for (int j = 1; j < WORK_N; j++)
+        sums[j - 1][i] = sums[j][i];
+      sums[WORK_N - 1][i] = values[i];
+    }
+  }
+}
+
 INLINE void apply_epilogue(const share *s, const epilogue *e, number sums[WORK_N][WORK_M]) {
   UNROLL
   for (int j = 0; j < WORK_N; j++) {
     UNROLL
     for (int i = 0; i < WORK_M; i++)
-      sums[j][i] = scaled_sum(e, sums[j][i], place_of(s, result_step(i, j)));
+      sums[j][i] = scaled_sum(e, sums[j][i]);
   }
   if (reads_c(e))
     add_c(s, e, sums);
-  UNROLL
-  for (int j = 0; j < WORK_N; j++) {
-    UNROLL
-    for (int i = 0; i < WORK_M; i++)
-      sums[j][i] = finished(e, sums[j][i], place_of(s, result_step(i, j)));
-  }
+  if (BIAS_TYPE && (e->has_bias || e->activation))
+    apply_fused(s, e, sums);
 }
 
 INLINE void write_results(const share *s, number sums[WORK_N][WORK_M]) {

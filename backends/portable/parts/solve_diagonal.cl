@@ -1,0 +1,28 @@
+// Division by A's diagonal, for solve_tiled.cl.
+#pragma once
+#include "common/division.cl"
+#include "portable/parts/solve_panels.cl"
+
+// A's diagonal, and its reciprocals. Zero stands for one that is too far from 1 to be safe.
+typedef struct {
+  number elements[ROWS], reciprocals[ROWS];
+} diagonal;
+
+INLINE void load_diagonal(const task *t, local diagonal *d) {
+  for (int i = thread_index(); i < ROWS && !UNIT; i += GROUP_SIZE) {
+    const number element = i < t->rows ? stored_element(&t->a, t->top + i, t->top + i) : ONE;
+    const real size = fabs(real_part(element)) + fabs(imag_part(element));
+    d->elements[i] = element;
+    d->reciprocals[i] = size > 0x1p-40f && size < 0x1p40f ? divide(ONE, element) : ZERO;
+  }
+}
+
+// A division would hold up every row that follows. One step of refinement makes a product with the
+// reciprocal as accurate.
+INLINE number quotient(number x, number divisor, number reciprocal) {
+  const number estimate = multiply(x, reciprocal);
+  const number refined = multiply_add(multiply_add(-estimate, divisor, x), reciprocal, estimate);
+  // A complex residual can overflow by itself. A real estimate is known sooner.
+  const number tested = IS_COMPLEX ? refined : estimate;
+  return isfinite(real_part(tested)) && isfinite(imag_part(tested)) ? refined : estimate;
+}
