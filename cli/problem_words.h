@@ -14,7 +14,7 @@
   "and f16accgemm for the modes. explain and tune take every other routine too, with BLAS's "      \
   "sizes and flags: ssyrk N K un, dgbmv M N KL KU t, strmm M N rutn."
 
-enum { CLI_PROBLEM_BYTES = 256 };
+enum { CLI_PROBLEM_BYTES = HN_SPEC_TEXT_BYTES };
 
 // The names that a problem starts with: "sgemm".
 void cli_list_problems(cli_words *words);

@@ -6,7 +6,7 @@
 #include "api/handle.h"
 #include "tuning/shape_text.h"
 
-enum { A, B, C, BIAS };
+enum { A = HN_ROLE_A, B = HN_ROLE_B, C = HN_ROLE_C, BIAS = HN_ROLE_BIAS };
 
 // A list is written out in the host's memory.
 enum { LONGEST_LIST = 1 << 20 };
@@ -20,6 +20,10 @@ static void swap(int64_t *x, int64_t *y) {
   const int64_t kept = *x;
   *x = *y;
   *y = kept;
+}
+
+static int64_t value_or(int64_t option, int64_t usual) {
+  return option == HN_UNSET ? usual : option;
 }
 
 static hone_status find_sizes(const hn_spec *spec, sizes *found, hone_window *window) {
@@ -39,11 +43,18 @@ static hone_status find_sizes(const hn_spec *spec, sizes *found, hone_window *wi
   if (!hn_has_window(routine))
     return HONE_SUCCESS;
 
-  const int64_t pad = spec->options[HN_PAD];
-  const int64_t stride = spec->options[HN_STRIDE];
-  const int64_t dilation = spec->options[HN_DILATION];
-  *window = (hone_window){of['C'], of['H'], of['W'], of['R'],  of['S'],  pad,
-                          pad,     stride,  stride,  dilation, dilation, .flip = 0};
+  const int64_t *options = spec->options;
+  *window = (hone_window){.channels = of['C'],
+                          .height = of['H'],
+                          .width = of['W'],
+                          .kernel_h = of['R'],
+                          .kernel_w = of['S'],
+                          .pad_h = options[HN_PAD],
+                          .pad_w = value_or(options[HN_PAD_W], options[HN_PAD]),
+                          .stride_h = options[HN_STRIDE],
+                          .stride_w = value_or(options[HN_STRIDE_W], options[HN_STRIDE]),
+                          .dilation_h = options[HN_DILATION],
+                          .dilation_w = value_or(options[HN_DILATION_W], options[HN_DILATION])};
   int64_t out_h = 0;
   int64_t out_w = 0;
   HN_TRY(hone_window_output(window, &out_h, &out_w));
@@ -57,6 +68,10 @@ static hone_status find_sizes(const hn_spec *spec, sizes *found, hone_window *wi
 static hone_type type_of(const hn_spec *spec, int role) {
   const hn_routine_form *routine = spec->routine;
   const hn_precision precision = spec->precision;
+  if (role < HN_ROLE_COUNT && spec->operands[role][HN_OPERAND_TYPE])
+    return (hone_type)spec->operands[role][HN_OPERAND_TYPE];
+  if (role == BIAS && routine->function == HN_FN_GEMM_FUSED)
+    return type_of(spec, C);
   if (role != C)
     return role == B ? precision.b : precision.a;
   if (routine->reduction)
@@ -78,36 +93,83 @@ static hone_view transposed_by(char flag, hone_view view) {
   return flag == 'n' ? view : hone_transposed(flag == 'c' ? hone_conjugated(view) : view);
 }
 
-// `form` is its three characters among the routine's operands.
-static hone_view view_of(const hn_spec *spec, const sizes *size, int role, const char *form) {
+// The operand as it is stored, without its strides. `form` is its three characters among the
+// routine's operands.
+static hone_view stored_view(const hn_spec *spec, const sizes *size, int role, const char *form,
+                             const int64_t *options) {
   const hn_routine_form *routine = spec->routine;
-  const hone_type type = type_of(spec, role);
-  const char flag = transposition_of(spec, role);
-  const int64_t m = size->of[(int)form[flag != 'n']];
-  const int64_t n = size->of[(int)form[flag == 'n']];
-  const hone_storage storage = form[2] == '*' ? routine->storage : HONE_DENSE;
-  hone_structure structure = form[2] == '*' ? routine->structure : HONE_GENERAL;
-  if (structure == HONE_TRIANGULAR && hn_spec_flag(spec, 'd') == 'u')
-    structure = HONE_UNIT_TRIANGULAR;
-  const hone_triangle triangle = hn_spec_flag(spec, 'u') == 'l' ? HONE_LOWER : HONE_UPPER;
-
-  hone_view view = hone_matrix(NULL, type, HONE_COL_MAJOR, m, n);
-  int64_t elements = hn_product(m, n);
-  if (form[1] == '1') {
-    view.col_stride = 0; // as the classic routines leave it
-  } else if (storage == HONE_BAND) {
-    const int64_t diagonals = size->of['L'] + size->of['U'] + 1;
-    view =
-        hone_band_matrix(NULL, type, HONE_COL_MAJOR, m, n, size->of['L'], size->of['U'], diagonals);
-    elements = hn_product(diagonals, n);
-  } else if (storage == HONE_PACKED) {
-    view = hone_packed_matrix(NULL, type, HONE_COL_MAJOR, n, structure, triangle);
-    elements = hn_product(n, n + 1) / 2;
+  const int64_t words = options[HN_OPERAND_FORM];
+  const bool is_turned = transposition_of(spec, role) != 'n';
+  hone_view view = hone_matrix(NULL, type_of(spec, role), HONE_COL_MAJOR,
+                               size->of[(int)form[is_turned]], size->of[(int)form[!is_turned]]);
+  if (form[2] == '*') {
+    const bool is_unit = routine->structure == HONE_TRIANGULAR && hn_spec_flag(spec, 'd') == 'u';
+    view.structure = is_unit ? HONE_UNIT_TRIANGULAR : routine->structure;
+    view.storage = routine->storage;
   }
-  if (structure != HONE_GENERAL)
-    view = hone_structured(view, structure, triangle);
-  const bool is_shared = role == B && routine->function == HN_FN_CONVGEMM;
-  return hone_batched(transposed_by(flag, view), is_shared ? 1 : spec->options[HN_BATCH], elements);
+  for (hone_structure named = HONE_SYMMETRIC; named <= HONE_UNIT_TRIANGULAR; named++)
+    if (words & HN_IS_SYMMETRIC << (named - HONE_SYMMETRIC))
+      view.structure = named;
+  if (view.structure != HONE_GENERAL)
+    view.triangle =
+        (words & HN_IS_UPPER) || hn_spec_flag(spec, 'u') == 'u' ? HONE_UPPER : HONE_LOWER;
+  if (options[HN_OPERAND_KL] != HN_UNSET || options[HN_OPERAND_KU] != HN_UNSET)
+    view.storage = HONE_BAND;
+  if (words & HN_IS_PACKED)
+    view.storage = HONE_PACKED;
+  if (view.storage == HONE_BAND) {
+    view.lower_bands = value_or(options[HN_OPERAND_KL], size->of['L']);
+    view.upper_bands = value_or(options[HN_OPERAND_KU], size->of['U']);
+  }
+  view.conjugate = (words & HN_IS_CONJUGATED) != 0;
+  return view;
+}
+
+// How far the first of `count` elements lies above the lowest.
+static int64_t rise(int64_t count, int64_t stride) {
+  return hn_product(count - 1, hn_max(-stride, 0));
+}
+
+// Gives a view that is stored by columns its strides, and its offset from its lowest address.
+// Returns the elements that it spans.
+static int64_t lay_out(hone_view *view, const hn_spec *spec, bool is_vector,
+                       const int64_t *options) {
+  if (view->storage == HONE_PACKED) {
+    view->row_stride = 1;
+    view->col_stride = 0;
+    return hn_product(view->cols, view->cols + 1) / 2;
+  }
+  const bool is_band = view->storage == HONE_BAND;
+  const int64_t length = is_band ? view->lower_bands + view->upper_bands + 1 : view->rows;
+  const int64_t inc = value_or(options[HN_OPERAND_INC], is_vector ? spec->options[HN_INC] : 1);
+  const int64_t column = hn_product(length, hn_abs(inc));
+  // The classic routines leave a vector's at 0.
+  const int64_t ld =
+      value_or(options[HN_OPERAND_LD], is_vector ? 0 : column + spec->options[HN_GAP]);
+  view->row_stride = inc;
+  view->col_stride = is_band ? ld - inc : ld;
+  view->offset =
+      (uint64_t)(rise(length, inc) + rise(view->cols, ld) + hn_product(view->upper_bands, inc));
+  const int64_t reach = column - hn_abs(inc) + hn_product(view->cols - 1, hn_abs(ld)) + 1;
+  return hn_max(reach, hn_max(column, is_vector ? 0 : hn_product(view->cols, hn_abs(ld))));
+}
+
+static hone_status add_view(hn_spec_call *call, const sizes *size, int role, const char *form) {
+  const hn_spec *spec = &call->spec;
+  // ROTMG has a fifth operand, and no options.
+  const int64_t *options = spec->operands[role % HN_ROLE_COUNT];
+  const char to_columns = options[HN_OPERAND_FORM] & HN_IS_BY_ROWS ? 't' : 'n';
+  hone_view view = transposed_by(to_columns, stored_view(spec, size, role, form, options));
+  const int64_t span = lay_out(&view, spec, form[1] == '1', options);
+  const bool is_shared = options[HN_OPERAND_STRIDE] == HN_UNSET &&
+                         (role == BIAS || (role == B && spec->routine->function == HN_FN_CONVGEMM));
+  view = hone_batched(transposed_by(to_columns, view), is_shared ? 1 : spec->options[HN_BATCH],
+                      value_or(options[HN_OPERAND_STRIDE], span));
+  view.offset += (uint64_t)(options[HN_OPERAND_OFFSET] + rise(view.batch, view.batch_stride));
+  call->views[role] = transposed_by(transposition_of(spec, role), view);
+  call->elements[role] =
+      options[HN_OPERAND_OFFSET] + span + hn_product(view.batch - 1, hn_abs(view.batch_stride));
+  return hn_check_elements(call->elements[role]);
 }
 
 static bool is_list(const hn_spec *spec) {
@@ -121,25 +183,25 @@ hone_status hn_spec_call_init(hn_spec_call *call, const hn_spec *spec) {
   if (is_list(spec) && spec->options[HN_BATCH] > LONGEST_LIST)
     return hn_fail(HONE_INVALID_SIZE, "problem", "a problem's batch by list has at most %d items",
                    LONGEST_LIST);
+  for (int role = 0; is_list(spec) && role < HN_ROLE_COUNT; role++)
+    if (value_or(spec->operands[role][HN_OPERAND_STRIDE], 0) < 0)
+      return hn_fail(HONE_INVALID_SIZE, "problem", "a batch by list takes no negative stride");
   const char *forms = spec->routine->operands;
   for (size_t role = 0; 3 * role < strlen(forms); role++)
     if (!strchr("-=", forms[3 * role]))
-      call->views[role] = view_of(spec, &size, (int)role, forms + 3 * role);
-  if (spec->options[HN_BIAS]) {
-    const hone_view *c = &call->views[C];
-    const bool is_column = spec->options[HN_BIAS] == HN_COLUMN_BIAS;
-    const hone_view bias = hone_vector(NULL, c->type, is_column ? c->rows : c->cols);
-    call->views[BIAS] = hone_batched(is_column ? bias : hone_transposed(bias), 1, bias.rows);
-  }
-  for (const hone_view *view = call->views; view < call->views + HN_SPEC_OPERANDS; view++)
-    HN_TRY(hn_check_elements(hn_product(view->batch, view->batch_stride)));
+      HN_TRY(add_view(call, &size, (int)role, forms + 3 * role));
+  if (spec->options[HN_BIAS])
+    HN_TRY(add_view(call, &size, BIAS, spec->options[HN_BIAS] == HN_COLUMN_BIAS ? "M1" : "N1"));
+  if (spec->options[HN_BIAS] == HN_ROW_BIAS)
+    call->views[BIAS] = hone_transposed(call->views[BIAS]);
   return HONE_SUCCESS;
 }
 
 #define NO_EVENTS 0, NULL, NULL
 
 // Its items lie as those of a strided batch do.
-static hone_status run_list(hone_handle handle, const hn_spec_call *call, hone_scalar beta) {
+static hone_status run_list(hone_handle handle, const hn_spec_call *call, hone_scalar alpha,
+                            hone_scalar beta) {
   const bool is_gemm = call->spec.routine->function == HN_FN_GEMM_LIST;
   const hone_view a = hone_batched(call->views[A], 1, call->views[A].batch_stride);
   const hone_view b = hone_batched(call->views[B], 1, call->views[B].batch_stride);
@@ -149,7 +211,7 @@ static hone_status run_list(hone_handle handle, const hn_spec_call *call, hone_s
   if (!items)
     return hn_fail_memory();
   for (int64_t i = 0; i < count; i++)
-    items[i] = (hone_batch_item){HN_ONE,
+    items[i] = (hone_batch_item){alpha,
                                  beta,
                                  {(uint64_t)(i * a.batch_stride),
                                   (uint64_t)(i * (is_gemm ? b : c).batch_stride),
@@ -160,37 +222,37 @@ static hone_status run_list(hone_handle handle, const hn_spec_call *call, hone_s
   return status;
 }
 
-static hone_status run_product(hone_handle handle, const hn_spec_call *call) {
+static hone_status run_product(hone_handle handle, const hn_spec_call *call, hone_scalar alpha,
+                               hone_scalar beta) {
   const hone_view *v = call->views;
   if (!v[B].type) {
     const char mirror = v[C].structure == HONE_HERMITIAN ? 'c' : 't';
-    return hone_gemm(handle, HN_ONE, v[A], transposed_by(mirror, v[A]), HN_ZERO, v[C], NO_EVENTS);
+    return hone_gemm(handle, alpha, v[A], transposed_by(mirror, v[A]), beta, v[C], NO_EVENTS);
   }
   const bool from_right = hn_spec_flag(&call->spec, 's') == 'r';
-  return hone_gemm(handle, HN_ONE, v[from_right ? B : A], v[from_right ? A : B], HN_ZERO, v[C],
+  return hone_gemm(handle, alpha, v[from_right ? B : A], v[from_right ? A : B], beta, v[C],
                    NO_EVENTS);
 }
 
-static hone_status run_triangular(hone_handle handle, const hn_spec_call *call) {
+static hone_status run_triangular(hone_handle handle, const hn_spec_call *call, hone_scalar alpha) {
   const char to_left = hn_spec_flag(&call->spec, 's') == 'r' ? 't' : 'n';
   return (call->spec.routine->function == HN_FN_TRMM ? hone_trmm : hone_trsm)(
-      handle, HN_ONE, transposed_by(to_left, call->views[A]),
-      transposed_by(to_left, call->views[C]), NO_EVENTS);
+      handle, alpha, transposed_by(to_left, call->views[A]), transposed_by(to_left, call->views[C]),
+      NO_EVENTS);
 }
 
 static hone_view conjugated_if(bool conjugates, hone_view view) {
-  view.conjugate = conjugates;
-  return view;
+  return conjugates ? hone_conjugated(view) : view;
 }
 
 hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call) {
   const hn_routine_form *routine = call->spec.routine;
   const hone_view *v = call->views;
-  const hone_scalar alpha = HN_ONE;
-  const hone_scalar beta = routine->adds ? HN_ONE : HN_ZERO;
+  const hone_scalar alpha = hone_real((double)call->spec.options[HN_ALPHA]);
+  const hone_scalar beta = hone_real((double)call->spec.options[HN_BETA]);
   switch (routine->function) {
   case HN_FN_GEMM:
-    return run_product(handle, call);
+    return run_product(handle, call, alpha, beta);
   case HN_FN_GEMM_FUSED:
     return hone_gemm_fused(
         handle, alpha, v[A], v[B], beta, v[C],
@@ -199,12 +261,12 @@ hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call) {
         NO_EVENTS);
   case HN_FN_GEMM_LIST:
   case HN_FN_AXPBY_LIST:
-    return run_list(handle, call, beta);
+    return run_list(handle, call, alpha, beta);
   case HN_FN_RANK_2K:
     return hone_rank_2k(handle, alpha, v[A], v[B], beta, v[C], NO_EVENTS);
   case HN_FN_TRMM:
   case HN_FN_TRSM:
-    return run_triangular(handle, call);
+    return run_triangular(handle, call, alpha);
   case HN_FN_GEMV:
     return hone_gemv(handle, alpha, v[A], v[B], beta, v[C], NO_EVENTS);
   case HN_FN_RANK_1:

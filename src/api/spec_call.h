@@ -7,17 +7,18 @@
 
 enum { HN_SPEC_OPERANDS = 5 };
 
-// Operands a, b, c and any others, each stored by columns from the start of a buffer of its own,
-// with no gaps. One has batch * batch_stride elements, or type 0 if the routine lacks it.
+// Operands a, b, c and any others, each in a buffer of its own. One that the routine lacks has type
+// 0, and no elements.
 typedef struct hn_spec_call {
   hn_spec spec;
-  hone_view views[HN_SPEC_OPERANDS]; // the caller sets their buffers
+  hone_view views[HN_SPEC_OPERANDS];  // the caller sets their buffers
+  int64_t elements[HN_SPEC_OPERANDS]; // that each buffer must hold
   hone_window window;
 } hn_spec_call;
 
 hone_status hn_spec_call_init(hn_spec_call *call, const hn_spec *spec);
 
-// Calls the routine's function in hone.h, in the handle's mode. Alpha is 1.
+// Calls the routine's function in hone.h, in the handle's mode.
 hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call);
 
 // Checks and plans that call as the handle would, but in the spec's mode and with no buffers, and

@@ -7,35 +7,9 @@
 
 enum { WORD_BYTES = 64 };
 
-static const struct option {
-  const char *name;
-  int64_t least;     // which is its default
-  const char *words; // for its values from 0 on, if it is no number
-} options[HN_OPTION_COUNT] = {[HN_PAD] = {"pad", 0, NULL},
-                              [HN_STRIDE] = {"stride", 1, NULL},
-                              [HN_DILATION] = {"dilation", 1, NULL},
-                              [HN_BIAS] = {"bias", 0, "none|column|row"},
-                              [HN_ACTIVATION] = {"activation", 0, "none|relu|gelu"},
-                              [HN_BATCH] = {"batch", 1, NULL}};
-
-static bool takes(const hn_routine_form *routine, hn_option option) {
-  if (option == HN_BATCH)
-    return routine->sizes[0];
-  return option == HN_BIAS || option == HN_ACTIVATION ? routine->function == HN_FN_GEMM_FUSED
-                                                      : hn_has_window(routine);
-}
-
 // What may be written for a kind of flag. The first is the default.
 static const char *letters_of(char kind) {
   return kind == 's' ? "l|r" : kind == 'u' ? "l|u" : kind == 'd' ? "u|n" : "n|t|c";
-}
-
-// One of the words that bars part, and its length; NULL past the last.
-static const char *word_at(const char *words, int64_t place, int *length) {
-  for (; words && place > 0; place--)
-    words = (words = strchr(words, '|')) ? words + 1 : NULL;
-  *length = words ? (int)strcspn(words, "|") : 0;
-  return words;
 }
 
 static int size_count(const hn_routine_form *routine) {
@@ -60,8 +34,7 @@ hn_spec hn_plain_spec(const hn_routine_form *routine, hn_precision precision) {
   hn_spec spec = {.routine = routine, .precision = precision};
   for (int i = 0; i < HN_MAX_FLAGS && routine->flags[i]; i++)
     spec.flags[i] = letters_of(routine->flags[i])[0];
-  for (int i = 0; i < HN_OPTION_COUNT; i++)
-    spec.options[i] = options[i].least;
+  hn_reset_options(&spec);
   return spec;
 }
 
@@ -73,37 +46,7 @@ void hn_spec_format(const hn_spec *spec, char text[HN_SPEC_TEXT_BYTES]) {
     hn_append(text, HN_SPEC_TEXT_BYTES, " %lld", (long long)spec->sizes[i]);
   if (strcmp(spec->flags, plain.flags) != 0 || strchr(spec->routine->flags, 'b'))
     hn_append(text, HN_SPEC_TEXT_BYTES, " %s", spec->flags);
-  for (int i = 0; i < HN_OPTION_COUNT; i++) {
-    if (spec->options[i] == plain.options[i])
-      continue;
-    int length = 0;
-    const char *word = word_at(options[i].words, spec->options[i], &length);
-    if (word)
-      hn_append(text, HN_SPEC_TEXT_BYTES, " %s=%.*s", options[i].name, length, word);
-    else
-      hn_append(text, HN_SPEC_TEXT_BYTES, " %s=%lld", options[i].name, (long long)spec->options[i]);
-  }
-}
-
-static bool read_value(const struct option *option, const char *text, int64_t *value) {
-  if (!option->words)
-    return hn_parse_count(text, value) && *value >= option->least;
-  int length = 0;
-  const char *word = NULL;
-  for (*value = 0; (word = word_at(option->words, *value, &length)); ++*value)
-    if ((int)strlen(text) == length && hn_find_nocase(word, text) == word)
-      return true;
-  return false;
-}
-
-static bool read_option(const char *word, hn_spec *spec) {
-  for (hn_option i = 0; i < HN_OPTION_COUNT; i++) {
-    const size_t length = strlen(options[i].name);
-    if (takes(spec->routine, i) && hn_find_nocase(word, options[i].name) == word &&
-        word[length] == '=')
-      return read_value(&options[i], word + length + 1, &spec->options[i]);
-  }
-  return false;
+  hn_append_options(text, HN_SPEC_TEXT_BYTES, spec);
 }
 
 // Takes the word's letters as the next flags. For real types "c" is "t".
@@ -131,7 +74,7 @@ static const char *read_arguments(const char *cursor, hn_spec *spec, char word[W
     int64_t size = 0;
     if (sizes < wanted && hn_parse_count(word, &size) && (size > 0 || sizes >= positive))
       spec->sizes[sizes++] = size;
-    else if (!read_option(word, spec) && !read_flags(word, spec, &flags))
+    else if (!hn_read_option(word, spec) && !read_flags(word, spec, &flags))
       return word;
   }
   return sizes < wanted || (flags > 0 && routine->flags[flags]) ? "" : NULL;
@@ -145,10 +88,7 @@ static void write_usage(const char *name, const hn_routine_form *routine,
   for (const char *kind = routine->flags; *kind; kind++)
     hn_append(usage, HN_SPEC_TEXT_BYTES, " %s%s%s", kind == routine->flags ? "[" : "",
               letters_of(*kind), kind[1] ? "" : "]");
-  for (hn_option i = 0; i < HN_OPTION_COUNT; i++)
-    if (takes(routine, i))
-      hn_append(usage, HN_SPEC_TEXT_BYTES, " [%s=%s]", options[i].name,
-                options[i].words ? options[i].words : "COUNT");
+  hn_append_option_usage(usage, HN_SPEC_TEXT_BYTES, routine);
 }
 
 hone_status hn_spec_parse(const char *text, hn_spec *spec) {
@@ -173,19 +113,25 @@ hone_status hn_spec_parse(const char *text, hn_spec *spec) {
   if (!*fault)
     return hn_fail(HONE_INVALID_ARGUMENT, "problem", "the problem is incomplete: write \"%s\"",
                    usage);
-  return hn_fail(HONE_INVALID_ARGUMENT, "problem",
-                 "\"%s\" does not fit \"%s\", with whole numbers above 0", fault, usage);
+  char advice[HN_SPEC_TEXT_BYTES] = "";
+  if (strchr(fault, '='))
+    hn_append_option_advice(advice, sizeof advice, routine, fault);
+  return hn_fail(HONE_INVALID_ARGUMENT, "problem", "\"%s\" does not fit \"%s\"%s", fault, usage,
+                 *advice ? advice : ", with whole numbers above 0");
 }
 
 bool hn_spec_equal(const hn_spec *a, const hn_spec *b) {
   return a->routine == b->routine && hn_same_precision(a->precision, b->precision) &&
          memcmp(a->sizes, b->sizes, sizeof a->sizes) == 0 &&
-         memcmp(a->options, b->options, sizeof a->options) == 0 && strcmp(a->flags, b->flags) == 0;
+         memcmp(a->options, b->options, sizeof a->options) == 0 &&
+         memcmp(a->operands, b->operands, sizeof a->operands) == 0 &&
+         strcmp(a->flags, b->flags) == 0;
 }
 
 uint64_t hn_spec_hash(const hn_spec *spec) {
   uint64_t hash = hn_hash_string(hn_hash_string(HN_HASH_START, spec->routine->name), spec->flags);
   hash = hn_hash_bytes(hash, &spec->precision, sizeof spec->precision);
   hash = hn_hash_bytes(hash, spec->sizes, sizeof spec->sizes);
+  hash = hn_hash_bytes(hash, spec->operands, sizeof spec->operands);
   return hn_hash_bytes(hash, spec->options, sizeof spec->options);
 }

@@ -3,31 +3,19 @@
 #ifndef HONE_TUNING_SPEC_H
 #define HONE_TUNING_SPEC_H
 
-#include "tuning/routine_forms.h"
+#include "tuning/spec_options.h"
 
-enum { HN_MAX_SIZES = 6, HN_MAX_FLAGS = 4, HN_SPEC_TEXT_BYTES = 256 };
-
-// What is written as NAME=VALUE.
-typedef enum hn_option {
-  HN_PAD,
-  HN_STRIDE,
-  HN_DILATION,
-  HN_BIAS,       // an hn_bias
-  HN_ACTIVATION, // a hone_activation
-  HN_BATCH,
-  HN_OPTION_COUNT
-} hn_option;
-
-typedef enum hn_bias { HN_NO_BIAS, HN_COLUMN_BIAS, HN_ROW_BIAS } hn_bias;
+enum { HN_MAX_SIZES = 6, HN_MAX_FLAGS = 4, HN_SPEC_TEXT_BYTES = 512 };
 
 // What the routine lacks is zero, or an option's default.
-typedef struct hn_spec {
+struct hn_spec {
   const hn_routine_form *routine;
   hn_precision precision;
   int64_t sizes[HN_MAX_SIZES];
   int64_t options[HN_OPTION_COUNT];
+  int64_t operands[HN_ROLE_COUNT][HN_OPERAND_OPTION_COUNT];
   char flags[HN_MAX_FLAGS + 1]; // BLAS's letters, in lower case
-} hn_spec;
+};
 
 // Takes any letter case, and commas, semicolons or tabs for spaces.
 hone_status hn_spec_parse(const char *text, hn_spec *spec);

@@ -113,6 +113,28 @@ static void compare(hone_status status) {
 #define MATRIX(buffer, type, m, n) hone_matrix(buffer, HONE_##type, COL, m, n)
 #define VECTOR(buffer, n) hone_broadcast(MATRIX(buffer, F32, n, 1), n, 1)
 
+static void call_with_options(hone_handle h, cl_mem a, cl_mem b, cl_mem c, cl_mem d) {
+  const cl_float2 one = {{1, 0}};
+  const hone_view by_rows = hone_matrix(c, HONE_F32, HONE_ROW_MAJOR, 300, 200);
+  hone_epilogue epilogue = {.bias = hone_transposed(MATRIX(d, F16, 200, 1))};
+  epilogue.bias.offset = 3;
+  CASE("sgemm 300 200 100 tn alpha=-1 beta=1 gap=8",
+       hone_sgemm(h, COL, T, N, 300, 200, 100, -1, A(108), B(108), 1, C(308), NO_EVENTS));
+  CASE("hgemm 64 64 64 nn batch=9 lda=70 stridea=0 offsetb=2 stridec=5000",
+       hone_hgemm_strided_batched(h, COL, N, N, 64, 64, 64, 1, A(70), 0, b, 2, 64, 4096, 0, C(64),
+                                  5000, 9, NO_EVENTS));
+  CASE("hgemm_fused 300 200 100 nn bias=row typec=s formc=rows typebias=h offsetbias=3",
+       hone_gemm_fused(h, HN_ONE, MATRIX(a, F16, 300, 100), MATRIX(b, F16, 100, 200), HN_ZERO,
+                       by_rows, &epilogue, NO_EVENTS));
+  CASE("cgemm 40 30 40 nn forma=triangular+upper+conj",
+       hone_gemm(h, HN_ONE,
+                 hone_conjugated(hone_structured(MATRIX(a, C32, 40, 40), HONE_TRIANGULAR, UP)),
+                 MATRIX(b, C32, 40, 30), HN_ZERO, MATRIX(c, C32, 40, 30), NO_EVENTS));
+  CASE("sgbmv 900 700 3 2 beta=1 inc=2 gap=1",
+       hone_sgbmv(h, COL, N, 900, 700, 3, 2, 1, A(7), B(2), 1, C(2), NO_EVENTS));
+  CASE("caxpy 5000 inca=-3 offsetc=1", hone_caxpy(h, 5000, one, A(-3), c, 1, 1, NO_EVENTS));
+}
+
 static void call_every_routine(hone_handle h, cl_mem a, cl_mem b, cl_mem c, cl_mem d, cl_mem e) {
   const cl_float2 one = {{1, 0}};
   const cl_float2 zero = {{0, 0}};
@@ -248,6 +270,7 @@ static void compare_on(hone_handle handle) {
   for (int i = 0; i < HN_SPEC_OPERANDS; i++)
     buffers[i] =
         clCreateBuffer(hone_context(handle), CL_MEM_ALLOC_HOST_PTR, BUFFER_BYTES + i, NULL, NULL);
+  call_with_options(handle, buffers[0], buffers[1], buffers[2], buffers[3]);
   call_every_routine(handle, buffers[0], buffers[1], buffers[2], buffers[3], buffers[4]);
   for (int i = 0; i < HN_SPEC_OPERANDS; i++)
     clReleaseMemObject(buffers[i]);
