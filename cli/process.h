@@ -3,9 +3,7 @@
 #define HONE_CLI_PROCESS_H
 
 #include "base/system.h"
-
-// How many processors this process may use.
-int cli_cores(void);
+#include "base/system/threads.h"
 
 // From now on Ctrl-C and requests to end only set the flag below. A later one ends the process.
 void cli_catch_interrupts(void);

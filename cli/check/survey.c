@@ -187,7 +187,7 @@ hone_status check_run_survey(hone_handle handle, check_survey *survey) {
     cli_set_variable("HONE_DEVICE", survey->selector);
 
   const int64_t room = c.device->global_bytes / BYTES_PER_WORKER;
-  const int count = (int)hn_clamp(hn_min(cli_cores(), room), 1, CHECK_MAX_WORKERS);
+  const int count = (int)hn_clamp(hn_min(hn_cores(), room), 1, CHECK_MAX_WORKERS);
   worker workers[CHECK_MAX_WORKERS] = {0};
   for (int i = 0; i < count; i++)
     workers[i].share = &survey->shares[i];

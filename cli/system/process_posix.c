@@ -1,6 +1,4 @@
 // POSIX: a worker's channel is a socket, and it leads a process group that is killed as one.
-// NOLINTNEXTLINE(bugprone-reserved-identifier): for sched_getaffinity
-#define _GNU_SOURCE
 #include "process.h"
 
 #ifndef _WIN32
@@ -8,7 +6,6 @@
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -26,15 +23,6 @@
 #include "base/integer.h"
 
 static atomic_llong interrupted_at; // milliseconds; 0 until then
-
-int cli_cores(void) {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-    return CPU_COUNT(&allowed);
-#endif
-  return (int)hn_max(1, sysconf(_SC_NPROCESSORS_ONLN));
-}
 
 // timeout(1) and other wrappers deliver one request twice, to the process and to its group.
 static void note_interrupt(int number) {

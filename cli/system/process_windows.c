@@ -22,17 +22,6 @@ enum { KILLED = 1, PIPE_BYTES = 1 << 16, PATIENCE_MS = 5000 };
 static atomic_bool interrupted;
 static HANDLE interrupt_event;
 
-int cli_cores(void) {
-  DWORD_PTR allowed = 0, all = 0;
-  // A mask covers only one group of 64 processors.
-  if (!GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) || allowed == all)
-    return (int)hn_max(1, GetActiveProcessorCount(ALL_PROCESSOR_GROUPS));
-  int count = 0;
-  for (; allowed; allowed &= allowed - 1)
-    count++;
-  return count;
-}
-
 // Runs in a thread of its own. FALSE ends the process.
 static BOOL WINAPI note_interrupt(DWORD kind) {
   if (atomic_exchange(&interrupted, true))

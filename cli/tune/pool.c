@@ -17,7 +17,7 @@ static const char *const cache_variables[POOL_VARIABLES] = {
 int pool_default_jobs(const hn_device *device) {
   // Each worker's context takes up to half a gigabyte of the device, and the timer needs a core.
   const int64_t affordable = device->global_bytes >> 30;
-  const int cores = cli_cores() - (device->kind != HN_CPU);
+  const int cores = hn_cores() - (device->kind != HN_CPU);
   return (int)hn_clamp(hn_min(cores, hn_max(affordable, 2)), 1, MOST_DEFAULT_JOBS);
 }
 

@@ -158,7 +158,7 @@ static void only_a_dead_runs_folder_is_swept(void) {
 int main(int argc, char **argv) {
   if (argc == 3)
     return play(argv[1], argv[2]);
-  EXPECT(cli_cores() >= 1);
+  EXPECT(hn_cores() >= 1);
   EXPECT_SUCCESS(cli_folder_make(&folder));
   EXPECT_SUCCESS(hn_join_path(folder.path, "lock", lock_path));
   RUN(arguments_and_variables_arrive_as_they_are);
