@@ -11,7 +11,8 @@
   "  sgemm M N K [nn|nt|tn|tt]   sgemv M N [n|t]   ssymv N   sger M N\n"                           \
   "  somatcopy M N [n|t]         strsm M N         strsv N   saxpy N   sdot N\n"                   \
   "GEMM also comes as bf16gemm, i8gemm, hxsgemm for half by single, and tf32gemm, splitgemm "      \
-  "and f16accgemm for the modes. explain and tune take every other routine too, with BLAS's "      \
+  "and f16accgemm for the modes. explain, prepare and tune take every other routine too, with "    \
+  "BLAS's "                                                                                        \
   "sizes and flags: ssyrk N K un, dgbmv M N KL KU t, strmm M N rutn."
 
 enum { CLI_PROBLEM_BYTES = HN_SPEC_TEXT_BYTES };
@@ -27,7 +28,12 @@ bool cli_has_sizes(int count, char *const *words);
 hone_status cli_join_problem(int count, char *const *words, int *next,
                              char text[CLI_PROBLEM_BYTES]);
 
-// As hn_spec_parse, for what people type: a mistyped name gets a suggestion.
+// As hn_read_call, but a mistyped name gets a suggestion.
 hone_status cli_parse_problem(const char *text, hn_spec *spec);
+
+typedef hone_status cli_spec_visitor(void *context, const hn_spec *spec);
+
+// hn_each_size, with that parser.
+hone_status cli_each_size(const char *problem, cli_spec_visitor *visit, void *context);
 
 #endif

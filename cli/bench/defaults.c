@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/integer.h"
-#include "size_range.h"
+#include "problem_words.h"
 #include "workbench.h"
 
 typedef struct problem {

@@ -2,10 +2,11 @@
 
 #include <stdlib.h>
 
-#include "runtime/counters.h"
-
+#include "api/call_spec.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "runtime/counters.h"
+#include "tuning/record.h"
 
 #define TEXT(value) #value
 #define VERSION_TEXT(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)
@@ -154,6 +155,7 @@ void hn_start_plan(hone_handle handle, hn_plan *plan) {
   hn_plan_init(plan, handle->planner, handle->explained ? &handle->explained->pins : &handle->pins);
   plan->counters = handle->counters;
   plan->explanation = handle->explanation;
+  plan->record = hn_is_recording() && !handle->explanation ? hn_record_call : NULL;
 }
 
 // The caller destroys the plan, also after a failure.

@@ -5,11 +5,9 @@
 
 #include "api/handle.h"
 #include "tuning/shape_text.h"
+#include "tuning/typed_spec.h"
 
 enum { A = HN_ROLE_A, B = HN_ROLE_B, C = HN_ROLE_C, BIAS = HN_ROLE_BIAS };
-
-// A list is written out in the host's memory.
-enum { LONGEST_LIST = 1 << 20 };
 
 // The sizes, by the letters of the routine's form.
 typedef struct sizes {
@@ -83,12 +81,6 @@ static hone_type type_of(const hn_spec *spec, int role) {
              : hn_result_type(precision);
 }
 
-static char transposition_of(const hn_spec *spec, int role) {
-  if (role == A || (role == B && spec->routine->function == HN_FN_RANK_2K))
-    return hn_spec_flag(spec, 'a');
-  return (char)(role == B ? hn_spec_flag(spec, 'b') : 'n');
-}
-
 static hone_view transposed_by(char flag, hone_view view) {
   return flag == 'n' ? view : hone_transposed(flag == 'c' ? hone_conjugated(view) : view);
 }
@@ -99,7 +91,7 @@ static hone_view stored_view(const hn_spec *spec, const sizes *size, int role, c
                              const int64_t *options) {
   const hn_routine_form *routine = spec->routine;
   const int64_t words = options[HN_OPERAND_FORM];
-  const bool is_turned = transposition_of(spec, role) != 'n';
+  const bool is_turned = hn_spec_transposition(spec, role) != 'n';
   hone_view view = hone_matrix(NULL, type_of(spec, role), HONE_COL_MAJOR,
                                size->of[(int)form[is_turned]], size->of[(int)form[!is_turned]]);
   if (form[2] == '*') {
@@ -166,7 +158,7 @@ static hone_status add_view(hn_spec_call *call, const sizes *size, int role, con
   view = hone_batched(transposed_by(to_columns, view), is_shared ? 1 : spec->options[HN_BATCH],
                       value_or(options[HN_OPERAND_STRIDE], span));
   view.offset += (uint64_t)(options[HN_OPERAND_OFFSET] + rise(view.batch, view.batch_stride));
-  call->views[role] = transposed_by(transposition_of(spec, role), view);
+  call->views[role] = transposed_by(hn_spec_transposition(spec, role), view);
   call->elements[role] =
       options[HN_OPERAND_OFFSET] + span + hn_product(view.batch - 1, hn_abs(view.batch_stride));
   return hn_check_elements(call->elements[role]);
@@ -180,9 +172,9 @@ hone_status hn_spec_call_init(hn_spec_call *call, const hn_spec *spec) {
   *call = (hn_spec_call){.spec = *spec};
   sizes size = {{0}};
   HN_TRY(find_sizes(spec, &size, &call->window));
-  if (is_list(spec) && spec->options[HN_BATCH] > LONGEST_LIST)
+  if (is_list(spec) && spec->options[HN_BATCH] > HN_LONGEST_LIST)
     return hn_fail(HONE_INVALID_SIZE, "problem", "a problem's batch by list has at most %d items",
-                   LONGEST_LIST);
+                   HN_LONGEST_LIST);
   for (int role = 0; is_list(spec) && role < HN_ROLE_COUNT; role++)
     if (value_or(spec->operands[role][HN_OPERAND_STRIDE], 0) < 0)
       return hn_fail(HONE_INVALID_SIZE, "problem", "a batch by list takes no negative stride");
@@ -195,6 +187,12 @@ hone_status hn_spec_call_init(hn_spec_call *call, const hn_spec *spec) {
   if (spec->options[HN_BIAS] == HN_ROW_BIAS)
     call->views[BIAS] = hone_transposed(call->views[BIAS]);
   return HONE_SUCCESS;
+}
+
+hone_status hn_read_call(const char *text, hn_spec *spec) {
+  hn_spec_call call;
+  HN_TRY(hn_parse_typed_spec(text, spec));
+  return hn_spec_call_init(&call, spec);
 }
 
 #define NO_EVENTS 0, NULL, NULL

@@ -7,6 +7,9 @@
 
 enum { HN_SPEC_OPERANDS = 5 };
 
+// A list is written out in the host's memory.
+enum { HN_LONGEST_LIST = 1 << 20 };
+
 // Operands a, b, c and any others, each in a buffer of its own. One that the routine lacks has type
 // 0, and no elements.
 typedef struct hn_spec_call {
@@ -17,6 +20,9 @@ typedef struct hn_spec_call {
 } hn_spec_call;
 
 hone_status hn_spec_call_init(hn_spec_call *call, const hn_spec *spec);
+
+// Reads a problem as people write it, and refuses one whose operands no device could hold.
+hone_status hn_read_call(const char *text, hn_spec *spec);
 
 // Calls the routine's function in hone.h, in the handle's mode.
 hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call);

@@ -75,6 +75,16 @@ typedef hn_file hn_file_lock;
 hone_status hn_lock_file(const char *path, hn_file_lock *lock);
 void hn_unlock_file(hn_file_lock lock);
 
+// The same, for a file that is replaced under the lock. That is another file beside it, which lasts
+// only while it is held. False if it cannot be had.
+typedef struct hn_passing_lock {
+  hn_file_lock file;
+  char path[HN_PATH_BYTES];
+} hn_passing_lock;
+
+bool hn_lock_beside(const char *path, hn_passing_lock *lock);
+void hn_unlock_beside(const hn_passing_lock *lock);
+
 // Whether the path exists, is this user's, and can be written by nobody else.
 bool hn_is_private(const char *path);
 

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -43,6 +44,30 @@ bool hn_parse_count(const char *text, int64_t *count) {
     value = value * 10 + (*text - '0');
   }
   *count = value;
+  return true;
+}
+
+// strtod would want the locale's decimal point.
+bool hn_parse_decimal(const char *text, double *number) {
+  enum { MOST_POWER = 22 }; // of ten, that a double holds
+  const char *point = NULL;
+  double digits = 0;
+  if (!hn_is_digit(*text))
+    return false;
+  for (; hn_is_digit(*text) || (*text == '.' && !point); text++) {
+    if (*text == '.')
+      point = text;
+    else
+      digits = digits * 10 + (*text - '0');
+  }
+  int64_t power = 0;
+  if (*text && (hn_lower(*text) != 'e' || !hn_parse_count(text + 1 + (text[1] == '+'), &power)))
+    return false;
+  power -= point ? text - point - 1 : 0;
+  if (hn_abs(power) > MOST_POWER)
+    return false;
+  const double scale = pow(10, (double)hn_abs(power));
+  *number = power < 0 ? digits / scale : digits * scale;
   return true;
 }
 

@@ -36,6 +36,9 @@ HN_PRINTF(3) bool hn_append(char *buffer, size_t size, const char *format, ...);
 // Reads a whole string of decimal digits, up to HN_HUGE.
 bool hn_parse_count(const char *text, int64_t *count);
 
+// Reads a whole string such as "4096", "1.5" or "3.2E+01".
+bool hn_parse_decimal(const char *text, double *number);
+
 // Copies the next word of *cursor, cut to fit, and moves past it. Words are parted by white space,
 // commas or semicolons. Returns false at the end of the string.
 bool hn_next_word(const char **cursor, char *word, size_t size);

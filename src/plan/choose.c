@@ -5,7 +5,6 @@
 #include "plan/cost_model.h"
 #include "plan/gemm.h"
 #include "plan/short_timing.h"
-#include "tuning/record.h"
 #include "tuning/shape_text.h"
 
 // A problem in want of a solver.
@@ -208,9 +207,6 @@ static hone_status check_sum_length(const hn_device *device, const hn_shape *sha
 hone_status hn_choose(hn_plan *plan, const hn_problem *problem) {
   const choice c = {plan, problem, hn_problem_shape(problem), NULL};
   HN_TRY(check_sum_length(plan->device, &c.shape));
-  // Neither what is only explained, nor the pieces that a solver cuts its problem into.
-  if (!plan->explanation && plan->depth == 0)
-    hn_record(&c.shape);
   if (plan->explanation && plan->explanation->shapes_only && !hn_families[c.shape.family].calls &&
       !needs_uncopied(problem)) {
     HN_TRY(hn_open_choice(plan->explanation, &c.shape, &(hn_candidate){0}));

@@ -28,10 +28,13 @@ hn_input_copy hn_copy_of_stretch(const hn_operand *input, int64_t lowest, int64_
 // All of an input must be read before anything is written, so its copy is not held to the cap.
 static hone_status add_copy(hn_plan *plan, const hn_input_copy *wanted, hn_operand *copy) {
   const hn_operand *source = &wanted->source;
-  const hn_problem copying = {.compute = hn_compute_type(source->type), .batch = wanted->batch};
-  *copy = hn_scratch_like(plan, &copying, source, source->type);
+  hn_problem copying = {.compute = hn_compute_type(source->type),
+                        .batch = wanted->batch,
+                        .alpha = HN_ONE,
+                        .a = *source};
+  *copy = copying.c = hn_scratch_like(plan, &copying, source, source->type);
   plan->scratch_uncapped = plan->scratch_used;
-  return hn_add_copy(plan, &copying, HN_ONE, source, copy);
+  return hn_plan_call(plan, hn_plan_copy, &copying);
 }
 
 static void redirect(hn_operand *input, const hn_input_copy *wanted, const hn_operand *copy) {
@@ -73,5 +76,5 @@ hone_status hn_plan_on_copies(hn_plan *plan, const hn_problem *problem) {
     HN_TRY(add_copy(plan, &copies->bias, &copy));
     redirect(&redirected.epilogue.bias, &copies->bias, &copy);
   }
-  return copies->routine(plan, &redirected);
+  return hn_plan_call(plan, copies->routine, &redirected);
 }

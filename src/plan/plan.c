@@ -14,6 +14,7 @@ void hn_plan_init(hn_plan *plan, hn_planner *planner, hn_pins *pins) {
   plan->explanation = NULL;
   plan->depth = 0;
   plan->pinned = false;
+  plan->record = NULL;
   hn_steps_init(&plan->steps);
 }
 
@@ -57,7 +58,7 @@ int64_t hn_scratch_room(const hn_plan *plan) {
 
 hone_status hn_plan_routine(hn_plan *plan, hn_routine routine, const hn_problem *problem) {
   hn_kernel_cache *kernels = &plan->planner->kernels;
-  hone_status status = routine(plan, problem);
+  hone_status status = hn_plan_call(plan, routine, problem);
   // No call fails on the word of an earlier process.
   if (status == HONE_BUILD_FAILED && kernels->has_old_refusals) {
     hn_kernel_cache_forgive(kernels);

@@ -10,7 +10,12 @@
 #include "plan/problem.h"
 #include "runtime/steps.h"
 
-typedef struct hn_plan {
+typedef struct hn_plan hn_plan;
+
+// Whatever adds the steps for a problem: a routine, or hn_choose itself.
+typedef hone_status (*hn_routine)(hn_plan *plan, const hn_problem *problem);
+
+struct hn_plan {
   hn_planner *planner;
   const hn_device *device;
   hn_pins *pins;
@@ -22,16 +27,22 @@ typedef struct hn_plan {
   hn_explanation *explanation; // if set, it gets the steps, and nothing will be launched
   int depth;                   // how many solvers are planning, one through another
   bool pinned;                 // the solver runs whatever it can, with no self-test
-} hn_plan;
-
-// Whatever adds the steps for a problem: a routine, or hn_choose itself.
-typedef hone_status (*hn_routine)(hn_plan *plan, const hn_problem *problem);
+  void (*record)(hn_routine routine, const hn_problem *problem); // or NULL
+};
 
 void hn_plan_init(hn_plan *plan, hn_planner *planner, hn_pins *pins);
 void hn_plan_destroy(hn_plan *plan);
 
-// Has a routine add all the steps of a call to an empty plan. If no kernel compiles, the next call
-// tries them again.
+// Has a routine add its steps for what is a call in its own right, and so belongs in a record.
+static inline hone_status hn_plan_call(hn_plan *plan, hn_routine routine,
+                                       const hn_problem *problem) {
+  if (plan->record)
+    plan->record(routine, problem);
+  return routine(plan, problem);
+}
+
+// Has a routine add all the steps of a call to an empty plan, and compiles their kernels side by
+// side, unless the plan defers them. If no kernel compiles, the next call tries them again.
 hone_status hn_plan_routine(hn_plan *plan, hn_routine routine, const hn_problem *problem);
 
 // Has the best solver of the problem's family, that can, add its steps. No size may be zero, except
@@ -41,7 +52,7 @@ hone_status hn_choose(hn_plan *plan, const hn_problem *problem);
 // The same, with one solver's best parameters.
 hone_status hn_choose_within(hn_plan *plan, const hn_problem *problem, const hn_space *solver);
 
-// Compiles the variant if need be, and adds its launch.
+// Compiles or defers the variant if need be, and adds its launch.
 hone_status hn_emit(hn_plan *plan, const hn_variant *variant, int64_t groups,
                     const hn_argument *arguments, int argument_count);
 

@@ -24,6 +24,12 @@ char hn_spec_flag(const hn_spec *spec, char kind) {
   return *(place ? &spec->flags[place - spec->routine->flags] : letters_of(kind));
 }
 
+char hn_spec_transposition(const hn_spec *spec, int role) {
+  if (role == HN_ROLE_A || (role == HN_ROLE_B && spec->routine->function == HN_FN_RANK_2K))
+    return hn_spec_flag(spec, 'a');
+  return (char)(role == HN_ROLE_B ? hn_spec_flag(spec, 'b') : 'n');
+}
+
 void hn_spec_set_flag(hn_spec *spec, char kind, char letter) {
   const char *place = strchr(spec->routine->flags, kind);
   if (place)

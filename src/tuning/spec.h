@@ -29,6 +29,9 @@ uint64_t hn_spec_hash(const hn_spec *spec);
 // Its letter for one kind of flag, or the default if the routine has no such flag.
 char hn_spec_flag(const hn_spec *spec, char kind);
 
+// The flag that transposes one of its operands.
+char hn_spec_transposition(const hn_spec *spec, int role);
+
 // Does nothing if the routine has no such flag.
 void hn_spec_set_flag(hn_spec *spec, char kind, char letter);
 

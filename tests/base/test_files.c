@@ -215,7 +215,7 @@ static void a_record_adds_only_to_a_workload(void **state) {
   const char *path = write_user_file("record", "\xEF\xBB\xBF# mine\r\"SDOT\",7");
   setenv("HONE_RECORD", path, 1);
   assert_run(NULL, LOADED);
-  assert_file_holds(path, "\xEF\xBB\xBF# mine\r\"SDOT\",7\nsaxpy 100\n");
+  assert_file_holds(path, "\xEF\xBB\xBF# mine\r\"SDOT\",7\nsscal 100 alpha=-1\n");
   for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
     write_user_file("record", others[i]);
     assert_run(NULL, LOADED);

@@ -12,6 +12,7 @@
 #include "plan/solver.h"
 #include "support/readers.h"
 #include "tuning/record.h"
+#include "tuning/workload.h"
 #include "workload.h"
 
 enum { MUTANTS = 400, ROOM = 8192 };
@@ -167,13 +168,10 @@ static void a_record_is_written_up_to_its_limit(void **state) {
   workload problems;
   path = write_user_file("record", "");
   setenv("HONE_RECORD", path, 1);
-  for (int i = 1; i < HN_WORKLOAD_PROBLEMS + 100; i++)
-    hn_record(&(hn_shape){.family = HN_MAP,
-                          .precision = hn_precision_of(HONE_F32),
-                          .m = i,
-                          .n = 1,
-                          .k = 1,
-                          .batch = 1});
+  hn_spec spec;
+  assert_success(hn_spec_parse("saxpy 1", &spec));
+  for (; spec.sizes[0] < HN_WORKLOAD_PROBLEMS + 100; spec.sizes[0]++)
+    hn_record(&spec);
   assert_success(workload_read(path, &problems));
   assert_in_range(problems.count, HN_WORKLOAD_PROBLEMS - 1, HN_WORKLOAD_PROBLEMS);
   workload_free(&problems);

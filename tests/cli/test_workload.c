@@ -1,7 +1,6 @@
-// Workload files: how they are read, and how HONE_RECORD writes them.
+// Workload files, and how they are read.
 #include "support/support.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,32 +9,24 @@
 #include "base/integer.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "tuning/record.h"
 #include "tuning/shape_text.h"
 #include "workload.h"
 
 static char path[] = "workload-XXXXXX";
 
 static int make_file(void **state) {
+  (void)state;
   const int file = mkstemp(path);
-  // The library reads the variable at its first call.
-  return file < 0 || close(file) != 0 || setenv("HONE_RECORD", path, 1) != 0 || open_handle(state);
+  return file < 0 || close(file) != 0;
 }
 
 static int remove_file(void **state) {
-  return remove(path) | close_handle(state);
+  (void)state;
+  return remove(path);
 }
 
 static void write_text(const char *text) {
   assert_success(hn_replace_file(path, text, strlen(text), false));
-}
-
-static void assert_text(const char *expected) {
-  char *text = NULL;
-  size_t size = 0;
-  assert_success(hn_read_file(path, 1 << 20, &text, &size));
-  assert_string_equal(text, expected);
-  free(text);
 }
 
 static void test_spellings_read_the_same(void **state) {
@@ -111,39 +102,6 @@ static void test_a_bad_line_is_named(void **state) {
   assert_unreadable(".", "cannot read .");
 }
 
-static void scale(hone_handle handle, int64_t length) {
-  const hone_view x = hone_vector(buffer_filled(handle, HONE_F32, length, 1), HONE_F32, length);
-  assert_success(hone_scal(handle, hone_real(2), x, 0, NULL, NULL));
-}
-
-static void test_calls_are_recorded_once(void **state) {
-  write_text("");
-  scale(*state, 100);
-  scale(*state, 200);
-  scale(*state, 100);
-  hone_choice choice;
-  assert_success(hone_explain(*state, "saxpy 300", &choice));
-  assert_text("hone-workload 1\nsaxpy 100\nsaxpy 200\n");
-
-  // As another process, or an editor, might have left it.
-  write_text("saxpy 400\r\nsaxpy 5000");
-  scale(*state, 400);
-  scale(*state, 500);
-  assert_text("saxpy 400\r\nsaxpy 5000\nsaxpy 500\n");
-}
-
-static void test_mixed_types_are_recorded_as_such(void **state) {
-  write_text("# mixed\n");
-  const hone_view a =
-      hone_matrix(buffer_filled(*state, HONE_F16, 24, 1), HONE_F16, HONE_COL_MAJOR, 6, 4);
-  const hone_view b =
-      hone_matrix(buffer_filled(*state, HONE_F32, 20, 1), HONE_F32, HONE_COL_MAJOR, 4, 5);
-  const hone_view c =
-      hone_matrix(buffer_filled(*state, HONE_F32, 30, 1), HONE_F32, HONE_COL_MAJOR, 6, 5);
-  assert_success(hone_gemm(*state, HN_ONE, a, b, HN_ZERO, c, NO_EVENTS));
-  assert_text("# mixed\nhxsgemm 6 5 4 nn\n");
-}
-
 static void test_the_first_releases_record_is_read_as_it_was_written(void **state) {
   (void)state;
   static const char fixture[] = HONE_TEST_DATA "/release-0.1.workload";
@@ -163,40 +121,9 @@ static void test_the_first_releases_record_is_read_as_it_was_written(void **stat
   free(text);
 }
 
-enum { THREADS = 4, SHAPES = 200 };
-
-static void *record_shapes(void *unused) {
-  for (int i = 1; i <= SHAPES; i++)
-    hn_record(&(hn_shape){.family = HN_GEMM,
-                          .precision = hn_precision_of(HONE_C64),
-                          .m = i,
-                          .n = 2,
-                          .k = 3,
-                          .batch = 1});
-  return unused;
-}
-
-static void test_threads_record_whole_lines(void **state) {
-  (void)state;
-  write_text("# threads\n");
-  pthread_t threads[THREADS];
-  for (int i = 0; i < THREADS; i++)
-    assert_int_equal(pthread_create(&threads[i], NULL, record_shapes, NULL), 0);
-  for (int i = 0; i < THREADS; i++)
-    pthread_join(threads[i], NULL);
-  char expected[SHAPES * 32] = "# threads\n";
-  for (int i = 1; i <= SHAPES; i++)
-    snprintf(expected + strlen(expected), 32, "zgemm %d 2 3 nn\n", i);
-  assert_text(expected);
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(test_spellings_read_the_same),
-      cmocka_unit_test(test_a_bad_line_is_named),
-      cmocka_unit_test(test_calls_are_recorded_once),
-      cmocka_unit_test(test_threads_record_whole_lines),
-      cmocka_unit_test(test_mixed_types_are_recorded_as_such),
+      cmocka_unit_test(test_spellings_read_the_same), cmocka_unit_test(test_a_bad_line_is_named),
       cmocka_unit_test(test_the_first_releases_record_is_read_as_it_was_written)};
   return cmocka_run_group_tests(tests, make_file, remove_file);
 }

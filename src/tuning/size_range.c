@@ -1,4 +1,4 @@
-#include "size_range.h"
+#include "tuning/size_range.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -6,9 +6,8 @@
 
 #include "base/integer.h"
 #include "base/text.h"
-#include "problem_words.h"
 
-enum { WORD_BYTES = 64, PROBLEM_BYTES = 1024, MOST_SIZES = 3, MAX_STEPS = 4096 };
+enum { WORD_BYTES = 64, PROBLEM_BYTES = 4 * HN_SPEC_TEXT_BYTES, MOST_SIZES = 3 };
 
 static const char digits[] = "0123456789";
 
@@ -17,6 +16,7 @@ typedef struct size_range {
   int64_t first, last;
   double factor, step; // the next size is size * factor + step
   int repeats;         // how many sizes each mention stands for
+  const hn_spec_reader *reader;
 } size_range;
 
 // Where a word's range starts: after "batch=", or at its beginning. NULL if it has none.
@@ -43,10 +43,9 @@ static bool read_range(const char *text, size_range *range) {
   if (*text == '+') {
     text++;
     range->step = (double)read_size(&text);
-  } else if (hn_lower(*text) == 'x' && strspn(text + 1, "0123456789.") == strlen(text + 1)) {
-    char *end = NULL;
-    range->factor = strtod(text + 1, &end);
-    text = end;
+  } else if (hn_lower(*text) == 'x' && strspn(text + 1, "0123456789.") == strlen(text + 1) &&
+             hn_parse_decimal(text + 1, &range->factor)) {
+    text += strlen(text);
   }
   return !*text && range->first > 0 && range->first <= range->last &&
          (range->factor > 1 || range->step > 0);
@@ -82,7 +81,7 @@ static hone_status parse_at(const char *problem, const size_range *range, int64_
     for (int i = 0; start && i < (start == word ? range->repeats : 1); i++)
       hn_append(text, sizeof text, "%.*s%lld ", (int)(start - word), word, (long long)size);
   }
-  return cli_parse_problem(text, spec);
+  return range->reader->parse(text, spec);
 }
 
 static void count_repeats(const char *problem, size_range *range) {
@@ -97,13 +96,13 @@ static void count_repeats(const char *problem, size_range *range) {
 }
 
 // Commas part words, so "sgemv 1,200..4800" would pass for 1 x 200..4800.
-static hone_status refuse_thousands(const char *problem) {
+static hone_status refuse_thousands(const char *problem, const hn_spec_reader *reader) {
   char joined[PROBLEM_BYTES] = "";
   size_t length = 0;
   for (const char *c = problem; *c && length + 1 < sizeof joined; c++)
     if (*c != ',' || c == problem || !hn_is_digit(c[-1]) || strspn(c + 1, digits) != 3)
       joined[length++] = *c;
-  size_range range = {0};
+  size_range range = {.reader = reader};
   hn_spec spec;
   if (!strchr(problem, ',') || strchr(joined, ',') || find_range(joined, &range) != HONE_SUCCESS)
     return HONE_SUCCESS;
@@ -115,26 +114,26 @@ static hone_status refuse_thousands(const char *problem) {
                  "nothing between thousands");
 }
 
-hone_status cli_each_size(const char *problem, cli_spec_visitor *visit, void *context) {
+hone_status hn_each_size(const char *problem, const hn_spec_reader *reader) {
   hn_spec spec;
   if (!strstr(problem, "..")) {
-    HN_TRY(cli_parse_problem(problem, &spec));
-    return visit(context, &spec);
+    HN_TRY(reader->parse(problem, &spec));
+    return reader->visit(reader->context, &spec);
   }
-  size_range range = {0};
-  HN_TRY(refuse_thousands(problem));
+  size_range range = {.reader = reader};
+  HN_TRY(refuse_thousands(problem, reader));
   HN_TRY(find_range(problem, &range));
   count_repeats(problem, &range);
   double exact = (double)range.first;
   int64_t size = range.first;
-  for (int steps = 0; steps < MAX_STEPS; steps++) {
+  for (int steps = 0; steps < HN_LONGEST_RANGE; steps++) {
     HN_TRY(parse_at(problem, &range, size, &spec));
-    HN_TRY(visit(context, &spec));
+    HN_TRY(reader->visit(reader->context, &spec));
     if (size == range.last)
       return HONE_SUCCESS;
     exact = fmin(exact * range.factor + range.step, (double)range.last);
     size = hn_max(size + 1, llround(exact));
   }
   return hn_fail(HONE_INVALID_ARGUMENT, "problem", "the range %s has over %d sizes", range.text,
-                 MAX_STEPS);
+                 HN_LONGEST_RANGE);
 }
