@@ -494,6 +494,24 @@ typedef struct hone_step {
 HONE_API hone_status hone_explain_steps(hone_handle handle, const char *problem, size_t room,
                                         hone_step *steps, size_t *count);
 
+/* ---- Compiling ahead ------------------------------------------------------------------------- */
+
+/* Hears, on the calling thread, how many kernels are done. The total grows if the driver refuses a
+ * kernel, and another takes its place. */
+typedef void (*hone_progress)(int64_t done, int64_t total, void *context);
+
+/* Compiles the kernels of a workload's problems on a thread for each core, and keeps them on disk.
+ * Those calls then compile nothing, in this process or a later one. `workload` has a problem a
+ * line, as HONE_RECORD writes them: "sgemm 768 1..512+1 768 beta=1". `progress` may be NULL. A line
+ * that is no problem fails the call before any work. One that the device cannot run fails it after
+ * the others are prepared. The message names the line. */
+HONE_API hone_status hone_prepare(hone_handle handle, const char *workload, hone_progress progress,
+                                  void *context);
+
+/* The same for the workload in a file. */
+HONE_API hone_status hone_prepare_file(hone_handle handle, const char *path, hone_progress progress,
+                                       void *context);
+
 #ifdef __cplusplus
 }
 #endif

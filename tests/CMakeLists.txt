@@ -39,20 +39,10 @@ target_link_libraries(emulated_gpu PRIVATE OpenCL::OpenCL Threads::Threads ${CMA
 
 # A test has a data folder of its own. All share the compiled kernels, which take most of the time.
 set(HONE_TEST_CACHE "${CMAKE_CURRENT_BINARY_DIR}/cache" CACHE PATH "The tests' XDG_CACHE_HOME")
-# These compile many kernels and use each once. PoCL would compile each a second time, to give Hone
-# a binary for its cache, so they have PoCL's own cache alone.
-set(compiling_tests test_results test_db_kernels test_parameters test_gemm_edges test_cpu_solvers
-                    test_libblas_netlib test_mixed_sweeps test_gpu_solvers test_libblas_results
-                    test_views test_mixed test_division test_long_sums test_fused_gemv
-                    test_register_blocks)
 function(hone_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set(environment "XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/data/${name}" HONE_LOG= HONE_RECORD=)
-  if(name IN_LIST compiling_tests)
-    list(APPEND environment XDG_CACHE_HOME=/dev/null "POCL_CACHE_DIR=${HONE_TEST_CACHE}/pocl/kcache")
-  else()
-    list(APPEND environment "XDG_CACHE_HOME=${HONE_TEST_CACHE}")
-  endif()
+  set(environment "XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/data/${name}"
+                  "XDG_CACHE_HOME=${HONE_TEST_CACHE}" HONE_LOG= HONE_RECORD=)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
 endfunction()
 

@@ -25,8 +25,11 @@ static const hn_solver *const solvers[] = {&hn_gemm_direct_solver,
 // PoCL, in versions 3 to 5 at least, aborts the process if a kernel starts on a wider grid than
 // ever before while another queue is running it.
 static void add_quirks(hn_device *device) {
-  if (device->kind == HN_CPU && strcmp(device->platform, "Portable Computing Language") == 0)
-    device->profile.quirks.fixed_grid_width = 256;
+  if (device->kind != HN_CPU || strcmp(device->platform, "Portable Computing Language") != 0)
+    return;
+  const char *has_cache = hn_variable("POCL_KERNEL_CACHE");
+  device->profile.quirks.fixed_grid_width = 256;
+  device->profile.quirks.caches_builds = !has_cache || *has_cache == '1';
 }
 
 const hn_backend hn_cpu_backend = {"cpu", solvers, .add_quirks = add_quirks};

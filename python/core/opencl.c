@@ -18,6 +18,7 @@ typedef void(CL_CALLBACK *event_callback)(cl_event, cl_int, void *);
     (object, device, what, room, value, size))
 
 #define FUNCTIONS(X)                                                                               \
+  COUNTED(X, clFinish, cl_command_queue)                                                           \
   COUNTED(X, clFlush, cl_command_queue)                                                            \
   COUNTED(X, clReleaseCommandQueue, cl_command_queue)                                              \
   COUNTED(X, clReleaseContext, cl_context)                                                         \

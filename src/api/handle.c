@@ -155,6 +155,7 @@ void hn_start_plan(hone_handle handle, hn_plan *plan) {
   hn_plan_init(plan, handle->planner, handle->explained ? &handle->explained->pins : &handle->pins);
   plan->counters = handle->counters;
   plan->explanation = handle->explanation;
+  plan->deferred = handle->deferred;
   plan->record = hn_is_recording() && !handle->explanation ? hn_record_call : NULL;
 }
 

@@ -15,6 +15,7 @@ struct hone_handle_s {
   // Set in a handle that only plans for another, and whose buffers are no real ones.
   hn_explanation *explanation;
   hone_handle explained;
+  hn_kernel_list *deferred; // or NULL
 };
 
 // Makes a handle with a context and an in-order queue of its own.

@@ -310,7 +310,8 @@ hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call) {
   return hn_fail(HONE_INVALID_ARGUMENT, "problem", "%s has no function", routine->name);
 }
 
-hone_status hn_explain(hone_handle handle, const hn_spec *spec, hn_explanation *explanation) {
+static hone_status plan_only(hone_handle handle, const hn_spec *spec, hn_explanation *explanation,
+                             hn_kernel_list *deferred) {
   hn_spec_call call;
   HN_TRY(hn_spec_call_init(&call, spec));
   // These only tell the operands apart. No driver sees them.
@@ -323,9 +324,21 @@ hone_status hn_explain(hone_handle handle, const hn_spec *spec, hn_explanation *
   dry->counters = handle->counters;
   dry->explained = handle;
   dry->explanation = explanation;
+  dry->deferred = deferred;
   atomic_init(&dry->math, spec->precision.math);
   const hone_status status = hn_spec_call_run(dry, &call);
   free(dry);
+  return status;
+}
+
+hone_status hn_explain(hone_handle handle, const hn_spec *spec, hn_explanation *explanation) {
+  return plan_only(handle, spec, explanation, NULL);
+}
+
+hone_status hn_list_kernels(hone_handle handle, const hn_spec *spec, hn_kernel_list *list) {
+  hn_explanation explanation = {0};
+  const hone_status status = plan_only(handle, spec, &explanation, list);
+  hn_explanation_destroy(&explanation);
   return status;
 }
 

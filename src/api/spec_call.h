@@ -3,6 +3,7 @@
 #define HONE_API_SPEC_CALL_H
 
 #include "plan/explanation.h"
+#include "runtime/kernel_list.h"
 #include "tuning/spec.h"
 
 enum { HN_SPEC_OPERANDS = 5 };
@@ -30,6 +31,9 @@ hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call);
 // Checks and plans that call as the handle would, but in the spec's mode and with no buffers, and
 // launches nothing. The caller destroys the explanation, also after a failure.
 hone_status hn_explain(hone_handle handle, const hn_spec *spec, hn_explanation *explanation);
+
+// Plans it likewise, but only lists its kernels, as if all will compile. Self-tests still run.
+hone_status hn_list_kernels(hone_handle handle, const hn_spec *spec, hn_kernel_list *list);
 
 // hone_explain, for a problem that has been read.
 hone_status hn_explain_choice(hone_handle handle, const hn_spec *spec, hone_choice *choice);

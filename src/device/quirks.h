@@ -17,6 +17,9 @@ typedef struct hn_quirks {
   // tests that before it is relied on.
   bool groups_cooperate;
   bool cuts_long_loops; // silently, after 65535 turns of a thread
+  // It builds a source that it has seen quickly, and would compile again to give a binary. So only
+  // preparing a workload stores one.
+  bool caches_builds;
 } hn_quirks;
 
 // Reads HONE_DISABLE, and has each back end add what it knows of the device's driver.

@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "base/log.h"
 #include "runtime/scratch.h"
 
 // The widest vector load is 16 doubles.
@@ -12,6 +13,7 @@ void hn_plan_init(hn_plan *plan, hn_planner *planner, hn_pins *pins) {
   plan->counters = NULL;
   plan->scratch_used = plan->scratch_uncapped = 0;
   plan->explanation = NULL;
+  plan->deferred = NULL;
   plan->depth = 0;
   plan->pinned = false;
   plan->record = NULL;
@@ -22,17 +24,26 @@ void hn_plan_destroy(hn_plan *plan) {
   hn_steps_destroy(&plan->steps);
 }
 
+static hone_status add_step(hn_plan *plan, const hn_variant *variant, int64_t groups,
+                            const hn_argument *arguments, int argument_count) {
+  hn_kernel *kernel = hn_kernel_cache_find(&plan->planner->kernels, variant);
+  hn_kernel_list *deferred = plan->deferred;
+  if (!kernel)
+    return hn_fail_memory();
+  if (!hn_is_ready(kernel) || (deferred && deferred->takes_ready))
+    HN_TRY(deferred ? hn_kernel_list_add(deferred, kernel, arguments, argument_count)
+                    : hn_kernel_compile(kernel));
+  return hn_steps_add(&plan->steps, kernel, groups, arguments, argument_count);
+}
+
 hone_status hn_emit(hn_plan *plan, const hn_variant *variant, int64_t groups,
                     const hn_argument *arguments, int argument_count) {
   if (variant->count > HN_MAX_DEFINES)
     return hn_fail(HONE_BUILD_FAILED, NULL, "the kernel %s has %d defines, and the limit is %d",
                    variant->source->name, variant->count, HN_MAX_DEFINES);
   hn_explanation *explanation = plan->explanation;
-  if (!explanation || !explanation->shapes_only) {
-    hn_kernel *kernel = NULL;
-    HN_TRY(hn_kernel_cache_get(&plan->planner->kernels, variant, &kernel));
-    HN_TRY(hn_steps_add(&plan->steps, kernel, groups, arguments, argument_count));
-  }
+  if (!explanation || !explanation->shapes_only)
+    HN_TRY(add_step(plan, variant, groups, arguments, argument_count));
   if (!explanation || groups == 0)
     return HONE_SUCCESS;
   plan->steps.count = 0; // its arguments were only checked
@@ -56,17 +67,42 @@ int64_t hn_scratch_room(const hn_plan *plan) {
   return hn_max(0, most - plan->scratch_used - SCRATCH_ALIGNMENT);
 }
 
+static hone_status plan_again(hn_plan *plan, hn_routine routine, const hn_problem *problem) {
+  plan->steps.count = plan->steps.scratch_bytes = 0;
+  plan->scratch_used = plan->scratch_uncapped = 0;
+  if (plan->explanation)
+    hn_explanation_clear(plan->explanation);
+  return routine(plan, problem);
+}
+
+static hone_status compile_listed(const hn_listed_kernel *listed) {
+  return hn_kernel_compile(listed->kernel);
+}
+
+// Plans as if every new kernel will compile. Unless all do, that plan is dropped for one that
+// compiles each as it comes to it. So the result never depends on which were ready.
+static hone_status plan_and_compile(hn_plan *plan, hn_routine routine, const hn_problem *problem) {
+  hn_kernel_list deferred = {0};
+  // A trace must not show the choices of a plan that is dropped.
+  plan->deferred = hn_log_enabled(HN_LOG_TRACE) ? NULL : &deferred;
+  const hone_status status = hn_plan_call(plan, routine, problem);
+  plan->deferred = NULL;
+  if (deferred.count == 0)
+    return status;
+  const bool holds =
+      status == HONE_SUCCESS && hn_work_through(&deferred, compile_listed, NULL, NULL);
+  hn_kernel_list_destroy(&deferred);
+  return holds ? status : plan_again(plan, routine, problem);
+}
+
 hone_status hn_plan_routine(hn_plan *plan, hn_routine routine, const hn_problem *problem) {
   hn_kernel_cache *kernels = &plan->planner->kernels;
-  hone_status status = hn_plan_call(plan, routine, problem);
+  hone_status status =
+      plan->deferred ? routine(plan, problem) : plan_and_compile(plan, routine, problem);
   // No call fails on the word of an earlier process.
   if (status == HONE_BUILD_FAILED && kernels->has_old_refusals) {
     hn_kernel_cache_forgive(kernels);
-    plan->steps.count = plan->steps.scratch_bytes = 0;
-    plan->scratch_used = plan->scratch_uncapped = 0;
-    if (plan->explanation)
-      hn_explanation_clear(plan->explanation);
-    status = routine(plan, problem);
+    status = plan_again(plan, routine, problem);
   }
   if (status != HONE_BUILD_FAILED)
     return status;

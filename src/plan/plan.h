@@ -8,7 +8,7 @@
 #include "plan/pins.h"
 #include "plan/planner.h"
 #include "plan/problem.h"
-#include "runtime/steps.h"
+#include "runtime/kernel_list.h"
 
 typedef struct hn_plan hn_plan;
 
@@ -25,6 +25,7 @@ struct hn_plan {
   int64_t scratch_used;
   int64_t scratch_uncapped;    // its bottom, which holds copies of inputs and does not count
   hn_explanation *explanation; // if set, it gets the steps, and nothing will be launched
+  hn_kernel_list *deferred;    // if set, it gets the kernels, which are not compiled at once
   int depth;                   // how many solvers are planning, one through another
   bool pinned;                 // the solver runs whatever it can, with no self-test
   void (*record)(hn_routine routine, const hn_problem *problem); // or NULL

@@ -113,7 +113,7 @@ static hone_status create_kernel(const build *job, cl_program program, hn_compil
   const hone_status status =
       job->variant->skips_limits ? HONE_SUCCESS : check_limits(job, program, made);
   if (status == HONE_SUCCESS)
-    *result = (hn_compiled){program, made};
+    *result = (hn_compiled){.program = program, .kernel = made};
   else
     clReleaseKernel(made);
   return status;
@@ -162,16 +162,21 @@ static hone_status finish_rewritten(const build *job, cl_program program, hn_com
   return status;
 }
 
-// Only a binary that gives a kernel is kept.
-static hone_status finish(const build *job, cl_program program, hn_compiled *result) {
-  if (job->variant->rewrite)
-    return finish_rewritten(job, program, result);
-  HN_TRY(create_kernel(job, program, result));
+static void store_binary(const build *job, cl_program program) {
   size_t size = 0;
   unsigned char *binary = NULL;
   if (hn_disk_cache_prepare() && fetch_binary(program, &binary, &size) == CL_SUCCESS)
     hn_disk_cache_store(job->key, binary, size);
   free(binary);
+}
+
+// Only a binary that gives a kernel is kept.
+static hone_status finish(const build *job, cl_program program, hn_compiled *result) {
+  if (job->variant->rewrite)
+    return finish_rewritten(job, program, result);
+  HN_TRY(create_kernel(job, program, result));
+  if (!job->device->profile.quirks.caches_builds)
+    store_binary(job, program);
   return HONE_SUCCESS;
 }
 
@@ -188,17 +193,24 @@ static hone_status build_from_source(const build *job, hn_compiled *result) {
   return status;
 }
 
+static void describe_build(build *job, cl_context context, const hn_device *device,
+                           const hn_variant *variant) {
+  *job = (build){.context = context, .device = device, .variant = variant};
+  hn_variant_options(variant, device, job->options);
+  job->key = hn_disk_cache_key(device, variant->source->text, job->options);
+}
+
 hone_status hn_compile(cl_context context, const hn_device *device, const hn_variant *variant,
                        hn_compiled *result) {
   const double start = hn_now();
   *result = (hn_compiled){0};
   const hn_source *source = variant->source;
-  build job = {.context = context, .device = device, .variant = variant};
-  hn_variant_options(variant, device, job.options);
-  job.key = hn_disk_cache_key(device, source->text, job.options);
+  build job;
+  describe_build(&job, context, device, variant);
 
   const bool cached = build_from_cache(&job, result);
   const hone_status status = cached ? HONE_SUCCESS : build_from_source(&job, result);
+  result->from_source = !cached;
   if (status == HONE_SUCCESS)
     hn_log(HN_LOG_INFO, "%s %s in %.0f ms: %s", cached ? "loaded" : "compiled", source->name,
            (hn_now() - start) * 1e3, job.options);
@@ -208,4 +220,17 @@ hone_status hn_compile(cl_context context, const hn_device *device, const hn_var
     return status;
   hn_set_error_cause(status);
   return HONE_BUILD_FAILED;
+}
+
+void hn_settle_program(cl_context context, const hn_device *device, const hn_variant *variant,
+                       cl_program program) {
+  build job;
+  hn_compiled loaded = {0};
+  describe_build(&job, context, device, variant);
+  if (build_from_cache(&job, &loaded)) {
+    clReleaseKernel(loaded.kernel);
+    clReleaseProgram(loaded.program);
+  } else {
+    store_binary(&job, program);
+  }
 }

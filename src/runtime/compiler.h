@@ -9,6 +9,7 @@
 typedef struct hn_compiled {
   cl_program program;
   cl_kernel kernel;
+  bool from_source;
 } hn_compiled;
 
 // HONE_BUILD_FAILED means that the driver gave no kernel within the device's limits, so that
@@ -16,6 +17,12 @@ typedef struct hn_compiled {
 // its code.
 hone_status hn_compile(cl_context context, const hn_device *device, const hn_variant *variant,
                        hn_compiled *result);
+
+// For a program that was compiled from source: stores it if the disk cache lacks it, and otherwise
+// loads it from there. NVIDIA's driver compiles a stored binary again when it first loads it, and
+// keeps the result.
+void hn_settle_program(cl_context context, const hn_device *device, const hn_variant *variant,
+                       cl_program program);
 
 // Fails as hn_compile does for such a code.
 hone_status hn_fail_for_shortage(const hn_source *source, cl_int code);

@@ -61,18 +61,20 @@ unsigned char *hn_disk_cache_load(hn_cache_key key, size_t *size) {
   return NULL;
 }
 
-bool hn_disk_cache_prepare(void) {
+static hone_status make_cache_folder(void) {
   char path[HN_PATH_BYTES];
   if (!hn_user_folder(HN_CACHE_FOLDER, path))
-    hn_log(HN_LOG_INFO,
-           "compiled kernels are not kept: neither XDG_CACHE_HOME nor " HN_HOME_VARIABLE " is set");
-  else if (hn_make_folder(path) != HONE_SUCCESS)
+    return hn_fail(HONE_FILE_ERROR, NULL, "neither XDG_CACHE_HOME nor " HN_HOME_VARIABLE " is set");
+  HN_TRY(hn_make_folder(path));
+  return hn_is_private(path) ? HONE_SUCCESS
+                             : hn_fail(HONE_FILE_ERROR, NULL, "another user can write to %s", path);
+}
+
+bool hn_disk_cache_prepare(void) {
+  const bool is_usable = make_cache_folder() == HONE_SUCCESS;
+  if (!is_usable)
     hn_log(HN_LOG_INFO, "compiled kernels are not kept: %s", hone_error_message());
-  else if (!hn_is_private(path))
-    hn_log(HN_LOG_INFO, "compiled kernels are not kept: another user can write to %s", path);
-  else
-    return true;
-  return false;
+  return is_usable;
 }
 
 typedef struct stored {

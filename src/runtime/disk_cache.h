@@ -19,7 +19,8 @@ hn_cache_key hn_disk_cache_key(const hn_device *device, const char *source, cons
 // The stored binary, which the caller frees; NULL if there is none that can be trusted.
 unsigned char *hn_disk_cache_load(hn_cache_key key, size_t *size);
 
-// Whether a store has a place to go. Fetching a binary from the driver can cost a compilation.
+// Whether a store has a place to go; if not, the error message tells why. Fetching a binary from
+// the driver can cost a compilation.
 bool hn_disk_cache_prepare(void);
 
 void hn_disk_cache_store(hn_cache_key key, const unsigned char *binary, size_t size);

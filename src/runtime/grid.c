@@ -29,3 +29,9 @@ hn_grid hn_grid_piece(int fixed_width, int group_size, int64_t first, int64_t en
                    .global = {(size_t)(width * group_size), (size_t)rows, (size_t)planes},
                    .local = {(size_t)group_size, 1, 1}};
 }
+
+// A driver may compile apart for a range with no offset, and a real one always has one.
+hn_grid hn_spare_grid(int width) {
+  return (hn_grid){
+      .dimensions = 3, .offset = {0, 0, 1}, .global = {(size_t)width, 1, 1}, .local = {1, 1, 1}};
+}

@@ -30,4 +30,7 @@ hn_device hn_device_for_tuning(const hn_device *device);
 // The first piece of the groups from `first` up to `end`.
 hn_grid hn_grid_piece(int fixed_width, int group_size, int64_t first, int64_t end);
 
+// A range like those of that width, but all its groups are spare.
+hn_grid hn_spare_grid(int width);
+
 #endif

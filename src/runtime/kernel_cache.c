@@ -54,7 +54,7 @@ static hn_kernel *find(hn_kernel *first, const hn_variant *variant) {
 }
 
 // A bucket only grows, and at its head, so it can be searched without the lock.
-static hn_kernel *find_or_add(hn_kernel_cache *cache, const hn_variant *variant) {
+hn_kernel *hn_kernel_cache_find(hn_kernel_cache *cache, const hn_variant *variant) {
   _Atomic(hn_kernel *) *bucket = &cache->buckets[hn_variant_hash(variant) % HN_KERNEL_BUCKETS];
   hn_kernel *kernel = find(*bucket, variant);
   if (kernel)
@@ -116,18 +116,24 @@ static void withdraw_refusal(hn_kernel *kernel) {
   kernel->shortage = CL_SUCCESS;
 }
 
-// The caller holds the kernel's lock.
-static hone_status compile(hn_kernel *kernel) {
-  hn_kernel_cache *cache = kernel->cache;
+// The caller holds the kernel's lock, as for the next.
+static hone_status check_refusal(hn_kernel *kernel) {
   if (!kernel->refusal)
     recall_refusal(kernel);
   if (kernel->refusal &&
-      (kernel->refusals >= MOST_REFUSALS || kernel->retry_round == cache->retry_round))
+      (kernel->refusals >= MOST_REFUSALS || kernel->retry_round == kernel->cache->retry_round))
     return repeat_refusal(kernel);
+  return HONE_SUCCESS;
+}
+
+static hone_status compile(hn_kernel *kernel) {
+  hn_kernel_cache *cache = kernel->cache;
+  HN_TRY(check_refusal(kernel));
   hn_compiled compiled;
   const hone_status status = hn_compile(cache->context, cache->device, &kernel->variant, &compiled);
   kernel->program = compiled.program;
   kernel->object = compiled.kernel;
+  kernel->from_source = compiled.from_source;
   if (status == HONE_BUILD_FAILED) {
     note_refusal(kernel);
     return repeat_refusal(kernel); // storing may have changed the message
@@ -166,17 +172,17 @@ static void trim(hn_kernel_cache *cache) {
   }
 }
 
-hone_status hn_kernel_cache_get(hn_kernel_cache *cache, const hn_variant *variant,
-                                hn_kernel **kernel) {
-  hn_kernel *found = find_or_add(cache, variant);
-  if (!found)
-    return hn_fail_memory();
-  *kernel = found;
-  if (atomic_load_explicit(&found->ready, memory_order_acquire))
-    return HONE_SUCCESS;
-  const hone_status status = hn_kernel_lock(found);
-  hn_unlock(&found->lock);
-  trim(cache);
+hone_status hn_kernel_compile(hn_kernel *kernel) {
+  const hone_status status = hn_kernel_lock(kernel);
+  hn_unlock(&kernel->lock);
+  trim(kernel->cache);
+  return status;
+}
+
+hone_status hn_kernel_check_refusal(hn_kernel *kernel) {
+  hn_lock(&kernel->lock);
+  const hone_status status = kernel->object ? HONE_SUCCESS : check_refusal(kernel);
+  hn_unlock(&kernel->lock);
   return status;
 }
 

@@ -17,6 +17,7 @@ typedef struct hn_kernel {
   atomic_bool ready;
   cl_kernel object;   // NULL until it is compiled, and after it has been released to make room
   cl_program program; // the object's
+  bool from_source;   // and not from the disk cache
   uint32_t pointer_arguments;     // a bit for each argument of the object that takes SVM or USM
   struct hn_spare_object *spares; // its objects for other such sets
   atomic_uint last_use;           // the cache's clock
@@ -50,9 +51,19 @@ typedef struct hn_kernel_cache {
 void hn_kernel_cache_init(hn_kernel_cache *cache, cl_context context, const hn_device *device);
 void hn_kernel_cache_destroy(hn_kernel_cache *cache);
 
-// Compiles on first use. The kernel lives as long as the cache.
-hone_status hn_kernel_cache_get(hn_kernel_cache *cache, const hn_variant *variant,
-                                hn_kernel **kernel);
+// Adds the kernel if it is new, without compiling it. It lives as long as the cache. NULL if the
+// host has no memory.
+hn_kernel *hn_kernel_cache_find(hn_kernel_cache *cache, const hn_variant *variant);
+
+static inline bool hn_is_ready(const hn_kernel *kernel) {
+  return atomic_load_explicit(&kernel->ready, memory_order_acquire);
+}
+
+// Makes it ready, if it is not.
+hone_status hn_kernel_compile(hn_kernel *kernel);
+
+// Fails as that would, if it would fail without asking the driver.
+hone_status hn_kernel_check_refusal(hn_kernel *kernel);
 
 // Locks a kernel for a launch, also if it fails. One that was released since it was got, which
 // takes HN_MAX_KERNELS other compilations, is loaded again.

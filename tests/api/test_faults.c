@@ -139,6 +139,7 @@ static void every_routine_survives_on_a_gpu(void **state) {
 
 static void routines_survive_on_a_cpu(void **state) {
   (void)state;
+  setenv("POCL_KERNEL_CACHE", "0", 1); // so that Hone's own cache is used
   sweep_routines(mock_cpu(), 5);
 }
 

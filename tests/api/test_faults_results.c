@@ -1,7 +1,10 @@
 // Each OpenCL call and allocation fails in turn on a real device, and the results are judged.
+#include <stdlib.h>
+
 #include "base/integer.h"
 #include "faults/sweep.h"
 #include "support/cases.h"
+#include "support/folders.h"
 
 static fault next_fault;
 static const fault_log *last_log;
@@ -80,7 +83,18 @@ static void results_are_right_or_refused(void **state) {
   clReleaseCommandQueue(s.queue);
 }
 
+// A build that is made to fail would be noted in the cache, and other tests would then skip that
+// kernel. PoCL's own cache stays shared.
+static void keep_refusals_out_of_the_cache(void) {
+  const char *shared = getenv("XDG_CACHE_HOME");
+  char path[HN_PATH_BYTES];
+  if (shared && hn_join_path(shared, "pocl/kcache", path) == HONE_SUCCESS)
+    setenv("POCL_CACHE_DIR", path, 0);
+  do_without_disk_cache();
+}
+
 int main(void) {
+  keep_refusals_out_of_the_cache();
   const struct CMUnitTest tests[] = {cmocka_unit_test(results_are_right_or_refused)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,11 +1,13 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for sched_setaffinity
 #include "faults/sweep.h"
 
+#include <sched.h>
 #include <string.h>
 
 #include "base/integer.h"
 #include "support/support.h"
 
-int sweep_faults(fault_scenario scenario, void *context, int repeats) {
+static int sweep(fault_scenario scenario, void *context, int repeats) {
   static fault_log clean;
   scenario((fault){.index = -1}, context); // fills the caches
   clean = *scenario((fault){.index = -1}, context);
@@ -21,6 +23,19 @@ int sweep_faults(fault_scenario scenario, void *context, int repeats) {
       scenario((fault){i, lasting, CL_BUILD_PROGRAM_FAILURE}, context);
     count++;
   }
+  return count;
+}
+
+// On one core the library starts no threads, so its calls come in the same order each time.
+int sweep_faults(fault_scenario scenario, void *context, int repeats) {
+  cpu_set_t all;
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  assert_int_equal(sched_getaffinity(0, sizeof all, &all), 0);
+  assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+  const int count = sweep(scenario, context, repeats);
+  assert_int_equal(sched_setaffinity(0, sizeof all, &all), 0);
   return count;
 }
 
