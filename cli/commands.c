@@ -10,7 +10,7 @@ static const cli_command internal = {
     .options = cli_help_alone,
     .subcommands = (const cli_command *const[]){
         &cli_check_worker, &cli_tune_worker, &cli_profile_worker, &cli_contribute_worker,
-        &cli_probe_driver, &cli_complete, &cli_write_manual, NULL}};
+        &cli_prepare_worker, &cli_probe_driver, &cli_complete, &cli_write_manual, NULL}};
 
 const cli_command cli_program = {
     .name = "hone",
@@ -25,4 +25,4 @@ const cli_command cli_program = {
                                     {0}},
     .subcommands =
         (const cli_command *const[]){&cli_devices, &cli_check, &cli_bench, &cli_explain, &cli_tune,
-                                     &cli_contribute, &cli_db, &internal, NULL}};
+                                     &cli_prepare, &cli_contribute, &cli_db, &internal, NULL}};

@@ -44,12 +44,18 @@ void cli_set_bar(const cli_bar *shown) {
   next_plain_line = 0;
 }
 
-static void start_line(char *line, size_t size, bool draws) {
+cli_gauge_text cli_gauge(double share) {
   static const char full[] = "################", empty[] = "................";
+  const int filled = (int)lround(share * (double)strlen(full));
+  cli_gauge_text gauge = {""};
+  hn_append(gauge.text, sizeof gauge.text, "[%.*s%s]", filled, full, &empty[filled]);
+  return gauge;
+}
+
+static void start_line(char *line, size_t size, bool draws) {
   const double left = fmax(bar->start + bar->budget - hn_now(), 0);
-  const int filled = (int)lround((1 - left / bar->budget) * (double)strlen(full));
   if (draws)
-    hn_append(line, size, "[%.*s%s] ", filled, full, &empty[filled]);
+    hn_append(line, size, "%s ", cli_gauge(1 - left / bar->budget).text);
   hn_append(line, size, "%.0f:%02.0f left, %s: ", floor(ceil(left) / 60), fmod(ceil(left), 60),
             bar->stage);
 }

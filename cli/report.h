@@ -45,6 +45,13 @@ static inline int cli_usage_code(hone_status status) {
 HN_PRINTF(1) void cli_progress(const char *format, ...);
 void cli_progress_clear(void);
 
+// "[####............]" for a quarter.
+typedef struct cli_gauge_text {
+  char text[24];
+} cli_gauge_text;
+
+cli_gauge_text cli_gauge(double share);
+
 // The time that a command of several stages has used.
 typedef struct cli_bar {
   double start, budget;

@@ -60,6 +60,7 @@ read -ra flags < <(PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig pkg-config --cflags -
 "$mingw-gcc" "$root/examples/first_gemm.c" "-I$sysroot/include" "-L$sysroot/lib" "${flags[@]}" \
   -o "$probes/static_gemm.exe"
 try '^139 154' "$probes/static_gemm.exe"
+try '^Prepared 2 kernels' "$hone" prepare saxpy 1000 daxpy 1000
 compgen -G "$folders/cache/*.bin" >/dev/null || die "No compiled kernel is in $folders/cache."
 try '6 of 6 cases are right' "$hone" check sgemm dtrsv caxpy --cases 2
 try '^saxpy 1000 ' "$hone" bench saxpy 1000 --peers none

@@ -59,7 +59,7 @@ test_completion() {
   # shellcheck source=cli/manual/completion.bash
   source "$root/cli/manual/completion.bash"
   expect 0 complete -p hone
-  completes '' 'devices check bench explain tune contribute db'
+  completes '' 'devices check bench explain tune prepare contribute db'
   completes 'help d' 'devices db'
   completes '--v' '--version'
   completes 'db ' 'show add export import check'

@@ -3,7 +3,8 @@
 set -euo pipefail
 # shellcheck source=tests/support/support.sh
 source "$(dirname "$0")/../support/support.sh"
-# The driver's own cache stays shared, so that compiling again is quick.
+# The driver's own cache stays shared, so that compiling again is quick. On PoCL only preparing
+# stores a kernel.
 export POCL_CACHE_DIR=${POCL_CACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/pocl/kcache}
 export XDG_CACHE_HOME=$work/cache HONE_LOG=info
 
@@ -14,9 +15,14 @@ run_saxpy() {
   (($(grep -Ec '^hone: (compiled|loaded) (cpu_)?map' "$work/stderr") == 1)) || fail "two kernels were built"
 }
 
+prepare_saxpy() {
+  expect 0 "$build/bin/hone" prepare --workload "$work/calls"
+}
+
 fill_cache() {
   rm -rf "$XDG_CACHE_HOME"
-  run_saxpy compiled
+  HONE_RECORD=$work/calls run_saxpy compiled
+  prepare_saxpy
   entry=$(echo "$XDG_CACHE_HOME"/hone/*.bin)
   [[ -s $entry ]] || fail "no one entry was written"
 }
@@ -35,6 +41,7 @@ test_a_damaged_entry_is_compiled_again() {
     truncate -s "$size" "$entry"
     run_saxpy compiled
   done
+  prepare_saxpy
   run_saxpy loaded
 }
 
@@ -47,7 +54,7 @@ test_a_folder_that_others_can_write_is_not_used() {
 test_a_cache_that_cannot_be_made_is_no_error() {
   rm -rf "$XDG_CACHE_HOME"
   touch "$XDG_CACHE_HOME"
-  run_saxpy compiled
+  POCL_KERNEL_CACHE=0 run_saxpy compiled
   has stderr 'not kept'
 }
 
