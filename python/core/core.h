@@ -59,6 +59,8 @@ PyObject *py_find_device(PyObject *module, PyObject *unused);
 PyObject *py_create_handle(PyObject *module, PyObject *arguments);
 PyObject *py_start_timer(PyObject *module, PyObject *capsule);
 PyObject *py_stop_timer(PyObject *module, PyObject *capsule);
+PyObject *py_prepare(PyObject *module, PyObject *arguments);
+PyObject *py_prepare_file(PyObject *module, PyObject *arguments);
 PyObject *py_count_busy_queues(PyObject *module, PyObject *unused);
 PyObject *py_abandon_handles(PyObject *module, PyObject *unused);
 hone_handle py_handle_of(PyObject *capsule);

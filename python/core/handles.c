@@ -94,3 +94,26 @@ PyObject *py_stop_timer(PyObject *Py_UNUSED(module), PyObject *capsule) {
   PyEval_RestoreThread(thread);
   return status == HONE_SUCCESS ? PyFloat_FromDouble(seconds) : py_raise_status(status);
 }
+
+static PyObject *prepare_with(hone_status (*prepare)(hone_handle, const char *, hone_progress,
+                                                     void *),
+                              PyObject *arguments) {
+  PyObject *capsule = NULL;
+  const char *text = NULL;
+  hone_handle handle =
+      PyArg_ParseTuple(arguments, "Oy", &capsule, &text) ? py_handle_of(capsule) : NULL;
+  if (!handle)
+    return NULL;
+  PyThreadState *thread = PyEval_SaveThread();
+  const hone_status status = prepare(handle, text, NULL, NULL);
+  PyEval_RestoreThread(thread);
+  return status == HONE_SUCCESS ? Py_NewRef(Py_None) : py_raise_status(status);
+}
+
+PyObject *py_prepare(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  return prepare_with(hone_prepare, arguments);
+}
+
+PyObject *py_prepare_file(PyObject *Py_UNUSED(module), PyObject *arguments) {
+  return prepare_with(hone_prepare_file, arguments);
+}

@@ -11,6 +11,8 @@ static PyMethodDef functions[] = {
     {"create_handle", py_create_handle, METH_VARARGS, NULL},
     {"start_timer", py_start_timer, METH_O, NULL},
     {"stop_timer", py_stop_timer, METH_O, NULL},
+    {"prepare", py_prepare, METH_VARARGS, NULL},
+    {"prepare_file", py_prepare_file, METH_VARARGS, NULL},
     {"count_busy_queues", py_count_busy_queues, METH_NOARGS, NULL},
     {"abandon_handles", py_abandon_handles, METH_NOARGS, NULL},
     {"create_plan", py_create_plan, METH_VARARGS, NULL},

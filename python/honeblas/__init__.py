@@ -46,6 +46,7 @@ from ._level2 import gemv, ger, syr, syr2, trmv, trsv
 from ._level3 import gemm, matmul, syr2k, syrk, trmm, trsm
 from ._marks import Marked, banded, conjugated, hermitian, packed, symmetric, triangular
 from ._pointers import USM
+from ._prepare import prepare
 from ._queues import default_queue, release_memory
 from ._timer import Timer
 
@@ -76,6 +77,7 @@ __all__ = [
     "matmul",
     "nrm2",
     "packed",
+    "prepare",
     "release_memory",
     "rot",
     "rotg",

@@ -6,6 +6,8 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyopencl
@@ -24,8 +26,8 @@ def _has_system_loader() -> bool:
     return True
 
 
-def _run_as_child(command: list[str], environment: dict[str, str] | None = None) -> int:
-    with subprocess.Popen(command, env=environment) as child:
+def _run_as_child(command: list[str], variables: dict[str, str] | None) -> int:
+    with subprocess.Popen(command, env=variables) as child:
         # The program takes two signals in quick succession, one from the terminal, for one.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         if sys.platform != "win32":
@@ -34,26 +36,40 @@ def _run_as_child(command: list[str], environment: dict[str, str] | None = None)
     return child.returncode if child.returncode >= 0 else 128 - child.returncode
 
 
-def _run_on_loader_of_pyopencl(command: list[str]) -> int:
-    """Lends the program the loader in PyOpenCL's wheel, under the name that it asks for."""
+def program() -> str:
+    name = "hone.exe" if sys.platform == "win32" else "hone"
+    return str(Path(_core.__file__).with_name("bin") / name)
+
+
+@contextmanager
+def environment() -> Iterator[dict[str, str] | None]:
+    """The program's variables, or None if this process's serve.
+
+    Where the system has no loader, they lend it the one in PyOpenCL's wheel, under the name that it
+    asks for. FileNotFoundError if there is none at all.
+    """
+    if sys.platform != "linux" or _has_system_loader():
+        yield None
+        return
     package = Path(pyopencl.__file__).parent
     found = [*package.glob(".libs/libOpenCL*"), *package.parent.glob("pyopencl.libs/libOpenCL*")]
     if not found:
-        print(f"hone: {_LOADER} is missing: install ocl-icd-libopencl1 or ocl-icd", file=sys.stderr)
-        return _NO_DEVICE
+        raise FileNotFoundError(f"{_LOADER} is missing: install ocl-icd-libopencl1 or ocl-icd")
     with tempfile.TemporaryDirectory(prefix="honeblas-") as folder:
         Path(folder, _LOADER).symlink_to(found[0])
         path = os.pathsep.join(filter(None, [folder, os.environ.get("LD_LIBRARY_PATH")]))
-        return _run_as_child(command, {**os.environ, "LD_LIBRARY_PATH": path})
+        yield {**os.environ, "LD_LIBRARY_PATH": path}
 
 
 def main() -> int:
-    name = "hone.exe" if sys.platform == "win32" else "hone"
-    command = [str(Path(_core.__file__).with_name("bin") / name), *sys.argv[1:]]
-    if sys.platform == "win32":
-        return _run_as_child(command)
-    if sys.platform == "linux" and not _has_system_loader():
-        return _run_on_loader_of_pyopencl(command)
+    command = [program(), *sys.argv[1:]]
+    try:
+        with environment() as variables:
+            if sys.platform == "win32" or variables:
+                return _run_as_child(command, variables)
+    except FileNotFoundError as error:
+        print(f"hone: {error}", file=sys.stderr)
+        return _NO_DEVICE
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores them, and that is inherited
         signal.signal(number, signal.SIG_DFL)
     os.execv(command[0], command)

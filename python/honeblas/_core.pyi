@@ -29,6 +29,12 @@ def start_timer(handle: Handle, /) -> None:
 def stop_timer(handle: Handle, /) -> float:
     """Waits for the handle's calls since then, and returns their seconds on the device."""
 
+def prepare(handle: Handle, workload: bytes, /) -> None:
+    """Makes the kernels of a workload's text ready."""
+
+def prepare_file(handle: Handle, path: bytes, /) -> None:
+    """The same for the workload in a file."""
+
 def count_busy_queues() -> int:
     """How many destroyed handles have work still pending."""
 
