@@ -3,26 +3,37 @@
 #define HONE_API_SPEC_CALL_H
 
 #include "plan/explanation.h"
+#include "runtime/kernel_list.h"
 #include "tuning/spec.h"
 
 enum { HN_SPEC_OPERANDS = 5 };
 
-// Operands a, b, c and any others, each stored by columns from the start of a buffer of its own,
-// with no gaps. One has batch * batch_stride elements, or type 0 if the routine lacks it.
+// A list is written out in the host's memory.
+enum { HN_LONGEST_LIST = 1 << 20 };
+
+// Operands a, b, c and any others, each in a buffer of its own. One that the routine lacks has type
+// 0, and no elements.
 typedef struct hn_spec_call {
   hn_spec spec;
-  hone_view views[HN_SPEC_OPERANDS]; // the caller sets their buffers
+  hone_view views[HN_SPEC_OPERANDS];  // the caller sets their buffers
+  int64_t elements[HN_SPEC_OPERANDS]; // that each buffer must hold
   hone_window window;
 } hn_spec_call;
 
 hone_status hn_spec_call_init(hn_spec_call *call, const hn_spec *spec);
 
-// Calls the routine's function in hone.h, in the handle's mode. Alpha is 1.
+// Reads a problem as people write it, and refuses one whose operands no device could hold.
+hone_status hn_read_call(const char *text, hn_spec *spec);
+
+// Calls the routine's function in hone.h, in the handle's mode.
 hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call);
 
 // Checks and plans that call as the handle would, but in the spec's mode and with no buffers, and
 // launches nothing. The caller destroys the explanation, also after a failure.
 hone_status hn_explain(hone_handle handle, const hn_spec *spec, hn_explanation *explanation);
+
+// Plans it likewise, but only lists its kernels, as if all will compile. Self-tests still run.
+hone_status hn_list_kernels(hone_handle handle, const hn_spec *spec, hn_kernel_list *list);
 
 // hone_explain, for a problem that has been read.
 hone_status hn_explain_choice(hone_handle handle, const hn_spec *spec, hone_choice *choice);
