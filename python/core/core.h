@@ -9,7 +9,7 @@
 
 #include "hone.h"
 
-enum { MAX_OPERANDS = 5, MAX_NAME_BYTES = 16 };
+enum { MAX_OPERANDS = 5, MAX_AXES = 66, MAX_NAME_BYTES = 16 };
 
 // One call of the library.
 typedef struct py_call {
@@ -27,11 +27,13 @@ typedef struct py_events {
 
 typedef hone_status (*py_routine)(const py_call *call, py_events events);
 
-typedef struct py_operand {
+// One parameter of a routine, as _kinds.SlotRule describes it.
+typedef struct py_slot {
   char name[MAX_NAME_BYTES];
-  int written;
-  long long begin, end; // the bytes that hold the array, from its first element
-} py_operand;
+  char axes[3]; // a letter for the rows and one for the columns, or 1
+  int has_rows, has_cols, written, stretches, may_be_out, transposed;
+  hone_view view; // without sizes, strides and memory
+} py_slot;
 
 typedef struct py_scalar_rule {
   char name[MAX_NAME_BYTES];
@@ -39,20 +41,46 @@ typedef struct py_scalar_rule {
   int must_be_real;
 } py_scalar_rule;
 
-// All that follows from the operands' shapes, strides and types.
-typedef struct py_plan {
+// All of a call that does not depend on sizes.
+typedef struct py_kind {
   py_routine routine;
-  py_call call; // without handle, scalars, buffers and offsets
+  int option, batched, transposed; // as in _routines.Routine
   py_scalar_rule alpha, beta;
-  int operand_count;
-  py_operand operands[MAX_OPERANDS];
-  Py_ssize_t call_count;
-  int64_t offsets[]; // for each call, those of its views
+  int slot_count;
+  py_slot slots[MAX_OPERANDS];
+} py_kind;
+
+// The bytes that hold an array, from its first element.
+typedef struct py_span {
+  int64_t begin, end;
+} py_span;
+
+typedef struct py_loop {
+  int64_t count;
+  int64_t strides[MAX_OPERANDS]; // in elements
+} py_loop;
+
+// All that follows from a kind of call, and its operands' shapes and strides.
+typedef struct py_plan {
+  const py_kind *kind;
+  PyObject *kind_owner;
+  hone_view views[MAX_OPERANDS]; // without memory; offsets count from an array's first element
+  py_span spans[MAX_OPERANDS];
+  int64_t call_count;
+  int loop_count;
+  py_loop loops[]; // around the library's call
 } py_plan;
 
-// errors.c: each raises an exception of honeblas, and returns NULL.
+// errors.c: each raises an exception of honeblas, and returns NULL or false.
+// Takes over the reference to the message, which may be NULL after a failure.
+PyObject *py_raise(hone_status status, PyObject *message, const char *argument, cl_int opencl_code);
 PyObject *py_raise_status(hone_status status); // with the library's message
 PyObject *py_refuse(const char *argument, const char *rule, PyObject *found); // or no `found`
+// The message is the argument's name and then its fault, in PyUnicode_FromFormat's format.
+bool py_fail(hone_status status, const char *argument, const char *format, ...);
+// Likewise, after a quoted tuple: "a has shape (2, 3), ...".
+bool py_fail_with(hone_status status, const char *argument, const char *verb,
+                  const int64_t *numbers, int count, const char *format, ...);
 
 // handles.c
 PyObject *py_find_device(PyObject *module, PyObject *unused);
@@ -63,15 +91,22 @@ PyObject *py_count_busy_queues(PyObject *module, PyObject *unused);
 PyObject *py_abandon_handles(PyObject *module, PyObject *unused);
 hone_handle py_handle_of(PyObject *capsule);
 
+// kinds.c
+PyObject *py_create_kind(PyObject *module, PyObject *arguments);
+const py_kind *py_kind_of(PyObject *capsule);
+
 // launch.c
 bool py_prepare_launches(void);
 PyObject *py_launch(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
+
+// layouts.c
+PyObject *py_is_nested(PyObject *module, PyObject *arguments);
 
 // opencl.c
 PyObject *py_bind_opencl(PyObject *module, PyObject *find);
 
 // plans.c
-PyObject *py_create_plan(PyObject *module, PyObject *arguments);
+PyObject *py_create_plan(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 const py_plan *py_plan_of(PyObject *capsule);
 
 // regions.c

@@ -43,7 +43,7 @@ static bool read_pointer(PyObject *memory, hone_view *view) {
 
 // `places` has a buffer or a pointer, and an offset in bytes, for each operand.
 static bool read_places(PyObject *places, const py_plan *plan, hone_view *views) {
-  for (int i = 0; i < plan->operand_count; i++) {
+  for (int i = 0; i < plan->kind->slot_count; i++) {
     hone_view *view = &views[i];
     PyObject *buffer = PyList_GetItem(places, 2 * i);
     PyObject *offset = PyList_GetItem(places, 2 * i + 1);
@@ -58,7 +58,7 @@ static bool read_places(PyObject *places, const py_plan *plan, hone_view *views)
       return false;
     if (bytes % size != 0)
       return py_refuse(view->name, "must start a whole number of elements into its buffer", NULL);
-    view->offset = (uint64_t)(bytes / size);
+    view->offset += (uint64_t)(bytes / size);
   }
   return true;
 }
@@ -83,21 +83,27 @@ static cl_uint prepare_waits(cl_command_queue queue, bool in_order, cl_event *ev
   return kept;
 }
 
+static void move_to_call(const py_plan *plan, int64_t number, hone_view *views) {
+  for (const py_loop *loop = plan->loops; loop < plan->loops + plan->loop_count; loop++) {
+    for (int i = 0; i < plan->kind->slot_count; i++)
+      views[i].offset += (uint64_t)(number % loop->count) * (uint64_t)loop->strides[i];
+    number /= loop->count;
+  }
+}
+
 // An in-order queue needs only the last call's event. Elsewhere each call waits for the one before.
 static hone_status enqueue(const py_plan *plan, const py_call *first, bool in_order,
                            py_events events) {
-  py_call call = *first;
   cl_event previous = NULL;
   hone_status status = HONE_SUCCESS;
-  for (Py_ssize_t i = 0; i < plan->call_count && status == HONE_SUCCESS; i++) {
-    const int64_t *offsets = &plan->offsets[i * plan->operand_count];
-    for (int j = 0; j < plan->operand_count; j++)
-      call.views[j].offset = first->views[j].offset + (uint64_t)offsets[j];
+  for (int64_t i = 0; i < plan->call_count && status == HONE_SUCCESS; i++) {
+    py_call call = *first;
+    move_to_call(plan, i, call.views);
     cl_event done = NULL;
     const bool with_event = !in_order || i + 1 == plan->call_count;
-    status = plan->routine(&call, (py_events){events.wait_count,
-                                              events.wait_count ? events.wait_list : NULL,
-                                              with_event ? &done : NULL});
+    status = plan->kind->routine(&call, (py_events){events.wait_count,
+                                                    events.wait_count ? events.wait_list : NULL,
+                                                    with_event ? &done : NULL});
     if (previous)
       clReleaseEvent(previous);
     previous = done;
@@ -148,10 +154,10 @@ PyObject *py_launch(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_
   const py_plan *plan = py_plan_of(arguments[PLAN]);
   if (!plan)
     return NULL;
-  py_call call = plan->call;
-  call.handle = py_handle_of(arguments[HANDLE]);
-  if (!call.handle || !py_read_scalar(arguments[ALPHA], &plan->alpha, &call.alpha) ||
-      !py_read_scalar(arguments[BETA], &plan->beta, &call.beta) ||
+  py_call call = {.handle = py_handle_of(arguments[HANDLE]), .option = plan->kind->option};
+  memcpy(call.views, plan->views, sizeof call.views);
+  if (!call.handle || !py_read_scalar(arguments[ALPHA], &plan->kind->alpha, &call.alpha) ||
+      !py_read_scalar(arguments[BETA], &plan->kind->beta, &call.beta) ||
       !read_places(arguments[PLACES], plan, call.views))
     return NULL;
   if (arguments[OVERLAP_IS_SETTLED] != Py_True && py_an_output_may_overlap(plan, call.views))

@@ -34,17 +34,19 @@ PyObject *py_locate(PyObject *Py_UNUSED(module), PyObject *address) {
 }
 
 bool py_an_output_may_overlap(const py_plan *plan, const hone_view *views) {
+  const py_slot *slots = plan->kind->slots;
   place places[MAX_OPERANDS] = {0};
-  for (int i = 0; i < plan->operand_count; i++) {
+  for (int i = 0; i < plan->kind->slot_count; i++) {
     if (!views[i].buffer && !views[i].pointer)
       continue;
     places[i] = views[i].buffer ? place_of(views[i].buffer)
                                 : (place){NULL, (int64_t)(uintptr_t)views[i].pointer};
-    places[i].first += (int64_t)(views[i].offset * hone_type_size(views[i].type));
+    const uint64_t first_element = views[i].offset - plan->views[i].offset;
+    places[i].first += (int64_t)(first_element * hone_type_size(views[i].type));
     for (int j = 0; j < i; j++) {
-      const py_operand *here = &plan->operands[i], *there = &plan->operands[j];
+      const py_span *here = &plan->spans[i], *there = &plan->spans[j];
       const int64_t gap = places[i].first - places[j].first;
-      if ((here->written || there->written) && places[i].buffer == places[j].buffer &&
+      if ((slots[i].written || slots[j].written) && places[i].buffer == places[j].buffer &&
           gap + here->begin < there->end && there->begin < gap + here->end)
         return true;
     }

@@ -1,4 +1,4 @@
-"""The way that every call takes: operands, plan, launch, events."""
+"""The way that every call takes: operands, kind, plan, launch, events."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -12,17 +12,17 @@ from . import _core, _transfers
 from ._dtypes import DType, complex_type
 from ._errors import Error, refusal
 from ._events import record, start_reads
+from ._kinds import Kind, kind_of
 from ._marks import UNMARKED, Marked, split, with_array
-from ._memory import buffer_of, wrap
-from ._overlap import inputs_to_copy, twin_outputs
-from ._plans import Plan, make_plan
+from ._memory import Layout, buffer_of, wrap
+from ._overlap import check_elements_apart, inputs_to_copy, twin_outputs
 from ._pointers import POINTERS, adopt, hold, hold_after_failure
 from ._process import enter, leave
 from ._promotion import Given, promote
 from ._queues import Math, Station, default_queue, station_of
 from ._routines import COPY, Routine
 
-_NOTHING = (None,) * 4
+_NOTHING = (None,) * 3
 _NO_POINTERS = frozenset((cl.Buffer, int, type(None)))  # the usual types among a call's places
 
 
@@ -62,13 +62,18 @@ def _run(
     # What comes before the launch delays the device, so it is kept short.
     arrays: list[Any] = []
     fields: list[Any] = [routine, dtype]
+    sizes: list[Any] = []
     places: list[Any] = []
     allocator = None
     for operand in operands:
-        array, form = (operand.array, operand._form) if type(operand) is Marked else (operand, None)
+        if type(operand) is Marked:
+            array, marks, band = operand.array, operand._form[:-1], operand._form.band
+        else:
+            array, marks, band = operand, None, None
         arrays.append(array)
         if array is None:
             fields += _NOTHING
+            sizes += _NOTHING
             places += None, 0
             continue
         if not isinstance(array, Array):
@@ -77,22 +82,28 @@ def _run(
             queue = array.queue
         if allocator is None:
             allocator = array.allocator
-        fields += array.shape, array.strides, array.dtype, form
+        fields += len(array.shape), array.dtype, marks
+        sizes += array.shape, array.strides, band
         is_leased = hasattr(array, "_honeblas_lease")
         places += buffer_of(array, queue) if is_leased else array.base_data, array.offset
         awaited += array.events
 
-    plan = make_plan(*fields)
+    kind = kind_of(*fields)
+    plan, call_count, new_out = _core.create_plan(kind.core, sizes)
+    for i in kind.batched_outputs:
+        check_elements_apart(routine.slots[i].name, arrays[i])
     station = station_of(queue)
     assert queue is not None
-    if plan.to_widen:
-        widened = _widened(operands, plan.to_widen, queue, awaited)
+    if kind.to_widen:
+        widened = _widened(operands, kind.to_widen, queue, awaited)
         return _run(routine, widened, queue, awaited, alpha, beta, dtype, math)
-    if plan.wider_out is not None:
-        return _run_in_wider_type(routine, operands, plan, queue, awaited, alpha, allocator, math)
-    if plan.new_out is None:
+    if kind.wider_out is not None:
+        return _run_in_wider_type(
+            routine, operands, kind, new_out, queue, awaited, alpha, allocator, math
+        )
+    if new_out is None:
         # Within one call the library sees to overlap. A copy to `out` is a call of its own.
-        if plan.call_count == 1 and (not routine.copies_first or operands[1] is operands[2]):
+        if call_count == 1 and (not routine.copies_first or operands[1] is operands[2]):
             overlap_is_settled = True
         for i in routine.written:
             if reads := getattr(places[2 * i], "_honeblas_reads", None):
@@ -100,15 +111,14 @@ def _run(
     elif beta:
         raise refusal("beta", "scales what out holds, so it must be 0 if there is no out")
     else:
-        size = plan.new_bytes
-        buffer = _new_memory(size, allocator, queue, station, awaited)
+        buffer = _new_memory(new_out, allocator, queue, station, awaited)
         places[2 * routine.last_written] = buffer
         overlap_is_settled = True
 
     handle, in_order = station.handle(math), station.in_order
     try:
         address = _core.launch(
-            handle, in_order, plan.calls, places, alpha, beta, awaited, overlap_is_settled
+            handle, in_order, plan, places, alpha, beta, awaited, overlap_is_settled
         )
     except Error:
         hold_after_failure(places, queue)
@@ -131,8 +141,8 @@ def _run(
             if start_reads(places[2 * i], station.address, event):
                 continue
         record(arrays[i].events, event, awaited)
-    if plan.new_out is not None:
-        result = wrap(queue, station.pool, plan.new_out, size, buffer, allocator)
+    if new_out is not None:
+        result = wrap(queue, station.pool, new_out, kind.result_type, buffer, allocator)
         result.events.append(event)
         return result
     for i in routine.written:
@@ -141,8 +151,13 @@ def _run(
 
 
 def _new_memory(
-    size: int, allocator: Any, queue: cl.CommandQueue, station: Station, awaited: list[cl.Event]
+    layout: Layout,
+    allocator: Any,
+    queue: cl.CommandQueue,
+    station: Station,
+    awaited: list[cl.Event],
 ) -> Any:
+    _, _, size = layout
     if not size or allocator is None:
         return station.pool.take(size)
     memory = allocator(size)
@@ -187,7 +202,8 @@ def _widened(
 def _run_in_wider_type(
     routine: Routine,
     operands: Sequence[Any],
-    plan: Plan,
+    kind: Kind,
+    new_out: Layout | None,
     queue: cl.CommandQueue,
     awaited: list[cl.Event],
     alpha: complex,
@@ -198,13 +214,12 @@ def _run_in_wider_type(
     *inputs, out = operands
     station = station_of(queue)
     pool = station.pool
-    if plan.new_out is not None:
-        size = plan.new_bytes
-        buffer = _new_memory(size, allocator, queue, station, awaited)
-        out = wrap(queue, pool, plan.new_out, size, buffer, allocator)
+    if new_out is not None:
+        buffer = _new_memory(new_out, allocator, queue, station, awaited)
+        out = wrap(queue, pool, new_out, kind.result_type, buffer, allocator)
     array = split(out)[0]
-    assert plan.wider_out is not None
-    wide = _transfers.empty_like(queue, pool, array, plan.wider_out)
+    assert kind.wider_out is not None
+    wide = _transfers.empty_like(queue, pool, array, kind.wider_out)
     _run(routine, (*inputs, with_array(out, wide)), queue, awaited, alpha, 0, None, math)
     return _run(COPY, (wide, array), queue, [], 1, 0, None, math)
 

@@ -5,11 +5,12 @@ from typing import NewType
 
 import pyopencl as cl
 
-from ._plans import ScalarRule
-from ._views import Description
+from ._kinds import ScalarRule, SlotRule
+from ._memory import Layout
 
 Handle = NewType("Handle", object)
-Calls = NewType("Calls", object)
+Kind = NewType("Kind", object)
+Plan = NewType("Plan", object)
 
 def version() -> str:
     """The library's version."""
@@ -35,15 +36,27 @@ def count_busy_queues() -> int:
 def abandon_handles() -> None:
     """From now on a handle that dies makes no OpenCL call."""
 
-def create_plan(
+def create_kind(
     function: str,
     option: int,
+    batched: bool,
+    transposed: bool,
     scalars: list[ScalarRule],
-    views: list[Description],
-    offsets: bytes,
+    slots: list[SlotRule],
     /,
-) -> Calls:
-    """Calls of one function. `offsets` has, for each call, an int64 for each view."""
+) -> Kind:
+    """All of a call that does not depend on sizes."""
+
+def create_plan(kind: Kind, sizes: list[object], /) -> tuple[Plan, int, Layout | None]:
+    """The library's calls for these sizes, their number, and the array to make for an empty `out`.
+
+    `sizes` has each operand's shape, strides and band; all None for an empty `out`.
+    """
+
+def is_nested(
+    name: str, shape: tuple[int, ...], strides: tuple[int, ...], itemsize: int, /
+) -> bool:
+    """Whether each axis steps over all the finer ones, as in any slice of an array without gaps."""
 
 def as_scalar(value: object, name: str, /) -> complex:
     """Any kind of number on the host. The rest is refused by name."""
@@ -54,7 +67,7 @@ def locate(buffer: int, /) -> tuple[int, int]:
 def launch(
     handle: Handle,
     in_order: bool,
-    calls: Calls,
+    plan: Plan,
     places: list[object],
     alpha: complex,
     beta: complex,

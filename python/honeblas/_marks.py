@@ -13,16 +13,23 @@ Triangle: TypeAlias = Literal["lower", "upper"]
 Structure: TypeAlias = Literal["general", "symmetric", "hermitian", "triangular", "unit triangular"]
 
 
+class Band(NamedTuple):
+    """The sizes of a band matrix, before it is transposed."""
+
+    below: int
+    above: int
+    rows: int | None  # if it is not square
+
+
 class Form(NamedTuple):
     """All the marks on an array."""
 
     storage: Literal["dense", "band", "packed"] = "dense"
-    bands: tuple[int, int] = (0, 0)  # below and above the diagonal, before `transposed`
-    rows: int | None = None  # of a band matrix that is not square, likewise
     transposed: bool = False
     conjugated: bool = False
     structure: Structure = "general"
     triangle: Triangle = "lower"  # after `transposed`
+    band: Band | None = None  # last, since the others alone decide the kind of a call
 
 
 UNMARKED = Form()
@@ -123,7 +130,8 @@ def banded(ab: Array | ArrayLike, below: int, above: int, *, rows: int | None = 
         rows: The number of rows, if the matrix is not square.
     """
     bands = _count("below", below), _count("above", above)
-    return _stored("ab", ab, Form("band", bands, None if rows is None else _count("rows", rows)))
+    band = Band(*bands, None if rows is None else _count("rows", rows))
+    return _stored("ab", ab, Form("band", band=band))
 
 
 def packed(ap: Array | ArrayLike, *, order: Literal["F", "C"] = "F") -> Marked:

@@ -5,16 +5,19 @@ PyOpenCL records no reads, so nothing can be known of a buffer that other code h
 therefore returns to its pool only if honeblas alone has used it, and only on that pool's queue.
 """
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import pyopencl as cl
 from pyopencl.array import Array
 
+from ._dtypes import DType
 from ._errors import Error, OutOfMemoryError
-from ._views import Layout
+
+Layout: TypeAlias = tuple[tuple[int, ...], tuple[int, ...], int]  # shape, strides and bytes
 
 _MOST_BUFFERS = 16
 _SHARE_OF_DEVICE = 16
+_BITS_OF_BIN = 4  # a buffer is at most an eighth larger than its array
 _LEAST_CHECKED_BYTES = 1 << 30
 
 
@@ -41,6 +44,12 @@ def allocate(context: cl.Context, size: int, contents: Any = None) -> cl.Buffer:
         raise Error(message, "HONE_OPENCL_ERROR", "", error.code) from None
 
 
+def _bin_of(size: int) -> int:
+    """Sizes are rounded up, so that a result that grows from call to call finds a buffer."""
+    step = 1 << max(size.bit_length() - _BITS_OF_BIN, 0)
+    return -(-size // step) * step
+
+
 class Pool:
     """The idle buffers of one queue.
 
@@ -54,12 +63,14 @@ class Pool:
         self._idle: dict[int, list[cl.Buffer]] = {}
 
     def take(self, size: int) -> cl.Buffer | None:
+        size = _bin_of(size) if size <= self._most_bytes else size
         try:
             return self._idle[size].pop()
         except LookupError:
             return allocate(self.context, size) if size else None
 
-    def give_back(self, buffer: cl.Buffer, size: int) -> None:
+    def give_back(self, buffer: cl.Buffer) -> None:
+        size = buffer.size
         if size > self._most_bytes:
             return
         # Sizes are in the order of their last return, and the stalest go first.
@@ -81,17 +92,16 @@ class Pool:
 class Lease:
     """Gives a buffer back to its pool when the array that holds it dies."""
 
-    __slots__ = ("buffer", "pool", "queue", "size")
+    __slots__ = ("buffer", "pool", "queue")
 
-    def __init__(self, queue: cl.CommandQueue, pool: Pool, buffer: cl.Buffer, size: int) -> None:
+    def __init__(self, queue: cl.CommandQueue, pool: Pool, buffer: cl.Buffer) -> None:
         self.queue = queue
         self.pool: Pool | None = pool
         self.buffer = buffer
-        self.size = size
 
     def __del__(self) -> None:
         if self.pool is not None:
-            self.pool.give_back(self.buffer, self.size)
+            self.pool.give_back(self.buffer)
 
 
 class _LeasedBuffer:
@@ -122,23 +132,24 @@ def buffer_of(array: Array, queue: cl.CommandQueue | None) -> Any:
 
 
 def wrap(
-    queue: cl.CommandQueue, pool: Pool, layout: Layout, size: int, buffer: Any, allocator: Any
+    queue: cl.CommandQueue, pool: Pool, layout: Layout, dtype: DType, buffer: Any, allocator: Any
 ) -> Array:
-    """An array around a buffer of `size` bytes from the allocator, or else from the pool."""
+    """An array around a buffer from the allocator, or else from the pool."""
+    shape, strides, size = layout
     # The fast constructor checks nothing; the usual one takes as long as several launches.
     array = Array(
         None,
-        layout.shape,
-        layout.dtype,
+        shape,
+        dtype,
         allocator=allocator,
         data=buffer,
-        strides=layout.strides,
+        strides=strides,
         _fast=True,
-        _size=size // layout.dtype.itemsize,
+        _size=size // dtype.itemsize,
         _context=pool.context,
         _queue=queue,
     )
     if allocator is None and buffer is not None:
-        array._honeblas_lease = Lease(queue, pool, buffer, size)  # type: ignore[attr-defined]
+        array._honeblas_lease = Lease(queue, pool, buffer)  # type: ignore[attr-defined]
         del array.base_data
     return array

@@ -49,13 +49,13 @@ def _share(first: NDArray[Any], second: NDArray[Any]) -> bool:
     return np.may_share_memory(first, second, _MOST_WORK)
 
 
-def _pattern(layout: Any, address: int) -> NDArray[Any]:
+def _pattern(array: Any, address: int) -> NDArray[Any]:
     interface = {
         "version": 3,
         "data": (address, True),
-        "shape": layout.shape,
-        "strides": layout.strides,
-        "typestr": f"|V{layout.dtype.itemsize}",
+        "shape": array.shape,
+        "strides": array.strides,
+        "typestr": f"|V{array.dtype.itemsize}",
     }
     return np.asarray(SimpleNamespace(__array_interface__=interface))
 
@@ -74,25 +74,16 @@ def _footprint(array: Array | NDArray[Any], queue: cl.CommandQueue) -> Footprint
     return Footprint(whole, address, _pattern(array, address), array.dtype)
 
 
-def _is_nested(layout: Any) -> bool:
-    """Whether each axis steps over all the finer ones, as in any slice of an array without gaps."""
-    extent = layout.dtype.itemsize
-    for stride, size in sorted(zip(map(abs, layout.strides), layout.shape, strict=True)):
-        if size > 1 and stride < extent:
-            return False
-        extent += (size - 1) * stride
-    return True
-
-
-def check_elements_apart(name: str, layout: Any) -> None:
-    """Refuses an output with two elements at one address. `layout` may be any array, too."""
-    if _is_nested(layout):
+def check_elements_apart(name: str, array: Any) -> None:
+    """Refuses an output with two elements at one address. `array` is NumPy's or PyOpenCL's."""
+    if _core.is_nested(name, array.shape, array.strides, array.dtype.itemsize):
         return
-    rest = _pattern(layout, _NOT_NULL)
+    rest = _pattern(array, _NOT_NULL)
     # Two such elements differ first along some axis, and can be moved until one is at its start.
     while rest.ndim and rest.size:
         if _share(rest[:1], rest[1:]):
-            fault = f"is an output, and its elements overlap: its strides are {layout.strides}"
+            strides = tuple(map(int, array.strides))
+            fault = f"is an output, and its elements overlap: its strides are {strides}"
             raise refusal(name, fault, "HONE_OVERLAPPING_OUTPUT")
         rest = rest[0, ...]
 

@@ -10,12 +10,11 @@ from pyopencl.array import Array
 from . import _core
 from ._dtypes import DType, is_floating
 from ._errors import refusal
-from ._marks import UNMARKED, Form
+from ._marks import Form
 from ._memory import Pool, allocate, buffer_of, wrap
 from ._overlap import check_elements_apart
 from ._promotion import converted
 from ._routines import Slot
-from ._views import Layout, dense_layout
 
 
 def as_host_array(slot: Slot, operand: Any) -> NDArray[Any]:
@@ -54,17 +53,19 @@ def upload(queue: cl.CommandQueue, pool: Pool, compact: NDArray[Any], wait: bool
         buffer: Any = allocate(pool.context, compact.nbytes, _bytes_of(compact))
     elif (buffer := pool.take(compact.nbytes)) is not None:
         cl.enqueue_copy(queue, buffer, _bytes_of(compact))
-    layout = Layout(compact.shape, compact.strides, compact.dtype, UNMARKED)
-    return wrap(queue, pool, layout, compact.nbytes, buffer, None)
+    layout = compact.shape, compact.strides, compact.nbytes
+    return wrap(queue, pool, layout, compact.dtype, buffer, None)
 
 
 def empty_like(queue: cl.CommandQueue, pool: Pool, model: Any, dtype: DType) -> Array:
     """An array without gaps, of the shape of a NumPy or PyOpenCL array, and in its order."""
-    layout = dense_layout(model.shape, dtype)
-    if model.flags.f_contiguous:
-        layout = layout._replace(strides=dense_layout(model.shape[::-1], dtype).strides[::-1])
+    shape = model.shape
+    strides, stride = [0] * len(shape), dtype.itemsize
+    for axis in range(len(shape))[:: 1 if model.flags.f_contiguous else -1]:
+        strides[axis] = stride
+        stride *= max(shape[axis], 1)
     size = int(model.size) * dtype.itemsize
-    return wrap(queue, pool, layout, size, pool.take(size), None)
+    return wrap(queue, pool, (shape, tuple(strides), size), dtype, pool.take(size), None)
 
 
 def download(queue: cl.CommandQueue, array: Array, host: NDArray[Any] | None) -> NDArray[Any]:

@@ -35,6 +35,10 @@ REFUSALS = {
     "a needs 17 elements, its buffer holds 16": lambda a, c: hb.matmul(odd(a, offset=4), a, c),
     "a whole number of elements into": lambda a, c: hb.matmul(odd(a, offset=2), a, c),
     "whole elements of 4 bytes": lambda a, c: hb.matmul(odd(a, strides=(6, 4)), a, c),
+    "a has a size or a stride of 4611686018427387904": lambda a, c: hb.matmul(
+        odd(a, strides=(1 << 62, 4)), a, c
+    ),
+    "x has 65 axes, and may have 64": lambda a, c: hb.nrm2(odd(a, shape=(1,) * 65)),
     "b belongs to another context": lambda a, c: hb.matmul(a, foreign(a), c),
     "a is int64, and must be one of float16": lambda a, c: hb.matmul([[1]], [[2]]),
     "bfloat16 (matmul also takes int8, and gives int32)": lambda a, c: hb.dot([1], [2]),

@@ -190,3 +190,13 @@ def test_math_modes(mode, bits):
     a, b = np.random.default_rng(0).uniform(1, 2, (2, 7, 7)).astype(np.float32)
     result = host(honeblas.matmul(device(a), device(b), math=mode))
     np.testing.assert_allclose(result, a.astype(float) @ b, rtol=2.0**-bits)
+
+
+def test_a_new_shape_is_no_new_kind_of_call():
+    keys, query, bands = numbers((3, 9, 4)), numbers((3, 1, 4)), numbers((9, 9))
+    k, q, ab = device(keys), device(query), device(bands)
+    honeblas._kinds.kind_of.cache_clear()
+    for n in range(2, 9):
+        check(honeblas.matmul(q, k[:, :n].transpose((0, 2, 1))), query @ keys[:, :n].swapaxes(1, 2))
+        honeblas.gemv(honeblas.banded(ab[:n], n - 1, 0, rows=n), ab[0])
+    assert honeblas._kinds.kind_of.cache_info().misses == 2

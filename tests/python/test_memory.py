@@ -29,6 +29,15 @@ def test_a_loop_stops_allocating(other_queue, allocations):
     assert len(allocations) == 4
 
 
+def test_a_growing_result_seldom_allocates(other_queue, allocations):
+    a, b = numbers((256, 4)), numbers((4, 4))
+    x, w = device(a, other_queue), device(b, other_queue)
+    for rows in range(129, 257):
+        hb.matmul(x[:rows], w)
+    assert len(allocations) == 8
+    check(hb.matmul(x[:250], w), a[:250] @ b)
+
+
 def test_the_pool_is_bounded(other_queue, allocations):
     x = device(numbers((5, 5)), other_queue)
     for _ in range(2):
