@@ -3,6 +3,8 @@
 It needs honeblas, a C compiler, and a libhone built from the same source:
 
     python benchmarks/python_overhead.py build/lib
+
+With --new-shapes it needs only honeblas, and times calls whose shapes it has never seen.
 """
 
 import argparse
@@ -21,11 +23,14 @@ from pathlib import Path
 import honeblas
 import numpy as np
 import pyopencl as cl
-from pyopencl.array import Array, empty_like, to_device
+from pyopencl.array import Array, empty_like, to_device, zeros
 
 HONE_TYPES = {"float32": 2, "float16": 1}
 SECONDS_A_SAMPLE = 0.02
+SHAPES_A_SAMPLE = 32
+HEADS, HEAD_SIZE, SHORTEST_CONTEXT = 12, 64, 64
 
+Call = Callable[[], object]
 Timer = Callable[[int, bool], float]  # the seconds for so many calls, with or without finishes
 
 
@@ -85,15 +90,55 @@ def medians(timers: list[Timer], finish_each: bool, rounds: int) -> list[float]:
     return [statistics.median(sample) for sample in samples]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("library_folder", type=Path, help="the folder that holds libhone")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[4096], metavar="N")
-    parser.add_argument("--types", nargs="+", default=list(HONE_TYPES), choices=HONE_TYPES)
-    parser.add_argument("--rounds", type=int, default=24, help="samples of each timing")
-    options = parser.parse_args()
+def growing_calls(queue: cl.CommandQueue, longest: int) -> dict[str, Callable[[int], Call]]:
+    """For each kind of call, what makes one for a context of n tokens, as a decoder would."""
+    keys, query = (zeros(queue, (HEADS, n, HEAD_SIZE), np.float32) for n in (longest, 1))
+    scores = zeros(queue, (HEADS, 1, longest), np.float32)
+    x, y, w = (zeros(queue, (n, HEAD_SIZE), np.float32) for n in (longest, longest, HEAD_SIZE))
+    u, v, bias = (zeros(queue, n, np.float32) for n in (longest, longest, HEAD_SIZE))
+    triangle = honeblas.triangular(w, "lower", unit=True)
+    return {
+        "matmul": lambda n: partial(honeblas.matmul, x[:n], w),
+        "matmul, out=": lambda n: partial(honeblas.matmul, x[:n], w.T, y[:n]),
+        "gemm, bias and GELU": lambda n: partial(
+            honeblas.gemm, x[:n], w, bias=bias, activation="gelu"
+        ),
+        "matmul, batch of keys": lambda n: partial(
+            honeblas.matmul, query, keys[:, :n].transpose((0, 2, 1))
+        ),
+        "matmul, batch, out=": lambda n: partial(
+            honeblas.matmul, scores[:, :, :n], keys[:, :n], query
+        ),
+        "gemv": lambda n: partial(honeblas.gemv, x[:n], bias),
+        "trsm": lambda n: partial(honeblas.trsm, triangle, x[:n], side="right"),
+        "axpy": lambda n: partial(honeblas.axpy, u[:n], v[:n]),
+    }
 
-    queue = honeblas.default_queue()
+
+def time_calls(queue: cl.CommandQueue, calls: list[Call]) -> float:
+    """The host's seconds a call, without the wait for the device."""
+    start = time.perf_counter()
+    for call in calls:
+        call()
+    seconds = time.perf_counter() - start
+    queue.finish()
+    return seconds / len(calls)
+
+
+def compare_shapes(queue: cl.CommandQueue, rounds: int) -> None:
+    print(f"{queue.device.name}: the host's microseconds a call, in the fastest round")
+    print(f"{'call':24}{'repeated':>10}{'new shape':>11}")
+    longest = SHORTEST_CONTEXT + rounds * SHAPES_A_SAMPLE
+    for name, make in growing_calls(queue, longest).items():
+        repeated, new = [], []
+        for first in range(SHORTEST_CONTEXT, longest, SHAPES_A_SAMPLE):
+            calls = [make(first + i) for i in range(SHAPES_A_SAMPLE)]
+            new.append(time_calls(queue, calls))
+            repeated.append(time_calls(queue, calls[-1:] * SHAPES_A_SAMPLE))
+        print(f"{name:24}{1e6 * min(repeated):10.1f}{1e6 * min(new):11.1f}", flush=True)
+
+
+def compare_with_c(queue: cl.CommandQueue, options: argparse.Namespace) -> None:
     c_side, handle = load_c_side(options.library_folder.resolve()), ctypes.c_void_p()
     if c_side.hone_create(ctypes.c_void_p(queue.int_ptr), ctypes.byref(handle)):
         sys.exit(c_side.hone_error_message().decode())
@@ -118,6 +163,23 @@ def main() -> None:
                 cells = "".join(f"{1e6 * t:12.1f} {t / times[0]:5.3f}" for t in times)
                 print(f"{dtype:8}{n:6}  {finish:10}{cells}", flush=True)
     c_side.hone_destroy(handle)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("library_folder", type=Path, nargs="?", help="the folder that holds libhone")
+    what.add_argument("--new-shapes", action="store_true", help="time new and repeated shapes")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[4096], metavar="N")
+    parser.add_argument("--types", nargs="+", default=list(HONE_TYPES), choices=HONE_TYPES)
+    parser.add_argument("--rounds", type=int, default=24, help="samples of each timing")
+    options = parser.parse_args()
+    if options.rounds < 1:
+        parser.error("--rounds must be 1 or more")
+    if options.new_shapes:
+        compare_shapes(honeblas.default_queue(), options.rounds)
+    else:
+        compare_with_c(honeblas.default_queue(), options)
 
 
 if __name__ == "__main__":
