@@ -11,7 +11,7 @@
   "  sgemm M N K [nn|nt|tn|tt]   sgemv M N [n|t]   ssymv N   sger M N\n"                           \
   "  somatcopy M N [n|t]         strsm M N         strsv N   saxpy N   sdot N\n"                   \
   "GEMM also comes as bf16gemm, i8gemm, hxsgemm for half by single, and tf32gemm, splitgemm "      \
-  "and f16accgemm for the modes. explain and tune take every other routine too, with BLAS's "      \
+  "and f16accgemm for the modes. Every other routine is written with BLAS's "                      \
   "sizes and flags: ssyrk N K un, dgbmv M N KL KU t, strmm M N rutn."
 
 enum { CLI_PROBLEM_BYTES = HN_SPEC_TEXT_BYTES };

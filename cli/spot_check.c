@@ -3,31 +3,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/error.h"
 #include "base/hash.h"
-#include "base/types.h"
+#include "workbench/elements.h"
+#include "workbench/reference.h"
 
 enum { MAX_SPOTS = 16, MAX_TERMS = 1 << 22 };
 
-typedef struct spot {
-  int64_t row, col, batch;
-  hone_scalar value;
-  double magnitude; // the sum of its terms' magnitudes
-} spot;
-
 typedef struct spot_answers {
-  hn_shape shape;
+  hn_spec spec;
   int count;
-  spot spots[MAX_SPOTS];
+  cli_spot spots[MAX_SPOTS];
   struct spot_answers *next;
 } spot_answers;
-
-// A matrix whose buffer repeats `values`.
-typedef struct matrix {
-  hn_operand operand;
-  hone_scalar *values;
-  int64_t period;
-} matrix;
 
 void spot_checker_destroy(spot_checker *checker) {
   while (checker->known) {
@@ -37,115 +24,41 @@ void spot_checker_destroy(spot_checker *checker) {
   }
 }
 
-static int64_t address(const hn_operand *operand, int64_t row, int64_t col, int64_t batch) {
-  return row * operand->at.row_stride + col * operand->at.col_stride +
-         batch * operand->at.batch_stride;
+// The last, the first, and others scattered.
+static int64_t choose(int number, uint64_t *bits, int64_t first, int64_t last) {
+  *bits = hn_hash_bytes(*bits, &number, sizeof number);
+  return number == 0   ? last
+         : number == 1 ? first
+                       : first + (int64_t)(*bits >> 16) % (last - first + 1);
 }
 
-// The caller frees the values, which are NULL if the host is out of memory.
-static matrix unpack(hn_operand operand, const void *elements, int64_t period) {
-  const matrix made = {operand, calloc((size_t)period, sizeof(hone_scalar)), period};
-  for (int64_t i = 0; made.values && i < period; i++)
-    made.values[i] = hn_load_scalar(operand.type, elements, i);
-  return made;
-}
-
-static matrix input(const cli_workbench *bench, cli_role role, bool transposed) {
-  const hn_operand operand = role == CLI_A ? bench->problem.a : bench->problem.b;
-  return unpack(transposed ? hn_transpose(operand) : operand, bench->operands[role].pattern,
-                bench->operands[role].period);
-}
-
-// The last element, the first, and others scattered.
-static spot choose_spot(const cli_workbench *bench, int number) {
-  const int64_t sizes[] = {bench->problem.c.rows, bench->problem.c.cols, bench->shape.batch};
-  int64_t at[3];
+static cli_spot choose_spot(const hone_view *c, int number) {
+  const cli_diagonals stored = cli_stored_diagonals(c);
   uint64_t bits = HN_HASH_START;
-  for (int i = 0; i < 3; i++) {
-    bits = hn_hash_bytes(bits, &number, sizeof number);
-    at[i] = number == 0 ? sizes[i] - 1 : number == 1 ? 0 : (int64_t)(bits >> 16) % sizes[i];
-  }
-  return (spot){.row = at[0], .col = at[1], .batch = at[2]};
+  cli_spot spot = {.row = choose(number, &bits, 0, hn_min(c->rows, c->cols + stored.below) - 1)};
+  spot.col = choose(number, &bits, hn_max(spot.row - stored.below, 0),
+                    hn_min(spot.row + stored.above, c->cols - 1));
+  spot.batch = choose(number, &bits, 0, c->batch - 1);
+  return spot;
 }
 
-static double magnitude_of(hone_scalar value) {
-  return fabs(value.real) + fabs(value.imag);
-}
-
-static void add_term(spot *sum, hone_scalar term) {
-  sum->value.real += term.real;
-  sum->value.imag += term.imag;
-  sum->magnitude += magnitude_of(term);
-}
-
-static hone_scalar product_of(hone_scalar x, hone_scalar y) {
-  return (hone_scalar){x.real * y.real - x.imag * y.imag, x.real * y.imag + x.imag * y.real};
-}
-
-static void add_products(spot *result, const matrix *a, const matrix *b, int64_t terms) {
-  spot sum = *result;
-  int64_t in_a = address(&a->operand, sum.row, 0, sum.batch) % a->period;
-  int64_t in_b = address(&b->operand, 0, sum.col, sum.batch) % b->period;
-  const int64_t step_a = a->operand.at.col_stride % a->period;
-  const int64_t step_b = b->operand.at.row_stride % b->period;
-  for (int64_t i = 0; i < terms; i++) {
-    add_term(&sum, product_of(a->values[in_a], b->values[in_b]));
-    in_a += in_a + step_a < a->period ? step_a : step_a - a->period;
-    in_b += in_b + step_b < b->period ? step_b : step_b - b->period;
-  }
-  *result = sum;
-}
-
-// Left of the diagonal the row is stored, and from there on its reflection, as a column.
-static void add_mirrored_products(spot *sum, const matrix *a, const matrix *x) {
-  for (int64_t j = 0; j < a->operand.cols; j++) {
-    const int64_t at = address(&a->operand, hn_max(sum->row, j), hn_min(sum->row, j), sum->batch);
-    hone_scalar element = a->values[at % a->period];
-    element.imag *= (j < sum->row) - (j > sum->row);
-    add_term(sum,
-             product_of(element, x->values[address(&x->operand, j, 0, sum->batch) % x->period]));
-  }
-}
-
-static hone_scalar first_value(const cli_workbench *bench, const spot *place) {
-  return cli_operand_element(&bench->operands[CLI_C],
-                             address(&bench->problem.c, place->row, place->col, place->batch));
-}
-
-static hone_status work_out(const cli_workbench *bench, spot_answers *answers) {
-  const hn_family_traits *family = &hn_families[bench->shape.family];
-  const bool multiplies = family->b.sizes[0];
-  // The sums run along a's rows and down b's columns.
-  const matrix a = input(bench, CLI_A, multiplies && family->a.sizes[1] != family->sum);
-  const matrix b = input(bench, CLI_B, family->b.sizes[0] != family->sum);
-  const hone_status status = a.values && b.values ? HONE_SUCCESS : hn_fail_memory();
-  const int64_t terms = hn_sum_length(&bench->shape);
-  answers->shape = bench->shape;
-  answers->count = (int)hn_clamp(MAX_TERMS / terms, 1, MAX_SPOTS);
-  for (int i = 0; status == HONE_SUCCESS && i < answers->count; i++) {
-    spot *sum = &answers->spots[i];
-    *sum = choose_spot(bench, i);
-    if (a.operand.at.mirrored)
-      add_mirrored_products(sum, &a, &b);
-    else if (multiplies)
-      add_products(sum, &a, &b, terms);
-    else
-      add_term(sum, a.values[address(&a.operand, sum->row, sum->col, sum->batch) % a.period]);
-    if (family->updates)
-      add_term(sum, first_value(bench, sum));
-  }
-  free(a.values);
-  free(b.values);
-  return status;
+static int64_t address_of(const cli_workbench *bench, const cli_spot *spot) {
+  return cli_address(&bench->call.views[CLI_C], spot->row, spot->col, spot->batch);
 }
 
 static hone_status answers_for(spot_checker *checker, const cli_workbench *bench,
                                const spot_answers **found) {
   for (*found = checker->known; *found; *found = (*found)->next)
-    if (hn_shape_equal(&(*found)->shape, &bench->shape))
+    if (hn_spec_equal(&(*found)->spec, &bench->call.spec))
       return HONE_SUCCESS;
   spot_answers *answers = malloc(sizeof *answers);
-  const hone_status status = answers ? work_out(bench, answers) : hn_fail_memory();
+  if (!answers)
+    return hn_fail_memory();
+  answers->spec = bench->call.spec;
+  answers->count = (int)hn_clamp(MAX_TERMS / bench->formula.terms, 1, MAX_SPOTS);
+  for (int i = 0; i < answers->count; i++)
+    answers->spots[i] = choose_spot(&bench->call.views[CLI_C], i);
+  const hone_status status = cli_work_out(bench, answers->spots, answers->count);
   if (status != HONE_SUCCESS) {
     free(answers);
     return status;
@@ -155,16 +68,30 @@ static hone_status answers_for(spot_checker *checker, const cli_workbench *bench
   return HONE_SUCCESS;
 }
 
-// The terms have random signs, so partial sums, and their errors, grow as the root of their number.
-// A fixed multiple of the magnitude therefore bounds a sum of any length, where the worst-case
-// bound would accept anything. `stores` counts the roundings to the result's type.
-static bool agrees(const spot *sum, hone_scalar other, hn_precision precision, double stores) {
-  const double roundoff = hn_precision_traits(precision)->roundoff;
-  // No term exceeds 1, so the root of the magnitude is at least that of the sum of their squares.
+static double magnitude_of(hone_scalar value) {
+  return fabs(value.real) + fabs(value.imag);
+}
+
+// Where the terms have random signs, partial sums, and their errors, grow as the root of their
+// number. A fixed multiple of the magnitude therefore bounds a sum of any length, where the
+// worst-case bound would accept anything. Where they have one sign, the error grows as that root
+// times the value. `stores` counts the roundings to the result's type.
+static double error_bound(const cli_workbench *bench, const cli_spot *sum, double stores) {
   static const double cuts[HN_MODE_COUNT] = {[HONE_MATH_TF32] = 8, [HONE_MATH_HALF] = HN_HALF_RUN};
-  const double bound = 64 * hn_roundoff(precision.sum) * sum->magnitude +
-                       cuts[precision.math] * roundoff * sqrt(sum->magnitude) +
-                       2 * stores * roundoff * (magnitude_of(sum->value) + 0x1p-13);
+  const cli_formula *formula = &bench->formula;
+  const double of_store = fmax(formula->cut, hn_roundoff(bench->call.views[CLI_C].type));
+  const double terms = cli_gives_index(&bench->call) ? 1 : (double)formula->terms;
+  const double value = magnitude_of(sum->value);
+  // No term exceeds alpha, so this root is at least that of the sum of their squares.
+  const double spread = sqrt(sum->magnitude * fmax(fabs(formula->alpha), 1));
+  return hn_roundoff(formula->sum) * (64 * sum->magnitude + 4 * sqrt(terms) * value) +
+         cuts[bench->call.spec.precision.math] * formula->cut * spread +
+         2 * stores * of_store * (value + 0x1p-13);
+}
+
+static bool agrees(const cli_workbench *bench, const cli_spot *sum, hone_scalar other,
+                   double stores) {
+  const double bound = error_bound(bench, sum, stores);
   const double error =
       magnitude_of((hone_scalar){sum->value.real - other.real, sum->value.imag - other.imag});
   if (error <= bound)
@@ -174,45 +101,57 @@ static bool agrees(const spot *sum, hone_scalar other, hn_precision precision, d
   return false;
 }
 
-// Multiplies the last column of the solution back, which should give the right-hand side.
+// The spots lie in the last of the independent systems: a column, or from the right a row.
+static cli_spot in_last_system(const cli_workbench *bench, int number) {
+  const hone_view *c = &bench->call.views[CLI_C];
+  const cli_spot anywhere = choose_spot(c, number);
+  cli_spot spot = choose_spot(c, 0);
+  if (hn_spec_flag(&bench->call.spec, 's') == 'r')
+    spot.col = anywhere.col;
+  else
+    spot.row = anywhere.row;
+  return spot;
+}
+
+// Multiplies the solution back, which should give the right-hand side.
 static hone_status check_solve(cli_workbench *bench, bool *right) {
-  const hn_shape *shape = &bench->shape;
-  const int64_t first = address(&bench->problem.c, 0, shape->n - 1, shape->batch - 1);
-  void *column = malloc((size_t)shape->m * hone_type_size(bench->problem.c.type));
-  hone_status status =
-      column ? cli_workbench_read(bench, first, shape->m, column) : hn_fail_memory();
-  if (status != HONE_SUCCESS) {
-    free(column);
-    return status;
-  }
-  const matrix a = input(bench, CLI_A, false);
-  const matrix x = unpack(bench->problem.c, column, shape->m);
-  status = a.values && x.values ? HONE_SUCCESS : hn_fail_memory();
+  cli_spot spots[MAX_SPOTS];
+  for (int i = 0; i < MAX_SPOTS; i++)
+    spots[i] = in_last_system(bench, i);
+  const int64_t ends[] = {address_of(bench, &spots[0]), address_of(bench, &spots[1])};
+  const int64_t first = hn_min(ends[0], ends[1]);
+  const cli_operand *c = &bench->operands[CLI_C];
+  cli_operand solution = {.type = c->type, .period = hn_abs(ends[0] - ends[1]) + 1};
+  solution.pattern = malloc((size_t)solution.period * hone_type_size(c->type));
+  hone_status status = solution.pattern
+                           ? cli_workbench_read(bench, first, solution.period, solution.pattern)
+                           : hn_fail_memory();
+  if (status == HONE_SUCCESS)
+    status = cli_multiply_back(bench, &solution, first, spots, MAX_SPOTS);
+  free(solution.pattern);
+  const double alpha = bench->formula.alpha;
   for (int i = 0; status == HONE_SUCCESS && *right && i < MAX_SPOTS; i++) {
-    spot sum = {.row = choose_spot(bench, i).row, .col = shape->n - 1, .batch = shape->batch - 1};
-    add_products(&sum, &a, &x, sum.row);
-    add_term(&sum, x.values[sum.row]);
-    *right = agrees(&sum, first_value(bench, &sum), shape->precision, 2 + sqrt((double)sum.row));
+    const hone_scalar side = cli_operand_element(c, address_of(bench, &spots[i]));
+    *right = agrees(bench, &spots[i], hone_complex(alpha * side.real, alpha * side.imag),
+                    2 + sqrt((double)bench->formula.terms));
   }
-  free(a.values);
-  free(x.values);
-  free(column);
   return status;
 }
 
 hone_status spot_check(spot_checker *checker, cli_workbench *bench, bool *right) {
   *right = true;
-  if (cli_is_solve(&bench->shape))
+  if (cli_function_of(&bench->call) == HN_FN_TRSM)
     return check_solve(bench, right);
   const spot_answers *answers = NULL;
   HN_TRY(answers_for(checker, bench, &answers));
   for (int i = 0; *right && i < answers->count; i++) {
-    const spot *sum = &answers->spots[i];
+    const cli_spot *sum = &answers->spots[i];
     hone_scalar element; // as large as any type
-    HN_TRY(cli_workbench_read(bench, address(&bench->problem.c, sum->row, sum->col, sum->batch), 1,
-                              &element));
-    *right =
-        agrees(sum, hn_load_scalar(bench->problem.c.type, &element, 0), bench->shape.precision, 1);
+    HN_TRY(cli_workbench_read(bench, address_of(bench, sum), 1, &element));
+    hone_scalar found = cli_load_element(bench->operands[CLI_C].type, &element, 0);
+    if (cli_gives_index(&bench->call))
+      found.real = cli_key_at(bench, (int64_t)fmin(found.real, 0x1p62), sum->batch);
+    *right = agrees(bench, sum, found, 1);
   }
   return HONE_SUCCESS;
 }

@@ -4,7 +4,7 @@
 
 #include "workbench.h"
 
-// Remembers each shape's sums, since some are long. Start from {0}.
+// Remembers each problem's sums, since some are long. Start from {0}.
 typedef struct spot_checker {
   struct spot_answers *known;
 } spot_checker;

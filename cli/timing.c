@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/integer.h"
 #include "base/system.h"
-#include "base/types.h"
+#include "tuning/shape_text.h"
+#include "work.h"
 
 // Drivers hold every queued call in memory.
 enum { MAX_CALLS = 4096 };
@@ -60,33 +60,19 @@ hone_status cli_time(const cli_subject *subject, cli_schedule schedule, double *
                         seconds);
 }
 
-static double elements_of(const hn_shape *shape, const hn_operand_form *form) {
-  const double rows = (double)hn_shape_size(shape, form->sizes[0]);
-  const double cols = (double)hn_shape_size(shape, form->sizes[1]);
-  const double diagonal = form->structure == HONE_UNIT_TRIANGULAR ? -1 : 1;
-  const double stored =
-      form->structure == HONE_GENERAL ? rows * cols : rows * (rows + diagonal) / 2;
-  return form->sizes[0] ? stored * (double)shape->batch : 0;
+static cli_work work_of(const hn_shape *shape) {
+  const hn_spec spec = hn_shape_spec(shape);
+  return cli_work_of(&spec);
 }
 
 double cli_flops(const hn_shape *shape) {
-  const hn_family_traits *family = &hn_families[shape->family];
-  const double multiply_adds =
-      elements_of(shape, &family->c) * (double)hn_sum_length(shape) * family->density;
-  return multiply_adds * (hn_is_complex(shape->precision.sum) ? 8 : 2);
-}
-
-static double bytes_of(const hn_shape *shape, const hn_operand_form *form, hone_type type) {
-  return (double)hn_bytes_of(type, (int64_t)elements_of(shape, form));
+  return work_of(shape).flops;
 }
 
 double cli_bytes(const hn_shape *shape) {
-  const hn_family_traits *family = &hn_families[shape->family];
-  return bytes_of(shape, &family->a, shape->precision.a) +
-         bytes_of(shape, &family->b, shape->precision.b) +
-         bytes_of(shape, &family->c, hn_result_type(shape->precision)) * (1 + family->updates);
+  return work_of(shape).bytes;
 }
 
 bool cli_is_compute_bound(const hn_shape *shape) {
-  return hn_families[shape->family].is_level_3 && shape->n > 1;
+  return work_of(shape).is_compute_bound;
 }

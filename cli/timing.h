@@ -31,13 +31,9 @@ double cli_median(double *values, int count);
 // Sorts the values, and gives the mean of all but the lowest and the highest quarter.
 double cli_middle_mean(double *values, int count);
 
-// The real multiplications and additions that a problem needs; 0 for a copy.
+// The parts of cli_work, for a family's own problem.
 double cli_flops(const hn_shape *shape);
-
-// The bytes that it must move: each input read once, and the output written once.
 double cli_bytes(const hn_shape *shape);
-
-// Whether its speed is told in operations, and not in bytes.
 bool cli_is_compute_bound(const hn_shape *shape);
 
 #endif

@@ -61,7 +61,7 @@ hone_status workload_add_shape(workload *problems, const hn_shape *shape) {
   return add(problems, &spec);
 }
 
-static hone_status workload_add(workload *problems, const hn_spec *spec) {
+hone_status workload_add(workload *problems, const hn_spec *spec) {
   if (!problems->of_shapes)
     return add(problems, spec);
   hn_shape shape;

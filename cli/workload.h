@@ -18,6 +18,7 @@ void workload_free(workload *problems);
 
 // These pass over a problem that is there already. Words are those of a command line, and a file's
 // lines and they may have ranges of sizes. Any fault in a file is a HONE_FILE_ERROR.
+hone_status workload_add(workload *problems, const hn_spec *spec);
 hone_status workload_add_shape(workload *problems, const hn_shape *shape);
 hone_status workload_add_words(workload *problems, int count, char *const *words);
 hone_status workload_add_file(workload *problems, const char *path);

@@ -26,14 +26,17 @@ static double copy_bandwidth(cli_contest *contest) {
   return 2 * (double)cli_operand_bytes(&contest->bench.operands[CLI_A]) / seconds;
 }
 
-static double routine_bandwidth(cli_contest *contest, hn_family family, int64_t bytes) {
-  cli_row row = {.shape = {family, hn_precision_of(HONE_F32), bytes / hn_size(HONE_F32), 1, 1, 1,
-                           false, false}};
+static double routine_bandwidth(cli_contest *contest, const char *routine, int64_t bytes) {
+  hn_precision precision;
+  const hn_routine_form *form = hn_find_routine(routine, &precision);
+  hn_spec spec = hn_plain_spec(form, precision);
+  spec.sizes[0] = bytes / hn_size(precision.a);
+  cli_row row = cli_row_for(&spec);
   cli_contest_run(contest, &row);
   double most = 0;
   for (int i = 0; i < CLI_MAX_ENTRANTS; i++)
     if (row.timings[i].outcome == CLI_RIGHT)
-      most = fmax(most, cli_bytes(&row.shape) / row.timings[i].seconds);
+      most = fmax(most, row.work.bytes / row.timings[i].seconds);
   cli_row_destroy(&row);
   return most;
 }
@@ -43,7 +46,7 @@ double cli_measure_bandwidth(cli_contest *contest) {
   const int64_t bytes =
       hn_min(device->kind == HN_CPU ? ON_CPU_BYTES : ON_GPU_BYTES,
              hn_min(device->max_buffer_bytes, device->global_bytes / SHARE_OF_MEMORY));
-  const double reading = routine_bandwidth(contest, HN_REDUCE, bytes);
-  const double updating = routine_bandwidth(contest, HN_MAP, bytes);
+  const double reading = routine_bandwidth(contest, "sdot", bytes);
+  const double updating = routine_bandwidth(contest, "saxpy", bytes);
   return fmax(fmax(reading, updating), updating > 0 ? copy_bandwidth(contest) : 0);
 }

@@ -1,36 +1,51 @@
-// The problem of hn_problem_from_shape, as the arguments of a classic column-major BLAS call.
+// A problem as the arguments of a classic column-major BLAS call.
 #ifndef HONE_CLI_BENCH_CALL_H
 #define HONE_CLI_BENCH_CALL_H
 
-#include "tuning/shape.h"
+#include "workbench/formula.h"
 
-typedef enum cli_routine {
-  CLI_GEMM,
-  CLI_GEMV,
-  CLI_SYMV, // lower; Hermitian if it is complex
-  CLI_GER,
-  CLI_TRSM, // from the left; lower, with a unit diagonal
-  CLI_TRSV,
-  CLI_AXPY,
-  CLI_DOT,
-  CLI_OMATCOPY // m and n are the result's
-} cli_routine;
+// The argument lists of bench/signatures.h, and three of CLBlast's alone.
+// clang-format off
+typedef enum cli_signature {
+  CLI_COPY, CLI_SCAL, CLI_AXPY, CLI_AXPBY, CLI_HAD, CLI_ROT, CLI_ROTM, CLI_ROTG, CLI_ROTMG,
+  CLI_REDUCE, CLI_DOT,
+  CLI_GEMV, CLI_GBMV, CLI_SYMV, CLI_SBMV, CLI_SPMV, CLI_TRMV, CLI_TBMV, CLI_TPMV,
+  CLI_GER, CLI_SYR, CLI_SPR, CLI_HER, CLI_HPR, CLI_SYR2, CLI_SPR2,
+  CLI_GEMM, CLI_GEMMT, CLI_SYMM, CLI_SYRK, CLI_HERK, CLI_SYR2K, CLI_HER2K, CLI_TRSM, CLI_TRMM,
+  CLI_OMATCOPY, CLI_IM2COL, CLI_COL2IM, CLI_CONVGEMM
+} cli_signature;
+// clang-format on
+
+// In elements.
+typedef struct cli_array {
+  cli_role role;  // of the workbench's operand that it lies in
+  int64_t offset; // of its lowest address
+  int64_t stride; // in a batch
+  int ld;         // or a vector's increment
+} cli_array;
+
+// It starts with its real part, so it serves as a real scalar too.
+typedef union cli_scalar {
+  cl_float2 narrow;
+  cl_double2 wide;
+  cl_int whole;
+} cli_scalar;
+
+enum { CLI_NAME_BYTES = 32 };
 
 typedef struct cli_call {
-  cli_routine routine;
-  hn_precision precision;
-  hone_type type;   // of the inputs
-  const char *name; // without the precision: "gemm", "geru"
-  int m, n, k, batch;
-  int lda, ldb; // ldc is m
-  bool a_transposed, b_transposed;
+  cli_signature signature;
+  char name[CLI_NAME_BYTES]; // as BLAS spells it: "cgeru", "isamax"
+  hone_type type;            // of the inputs
+  hone_type result;          // only GEMM's may be other than its name says
+  bool by_list;              // the batch has a list of offsets, and not a stride
+  int m, n, k, kl, ku, batch;
+  char side, uplo, transa, transb, diag; // BLAS's letters, in lower case
+  cli_scalar alpha, beta;                // in the type that it computes in; ROT's c and s
+  cli_array arrays[CLI_ROLES];
 } cli_call;
 
-// False if BLAS has no such routine, or a size is beyond BLAS's 32-bit integers.
-bool cli_call_from_shape(const hn_shape *shape, cli_call *call);
-
-// The scalars 1 and 0 in the type that a call computes in.
-const void *cli_call_one(const cli_call *call);
-const void *cli_call_zero(void);
+// False if BLAS has no such routine, or cannot state these operands in its 32-bit integers.
+bool cli_call_from_spec(const hn_spec *spec, cli_call *call);
 
 #endif

@@ -3,49 +3,48 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/hash.h"
 #include "base/integer.h"
 #include "base/text.h"
 #include "bench/comparison.h"
 #include "printable.h"
 
-enum { SIZES = 4, SHORTEST_SWEEP = 3, LONGEST_PEER = 64 };
+enum { SIZES = HN_MAX_SIZES + 1, SHORTEST_SWEEP = 3, LONGEST_PEER = 64 };
 
-static int64_t *size_at(hn_shape *shape, int index) {
-  return (int64_t *[SIZES]){&shape->m, &shape->n, &shape->k, &shape->batch}[index];
+static int64_t *size_at(hn_spec *spec, int index) {
+  return index < HN_MAX_SIZES ? &spec->sizes[index] : &spec->options[HN_BATCH];
 }
 
-static hn_shape resized(hn_shape shape, unsigned swept, int64_t size) {
+static hn_spec resized(hn_spec spec, unsigned swept, int64_t size) {
   for (int i = 0; i < SIZES; i++)
     if (swept >> i & 1)
-      *size_at(&shape, i) = size;
-  return shape;
+      *size_at(&spec, i) = size;
+  return spec;
 }
 
 int64_t cli_swept_size(const cli_chart *chart, const cli_row *row) {
-  hn_shape shape = row->shape;
+  hn_spec spec = row->spec;
   for (int i = 0; i < SIZES; i++)
     if (chart->swept >> i & 1)
-      return *size_at(&shape, i);
+      return *size_at(&spec, i);
   return 0;
 }
 
 static bool is_in_sweep(const cli_chart *chart, const cli_row *first, const cli_row *row) {
-  const hn_shape expected = resized(first->shape, chart->swept, cli_swept_size(chart, row));
-  return hn_shape_equal(&expected, &row->shape);
+  const hn_spec expected = resized(first->spec, chart->swept, cli_swept_size(chart, row));
+  return hn_spec_equal(&expected, &row->spec);
 }
 
-// Also sets which sizes are swept.
+// Also sets which sizes are swept. A band may have a size of 0, which no logarithmic axis holds.
 static bool starts_sweep(cli_chart *chart, int first) {
   if (first + SHORTEST_SWEEP > chart->results->row_count)
     return false;
   const cli_row *rows = chart->results->rows + first;
-  hn_shape pair[] = {rows[0].shape, rows[1].shape};
+  hn_spec pair[] = {rows[0].spec, rows[1].spec};
   chart->swept = 0;
   for (int i = 0; i < SIZES; i++)
     chart->swept |= (unsigned)(*size_at(&pair[0], i) != *size_at(&pair[1], i)) << i;
   for (int i = 0; i < SHORTEST_SWEEP; i++)
-    if (!is_in_sweep(chart, rows, &rows[i]) ||
+    if (cli_swept_size(chart, &rows[i]) == 0 || !is_in_sweep(chart, rows, &rows[i]) ||
         (i > 0 && cli_swept_size(chart, &rows[i]) <= cli_swept_size(chart, &rows[i - 1])))
       return false;
   return true;
@@ -53,10 +52,10 @@ static bool starts_sweep(cli_chart *chart, int first) {
 
 // Writes the problem at sizes 2 and 3, and puts an N where the two differ.
 static void name_sweep(cli_chart *chart) {
-  char texts[2][HN_SHAPE_TEXT_BYTES];
+  char texts[2][HN_SPEC_TEXT_BYTES];
   for (int i = 0; i < 2; i++) {
-    const hn_shape shape = resized(chart->rows[0]->shape, chart->swept, 2 + i);
-    hn_shape_format(&shape, texts[i]);
+    const hn_spec spec = resized(chart->rows[0]->spec, chart->swept, 2 + i);
+    hn_spec_format(&spec, texts[i]);
   }
   for (int i = 0; texts[0][i]; i++)
     hn_append(chart->title, sizeof chart->title, "%c",
@@ -71,9 +70,8 @@ typedef struct point {
 } point;
 
 static point point_of(const cli_chart *chart, const cli_row *row) {
-  const hn_shape fixed = resized(row->shape, chart->swept, 0);
-  const int flags = 2 * fixed.a_transposed + fixed.b_transposed;
-  return (point){hn_hash_word(hn_shape_hash(&fixed), flags), cli_swept_size(chart, row), row};
+  const hn_spec fixed = resized(row->spec, chart->swept, 0);
+  return (point){hn_spec_hash(&fixed), cli_swept_size(chart, row), row};
 }
 
 static int point_order(const void *a, const void *b) {
@@ -110,7 +108,7 @@ static void gather_sweep(cli_chart *chart, int first, const point *points, bool 
   while (at > points && at[-1].hash == start.hash)
     at--;
   for (; at < points + count && at->hash == start.hash; at++) {
-    if (is_in_sweep(chart, &rows[first], at->row)) {
+    if (at->size > 0 && is_in_sweep(chart, &rows[first], at->row)) {
       chart->rows[chart->row_count++] = at->row;
       taken[at->row - rows] = true;
     }
@@ -128,8 +126,8 @@ static void gather_ratios(cli_chart *chart, const bool *taken) {
       chart->rows[chart->row_count++] = &results->rows[i];
 }
 
-static void name_routine(const cli_row *row, char name[HN_SHAPE_TEXT_BYTES]) {
-  hn_shape_format(&row->shape, name);
+static void name_routine(const cli_row *row, char name[HN_SPEC_TEXT_BYTES]) {
+  hn_spec_format(&row->spec, name);
   name[strcspn(name, " ")] = '\0';
 }
 
@@ -137,9 +135,9 @@ static void gather_routine(cli_chart *chart, int first, bool *taken) {
   const cli_row *rows = chart->results->rows;
   name_routine(&rows[first], chart->title);
   for (int i = first; i < chart->results->row_count; i++) {
-    if (taken[i] || !hn_same_precision(rows[i].shape.precision, rows[first].shape.precision))
+    if (taken[i] || !hn_same_precision(rows[i].spec.precision, rows[first].spec.precision))
       continue;
-    char name[HN_SHAPE_TEXT_BYTES];
+    char name[HN_SPEC_TEXT_BYTES];
     name_routine(&rows[i], name);
     if (strcmp(name, chart->title) == 0) {
       chart->rows[chart->row_count++] = &rows[i];

@@ -17,7 +17,7 @@ typedef struct cli_chart {
   const cli_results *results;
   const cli_row **rows; // one at least; a sweep's by rising size
   int row_count;
-  unsigned swept; // a bit for each of m, n, k and batch
+  unsigned swept; // a bit for each of the problem's sizes, and a last for its batch
   int peer;
 } cli_chart;
 

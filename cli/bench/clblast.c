@@ -1,120 +1,186 @@
 // CLBlast as a peer. It works on the workbench's own queue and buffers.
+#include <stdlib.h>
+
 #include "base/text.h"
 #include "base/types.h"
 #include "bench/peer.h"
+#include "bench/signatures.h"
 
-enum { NO_TRANSPOSE = 111, TRANSPOSE = 112, UNIT_DIAGONAL = 132, LEFT = 141 };
-enum { NO_DOUBLE_PRECISION = -2044, NO_HALF_PRECISION = -2045, HALF_ONE = 0x3c00 };
+enum { NO_TRANSPOSE = 111, TRANSPOSE = 112, CONJUGATE_TRANSPOSE = 113 };
+enum { NON_UNIT = 131, UNIT = 132, LEFT = 141, RIGHT = 142, CORRELATION = 151 };
+enum { NOT_IMPLEMENTED = -1024, NO_DOUBLE_PRECISION = -2044, NO_HALF_PRECISION = -2045 };
 
-// CLBlast takes scalars by value, so each routine has five signatures. CALL(T, one) makes the call
-// with scalars of type T.
-#define WITH_SCALARS(peer, CALL)                                                                   \
-  ((peer)->call.type == HONE_F16   ? CALL(cl_half, HALF_ONE)                                       \
-   : (peer)->call.type == HONE_F32 ? CALL(float, 1)                                                \
-   : (peer)->call.type == HONE_F64 ? CALL(double, 1)                                               \
-   : (peer)->call.type == HONE_C32 ? CALL(cl_float2, ((cl_float2){{1, 0}}))                        \
-                                   : CALL(cl_double2, ((cl_double2){{1, 0}})))
+typedef struct clblast {
+  cli_peer peer;
+  // For a batch by list:
+  void *alpha, *beta;
+  size_t *offsets[CLI_ROLES];
+} clblast;
 
-// The peer's routine, given the types of its parameters before the queue and the event.
-#define ROUTINE(...) ((int (*)(__VA_ARGS__, cl_command_queue *, cl_event *))peer->routine)
+// Scalars pass by value, as the types `scalar` and `real` and the variables of the function that
+// makes the call.
+#define TYPE_ARRAY cl_mem, size_t
+#define TYPE_INT size_t
+#define TYPE_STRIDE size_t
+#define TYPE_SCALAR scalar
+#define TYPE_REAL real
+#define TYPE_SIDE int
+#define TYPE_UPLO int
+#define TYPE_TRANS int
+#define TYPE_DIAG int
+#define TYPE_WINDOW size_t
+#define TYPE_CONSTANT int
+#define TYPE_SCALARS const void *
+#define TYPE_ARRAYS cl_mem, const size_t *
+#define BUFFER(place) peer->bench->operands[call->arrays[place].role].buffer
+#define VALUE_ARRAY(place) BUFFER(place), (size_t)call->arrays[place].offset
+#define VALUE_INT(field) (size_t) call->field
+#define VALUE_STRIDE VALUE_INT
+#define VALUE_SCALAR(field) (field).whole
+#define VALUE_REAL(field) (field).part
+#define VALUE_SIDE(field) (call->field == 'l' ? LEFT : RIGHT)
+#define VALUE_UPLO(field) (call->field == 'l' ? HONE_LOWER : HONE_UPPER)
+#define VALUE_TRANS(field) transposition_of(call->field)
+#define VALUE_DIAG(field) (call->field == 'u' ? UNIT : NON_UNIT)
+#define VALUE_WINDOW(field) (size_t) peer->bench->call.window.field
+#define VALUE_CONSTANT(value) value
+#define VALUE_SCALARS(field) blas->field
+#define VALUE_ARRAYS(place) BUFFER(place), blas->offsets[place]
 
-// A buffer, an offset, and a leading dimension or an increment.
-#define OPERAND cl_mem, size_t, size_t
+#define WINDOW(_)                                                                                  \
+  _(CONSTANT, CORRELATION), _(WINDOW, channels), _(WINDOW, height), _(WINDOW, width),              \
+      _(WINDOW, kernel_h), _(WINDOW, kernel_w), _(WINDOW, pad_h), _(WINDOW, pad_w),                \
+      _(WINDOW, stride_h), _(WINDOW, stride_w), _(WINDOW, dilation_h), _(WINDOW, dilation_w)
+#define IM2COL(_) WINDOW(_), BARE(_, A), BARE(_, C)
+#define CONVGEMM(_) WINDOW(_), _(INT, k), _(INT, batch), BARE(_, A), BARE(_, B), BARE(_, C)
+#define REDUCE_TO_BUFFER(_) _(INT, n), BARE(_, C), SPACED(_, A)
+#define DOT_TO_BUFFER(_) REDUCE_TO_BUFFER(_), SPACED(_, B)
+#define LISTED(_, role) _(ARRAYS, CLI_##role), _(INT, arrays[CLI_##role].ld)
+#define LISTED_AXPY(_) _(INT, n), _(SCALARS, alpha), LISTED(_, A), LISTED(_, C), _(INT, batch)
+#define LISTED_GEMM(_)                                                                             \
+  GEMM_SIZES(_), _(SCALARS, alpha), LISTED(_, A), LISTED(_, B), _(SCALARS, beta), LISTED(_, C),    \
+      _(INT, batch)
 
-typedef struct arguments {
-  size_t m, n, k, lda, ldb, batch;
-  int transa, transb;
-  cl_mem a, b, c;
-  cl_command_queue *queue;
-} arguments;
+#define CALL(LIST)                                                                                 \
+  ((int (*)(LIST(TYPE), cl_command_queue *, cl_event *))peer->routine)(LIST(VALUE), &queue, NULL)
+#define CALL_BY_COLUMNS(LIST)                                                                      \
+  ((int (*)(int, LIST(TYPE), cl_command_queue *, cl_event *))peer->routine)(                       \
+      HONE_COL_MAJOR, LIST(VALUE), &queue, NULL)
+#define VECTOR_CASE(LIST)                                                                          \
+  case CLI_##LIST:                                                                                 \
+    return CALL(LIST);
+#define MATRIX_CASE(LIST)                                                                          \
+  case CLI_##LIST:                                                                                 \
+    return CALL_BY_COLUMNS(LIST);
 
-#define GEMM(T, one)                                                                               \
-  ROUTINE(int, int, int, size_t, size_t, size_t, T, OPERAND, OPERAND, T, OPERAND)                  \
-  (HONE_COL_MAJOR, x.transa, x.transb, x.m, x.n, x.k, one, x.a, 0, x.lda, x.b, 0, x.ldb, (T){0},   \
-   x.c, 0, x.m, x.queue, NULL)
+static int transposition_of(char flag) {
+  return flag == 'n' ? NO_TRANSPOSE : flag == 't' ? TRANSPOSE : CONJUGATE_TRANSPOSE;
+}
 
-#define GEMM_BATCH(T, one)                                                                         \
-  ROUTINE(int, int, int, size_t, size_t, size_t, T, OPERAND, size_t, OPERAND, size_t, T, OPERAND,  \
-          size_t, size_t)                                                                          \
-  (HONE_COL_MAJOR, x.transa, x.transb, x.m, x.n, x.k, one, x.a, 0, x.lda, (x.m * x.k), x.b, 0,     \
-   x.ldb, (x.k * x.n), (T){0}, x.c, 0, x.m, (x.m * x.n), x.batch, x.queue, NULL)
+// CLBlast's half routines take their scalars in half.
+static void store_scalar(const cli_call *call, const cli_scalar *value, void *array, int index) {
+  hn_store_scalar(call->type, array, index, hn_load_scalar(hn_compute_type(call->type), value, 0));
+}
 
-#define GEMV(T, one)                                                                               \
-  ROUTINE(int, int, size_t, size_t, T, OPERAND, OPERAND, T, OPERAND)                               \
-  (HONE_COL_MAJOR, x.transa, x.m, x.n, one, x.a, 0, x.lda, x.b, 0, 1, (T){0}, x.c, 0, 1, x.queue,  \
-   NULL)
+// clang-format off
+#define DEFINE_CALLER(name, SCALAR_TYPE, REAL_TYPE)                                                \
+  static int name(const cli_peer *peer, cl_command_queue queue) {                                  \
+    typedef SCALAR_TYPE scalar;                                                                    \
+    typedef REAL_TYPE real;                                                                        \
+    const cli_call *call = &peer->call;                                                            \
+    union { scalar whole; real part; } alpha, beta;                                                \
+    store_scalar(call, &call->alpha, &alpha, 0);                                                   \
+    store_scalar(call, &call->beta, &beta, 0);                                                     \
+    if (call->batch > 1)                                                                           \
+      return CALL_BY_COLUMNS(STRIDED_GEMM);                                                        \
+    switch (call->signature) {                                                                     \
+      VECTOR_LISTS(VECTOR_CASE)                                                                    \
+      MATRIX_LISTS(MATRIX_CASE)                                                                    \
+      MATRIX_CASE(TRMM)                                                                            \
+    default:                                                                                       \
+      return CALL_BY_COLUMNS(OMATCOPY);                                                            \
+    }                                                                                              \
+  }
+// clang-format on
 
-#define SYMV(T, one)                                                                               \
-  ROUTINE(int, int, size_t, T, OPERAND, OPERAND, T, OPERAND)                                       \
-  (HONE_COL_MAJOR, HONE_LOWER, x.m, one, x.a, 0, x.lda, x.b, 0, 1, (T){0}, x.c, 0, 1, x.queue, NULL)
+// NOLINTBEGIN(bugprone-branch-clone): some lists differ only in kinds that pass alike
+DEFINE_CALLER(call_half, cl_half, cl_half)
+DEFINE_CALLER(call_single, float, float)
+DEFINE_CALLER(call_double, double, double)
+DEFINE_CALLER(call_complex, cl_float2, float)
+DEFINE_CALLER(call_double_complex, cl_double2, double)
+// NOLINTEND(bugprone-branch-clone)
 
-#define GER(T, one)                                                                                \
-  ROUTINE(int, size_t, size_t, T, OPERAND, OPERAND, OPERAND)                                       \
-  (HONE_COL_MAJOR, x.m, x.n, one, x.a, 0, 1, x.b, 0, 1, x.c, 0, x.m, x.queue, NULL)
-
-#define TRSM(T, one)                                                                               \
-  ROUTINE(int, int, int, int, int, size_t, size_t, T, OPERAND, OPERAND)                            \
-  (HONE_COL_MAJOR, LEFT, HONE_LOWER, NO_TRANSPOSE, UNIT_DIAGONAL, x.m, x.n, one, x.a, 0, x.lda,    \
-   x.c, 0, x.m, x.queue, NULL)
-
-#define AXPY(T, one)                                                                               \
-  ROUTINE(size_t, T, OPERAND, OPERAND)(x.m, one, x.a, 0, 1, x.c, 0, 1, x.queue, NULL)
-
-// This one takes the sizes of its source.
-#define OMATCOPY(T, one)                                                                           \
-  ROUTINE(int, int, size_t, size_t, T, OPERAND, OPERAND)                                           \
-  (HONE_COL_MAJOR, x.transa, x.lda, x.transa == TRANSPOSE ? x.m : x.n, one, x.a, 0, x.lda, x.c, 0, \
-   x.m, x.queue, NULL)
-
-static int call_routine(const cli_peer *peer, arguments x) {
-  switch (peer->call.routine) {
-  case CLI_GEMM:
-    return x.batch == 1 ? WITH_SCALARS(peer, GEMM) : WITH_SCALARS(peer, GEMM_BATCH);
-  case CLI_GEMV:
-    return WITH_SCALARS(peer, GEMV);
-  case CLI_SYMV:
-    return WITH_SCALARS(peer, SYMV);
-  case CLI_GER:
-    return WITH_SCALARS(peer, GER);
-  case CLI_TRSM:
-    return WITH_SCALARS(peer, TRSM);
-  case CLI_TRSV:
-    return ROUTINE(int, int, int, int, size_t, OPERAND,
-                   OPERAND)(HONE_COL_MAJOR, HONE_LOWER, NO_TRANSPOSE, UNIT_DIAGONAL, x.m, x.a, 0,
-                            x.lda, x.c, 0, 1, x.queue, NULL);
-  case CLI_AXPY:
-    return WITH_SCALARS(peer, AXPY);
+static int call_routine(const clblast *blas, cl_command_queue queue) {
+  static int (*const with_scalars[HN_TYPE_END])(const cli_peer *, cl_command_queue) = {
+      [HONE_F16] = call_half,
+      [HONE_F32] = call_single,
+      [HONE_F64] = call_double,
+      [HONE_C32] = call_complex,
+      [HONE_C64] = call_double_complex};
+  const cli_peer *peer = &blas->peer;
+  const cli_call *call = &peer->call;
+  if (call->by_list)
+    return call->signature == CLI_GEMM ? CALL_BY_COLUMNS(LISTED_GEMM) : CALL(LISTED_AXPY);
+  switch (call->signature) {
+  case CLI_REDUCE:
+    return CALL(REDUCE_TO_BUFFER);
   case CLI_DOT:
-    return ROUTINE(size_t, cl_mem, size_t, OPERAND, OPERAND)(x.m, x.c, 0, x.a, 0, 1, x.b, 0, 1,
-                                                             x.queue, NULL);
+    return CALL(DOT_TO_BUFFER);
+  case CLI_IM2COL:
+  case CLI_COL2IM:
+    return CALL(IM2COL);
+  case CLI_CONVGEMM:
+    return CALL(CONVGEMM);
   default:
-    return WITH_SCALARS(peer, OMATCOPY);
+    return with_scalars[call->type](peer, queue);
   }
 }
 
 static hone_status launch(void *self) {
-  const cli_peer *peer = self;
-  const cli_call *call = &peer->call;
-  const cli_operand *operands = peer->bench->operands;
-  cl_command_queue queue = hone_queue(peer->bench->handle);
-  const arguments x = {.m = (size_t)call->m,
-                       .n = (size_t)call->n,
-                       .k = (size_t)call->k,
-                       .lda = (size_t)call->lda,
-                       .ldb = (size_t)call->ldb,
-                       .batch = (size_t)call->batch,
-                       .transa = call->a_transposed ? TRANSPOSE : NO_TRANSPOSE,
-                       .transb = call->b_transposed ? TRANSPOSE : NO_TRANSPOSE,
-                       .a = operands[CLI_A].buffer,
-                       .b = operands[CLI_B].buffer,
-                       .c = operands[CLI_C].buffer,
-                       .queue = &queue};
-  const int code = call_routine(peer, x);
+  const clblast *blas = self;
+  const int code = call_routine(blas, hone_queue(blas->peer.bench->handle));
   if (code == 0)
     return HONE_SUCCESS;
-  const bool lacks_type = code == NO_HALF_PRECISION || code == NO_DOUBLE_PRECISION;
-  return hn_fail(lacks_type ? HONE_UNSUPPORTED : HONE_OPENCL_ERROR, NULL,
+  const bool lacks_it =
+      code == NOT_IMPLEMENTED || code == NO_HALF_PRECISION || code == NO_DOUBLE_PRECISION;
+  return hn_fail(lacks_it ? HONE_UNSUPPORTED : HONE_OPENCL_ERROR, NULL,
                  "its routine returned status %d", code);
+}
+
+static void free_lists(cli_peer *peer) {
+  clblast *blas = (clblast *)peer;
+  free(blas->alpha);
+  free(blas->beta);
+  for (int place = 0; place < CLI_ROLES; place++)
+    free(blas->offsets[place]);
+  *blas = (clblast){.peer = *peer};
+}
+
+static void *repeat(const cli_call *call, const cli_scalar *value) {
+  void *list = calloc((size_t)call->batch, hone_type_size(call->type));
+  for (int i = 0; list && i < call->batch; i++)
+    store_scalar(call, value, list, i);
+  return list;
+}
+
+static hone_status make_lists(cli_peer *peer) {
+  clblast *blas = (clblast *)peer;
+  const cli_call *call = &peer->call;
+  free_lists(peer);
+  if (!call->by_list)
+    return HONE_SUCCESS;
+  blas->alpha = repeat(call, &call->alpha);
+  blas->beta = repeat(call, &call->beta);
+  for (int place = CLI_A; place <= CLI_C; place++) {
+    const cli_array *array = &call->arrays[place];
+    blas->offsets[place] = calloc((size_t)call->batch, sizeof(size_t));
+    if (!blas->offsets[place])
+      return hn_fail_memory();
+    for (int i = 0; i < call->batch; i++)
+      blas->offsets[place][i] = (size_t)(array->offset + i * array->stride);
+  }
+  return blas->alpha && blas->beta ? HONE_SUCCESS : hn_fail_memory();
 }
 
 // Without cl_khr_fp16 CLBlast refuses half precision, and prints that it did.
@@ -125,14 +191,27 @@ static bool has_half_arithmetic(hone_handle handle) {
   return width > 0;
 }
 
+// Its increments are unsigned, and CONVGEMM's batch has no strides.
+static bool takes_layout(const cli_peer *peer) {
+  const cli_call *call = &peer->call;
+  for (cli_role role = CLI_A; role <= CLI_C; role++)
+    if (call->arrays[role].ld < 0 ||
+        (call->signature == CLI_CONVGEMM &&
+         peer->bench->call.spec.operands[role][HN_OPERAND_STRIDE] != HN_UNSET))
+      return false;
+  return true;
+}
+
 static cli_function find(cli_peer *peer) {
   const cli_call *call = &peer->call;
-  if (!hn_is_classic(call->type) || (call->batch > 1 && call->routine != CLI_GEMM))
+  if (!cli_is_classic_call(call) || !takes_layout(peer) ||
+      (call->type == HONE_F16 && !has_half_arithmetic(peer->bench->handle)))
     return NULL;
-  if (call->type == HONE_F16 && !has_half_arithmetic(peer->bench->handle))
-    return NULL;
-  return cli_peer_function(peer, "CLBlast%c%s%s", hn_upper(hn_traits_of(call->type)->prefix[0]),
-                           call->name, call->batch > 1 ? "StridedBatched" : "");
+  const bool is_strided = call->batch > 1 && call->signature != CLI_CONVGEMM;
+  const char *suffix = call->by_list ? "Batched" : is_strided ? "StridedBatched" : "";
+  const int lead = call->name[0] == 'i'; // "iSamax"
+  return cli_peer_function(peer, "CLBlast%.*s%c%s%s", lead, call->name, hn_upper(call->name[lead]),
+                           call->name + lead + 1, suffix);
 }
 
 static hone_status open_library(cli_peer *peer) {
@@ -164,11 +243,13 @@ static hone_status read_result(void *self, int64_t first, int64_t count, void *r
 }
 
 const cli_peer_kind cli_clblast = {.name = "CLBlast",
-                                   .size = sizeof(cli_peer),
+                                   .size = sizeof(clblast),
                                    .sums_in_half = true,
                                    .runs_on = runs_on,
                                    .open = open_library,
+                                   .close = free_lists,
                                    .find = find,
+                                   .prepare = make_lists,
                                    .launch = launch,
                                    .finish = finish,
                                    .reset = reset,

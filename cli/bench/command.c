@@ -9,6 +9,7 @@
 #include "bench/formats.h"
 #include "bench/request.h"
 #include "bench/saving.h"
+#include "bench/summary.h"
 #include "bench/table.h"
 #include "commands.h"
 #include "device.h"
@@ -44,16 +45,16 @@ static int conclude(const cli_bench_request *asked, cli_saver *saver) {
   cli_progress_clear();
   const int code = cli_save(saver);
   if (prints_table(asked))
-    cli_table_print_summary(saver->results);
+    cli_print_summary(saver->results);
   return asked->prints_json && print_json(saver->results) != CLI_DONE ? CLI_FAILED : code;
 }
 
 static bool suits_any(hone_handle handle, const cli_pin *pin, const workload *problems) {
   for (int i = 0; i < problems->count; i++) {
     hn_shape reached;
-    if (cli_main_shape(handle, &problems->specs[i], &reached) != HONE_SUCCESS)
-      reached = workload_shape(problems, i);
-    if (pin->families >> reached.family & 1)
+    const hn_spec *spec = &problems->specs[i];
+    const bool reaches = cli_main_shape(handle, spec, &reached) == HONE_SUCCESS;
+    if (pin->families & (reaches ? 1U << reached.family : spec->routine->families))
       return true;
   }
   return false;
@@ -76,12 +77,12 @@ static int add_entrants(const cli_bench_request *asked, cli_contest *contest) {
 }
 
 // Adds the problem's row to the results. After an interrupt there is none.
-static hone_status run_problem(cli_contest *contest, const hn_shape *shape, cli_row **row) {
-  cli_row timed = {.shape = *shape};
+static hone_status run_problem(cli_contest *contest, const hn_spec *spec, cli_row **row) {
+  cli_row timed = cli_row_for(spec);
   if (!cli_interrupted())
     cli_contest_run(contest, &timed);
   const hone_status status =
-      cli_interrupted() ? HONE_SUCCESS : cli_results_row(contest->results, shape, row);
+      cli_interrupted() ? HONE_SUCCESS : cli_results_row(contest->results, spec, row);
   if (*row)
     **row = timed;
   else
@@ -94,23 +95,25 @@ static int run_problems(const cli_bench_request *asked, cli_contest *contest) {
   if (draws(asked) || asked->outputs.paths[CLI_JSON] || asked->prints_json)
     results->bandwidth = cli_measure_bandwidth(contest);
   cli_catch_interrupts();
+  cli_table table = {.results = results};
+  for (int i = 0; i < asked->problems.count; i++)
+    cli_table_make_room(&table, &asked->problems.specs[i]);
   if (prints_table(asked))
-    cli_table_print_head(results);
+    cli_table_print_head(&table);
   cli_saver saver = {.outputs = &asked->outputs, .results = results};
   bool passed = true;
   bool wrong = false;
   double next_save = 0;
   for (int i = 0; i < asked->problems.count; i++) {
     cli_row *row = NULL;
-    const hn_shape shape = workload_shape(&asked->problems, i);
-    if (run_problem(contest, &shape, &row) != HONE_SUCCESS)
+    if (run_problem(contest, &asked->problems.specs[i], &row) != HONE_SUCCESS)
       return cli_fail("%s", hone_error_message());
     if (!row)
       break;
     passed &= cli_row_passes(results, row);
     wrong |= cli_row_is_wrong(row);
     if (prints_table(asked))
-      cli_table_print_row(results, row);
+      cli_table_print_row(&table, row);
     const double start = hn_now();
     if (start < next_save || !cli_row_is_timed(results, row) || i + 1 == asked->problems.count)
       continue;
@@ -128,14 +131,20 @@ static int run_problems(const cli_bench_request *asked, cli_contest *contest) {
   return wrong ? CLI_WRONG_RESULT : passed ? code : CLI_FAILED;
 }
 
+static hone_status add_defaults(cli_bench_request *asked, const hn_device *device) {
+  if (asked->routine_count > 0)
+    return cli_routine_problems(device, draws(asked), asked->routine_count, asked->routines,
+                                &asked->problems);
+  return asked->problems.count == 0 ? cli_default_problems(device, draws(asked), &asked->problems)
+                                    : HONE_SUCCESS;
+}
+
 static int measure(cli_bench_request *asked, cli_results *results) {
   cli_contest contest;
   hone_status status = cli_contest_open(&contest, asked->selector, results);
   contest.seconds = asked->seconds;
-  if (status == HONE_SUCCESS && (asked->problems.count == 0 || asked->names_routines))
-    status =
-        cli_default_problems(cli_device_of(contest.bench.handle), draws(asked),
-                             asked->names_routines ? &asked->routines : NULL, &asked->problems);
+  if (status == HONE_SUCCESS)
+    status = add_defaults(asked, cli_device_of(contest.bench.handle));
   int code = cli_exit_code(status);
   if (code == CLI_DONE)
     code = add_entrants(asked, &contest);
@@ -147,16 +156,19 @@ static int measure(cli_bench_request *asked, cli_results *results) {
 
 static int show_saved(const cli_bench_request *asked, const cli_results *results) {
   if (prints_table(asked)) {
-    cli_table_print_head(results);
+    cli_table table = {.results = results};
     for (int i = 0; i < results->row_count; i++)
-      cli_table_print_row(results, &results->rows[i]);
+      cli_table_make_room(&table, &results->rows[i].spec);
+    cli_table_print_head(&table);
+    for (int i = 0; i < results->row_count; i++)
+      cli_table_print_row(&table, &results->rows[i]);
   }
   return conclude(asked,
                   &(cli_saver){.outputs = &asked->outputs, .results = results, .state = CLI_ENDED});
 }
 
 static int run(const cli_arguments *arguments) {
-  cli_bench_request asked = {.problems.of_shapes = true};
+  cli_bench_request asked = {0};
   int code = cli_read_bench_request(arguments, &asked);
   if (code == CLI_DONE)
     code = asked.results.entrant_count > 0 ? show_saved(&asked, &asked.results)
@@ -172,8 +184,8 @@ const cli_command cli_bench = {
     .description =
         "Times Hone beside the other libraries that are installed, on the same data, and checks "
         "the results. Above 1.00x Hone is the faster. With no problem it runs a list that suits "
-        "the device or, for plots, each routine over a range of sizes. A ROUTINE (dgemm, trsm) "
-        "keeps that list to its family of kernels. An output FILE of - is standard output, in "
+        "the device or, for plots, each routine over a range of sizes. A ROUTINE (dgemm, syrk) "
+        "is timed at the sizes of that list. An output FILE of - is standard output, in "
         "place of the table.\n\n" CLI_PROBLEM_HELP "\n\n"
         "A size may be a range: 64..4096 doubles, 64..4096x1.5 grows by that factor, and "
         "64..4096+64 by that step. A range by itself stands for all the routine's "
@@ -181,6 +193,7 @@ const cli_command cli_bench = {
     .examples = "hone bench --report speed.html\n"
                 "hone bench hgemm dgemv\n"
                 "hone bench sgemm 4096 4096 4096 dgemv 8192 8192 t\n"
+                "hone bench dsyr2k 2048 512 ut beta=1 snrm2 1000000 inc=2\n"
                 "hone bench --save gemm.json sgemm 64..4096 hgemm 4096 1..256 4096 tn\n"
                 "hone bench --from gemm.json --plots pictures\n"
                 "hone bench --peers none --pin \"tiled tile_m=64\" sgemm 1024 1024 1024",

@@ -10,7 +10,6 @@
 #include "plan/solver.h"
 #include "process.h"
 #include "report.h"
-#include "tuning/shape_text.h"
 
 enum { USUAL_ROUNDS = 7, MOST_ROUNDS = 255, FEWEST_ROUNDS = 3 };
 
@@ -74,16 +73,19 @@ static const char *name_of(const cli_runner *runner) {
 // Hone's entrants share a handle, so each sets its own pin before it runs.
 static hone_status take_turn(const cli_contest *contest, const cli_runner *runner) {
   const hn_shape *shape = &contest->reached;
-  if (runner->peer || !contest->has_pins)
+  if (runner->peer || !contest->has_pins || !contest->is_tunable)
     return HONE_SUCCESS;
   return hn_pin_precision(contest->bench.handle, shape->family, shape->precision,
                           runner->pin ? runner->pin->parameters : NULL);
 }
 
-static hone_status run_once(const cli_subject *subject) {
+static hone_status run_once(const cli_subject *subject, double *seconds) {
   HN_TRY(subject->reset(subject->self));
+  const double start = hn_now();
   HN_TRY(subject->launch(subject->self));
-  return subject->finish(subject->self);
+  HN_TRY(subject->finish(subject->self));
+  *seconds = hn_now() - start;
+  return HONE_SUCCESS;
 }
 
 static hone_status read_workbench(void *bench, int64_t first, int64_t count, void *result) {
@@ -101,16 +103,16 @@ static bool honours(const char *pin, hn_family family, const char *chosen) {
 
 static hone_status try_hone(cli_contest *contest, cli_runner *runner, cli_timing *timing) {
   cli_workbench *bench = &contest->bench;
-  if (runner->pin && !(runner->pin->families >> contest->reached.family & 1))
+  if (runner->pin && !(contest->is_tunable && runner->pin->families >> contest->reached.family & 1))
     return HONE_SUCCESS;
   hone_choice choice;
   HN_TRY(take_turn(contest, runner));
+  runner->subject = cli_workbench_subject(bench);
+  HN_TRY(run_once(&runner->subject, &timing->first_seconds));
   HN_TRY(hn_explain_choice(bench->handle, &bench->call.spec, &choice));
   if (runner->pin && !honours(runner->pin->parameters, contest->reached.family, choice.parameters))
     return hn_fail(HONE_UNSUPPORTED, NULL, "this configuration declines the problem");
   HN_TRY(cli_timing_set_parameters(timing, choice.parameters));
-  runner->subject = cli_workbench_subject(bench);
-  HN_TRY(run_once(&runner->subject));
 
   cli_sample *sample = runner->pin ? &contest->of_other : &contest->of_hone;
   sample->sums_in_half = false;
@@ -127,7 +129,7 @@ static hone_status try_peer(cli_contest *contest, cli_runner *runner, cli_timing
   cli_peer *peer = runner->peer;
   hone_status status = cli_peer_prepare(peer, &runner->subject);
   if (status == HONE_SUCCESS)
-    status = run_once(&runner->subject);
+    status = run_once(&runner->subject, &(double){0});
   if (status != HONE_SUCCESS)
     return status == HONE_UNSUPPORTED ? HONE_SUCCESS : status;
   timing->outcome = CLI_RIGHT;
@@ -149,7 +151,7 @@ static void try_entrant(cli_contest *contest, cli_row *row, int index, const cha
     cli_warn("%s: %s: %s", problem, name_of(runner), hone_error_message());
   if (index == 0 || timing->outcome != CLI_RIGHT || row->timings[0].outcome != CLI_RIGHT)
     return;
-  const double excess = cli_disagreement(&row->shape, &contest->of_hone, &contest->of_other);
+  const double excess = cli_disagreement(&contest->bench, &contest->of_hone, &contest->of_other);
   if (excess > 1) {
     timing->outcome = CLI_DIFFERS;
     cli_warn("%s: the result differs from %s's by %.3g times what rounding explains", problem,
@@ -215,17 +217,19 @@ static void time_rounds(cli_contest *contest, cli_row *row, const char *problem)
 }
 
 void cli_contest_run(cli_contest *contest, cli_row *row) {
-  char problem[HN_SHAPE_TEXT_BYTES];
-  hn_shape_format(&row->shape, problem);
-  if (cli_workbench_prepare(&contest->bench, &row->shape) != HONE_SUCCESS ||
-      cli_main_shape(contest->bench.handle, &contest->bench.call.spec, &contest->reached) !=
-          HONE_SUCCESS) {
+  const cli_problem_text text = cli_problem_of(row);
+  const char *problem = text.text;
+  if (cli_workbench_load(&contest->bench, &row->spec) != HONE_SUCCESS) {
     row->timings[0].outcome = CLI_ERROR;
     cli_warn("%s: %s", problem, hone_error_message());
     return;
   }
+  contest->is_tunable = cli_main_shape(contest->bench.handle, &contest->bench.call.spec,
+                                       &contest->reached) == HONE_SUCCESS;
   for (int i = 0; i < contest->results->entrant_count; i++)
-    try_entrant(contest, row, i, problem);
+    // A peer may end the process over an argument that Hone has refused.
+    if (!contest->runners[i].peer || has_run(&row->timings[0]))
+      try_entrant(contest, row, i, problem);
   time_rounds(contest, row, problem);
   // A solve's updates are products, which must not run under the pin of an earlier problem.
   take_turn(contest, &contest->runners[0]);

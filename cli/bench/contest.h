@@ -26,6 +26,7 @@ typedef struct cli_contest {
   cli_runner runners[CLI_MAX_ENTRANTS];
   bool has_pins;
   hn_shape reached; // by the present problem's call: its family takes the pins
+  bool is_tunable;  // or else it reaches no family
   cli_sample of_hone, of_other;
   cli_random random; // for the order of turns
   double busy_until; // when the threads of the last peer stop spinning

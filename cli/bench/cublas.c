@@ -6,26 +6,15 @@
 #include "base/types.h"
 #include "bench/cuda.h"
 #include "bench/peer.h"
+#include "bench/signatures.h"
 #include "device.h"
 
-enum { NO_TRANSPOSE = 0, TRANSPOSE = 1, LEFT = 0, LOWER = 0, UNIT_DIAGONAL = 1 };
+enum { NO_TRANSPOSE = 0, TRANSPOSE = 1, CONJUGATE_TRANSPOSE = 2 };
+enum { LEFT = 0, RIGHT = 1, LOWER = 0, UPPER = 1, NON_UNIT = 0, UNIT = 1 };
 enum { SCALARS_ON_HOST = 0, SCALARS_ON_DEVICE = 1 };
 enum { REAL_32F = 0, REAL_16F = 2, REAL_8I = 3, REAL_32I = 10, REAL_16BF = 14 };
 enum { COMPUTE_32F = 68, COMPUTE_32I = 72, COMPUTE_TF32 = 77, DEFAULT_ALGORITHM = -1 };
 enum { NOT_SUPPORTED = 15 };
-
-typedef struct mixture {
-  int input, output, compute;
-} mixture;
-
-// For cublasGemmEx. A precision that does not go through it has a `compute` of 0.
-static mixture mixture_of(hn_precision precision) {
-  static const mixture of_types[HN_TYPE_END] = {[HONE_F16] = {REAL_16F, REAL_16F, COMPUTE_32F},
-                                                [HONE_BF16] = {REAL_16BF, REAL_16BF, COMPUTE_32F},
-                                                [HONE_I8] = {REAL_8I, REAL_32I, COMPUTE_32I}};
-  return precision.math == HONE_MATH_TF32 ? (mixture){REAL_32F, REAL_32F, COMPUTE_TF32}
-                                          : of_types[precision.a];
-}
 
 typedef struct cublas {
   cli_peer peer;
@@ -33,101 +22,116 @@ typedef struct cublas {
   void *handle;
   int (*destroy)(void *handle);
   int (*set_pointer_mode)(void *handle, int mode);
+  void *arrays[CLI_ROLES]; // the call's, or for a batch by list the lists of their addresses
+  int compute;             // for cublasGemmEx and its like; 0 for the other routines
 } cublas;
 
-typedef const void *in;
-typedef int gemm_function(void *handle, int transa, int transb, int m, int n, int k, in alpha, in a,
-                          int lda, in b, int ldb, in beta, void *c, int ldc);
-typedef int gemm_batch_function(void *handle, int transa, int transb, int m, int n, int k, in alpha,
-                                in a, int lda, long long a_stride, in b, int ldb,
-                                long long b_stride, in beta, void *c, int ldc, long long c_stride,
-                                int batch);
-typedef int mixed_gemm_function(void *handle, int transa, int transb, int m, int n, int k, in alpha,
-                                in a, int a_type, int lda, in b, int b_type, int ldb, in beta,
-                                void *c, int c_type, int ldc, int sum_type, int algorithm);
-typedef int mixed_gemm_batch_function(void *handle, int transa, int transb, int m, int n, int k,
-                                      in alpha, in a, int a_type, int lda, long long a_stride, in b,
-                                      int b_type, int ldb, long long b_stride, in beta, void *c,
-                                      int c_type, int ldc, long long c_stride, int batch,
-                                      int sum_type, int algorithm);
-typedef int gemv_function(void *handle, int trans, int m, int n, in alpha, in a, int lda, in x,
-                          int incx, in beta, void *y, int incy);
-typedef int symv_function(void *handle, int triangle, int n, in alpha, in a, int lda, in x,
-                          int incx, in beta, void *y, int incy);
-typedef int ger_function(void *handle, int m, int n, in alpha, in x, int incx, in y, int incy,
-                         void *a, int lda);
-typedef int trsm_function(void *handle, int side, int triangle, int trans, int diagonal, int m,
-                          int n, in alpha, in a, int lda, void *b, int ldb);
-typedef int trsv_function(void *handle, int triangle, int trans, int diagonal, int n, in a, int lda,
-                          void *x, int incx);
-typedef int axpy_function(void *handle, int n, in alpha, in x, int incx, void *y, int incy);
-typedef int dot_function(void *handle, int n, in x, int incx, in y, int incy, void *result);
-typedef int geam_function(void *handle, int transa, int transb, int m, int n, in alpha, in a,
-                          int lda, in beta, in b, int ldb, void *c, int ldc);
-
-static int call_gemm(const cublas *blas, int transa, in a, in b, void *c) {
-  const cli_call *call = &blas->peer.call;
-  const cli_function routine = blas->peer.routine;
-  const int transb = call->b_transposed ? TRANSPOSE : NO_TRANSPOSE;
-  const int m = call->m;
-  const int n = call->n;
-  const int k = call->k;
-  in one = cli_call_one(call);
-  in zero = cli_call_zero();
-  const mixture mixed = mixture_of(call->precision);
-  if (call->batch == 1 && mixed.compute)
-    return ((mixed_gemm_function *)routine)(blas->handle, transa, transb, m, n, k, one, a,
-                                            mixed.input, call->lda, b, mixed.input, call->ldb, zero,
-                                            c, mixed.output, m, mixed.compute, DEFAULT_ALGORITHM);
-  if (call->batch == 1)
-    return ((gemm_function *)routine)(blas->handle, transa, transb, m, n, k, one, a, call->lda, b,
-                                      call->ldb, zero, c, m);
-
-  const long long a_stride = (long long)m * k;
-  const long long b_stride = (long long)k * n;
-  const long long c_stride = (long long)m * n;
-  if (mixed.compute)
-    return ((mixed_gemm_batch_function *)routine)(
-        blas->handle, transa, transb, m, n, k, one, a, mixed.input, call->lda, a_stride, b,
-        mixed.input, call->ldb, b_stride, zero, c, mixed.output, m, c_stride, call->batch,
-        mixed.compute, DEFAULT_ALGORITHM);
-  return ((gemm_batch_function *)routine)(blas->handle, transa, transb, m, n, k, one, a, call->lda,
-                                          a_stride, b, call->ldb, b_stride, zero, c, m, c_stride,
-                                          call->batch);
+static int compute_type_of(const cli_peer *peer) {
+  const cli_call *call = &peer->call;
+  if (call->signature != CLI_GEMM)
+    return 0;
+  if (peer->bench->call.spec.precision.math == HONE_MATH_TF32)
+    return call->result == HONE_F32 ? COMPUTE_TF32 : 0;
+  if (call->type == HONE_I8)
+    return call->result == HONE_I32 ? COMPUTE_32I : 0;
+  const bool has_result = call->result == call->type || call->result == HONE_F32;
+  return hn_is_narrow(call->type) && has_result ? COMPUTE_32F : 0;
 }
 
-static int call_routine(const cublas *blas, in a, in b, void *c) {
+// cuBLAS has no strided batch of TRSM.
+static bool takes_lists(const cli_call *call) {
+  return call->by_list || (call->signature == CLI_TRSM && call->batch > 1);
+}
+
+static int data_type_of(hone_type type) {
+  static const int codes[HN_TYPE_END] = {[HONE_F16] = REAL_16F,
+                                         [HONE_BF16] = REAL_16BF,
+                                         [HONE_F32] = REAL_32F,
+                                         [HONE_I8] = REAL_8I,
+                                         [HONE_I32] = REAL_32I};
+  return codes[type];
+}
+
+static int transposition_of(char flag) {
+  return flag == 'n' ? NO_TRANSPOSE : flag == 't' ? TRANSPOSE : CONJUGATE_TRANSPOSE;
+}
+
+#define TYPE_ARRAY void *
+#define TYPE_INT int
+#define TYPE_STRIDE long long
+#define TYPE_SCALAR const void *
+#define TYPE_REAL const void *
+#define TYPE_SIDE int
+#define TYPE_UPLO int
+#define TYPE_TRANS int
+#define TYPE_DIAG int
+#define TYPE_CODE int
+#define VALUE_ARRAY(place) blas->arrays[place]
+#define VALUE_INT(field) call->field
+#define VALUE_STRIDE VALUE_INT
+#define VALUE_SCALAR(field) &call->field
+#define VALUE_REAL VALUE_SCALAR
+#define VALUE_SIDE(field) (call->field == 'l' ? LEFT : RIGHT)
+#define VALUE_UPLO(field) (call->field == 'l' ? LOWER : UPPER)
+#define VALUE_TRANS(field) transposition_of(call->field)
+#define VALUE_DIAG(field) (call->field == 'u' ? UNIT : NON_UNIT)
+#define VALUE_CODE(value) (value)
+
+#define REDUCE_TO_MEMORY(_) REDUCE(_), BARE(_, C)
+#define DOT_TO_MEMORY(_) DOT(_), BARE(_, C)
+#define TRMM_IN_PLACE(_) TRMM(_), SPACED(_, C)
+#define GEAM(_)                                                                                    \
+  TRANS(_), _(CODE, NO_TRANSPOSE), _(CODE, call->transa == 'n' ? call->m : call->n),               \
+      _(CODE, call->transa == 'n' ? call->n : call->m), ALPHA(_), SPACED(_, A), BETA(_),           \
+      SPACED(_, C), SPACED(_, C)
+#define STRIDED_GEMV(_) TRANS(_), M_N(_), STRIDED_PRODUCT(_)
+#define LISTED_GEMM(_) GEMM(_), _(INT, batch)
+#define LISTED_TRSM(_) TRSM(_), _(INT, batch)
+
+#define TYPED(_, role, field)                                                                      \
+  BARE(_, role), _(CODE, data_type_of(call->field)), _(INT, arrays[CLI_##role].ld)
+#define TYPED_STRIDED(_, role, field) TYPED(_, role, field), _(STRIDE, arrays[CLI_##role].stride)
+#define TYPED_GEMM(_, OPERAND)                                                                     \
+  GEMM_SIZES(_), ALPHA(_), OPERAND(_, A, type), OPERAND(_, B, type), BETA(_), OPERAND(_, C, result)
+#define METHOD(_) _(CODE, blas->compute), _(CODE, DEFAULT_ALGORITHM)
+#define GEMM_EX(_) TYPED_GEMM(_, TYPED), METHOD(_)
+#define LISTED_GEMM_EX(_) TYPED_GEMM(_, TYPED), _(INT, batch), METHOD(_)
+#define STRIDED_GEMM_EX(_) TYPED_GEMM(_, TYPED_STRIDED), _(INT, batch), METHOD(_)
+
+#define CALL(LIST) ((int (*)(void *, LIST(TYPE)))blas->peer.routine)(blas->handle, LIST(VALUE))
+#define CASE(LIST)                                                                                 \
+  case CLI_##LIST:                                                                                 \
+    return CALL(LIST);
+
+static int call_batch(const cublas *blas) {
   const cli_call *call = &blas->peer.call;
-  const cli_function routine = blas->peer.routine;
-  void *handle = blas->handle;
-  const int transa = call->a_transposed ? TRANSPOSE : NO_TRANSPOSE;
-  const int m = call->m;
-  const int n = call->n;
-  in one = cli_call_one(call);
-  in zero = cli_call_zero();
-  switch (call->routine) {
-  case CLI_GEMM:
-    return call_gemm(blas, transa, a, b, c);
-  case CLI_GEMV:
-    return ((gemv_function *)routine)(handle, transa, m, n, one, a, call->lda, b, 1, zero, c, 1);
-  case CLI_SYMV:
-    return ((symv_function *)routine)(handle, LOWER, m, one, a, call->lda, b, 1, zero, c, 1);
-  case CLI_GER:
-    return ((ger_function *)routine)(handle, m, n, one, a, 1, b, 1, c, m);
-  case CLI_TRSM:
-    return ((trsm_function *)routine)(handle, LEFT, LOWER, NO_TRANSPOSE, UNIT_DIAGONAL, m, n, one,
-                                      a, call->lda, c, m);
-  case CLI_TRSV:
-    return ((trsv_function *)routine)(handle, LOWER, NO_TRANSPOSE, UNIT_DIAGONAL, m, a, call->lda,
-                                      c, 1);
-  case CLI_AXPY:
-    return ((axpy_function *)routine)(handle, m, one, a, 1, c, 1);
+  if (blas->compute)
+    return call->by_list ? CALL(LISTED_GEMM_EX) : CALL(STRIDED_GEMM_EX);
+  if (call->signature == CLI_GEMM)
+    return call->by_list ? CALL(LISTED_GEMM) : CALL(STRIDED_GEMM);
+  return call->signature == CLI_GEMV ? CALL(STRIDED_GEMV) : CALL(LISTED_TRSM);
+}
+
+static int call_routine(const cublas *blas) {
+  const cli_call *call = &blas->peer.call;
+  if (call->batch > 1 || call->by_list)
+    return call_batch(blas);
+  if (blas->compute)
+    return CALL(GEMM_EX);
+  // NOLINTBEGIN(bugprone-branch-clone): some lists differ only in kinds that pass alike
+  switch (call->signature) {
+    VECTOR_LISTS(CASE)
+    MATRIX_LISTS(CASE)
+  case CLI_REDUCE:
+    return CALL(REDUCE_TO_MEMORY);
   case CLI_DOT:
-    return ((dot_function *)routine)(handle, m, a, 1, b, 1, c);
+    return CALL(DOT_TO_MEMORY);
+  case CLI_TRMM:
+    return CALL(TRMM_IN_PLACE);
   default:
-    return ((geam_function *)routine)(handle, transa, NO_TRANSPOSE, m, n, one, a, call->lda, zero,
-                                      c, m, c, m);
+    return CALL(GEAM);
   }
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 static hone_status check(int code, const char *action) {
@@ -138,31 +142,51 @@ static hone_status check(int code, const char *action) {
 }
 
 static hone_status launch(void *self) {
-  const cublas *blas = self;
-  void *const *operands = blas->cuda.operands;
-  return check(call_routine(blas, operands[CLI_A], operands[CLI_B], operands[CLI_C]), "run");
+  return check(call_routine(self), "run");
 }
 
 static cli_function find(cli_peer *peer) {
   const cli_call *call = &peer->call;
-  const char letter = hn_upper(hn_traits_of(call->type)->prefix[0]);
-  if (call->routine == CLI_GEMM && mixture_of(call->precision).compute)
-    return cli_peer_function(peer, "cublasGemm%sEx", call->batch > 1 ? "StridedBatched" : "");
-  if (call->batch > 1 && call->routine == CLI_GEMM)
-    return cli_peer_function(peer, "cublas%cgemmStridedBatched", letter);
-  if (call->batch > 1)
+  const char *batch = takes_lists(call) ? "Batched" : call->batch > 1 ? "StridedBatched" : "";
+  const char letter = hn_upper(call->name[0]);
+  if (compute_type_of(peer))
+    return cli_peer_function(peer, "cublasGemm%sEx", batch);
+  if (!cli_is_classic_call(call) || call->type == HONE_F16 || call->signature >= CLI_IM2COL)
     return NULL;
-  if (call->routine == CLI_OMATCOPY)
-    return cli_peer_function(peer, "cublas%cgeam", letter);
-  return cli_peer_function(peer, "cublas%c%s_v2", letter, call->name);
+  if (call->signature == CLI_OMATCOPY)
+    return *batch ? NULL : cli_peer_function(peer, "cublas%cgeam", letter);
+  const bool has_batch =
+      call->signature == CLI_GEMM || call->signature == CLI_GEMV || call->signature == CLI_TRSM;
+  if (*batch && !has_batch)
+    return NULL;
+  return cli_peer_function(peer, "cublas%c%s%s", letter, call->name + 1, *batch ? batch : "_v2");
+}
+
+// Their results and parameters stay on the device, as Hone's do, so that a call need not wait.
+static bool has_scalars_on_device(cli_signature signature) {
+  return signature == CLI_REDUCE || signature == CLI_DOT || signature == CLI_ROTM ||
+         signature == CLI_ROTG || signature == CLI_ROTMG;
 }
 
 static hone_status prepare(cli_peer *peer) {
   cublas *blas = (cublas *)peer;
-  // A dot product stays on the device, as Hone's does, so that its call need not wait.
-  const int mode = peer->call.routine == CLI_DOT ? SCALARS_ON_DEVICE : SCALARS_ON_HOST;
+  const cli_call *call = &peer->call;
+  const int mode = has_scalars_on_device(call->signature) ? SCALARS_ON_DEVICE : SCALARS_ON_HOST;
   HN_TRY(check(blas->set_pointer_mode(blas->handle, mode), "set its pointer mode"));
-  return cli_cuda_mirror(&blas->cuda, peer->bench);
+  HN_TRY(cli_cuda_mirror(&blas->cuda, peer->bench));
+  blas->compute = compute_type_of(peer);
+  for (int place = 0; place < CLI_ROLES; place++) {
+    const cli_array *array = &call->arrays[place];
+    const int64_t size = hn_size(peer->bench->operands[array->role].type);
+    char *operand = blas->cuda.operands[array->role];
+    blas->arrays[place] = operand ? operand + array->offset * size : NULL;
+    if (operand && takes_lists(call)) {
+      HN_TRY(cli_cuda_make_list(&blas->cuda, array->role, array->offset * size,
+                                array->stride * size, call->batch));
+      blas->arrays[place] = blas->cuda.lists[array->role];
+    }
+  }
+  return HONE_SUCCESS;
 }
 
 // Loads cuBLAS and the runtime of the same release. Returns the runtime, or NULL.
@@ -234,13 +258,22 @@ static hone_status finish(void *self) {
 
 static hone_status reset(void *self) {
   const cublas *blas = self;
-  return cli_cuda_fill(&blas->cuda, blas->peer.bench, CLI_C);
+  for (cli_role role = CLI_A; role < CLI_ROLES; role++)
+    if (cli_is_written(blas->peer.bench, role))
+      HN_TRY(cli_cuda_fill(&blas->cuda, blas->peer.bench, role));
+  return HONE_SUCCESS;
 }
 
 static hone_status read_result(void *self, int64_t first, int64_t count, void *result) {
   const cublas *blas = self;
-  const int64_t size = hn_size(hn_result_type(blas->peer.call.precision));
-  return cli_cuda_read_output(&blas->cuda, first * size, count * size, result);
+  const cli_call *call = &blas->peer.call;
+  const int64_t size = hn_size(call->result);
+  HN_TRY(cli_cuda_read_output(&blas->cuda, first * size, count * size, result));
+  // cuBLAS counts from 1. Its 32 bits are the low half of an element that was zero.
+  const int64_t index_at = call->arrays[CLI_C].offset - first;
+  if (call->result == HONE_U64 && index_at >= 0 && index_at < count)
+    ((uint64_t *)result)[index_at]--;
+  return HONE_SUCCESS;
 }
 
 const cli_peer_kind cli_cublas = {.name = "cuBLAS",

@@ -1,5 +1,7 @@
 #include "bench/cuda.h"
 
+#include <stdlib.h>
+
 #include "base/error.h"
 #include "base/types.h"
 #include "system.h"
@@ -61,7 +63,9 @@ void cli_cuda_free_operands(cli_cuda *cuda) {
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
     if (cuda->operands[role])
       cuda->release(cuda->operands[role]);
-    cuda->operands[role] = NULL;
+    if (cuda->lists[role])
+      cuda->release(cuda->lists[role]);
+    cuda->operands[role] = cuda->lists[role] = NULL;
   }
 }
 
@@ -69,10 +73,26 @@ hone_status cli_cuda_mirror(cli_cuda *cuda, const cli_workbench *bench) {
   cli_cuda_free_operands(cuda);
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
     const size_t bytes = cli_operand_bytes(&bench->operands[role]);
+    if (bytes == 0)
+      continue;
     HN_TRY(check(cuda, cuda->allocate(&cuda->operands[role], bytes), "create an operand"));
+    HN_TRY(cli_cuda_fill(cuda, bench, role));
   }
-  HN_TRY(cli_cuda_fill(cuda, bench, CLI_A));
-  return cli_cuda_fill(cuda, bench, CLI_B);
+  return HONE_SUCCESS;
+}
+
+hone_status cli_cuda_make_list(cli_cuda *cuda, cli_role role, int64_t offset, int64_t stride,
+                               int count) {
+  const size_t bytes = (size_t)count * sizeof(void *);
+  HN_TRY(check(cuda, cuda->allocate(&cuda->lists[role], bytes), "create a list"));
+  char **list = malloc(bytes);
+  if (!list)
+    return hn_fail_memory();
+  for (int i = 0; i < count; i++)
+    list[i] = (char *)cuda->operands[role] + offset + i * stride;
+  const int error = cuda->copy(cuda->lists[role], list, bytes, HOST_TO_DEVICE);
+  free(list);
+  return check(cuda, error, "fill a list");
 }
 
 hone_status cli_cuda_fill(const cli_cuda *cuda, const cli_workbench *bench, cli_role role) {

@@ -1,7 +1,9 @@
 #include "bench/defaults.h"
 
-#include "base/error.h"
-#include "base/integer.h"
+#include <string.h>
+
+#include "base/text.h"
+#include "selection.h"
 #include "size_range.h"
 #include "workbench.h"
 
@@ -53,58 +55,121 @@ static const problem sweeps[] = {
     {"somatcopy 256..16384 t", "somatcopy 64..8192 t"},
 };
 
+// The sizes that those lack: a band's diagonals, and a layer of a convolutional network.
+enum { BAND = 32 };
+static const int64_t layer[HN_MAX_SIZES] = {64, 56, 56, 3, 3, 64};
+
+// What a word names.
+typedef struct choice {
+  const hn_routine_form *routine; // NULL for the families' own
+  hn_precision precision;
+  unsigned families;
+} choice;
+
 typedef struct collection {
   const hn_device *device;
-  const cli_selection *routines;
-  hn_precision precision; // that the present pass is for
+  const choice *named; // NULL for the list as it is
   workload *problems;
 } collection;
 
-static hone_status add_if_it_fits(const collection *chosen, const hn_shape *shape) {
-  return cli_workbench_fits(chosen->device, shape) == HONE_SUCCESS
-             ? workload_add_shape(chosen->problems, shape)
-             : HONE_SUCCESS;
-}
-
-// Every family has problems in single precision, which lend their sizes.
-static hone_status add_if_named(const collection *chosen, const hn_shape *shape) {
-  const hn_precision single = hn_precision_of(HONE_F32);
-  const unsigned named =
-      cli_families_named_with(chosen->routines, chosen->precision) |
-      (hn_same_precision(chosen->precision, single) ? chosen->routines->families : 0);
-  hn_shape retyped = *shape;
-  retyped.precision = chosen->precision;
-  return hn_same_precision(shape->precision, single) && named >> shape->family & 1 &&
-                 hn_family_has(shape->family, retyped.precision)
-             ? add_if_it_fits(chosen, &retyped)
-             : HONE_SUCCESS;
-}
-
-static hone_status visit(void *context, const hn_spec *spec) {
-  const collection *chosen = context;
-  hn_shape shape;
-  HN_TRY(hn_spec_shape(spec, &shape));
-  return chosen->routines ? add_if_named(chosen, &shape) : add_if_it_fits(chosen, &shape);
-}
-
-static hone_status visit_list(bool as_sweeps, collection *chosen) {
-  const problem *list = as_sweeps ? sweeps : single_problems;
-  for (int i = 0; i < (as_sweeps ? HN_COUNT(sweeps) : HN_COUNT(single_problems)); i++)
-    HN_TRY(cli_each_size(chosen->device->kind == HN_CPU ? list[i].on_cpu : list[i].on_gpu, visit,
-                         chosen));
+static hone_status read_choice(const char *name, choice *named) {
+  named->routine = hn_find_routine(name, &named->precision);
+  if (named->routine) {
+    named->families = named->routine->families;
+  } else {
+    cli_selection selection = {0};
+    HN_TRY(cli_selection_add(&selection, name));
+    named->families = selection.families | selection.prefixed_families[0];
+    named->precision = selection.prefixes.items[0];
+  }
+  const hn_routine_form *routine = named->routine;
+  const bool is_complex = routine && (routine->conjugates || routine->structure == HONE_HERMITIAN);
+  if (!named->precision.a)
+    named->precision = hn_precision_of(is_complex ? HONE_C32 : HONE_F32);
   return HONE_SUCCESS;
 }
 
-hone_status cli_default_problems(const hn_device *device, bool as_sweeps,
-                                 const cli_selection *routines, workload *problems) {
-  collection chosen = {.device = device, .routines = routines, .problems = problems};
-  if (!routines)
-    return visit_list(as_sweeps, &chosen);
+static hone_status add_if_it_fits(const collection *chosen, const hn_spec *spec) {
+  return cli_workbench_fits(chosen->device, spec) == HONE_SUCCESS
+             ? workload_add(chosen->problems, spec)
+             : HONE_SUCCESS;
+}
+
+// A size of the routine, by its name, from those of its family's problem.
+static int64_t borrow_size(const hn_routine_form *routine, const char *name, const hn_spec *model) {
+  if (name[0] == 'K')
+    return routine->storage == HONE_BAND ? BAND : model->sizes[2];
+  const bool is_second = name[0] == 'Q' || (name[0] == 'N' && strchr(routine->sizes, 'M'));
+  return model->sizes[is_second];
+}
+
+static hn_spec resembling(const choice *named, const hn_spec *model) {
+  const hn_routine_form *routine = named->routine ? named->routine : model->routine;
+  hn_spec spec = hn_plain_spec(routine, named->precision);
+  char name[CLI_WORD_BYTES];
+  const char *rest = routine->sizes;
+  for (int i = 0; hn_next_word(&rest, name, sizeof name); i++)
+    spec.sizes[i] = hn_has_window(routine) ? layer[i] : borrow_size(routine, name, model);
+  if (routine->sizes[0] && !hn_has_window(routine))
+    spec.options[HN_BATCH] = model->options[HN_BATCH];
+  if (hn_spec_flag(model, 'a') != 'n')
+    hn_spec_set_flag(&spec, 'a',
+                     routine->structure == HONE_HERMITIAN && hn_is_complex(spec.precision.a) ? 'c'
+                                                                                             : 't');
+  return spec;
+}
+
+// Every family has problems in single precision, which lend their sizes. A routine of no family
+// needs none.
+static hone_status visit(void *context, const hn_spec *listed) {
+  const collection *chosen = context;
+  const choice *named = chosen->named;
+  if (!named)
+    return add_if_it_fits(chosen, listed);
+  hn_shape shape;
+  HN_TRY(hn_spec_shape(listed, &shape));
+  if (listed->precision.a != HONE_F32 ||
+      (named->families && !(named->families >> shape.family & 1)))
+    return HONE_SUCCESS;
+  const hn_spec model = hn_shape_spec(&shape);
+  const hn_spec spec = resembling(named, &model);
+  return add_if_it_fits(chosen, &spec);
+}
+
+static hone_status visit_list(bool as_sweeps, collection chosen) {
+  const problem *list = as_sweeps ? sweeps : single_problems;
+  for (int i = 0; i < (as_sweeps ? HN_COUNT(sweeps) : HN_COUNT(single_problems)); i++)
+    HN_TRY(cli_each_size(chosen.device->kind == HN_CPU ? list[i].on_cpu : list[i].on_gpu, visit,
+                         &chosen));
+  return HONE_SUCCESS;
+}
+
+hone_status cli_default_problems(const hn_device *device, bool as_sweeps, workload *problems) {
+  return visit_list(as_sweeps, (collection){device, NULL, problems});
+}
+
+hone_status cli_check_routine_names(int count, char *const *words) {
+  char name[CLI_WORD_BYTES];
+  for (int i = 0; i < count; i++) {
+    const char *rest = words[i];
+    hn_next_word(&rest, name, sizeof name);
+    do
+      HN_TRY(read_choice(name, &(choice){0}));
+    while (hn_next_word(&rest, name, sizeof name));
+  }
+  return HONE_SUCCESS;
+}
+
+hone_status cli_routine_problems(const hn_device *device, bool as_sweeps, int count,
+                                 char *const *words, workload *problems) {
   const int listed = problems->listed;
-  const hn_precisions precisions = cli_selection_precisions(routines);
-  for (int i = 0; i < precisions.count; i++) {
-    chosen.precision = precisions.items[i];
-    HN_TRY(visit_list(as_sweeps, &chosen));
+  char name[CLI_WORD_BYTES];
+  for (int i = 0; i < count; i++) {
+    for (const char *rest = words[i]; hn_next_word(&rest, name, sizeof name);) {
+      choice named;
+      HN_TRY(read_choice(name, &named));
+      HN_TRY(visit_list(as_sweeps, (collection){device, &named, problems}));
+    }
   }
   if (problems->listed == listed)
     return hn_fail(HONE_UNSUPPORTED, NULL, "%s can time none of these routines in these precisions",

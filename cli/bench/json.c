@@ -3,12 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/spec_call.h"
 #include "base/text.h"
 #include "bench/formats.h"
 #include "input.h"
 #include "json.h"
-#include "timing.h"
-#include "tuning/shape_text.h"
 
 enum { MOST_BYTES = 256 << 20 };
 
@@ -19,23 +18,26 @@ static const char *unless_empty(const cli_label *label) {
   return label->text[0] ? label->text : NULL;
 }
 
+static json_t *unless_zero(double number) {
+  return number > 0 ? json_real(number) : NULL;
+}
+
 static json_t *pack_row(const cli_results *results, const cli_row *row) {
   json_t *timings = json_array();
   for (int i = 0; i < results->entrant_count; i++) {
     const cli_entrant *entrant = &results->entrants[i];
     const cli_timing *timing = &row->timings[i];
     if (timing->outcome != CLI_ABSENT)
-      json_array_append_new(timings,
-                            json_pack("{ss ss* ss so* ss*}", "library", entrant->library.text,
-                                      "pin", unless_empty(&entrant->pin), "outcome",
-                                      cli_outcome_name(timing->outcome), "seconds",
-                                      timing->seconds > 0 ? json_real(timing->seconds) : NULL,
-                                      "parameters", timing->parameters));
+      json_array_append_new(
+          timings,
+          json_pack("{ss ss* ss so* so* ss*}", "library", entrant->library.text, "pin",
+                    unless_empty(&entrant->pin), "outcome", cli_outcome_name(timing->outcome),
+                    "seconds", unless_zero(timing->seconds), "first_seconds",
+                    unless_zero(timing->first_seconds), "parameters", timing->parameters));
   }
-  char problem[HN_SHAPE_TEXT_BYTES];
-  hn_shape_format(&row->shape, problem);
-  return json_pack("{ss sI sI so}", "problem", problem, "operations",
-                   (json_int_t)cli_flops(&row->shape), "bytes", (json_int_t)cli_bytes(&row->shape),
+  const cli_problem_text problem = cli_problem_of(row);
+  return json_pack("{ss sI sI so}", "problem", problem.text, "operations",
+                   (json_int_t)fmin(row->work.flops, 0x1p62), "bytes", (json_int_t)row->work.bytes,
                    "timings", timings);
 }
 
@@ -86,6 +88,13 @@ static hone_status read_number(const json_t *object, const char *key, double *nu
                         : HONE_SUCCESS;
 }
 
+static hone_status read_seconds(const json_t *object, const char *key, double *seconds) {
+  HN_TRY(read_number(object, key, seconds));
+  if (*seconds < shortest_seconds || *seconds > longest_seconds)
+    return hn_fail(HONE_FILE_ERROR, NULL, "%g seconds is not the time of a call", *seconds);
+  return HONE_SUCCESS;
+}
+
 typedef hone_status element_reader(cli_results *results, json_t *element, cli_row *row);
 
 static hone_status read_list(cli_results *results, json_t *parent, const char *key,
@@ -119,6 +128,7 @@ static hone_status read_timing(cli_results *results, json_t *object, cli_row *ro
   cli_label name;
   cli_label parameters;
   double seconds = 0;
+  double first_seconds = 0;
   int entrant = 0;
   HN_TRY(find_entrant(results, object, &entrant));
   HN_TRY(read_text(object, "outcome", &name));
@@ -130,20 +140,22 @@ static hone_status read_timing(cli_results *results, json_t *object, cli_row *ro
     return hn_fail(HONE_FILE_ERROR, NULL,
                    "\"%.32s\" is no outcome: write right, wrong, differs or failed", name.text);
   if (outcome != CLI_ERROR)
-    HN_TRY(read_number(object, "seconds", &seconds));
-  if (outcome != CLI_ERROR && (seconds < shortest_seconds || seconds > longest_seconds))
-    return hn_fail(HONE_FILE_ERROR, NULL, "%g seconds is not the time of a call", seconds);
+    HN_TRY(read_seconds(object, "seconds", &seconds));
+  if (!lacks(object, "first_seconds"))
+    HN_TRY(read_seconds(object, "first_seconds", &first_seconds));
   row->timings[entrant].outcome = outcome;
   row->timings[entrant].seconds = seconds;
+  row->timings[entrant].first_seconds = first_seconds;
   return cli_timing_set_parameters(&row->timings[entrant], unless_empty(&parameters));
 }
 
 static hone_status read_row(cli_results *results, json_t *object, cli_row *row) {
   cli_label problem;
-  hn_shape shape;
+  hn_spec spec;
   HN_TRY(read_text(object, "problem", &problem));
-  HN_TRY(hn_shape_parse(problem.text, &shape));
-  HN_TRY(cli_results_row(results, &shape, &row));
+  HN_TRY(hn_spec_parse(problem.text, &spec));
+  HN_TRY(hn_spec_call_init(&(hn_spec_call){0}, &spec));
+  HN_TRY(cli_results_row(results, &spec, &row));
   return read_list(results, object, "timings", read_timing, row);
 }
 

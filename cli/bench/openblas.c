@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/types.h"
 #include "bench/peer.h"
+#include "bench/signatures.h"
 
 // OpenCL's buffers have at least this alignment, so both sides start equal.
 enum { ALIGNMENT = 128 };
@@ -14,101 +15,102 @@ typedef struct openblas {
   char *operands[CLI_ROLES];
 } openblas;
 
-typedef const void *in;
-typedef void gemm_function(in transa, in transb, in m, in n, in k, in alpha, in a, in lda, in b,
-                           in ldb, in beta, void *c, in ldc);
-typedef void gemv_function(in trans, in m, in n, in alpha, in a, in lda, in x, in incx, in beta,
-                           void *y, in incy);
-typedef void symv_function(in triangle, in n, in alpha, in a, in lda, in x, in incx, in beta,
-                           void *y, in incy);
-typedef void ger_function(in m, in n, in alpha, in x, in incx, in y, in incy, void *a, in lda);
-typedef void trsm_function(in side, in triangle, in trans, in diagonal, in m, in n, in alpha, in a,
-                           in lda, void *b, in ldb);
-typedef void trsv_function(in triangle, in trans, in diagonal, in n, in a, in lda, void *x,
-                           in incx);
-typedef void axpy_function(in n, in alpha, in x, in incx, void *y, in incy);
-typedef void omatcopy_function(in layout, in trans, in rows, in cols, in alpha, in a, in lda,
-                               void *b, in ldb);
+#define TYPE_ARRAY void *
+#define TYPE_INT const int *
+#define TYPE_SCALAR const void *
+#define TYPE_REAL const void *
+#define TYPE_SIDE const char *
+#define TYPE_UPLO const char *
+#define TYPE_TRANS const char *
+#define TYPE_DIAG const char *
+#define VALUE_ARRAY(role) arrays[role]
+#define VALUE_INT(field) &call->field
+#define VALUE_SCALAR VALUE_INT
+#define VALUE_REAL VALUE_INT
+#define VALUE_SIDE VALUE_INT
+#define VALUE_UPLO VALUE_INT
+#define VALUE_TRANS VALUE_INT
+#define VALUE_DIAG VALUE_INT
 
-// Fortran compilers differ in how they return a value, so the dot products go through CBLAS.
-typedef float sdot_function(int n, in x, int incx, in y, int incy);
-typedef double ddot_function(int n, in x, int incx, in y, int incy);
-typedef void dotu_function(int n, in x, int incx, in y, int incy, void *result);
+// Fortran compilers differ in how they return a value, so these go through CBLAS.
+#define C_TYPE(kind, field) C_TYPE_##kind
+#define C_VALUE(kind, field) C_VALUE_##kind(field)
+#define C_TYPE_ARRAY void *
+#define C_TYPE_INT int
+#define C_VALUE_ARRAY(role) arrays[role]
+#define C_VALUE_INT(field) call->field
+#define RETURNED(type, LIST) ((type(*)(LIST(C_TYPE)))peer->routine)(LIST(C_VALUE))
 
-static void call_dot(const cli_peer *peer, in x, in y, void *result) {
-  const int n = peer->call.m;
-  if (peer->call.type == HONE_F32)
-    *(float *)result = ((sdot_function *)peer->routine)(n, x, 1, y, 1);
-  else if (peer->call.type == HONE_F64)
-    *(double *)result = ((ddot_function *)peer->routine)(n, x, 1, y, 1);
-  else
-    ((dotu_function *)peer->routine)(n, x, 1, y, 1, result);
+static bool returns_value(const cli_call *call) {
+  return call->signature == CLI_REDUCE || call->signature == CLI_DOT;
 }
 
-static void call_routine(const cli_peer *peer, in a, in b, void *c) {
-  static const int step = 1;
+static void call_reduction(const cli_peer *peer, void *const *arrays) {
   const cli_call *call = &peer->call;
-  const cli_function routine = peer->routine;
-  const int *m = &call->m;
-  const int *n = &call->n;
-  const int *lda = &call->lda;
-  const char *transa = call->a_transposed ? "T" : "N";
-  in one = cli_call_one(call);
-  switch (call->routine) {
-  case CLI_GEMM:
-    ((gemm_function *)routine)(transa, call->b_transposed ? "T" : "N", m, n, &call->k, one, a, lda,
-                               b, &call->ldb, cli_call_zero(), c, m);
+  const bool is_dot = call->signature == CLI_DOT;
+  void *result = arrays[CLI_C];
+  if (call->result == HONE_U64)
+    *(uint64_t *)result = RETURNED(size_t, REDUCE);
+  else if (hn_is_complex(call->result))
+    ((void (*)(DOT(C_TYPE), void *))peer->routine)(DOT(C_VALUE), result);
+  else if (call->result == HONE_F64)
+    *(double *)result = is_dot ? RETURNED(double, DOT) : RETURNED(double, REDUCE);
+  else if (cli_function_of(&peer->bench->call) == HN_FN_DOT_WIDE)
+    *(float *)result = ((float (*)(int, float, void *, int, void *, int))peer->routine)(
+        call->n, 0, SPACED(C_VALUE, A), SPACED(C_VALUE, B));
+  else
+    *(float *)result = is_dot ? RETURNED(float, DOT) : RETURNED(float, REDUCE);
+}
+
+#define CASE(LIST)                                                                                 \
+  case CLI_##LIST:                                                                                 \
+    ((void (*)(LIST(TYPE)))peer->routine)(LIST(VALUE));                                            \
     break;
-  case CLI_GEMV:
-    ((gemv_function *)routine)(transa, m, n, one, a, lda, b, &step, cli_call_zero(), c, &step);
-    break;
-  case CLI_SYMV:
-    ((symv_function *)routine)("L", m, one, a, lda, b, &step, cli_call_zero(), c, &step);
-    break;
-  case CLI_GER:
-    ((ger_function *)routine)(m, n, one, a, &step, b, &step, c, m);
-    break;
-  case CLI_TRSM:
-    ((trsm_function *)routine)("L", "L", "N", "U", m, n, one, a, lda, c, m);
-    break;
-  case CLI_TRSV:
-    ((trsv_function *)routine)("L", "N", "U", m, a, lda, c, &step);
-    break;
-  case CLI_AXPY:
-    ((axpy_function *)routine)(m, one, a, &step, c, &step);
-    break;
-  case CLI_DOT:
-    call_dot(peer, a, b, c);
-    break;
+
+static void call_routine(const cli_peer *peer, void *const *arrays) {
+  const cli_call *call = &peer->call;
+  // NOLINTBEGIN(bugprone-branch-clone): some lists differ only in kinds that pass alike
+  switch (call->signature) {
+    VECTOR_LISTS(CASE)
+    MATRIX_LISTS(CASE)
+    CASE(TRMM)
   case CLI_OMATCOPY:
-    ((omatcopy_function *)routine)("C", transa, lda, call->a_transposed ? m : n, one, a, lda, c, m);
+    ((void (*)(const char *, OMATCOPY(TYPE)))peer->routine)("C", OMATCOPY(VALUE));
     break;
+  default:
+    call_reduction(peer, arrays);
   }
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 static hone_status launch(void *self) {
   const openblas *blas = self;
   const cli_peer *peer = &blas->peer;
-  const size_t batch = (size_t)peer->call.batch;
-  size_t strides[CLI_ROLES];
-  for (cli_role role = CLI_A; role < CLI_ROLES; role++)
-    strides[role] = cli_operand_bytes(&peer->bench->operands[role]) / batch;
-  for (size_t i = 0; i < batch; i++)
-    call_routine(peer, blas->operands[CLI_A] + i * strides[CLI_A],
-                 blas->operands[CLI_B] + i * strides[CLI_B],
-                 blas->operands[CLI_C] + i * strides[CLI_C]);
+  char *starts[CLI_ROLES];
+  int64_t steps[CLI_ROLES];
+  for (int i = 0; i < CLI_ROLES; i++) {
+    const cli_array *array = &peer->call.arrays[i];
+    const int64_t size = hn_size(peer->bench->operands[array->role].type);
+    starts[i] = blas->operands[array->role] + array->offset * size;
+    steps[i] = array->stride * size;
+  }
+  for (int item = 0; item < peer->call.batch; item++) {
+    void *arrays[CLI_ROLES];
+    for (int i = 0; i < CLI_ROLES; i++)
+      arrays[i] = starts[i] + item * steps[i];
+    call_routine(peer, arrays);
+  }
   return HONE_SUCCESS;
 }
 
 static cli_function find(cli_peer *peer) {
   const cli_call *call = &peer->call;
-  const char letter = hn_traits_of(call->type)->prefix[0];
-  if (!hn_is_classic(call->type))
+  if (!cli_is_classic_call(call) || call->type == HONE_F16 || call->signature >= CLI_IM2COL)
     return NULL;
-  if (call->routine == CLI_DOT)
-    return cli_peer_function(peer, "cblas_%c%s%s", letter, call->name,
-                             hn_is_complex(call->type) ? "_sub" : "");
-  return cli_peer_function(peer, "%c%s_", letter, call->name);
+  if (returns_value(call))
+    return cli_peer_function(peer, "cblas_%s%s", call->name,
+                             hn_is_complex(call->result) ? "_sub" : "");
+  return cli_peer_function(peer, "%s_", call->name);
 }
 
 static void free_operands(cli_peer *peer) {
@@ -124,7 +126,7 @@ static hone_status prepare(cli_peer *peer) {
   free_operands(peer);
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
     const cli_operand *operand = &peer->bench->operands[role];
-    const int64_t bytes = hn_round_up((int64_t)cli_operand_bytes(operand), ALIGNMENT);
+    const int64_t bytes = hn_round_up(hn_max((int64_t)cli_operand_bytes(operand), 1), ALIGNMENT);
     blas->operands[role] = cli_allocate_aligned(ALIGNMENT, (size_t)bytes);
     if (!blas->operands[role])
       return hn_fail_memory();
@@ -157,13 +159,15 @@ static hone_status finish(void *self) {
 
 static hone_status reset(void *self) {
   const openblas *blas = self;
-  cli_operand_copy(&blas->peer.bench->operands[CLI_C], blas->operands[CLI_C]);
+  for (cli_role role = CLI_A; role < CLI_ROLES; role++)
+    if (cli_is_written(blas->peer.bench, role))
+      cli_operand_copy(&blas->peer.bench->operands[role], blas->operands[role]);
   return HONE_SUCCESS;
 }
 
 static hone_status read_result(void *self, int64_t first, int64_t count, void *result) {
   const openblas *blas = self;
-  const int64_t size = hn_size(blas->peer.call.type);
+  const int64_t size = hn_size(blas->peer.call.result);
   memcpy(result, blas->operands[CLI_C] + first * size, (size_t)(count * size));
   return HONE_SUCCESS;
 }

@@ -3,7 +3,6 @@
 #include "bench/comparison.h"
 #include "bench/figure.h"
 #include "bench/formats.h"
-#include "timing.h"
 
 static const char style[] =
     "body{margin:0 auto;max-width:1180px;padding:24px 16px;background:#f3f5f7;color:#1f2933;"
@@ -65,7 +64,8 @@ static void write_summary(cli_document *out, const cli_results *results) {
     write_name(out, "<div>Speed beside ", results->entrants[i].library.text, "");
     cli_write(out,
               "<b>%.2f&times;</b><small>Geometric mean of %d. Lowest: %.2f&times;, at %s.</small>",
-              comparison.mean, comparison.count, comparison.lowest, comparison.lowest_at);
+              comparison.mean, comparison.count, comparison.lowest,
+              cli_problem_of(comparison.lowest_at).text);
     write_name(out, "<small>", results->entrants[i].details.text, "</small></div>\n");
   }
   if (results->bandwidth > 0)
@@ -98,18 +98,17 @@ static void write_peer_cells(cli_document *out, const cli_timing *ours, const cl
 static void write_line(cli_document *out, const cli_results *results, const cli_row *row,
                        int entrant) {
   const cli_timing *ours = &row->timings[entrant];
-  char problem[HN_SHAPE_TEXT_BYTES];
-  hn_shape_format(&row->shape, problem);
+  const cli_problem_text problem = cli_problem_of(row);
   write_name(out, "<tr title=\"", ours->parameters ? ours->parameters : "", "\">");
   if (entrant == 0)
-    cli_write(out, "<td>%s</td>", problem);
+    cli_write(out, "<td>%s</td>", problem.text);
   else
     write_name(out, "<td class=\"pinned\">pinned: ", results->entrants[entrant].pin.text, "</td>");
-  const double flops = cli_flops(&row->shape);
+  const double flops = row->work.flops;
   if (ours->outcome == CLI_RIGHT)
     cli_write(out, "<td>%s</td><td>%s</td><td>%s</td>", cli_duration(ours->seconds).text,
               flops > 0 ? cli_number(flops / ours->seconds * 1e-9).text : "&ndash;",
-              cli_number(cli_bytes(&row->shape) / ours->seconds * 1e-9).text);
+              cli_number(row->work.bytes / ours->seconds * 1e-9).text);
   else
     cli_write(out, "<td class=\"bad\" colspan=\"3\">%s</td>", cli_outcome_name(ours->outcome));
   for (int i = 0; i < results->entrant_count; i++)

@@ -32,7 +32,8 @@ void cli_peer_close(cli_peer *peer) {
 
 hone_status cli_peer_prepare(cli_peer *peer, cli_subject *subject) {
   const cli_peer_kind *kind = peer->kind;
-  peer->routine = cli_call_from_shape(&peer->bench->shape, &peer->call) ? kind->find(peer) : NULL;
+  peer->routine =
+      cli_call_from_spec(&peer->bench->call.spec, &peer->call) ? kind->find(peer) : NULL;
   if (!peer->routine)
     return hn_fail(HONE_UNSUPPORTED, NULL, "%s has no routine for this problem", kind->name);
   *subject = (cli_subject){.launch = kind->launch,

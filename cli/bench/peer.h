@@ -45,11 +45,16 @@ extern const cli_peer_kind *const cli_peer_kinds[CLI_PEER_KINDS];
 hone_status cli_peer_open(const cli_peer_kind *kind, cli_workbench *bench, cli_peer **peer);
 void cli_peer_close(cli_peer *peer);
 
-// Takes on the workbench's present shape. HONE_UNSUPPORTED if the library has no such routine.
+// Takes on the workbench's present problem. HONE_UNSUPPORTED if the library has no such routine.
 hone_status cli_peer_prepare(cli_peer *peer, cli_subject *subject);
 
 // For a kind's `open`: loads the first of `names`, which NULL ends.
 hone_status cli_peer_load(cli_peer *peer, const char *const *names);
+
+// Whether the call is in one of BLAS's five precisions, with the result that its name says.
+static inline bool cli_is_classic_call(const cli_call *call) {
+  return hn_is_classic(call->type) && (call->signature != CLI_GEMM || call->result == call->type);
+}
 
 // For a kind's `find`: the function whose name the format spells, or NULL.
 HN_PRINTF(2) cli_function cli_peer_function(const cli_peer *peer, const char *format, ...);

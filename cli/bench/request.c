@@ -5,6 +5,7 @@
 #include "arguments.h"
 #include "base/text.h"
 #include "bench/contest.h"
+#include "bench/defaults.h"
 #include "bench/formats.h"
 #include "options.h"
 #include "problem_words.h"
@@ -113,11 +114,13 @@ static hone_status read_problems(const cli_arguments *arguments, cli_bench_reque
       return hn_fail(HONE_INVALID_ARGUMENT, NULL,
                      "--json prints, and takes no file: write --save %s", arguments->operands[i]);
   const int count = arguments->operand_count;
-  asked->names_routines = count > 0 && !cli_has_sizes(count, arguments->operands);
-  for (int i = 0; asked->names_routines && i < count; i++)
-    HN_TRY(cli_selection_add(&asked->routines, arguments->operands[i]));
-  if (!asked->names_routines)
+  if (cli_has_sizes(count, arguments->operands)) {
     HN_TRY(workload_add_words(&asked->problems, count, arguments->operands));
+  } else {
+    HN_TRY(cli_check_routine_names(count, arguments->operands));
+    asked->routine_count = count;
+    asked->routines = arguments->operands;
+  }
   if (asked->measures && asked->results.entrant_count > 0)
     return hn_fail(HONE_INVALID_ARGUMENT, NULL,
                    "--from measures nothing, so it goes only with what to write");

@@ -7,7 +7,6 @@
 #include "bench/results.h"
 #include "command.h"
 #include "pin.h"
-#include "selection.h"
 #include "workload.h"
 
 enum { CLI_MAX_PINS = CLI_MAX_ENTRANTS - CLI_PEER_KINDS - 1 };
@@ -21,8 +20,8 @@ typedef struct cli_bench_request {
   int pin_count;
   double seconds;
   workload problems;
-  bool names_routines;
-  cli_selection routines;
+  int routine_count; // of the operands, if they name routines and not problems
+  char *const *routines;
   bool measures;       // an option or a problem was given that needs a device
   cli_results results; // those of --from, if any
   cli_outputs outputs;

@@ -24,6 +24,16 @@ const char *cli_outcome_name(cli_outcome outcome) {
   return names[outcome];
 }
 
+cli_row cli_row_for(const hn_spec *spec) {
+  return (cli_row){.spec = *spec, .work = cli_work_of(spec)};
+}
+
+cli_problem_text cli_problem_of(const cli_row *row) {
+  cli_problem_text problem;
+  hn_spec_format(&row->spec, problem.text);
+  return problem;
+}
+
 hone_status cli_timing_set_parameters(cli_timing *timing, const char *parameters) {
   free(timing->parameters);
   timing->parameters = parameters ? strdup(cli_label_of(parameters).text) : NULL;
@@ -87,11 +97,11 @@ hone_status cli_results_entrant(cli_results *results, const cli_entrant *entrant
   return HONE_SUCCESS;
 }
 
-// The shape's slot, or the free one where it would go.
-static int *slot_of(const cli_results *results, const hn_shape *shape) {
-  size_t slot = hn_hash_slot(hn_shape_hash(shape), results->slot_count);
+// The problem's slot, or the free one where it would go.
+static int *slot_of(const cli_results *results, const hn_spec *spec) {
+  size_t slot = hn_hash_slot(hn_spec_hash(spec), results->slot_count);
   while (results->slots[slot] &&
-         !hn_shape_equal(&results->rows[results->slots[slot] - 1].shape, shape))
+         !hn_spec_equal(&results->rows[results->slots[slot] - 1].spec, spec))
     slot = (slot + 1) % results->slot_count;
   return &results->slots[slot];
 }
@@ -111,15 +121,15 @@ static hone_status make_room(cli_results *results) {
   results->slots = slots;
   results->slot_count = count;
   for (int i = 0; i < results->row_count; i++)
-    *slot_of(results, &rows[i].shape) = i + 1;
+    *slot_of(results, &rows[i].spec) = i + 1;
   return HONE_SUCCESS;
 }
 
-hone_status cli_results_row(cli_results *results, const hn_shape *shape, cli_row **row) {
+hone_status cli_results_row(cli_results *results, const hn_spec *spec, cli_row **row) {
   HN_TRY(make_room(results));
-  int *slot = slot_of(results, shape);
+  int *slot = slot_of(results, spec);
   if (!*slot) {
-    results->rows[results->row_count++] = (cli_row){.shape = *shape};
+    results->rows[results->row_count++] = cli_row_for(spec);
     *slot = results->row_count;
   }
   *row = &results->rows[*slot - 1];

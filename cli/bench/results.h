@@ -3,6 +3,7 @@
 #define HONE_CLI_BENCH_RESULTS_H
 
 #include "tuning/space.h"
+#include "work.h"
 
 enum { CLI_MAX_ENTRANTS = 32, CLI_LABEL_BYTES = 512 };
 
@@ -36,14 +37,25 @@ const char *cli_outcome_name(cli_outcome outcome);
 
 typedef struct cli_timing {
   cli_outcome outcome;
-  double seconds;   // of one call; 0 unless it was timed
-  char *parameters; // the solver that Hone ran, or NULL; the row owns it
+  double seconds;       // of one call; 0 unless it was timed
+  double first_seconds; // of Hone's first call, with what it compiled; 0 if unknown
+  char *parameters;     // the solver that Hone ran, or NULL; the row owns it
 } cli_timing;
 
 typedef struct cli_row {
-  hn_shape shape;
+  hn_spec spec;
+  cli_work work;
   cli_timing timings[CLI_MAX_ENTRANTS]; // by entrant
 } cli_row;
+
+// With no timings yet.
+cli_row cli_row_for(const hn_spec *spec);
+
+typedef struct cli_problem_text {
+  char text[HN_SPEC_TEXT_BYTES];
+} cli_problem_text;
+
+cli_problem_text cli_problem_of(const cli_row *row);
 
 hone_status cli_timing_set_parameters(cli_timing *timing, const char *parameters);
 void cli_row_destroy(cli_row *row);
@@ -76,6 +88,6 @@ bool cli_row_passes(const cli_results *results, const cli_row *row);
 hone_status cli_results_entrant(cli_results *results, const cli_entrant *entrant, int *index);
 
 // Finds the problem's row, or adds an empty one. The pointer holds until the next is added.
-hone_status cli_results_row(cli_results *results, const hn_shape *shape, cli_row **row);
+hone_status cli_results_row(cli_results *results, const hn_spec *spec, cli_row **row);
 
 #endif

@@ -30,12 +30,29 @@ void cli_sample_destroy(cli_sample *sample) {
   *sample = (cli_sample){0};
 }
 
-double cli_disagreement(const hn_shape *shape, const cli_sample *a, const cli_sample *b) {
+// The pattern repeats, so the extreme element does too, and CLBlast may find any of them.
+static bool point_at_same_values(const cli_workbench *bench, const cli_sample *a,
+                                 const cli_sample *b) {
+  const hone_type type = bench->operands[CLI_C].type;
+  for (int64_t i = 0; i < a->count; i++) {
+    const double distance =
+        cli_load_element(type, a->elements, i).real - cli_load_element(type, b->elements, i).real;
+    if (fmod(distance, (double)bench->operands[CLI_A].period) != 0)
+      return false;
+  }
+  return true;
+}
+
+double cli_disagreement(const cli_workbench *bench, const cli_sample *a, const cli_sample *b) {
+  if (cli_gives_index(&bench->call))
+    return point_at_same_values(bench, a, b) ? 0 : INFINITY;
   // On random data, both a sum and its rounding errors grow as the root of its length. One result
-  // may be small by chance while its partial sums were not. A solve's terms shrink with its size.
-  const double growth = sqrt((double)hn_sum_length(shape));
-  double scale = cli_is_solve(shape) ? 1 : growth;
-  const hone_type type = hn_result_type(shape->precision);
+  // may be small by chance while its partial sums were not. A triangle's terms shrink with its
+  // size.
+  const cli_formula *formula = &bench->formula;
+  const double growth = sqrt((double)formula->terms);
+  double scale = (formula->in_place ? 1 : growth) * fmax(fabs(formula->alpha), 1);
+  const hone_type type = bench->call.views[CLI_C].type;
   double difference = 0;
   for (int64_t i = 0; i < a->count; i++) {
     const hone_scalar x = hn_load_scalar(type, a->elements, i);
@@ -46,8 +63,10 @@ double cli_disagreement(const hn_shape *shape, const cli_sample *a, const cli_sa
     difference = fmax(difference, distance);
     scale = fmax(scale, fabs(x.real) + fabs(x.imag));
   }
-  const hone_type sum_type = a->sums_in_half || b->sums_in_half ? type : hn_compute_type(type);
-  const double bound = scale * (16 * hn_precision_traits(shape->precision)->roundoff +
-                                8 * hn_roundoff(sum_type) * growth);
+  // OpenBLAS multiplies DSDOT's terms in single precision.
+  const hone_type sum_type =
+      a->sums_in_half || b->sums_in_half ? type : hn_compute_type(bench->call.spec.precision.a);
+  const double roundoff = fmax(formula->cut, hn_roundoff(type));
+  const double bound = scale * (16 * roundoff + 8 * hn_roundoff(sum_type) * growth);
   return difference == 0 ? 0 : bound > 0 ? difference / bound : INFINITY;
 }

@@ -18,8 +18,9 @@ typedef hone_status cli_reader(void *self, int64_t first, int64_t count, void *r
 hone_status cli_sample_take(cli_sample *sample, const cli_operand *output, cli_reader *read_output,
                             void *self);
 
-// The largest difference between two results, over the most that rounding explains. Above 1, and
-// infinite where a value is not finite or integers differ, one of them is wrong.
-double cli_disagreement(const hn_shape *shape, const cli_sample *a, const cli_sample *b);
+// The largest difference between two results of the workbench's problem, over the most that
+// rounding explains. Above 1, and infinite where a value is not finite or integers differ, one of
+// them is wrong.
+double cli_disagreement(const cli_workbench *bench, const cli_sample *a, const cli_sample *b);
 
 #endif

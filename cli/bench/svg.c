@@ -8,7 +8,6 @@
 #include "bench/comparison.h"
 #include "bench/figure.h"
 #include "printable.h"
-#include "timing.h"
 
 enum { LEGEND_TOP = 66, LEGEND_LINE = 18, SWATCH = 22, LEGEND_GAP = 14, LONGEST_NAME = 72 };
 enum { MOST_STEPS = 6 };
@@ -17,12 +16,12 @@ enum { MOST_STEPS = 6 };
 static bool counts_bytes(const cli_chart *chart) {
   bool bytes = true;
   for (int i = 0; i < chart->row_count; i++)
-    bytes &= !cli_is_compute_bound(&chart->rows[i]->shape);
+    bytes &= !chart->rows[i]->work.is_compute_bound;
   return bytes;
 }
 
 static double amount_of(const svg_axis *axis, const cli_row *row) {
-  return (axis->counts_bytes ? cli_bytes : cli_flops)(&row->shape) / axis->unit;
+  return (axis->counts_bytes ? row->work.bytes : row->work.flops) / axis->unit;
 }
 
 double svg_value(const svg_axis *axis, const cli_row *row, int entrant) {
@@ -38,7 +37,7 @@ double svg_value(const svg_axis *axis, const cli_row *row, int entrant) {
 double svg_limit(const svg_axis *axis, const cli_row *row) {
   if (axis->chart->kind == CLI_RATIOS)
     return 1;
-  return amount_of(axis, row) / cli_bytes(&row->shape) * axis->chart->results->bandwidth;
+  return amount_of(axis, row) / row->work.bytes * axis->chart->results->bandwidth;
 }
 
 double svg_fraction(const svg_axis *axis, double value) {
@@ -76,9 +75,9 @@ svg_axis svg_axis_of(const cli_chart *chart) {
     hn_append(axis.unit_name, sizeof axis.unit_name, "times");
   else
     hn_append(axis.unit_name, sizeof axis.unit_name, "%c%s/s", scale > 1 ? 'T' : 'G',
-              axis.counts_bytes                                    ? "B"
-              : hn_is_integer(chart->rows[0]->shape.precision.sum) ? "OP"
-                                                                   : "FLOP");
+              axis.counts_bytes                                   ? "B"
+              : hn_is_integer(chart->rows[0]->spec.precision.sum) ? "OP"
+                                                                  : "FLOP");
   return axis;
 }
 
@@ -119,12 +118,12 @@ void svg_grid_line(cli_document *out, double x1, double y1, double x2, double y2
 }
 
 void svg_tooltip(cli_document *out, const svg_axis *axis, const cli_row *row, int entrant) {
-  char problem[HN_SHAPE_TEXT_BYTES];
-  hn_shape_format(&row->shape, problem);
+  const cli_problem_text problem = cli_problem_of(row);
   cli_write(out, "<title>");
   cli_write_escaped(out, name_of(&axis->chart->results->entrants[entrant]).text);
-  cli_write(out, ", %s: %s %s, %s</title>", problem, cli_number(svg_value(axis, row, entrant)).text,
-            axis->unit_name, cli_duration(row->timings[entrant].seconds).text);
+  cli_write(out, ", %s: %s %s, %s</title>", problem.text,
+            cli_number(svg_value(axis, row, entrant)).text, axis->unit_name,
+            cli_duration(row->timings[entrant].seconds).text);
 }
 
 typedef struct legend {

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "bench/figure.h"
 #include "bench/svg.h"
-#include "tuning/shape_text.h"
 
 enum { RIGHT = SVG_WIDTH - 48, BAR = 13, GROUP_GAP = 7, FOOT = 32 };
 
@@ -21,8 +20,8 @@ static double x_of(const plot *p, double value) {
 
 // A chart of one routine has that in its title.
 static const char *label_of(const cli_chart *chart, const cli_row *row,
-                            char text[HN_SHAPE_TEXT_BYTES]) {
-  hn_shape_format(&row->shape, text);
+                            char text[HN_SPEC_TEXT_BYTES]) {
+  hn_spec_format(&row->spec, text);
   return chart->kind == CLI_ROUTINE ? text + strcspn(text, " ") + 1 : text;
 }
 
@@ -51,7 +50,7 @@ static void draw_bar(cli_document *out, const plot *p, const cli_row *row, int e
 }
 
 static void draw_group(cli_document *out, const plot *p, const cli_row *row, double top) {
-  char text[HN_SHAPE_TEXT_BYTES];
+  char text[HN_SPEC_TEXT_BYTES];
   const double height = group_height(p, row);
   svg_label(out, p->left - 8, top + height / 2 + 4, "end", label_of(p->chart, row, text));
   const double limit = svg_limit(&p->axis, row);
@@ -73,7 +72,7 @@ void cli_draw_bars(cli_document *out, const cli_chart *chart) {
   plot p = {chart, svg_axis_of(chart), 0};
   double bottom = 0;
   for (int i = 0; i < chart->row_count; i++) {
-    char text[HN_SHAPE_TEXT_BYTES];
+    char text[HN_SPEC_TEXT_BYTES];
     const double letters = (double)strlen(label_of(chart, chart->rows[i], text));
     p.left = fmax(p.left, fmin(SVG_MARGIN + 8 + SVG_LETTER_WIDTH * letters, RIGHT - 100));
     bottom += group_height(&p, chart->rows[i]);

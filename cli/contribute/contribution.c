@@ -12,6 +12,7 @@
 #include "pin.h"
 #include "plan/solver.h"
 #include "printable.h"
+#include "tuning/shape_text.h"
 
 #define damaged(...) hn_fail(HONE_FILE_ERROR, NULL, __VA_ARGS__)
 
@@ -214,8 +215,9 @@ static void add_wrong_timings(const cli_results *timings, json_t *failed) {
     if (ours->outcome != CLI_WRONG || !ours->parameters)
       continue;
     hn_config config;
-    hone_status status =
-        hn_config_parse(hn_all_spaces(), timings->rows[i].shape.family, ours->parameters, &config);
+    hn_shape shape = {0};
+    hn_spec_shape(&timings->rows[i].spec, &shape);
+    hone_status status = hn_config_parse(hn_all_spaces(), shape.family, ours->parameters, &config);
     for (hn_family family = 0; family < HN_FAMILY_COUNT && status != HONE_SUCCESS; family++)
       status = hn_config_parse(hn_all_spaces(), family, ours->parameters, &config);
     if (status == HONE_SUCCESS)

@@ -43,7 +43,7 @@ static hn_shape fitted(const hn_device *device, hn_shape shape, double seconds) 
 static hone_status list_problems(const hn_device *device, workload *problems) {
   static const hone_type narrow[] = {HONE_F16, HONE_BF16, HONE_I8};
   workload usual = {.of_shapes = true};
-  hone_status status = cli_default_problems(device, false, NULL, &usual);
+  hone_status status = cli_default_problems(device, false, &usual);
   for (int i = 0; i < usual.count; i++) {
     hn_shape shape = workload_shape(&usual, i);
     const bool is_half_gemm = shape.family == HN_GEMM && shape.precision.a == HONE_F16;
@@ -85,7 +85,8 @@ static hone_status time_alone(timer *t, const hn_shape *shape) {
   if (ending == JOB_ANSWERED || ending == JOB_CUT_SHORT)
     return HONE_SUCCESS;
   cli_row *row = NULL;
-  HN_TRY(cli_results_row(&t->results, shape, &row));
+  const hn_spec spec = hn_shape_spec(shape);
+  HN_TRY(cli_results_row(&t->results, &spec, &row));
   row->timings[0].outcome = CLI_ERROR;
   return HONE_SUCCESS;
 }
@@ -95,7 +96,8 @@ static hone_status time_beside_peers(timer *t) {
   bool has_hung[HN_FAMILY_COUNT] = {false};
   for (int i = 0; i < t->results.row_count && !t->is_cut; i++) {
     const cli_row *row = &t->results.rows[i];
-    const contribute_job job = {.kind = JOB_TIME, .shape = row->shape, .with_peers = true};
+    contribute_job job = {.kind = JOB_TIME, .with_peers = true};
+    HN_TRY(hn_spec_shape(&row->spec, &job.shape));
     if (row->timings[0].outcome != CLI_RIGHT || has_hung[job.shape.family])
       continue;
     job_ending ending = JOB_CUT_SHORT;

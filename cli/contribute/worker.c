@@ -93,7 +93,8 @@ static void time_problem(server *self, const contribute_job *job, json_t *answer
   if (job->with_peers && !self->has_looked_for_peers)
     cli_contest_add_installed_peers(&self->contest);
   self->has_looked_for_peers |= job->with_peers;
-  cli_row row = {.shape = job->shape};
+  const hn_spec spec = hn_shape_spec(&job->shape);
+  cli_row row = cli_row_for(&spec);
   cli_contest_run(&self->contest, &row);
   cli_results one_row = self->results;
   one_row.rows = &row;

@@ -9,6 +9,7 @@
 #include "process.h"
 #include "report.h"
 #include "tune/profile.h"
+#include "tuning/shape_text.h"
 
 enum {
   CHAINS = 12, // independent sums: enough to hide a CPU's latency, and to fit its registers
@@ -168,7 +169,8 @@ static hone_status measure(cli_contest *contest, double *seconds) {
   cli_workbench *bench = &contest->bench;
   const hn_device *device = cli_device_of(bench->handle);
   contest->seconds = routine_seconds;
-  cli_row shortest = {.shape = axpy_of(64)};
+  const hn_spec axpy = hn_shape_spec((hn_shape[]){axpy_of(64)});
+  cli_row shortest = cli_row_for(&axpy);
   cli_contest_run(contest, &shortest);
   const bool ran = shortest.timings[0].outcome == CLI_RIGHT;
   seconds[HN_PEAK_LAUNCH] = shortest.timings[0].seconds;

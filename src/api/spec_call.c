@@ -289,7 +289,7 @@ hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call) {
   case HN_FN_SWAP:
     return hone_swap(handle, v[A], v[C], NO_EVENTS);
   case HN_FN_ROT:
-    return hone_rot(handle, v[A], v[C], 0.6, hone_real(0.8), NO_EVENTS);
+    return hone_rot(handle, v[A], v[C], HN_SPEC_COSINE, hone_real(HN_SPEC_SINE), NO_EVENTS);
   case HN_FN_ROTM:
     return hone_rotm(handle, v[A], v[C], v[B], NO_EVENTS);
   case HN_FN_ROTG:

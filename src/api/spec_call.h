@@ -7,6 +7,10 @@
 
 enum { HN_SPEC_OPERANDS = 5 };
 
+// The rotation that ROT applies.
+#define HN_SPEC_COSINE 0.6
+#define HN_SPEC_SINE 0.8
+
 // Operands a, b, c and any others, each in a buffer of its own. One that the routine lacks has type
 // 0, and no elements.
 typedef struct hn_spec_call {

@@ -7,25 +7,71 @@ source "$(dirname "$0")/../support/support.sh"
 source "$(dirname "$0")/../support/json.sh"
 hone=$build/bin/hone
 quick=("$hone" bench --time 0.01)
-figures=' +[0-9.]+ (s|ms|us) +([0-9.]+|-) +[0-9.]+'
+figures='( +[0-9.]+ (s|ms|us)){2} +([0-9.]+|-) +[0-9.]+'
 ratio=' +[0-9.]+x \( *[0-9.]+ (s|ms|us)\)'
 
-# Unequal sizes, so that a peer that is given them in the wrong order disagrees.
-problems=("sgemm 33 20 47 tn" "sgemm 9 12 7 nt batch=3" "sgemv 37 21" "sgemv 37 21 t" "sger 37 21"
-  "ssymv 37" "strsm 37 21" "saxpy 1001" "sdot 1001" "somatcopy 37 21" "somatcopy 37 21 t")
+every_routine=$(dirname "$0")/../data/every-routine.workload
 
-test_every_family_agrees_with_openblas() {
-  local problem
-  expect 0 "${quick[@]}" --peers openblas "${problems[@]}" "cdot 1001"
-  has stdout '^device +[^ ]'
-  has stdout '^peer +OpenBLAS'
-  for problem in "${problems[@]}"; do
-    has stdout "^$problem$figures$ratio$"
+# has_ratios NAME...: each has a row, and each of its rows was compared with the peer.
+has_ratios() {
+  local name
+  for name in "$@"; do
+    has stdout "^$name( .*)?$figures$ratio$"
+    lacks stdout "^$name .* (-|failed)$"
   done
 }
 
+test_every_routine_agrees_with_openblas() {
+  expect 0 "${quick[@]}" --time 0.001 --peers openblas --workload "$every_routine"
+  has stdout '^device +[^ ]'
+  has stdout '^peer +OpenBLAS'
+  has_ratios c{gemm{,_strided_batched,_batched},{sy,he}{mm,rk,r2k},tr{mm,sm},{ge,gb,he,hb,hp}mv} \
+    c{t{r,b,p}{mv,sv},ger{u,c},h{e,p}r{,2},axpy,axpby,copy,scal,swap,rot,rotg,dot{u,c},omatcopy} \
+    s{sbmv,spmv,ger,spr,spr2,rotm,rotmg,dot,dsdot,cnrm2,casum} dsdot icamax isamin
+  has stdout '^first calls: [0-9.]+ m?s in all; longest'
+  has stdout '^  complex +[0-9]{2}( +[0-9.]+){4}'
+  has stdout '^  trsm +2( +[0-9.]+){4}'
+}
+
+test_cublas_gets_its_arguments_in_order() {
+  local headers=${CUDA_HOME:-/usr/local/cuda}/include root
+  [[ -f $headers/cublas_v2.h ]] || return 0
+  root=$(configured CMAKE_HOME_DIRECTORY)
+  mkdir "$work/cuda"
+  expect 0 "$(configured CMAKE_C_COMPILER)" -shared -fPIC "$root/tests/cli/host_cublas.c" \
+    -I"$root/include" -I"$headers" -I"$(configured CBLAS_INCLUDE_DIR)" -L"$build/lib" -lhone \
+    "$(configured CBLAS_LIBRARY)" -lm -o "$work/cuda/libcublas.so"
+  ln -s libcublas.so "$work/cuda/libcudart.so"
+  expect 0 env LD_LIBRARY_PATH="$work/cuda:$build/lib" "${quick[@]}" --time 0.001 --peers cublas \
+    --workload "$every_routine"
+  has_ratios {c,h}gemm{,_batched} c{gemm,gemv,trsm}_strided_batched c{symm,{sy,he}r{,2}k,tr{mm,sm}} \
+    c{{ge,gb,he,hb,hp}mv,t{r,b,p}sv,gerc,h{e,p}r{,2},axpy,scal,swap,rot,rotg,dotc,omatcopy} \
+    s{spr,rotm,rotmg,cnrm2} icamax
+}
+
+test_the_projects_workloads_name_valid_calls() {
+  local benchmarks kind
+  benchmarks=$(configured CMAKE_HOME_DIRECTORY)/benchmarks
+  command -v python3 >/dev/null || return 0
+  for kind in gpu cpu; do
+    expect 0 python3 "$benchmarks/random_jobs.py" 1 2000 --device $kind
+    cat "$work/stdout" "$benchmarks/$kind-jobs.txt" >"$work/jobs"
+    # The workload is read before the peer's name is.
+    expect 2 "$hone" bench --workload "$work/jobs" --peers nonesuch
+    has stderr 'is no peer'
+  done
+}
+
+test_a_call_that_hone_refuses_reaches_no_peer() {
+  expect 1 "${quick[@]}" --peers openblas --csv - sgemm 8 8 8 ldc=4
+  has stderr 'elements of .* overlap'
+  lacks stdout OpenBLAS
+}
+
 test_a_routine_that_the_peer_lacks_leaves_a_gap() {
-  expect 0 "${quick[@]}" --peers openblas haxpy 1001
+  expect 0 "${quick[@]}" --peers openblas haxpy 1001 sscal 1001 inc=-1 strsv 37 alpha=2
+  has stdout "^sscal 1001 inc=-1$figures +-$"
+  has stdout "^strsv 37 alpha=2$figures +-$"
   has stdout "^haxpy 1001$figures +-$"
 }
 
@@ -109,7 +155,7 @@ test_ranges_and_workloads() {
   timed_problems saxpy 100..300 saxpy 10..30+10 saxpy 1..4x1.2
   has stdout '^saxpy 100,saxpy 200,saxpy 300,saxpy 10,saxpy 20,saxpy 30,saxpy 1,saxpy 2,saxpy 3,saxpy 4$'
   timed_problems scal
-  has stdout '^saxpy [0-9]+$'
+  has stdout '^sscal [0-9]+$'
   printf '# two sweeps\nsgemv 21..42 t\nSGEMV, 37, 21..42\n' >"$work/problems"
   timed_problems --workload "$work/problems" saxpy 1001
   has stdout '^sgemv 21 21 t,sgemv 42 42 t,sgemv 37 21,sgemv 37 42,saxpy 1001$'

@@ -11,7 +11,7 @@ bench=(env "OCL_ICD_VENDORS=$work/no-drivers" "$build/bin/hone" bench)
 
 test_only_right_results_count() {
   expect 0 "${bench[@]}" --from "$saved" --report "$work/page.html"
-  has stdout '^sgemm 1000 10 1000 nn +1.00 ms +20.0 +4.08 +4.00x'
+  has stdout '^sgemm 1000 10 1000 nn +- +1.00 ms +20.0 +4.08 +4.00x'
   has stdout '^sgemm 1000 20 1000 nn .* WRONG RESULT$'
   has stdout '^sgemm 1000 40 1000 nn .* results differ$'
   has stdout 'geometric mean 2.00x over 3 problems; lowest 0.50x, at sdot 1000$'
@@ -49,8 +49,8 @@ END
 
 test_csv_quotes_names_and_starts_no_formula() {
   expect 0 "${bench[@]}" --from "$saved" --csv -
-  has stdout "^sdot 1000,sdot,1000,1,1,1,\"'=Made-up <script>\"\"GPU\"\", .*\",Hone,,,right,2e-06,1,4.002$"
-  has stdout '^daxpy 1000,.*,failed,,,$'
+  has stdout "^sdot 1000,sdot,1000,1,1,1,\"'=Made-up <script>\"\"GPU\"\", .*\",Hone,,,right,2e-06,1,4.002,$"
+  has stdout '^daxpy 1000,.*,failed,,,,$'
 }
 
 test_json_goes_beside_files_and_may_have_a_byte_order_mark() {

@@ -9,11 +9,18 @@
 #include "random.h"
 #include "support/support.h"
 #include "tuning/shape_text.h"
+#include "work.h"
 
 static hn_shape shape_of(const char *text) {
   hn_shape shape = {0};
   assert_success(hn_shape_parse(text, &shape));
   return shape;
+}
+
+static hn_spec spec_of(const char *text) {
+  hn_spec spec = {0};
+  assert_success(hn_spec_parse(text, &spec));
+  return spec;
 }
 
 static void durations_are_read_or_refused(void **state) {
@@ -60,17 +67,36 @@ static void work_is_counted(void **state) {
                {"strsm 4 3", 48, 120},
                {"haxpy 5", 10, 30},
                {"sdot 5", 10, 44},
-               {"somatcopy 2 3 t", 0, 48}};
+               {"somatcopy 2 3 t", 0, 48},
+               {"sgemm 2 3 5 beta=1 gap=9", 60, 148},
+               {"hgemm 2 3 5 batch=2 strideb=0 typec=s", 120, 118},
+               {"sgemm_fused 2 3 5 bias=row", 60, 136},
+               {"ssyrk 4 3", 60, 88},
+               {"cher2k 4 3", 480, 272},
+               {"ssymm 4 3 ru", 72, 120},
+               {"strmm 4 3 rlnn", 36, 120},
+               {"sgbmv 4 3 1 0", 12, 52},
+               {"ssbmv 4 1", 20, 60},
+               {"sspr2 3", 24, 72},
+               {"stpsv 4 unn inc=2", 16, 72},
+               {"cscal 5", 30, 80},
+               {"scopy 5", 0, 40},
+               {"sswap 5", 0, 80},
+               {"srot 5", 30, 80},
+               {"dznrm2 5", 20, 88},
+               {"isamax 5", 0, 28},
+               {"sconvgemm 2 4 4 3 3 5", 720, 568}};
   for (int i = 0; i < HN_COUNT(cases); i++) {
-    const hn_shape shape = shape_of(cases[i].problem);
-    assert_true(cli_flops(&shape) == cases[i].flops);
-    assert_true(cli_bytes(&shape) == cases[i].bytes);
+    const hn_spec spec = spec_of(cases[i].problem);
+    const cli_work work = cli_work_of(&spec);
+    if (work.flops != cases[i].flops || work.bytes != cases[i].bytes)
+      fail_msg("%s: %g operations and %g bytes", cases[i].problem, work.flops, work.bytes);
   }
 }
 
 static void assert_defaults_suit(const hn_device *device, bool as_sweeps) {
   workload problems = {0};
-  assert_success(cli_default_problems(device, as_sweeps, NULL, &problems));
+  assert_success(cli_default_problems(device, as_sweeps, &problems));
   unsigned families = 0;
   for (int i = 0; i < problems.count; i++) {
     families |= 1U << workload_shape(&problems, i).family;
@@ -89,19 +115,19 @@ static void default_problems_cover_every_family_and_suit_the_device(void **state
   }
 }
 
-static void named_routines_get_their_familys_problems(void **state) {
+static void named_routines_get_their_familys_sizes(void **state) {
   (void)state;
   const hn_device cpu = {.kind = HN_CPU, .global_bytes = 1 << 30, .max_buffer_bytes = 1 << 28};
-  cli_selection routines = {0};
   workload problems = {0};
-  assert_success(cli_selection_add(&routines, "dgemm"));
-  assert_refused(cli_default_problems(&cpu, false, &routines, &problems), HONE_UNSUPPORTED, "none");
-  assert_success(cli_selection_add(&routines, "nrm2,hscal"));
-  assert_success(cli_default_problems(&cpu, false, &routines, &problems));
-  const hn_shape wanted[] = {shape_of("haxpy 16777216"), shape_of("sdot 16777216")};
+  char *const words[] = {"dgemm", "nrm2,hscal", "tbsv", "hemv", "rank", "rotg"};
+  assert_refused(cli_routine_problems(&cpu, false, 1, words, &problems), HONE_UNSUPPORTED, "none");
+  assert_success(cli_routine_problems(&cpu, false, HN_COUNT(words), words, &problems));
+  static const char *const wanted[] = {"snrm2 16777216", "hscal 16777216", "stbsv 1024 32",
+                                       "stbsv 4096 32",  "chemv 4096",     "sger 4096 4096",
+                                       "srotg"};
   assert_int_equal(problems.count, HN_COUNT(wanted));
   for (int i = 0; i < HN_COUNT(wanted); i++)
-    assert_true(hn_shape_equal((hn_shape[]){workload_shape(&problems, i)}, &wanted[i]));
+    assert_true(hn_spec_equal(&problems.specs[i], (hn_spec[]){spec_of(wanted[i])}));
   workload_free(&problems);
 }
 
@@ -130,26 +156,9 @@ static void the_host_knows_every_element_as_shapes_change(void **state) {
     const hn_shape shape = shape_of(problems[i]);
     assert_success(cli_workbench_prepare(&bench, &shape));
     for (cli_role role = CLI_A; role < CLI_ROLES; role++)
-      assert_buffer_follows_pattern(bench.handle, &bench.operands[role]);
+      if (bench.operands[role].elements > 0)
+        assert_buffer_follows_pattern(bench.handle, &bench.operands[role]);
   }
-  cli_workbench_destroy(&bench);
-}
-
-static void repeated_solves_stay_finite_in_half(void **state) {
-  enum { M = 200 };
-  cli_workbench bench = {.handle = *state};
-  const hn_shape shape = {HN_SOLVE, hn_precision_of(HONE_F16), .m = M, .n = 1, .k = 1, .batch = 1};
-  assert_success(cli_workbench_prepare(&bench, &shape));
-  for (int64_t i = 0; i < cli_workbench_subject(&bench).calls_per_reset; i++)
-    assert_success(cli_workbench_launch(&bench));
-  cl_half solution[M];
-  assert_success(cli_workbench_read(&bench, 0, M, solution));
-  for (int i = 0; i < M; i++)
-    assert_true(isfinite(hone_half_to_double(solution[i])));
-  assert_memory_not_equal(solution, bench.operands[CLI_C].pattern, sizeof solution);
-
-  assert_success(cli_workbench_reset(&bench));
-  assert_buffer_follows_pattern(bench.handle, &bench.operands[CLI_C]);
   cli_workbench_destroy(&bench);
 }
 
@@ -210,8 +219,10 @@ static void a_shuffle_gives_each_every_place(void **state) {
 }
 
 static double disagreement(float first, float second) {
-  const hn_shape shape = shape_of("sgemm 1 1 4096");
-  return cli_disagreement(&shape, &(cli_sample){.count = 1, .elements = &first},
+  cli_workbench bench = {0};
+  assert_success(hn_spec_call_init(&bench.call, (hn_spec[]){spec_of("sgemm 1 1 4096")}));
+  bench.formula = cli_formula_of(&bench.call);
+  return cli_disagreement(&bench, &(cli_sample){.count = 1, .elements = &first},
                           &(cli_sample){.count = 1, .elements = &second});
 }
 
@@ -229,9 +240,8 @@ int main(void) {
       cmocka_unit_test(precisions_are_read_or_refused),
       cmocka_unit_test(work_is_counted),
       cmocka_unit_test(default_problems_cover_every_family_and_suit_the_device),
-      cmocka_unit_test(named_routines_get_their_familys_problems),
+      cmocka_unit_test(named_routines_get_their_familys_sizes),
       cmocka_unit_test(the_host_knows_every_element_as_shapes_change),
-      cmocka_unit_test(repeated_solves_stay_finite_in_half),
       cmocka_unit_test(timing_resets_in_time_and_passes_failures_on),
       cmocka_unit_test(the_middle_mean_leaves_out_both_ends),
       cmocka_unit_test(a_shuffle_gives_each_every_place),

@@ -1,0 +1,84 @@
+#include "work.h"
+
+#include <math.h>
+
+#include "workbench/elements.h"
+#include "workbench/formula.h"
+
+static double stored_elements(const hone_view *view) {
+  const double unit_diagonal = view->structure == HONE_UNIT_TRIANGULAR ? (double)view->rows : 0;
+  return cli_count_elements(view, cli_stored_diagonals(view)) - unit_diagonal;
+}
+
+// The share of a factor that is not zero. As in LAPACK's counts, a triangle is half of its square.
+static double density_of(const hone_view *view) {
+  const double half_diagonal = cli_is_triangular(view) ? (double)view->rows / 2 : 0;
+  return (cli_count_elements(view, cli_nonzero_diagonals(view)) - half_diagonal) /
+         ((double)view->rows * (double)view->cols);
+}
+
+static double product_flops(const hn_spec_call *call, const cli_formula *formula) {
+  const hone_view *left = &formula->products[0].left.view;
+  const hone_view *right = &formula->products[0].right.view;
+  const double multiply_adds = stored_elements(&call->views[CLI_C]) * (double)left->cols *
+                               density_of(left) * density_of(right) * formula->product_count;
+  return round(multiply_adds * (hn_is_complex(formula->sum) ? 8 : 2));
+}
+
+// For each element of the operand that is read.
+static double element_flops(const hn_spec_call *call, const cli_formula *formula) {
+  const double add = hn_is_complex(formula->sum) ? 2 : 1;
+  const double multiply = hn_is_complex(formula->sum) ? 6 : 1;
+  const double scaling = formula->alpha == 1 ? 0 : multiply;
+  const double update = formula->beta == 0 ? 0 : add + (formula->beta == 1 ? 0 : multiply);
+  switch (cli_function_of(call)) {
+  case HN_FN_AXPBY:
+  case HN_FN_AXPBY_LIST:
+    return formula->beta == 0 ? scaling : multiply + update;
+  case HN_FN_SCAL:
+    return multiply;
+  case HN_FN_COPY:
+    return scaling;
+  case HN_FN_HAD:
+  case HN_FN_DIV:
+  case HN_FN_DIV_NO_NAN:
+    return multiply + scaling + update;
+  case HN_FN_ROT:
+  case HN_FN_ROTM:
+    return 6 * add; // the rotation is real
+  case HN_FN_REDUCE:
+    return cli_gives_index(call) ? 0 : call->spec.routine->reduction == HONE_NRM2 ? 2 * add : add;
+  case HN_FN_COL2IM:
+    return add;
+  default:
+    return 0;
+  }
+}
+
+static double count_bytes(const hn_spec_call *call, const cli_formula *formula) {
+  double bytes = 0;
+  for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
+    const hone_view *view = &call->views[role];
+    const bool is_read = role != CLI_C || formula->in_place || formula->beta != 0;
+    const double passes = is_read + (formula->written >> role & 1);
+    const double matrices = view->batch_stride ? (double)view->batch : 1;
+    if (view->type)
+      bytes +=
+          passes * (double)hn_bytes_of(view->type, (int64_t)(stored_elements(view) * matrices));
+  }
+  return bytes;
+}
+
+cli_work cli_work_of(const hn_spec *spec) {
+  hn_spec_call call;
+  if (hn_spec_call_init(&call, spec) != HONE_SUCCESS)
+    return (cli_work){0};
+  const cli_formula formula = cli_formula_of(&call);
+  const hone_view *read = &call.views[call.views[CLI_A].type ? CLI_A : CLI_C];
+  const double flops = formula.product_count > 0
+                           ? product_flops(&call, &formula)
+                           : element_flops(&call, &formula) * stored_elements(read);
+  const bool is_level_3 = spec->routine->families & (1U << HN_GEMM | 1U << HN_SOLVE);
+  return (cli_work){flops * (double)spec->options[HN_BATCH], count_bytes(&call, &formula),
+                    is_level_3 && call.views[CLI_C].cols > 1};
+}

@@ -1,0 +1,110 @@
+#include "workbench/formula.h"
+
+#include "workbench/elements.h"
+
+static cli_factor factor_of(const hn_spec_call *call, cli_role role) {
+  return (cli_factor){.role = role, .view = call->views[role]};
+}
+
+static cli_factor reflected(cli_factor factor, bool conjugates) {
+  factor.view = hone_transposed(conjugates ? hone_conjugated(factor.view) : factor.view);
+  return factor;
+}
+
+cli_factor cli_patches_of(const hn_spec_call *call) {
+  const hone_window *window = &call->window;
+  cli_factor patches = {.role = CLI_A, .view = call->views[CLI_A], .is_patches = true};
+  patches.view.rows = call->views[CLI_C].rows;
+  patches.view.cols = window->channels * window->kernel_h * window->kernel_w;
+  return patches;
+}
+
+static int find_products(const hn_spec_call *call, cli_product products[CLI_MAX_PRODUCTS]) {
+  const bool has_b = call->views[CLI_B].type;
+  const cli_factor a = factor_of(call, CLI_A);
+  const cli_factor b = factor_of(call, has_b ? CLI_B : CLI_A);
+  const cli_factor c = factor_of(call, CLI_C);
+  const bool is_hermitian = c.view.structure == HONE_HERMITIAN;
+  const bool conjugates = call->spec.routine->conjugates;
+  const bool from_right = hn_spec_flag(&call->spec, 's') == 'r';
+  switch (cli_function_of(call)) {
+  case HN_FN_GEMM:
+  case HN_FN_GEMM_FUSED:
+  case HN_FN_GEMM_LIST:
+  case HN_FN_GEMV:
+    products[0] =
+        from_right ? (cli_product){b, a} : (cli_product){a, has_b ? b : reflected(a, is_hermitian)};
+    return 1;
+  case HN_FN_TRMM:
+  case HN_FN_TRSM:
+    products[0] = from_right ? (cli_product){c, a} : (cli_product){a, c};
+    return 1;
+  case HN_FN_RANK_1:
+    products[0] = (cli_product){a, reflected(b, conjugates)};
+    return 1;
+  case HN_FN_RANK_2:
+  case HN_FN_RANK_2K:
+    products[0] = (cli_product){a, reflected(b, is_hermitian)};
+    products[1] = (cli_product){b, reflected(a, is_hermitian)};
+    return 2;
+  case HN_FN_DOT:
+  case HN_FN_DOT_WIDE:
+    products[0] = (cli_product){reflected(a, conjugates), b};
+    return 1;
+  case HN_FN_CONVGEMM:
+    products[0] = (cli_product){cli_patches_of(call), b};
+    return 1;
+  default:
+    return 0;
+  }
+}
+
+static int64_t width_of(const cli_factor *factor) {
+  const cli_diagonals diagonals = cli_nonzero_diagonals(&factor->view);
+  return diagonals.below + diagonals.above + 1;
+}
+
+static int64_t count_terms(const hn_spec_call *call, const cli_formula *formula) {
+  const cli_product *product = formula->products;
+  if (formula->product_count > 0)
+    return formula->product_count *
+           hn_min(product->left.view.cols,
+                  hn_min(width_of(&product->left), width_of(&product->right)));
+  if (cli_function_of(call) == HN_FN_COL2IM)
+    return call->window.kernel_h * call->window.kernel_w;
+  return cli_function_of(call) == HN_FN_REDUCE ? call->views[CLI_A].rows : 1;
+}
+
+static unsigned written_beside_c(hn_function function) {
+  switch (function) {
+  case HN_FN_SWAP:
+  case HN_FN_ROT:
+  case HN_FN_ROTM:
+    return 1U << CLI_A;
+  case HN_FN_ROTG:
+    return 1U << CLI_A | 1U << CLI_B | 1U << CLI_D;
+  case HN_FN_ROTMG:
+    return 1U << CLI_A | 1U << CLI_B | 1U << CLI_E;
+  default:
+    return 0;
+  }
+}
+
+cli_formula cli_formula_of(const hn_spec_call *call) {
+  const hn_function function = cli_function_of(call);
+  const bool is_update = function == HN_FN_RANK_1 || function == HN_FN_RANK_2;
+  const hn_precision precision = call->spec.precision;
+  cli_formula formula = {.alpha = (double)call->spec.options[HN_ALPHA],
+                         .beta = is_update ? 1 : (double)call->spec.options[HN_BETA],
+                         .sum = HONE_F32,
+                         .cut = precision.math ? hn_precision_traits(precision)->roundoff : 0,
+                         .written = 1U << CLI_C | written_beside_c(function)};
+  formula.product_count = find_products(call, formula.products);
+  formula.terms = count_terms(call, &formula);
+  formula.in_place = function == HN_FN_TRMM || function == HN_FN_TRSM || function == HN_FN_SCAL ||
+                     (written_beside_c(function) && function != HN_FN_ROTG);
+  for (cli_role role = CLI_A; role <= CLI_C; role++)
+    if (call->views[role].type)
+      formula.sum = hn_common_type(formula.sum, call->views[role].type);
+  return formula;
+}

@@ -1,0 +1,98 @@
+// Every routine on the workbench: its check, and its repeated calls.
+#include <math.h>
+
+#include "spot_check.h"
+#include "support/support.h"
+#include "workload.h"
+
+static void read_every_routine(workload *problems) {
+  assert_success(workload_read(HONE_TEST_DATA "/every-routine.workload", problems));
+}
+
+static void the_workload_has_every_routine(void **state) {
+  (void)state;
+  workload problems;
+  read_every_routine(&problems);
+  for (int form = 0; form < hn_routine_form_count; form++) {
+    bool is_listed = false;
+    for (int i = 0; i < problems.count; i++)
+      is_listed |= problems.specs[i].routine == &hn_routine_forms[form];
+    if (!is_listed)
+      fail_msg("add %s to every-routine.workload", hn_routine_forms[form].name);
+  }
+  workload_free(&problems);
+}
+
+static bool passes_check(cli_workbench *bench) {
+  spot_checker checker = {0};
+  bool right = false;
+  assert_success(spot_check(&checker, bench, &right));
+  spot_checker_destroy(&checker);
+  return right;
+}
+
+static void fail_at(const hn_spec *spec, const char *fault) {
+  char text[HN_SPEC_TEXT_BYTES];
+  hn_spec_format(spec, text);
+  fail_msg("%s: %s", text, fault);
+}
+
+static void the_check_tells_a_call_from_none(void **state) {
+  workload problems;
+  read_every_routine(&problems);
+  cli_workbench bench = {.handle = *state};
+  for (const hn_spec *spec = problems.specs; spec < problems.specs + problems.count; spec++) {
+    assert_success(cli_workbench_load(&bench, spec));
+    if (passes_check(&bench))
+      fail_at(spec, "it passes with no call");
+    assert_success(cli_workbench_launch(&bench));
+    if (!passes_check(&bench))
+      fail_at(spec, hone_error_message());
+  }
+  cli_workbench_destroy(&bench);
+  workload_free(&problems);
+}
+
+static void assert_repeats_stay_finite(cli_workbench *bench, const hn_spec *spec) {
+  enum { MANY_CALLS = 1000 };
+  assert_success(cli_workbench_load(bench, spec));
+  const int64_t allowed = cli_workbench_subject(bench).calls_per_reset;
+  for (int64_t i = 0; i < (allowed ? allowed : MANY_CALLS); i++)
+    assert_success(cli_workbench_launch(bench));
+  const cli_operand *c = &bench->operands[CLI_C];
+  void *result = test_malloc(cli_operand_bytes(c));
+  assert_success(cli_workbench_read(bench, 0, c->elements, result));
+  for (int64_t i = 0; i < c->elements; i++) {
+    const hone_scalar value = cli_load_element(c->type, result, i);
+    if (!isfinite(value.real + value.imag))
+      fail_at(spec, "its result is not finite");
+  }
+  test_free(result);
+
+  assert_success(cli_workbench_reset(bench));
+  assert_success(cli_workbench_launch(bench));
+  if (!passes_check(bench))
+    fail_at(spec, "it is wrong after a reset");
+}
+
+static void repeated_calls_stay_finite(void **state) {
+  char *const in_half[] = {"htrsv 200 lnu", "htrmv 200 utn", "htbsv 200 1 lnn",
+                           "hgemm 9 12 4000 alpha=9 beta=1", "hsyrk 9 200000 beta=1"};
+  workload problems;
+  read_every_routine(&problems);
+  assert_success(workload_add_words(&problems, HN_COUNT(in_half), in_half));
+  cli_workbench bench = {.handle = *state};
+  for (int i = 0; i < problems.count; i++)
+    assert_repeats_stay_finite(&bench, &problems.specs[i]);
+  cli_workbench_destroy(&bench);
+  workload_free(&problems);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_workload_has_every_routine),
+      cmocka_unit_test(the_check_tells_a_call_from_none),
+      cmocka_unit_test(repeated_calls_stay_finite),
+  };
+  return cmocka_run_group_tests(tests, open_handle, close_handle);
+}
