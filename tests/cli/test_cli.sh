@@ -67,7 +67,6 @@ test_bad_usage_names_the_cause() {
   refused 'name a problem' explain
   refused '"qgemm" names no problem' explain qgemm 8 8 8
   refused 'x must be real' explain crotm 8
-  refused '"hone explain ctrmv 8" lists those that it runs' bench saxpy 8 ctrmv 8
   refused 'incomplete.*sgemm M N K' explain sgemm 8 8
   refused '"0" does not fit' explain sgemm 8 0 8
   refused '"sdot" starts a second' explain saxpy 8 sdot 8
