@@ -152,11 +152,14 @@ static void try_entrant(cli_contest *contest, cli_row *row, int index, const cha
   if (index == 0 || timing->outcome != CLI_RIGHT || row->timings[0].outcome != CLI_RIGHT)
     return;
   const double excess = cli_disagreement(&contest->bench, &contest->of_hone, &contest->of_other);
-  if (excess > 1) {
-    timing->outcome = CLI_DIFFERS;
+  if (excess <= 1)
+    return;
+  timing->outcome = CLI_DIFFERS;
+  if (cli_gives_index(&contest->bench.call))
+    cli_warn("%s: the index differs from %s's", problem, name_of(runner));
+  else
     cli_warn("%s: the result differs from %s's by %.3g times what rounding explains", problem,
              name_of(runner), excess);
-  }
 }
 
 static hone_status time_turn(cli_contest *contest, const cli_runner *runner, int round, int rounds,
