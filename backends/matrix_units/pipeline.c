@@ -190,4 +190,4 @@ static hn_kernel_traits traits(const hn_device *device, const hn_problem *proble
                             .repacked = {taken.repacked[0], taken.repacked[1]}};
 }
 
-const hn_gemm_model hn_pipeline_model = {TILE_M, TILE_N, FILL, traits, retile};
+const hn_gemm_model hn_pipeline_model = {TILE_M, TILE_N, FILL, traits, retile, 0};

@@ -6,6 +6,7 @@
 // column.
 #define TILE_K (K_BYTES / INPUT_BYTES)
 
+#include "common/word.cl"
 #include "nvidia/parts/run_results.cl"
 #include "nvidia/parts/tile_copy.cl"
 #include "nvidia/ptx/mma.cl"
@@ -132,17 +133,19 @@ INLINE void add_products(const fragments *f, bool a_imaginary, bool b_imaginary,
 // Tells the side of a Hermitian A's diagonal that a lane's elements lie on.
 typedef struct {
   int line; // of its first one, less its first step of K
-  int sign; // 1 if the lower triangle is stored, -1 if the upper, and 0 if A is only symmetric
+  int sign; // 1 if the lower triangle is stored, and -1 if the upper
 } reflection;
 
-// Conjugates those that are reflected, and makes the diagonal real.
+// Conjugates those that are reflected, and makes the diagonal real. It works on the bits, since
+// arithmetic in fp64 would hold up the products.
 INLINE void reflect(fragments *f, reflection r, int first_step) {
-#if IS_COMPLEX && A_FORM == MIRRORED
-  const int first = r.sign ? r.sign * (r.line - first_step) : 1;
+#if HERMITIAN
+  const int first = r.sign * (r.line - first_step);
   UNROLL
   for (int i = 0; i < WARP_M / 8 * DEPTH; i++) {
     const int side = first + r.sign * (i / DEPTH * 8 - i % DEPTH * BLOCK_K);
-    f->a[i].y = side > 0 ? f->a[i].y : side < 0 ? -f->a[i].y : 0;
+    const word flip = (word)(side & INT_MIN) << (8 * sizeof(word) - 32);
+    f->a[i].y = AS_REAL(side == 0 ? 0 : AS_WORD(f->a[i].y) ^ flip);
   }
 #endif
 }
@@ -315,9 +318,7 @@ KERNEL gemm_mma(LAST_WAVE_PARAMETERS JOB_PARAMETERS ITEMS_PARAMETER) {
   prefetch_block(&o, corner.x, corner.y, TILE_M, TILE_N, thread_index(), GROUP_SIZE);
   plane sums[PARTS] = {{{0}}};
   const reflection r = {corner.x + warp_row + lane_index() / 4 - (o.begin + lane_index() % 4),
-                        !a.at.hermitian ? 0
-                        : is_lower(&a)  ? 1
-                                        : -1};
+                        is_lower(&a) ? 1 : -1};
   const int passes = LISTED && is_zero(own.alpha) ? 0 : RANK_2K ? 2 : 1;
   NO_UNROLL
   for (int pass = 0; pass < passes; pass++) {

@@ -49,6 +49,7 @@ static const hn_preset presets[] = {
     {HN_ON_GPU, BIG, "tile_m=128 tile_n=128 warp_m=64 warp_n=64"},
     {HN_ON_GPU, HN_FOR(HN_LARGE), "tile_m=256 tile_n=128 warp_m=64 warp_n=64"},
     {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 warp_m=64 depth=1"},
+    {HN_ON_GPU, HN_FOR(HN_MEDIUM), "tile_m=128 tile_n=64 warp_m=64"},
     // The largest within 48 KB, which is all that any GPU but Hopper gets.
     {HN_ON_GPU, BIG, "tile_m=128 tile_n=128 warp_m=64 warp_n=64 k_bytes=64"},
     {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 warp_m=64 k_bytes=64 stages=4 depth=1"},
@@ -181,6 +182,9 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const hn_intak
     a_bytes = hn_size(inputs->a.type);
   hn_define(&run.variant, "a_copy_bytes", a_bytes);
   hn_define(&run.variant, "b_copy_bytes", b_bytes);
+  hn_define(&run.variant, "hermitian",
+            hn_form_of_a(problem) == HN_FORM_MIRRORED && inputs->a.at.hermitian &&
+                hn_is_complex(inputs->a.type));
   hn_define(&run.variant, "rank_2k", problem->is_rank_2k);
   hn_define(&run.variant, "a_conjugate", inputs->a.at.conjugate);
   hn_define(&run.variant, "b_conjugate", inputs->b.at.conjugate);
@@ -259,14 +263,20 @@ static hone_status plan_mma(hn_plan *plan, const hn_problem *problem, const int 
 
 // Four warps where the tile allows, and room for several work-groups at once. The fp64
 // instructions, whose results wait long, get as many as the registers hold.
-static void arrange_warps(int *p, hn_precision precision) {
+static void arrange_warps(int *p, hn_precision precision, bool has_room) {
   p[WARP_M] = p[TILE_M] >= 128 && !hn_is_complex(precision.sum) ? 64 : 32;
   p[WARP_N] = (int)hn_clamp(p[TILE_N] * (p[TILE_M] / p[WARP_M]) / 4, 16, hn_min(64, p[TILE_N]));
   while (sum_registers(p, precision) > 128)
     p[WARP_N] /= 2;
-  p[STAGES] = (int)hn_min(p[STAGES], p[TILE_M] * p[TILE_N] >= 64 * 64 ? 3 : 4);
-  if (hn_input_type(precision) == HONE_F64 && p[K_BYTES] >= 128)
+  const int stages = p[TILE_M] * p[TILE_N] >= 64 * 64 ? 3 : 4;
+  p[STAGES] = (int)hn_min(p[STAGES], stages);
+  if (hn_is_double(precision.sum) && has_room) {
+    p[K_BYTES] = 128;
+    p[STAGES] = stages;
+    p[DEPTH] = hn_is_complex(precision.sum) ? 1 : 2;
+  } else if (hn_input_type(precision) == HONE_F64 && p[K_BYTES] >= 128) {
     p[DEPTH] = 2;
+  }
   const hn_parameter *caps = &parameters[REGISTERS];
   for (int i = 1; is_on_fp64(precision) && i < caps->value_count; i++) {
     p[REGISTERS] = caps->values[i];
@@ -276,24 +286,39 @@ static void arrange_warps(int *p, hn_precision precision) {
   p[REGISTERS] = 0;
 }
 
-// A side grows only up to 64. But GPUs with 48 KB borrow Hopper's tuning, whose large tiles do not
-// fit them, and are left with small ones, which feed only the fp64 units well. There a tile grows
-// further, and makes room for itself by taking less of K.
+// A side grows only up to 64, or in real double precision to 128 x 64. But GPUs with 48 KB borrow
+// Hopper's tuning, whose large tiles do not fit them, and are left with small ones, which feed only
+// the fp64 units well. There a tile grows further, and makes room for itself by taking less of K.
 static bool retile(const hn_device *device, const hn_problem *problem, int tile_m, int tile_n,
                    hn_config *config) {
   int *p = config->values;
   const hn_precision precision = hn_problem_shape(problem).precision;
   const int room = hn_nvidia_local_bytes(device);
-  const bool grows = room == HN_NVIDIA_REPORTED_LOCAL_BYTES && !is_on_fp64(precision);
+  const bool has_room = room > HN_NVIDIA_REPORTED_LOCAL_BYTES;
+  const bool grows = !has_room && !is_on_fp64(precision);
   const int free_side = grows ? 128 : 64;
-  if (tile_m > hn_max(p[TILE_M], free_side) || tile_n > hn_max(p[TILE_N], free_side))
+  const bool is_tall = has_room && precision.sum == HONE_F64 && tile_n == 64;
+  if (tile_m > hn_max(p[TILE_M], is_tall ? 128 : free_side) ||
+      tile_n > hn_max(p[TILE_N], free_side))
+    return false;
+  // In double precision a thin tile waits for its loads, unless the matrix is as thin.
+  if (has_room && hn_is_double(precision.sum) && tile_n < 64 &&
+      (tile_m > 64 || (tile_n == 16 && problem->c.cols > 48)))
     return false;
   p[TILE_M] = tile_m;
   p[TILE_N] = tile_n;
-  arrange_warps(p, precision);
+  arrange_warps(p, precision, has_room);
   while (grows && local_bytes(p, precision) > room && p[K_BYTES] > 64)
     p[K_BYTES] /= 2;
   return true;
+}
+
+// How many work-groups a core holds at once, if the compiler takes all the registers that it may.
+static int residents(const hn_device *device, const int *p, hn_precision precision) {
+  const int by_registers =
+      device->profile.quirks.registers / ((p[REGISTERS] ? p[REGISTERS] : 256) * group_size(p));
+  const int by_memory = (hn_nvidia_local_bytes(device) + 1024) / (local_bytes(p, precision) + 1024);
+  return (int)hn_max(1, hn_min(by_registers, by_memory));
 }
 
 static hn_kernel_traits traits(const hn_device *device, const hn_problem *problem,
@@ -313,17 +338,32 @@ static hn_kernel_traits traits(const hn_device *device, const hn_problem *proble
                                                  hn_common_type(precision.sum, HONE_F64))
                               : 0.75 * hn_matrix_rate(device, precision);
   const hn_job_tiling tiling = tiling_of(problem, p);
-  return (hn_kernel_traits){.sums = hn_job_sums(problem, &tiling),
-                            .rate = rate,
-                            .a_load = 2,
-                            .b_load = 2,
-                            .fed = on_fp64 ? 0 : 0.5,
-                            .overhead = is_alone ? 1200 : 300,
-                            .occupancy = waits ? 80 : 20,
-                            .repacked = {taken.repacked[0], taken.repacked[1]}};
+  hn_kernel_traits kernel = {.sums = hn_job_sums(problem, &tiling),
+                             .rate = rate,
+                             .a_load = 2,
+                             .b_load = 2,
+                             .fed = on_fp64 ? 0 : 0.5,
+                             .overhead = is_alone ? 1200 : 300,
+                             .occupancy = waits ? 80 : 20,
+                             .last_wave = p[LAST_WAVE],
+                             .repacked = {taken.repacked[0], taken.repacked[1]}};
+  // Doubles need no conversion, so fewer warps keep the units busy, if each of the four has one.
+  if (hn_is_double(precision.sum) &&
+      hn_nvidia_local_bytes(device) > HN_NVIDIA_REPORTED_LOCAL_BYTES) {
+    kernel.rate *= 1.05;
+    kernel.a_load = kernel.b_load = 3.5;
+    kernel.overhead = is_alone ? 850 : 600;
+    kernel.occupancy = hn_is_complex(precision.sum) ? 5 : 10;
+    kernel.residents = residents(device, p, precision);
+    kernel.gang = 4 * 32 / group_size(p);
+  }
+  if (problem->is_rank_2k) // the ring fills twice
+      kernel
+    .overhead *= 1.6;
+  return kernel;
 }
 
-static const hn_gemm_model model = {TILE_M, TILE_N, FILL, traits, retile};
+static const hn_gemm_model model = {TILE_M, TILE_N, FILL, traits, retile, LAST_WAVE};
 
 const hn_solver hn_gemm_mma_solver = {{"mma", HN_GEMM, 1, HN_ON_GPU, parameters,
                                        HN_COUNT(parameters), presets, HN_COUNT(presets),

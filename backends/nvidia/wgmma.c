@@ -258,7 +258,7 @@ static hn_kernel_traits traits(const hn_device *device, const hn_problem *proble
                             .repacked = {taken.repacked[0], taken.repacked[1]}};
 }
 
-static const hn_gemm_model model = {TILE_M, TILE_N, FILL, traits, retile};
+static const hn_gemm_model model = {TILE_M, TILE_N, FILL, traits, retile, 0};
 
 const hn_solver hn_gemm_wgmma_solver = {{"wgmma", HN_GEMM, 1, HN_ON_GPU, parameters,
                                          HN_COUNT(parameters), presets, HN_COUNT(presets),

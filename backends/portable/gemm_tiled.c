@@ -178,7 +178,7 @@ static bool retile(const hn_device *device, const hn_problem *problem, int tile_
   return true;
 }
 
-static const hn_gemm_model model = {TILE_M, TILE_N, FILL, traits, retile};
+static const hn_gemm_model model = {TILE_M, TILE_N, FILL, traits, retile, 0};
 
 // In place, the tile must hold all the rows, and keeps as many threads as before. So thin a tile is
 // slow, and pays only where the launch that it saves counts for more.

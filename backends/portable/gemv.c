@@ -13,22 +13,27 @@ static const hn_parameter parameters[] = {
     [WORK] = {"work", HN_COMPILED, 1, HN_VALUES(1, 2, 4, 8)},
     [COLUMNS] = {"columns", HN_COMPILED, 4, HN_VALUES(1, 2, 4, 8, 16)},
     // The sums are split until each core has this many work-groups; 0 never splits.
-    [FILL] = {"fill", HN_AT_LAUNCH, 8, HN_VALUES(0, 1, 2, 4, 8, 16, 32)},
+    [FILL] = {"fill", HN_AT_LAUNCH, 8, HN_VALUES(0, 1, 2, 3, 4, 8, 16, 32)},
 };
 
+// The first for each class are one kernel, so a device that is not tuned compiles no other.
 static const hn_preset n_presets[] = {
-    {HN_ON_GPU, HN_FOR(HN_FLAT), "threads_m=16 threads_n=16 vector=2"},
-    {HN_ON_GPU, HN_FOR(HN_SMALL), "threads_m=8 threads_n=32 vector=2 fill=0"},
-    {HN_ON_GPU, HN_FOR(HN_SKINNY), "threads_m=128 threads_n=1 vector=2 columns=8"},
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "threads_m=16 threads_n=16 vector=4"},
+    {HN_ON_GPU, HN_FOR(HN_SMALL), "threads_m=8 threads_n=32 vector=4 fill=0"},
+    {HN_ON_GPU, HN_FOR(HN_SKINNY), "threads_m=256 threads_n=1 vector=4"},
     {HN_ON_GPU, HN_FOR_ALL, "threads_m=32 threads_n=8 vector=4"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads_m=32 threads_n=8 vector=2 columns=8"},
+    {HN_ON_GPU, HN_FOR(HN_LARGE), "threads_m=32 threads_n=8 vector=2"},
     {HN_ON_GPU, HN_FOR_ALL, "threads_m=32 threads_n=2"},
     {HN_ON_ANY, HN_FOR_ALL, "threads_m=1 threads_n=1"},
 };
 
 static const hn_preset t_presets[] = {
-    {HN_ON_GPU, HN_FOR(HN_FLAT), "threads_m=8 threads_n=16 vector=2 work=2 columns=2"},
-    {HN_ON_GPU, HN_FOR(HN_SMALL), "threads_m=32 threads_n=4 vector=2 work=4 columns=1 fill=0"},
-    {HN_ON_GPU, HN_FOR_ALL, "threads_m=128 threads_n=2 vector=4"},
+    {HN_ON_GPU, HN_FOR(HN_FLAT), "threads_m=8 threads_n=32 vector=4 work=2 columns=2"},
+    {HN_ON_GPU, HN_FOR(HN_SMALL), "threads_m=32 threads_n=8 vector=4 work=2 columns=2 fill=0"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads_m=128 threads_n=2 vector=4 work=2 columns=2"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads_m=128 threads_n=2 vector=2 work=2"},
+    {HN_ON_GPU, HN_FOR(HN_LARGE), "threads_m=128 threads_n=2 vector=2 work=2 columns=2"},
     {HN_ON_GPU, HN_FOR_ALL, "threads_m=32 threads_n=2 work=2 columns=2"},
     {HN_ON_ANY, HN_FOR_ALL, "threads_m=1 threads_n=1"},
 };
@@ -64,8 +69,14 @@ extern const hn_solver hn_gemv_n_solver, hn_gemv_t_solver;
 
 // A team ends by adding up its threads' sums, so each thread should bring several elements to that.
 enum { BYTES_A_THREAD = 32, SMALLEST_TEAM = 8, MOST_COLUMNS = 8 };
-// What a work-group should read, to be worth starting and finishing; and what a core needs of them.
-enum { BYTES_A_GROUP = 160 << 10, FEWEST_GROUPS = 2, CACHE_LINE = 128 };
+// A core holds so many work-groups at once. With so few bytes for it, a second wave of them would
+// cost more than it evens out.
+enum { GROUPS_IN_A_WAVE = 3, BYTES_FOR_ONE_WAVE = 2560 << 10 };
+enum { FEWEST_BYTES_A_GROUP = 80 << 10, BYTES_IN_A_LAUNCH = 320 << 10, CACHE_LINE = 128 };
+
+static bool is_one_wave(const hn_device *device, int64_t bytes) {
+  return bytes / device->profile.cores < BYTES_FOR_ONE_WAVE;
+}
 
 static void fit_to_short_columns(const hn_shape *shape, int *p) {
   const int64_t team =
@@ -87,21 +98,31 @@ static int64_t tile_count(const hn_shape *shape, const int *p) {
   return hn_product(tiles, shape->batch);
 }
 
+// Whether work-groups that do not split the sums end before a second launch would have added them
+// up.
+static bool spares_a_launch(const hn_device *device, const hn_shape *shape, int64_t bytes,
+                            const int *p) {
+  return shape->family == HN_GEMV_N && !device->profile.quirks.groups_cooperate &&
+         bytes / tile_count(shape, p) <= BYTES_IN_A_LAUNCH;
+}
+
 // Smaller teams give gemv_n more tiles, which spares it a split, and give gemv_t fewer and longer
 // ones. Neither reads less than a line of the cache at once.
 static void fit_teams(const hn_device *device, const hn_shape *shape, int64_t bytes, int *p) {
-  const int64_t fewest = (int64_t)FEWEST_GROUPS * device->profile.cores;
+  const int64_t wave = (int64_t)GROUPS_IN_A_WAVE * device->profile.cores;
+  const int64_t fewest = wave / 2 + 1;
+  const int64_t most = is_one_wave(device, bytes) ? wave : bytes / FEWEST_BYTES_A_GROUP;
   const int run_bytes = p[VECTOR] * hn_size(hn_input_type(shape->precision));
   int trial[HN_COUNT(parameters)];
   memcpy(trial, p, sizeof trial);
   while (trial[THREADS_M] * run_bytes >= 2 * CACHE_LINE && trial[THREADS_M] > 1 &&
          hn_value_index(&parameters[THREADS_N], 2 * trial[THREADS_N]) >= 0) {
     const int64_t tiles = tile_count(shape, p);
-    if (shape->family == HN_GEMV_N ? tiles >= fewest : bytes / tiles >= BYTES_A_GROUP / 2)
+    if (shape->family == HN_GEMV_N ? tiles >= fewest : tiles <= most)
       return;
     trial[THREADS_M] /= 2;
     trial[THREADS_N] *= 2;
-    if (tile_count(shape, trial) >= fewest)
+    if (tile_count(shape, trial) >= fewest || spares_a_launch(device, shape, bytes, trial))
       memcpy(p, trial, sizeof trial);
   }
 }
@@ -112,8 +133,10 @@ static void fit_fill(const hn_device *device, const hn_shape *shape, int64_t byt
                                                     : shape->m / p[THREADS_M] / p[VECTOR] / p[WORK];
   if (p[FILL] == 0 && rounds > MOST_UNSPLIT_ROUNDS)
     p[FILL] = parameters[FILL].fallback;
-  while (p[FILL] > 2 * FEWEST_GROUPS && bytes / device->profile.cores / p[FILL] < BYTES_A_GROUP)
-    p[FILL] /= 2;
+  if (is_one_wave(device, bytes))
+    p[FILL] = (int)hn_min(p[FILL], GROUPS_IN_A_WAVE);
+  if (spares_a_launch(device, shape, bytes, p))
+    p[FILL] = 0;
 }
 
 static bool reshape(const hn_device *device, const hn_problem *problem, int *p) {

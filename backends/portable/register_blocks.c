@@ -203,4 +203,4 @@ static bool retile(const hn_device *device, const hn_problem *problem, int tile_
   return true;
 }
 
-const hn_gemm_model hn_blocks_model = {TILE_M, TILE_N, FILL, traits, retile};
+const hn_gemm_model hn_blocks_model = {TILE_M, TILE_N, FILL, traits, retile, 0};

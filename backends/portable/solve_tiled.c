@@ -143,11 +143,12 @@ static hone_status solve_leaf(hn_plan *plan, const hn_problem *problem, const in
 }
 
 // Gives the tile so many rows, with a narrower panel if need be. Says if the device can run that.
-static bool set_rows(const hn_device *device, hn_precision precision, int rows, int *p) {
+static bool set_rows(const hn_device *device, hn_precision precision, int rows, int loaders,
+                     int *p) {
   int fitted[HN_COUNT(parameters)];
   memcpy(fitted, p, sizeof fitted);
   fitted[ROWS] = rows;
-  fitted[LOADERS] = 1;
+  fitted[LOADERS] = loaders;
   fitted[BLOCK] = (int)hn_max(p[BLOCK], rows);
   for (fitted[PANEL] = (int)hn_min(p[PANEL], rows); fitted[PANEL] >= 8; fitted[PANEL] /= 2)
     if (!why_unsupported(fitted, device, precision)) {
@@ -157,8 +158,11 @@ static bool set_rows(const hn_device *device, hn_precision precision, int rows, 
   return false;
 }
 
-// For one column. Where each row of tiles takes a launch, a tile is as high as it can be. In a
-// batch of small systems it is no higher than they are, so that more of them run at once.
+// Where each row of tiles takes a launch, so many rows take about as long as the launch itself.
+enum { ROWS_FOR_A_LAUNCH = 128 };
+
+// For one column. In a batch of small systems a tile is no higher than they are, so that more of
+// them run at once.
 static bool reshape(const hn_device *device, const hn_problem *problem, int *p) {
   const hn_shape shape = hn_problem_shape(problem);
   const hn_parameter *heights = &parameters[ROWS];
@@ -167,14 +171,12 @@ static bool reshape(const hn_device *device, const hn_problem *problem, int *p) 
   if (shape.batch > device->profile.cores) {
     for (int i = 0; heights->values[i] < p[ROWS]; i++)
       if (heights->values[i] >= shape.m)
-        return set_rows(device, shape.precision, heights->values[i], p);
+        return set_rows(device, shape.precision, heights->values[i], 1, p);
     return false;
   }
   const bool goes_in_steps = !device->profile.quirks.groups_cooperate && !hn_is_band(&problem->a);
-  for (int i = heights->value_count - 1; goes_in_steps && heights->values[i] > p[ROWS]; i--)
-    if (set_rows(device, shape.precision, heights->values[i], p))
-      return true;
-  return false;
+  return goes_in_steps && p[ROWS] < ROWS_FOR_A_LAUNCH &&
+         set_rows(device, shape.precision, ROWS_FOR_A_LAUNCH, p[LOADERS], p);
 }
 
 static bool has_small_tiles(const hn_operand *operand, int rows, int cols) {

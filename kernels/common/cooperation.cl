@@ -2,16 +2,7 @@
 // so the host asks for it only where cooperation_test.cl has passed: see src/runtime/counters.h.
 #pragma once
 
-#include "common/number.cl"
-
-#if IS_DOUBLE
-typedef ulong word; // the bits of a real
-#define AS_WORD as_ulong
-#else
-typedef uint word;
-#define AS_WORD as_uint
-#endif
-#define AS_REAL JOIN(as_, REAL)
+#include "common/word.cl"
 
 // post_word and collect_word move a whole word, past any cache that belongs to one compute unit.
 #ifdef DEVICE_FENCE

@@ -17,6 +17,16 @@ static const double repacking_traffic = 3;
 // A copy of misaligned lines starts more slowly than other kernels.
 static const double repacking_launches = 1.5;
 
+// The last piece of a tile waits for the others, and then reads their sums from the cache.
+static const double joining_launches = 0.63;
+static const double joining_traffic = 0.8;
+
+// What the busiest core gets beyond its share, where whole tiles and pieces start side by side.
+static const double uneven_tiles = 0.5;
+
+// How much of the time of a whole gang it costs to have only a part of one.
+static const double idle_units = 0.4;
+
 // The share of the cache's peak bandwidth that a product's loads reach.
 static const double cache_efficiency = 0.613;
 
@@ -69,27 +79,55 @@ static double step_seconds(const estimate *e) {
 // The time for tiles that share a core, in that of one at full speed. They wait more, the fewer
 // they are beside what the kernel's occupancy asks for.
 static double wave_of(const estimate *e, double tiles) {
+  const double gang = fmax(e->kernel.gang, 1);
   const double wanted = e->kernel.occupancy * e->profile->lanes / (e->tile_m * e->tile_n);
+  tiles += idle_units * (ceil(tiles / gang) * gang - tiles);
   return tiles > 0 ? sqrt(tiles * tiles + wanted) : 0;
 }
 
-static double passes_of(const hn_problem *problem) {
-  return problem->is_rank_2k ? 2 : 1;
+static double waves_of(const estimate *e, double tiles) {
+  const int residents = e->kernel.residents;
+  const double full = residents ? floor(tiles / residents) : 0;
+  return (full > 0 ? full * wave_of(e, residents) : 0) + wave_of(e, tiles - full * residents);
+}
+
+// Of the tiles that do not fill a wave, if K is otherwise in so many `pieces`.
+static int64_t late_pieces(const estimate *e, int64_t pieces) {
+  const hn_sums sums = e->kernel.sums;
+  const bool has_late = hn_product(sums.groups, e->problem->batch) % e->profile->cores != 0;
+  return pieces == 1 && has_late && e->kernel.last_wave > 1
+             ? hn_last_wave_pieces(sums, e->kernel.last_wave)
+             : 1;
 }
 
 // Of the busiest core.
 static double computing_seconds(const estimate *e, int64_t pieces) {
   const hn_kernel_traits *kernel = &e->kernel;
+  const double cores = e->profile->cores;
   // A triangle's tiles are half as deep on average.
   const double depth = hn_form_of_a(e->problem) == HN_FORM_TRIANGULAR ? 0.5 : 1;
   const double groups = (double)kernel->sums.groups * (double)(e->problem->batch * pieces) * depth;
-  const double tiles = ceil(groups / e->profile->cores);
-  const double full_waves = kernel->residents ? floor(tiles / kernel->residents) : 0;
-  const double waves = full_waves * wave_of(e, kernel->residents) +
-                       wave_of(e, tiles - full_waves *kernel->residents);
-  const double steps = passes_of(e->problem) * (double)kernel->sums.terms / (double)pieces +
-                       kernel->overhead / e->element_bytes;
-  return waves * steps * step_seconds(e);
+  const double terms =
+      (e->problem->is_rank_2k ? 2 : 1) * (double)kernel->sums.terms / (double)pieces;
+  const double overhead = kernel->overhead / e->element_bytes;
+  const double cuts = (double)late_pieces(e, pieces);
+  if (cuts == 1)
+    return waves_of(e, ceil(groups / cores)) * (terms + overhead) * step_seconds(e);
+  const double whole = floor(groups / cores);
+  const double late = ceil((groups - whole * cores) * cuts / cores);
+  const bool is_uneven =
+      whole > 0 && (kernel->gang > 1 || (late > 1 && whole + late <= kernel->residents));
+  const double waves = waves_of(e, whole) + (whole > 0 ? late : waves_of(e, late)) / cuts +
+                       (is_uneven ? uneven_tiles : 0);
+  return (waves * terms + waves_of(e, whole + late) * overhead) * step_seconds(e);
+}
+
+static double joining_seconds(const estimate *e, int64_t pieces) {
+  const double cuts = (double)late_pieces(e, pieces);
+  const double bytes = cuts * e->tile_m * e->tile_n * fmax(hn_size(e->problem->compute), 8);
+  return cuts == 1 ? 0
+                   : joining_launches * e->profile->launch_seconds +
+                         joining_traffic * bytes * e->profile->cores / e->cache_bandwidth;
 }
 
 // To bring A and B from memory, or to hand them out from the cache if that takes longer.
@@ -126,7 +164,7 @@ static double seconds_with(const estimate *e, int64_t pieces) {
                                (double)(problem->batch * pieces) * hn_size(problem->compute);
   return fmax(computing, reading) + exposed * fmin(computing, reading) +
          moving_seconds(e->profile, 1, pieces > 1 ? partial_sum_traffic * partial_bytes : 0) +
-         repacking_seconds(e);
+         joining_seconds(e, pieces) + repacking_seconds(e);
 }
 
 static double seconds_of(const hn_device *device, const hn_problem *problem,
@@ -136,20 +174,47 @@ static double seconds_of(const hn_device *device, const hn_problem *problem,
 }
 
 // Gives the configuration the `fill` whose split of K takes the least time, and returns that time.
-static double split_best(const hn_device *device, const hn_problem *problem, hn_config *config) {
+static double fill_best(estimate *e, const hn_device *device, hn_config *config) {
   const int place = model_of(config)->fill;
   const hn_parameter *fills = &config->space->parameters[place];
-  estimate e = start_estimate(device, problem, config);
   double least = INFINITY;
   int64_t last_pieces = 0;
   for (int i = 0; i < fills->value_count; i++) {
-    e.kernel.sums.fill = fills->values[i];
-    const int64_t pieces = hn_split_count(device, problem, e.kernel.sums);
-    const double seconds = pieces == last_pieces ? INFINITY : seconds_with(&e, pieces);
+    e->kernel.sums.fill = fills->values[i];
+    const int64_t pieces = hn_split_count(device, e->problem, e->kernel.sums);
+    const double seconds = pieces == last_pieces ? INFINITY : seconds_with(e, pieces);
     last_pieces = pieces;
     if (seconds < least) {
       least = seconds;
       config->values[place] = fills->values[i];
+    }
+  }
+  return least;
+}
+
+// The same, or it splits the last wave alone, which is another kernel and must be `gain` times as
+// fast.
+static double split_best(const hn_device *device, const hn_problem *problem, double gain,
+                         hn_config *config) {
+  const hn_gemm_model *model = model_of(config);
+  if (model->last_wave)
+    config->values[model->last_wave] = 1;
+  estimate e = start_estimate(device, problem, config);
+  double least = fill_best(&e, device, config);
+  e.kernel.sums.fill = 0;
+  if (!model->last_wave || !device->profile.quirks.groups_cooperate ||
+      hn_split_count(device, problem, e.kernel.sums) > 1)
+    return least;
+  const hn_parameter *cuts = &config->space->parameters[model->last_wave];
+  for (int i = 1; i < cuts->value_count; i++) {
+    e.kernel.last_wave = cuts->values[i];
+    if (late_pieces(&e, 1) < cuts->values[i])
+      break;
+    const double seconds = seconds_with(&e, 1) * gain;
+    if (seconds < least) {
+      least = seconds;
+      config->values[model->fill] = 0;
+      config->values[model->last_wave] = cuts->values[i];
     }
   }
   return least;
@@ -178,7 +243,8 @@ static void fit_tile(const hn_device *device, const hn_problem *problem, hn_conf
     hn_config rival = tuned;
     if (is_other && !model->retile(device, problem, tile_m, tile_n, &rival))
       continue;
-    const double seconds = split_best(device, problem, &rival) * (is_other ? gain_for_tile : 1);
+    const double seconds = is_other ? split_best(device, problem, 1, &rival) * gain_for_tile
+                                    : split_best(device, problem, gain_for_tile, &rival);
     if (seconds < least && !hn_why_unsupported(&rival, device, precision)) {
       least = seconds;
       *config = rival;

@@ -21,6 +21,8 @@ typedef struct hn_kernel_traits {
   double overhead;  // the bytes of K that take as long as starting and storing a tile
   double occupancy; // the results that it needs in hand for each lane, to hide latency
   int residents;    // the most work-groups that a core holds at once, or 0 if that is unknown
+  int gang;         // the work-groups that it takes to reach all of a core's units; 0 stands for 1
+  int last_wave;    // the pieces that it wants for each tile of the last wave; 0 stands for 1
   int64_t repacked[2]; // the bytes of A, and of B, that are copied first
 } hn_kernel_traits;
 
@@ -33,6 +35,7 @@ typedef struct hn_gemm_model {
   // tile.
   bool (*retile)(const hn_device *device, const hn_problem *problem, int tile_m, int tile_n,
                  hn_config *config);
+  int last_wave; // its place too, or 0 if the solver has no such parameter
 } hn_gemm_model;
 
 // A configuration that is fitted to one problem.

@@ -37,12 +37,16 @@ static hone_status symmetric_rows(hn_plan *plan, const hn_problem *problem, int6
   return hn_plan_gemm(plan, &part);
 }
 
-// Whether writing A out would add more than about a tenth to the time.
+// A kernel that mirrors A as it reads is slower. This tells if writing A out would cost more still.
 static bool is_dear_to_copy(const hn_device *device, const hn_problem *problem) {
   const hn_profile *profile = &device->profile;
-  const double copying = 2.5 * hn_size(problem->a.type) / profile->bandwidth; // for each element
-  const double multiplying = (double)problem->c.cols / hn_rate_in(profile->rate, problem->compute);
-  return copying > 0.08 * multiplying;
+  const double elements =
+      (double)problem->a.rows * (double)problem->a.cols * (double)problem->batch;
+  const double copying =
+      profile->launch_seconds + 2.5 * elements * hn_size(problem->a.type) / profile->bandwidth;
+  const double multiplying =
+      elements * (double)problem->c.cols / hn_rate_in(profile->rate, problem->compute);
+  return copying > multiplying / 3;
 }
 
 static hone_status multiply_mirrored(hn_plan *plan, const hn_problem *problem) {

@@ -103,7 +103,8 @@ static hn_class classify_gemv(const hn_shape *shape, hn_device_kind kind, int64_
 
 static const hn_probe gemv_probes[] = {
     {HN_LARGE, "nn", {8192, 8192, 1, 1}, {4096, 2048, 1, 1}},
-    {HN_LARGE, "nn", {6007, 7001, 1, 1}, {3001, 2503, 1, 1}},
+    {HN_LARGE, "nn", {4001, 3503, 1, 1}, {3001, 2503, 1, 1}},
+    {HN_LARGE, "nn", {3400, 2904, 1, 1}, {0}},
     {HN_SMALL, "nn", {1024, 1024, 1, 1}, {256, 256, 1, 1}},
     {HN_SKINNY, "nn", {1 << 19, 96, 1, 1}, {1 << 16, 96, 1, 1}},
     {HN_FLAT, "nn", {96, 1 << 19, 1, 1}, {96, 1 << 16, 1, 1}},

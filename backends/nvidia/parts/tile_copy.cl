@@ -56,9 +56,9 @@ INLINE const local uchar *pointer_further(tile_form form, const local uchar *poo
 #define COPIES(lines, copy_bytes) CEIL_DIV((lines)*TILE_K *INPUT_BYTES, (copy_bytes)*GROUP_SIZE)
 
 INLINE tile_place place_of_copy(tile_form form, uint copy) {
-  if (form.mirrored) { // a warp takes 8 lines of 4 steps, which suits both triangles
-    const tile_place place = {copy % 8 + copy / 32 * 8 % form.lines,
-                              copy / 8 % 4 + copy / (4 * form.lines) * 4};
+  if (form.mirrored) { // squares of 4 x 4, so that neighbours read whole sectors of either triangle
+    const tile_place place = {copy % 4 + copy / 16 * 4 % form.lines,
+                              copy / 4 % 4 + copy / (4 * form.lines) * 4};
     return place;
   }
   const int row = copy * form.copy_bytes / row_bytes(form);

@@ -18,11 +18,13 @@ INLINE void load_diagonal(const task *t, local diagonal *d) {
 }
 
 // A division would hold up every row that follows. One step of refinement makes a product with the
-// reciprocal as accurate.
+// reciprocal as accurate. A complex division rounds several times in any case.
 INLINE number quotient(number x, number divisor, number reciprocal) {
   const number estimate = multiply(x, reciprocal);
+#if IS_COMPLEX
+  return estimate;
+#else
   const number refined = multiply_add(multiply_add(-estimate, divisor, x), reciprocal, estimate);
-  // A complex residual can overflow by itself. A real estimate is known sooner.
-  const number tested = IS_COMPLEX ? refined : estimate;
-  return isfinite(real_part(tested)) && isfinite(imag_part(tested)) ? refined : estimate;
+  return isfinite(estimate) ? refined : estimate;
+#endif
 }
