@@ -1,63 +1,123 @@
 #include "tune/candidates.h"
 
-enum { ROOM = 32, BORROWED_AT_FIRST = 6, TURN = 4 };
+#include <math.h>
 
-static bool claim_common(contest *match, hn_config *config) {
-  hn_config configs[ROOM];
-  const int count = tune_results_common_set(match->shared->results, &match->tuned, configs, ROOM);
+#include "plan/solver.h"
+#include "tune/kin.h"
+
+enum {
+  ROOM = 32,
+  FEW_TRIALS = 24, // with fewer the search is nearly blind, and gets only every fourth turn
+  MOST_VETOES = 3
+};
+
+// Handicaps. Where no model tells presets apart, their order must.
+static const double per_place = 0.015, per_modelled_place = 0.004;
+static const double of_other_precision = 1.01, of_other_class = 1.015;
+static const double of_step_at_launch = 1.02, of_compiled_step = 1.04;
+
+// The longer a search lasts, the less it trusts the model.
+static const double first_tolerance = 1.15, tolerance_per_trial = 0.02;
+
+static void offer_in_order(contest *match, const hn_config *configs, int count) {
   for (int i = 0; i < count; i++) {
-    *config = configs[i];
-    if (!arena_bars(match->shared, config->space) && search_claim(match->search, config))
-      return true;
-  }
-  return false;
-}
-
-static bool claim_borrowed(contest *match, hn_config borrowed, hn_config *config) {
-  *config = borrowed;
-  return (borrowed.space->kinds & 1U << match->shared->device->kind) &&
-         search_repair(match->search, config) && search_claim(match->search, config);
-}
-
-static bool claim_start(contest *match, hn_config *config) {
-  hn_config configs[ROOM];
-  const int count = tune_results_starts(match->shared->results, &match->tuned, configs, ROOM);
-  for (int i = 0; i < count; i++)
-    if (claim_borrowed(match, configs[i], config))
-      return true;
-  return false;
-}
-
-// The leader, verified or not, of the longest search that shares the class or else the precision.
-static bool claim_leader(contest *match, hn_config *config) {
-  const hn_config *best = NULL;
-  int best_merit = 0;
-  for (int i = 0; i < match->shared->count; i++) {
-    const contest *other = &match->shared->contests[i];
-    const int kinship = 3 * (other->tuned.shape_class == match->tuned.shape_class) +
-                        (hn_same_precision(other->tuned.precision, match->tuned.precision));
-    const int merit = other->tuned.family == match->tuned.family ? kinship * other->book.count : 0;
-    const int leader = merit > best_merit ? ledger_fastest(&other->book, 0, 0) : LEDGER_NONE;
-    if (leader == LEDGER_NONE)
+    const hn_config *config = &configs[i];
+    if (!search_admits(match->search, config))
       continue;
-    hn_config fitted = other->book.trials[leader].config;
-    if (search_repair(match->search, &fitted) && !search_knows(match->search, &fitted)) {
-      best = &other->book.trials[leader].config;
-      best_merit = merit;
+    int place = 0;
+    for (int j = 0; j < i; j++)
+      place += configs[j].space == config->space;
+    const double handicap =
+        1 + place * (hn_solver_of(config->space)->model ? per_modelled_place : per_place);
+    // An exact shape's candidates run as they are, so it also tries what the model makes of them.
+    if (match->tuned.exact) {
+      const hn_config fitted =
+          forecast_fitted(match->shared->device, match->tuned.problems, config);
+      shortlist_offer(&match->leads, &fitted, LEAD_STANDING, handicap);
     }
+    shortlist_offer(&match->leads, config, LEAD_STANDING, handicap);
   }
-  return best && claim_borrowed(match, *best, config);
 }
 
-static bool borrow(contest *match, hn_config *config) {
-  const int turn = match->borrowed++;
-  return turn % 2 ? claim_start(match, config) || claim_leader(match, config)
-                  : claim_leader(match, config) || claim_start(match, config);
+static void offer_seeds(contest *match) {
+  const tune_results *results = match->shared->results;
+  hn_config configs[ROOM];
+  offer_in_order(match, configs, tune_results_starts(results, &match->tuned, configs, ROOM));
+  offer_in_order(match, configs, tune_results_common_set(results, &match->tuned, configs, ROOM));
 }
 
-bool candidates_next(contest *match, hn_config *config, bool *common) {
-  match->common_done = match->common_done || !claim_common(match, config);
-  *common = !match->common_done;
-  const bool borrowing = match->borrowed < BORROWED_AT_FIRST || match->proposed % TURN == 0;
-  return *common || (borrowing && borrow(match, config)) || search_ask(match->search, config);
+// A solver with no preset for the class is not meant for it.
+static bool suits_class(const contest *match, const hn_space *solver) {
+  return hn_presets_of(solver, match->shared->device, match->tuned.precision,
+                       match->tuned.shape_class, &(hn_config){0}, 1);
+}
+
+static void offer_leaders(contest *match, kin others, lead_kind kind, double handicap) {
+  for (int i = 0; i < others.count; i++) {
+    const int favourite = contest_favourite(others.members[i]);
+    if (favourite == LEDGER_NONE)
+      continue;
+    hn_config config = others.members[i]->book.trials[favourite].config;
+    if (suits_class(match, config.space) && search_repair(match->search, &config))
+      shortlist_offer(&match->leads, &config, kind, handicap);
+  }
+}
+
+static void offer_steps(contest *match) {
+  const int fastest = ledger_fastest(&match->book, 0, 0);
+  if (fastest == LEDGER_NONE)
+    return;
+  const hn_config *leader = &match->book.trials[fastest].config;
+  for (int i = 0; i < leader->space->parameter_count; i++)
+    for (int direction = 1; direction >= -1; direction -= 2) {
+      hn_config moved = *leader;
+      if (search_step(&moved, i, direction) && search_admits(match->search, &moved))
+        shortlist_offer(&match->leads, &moved, LEAD_PASSING,
+                        hn_same_kernel(&moved, leader) ? of_step_at_launch : of_compiled_step);
+    }
+}
+
+static bool take_listed(contest *match, double tolerance, hn_config *config, bool *is_standing) {
+  const lead *best = shortlist_best(&match->leads, tolerance);
+  if (!best)
+    return false;
+  *config = best->config;
+  *is_standing = isfinite(best->standing);
+  search_claim(match->search, config);
+  return true;
+}
+
+// The model's estimate stands in for the timing of what it vetoes.
+static bool take_searched(contest *match, double tolerance, hn_config *config) {
+  for (int i = 0; i < MOST_VETOES && search_ask(match->search, config); i++) {
+    double cost = INFINITY;
+    if (shortlist_is_plausible(&match->leads, config, tolerance, &cost))
+      return true;
+    search_tell(match->search, config, cost);
+  }
+  return false;
+}
+
+bool candidates_next(contest *match, hn_config *config, bool *is_standing) {
+  if (match->proposed == 0)
+    offer_seeds(match);
+  shortlist_withdraw(&match->leads);
+  offer_leaders(match, kin_of_precision(match), LEAD_SHARED, of_other_class);
+  offer_leaders(match, kin_of_class(match), LEAD_PASSING, of_other_precision);
+  offer_steps(match);
+
+  const int trials = match->book.count + match->pending;
+  const double tolerance = first_tolerance + tolerance_per_trial * trials;
+  // Once gains have stopped, the rest of the common set is timed, so that devices overlap.
+  const double for_listed = match->stale >= match->patience ? INFINITY : tolerance;
+  const bool is_searchs_turn = (match->proposed + 1) % (trials < FEW_TRIALS ? 4 : 2) == 0;
+  *is_standing = false;
+  const bool found = (is_searchs_turn && take_searched(match, tolerance, config)) ||
+                     take_listed(match, for_listed, config, is_standing) ||
+                     (!is_searchs_turn && take_searched(match, tolerance, config)) ||
+                     take_searched(match, INFINITY, config) ||
+                     take_listed(match, INFINITY, config, is_standing);
+  if (found)
+    shortlist_note(&match->leads, config, INFINITY);
+  return found;
 }

@@ -9,12 +9,18 @@
 #include "report.h"
 #include "tune/candidates.h"
 #include "tune/cases.h"
+#include "tune/kin.h"
 #include "tune/shrink.h"
 #include "tuning/sections.h"
 
 enum { MAX_FAILED_VERIFICATIONS = 3 };
 
-static const double drop_ratio = 1.25;      // of the leader's time on the first problem
+// Of the leader's time on the first problem. A preset may be made for one of the others.
+static const double drop_ratio = 1.25, standing_drop_ratio = 1.5;
+
+// The limit is only estimated, and far from it what holds a kernel back is seldom its parameters.
+static const double least_gap = 0.05, widest_gap = 0.5;
+
 static const double least_gain = 1.01;      // what counts as faster, in the search and in a final
 static const double challenge_gain = 1.015; // what earns a place in a final
 static const double slowest_probe = 0.1;    // seconds
@@ -26,9 +32,22 @@ bool arena_bars(const arena *shared, const hn_space *solver) {
   return false;
 }
 
+static double weight_of(const arena *shared, const hn_case *tuned) {
+  const hn_family_traits *family = &hn_families[tuned->family];
+  if (shared->for_workload)
+    return family->is_general_product ? 3 : 1;
+  const bool as_single = shared->half_as_single && family->is_general_product &&
+                         hn_same_precision(tuned->precision, hn_precision_of(HONE_F16));
+  return (as_single ? 1 : hn_precision_traits(tuned->precision)->weight) *
+         family->weights[tuned->shape_class];
+}
+
 void contest_init(contest *match, const arena *shared, const hn_case *tuned) {
   *match = (contest){.shared = shared,
                      .tuned = *tuned,
+                     .weight = weight_of(shared, tuned),
+                     .gap = least_gap,
+                     .leads = {.device = shared->device, .tuned = &match->tuned},
                      .book = {.problem_count = tuned->problem_count},
                      .patience = 1,
                      .champion = LEDGER_NONE,
@@ -37,6 +56,7 @@ void contest_init(contest *match, const arena *shared, const hn_case *tuned) {
 
 void contest_destroy(contest *match) {
   search_destroy(match->search);
+  shortlist_destroy(&match->leads);
   free(match->book.trials);
 }
 
@@ -56,12 +76,25 @@ static hone_status make_task(contest *match, task_kind kind, const hn_config *co
 static void abandon(contest *match, const char *reason) {
   cli_warn("%s is left as it is: %s", case_name(&match->tuned).text, reason);
   match->phase = CONTEST_ABANDONED;
-  match->settling = false;
+  match->settling = SETTLING_NOT;
+}
+
+static void tell(contest *match, int index) {
+  const double cost = ledger_rough_cost(&match->book, index);
+  search_tell(match->search, &match->book.trials[index].config, cost);
+  shortlist_note(&match->leads, &match->book.trials[index].config, cost);
+}
+
+static void update_gap(contest *match) {
+  const double best = ledger_cost(&match->book, ledger_fastest(&match->book, 0, 0));
+  const double gap = 1 - forecast_limit(match->shared->device, &match->tuned) / best;
+  match->gap = fmin(fmax(gap, least_gap), widest_gap);
 }
 
 static hone_status record(contest *match, const hn_trial *trial, int *index) {
   HN_TRY(ledger_enter(&match->book, trial, index));
-  search_tell(match->search, &trial->config, ledger_rough_cost(&match->book, *index));
+  tell(match, *index);
+  update_gap(match);
   if (*index == match->champion && trial->outcome != HN_TIMED) {
     match->champion = LEDGER_NONE;
     match->verified = false;
@@ -101,7 +134,8 @@ static hone_status start_search(contest *match) {
   if (!match->search)
     return hn_fail_memory();
   for (int i = 0; i < match->book.count; i++)
-    search_tell(match->search, &match->book.trials[i].config, ledger_rough_cost(&match->book, i));
+    tell(match, i);
+  update_gap(match);
   return HONE_SUCCESS;
 }
 
@@ -121,6 +155,7 @@ static hone_status load_trials(contest *match) {
   for (int i = 0; i < loaded; i++)
     if (!arena_bars(match->shared, match->book.trials[i].config.space))
       match->book.trials[match->book.count++] = match->book.trials[i];
+  match->inherited = match->book.count;
   return HONE_SUCCESS;
 }
 
@@ -197,15 +232,16 @@ hone_status contest_advance(contest *match, task **next) {
   if (match->phase == CONTEST_UNOPENED)
     return open_contest(match, next);
   hn_config config;
-  bool common = false;
-  if (!candidates_next(match, &config, &common)) {
+  bool is_standing = false;
+  if (!candidates_next(match, &config, &is_standing)) {
     match->phase = CONTEST_EXHAUSTED;
     return HONE_SUCCESS;
   }
   HN_TRY(make_task(match, TASK_MEASURE, &config, next));
   const int fastest = ledger_fastest(&match->book, 0, 0);
-  if (!common && fastest != LEDGER_NONE)
-    (*next)->cutoff = drop_ratio * match->book.trials[fastest].seconds[0];
+  if (fastest != LEDGER_NONE)
+    (*next)->cutoff =
+        (is_standing ? standing_drop_ratio : drop_ratio) * match->book.trials[fastest].seconds[0];
   match->pending++;
   match->proposed++;
   return HONE_SUCCESS;
@@ -235,69 +271,145 @@ double contest_gain(const contest *match) {
   return ledger_cost(&match->book, match->champion) / ledger_cost(&match->book, best);
 }
 
+int contest_favourite(const contest *match) {
+  const int best = match->settling ? match->nominee : challenger(match, 0);
+  return best == LEDGER_NONE ? match->champion : best;
+}
+
 bool contest_is_unsettled(const contest *match) {
   if (match->phase != CONTEST_SEARCHING && match->phase != CONTEST_EXHAUSTED)
     return false;
   return (!match->verified && match->champion != LEDGER_NONE) || contest_gain(match) > 1;
 }
 
-static hone_status crown(contest *match, const hn_config *winner) {
-  match->champion = ledger_find(&match->book, winner);
+// A candidate that came in meanwhile may have shown that the nominee fails.
+static hone_status crown(contest *match) {
+  if (isinf(ledger_cost(&match->book, match->nominee))) {
+    match->settling = SETTLING_NOT;
+    match->judged = 0;
+    return HONE_SUCCESS;
+  }
+  match->champion = match->nominee;
   match->speedup *= match->nominee_speedup;
   match->verified = true;
-  match->settling = false;
+  match->settling = SETTLING_NOT;
   return tune_results_record_winner(match->shared->results, &match->tuned,
                                     &match->book.trials[match->champion]);
+}
+
+// If time runs out, what gains least is left unsettled.
+static double worth_of(const contest *match, double speedup) {
+  return match->weight * (fmin(fmax(speedup, 1), 2) - 1 / least_gain);
 }
 
 // Verification does not depend on the class, so another contest's counts too.
 static hone_status nominate(contest *match, int nominee, double speedup, task **next) {
   const hn_config *config = &match->book.trials[nominee].config;
+  const kin_proof proof = kin_proof_of(match, config);
+  match->nominee = nominee;
   match->nominee_speedup = speedup;
-  for (int i = 0; i < match->shared->count; i++) {
-    const contest *other = &match->shared->contests[i];
-    if (other->verified && hn_same_precision(other->tuned.precision, match->tuned.precision) &&
-        hn_config_equal(&other->book.trials[other->champion].config, config))
-      return crown(match, config);
+  match->settling = proof == KIN_UNDER_WAY ? SETTLING_WAIT : SETTLING_CHECK;
+  if (proof >= KIN_UNDER_WAY)
+    return proof == KIN_PROVEN ? crown(match) : HONE_SUCCESS;
+  HN_TRY(make_task(match, TASK_VERIFY, config, next));
+  (*next)->is_compiled = proof == KIN_SAME_KERNEL;
+  (*next)->worth = worth_of(match, match->champion == LEDGER_NONE ? INFINITY : speedup);
+  return HONE_SUCCESS;
+}
+
+static const hn_config *config_at(const contest *match, int index) {
+  return &match->book.trials[index].config;
+}
+
+// Of the trials at `indices`, or of all if that is NULL: the fastest that is nearly as fast as
+// `best` and runs a kernel that other classes use. `best` itself if it does, or if there is none.
+static int prefer_shared(const contest *match, int best, const int *indices, int count) {
+  if (kin_tolerance(match, config_at(match, best)) > 0)
+    return best;
+  const ledger *book = &match->book;
+  int shared = LEDGER_NONE;
+  for (int i = 0; i < count; i++) {
+    const int index = indices ? indices[i] : i;
+    const double cost = ledger_cost(book, index);
+    if (cost < ledger_cost(book, shared) &&
+        cost <= ledger_cost(book, best) * kin_tolerance(match, config_at(match, index)))
+      shared = index;
   }
-  return make_task(match, TASK_VERIFY, config, next);
+  return shared == LEDGER_NONE ? best : shared;
+}
+
+// The champion comes first. Entrants may repeat, or be LEDGER_NONE.
+static hone_status start_final(contest *match, const int *entrants, int count, task **next) {
+  HN_TRY(make_task(match, TASK_FINAL, NULL, next));
+  task *final = *next;
+  // What a solve calls changes during the run.
+  final->is_compiled = !hn_families[match->tuned.family].calls;
+  for (int i = 0; i < count && final->count < TASK_MAX_TRIALS; i++) {
+    bool is_new = entrants[i] != LEDGER_NONE;
+    for (int j = 0; j < i; j++)
+      is_new &= entrants[j] != entrants[i];
+    if (is_new) {
+      task_add(final, config_at(match, entrants[i]));
+      final->is_compiled &= entrants[i] >= match->inherited;
+    }
+  }
+  match->settling = SETTLING_FINAL;
+  return HONE_SUCCESS;
 }
 
 hone_status contest_settle(contest *match, task **next) {
   *next = NULL;
-  const ledger *book = &match->book;
   const int first = challenger(match, 0);
-  const int second = challenger(match, ledger_cost(book, first));
-  match->settling = true;
-  match->judged = book->count;
-  if (first == LEDGER_NONE || match->champion == LEDGER_NONE)
-    return nominate(match, first == LEDGER_NONE ? match->champion : first, 1, next);
-  HN_TRY(make_task(match, TASK_FINAL, &book->trials[match->champion].config, next));
-  task_add(*next, &book->trials[first].config);
-  if (second != LEDGER_NONE)
-    task_add(*next, &book->trials[second].config);
+  const int second = challenger(match, ledger_cost(&match->book, first));
+  const double worth = worth_of(match, contest_gain(match));
+  match->nominee = prefer_shared(match, contest_favourite(match), NULL, match->book.count);
+  match->judged = match->book.count;
+  if (match->nominee == match->champion || match->champion == LEDGER_NONE)
+    return nominate(match, match->nominee, 1, next);
+  const int entrants[] = {match->champion, match->nominee, first, second};
+  HN_TRY(start_final(match, entrants, HN_COUNT(entrants), next));
+  (*next)->worth = worth;
   return HONE_SUCCESS;
 }
 
 // The champion is the final's first trial, and stays unless it lost clearly and nearly every round.
 static hone_status take_final(contest *match, const task *done, task **next) {
+  const ledger *book = &match->book;
   int indices[TASK_MAX_TRIALS] = {0};
   int winner = 0;
-  double speedup = 1;
+  double to_beat = least_gain;
   for (int i = 0; i < done->count; i++) {
     HN_TRY(record(match, &done->trials[i], &indices[i]));
-    const double gain =
-        ledger_cost(&match->book, indices[0]) / ledger_cost(&match->book, indices[i]);
-    if (gain > fmax(speedup, least_gain) && task_rounds_won(done, i, 0) >= TASK_ROUNDS - 1) {
+    const double gain = ledger_cost(book, indices[0]) / ledger_cost(book, indices[i]);
+    if (gain > to_beat && task_rounds_won(done, i, 0) >= TASK_ROUNDS - 1) {
       winner = i;
-      speedup = gain;
+      to_beat = gain;
     }
   }
-  return nominate(match, indices[winner], speedup, next);
+  const int nominee = prefer_shared(match, indices[winner], indices, done->count);
+  return nominate(match, nominee, ledger_cost(book, indices[0]) / ledger_cost(book, nominee), next);
+}
+
+// Those that waited for a verification share its success. After a failure each starts afresh.
+static hone_status release_waiting(const contest *match, const task *done) {
+  for (int i = 0; i < match->shared->count; i++) {
+    contest *other = &match->shared->contests[i];
+    if (other->settling != SETTLING_WAIT ||
+        !hn_same_precision(other->tuned.precision, match->tuned.precision) ||
+        !hn_config_equal(config_at(other, other->nominee), &done->trials[0].config))
+      continue;
+    if (done->failed) {
+      other->settling = SETTLING_NOT;
+      other->judged = 0;
+    } else {
+      HN_TRY(crown(other));
+    }
+  }
+  return HONE_SUCCESS;
 }
 
 static hone_status take_upset(contest *match, const task *done) {
-  match->settling = false;
+  match->settling = SETTLING_NOT;
   match->judged = 0;
   if (done->kind == TASK_VERIFY && ++match->failed_verifications == MAX_FAILED_VERIFICATIONS)
     abandon(match, "one winner after another fails on awkward shapes");
@@ -321,6 +433,8 @@ hone_status contest_take(contest *match, const task *done, task **next) {
   if (match->phase == CONTEST_OPENING)
     return done->kind == TASK_IDENTIFY ? take_identity(match, done, next)
                                        : take_incumbent(match, done, next);
+  if (done->kind == TASK_VERIFY)
+    HN_TRY(release_waiting(match, done));
   match->pending -= done->kind == TASK_MEASURE;
   if (done->failed && done->failed->outcome == HN_UNMEASURED) {
     if (match->phase != CONTEST_ABANDONED)
@@ -331,6 +445,5 @@ hone_status contest_take(contest *match, const task *done, task **next) {
     return take_candidate(match, done);
   if (done->failed)
     return take_upset(match, done);
-  return done->kind == TASK_FINAL ? take_final(match, done, next)
-                                  : crown(match, &done->trials[0].config);
+  return done->kind == TASK_FINAL ? take_final(match, done, next) : crown(match);
 }

@@ -6,6 +6,7 @@
 #include "tune/ledger.h"
 #include "tune/results.h"
 #include "tune/search.h"
+#include "tune/shortlist.h"
 #include "tune/task.h"
 
 typedef enum contest_phase {
@@ -15,6 +16,13 @@ typedef enum contest_phase {
   CONTEST_EXHAUSTED, // nothing is left to try, but it may be settled
   CONTEST_ABANDONED
 } contest_phase;
+
+typedef enum contest_settling {
+  SETTLING_NOT,
+  SETTLING_FINAL,
+  SETTLING_CHECK, // the nominee is being verified
+  SETTLING_WAIT   // the same, but by another contest
+} contest_settling;
 
 // What all contests of a run share.
 typedef struct arena {
@@ -31,21 +39,25 @@ typedef struct contest {
   const arena *shared;
   hn_case tuned;
   contest_phase phase;
+  double weight; // how much programs lose if it runs slowly, and how much a search tends to find
+  double gap;    // the share of its best time that lies over the device's limit
   search *search;
+  shortlist leads;
   ledger book;
-  int earlier_trials;     // of other runs on an exact shape, as known before it is opened
-  int patience;           // so many trials without a gain are a sign that little is left
-  int pending;            // candidates that are being measured
-  int proposed, borrowed; // in this run
-  bool common_done;
-  int stale; // trials since the last gain
+  int earlier_trials; // of other runs, as known before it is opened
+  int inherited;      // the trials below this index are theirs, and may not be compiled
+  int patience;       // so many trials without a gain are a sign that little is left
+  int pending;        // candidates that are being measured
+  int proposed;       // in this run
+  int stale;          // trials since the last gain
 
   int champion;   // the incumbent, or the last winner; LEDGER_NONE if it failed
   bool verified;  // the champion is recorded as the winner
   double speedup; // of the champion over the incumbent; INFINITY if that failed
   int judged;     // the trials below this index have had their chance at a final
-  bool settling;
-  double nominee_speedup; // over the champion, of the one being verified
+  contest_settling settling;
+  int nominee; // while it is settling: the one being verified, or expected to win the final
+  double nominee_speedup; // over the champion
   int failed_verifications;
 } contest;
 
@@ -67,6 +79,9 @@ hone_status contest_take(contest *match, const task *done, task **next);
 
 // How many times as fast as the champion the best challenger seems; 1 if there is none.
 double contest_gain(const contest *match);
+
+// The trial that is likely to be its winner, or LEDGER_NONE.
+int contest_favourite(const contest *match);
 
 // Whether settling it now could change what the library runs.
 bool contest_is_unsettled(const contest *match);

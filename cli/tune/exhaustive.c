@@ -117,12 +117,13 @@ static hone_status time_points(pool *workers, progress *clock, grid box, int poi
       return hn_fail(HONE_UNSUPPORTED, NULL, "stopped after %d of %d points, %s", clock->candidates,
                      points, cli_interrupted() ? "as asked" : "at the end of the budget");
     hn_config config;
-    while (pool_has_room(workers) && next_point(&box, device, tuned->precision, &config)) {
+    while (queue_has_room(&workers->waiting) &&
+           next_point(&box, device, tuned->precision, &config)) {
       task *work = task_create(TASK_MEASURE, tuned, NULL);
       if (!work)
         return hn_fail_memory();
       task_add(work, &config);
-      pool_submit(workers, work);
+      queue_add(&workers->waiting, work);
     }
     task *done = NULL;
     HN_TRY(pool_run(workers, 0.1, &done));

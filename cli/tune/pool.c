@@ -7,7 +7,6 @@
 #include "base/integer.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "tune/search.h"
 
 enum { TIMER = 0, START_SECONDS = 120, MOST_DEFAULT_JOBS = 32, MOST_KILLS = 3 };
 
@@ -22,7 +21,7 @@ int pool_default_jobs(const hn_device *device) {
 }
 
 hone_status pool_open(pool *workers, const hn_device *device, const char *selector, int jobs) {
-  *workers = (pool){.alternating = device->kind == HN_CPU, .jobs = jobs};
+  *workers = (pool){.jobs = jobs, .waiting = {.jobs = jobs, .alternating = device->kind == HN_CPU}};
   HN_TRY(cli_folder_make(&workers->folder));
   // Thousands of kernels that lost must not fill the user's caches, nor push others out of them.
   char driver_cache[HN_PATH_BYTES] = "";
@@ -54,54 +53,13 @@ void pool_close(pool *workers) {
     cli_child_kill(&workers->seats[i].child);
   for (int i = 0; i <= workers->jobs; i++)
     cli_child_stop(&workers->seats[i].child);
-  free_tasks(workers->tasks);
+  free_tasks(workers->waiting.tasks);
   free_tasks(workers->done);
   cli_folder_remove(&workers->folder);
   for (int i = 0; i < POOL_VARIABLES; i++) {
     cli_set_variable(cache_variables[i], workers->former_values[i]);
     free(workers->former_values[i]);
   }
-}
-
-bool pool_has_room(const pool *workers) {
-  return workers->task_count < 2 * workers->jobs + (workers->alternating ? 0 : 2);
-}
-
-// The list is in order of urgency, then of age.
-void pool_submit(pool *workers, task *work) {
-  task **link = &workers->tasks;
-  while (*link && (*link)->kind <= work->kind)
-    link = &(*link)->next;
-  work->next = *link;
-  *link = work;
-  workers->task_count++;
-}
-
-static bool must_wait(const pool *workers, const task *work) {
-  for (const task *other = workers->tasks; other; other = other->next) {
-    if (work->kind == TASK_VERIFY && workers->finals_first && other->kind == TASK_FINAL)
-      return true;
-    // What another worker is compiling will soon be in the cache.
-    if (other->running && task_action(work) == WORKER_BUILD && task_action(other) == WORKER_BUILD &&
-        hn_same_precision(work->tuned.precision, other->tuned.precision) &&
-        task_config(work)->space && hn_same_kernel(task_config(work), task_config(other)))
-      return true;
-  }
-  return false;
-}
-
-static task *next_task(const pool *workers, bool timing) {
-  for (task *work = workers->tasks; work; work = work->next)
-    if (!work->running && (task_action(work) == WORKER_TIME) == timing && !must_wait(workers, work))
-      return work;
-  return NULL;
-}
-
-static bool others_disturb(const pool *workers, int seat) {
-  for (int i = 0; workers->alternating && i <= workers->jobs; i++)
-    if (workers->seats[i].work && (i == TIMER) != (seat == TIMER))
-      return true;
-  return false;
 }
 
 static hone_status start(pool_seat *seat) {
@@ -115,13 +73,14 @@ static hone_status dispatch(pool *workers) {
     pool_seat *seat = &workers->seats[i];
     if (!seat->child.id && !seat->retired)
       HN_TRY(start(seat));
-    if (!seat->ready || seat->work || others_disturb(workers, i))
+    if (!seat->ready || seat->work)
       continue;
-    task *work = next_task(workers, i == TIMER);
+    task *work = queue_next(&workers->waiting, i == TIMER);
     if (!work)
       continue;
-    worker_request request = task_request(work);
-    request.edition = workers->edition;
+    if (work->step == 0)
+      work->edition = workers->edition;
+    const worker_request request = task_request(work);
     if (!cli_send(seat->child.channel, &request, sizeof request))
       continue; // it died while idle, and is about to be replaced
     work->running = true;
@@ -136,19 +95,15 @@ static void finish_request(pool *workers, pool_seat *seat, const worker_reply *r
   task *work = seat->work;
   const worker_action action = task_action(work);
   const double seconds = hn_now() - seat->since;
-  work->worker_seconds[action] += seconds;
   workers->statistics.requests[action]++;
   workers->statistics.seconds[action] += seconds;
   if (action == WORKER_TIME)
     workers->statistics.load_seconds += reply->load_seconds;
   seat->work = NULL;
   work->running = false;
-  if (!task_advance(work, reply))
+  if (!task_advance(work, reply, seconds))
     return;
-  task **link = &workers->tasks;
-  while (*link != work)
-    link = &(*link)->next;
-  *link = work->next;
+  queue_remove(&workers->waiting, work);
   work->next = workers->done;
   workers->done = work;
 }
@@ -213,7 +168,6 @@ hone_status pool_run(pool *workers, double seconds, task **done) {
   if (workers->done) {
     *done = workers->done;
     workers->done = (*done)->next;
-    workers->task_count--;
   }
   return HONE_SUCCESS;
 }

@@ -4,7 +4,7 @@
 #define HONE_CLI_TUNE_POOL_H
 
 #include "process.h"
-#include "tune/task.h"
+#include "tune/queue.h"
 
 enum { POOL_MAX_JOBS = CLI_MAX_CHILDREN - 1 };
 
@@ -26,16 +26,13 @@ typedef struct pool_seat {
 enum { POOL_VARIABLES = 4 };
 
 typedef struct pool {
-  bool alternating; // compiling disturbs a CPU's timing, so there the two take turns
   int jobs;
   pool_seat seats[CLI_MAX_CHILDREN]; // the timer, then those that compile
   cli_folder folder;
   char *former_values[POOL_VARIABLES]; // of those that lead to the caches; NULL if unset
-  task *tasks, *done;
-  int task_count;
-  // The caller may change these two at any time.
-  int edition;
-  bool finals_first; // no verification starts, to disturb the device, while a final is to come
+  queue waiting; // the caller adds tasks, which are the pool's until pool_run gives them back
+  task *done;
+  int edition; // the caller may change it at any time
   pool_statistics statistics;
 } pool;
 
@@ -49,11 +46,9 @@ hone_status pool_open(pool *workers, const hn_device *device, const char *select
 // caches back.
 void pool_close(pool *workers);
 
-// Whether another task is needed to keep all workers busy.
-bool pool_has_room(const pool *workers);
-
-// Takes the task over, until pool_run gives it back.
-void pool_submit(pool *workers, task *work);
+static inline bool pool_is_idle(const pool *workers) {
+  return workers->waiting.count == 0 && !workers->done;
+}
 
 // Works for `seconds` at most. *done is a finished task, or NULL. Fails if no worker can start.
 hone_status pool_run(pool *workers, double seconds, task **done);

@@ -44,7 +44,7 @@ bool tune_results_winner(const tune_results *results, const hn_case *tuned, hn_t
 
 // These two fill in up to `room` distinct configurations that fit the device, and return how many.
 
-// What every run measures, so that devices overlap: the presets and the shipped group defaults.
+// What runs have in common, so that devices overlap: the presets and the shipped group defaults.
 int tune_results_common_set(const tune_results *results, const hn_case *tuned, hn_config *configs,
                             int room);
 

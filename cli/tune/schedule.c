@@ -2,172 +2,95 @@
 
 #include <math.h>
 
-#include "base/integer.h"
-#include "base/types.h"
+#include "tune/kin.h"
 
 enum {
-  SHORTEST_VISIT = 12, // trials; a contest that is opened gets about so many before others go on
-  GIVE_UP_AFTER = 10,  // times its patience
-  BUILDS_PER_VERIFICATION = 4,
-  TIMINGS_PER_FINAL = 10
+  MANY_CASES = 20,
+  SAMPLES = 2,             // of a family's verifications
+  GIVE_UP_AFTER = 10,      // times its patience
+  TRIALS_BEFORE_FINAL = 36 // beyond twice those that the last final knew of
 };
 
 // During the search, only such a gain is worth verifying a contest for a second time.
 static const double interim_gain = 1.08;
 
-// Guesses, which count as one observation.
-static const double usual_build_seconds = 1;
-static const double usual_timing_seconds = 0.03;
+static const double seconds_between_reviews = 0.25;
+static const double reserve_margin = 1.25, largest_reserve = 0.5; // of the budget
 
-static const double longest_load = 0.1;
-
-// How much programs lose if a case runs slowly, and how much a search tends to find.
-static double weight_of(const contest *match) {
-  const hn_case *tuned = &match->tuned;
-  const hn_family_traits *family = &hn_families[tuned->family];
-  if (match->shared->for_workload)
-    return family->is_general_product ? 3 : 1;
-  const bool as_single = match->shared->half_as_single && family->is_general_product &&
-                         hn_same_precision(tuned->precision, hn_precision_of(HONE_F16));
-  return (as_single ? 1 : hn_precision_traits(tuned->precision)->weight) *
-         family->weights[tuned->shape_class];
-}
-
-static void observe(schedule_mean *mean, double seconds) {
-  mean->sum += seconds;
-  mean->count++;
-}
-
-void schedule_note(schedule *times, const task *done) {
-  const hn_family family = done->tuned.family;
-  const double *seconds = done->worker_seconds;
-  if (done->failed)
-    return;
-  if (done->kind == TASK_VERIFY) {
-    observe(&times->verifications[family], seconds[WORKER_VERIFY]);
-  } else if (done->kind == TASK_FINAL) {
-    observe(&times->finals[family], seconds[WORKER_TIME]);
-  } else if (done->kind == TASK_MEASURE) {
-    observe(&times->timings[family], seconds[WORKER_TIME]);
-    // A build that only loads from a cache says nothing of the compiler.
-    if (seconds[WORKER_BUILD] > longest_load)
-      observe(&times->builds[family], seconds[WORKER_BUILD]);
-  }
-}
-
-static double estimate(schedule_mean mean, double guess) {
-  return (mean.sum + guess) / (mean.count + 1);
-}
-
-static double build_seconds(const schedule *times, const contest *match) {
-  return estimate(times->builds[match->tuned.family], usual_build_seconds);
-}
-
-static double final_seconds(const schedule *times, const contest *match) {
-  const hn_family family = match->tuned.family;
-  return estimate(times->finals[family],
-                  TIMINGS_PER_FINAL * estimate(times->timings[family], usual_timing_seconds));
-}
-
-static double verification_seconds(const schedule *times, const contest *match) {
-  return estimate(times->verifications[match->tuned.family],
-                  BUILDS_PER_VERIFICATION * build_seconds(times, match));
-}
+// If not all cases can be visited, visits get this much of the time, so that some cases are tuned.
+// A workload's problems gain nothing from a visit alone, and may be thousands.
+static const double affordable_share = 0.8, visits_share = 0.5, workload_visits_share = 0.1;
 
 static bool is_active(const contest *match) {
-  return match->phase == CONTEST_OPENING ||
-         (match->phase == CONTEST_SEARCHING && match->stale < GIVE_UP_AFTER * match->patience);
+  return match->phase == CONTEST_SEARCHING && match->stale < GIVE_UP_AFTER * match->patience;
 }
 
-// The candidates under way must finish, then the finals run, then the verifications side by side.
-schedule_reserve schedule_reserve_now(const schedule *times) {
-  double draining = 0;
+static bool awaits_visit(const contest *match) {
+  return match->phase == CONTEST_UNOPENED &&
+         !(match->shared->for_workload && match->earlier_trials);
+}
+
+// Confirming an incumbent changes little, so that waits until every case is visited.
+static bool needs_settling(const schedule *times, const contest *match) {
+  return !match->settling && contest_is_unsettled(match) &&
+         (times->visiting_seconds == 0 || contest_gain(match) > 1);
+}
+
+static double wall_seconds(const schedule *times, pace_cost cost) {
+  const double building = cost.building / times->waiting->jobs;
+  return times->waiting->alternating ? building + cost.timing : fmax(building, cost.timing);
+}
+
+// Of several contests that favour one kernel, the first pays for compiling its verification.
+static double verification_seconds(const schedule *times, const contest *match) {
+  const hn_config *config = &match->book.trials[contest_favourite(match)].config;
+  const kin_proof proof =
+      match->settling == SETTLING_CHECK ? KIN_UNPROVEN : kin_proof_of(match, config);
+  if (proof >= KIN_UNDER_WAY)
+    return 0;
+  bool is_compiled = proof == KIN_SAME_KERNEL;
+  const kin others = kin_of_precision(match);
+  for (int i = 0; i < others.count && others.members[i] < match; i++) {
+    const int favourite = contest_favourite(others.members[i]);
+    is_compiled |= favourite != LEDGER_NONE &&
+                   hn_same_kernel(&others.members[i]->book.trials[favourite].config, config);
+  }
+  return pace_of_verification(&times->learnt, &match->tuned, is_compiled);
+}
+
+static void review_settling(schedule *times, double left) {
   double finals = 0;
   double verifications = 0;
   double longest = 0;
   for (int i = 0; i < times->shared->count; i++) {
     const contest *match = &times->shared->contests[i];
-    const bool owed =
-        match->phase == CONTEST_OPENING || match->settling || contest_is_unsettled(match);
-    if (!owed && !is_active(match))
+    if (!match->settling && !needs_settling(times, match))
       continue;
     const double verification = verification_seconds(times, match);
-    draining = fmax(draining, 3 * build_seconds(times, match));
+    verifications += verification;
     longest = fmax(longest, verification);
-    verifications += owed ? verification : 0;
-    if (owed && contest_gain(match) > 1)
-      finals += final_seconds(times, match);
+    if (match->settling ? match->settling == SETTLING_FINAL : contest_gain(match) > 1)
+      finals += pace_of_final(&times->learnt, &match->tuned);
   }
-  const double verification = 1.15 * fmax(longest, verifications / times->jobs + longest / 2);
-  return (schedule_reserve){fmin(draining + finals + verification, 0.6 * times->budget),
-                            verification};
+  const double verifying = reserve_margin * (verifications / times->waiting->jobs + longest);
+  // Beside a GPU's timer, the finals that are worth least may run while others are verified.
+  const double reserve = times->waiting->alternating
+                             ? verifying + finals
+                             : fmax(verifying + finals / 2, finals + reserve_margin * longest);
+  times->closing = left < fmin(reserve, largest_reserve * times->budget);
+  times->waiting->finals_first = times->closing && left > verifying;
 }
 
-// A solve is mostly GEMM and GEMV, so it waits until they are tuned, or half of the time is gone.
-// Returns a bit for each family that is still worth waiting for.
-static unsigned awaited_families(const schedule *times, double left) {
-  unsigned awaited = 0;
-  for (int i = 0; left > times->budget / 2 && i < times->shared->count; i++) {
+static void review(schedule *times, double left) {
+  times->reviewed = left;
+  times->visiting_seconds = 0;
+  for (int i = 0; i < times->shared->count; i++) {
     const contest *match = &times->shared->contests[i];
-    if (match->phase == CONTEST_UNOPENED || is_active(match) || match->settling)
-      awaited |= 1U << match->tuned.family;
+    if (awaits_visit(match) || match->phase == CONTEST_OPENING)
+      times->visiting_seconds +=
+          wall_seconds(times, pace_of_opening(&times->learnt, &match->tuned));
   }
-  return awaited;
-}
-
-// Gains shrink as trials add up, and faster once they stop coming. Candidates chosen while others
-// are still out are chosen blind, so a free worker would rather help another contest.
-static double promise_of(const contest *match) {
-  const int trials = match->book.count + match->pending;
-  const double crowd = 1 + match->pending / 4.0;
-  const double promise = weight_of(match) / crowd;
-  // At the least that opening it can show, so that thousands are not opened only to be passed over.
-  if (match->phase == CONTEST_UNOPENED && match->earlier_trials >= SHORTEST_VISIT)
-    return promise / (match->earlier_trials * 2 * 2);
-  // Opening commits to a verification, which a visit cut short would not repay.
-  if (trials < SHORTEST_VISIT)
-    return promise / SHORTEST_VISIT * (match->phase == CONTEST_UNOPENED ? 1 : 3);
-  const double doubt = 1 + (double)match->stale / match->patience;
-  return promise / (trials * doubt * doubt);
-}
-
-// A workload starts with its smallest problems, so that any budget is likely to measure one.
-static bool goes_before(const contest *match, const contest *rival, bool any_measured) {
-  const double lead = promise_of(match) - promise_of(rival);
-  if (lead != 0 || any_measured || !match->shared->for_workload)
-    return lead > 0;
-  return hn_multiplications(match->tuned.problems) < hn_multiplications(rival->tuned.problems);
-}
-
-contest *schedule_next_search(const schedule *times, double left, double spare) {
-  const arena *shared = times->shared;
-  const unsigned awaited = awaited_families(times, left);
-  int opening = 0;
-  int owed_trials = 0;
-  bool any_active = false;
-  bool any_measured = false;
-  for (int i = 0; i < shared->count; i++) {
-    const contest *match = &shared->contests[i];
-    opening += match->phase == CONTEST_OPENING;
-    any_active |= is_active(match);
-    any_measured |= match->book.count > 0;
-    owed_trials += is_active(match) ? (int)hn_max(SHORTEST_VISIT - match->book.count, 0) : 0;
-  }
-
-  contest *best = NULL;
-  for (int i = 0; i < shared->count; i++) {
-    contest *match = &shared->contests[i];
-    bool eligible = match->phase == CONTEST_SEARCHING && is_active(match);
-    if (match->phase == CONTEST_UNOPENED) {
-      const int builds = owed_trials + SHORTEST_VISIT + BUILDS_PER_VERIFICATION;
-      const double visit = builds * build_seconds(times, match) / times->jobs;
-      eligible = opening < times->jobs && (visit < spare || !any_active) &&
-                 !(awaited & hn_families[match->tuned.family].calls);
-    }
-    if (eligible && (!best || goes_before(match, best, any_measured)))
-      best = match;
-  }
-  return best;
+  review_settling(times, left);
 }
 
 static bool is_ripe(const contest *match) {
@@ -176,25 +99,136 @@ static bool is_ripe(const contest *match) {
   if (!is_active(match))
     return match->pending == 0;
   const bool due = match->stale >= match->patience ||
-                   match->book.count >= 2 * match->judged + 3 * SHORTEST_VISIT;
+                   match->book.count >= 2 * match->judged + TRIALS_BEFORE_FINAL;
   return due && (!match->verified || contest_gain(match) > interim_gain);
 }
 
-contest *schedule_next_settlement(const schedule *times, bool closing) {
+// With many cases to settle, a wrong guess at what a verification takes would leave some of them
+// unsettled. So a few are settled early.
+static bool is_sample(const schedule *times, const contest *match) {
+  return times->shared->count >= MANY_CASES && times->visiting_seconds == 0 &&
+         times->settlements[match->tuned.family] < SAMPLES;
+}
+
+static bool is_due(const schedule *times, const contest *match) {
+  return is_ripe(match) ||
+         ((times->closing || is_sample(times, match)) && needs_settling(times, match));
+}
+
+static hone_status submit(schedule *times, hone_status (*step)(contest *match, task **next),
+                          contest *match) {
+  task *next = NULL;
+  HN_TRY(step(match, &next));
+  if (next)
+    queue_add(times->waiting, next);
+  return HONE_SUCCESS;
+}
+
+// The weightiest first, so that the others can follow its choice of a kernel.
+static hone_status start_settlements(schedule *times) {
+  const queue *waiting = times->waiting;
+  for (bool is_first = true;; is_first = false) {
+    contest *best = NULL;
+    int count = 0;
+    for (int i = 0; i < times->shared->count; i++) {
+      contest *match = &times->shared->contests[i];
+      if (!is_due(times, match))
+        continue;
+      count++;
+      best = !best || match->weight > best->weight ? match : best;
+    }
+    // Where verifying keeps the timer waiting, it is done for several contests at once.
+    if (!best || (is_first && !times->closing && waiting->alternating && waiting->count > 0 &&
+                  count < waiting->jobs))
+      return HONE_SUCCESS;
+    HN_TRY(submit(times, contest_settle, best));
+    times->settlements[best->tuned.family]++;
+  }
+}
+
+// What no run has visited comes first, and a solve after the families that it calls. A workload
+// starts with its smallest problems, so that any budget is likely to measure one.
+static bool is_visited_before(const schedule *times, const contest *match, const contest *rival) {
+  const bool calls = hn_families[match->tuned.family].calls;
+  if (!match->earlier_trials != !rival->earlier_trials)
+    return !match->earlier_trials;
+  if (calls != (hn_families[rival->tuned.family].calls != 0))
+    return !calls;
+  if (match->weight != rival->weight || times->opening_seconds > 0 || !match->shared->for_workload)
+    return match->weight > rival->weight;
+  return hn_multiplications(match->tuned.problems) < hn_multiplications(rival->tuned.problems);
+}
+
+static contest *next_visit(const schedule *times) {
   contest *best = NULL;
   for (int i = 0; i < times->shared->count; i++) {
     contest *match = &times->shared->contests[i];
-    const bool wanted = closing ? !match->settling && !match->pending && contest_is_unsettled(match)
-                                : is_ripe(match);
-    if (wanted && (!best || weight_of(match) > weight_of(best)))
+    if (awaits_visit(match) && (!best || is_visited_before(times, match, best)))
       best = match;
   }
   return best;
 }
 
-int schedule_count_ripe(const schedule *times) {
-  int count = 0;
-  for (int i = 0; i < times->shared->count; i++)
-    count += is_ripe(&times->shared->contests[i]);
-  return count;
+// The gain that a second on this contest may bring. Gains shrink as trials add up, and faster once
+// they stop coming. Candidates chosen while others are still out are chosen blind, so a free worker
+// would rather help another contest.
+static double promise_of(const schedule *times, const contest *match) {
+  const bool is_open = match->phase != CONTEST_UNOPENED;
+  const double trials =
+      fmax(is_open ? match->book.count + match->pending : match->earlier_trials, 1);
+  // The least that opening can show, so that thousands are not opened only to be passed over.
+  const double doubt = is_open ? 1 + (double)match->stale / match->patience : 2;
+  const double crowd = 1 + match->pending / 4.0;
+  const double seconds = wall_seconds(times, pace_of_candidate(&times->learnt, &match->tuned));
+  return match->weight * match->gap / (trials * sqrt(trials) * doubt * doubt * crowd * seconds);
+}
+
+static contest *next_search(const schedule *times) {
+  contest *best = NULL;
+  double most = 0;
+  for (int i = 0; i < times->shared->count; i++) {
+    contest *match = &times->shared->contests[i];
+    if (match->phase == CONTEST_UNOPENED ? awaits_visit(match) : !is_active(match))
+      continue;
+    const double promise = promise_of(times, match);
+    if (!best || promise > most) {
+      best = match;
+      most = promise;
+    }
+  }
+  return best;
+}
+
+static bool is_time_to_visit(const schedule *times, double left) {
+  const double share = times->shared->for_workload ? workload_visits_share : visits_share;
+  return times->visiting_seconds < affordable_share * left ||
+         times->opening_seconds <= share * (times->opening_seconds + times->searching_seconds);
+}
+
+static contest *next_trial(const schedule *times, double left) {
+  contest *visit = next_visit(times);
+  contest *searched = visit && is_time_to_visit(times, left) ? NULL : next_search(times);
+  return searched ? searched : visit;
+}
+
+hone_status schedule_work(schedule *times, double left, bool *more) {
+  if (times->waiting->count == 0 || fabs(times->reviewed - left) >= seconds_between_reviews)
+    review(times, left);
+  HN_TRY(start_settlements(times));
+  contest *match = queue_has_room(times->waiting) ? next_trial(times, left) : NULL;
+  *more = match != NULL;
+  return match ? submit(times, contest_advance, match) : HONE_SUCCESS;
+}
+
+hone_status schedule_take(schedule *times, const task *done) {
+  contest *match = done->owner;
+  pace_note(&times->learnt, done);
+  const double seconds = done->worker_seconds[WORKER_BUILD] + done->worker_seconds[WORKER_TIME];
+  *(match->phase == CONTEST_OPENING ? &times->opening_seconds : &times->searching_seconds) +=
+      seconds;
+  task *next = NULL;
+  const hone_status status = contest_take(match, done, &next);
+  if (next)
+    queue_add(times->waiting, next);
+  return status;
 }

@@ -1,39 +1,32 @@
-// Divides the time: which contest goes next, and how long settling them all would take.
+// Divides the time: every case is visited, then trials go where most is to be gained, and the
+// contests are settled before the end. It knows no clock and no worker.
 #ifndef HONE_CLI_TUNE_SCHEDULE_H
 #define HONE_CLI_TUNE_SCHEDULE_H
 
 #include "tune/contest.h"
+#include "tune/pace.h"
+#include "tune/queue.h"
 
-typedef struct schedule_mean {
-  double sum;
-  int count;
-} schedule_mean;
-
+// Start from {shared, waiting, budget}.
 typedef struct schedule {
   const arena *shared;
-  int jobs;
+  queue *waiting;
   double budget;
-  // The workers' seconds for a candidate's builds and timings, a final, and a verification.
-  schedule_mean builds[HN_FAMILY_COUNT], timings[HN_FAMILY_COUNT];
-  schedule_mean finals[HN_FAMILY_COUNT], verifications[HN_FAMILY_COUNT];
+  pace learnt;
+  double opening_seconds, searching_seconds; // of all workers so far
+  int settlements[HN_FAMILY_COUNT];
+
+  // As of the last review, and the time that was left then.
+  double reviewed;
+  double visiting_seconds; // what the visits that are not over would take
+  bool closing;            // the time that is left is needed for settling
 } schedule;
 
-// Learns the device's pace from a finished task.
-void schedule_note(schedule *times, const task *done);
+// Queues the settlements that are due, and one more trial if there is room. *more tells if it is
+// worth asking again at once.
+hone_status schedule_work(schedule *times, double left, bool *more);
 
-// The seconds to keep for settling every contest, and the part of them that goes on verification.
-typedef struct schedule_reserve {
-  double total, verification;
-} schedule_reserve;
-
-schedule_reserve schedule_reserve_now(const schedule *times);
-
-// The contest whose next trial promises most, or NULL. `spare` is the time left beyond the reserve.
-contest *schedule_next_search(const schedule *times, double left, double spare);
-
-// The weightiest contest that is ripe for settling, or NULL. When `closing`, any that is unsettled.
-contest *schedule_next_settlement(const schedule *times, bool closing);
-
-int schedule_count_ripe(const schedule *times);
+// Takes a finished task in, and queues what comes of it. The caller frees the task.
+hone_status schedule_take(schedule *times, const task *done);
 
 #endif

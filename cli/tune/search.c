@@ -88,12 +88,12 @@ static point *find(const search *state, const hn_config *config) {
   return NULL;
 }
 
-bool search_knows(const search *state, const hn_config *config) {
+static bool knows(const search *state, const hn_config *config) {
   return find(state, config) != NULL;
 }
 
 bool search_claim(search *state, const hn_config *config) {
-  if (search_knows(state, config))
+  if (knows(state, config))
     return false;
   point *points = hn_make_room(state->points, state->count, &state->room, sizeof *points);
   if (!points)
@@ -110,12 +110,11 @@ void search_tell(search *state, const hn_config *config, double cost) {
     told->cost = cost;
 }
 
-static bool admitted(const search *state, const hn_config *config) {
+bool search_admits(const search *state, const hn_config *config) {
   return state->domain.admits(config, state->domain.context);
 }
 
-// Moves one parameter by one of its values, up or down. False at the end of its range.
-static bool step(hn_config *config, int index, int direction) {
+bool search_step(hn_config *config, int index, int direction) {
   const hn_parameter *parameter = &config->space->parameters[index];
   const int next = hn_value_index(parameter, config->values[index]) + direction;
   if (next < 0 || next >= parameter->value_count)
@@ -126,11 +125,11 @@ static bool step(hn_config *config, int index, int direction) {
 
 static bool repair_within(const search *state, hn_config *config, int first, int steps) {
   if (steps == 0)
-    return admitted(state, config);
+    return search_admits(state, config);
   for (int i = first; i < config->space->parameter_count; i++)
     for (int direction = -1; direction <= 1; direction += 2) {
       hn_config moved = *config;
-      if (step(&moved, i, direction) && repair_within(state, &moved, i, steps - 1)) {
+      if (search_step(&moved, i, direction) && repair_within(state, &moved, i, steps - 1)) {
         *config = moved;
         return true;
       }
@@ -223,7 +222,7 @@ static hn_config draw_near(search *state, const question *asked) {
   for (int moves = 1 + random_below(state, MOST_MOVES); moves > 0; moves--) {
     const int index = random_below(state, config.space->parameter_count);
     const int direction = trend ? trend : 2 * random_below(state, 2) - 1;
-    if (random_below(state, 5) == 0 || !step(&config, index, direction))
+    if (random_below(state, 5) == 0 || !search_step(&config, index, direction))
       draw_value(state, &config, index);
   }
   return config;
@@ -246,7 +245,7 @@ static void consider(search *state, question *asked,
                      int attempts) {
   for (; draws > 0 && attempts > 0; attempts--) {
     const hn_config config = draw(state, asked);
-    if (!admitted(state, &config) || search_knows(state, &config))
+    if (!search_admits(state, &config) || knows(state, &config))
       continue;
     draws--;
     const double promise = promise_of(state, asked, &config);

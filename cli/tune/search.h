@@ -22,8 +22,10 @@ typedef struct search search;
 search *search_create(const search_domain *domain, uint64_t seed);
 void search_destroy(search *state);
 
-// Whether a configuration has been, or is being, measured.
-bool search_knows(const search *state, const hn_config *config);
+bool search_admits(const search *state, const hn_config *config);
+
+// Moves one parameter by one of its values, up or down. False at the end of its range.
+bool search_step(hn_config *config, int index, int direction);
 
 // Takes a configuration found elsewhere as the next to be measured. False if it has been before.
 bool search_claim(search *state, const hn_config *config);

@@ -16,17 +16,16 @@ static const double saving_share = 0.03, largest_saving_share = 0.2;
 // Opening the results reads the file twice. A save does that too, and prints it twice.
 static const double save_over_opening = 2;
 static const double longest_unsaved = 3;
-static const double worth_resuming = 1.15; // times the reserve
 static const double longest_wait = 0.1;
 // Compiling the profile's kernels takes a CPU's driver several seconds, which a short run lacks.
 static const double least_budget_for_profile = 30, profile_share = 0.5, longest_profile = 60;
 
 typedef struct session {
+  hn_device device; // with the profile that the workers plan by
   arena shared;
   schedule times;
   progress clock;
   pool workers;
-  bool closing; // no more candidates start, so that what they found can be settled in time
   double next_save;
   double save_seconds; // kept back for the last one
   bool new_winner;     // since the last save
@@ -42,54 +41,11 @@ static void plan_next_save(session *run, double seconds) {
                                    seconds / largest_saving_share);
 }
 
-static hone_status submit(session *run, hone_status (*step)(contest *match, task **next),
-                          contest *match) {
-  task *next = NULL;
-  HN_TRY(step(match, &next));
-  if (next)
-    pool_submit(&run->workers, next);
-  return HONE_SUCCESS;
-}
-
-static hone_status start_settlements(session *run) {
-  // Where verifying keeps the timer waiting, it is done for many contests at once.
-  const pool *workers = &run->workers;
-  if (!run->closing && workers->alternating && workers->task_count > 0 &&
-      schedule_count_ripe(&run->times) < workers->jobs)
-    return HONE_SUCCESS;
-  for (contest *match; (match = schedule_next_settlement(&run->times, run->closing));)
-    HN_TRY(submit(run, contest_settle, match));
-  return HONE_SUCCESS;
-}
-
-// Adds one task at a time, so that a finished worker is not kept waiting.
-static hone_status start_work(session *run, bool *more) {
-  const double left = time_left(run);
-  const schedule_reserve reserve = schedule_reserve_now(&run->times);
-  const bool idle = run->workers.task_count == 0;
-  // If closing took less time than was kept for it, the search goes on.
-  const bool closed = run->closing && idle && !schedule_next_settlement(&run->times, true);
-  run->closing =
-      closed ? left < worth_resuming * reserve.total : run->closing || left < reserve.total;
-  run->workers.finals_first = run->closing && left > reserve.verification;
-  HN_TRY(start_settlements(run));
-
-  contest *match = run->closing || !pool_has_room(&run->workers)
-                       ? NULL
-                       : schedule_next_search(&run->times, left, left - reserve.total);
-  *more = match != NULL;
-  return match ? submit(run, contest_advance, match) : HONE_SUCCESS;
-}
-
 static hone_status take(session *run, task *done) {
   progress_note(&run->clock, done);
-  schedule_note(&run->times, done);
-  task *next = NULL;
-  const hone_status status = contest_take(done->owner, done, &next);
+  const hone_status status = schedule_take(&run->times, done);
   run->new_winner |= done->kind == TASK_VERIFY || done->kind == TASK_FINAL;
   free(done);
-  if (next)
-    pool_submit(&run->workers, next);
   return status;
 }
 
@@ -115,15 +71,24 @@ static void show_progress(session *run) {
   }
   char state[128];
   snprintf(state, sizeof state, "%d of %d cases visited, %d faster%s", visited, run->shared.count,
-           faster, run->closing ? "; checking the winners" : "");
+           faster, run->times.closing ? "; checking the winners" : "");
   progress_show(&run->clock, state);
 }
 
+static hone_status use_stored_profile(hn_device *device) {
+  hn_database database;
+  HN_TRY(hn_database_open(hn_all_spaces(), &database));
+  const hone_status status = hn_use_stored_profile(&database, device);
+  hn_database_close(&database);
+  return status;
+}
+
 static hone_status work_until_done(session *run) {
+  HN_TRY(use_stored_profile(&run->device));
   while (time_left(run) > 0 && !cli_interrupted()) {
     bool more = false;
-    HN_TRY(start_work(run, &more));
-    if (!more && run->workers.task_count == 0)
+    HN_TRY(schedule_work(&run->times, time_left(run), &more));
+    if (!more && pool_is_idle(&run->workers))
       break;
     task *done = NULL;
     HN_TRY(pool_run(&run->workers, more ? 0 : fmin(longest_wait, fmax(time_left(run), 0)), &done));
@@ -150,13 +115,14 @@ static void measure_profile_once(const session_settings *settings) {
 // Close the session whatever the status.
 static hone_status open_session(session *run, const session_settings *settings,
                                 const hn_case *cases, int count) {
-  *run = (session){.shared = {.device = settings->device,
+  *run = (session){.device = *settings->device,
+                   .shared = {.device = &run->device,
                               .for_workload = cases[0].exact,
                               .half_as_single = settings->half_as_single,
                               .barred = settings->barred},
                    .clock = settings->clock};
-  run->times =
-      (schedule){.shared = &run->shared, .jobs = settings->jobs, .budget = run->clock.budget};
+  run->times = (schedule){
+      .shared = &run->shared, .waiting = &run->workers.waiting, .budget = run->clock.budget};
   const double start = hn_now();
   HN_TRY(tune_results_open(settings->device, hn_all_spaces(), &run->shared.results));
   plan_next_save(run, (hn_now() - start) * save_over_opening);
@@ -166,8 +132,7 @@ static hone_status open_session(session *run, const session_settings *settings,
   run->shared.count = count;
   for (int i = 0; i < count; i++) {
     contest_init(&contests[i], &run->shared, &cases[i]);
-    if (cases[i].exact)
-      contests[i].earlier_trials = tune_results_row_count(run->shared.results, &cases[i]);
+    contests[i].earlier_trials = tune_results_row_count(run->shared.results, &cases[i]);
   }
   return pool_open(&run->workers, settings->device, settings->selector, settings->jobs);
 }
@@ -211,11 +176,7 @@ static int run_session(session *run, const session_settings *settings) {
 
 static hone_status print_profile(const session_settings *settings, const char *path) {
   hn_device device = *settings->device;
-  hn_database database;
-  HN_TRY(hn_database_open(hn_all_spaces(), &database));
-  const hone_status status = hn_use_stored_profile(&database, &device);
-  hn_database_close(&database);
-  HN_TRY(status);
+  HN_TRY(use_stored_profile(&device));
   if (settings->prints_json) {
     cli_json_print("hone-tune-profile",
                    json_pack("{so so so}", "device", cli_json_device(&device), "path",

@@ -4,9 +4,11 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "plan/cost_model.h"
 #include "plan/solver.h"
 #include "timing.h"
+#include "tune/forecast.h"
+
+static const double longest_load = 0.1;
 
 typedef struct stage {
   worker_action action;
@@ -24,18 +26,22 @@ void task_add(task *work, const hn_config *config) {
   work->trials[work->count++] = (hn_trial){.config = *config};
 }
 
+static int building_turns(const task *final) {
+  return final->is_compiled ? 0 : final->tuned.problem_count;
+}
+
 static int step_count(const task *work) {
   if (work->kind == TASK_MEASURE)
     return 2 * work->tuned.problem_count;
   if (work->kind == TASK_FINAL)
-    return (1 + TASK_ROUNDS) * work->count * work->tuned.problem_count;
+    return (building_turns(work) + TASK_ROUNDS * work->tuned.problem_count) * work->count;
   return 1;
 }
 
 // A final builds everything, then takes each problem in rounds that another trial leads each time.
 static stage stage_of_final(const task *work) {
   const int turn = work->step / work->count;
-  const int timed_turn = turn - work->tuned.problem_count;
+  const int timed_turn = turn - building_turns(work);
   if (timed_turn < 0)
     return (stage){WORKER_BUILD, work->step % work->count, turn, 0};
   return (stage){WORKER_TIME, (work->step + turn) % work->count, timed_turn / TASK_ROUNDS,
@@ -63,15 +69,14 @@ static hn_config running_config(const task *work) {
   const hn_config *config = task_config(work);
   if (!work->device || work->tuned.exact || work->kind == TASK_VERIFY || !config->space)
     return *config;
-  const hn_problem problem =
-      hn_problem_from_shape(&work->tuned.problems[stage_of(work).problem], (const cl_mem[3]){NULL});
-  return hn_fit(work->device, &problem, config).config;
+  return forecast_fitted(work->device, &work->tuned.problems[stage_of(work).problem], config);
 }
 
 worker_request task_request(const task *work) {
   const stage now = stage_of(work);
   worker_request request = {.action = now.action,
                             .shape = work->tuned.problems[now.problem],
+                            .edition = work->edition,
                             .cutoff = work->cutoff && now.problem == 0 ? work->cutoff : INFINITY};
   const hn_config config = running_config(work);
   if (config.space)
@@ -102,8 +107,19 @@ static double typical(const double rounds[TASK_ROUNDS]) {
   return (sum - least - most) / (TASK_ROUNDS - 2);
 }
 
-bool task_advance(task *work, const worker_reply *reply) {
+static void count_request(task *work, worker_action action, const worker_reply *reply,
+                          double seconds) {
+  work->requests[action]++;
+  work->worker_seconds[action] += seconds;
+  if (action == WORKER_BUILD && reply->load_seconds > longest_load) {
+    work->compiles++;
+    work->compile_seconds += seconds;
+  }
+}
+
+bool task_advance(task *work, const worker_reply *reply, double seconds) {
   const stage now = stage_of(work);
+  count_request(work, now.action, reply, seconds);
   hn_trial *trial = &work->trials[now.trial];
   if (reply->outcome != HN_TIMED) {
     *trial = (hn_trial){.config = trial->config, .outcome = reply->outcome};

@@ -13,14 +13,7 @@
 #include "spot_check.h"
 #include "tuning/shape_text.h"
 
-enum {
-  BATCHES = 3,
-  REQUESTS_PER_KERNEL_CACHE = 256,
-  VERIFIED_CASES = 24,
-  VERIFIED_VARIANTS = 6,
-  VERIFIED_GEMM_VARIANTS = 8, // which reaches SYRK and TRMM
-  VERIFIED_WORK = 2000000
-};
+enum { BATCHES = 3, MOST_KERNELS_KEPT = 512, VERIFIED_CASES = 24, VERIFIED_WORK = 2000000 };
 
 // Getting kernels takes longer than this only if they are compiled.
 static const double compile_threshold = 0.05;
@@ -29,7 +22,6 @@ typedef struct worker {
   cli_workbench bench;
   spot_checker checker;
   int edition;
-  int served;
 } worker;
 
 static bool on_cpu(const worker *self) {
@@ -98,8 +90,10 @@ static hn_outcome build(worker *self, const worker_request *request, worker_repl
   hone_status status = load(self, request, reply);
   if (status != HONE_SUCCESS || reply->load_seconds < compile_threshold)
     return outcome_of(status);
-  forget_kernels(self);
-  status = load(self, request, reply);
+  if (!cli_device_of(self->bench.handle)->profile.quirks.caches_builds) {
+    forget_kernels(self);
+    status = load(self, request, reply);
+  }
   double seconds = 0;
   if (status == HONE_SUCCESS && on_cpu(self) && cli_bytes(&request->shape) < 0x1p29 &&
       cli_workbench_prepare(&self->bench, &request->shape) == HONE_SUCCESS)
@@ -153,8 +147,7 @@ static hn_outcome verify(worker *self, const worker_request *request, worker_rep
                        .precision = hn_unmixed(request->shape.precision),
                        .seed = 1,
                        .cases = VERIFIED_CASES,
-                       .variants = config.space->family == HN_GEMM ? VERIFIED_GEMM_VARIANTS
-                                                                   : VERIFIED_VARIANTS};
+                       .variants = worker_verified_variants(request->shape.family)};
   check_aim_sweep(&sweep, &config);
   // Enough for two tiles each way.
   sweep.max_work = hn_max(VERIFIED_WORK, 8 * sweep.edge_m * sweep.edge_n * sweep.edge_k);
@@ -175,7 +168,7 @@ static worker_reply answer(worker *self, const worker_request *request) {
   const hn_family family = request->shape.family;
   if (hn_families[family].calls)
     read_results_again(self, request->edition);
-  if (++self->served % REQUESTS_PER_KERNEL_CACHE == 0)
+  if (handle->planner->kernels.object_count >= MOST_KERNELS_KEPT)
     forget_kernels(self);
 
   worker_reply reply = {.outcome = HN_REFUSED};

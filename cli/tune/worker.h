@@ -32,4 +32,10 @@ typedef struct worker_reply {
   char message[CHECK_FAILURE_BYTES];
 } worker_reply;
 
+// In how many groups a verification's cases fall, each of which compiles about one kernel. GEMM's
+// reach SYRK and TRMM.
+static inline int worker_verified_variants(hn_family family) {
+  return family == HN_GEMM ? 8 : 6;
+}
+
 #endif
