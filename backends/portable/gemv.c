@@ -38,9 +38,13 @@ static const hn_preset t_presets[] = {
     {HN_ON_ANY, HN_FOR_ALL, "threads_m=1 threads_n=1"},
 };
 
+static int group_size(const int *p) {
+  return p[THREADS_M] * p[THREADS_N];
+}
+
 static const char *why_n_unsupported(const int *p, const hn_device *device,
                                      hn_precision precision) {
-  const int threads = p[THREADS_M] * p[THREADS_N];
+  const int threads = group_size(p);
   const int rows = p[VECTOR] * p[WORK];
   return hn_exceeded_limit(device, precision.sum, threads, p[VECTOR], threads * rows,
                            rows * (p[COLUMNS] + 1) + p[COLUMNS]);
@@ -49,7 +53,7 @@ static const char *why_n_unsupported(const int *p, const hn_device *device,
 static const char *why_t_unsupported(const int *p, const hn_device *device,
                                      hn_precision precision) {
   const int rows = p[VECTOR] * p[WORK];
-  return hn_exceeded_limit(device, precision.sum, p[THREADS_M] * p[THREADS_N], p[VECTOR],
+  return hn_exceeded_limit(device, precision.sum, group_size(p), p[VECTOR],
                            p[THREADS_N] * p[COLUMNS] * p[THREADS_M],
                            rows * (p[COLUMNS] + 1) + 3 * p[COLUMNS]);
 }
@@ -173,8 +177,7 @@ static hone_status plan_n(hn_plan *plan, const hn_problem *problem, const int *p
   sums.longest = (int64_t)p[THREADS_N] * HN_LONGEST_CHAIN;
   hn_gemv_launch launch = {.problem = problem};
   hn_split_sums(plan, problem, sums, &launch.split);
-  hn_start_gemv(&launch, plan, &hn_gemv_n_source, &hn_gemv_n_solver.space, p,
-                p[THREADS_M] * p[THREADS_N], tile);
+  hn_start_gemv(&launch, plan, &hn_gemv_n_source, &hn_gemv_n_solver.space, p, group_size(p), tile);
 
   const bool runs_fit = a->rows % p[VECTOR] == 0;
   hn_define(&launch.variant, "a_run", runs_fit ? hn_run_length(problem, a, p[VECTOR]) : 1);
@@ -191,8 +194,7 @@ static hone_status plan_t(hn_plan *plan, const hn_problem *problem, const int *p
   sums.longest = (int64_t)p[THREADS_M] * HN_LONGEST_CHAIN;
   hn_gemv_launch launch = {.problem = problem};
   hn_split_sums(plan, problem, sums, &launch.split);
-  hn_start_gemv(&launch, plan, &hn_gemv_t_source, &hn_gemv_t_solver.space, p,
-                p[THREADS_M] * p[THREADS_N], tile);
+  hn_start_gemv(&launch, plan, &hn_gemv_t_source, &hn_gemv_t_solver.space, p, group_size(p), tile);
 
   const int a_run = hn_run_length(problem, a, p[VECTOR]);
   hn_define(&launch.variant, "a_run", a_run);
@@ -200,14 +202,14 @@ static hone_status plan_t(hn_plan *plan, const hn_problem *problem, const int *p
   return emit(plan, &launch, tiles, p);
 }
 
-const hn_solver hn_gemv_n_solver = {{"columns", HN_GEMV_N, 1, HN_ON_GPU, parameters,
-                                     HN_COUNT(parameters), n_presets, HN_COUNT(n_presets),
-                                     .why_unsupported = why_n_unsupported},
-                                    .plan = plan_n,
-                                    .reshape = reshape};
+const hn_solver hn_gemv_n_solver = {
+    {"columns", HN_GEMV_N, 2, HN_ON_GPU, parameters, HN_COUNT(parameters), n_presets,
+     HN_COUNT(n_presets), .why_unsupported = why_n_unsupported, .group_size = group_size},
+    .plan = plan_n,
+    .reshape = reshape};
 
-const hn_solver hn_gemv_t_solver = {{"dots", HN_GEMV_T, 1, HN_ON_GPU, parameters,
-                                     HN_COUNT(parameters), t_presets, HN_COUNT(t_presets),
-                                     .why_unsupported = why_t_unsupported},
-                                    .plan = plan_t,
-                                    .reshape = reshape};
+const hn_solver hn_gemv_t_solver = {
+    {"dots", HN_GEMV_T, 2, HN_ON_GPU, parameters, HN_COUNT(parameters), t_presets,
+     HN_COUNT(t_presets), .why_unsupported = why_t_unsupported, .group_size = group_size},
+    .plan = plan_t,
+    .reshape = reshape};
