@@ -32,9 +32,15 @@ KERNEL combine(long m, long n, long strips, long strips_across, uint splits, uin
     const matrix first = open_matrix(partial_data, COMPUTE, partial_layout, batch * splits);
     memory from = dense_address(&first, i, j);
     const long stride = partial_layout.batch_stride * sizeof(number);
-    UNROLL_BY_4
-    for (uint split = reducer; split < splits; split += reducers)
-      add_strip(from + split * stride, partial_layout.col_stride * sizeof(number), cols, sums);
+    if (work == 1) {
+      UNROLL_BY_4
+      for (uint split = reducer; split < splits; split += reducers)
+        sums[0] += load(COMPUTE, from + split * stride);
+    } else {
+      UNROLL_BY_4
+      for (uint split = reducer; split < splits; split += reducers)
+        add_strip(from + split * stride, partial_layout.col_stride * sizeof(number), cols, sums);
+    }
   }
   UNROLL
   for (int w = 0; w < WORK; w++)
@@ -46,7 +52,7 @@ KERNEL combine(long m, long n, long strips, long strips_across, uint splits, uin
   for (int w = reducer; wanted && w < cols; w += reducers) {
     const local number *shares = &shared[w][thread_index() % width];
     number sum = shares[0];
-    NO_UNROLL
+    UNROLL_BY_4
     for (uint other = 1; other < reducers; other++)
       sum += shares[other * width];
     if (is_stored(&c, i, j + w))

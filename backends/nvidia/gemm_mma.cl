@@ -133,17 +133,17 @@ INLINE void add_products(const fragments *f, bool a_imaginary, bool b_imaginary,
 // Tells the side of a Hermitian A's diagonal that a lane's elements lie on.
 typedef struct {
   int line; // of its first one, less its first step of K
-  int sign; // 1 if the lower triangle is stored, and -1 if the upper
+  int side; // 1 if the lower triangle is stored, and -1 if the upper
 } reflection;
 
 // Conjugates those that are reflected, and makes the diagonal real. It works on the bits, since
 // arithmetic in fp64 would hold up the products.
 INLINE void reflect(fragments *f, reflection r, int first_step) {
 #if HERMITIAN
-  const int first = r.sign * (r.line - first_step);
+  const int first = r.side * (r.line - first_step);
   UNROLL
   for (int i = 0; i < WARP_M / 8 * DEPTH; i++) {
-    const int side = first + r.sign * (i / DEPTH * 8 - i % DEPTH * BLOCK_K);
+    const int side = first + r.side * (i / DEPTH * 8 - i % DEPTH * BLOCK_K);
     const word flip = (word)(side & INT_MIN) << (8 * sizeof(word) - 32);
     f->a[i].y = AS_REAL(side == 0 ? 0 : AS_WORD(f->a[i].y) ^ flip);
   }

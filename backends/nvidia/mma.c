@@ -37,7 +37,8 @@ static const hn_parameter parameters[] = {
     // A misaligned operand is repacked if the other has this many lines, and so uses it as often.
     [REPACK] = {"repack", HN_AT_LAUNCH, 2048, HN_VALUES(256, 1024, 2048, 4096, 1 << 30)},
     // If K is not split otherwise, it is cut into so many pieces for the last wave of tiles.
-    [LAST_WAVE] = {"last_wave", HN_AT_LAUNCH, 1, HN_VALUES(1, 2, 3, 4, 5, 6, 8)},
+    [LAST_WAVE] = {"last_wave", HN_AT_LAUNCH, 1, HN_VALUES(1, 2, 3, 4, 5, 6, 8),
+                   .is_optional = true},
 };
 
 enum { BIG = HN_FOR(HN_LARGE) | HN_FOR(HN_MEDIUM) };
@@ -60,6 +61,7 @@ static const hn_preset presets[] = {
     {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 registers=168"},
     {HN_ON_GPU, SQUARE, "tile_m=64 tile_n=64 depth=1"},
     {HN_ON_GPU, BIG, "tile_m=128 tile_n=64 warp_m=64 k_bytes=64"},
+    {HN_ON_GPU, HN_FOR(HN_MEDIUM), "tile_n=32 warp_n=16 depth=1 fill=0 last_wave=3"},
     {HN_ON_GPU, HN_FOR(HN_SKINNY), "tile_m=32 tile_n=16 warp_n=16 k_bytes=256 stages=4"},
     {HN_ON_GPU, HN_FOR(HN_SKINNY), "tile_m=64 tile_n=16 warp_n=16 stages=4 fill=4"},
     {HN_ON_GPU, HN_FOR(HN_SKINNY), "tile_m=64 tile_n=16 warp_n=16 stages=4 depth=1 fill=4"},

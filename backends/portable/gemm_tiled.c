@@ -32,14 +32,14 @@ static const hn_parameter parameters[] = {
     // K is split until each core has this many work-groups; 0 never splits.
     [FILL] = {"fill", HN_AT_LAUNCH, 2, HN_VALUES(0, 1, 2, 3, 4, 6, 8, 12, 16)},
     // One kernel for every layout, alignment and epilogue. Short products are fitted to it.
-    [GENERIC] = {"generic", HN_AT_LAUNCH, 0, HN_VALUES(0, 1)},
+    [GENERIC] = {"generic", HN_AT_LAUNCH, 0, HN_VALUES(0, 1), .is_optional = true},
 };
 
 enum { BIG = HN_FOR(HN_LARGE) | HN_FOR(HN_MEDIUM) };
 enum { SQUARE = BIG | HN_FOR(HN_SMALL) | HN_FOR(HN_DEEP) | HN_FOR(HN_BATCHED) };
 
 static const hn_preset presets[] = {
-    {HN_ON_GPU, HN_FOR(HN_SMALL), "tile_m=32 tile_n=32 tile_k=16 work_m=4 work_n=2 vector=4"},
+    {HN_ON_GPU, HN_FOR(HN_SMALL), "tile_m=32 tile_n=32 tile_k=16 work_n=2 vector=4 generic=1"},
     {HN_ON_GPU, HN_FOR(HN_SHALLOW), "tile_n=32 vector=4 buffers=1"},
     {HN_ON_GPU, HN_FOR(HN_SHALLOW), "tile_m=128 tile_n=32 tile_k=4 vector=1 lanes_m=32 buffers=1"},
     {HN_ON_GPU, HN_FOR(HN_RAGGED) | HN_FOR(HN_SHALLOW), "tile_m=32 tile_n=32 work_m=8 vector=4"},

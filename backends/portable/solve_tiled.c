@@ -175,8 +175,8 @@ static bool reshape(const hn_device *device, const hn_problem *problem, int *p) 
     return false;
   }
   const bool goes_in_steps = !device->profile.quirks.groups_cooperate && !hn_is_band(&problem->a);
-  return goes_in_steps && p[ROWS] < ROWS_FOR_A_LAUNCH &&
-         set_rows(device, shape.precision, ROWS_FOR_A_LAUNCH, p[LOADERS], p);
+  return goes_in_steps && p[ROWS] <= ROWS_FOR_A_LAUNCH &&
+         set_rows(device, shape.precision, ROWS_FOR_A_LAUNCH, 2, p);
 }
 
 static bool has_small_tiles(const hn_operand *operand, int rows, int cols) {

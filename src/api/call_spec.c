@@ -393,10 +393,7 @@ static hone_status state_operands(call *found, hn_spec *spec) {
   return HONE_SUCCESS;
 }
 
-void hn_record_call(hn_routine routine, const hn_problem *problem) {
-  // That routine passes on its copies, and then the call as it reads them.
-  if (routine == hn_plan_on_copies)
-    return;
+static void record(hn_routine routine, const hn_problem *problem) {
   call found = {.problem = problem};
   find_function(&found, routine);
   find_views(&found);
@@ -407,4 +404,16 @@ void hn_record_call(hn_routine routine, const hn_problem *problem) {
   state_options(&found, &spec);
   if (state_operands(&found, &spec) == HONE_SUCCESS)
     hn_record(&spec);
+}
+
+void hn_record_call(hn_routine routine, const hn_problem *problem) {
+  if (routine == hn_plan_rank_2k && hn_has_two_alphas(problem) && problem->a.cols > 0) {
+    // A problem's text has no complex scalars.
+    for (int i = 0; i < 2; i++) {
+      const hn_problem product = hn_product_of_rank_2k(problem, i);
+      record(hn_plan_gemm, &product);
+    }
+  } else if (routine != hn_plan_on_copies) { // that passes on its copies, and then the call itself
+    record(routine, problem);
+  }
 }

@@ -89,19 +89,22 @@ static hn_operand adjoint_for(const hn_operand *c, hn_operand operand) {
 }
 
 // c may be some of C's columns, which its diagonal tells; a and b are whole.
-static hone_status add_both_products(hn_plan *plan, const hn_problem *problem) {
+hn_problem hn_product_of_rank_2k(const hn_problem *problem, bool is_second) {
   const hn_operand *c = &problem->c;
-  const int64_t first = -c->at.main_diagonal;
-  for (int pass = 0; pass < 2; pass++) {
-    const hn_operand *right = pass ? &problem->a : &problem->b;
-    hn_problem product = *problem;
-    product.a = pass ? problem->b : problem->a;
-    product.b = adjoint_for(c, hn_block(*right, first, 0, c->cols, right->cols));
-    product.alpha = pass && c->at.hermitian ? hn_conjugate(problem->alpha) : problem->alpha;
-    product.beta = pass ? HN_ONE : problem->beta;
-    HN_TRY(hn_plan_gemm(plan, &product));
-  }
-  return HONE_SUCCESS;
+  const hn_operand *right = is_second ? &problem->a : &problem->b;
+  hn_problem product = *problem;
+  product.a = is_second ? problem->b : problem->a;
+  product.b = adjoint_for(c, hn_block(*right, -c->at.main_diagonal, 0, c->cols, right->cols));
+  product.alpha = is_second && c->at.hermitian ? hn_conjugate(problem->alpha) : problem->alpha;
+  product.beta = is_second ? HN_ONE : problem->beta;
+  return product;
+}
+
+static hone_status add_both_products(hn_plan *plan, const hn_problem *problem) {
+  const hn_problem first = hn_product_of_rank_2k(problem, false);
+  const hn_problem second = hn_product_of_rank_2k(problem, true);
+  HN_TRY(hn_plan_gemm(plan, &first));
+  return hn_plan_gemm(plan, &second);
 }
 
 static hone_status rank_2k_columns(hn_plan *plan, const hn_problem *problem, int64_t first,
@@ -116,9 +119,8 @@ static hone_status rank_2k_columns(hn_plan *plan, const hn_problem *problem, int
 static hone_status add_in_one_launch(hn_plan *plan, const hn_problem *problem) {
   const hn_operand *a = &problem->a;
   const hn_operand *b = &problem->b;
-  if ((problem->c.at.hermitian && problem->alpha.imag != 0) || a->type != b->type ||
-      a->at.conjugate != b->at.conjugate || hn_is_by_columns(a) != hn_is_by_columns(b) ||
-      hn_min(a->rows, a->cols) == 1)
+  if (hn_has_two_alphas(problem) || a->type != b->type || a->at.conjugate != b->at.conjugate ||
+      hn_is_by_columns(a) != hn_is_by_columns(b) || hn_min(a->rows, a->cols) == 1)
     return HONE_UNSUPPORTED;
   hn_problem both = *problem;
   both.b = adjoint_for(&problem->c, *b);

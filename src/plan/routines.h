@@ -11,6 +11,12 @@ hone_status hn_plan_gemm(hn_plan *plan, const hn_problem *problem);
 
 // c = alpha a b' + alpha' b a' + beta c
 hone_status hn_plan_rank_2k(hn_plan *plan, const hn_problem *problem);
+hn_problem hn_product_of_rank_2k(const hn_problem *problem, bool is_second);
+
+// Whether a rank-2k update's second product has another alpha, and so a launch of its own.
+static inline bool hn_has_two_alphas(const hn_problem *problem) {
+  return problem->c.at.hermitian && problem->alpha.imag != 0;
+}
 
 // c = alpha a c, and c = alpha inverse(a) c
 hone_status hn_plan_trmm(hn_plan *plan, const hn_problem *problem);

@@ -85,9 +85,11 @@ hone_status hn_config_parse(hn_spaces spaces, hn_family family, const char *text
 void hn_config_format(const hn_config *config, char text[HN_CONFIG_TEXT_BYTES]) {
   text[0] = '\0';
   hn_append(text, HN_CONFIG_TEXT_BYTES, "%s", config->space->name);
-  for (int i = 0; i < config->space->parameter_count; i++)
-    hn_append(text, HN_CONFIG_TEXT_BYTES, " %s=%d", config->space->parameters[i].name,
-              config->values[i]);
+  for (int i = 0; i < config->space->parameter_count; i++) {
+    const hn_parameter *parameter = &config->space->parameters[i];
+    if (!parameter->is_optional || config->values[i] != parameter->fallback)
+      hn_append(text, HN_CONFIG_TEXT_BYTES, " %s=%d", parameter->name, config->values[i]);
+  }
 }
 
 bool hn_config_equal(const hn_config *a, const hn_config *b) {
@@ -100,7 +102,8 @@ bool hn_same_kernel(const hn_config *a, const hn_config *b) {
   for (int i = 0; i < a->space->parameter_count; i++)
     if (a->space->parameters[i].compiled && a->values[i] != b->values[i])
       return false;
-  return true;
+  return !a->space->group_size ||
+         a->space->group_size(a->values) == a->space->group_size(b->values);
 }
 
 // Whether the preset is meant for this kind of device and this class.

@@ -12,12 +12,15 @@ typedef struct hn_parameter {
   int fallback;  // where a text leaves the parameter out
   int value_count;
   int values[HN_MAX_VALUES]; // ascending
+  // Set for one that a released solver lacked. A text leaves it out at its fallback, since stored
+  // rows are matched by their text.
+  bool is_optional;
 } hn_parameter;
 
 #define HN_COMPILED true
 #define HN_AT_LAUNCH false
 // clang-format off
-#define HN_VALUES(...) (int)(sizeof((int[]){__VA_ARGS__}) / sizeof(int)), {__VA_ARGS__}
+#define HN_VALUES(...) (int)(sizeof((int[]){__VA_ARGS__}) / sizeof(int)), .values = {__VA_ARGS__}
 // clang-format on
 
 // A built-in default: unmeasured, and used when the database has nothing that fits.
@@ -46,6 +49,8 @@ typedef struct hn_space {
   // If set, the solver is tuned and chosen only on these devices, and elsewhere runs only if
   // pinned.
   bool (*is_offered)(const hn_device *device);
+  // Set if this is compiled in, and follows from parameters that are not.
+  int (*group_size)(const int *values);
 } hn_space;
 
 static inline bool hn_is_offered(const hn_space *space, const hn_device *device) {

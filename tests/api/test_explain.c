@@ -326,7 +326,7 @@ static void what_a_call_refuses_is_refused(void **state) {
   (void)state;
   hone_handle handle = open_mock(mock_roomy_gpu());
   size_t count = 0;
-  assert_success(hone_explain_steps(handle, "ssyr2k 300 100", 0, NULL, &count));
+  assert_success(hone_explain_steps(handle, "ssymm 3000 3000", 0, NULL, &count));
   assert_true(count >= 2);
   assert_refused(hone_explain_steps(handle, "saxpy 8", 1, NULL, &count), HONE_INVALID_ARGUMENT,
                  "steps is null");

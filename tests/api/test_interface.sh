@@ -37,7 +37,8 @@ test_the_first_releases_exact_shapes_and_failures_open_whole() {
   cmp "$fixture" "$XDG_DATA_HOME"/hone/*.tuning || fail "the file is not saved as it was"
   expect 0 "$build/bin/hone" db check "$fixture"
   lacks stdout unknown
-  expect 0 "$build/bin/hone" db show "$(sed -n 's/^device //p' "$fixture")" --routine saxpy
+  # By the file's name: this machine's CPU may have the same name, and another architecture.
+  expect 0 "$build/bin/hone" db show "$(basename "$XDG_DATA_HOME"/hone/*.tuning .tuning)" --routine saxpy
   has stdout '^saxpy 5000 +your tuning of this exact shape'
 }
 

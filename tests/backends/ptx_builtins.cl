@@ -10,6 +10,7 @@
 #define clamp(x, low, high) min(max(x, low), high)
 #define fabs(x) __builtin_fabs(x)
 #define erf(x) clamp(x, -1, 1)
+#define exp2(x) clamp(x, 0, 1)
 
 #define convert_uint(x) ((uint)(x))
 #define convert_ushort(x) ((ushort)(x))

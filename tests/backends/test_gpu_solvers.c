@@ -98,6 +98,26 @@ static void structured_products(void **state) {
              samples, HN_COUNT(samples));
 }
 
+// Both products share one launch, unless alpha is complex. The triangle has an odd and an even
+// number of tiles.
+static void rank_2k_updates(void **state) {
+  static const sample samples[] = {{"syr2k", HONE_F32, 1, {37, 37, 9, 1}},
+                                   {"syr2k", HONE_C32, 2, {29, 29, 6, 1}},
+                                   {"her2k", HONE_C64, 0, {21, 21, 5, 1}},
+                                   {"syr2k", HONE_F16, 3, {17, 17, 4, 1}}};
+  run_pinned(*state, "gemm", "tiled tile_m=16 tile_n=8 tile_k=4 work_m=4 work_n=2 lanes_m=2",
+             samples, HN_COUNT(samples));
+}
+
+static void one_kernel_takes_every_layout(void **state) {
+  static const sample samples[] = {{"gemm_fused", HONE_F32, 1, {21, 19, 11, 1}},
+                                   {"gemm", HONE_F32, 2, {16, 24, 8, 1}},
+                                   {"gemm_strided_batched", HONE_C32, 3, {19, 9, 13, 3}}};
+  run_pinned(*state, "gemm",
+             "tiled tile_m=16 tile_n=8 tile_k=4 work_m=4 work_n=2 lanes_m=2 generic=1", samples,
+             HN_COUNT(samples));
+}
+
 static void batches_of_tiny_matrices(void **state) {
   static const sample samples[] = {{"gemm_strided_batched", HONE_F32, 1, {5, 3, 6, 37}},
                                    {"gemm_strided_batched", HONE_C64, 2, {3, 7, 9, 17}},
@@ -222,6 +242,8 @@ int main(void) {
                                      cmocka_unit_test(split_sums),
                                      cmocka_unit_test(a_product_is_split_along_k),
                                      cmocka_unit_test(structured_products),
+                                     cmocka_unit_test(rank_2k_updates),
+                                     cmocka_unit_test(one_kernel_takes_every_layout),
                                      cmocka_unit_test(batches_of_tiny_matrices),
                                      cmocka_unit_test(bands),
                                      cmocka_unit_test(a_hermitian_matrix_is_written_out),

@@ -95,8 +95,8 @@ static void the_length_of_the_sums_changes_the_class(void **state) {
 
 // These count as small, whose parameters were tuned on short sums and never split them.
 static void a_small_gemv_splits_its_long_sums(void **state) {
-  static const char *const cases[][2] = {{"sgemv 13855 19 t", "fill=8"},
-                                         {"sgemv 301 6901", "fill=8"},
+  static const char *const cases[][2] = {{"sgemv 13855 19 t", "fill=3"},
+                                         {"sgemv 301 6901", "fill=3"},
                                          {"sgemv 1024 1024 t", "fill=0"}};
   (void)state;
   for (int i = 0; i < HN_COUNT(cases); i++)
@@ -106,17 +106,17 @@ static void a_small_gemv_splits_its_long_sums(void **state) {
 
 static void a_small_gemm_splits_its_long_sums(void **state) {
   static const char *const tiled[][2] = {{"zgemm 40 40 1900", "fill=3"}};
-  static const char *const mma[][2] = {{"zgemm 40 40 1900", "fill=2"}};
+  static const char *const mma[][2] = {{"zgemm 40 40 1900", "fill=1"}};
   (void)state;
   assert_fitted("tiled tile_m=32 tile_n=32 work_n=2 fill=0", tiled, 1);
   assert_fitted("mma tile_m=32 tile_n=32 warp_n=16 depth=1 fill=0", mma, 1);
 }
 
 static void short_columns_get_small_teams(void **state) {
-  static const char *const cases[][2] = {{"sgemv 259 100000 t", "threads_m=32 "},
-                                         {"hgemv 259 100000 t", "threads_m=16 "},
-                                         {"sgemv 2590 10000 t", "threads_m=128 "},
-                                         {"sgemv 19 1000000 t", "vector=1 work=1 columns=8 "}};
+  static const char *const cases[][2] = {{"sgemv 259 1000000 t", "threads_m=8 "},
+                                         {"sgemv 2590 100000 t", "threads_m=64 "},
+                                         {"sgemv 25900 10000 t", "threads_m=128 "},
+                                         {"sgemv 19 1000000 t", "vector=1 work=2 columns=8 "}};
   (void)state;
   assert_parameters(cases, HN_COUNT(cases));
 }
@@ -155,9 +155,34 @@ static void mma_keeps_small_tiles_on_the_fp64_units(void **state) {
 }
 
 static void mma_splits_sums_whose_copies_wait(void **state) {
-  static const char *const cases[][2] = {{"hgemm 9 1375 1091 tn", "fill=4"}};
+  static const char *const cases[][2] = {{"hgemm 9 1375 1091 tn", "last_wave=6"}};
   (void)state;
   assert_fitted("mma tile_m=32 tile_n=16 warp_n=16 fill=0", cases, HN_COUNT(cases));
+}
+
+static hn_config gemm_config(const char *text) {
+  hn_config config;
+  assert_success(hn_config_parse(hn_all_spaces(), HN_GEMM, text, &config));
+  return config;
+}
+
+static int last_wave_of(const hn_device *device, const char *text) {
+  const hn_problem problem = problem_of(text);
+  const hn_config config = gemm_config("mma depth=1");
+  return hn_fit(device, &problem, &config)
+      .config.values[hn_solver_of(config.space)->model->last_wave];
+}
+
+// 143 tiles would take two waves on 132 cores, and 264 take two in any case.
+static void mma_splits_a_last_wave_that_is_nearly_empty(void **state) {
+  (void)state;
+  hone_handle handle = open_mock(mock_h100());
+  hn_device device = handle->planner->device;
+  hone_destroy(handle);
+  assert_true(last_wave_of(&device, "zgemm 704 832 4000") > 1);
+  assert_int_equal(last_wave_of(&device, "zgemm 768 1408 4000"), 1);
+  device.profile.quirks.groups_cooperate = false;
+  assert_int_equal(last_wave_of(&device, "zgemm 704 832 4000"), 1);
 }
 
 static int launches_of(hone_handle handle, const char *text, const char *parameters) {
@@ -217,12 +242,6 @@ static void wide_numbers_split_shorter_sums(void **state) {
   assert_int_equal(launches_of(handle, "sgemm 40 40 400", mma), 1);
   assert_int_equal(launches_of(handle, "cgemm 40 40 400", mma), 2);
   hone_destroy(handle);
-}
-
-static hn_config gemm_config(const char *text) {
-  hn_config config;
-  assert_success(hn_config_parse(hn_all_spaces(), HN_GEMM, text, &config));
-  return config;
 }
 
 static bool is_faster(const hn_device *device, const hn_problem *problem, const hn_config *rival,
@@ -326,6 +345,7 @@ int main(void) {
       mock_test(a_small_gemm_splits_its_long_sums),
       mock_test(wide_numbers_split_shorter_sums),
       mock_test(mma_splits_sums_whose_copies_wait),
+      mock_test(mma_splits_a_last_wave_that_is_nearly_empty),
       mock_test(mma_keeps_small_tiles_on_the_fp64_units),
       mock_test(wgmma_takes_the_tile_that_spares_the_cache),
       mock_test(short_columns_get_small_teams),

@@ -8,14 +8,13 @@
 #include "support/support.h"
 
 typedef struct launches {
-  char kernels[128]; // a star marks one that has the epilogue
+  char kernels[128]; // a star marks one that can apply the epilogue
   char last_options[HN_OPTIONS_BYTES];
 } launches;
 
 static void note_launch(const mock_launch *launch, void *context) {
   launches *seen = context;
-  const bool fused = strstr(launch->options, "ACTIVATION=2") != NULL;
-  assert_int_equal(strstr(launch->options, "BIAS_TYPE=1") != NULL, fused);
+  const bool fused = strstr(launch->options, "HAS_GELU=1") != NULL;
   hn_append(seen->kernels, sizeof seen->kernels, "%s%s%s", seen->kernels[0] ? " " : "",
             launch->kernel, fused ? "*" : "");
   seen->last_options[0] = '\0';
@@ -54,8 +53,8 @@ static void one_column_or_row_runs_on_gemv(void **state) {
     const char *kernels;
   } cases[] = {{&gpu, HONE_GENERAL, 4096, 1, 64, "gemv_n*"},
                {&gpu, HONE_GENERAL, 1, 4096, 512, "gemv_t*"},
-               {&gpu, HONE_GENERAL, 64, 1, 65536, "gemv_n combine*"},
-               {&gpu, HONE_SYMMETRIC, 1024, 1, 1024, "symv_tiled combine*"},
+               {&gpu, HONE_GENERAL, 64, 1, 65536, "gemv_n* combine*"},
+               {&gpu, HONE_SYMMETRIC, 1024, 1, 1024, "symv_tiled* combine*"},
                {&h100, HONE_GENERAL, 4096, 1, 4096, "gemv_n*"},
                {&h100, HONE_GENERAL, 1, 4096, 4096, "gemv_t*"},
                {&cpu, HONE_GENERAL, 1, 4096, 4096, "cpu_gemv*"},
