@@ -63,16 +63,14 @@ APART void multiply_strip(const task *t, long row, int rows, long col, long end)
       multiply_tile(t, col, cols, 1);
     else
       multiply_tile(t, col, cols, TILE_VECTORS);
-    write_tile(&t->out, row, col, rows, cols, t->sums);
+    write_tile(&t->out, make_range(row, row + rows), make_range(col, col + cols), t->sums);
   }
 }
 
-APART void pack_strip(const task *t, long row, int rows) {
+APART void pack_strip(const task *t, long row, int rows, int width) {
   const matrix a = dense_as_stored(&t->a, A_TYPE);
-  if (TILE_VECTORS > 1 && rows <= PER_VECTOR)
-    pack(&a, GENERAL, 0, PER_VECTOR, row, rows, 0, t->depth, t->packed);
-  else
-    pack(&a, GENERAL, 0, TILE_M, row, rows, 0, t->depth, t->packed);
+  const panels to = {t->packed, PER_VECTOR, width, 0};
+  pack(&a, make_range(row, row + rows), make_range(0, t->depth), width, to);
 }
 
 INLINE void take_strip(task *t, const grid *g, long row, int rows) {
@@ -81,7 +79,7 @@ INLINE void take_strip(task *t, const grid *g, long row, int rows) {
     t->strip = dense_address(&t->a, row, 0);
     t->stride = t->a.at.col_stride * sizeof(number);
   } else {
-    pack_strip(t, row, rows);
+    pack_strip(t, row, rows, width);
     t->strip = (memory)t->packed;
     t->stride = width * sizeof(number);
   }

@@ -42,32 +42,53 @@ static const char *why_unsupported(const int *p, const hn_device *device, hn_pre
 
 // gemm_packed.cl declares it too.
 typedef struct packed_grid {
-  cl_long m, n, k, tasks, groups;
+  cl_long m, n, k, shares, groups;
   cl_long scratch_offset, scratch_stride;
-  cl_int task_m, task_n, block_m, block_k;
+  cl_int down, across, task_m, task_n, block_m, block_k;
+  cl_int passes; // over K: a rank-2k update has two
+  cl_int sums;   // a thread's room for them, in elements
 } packed_grid;
 
-static int even_piece(int64_t length, int64_t pieces, int multiple) {
-  return (int)hn_round_up(hn_ceil_div(length, pieces), multiple);
+// A product as the kernel takes it.
+typedef struct product {
+  hn_problem problem;
+  hn_form a_form, b_form;
+  int tile_m, tile_n;
+} product;
+
+enum { TALLEST_TASK = 1 << 20 };
+
+// A form moves to B if C's columns can then be written as vectors.
+static product make_product(const hn_problem *problem, const int *p) {
+  const hn_form form = hn_form_of_a(problem);
+  const int tile_m = p[VECTOR] * p[TILE_VECTORS] / (hn_is_complex(problem->compute) ? 2 : 1);
+  if (form == HN_FORM_GENERAL || form == HN_FORM_PATCHES || hn_is_by_columns(&problem->c) ||
+      problem->items)
+    return (product){*problem, form, HN_FORM_GENERAL, tile_m, p[TILE_N]};
+  return (product){hn_transposed_product(problem), HN_FORM_GENERAL, form, tile_m, p[TILE_N]};
 }
 
-// Cuts C into tasks of at most `longest` a side, and further, along the longer side, until they
-// share out evenly among `groups`.
-static void cut_tasks(packed_grid *grid, int64_t batch, int64_t longest, int64_t groups, int tile_m,
-                      int tile_n) {
-  int64_t down = hn_ceil_div(grid->m, longest);
-  int64_t across = hn_ceil_div(grid->n, longest);
-  for (int64_t tasks = down * across * batch; tasks % groups != 0 && tasks < 8 * groups;
-       tasks = down * across * batch) {
-    const bool cut_down = grid->m / down > grid->n / across;
-    if (cut_down ? grid->m <= down * tile_m : grid->n <= across * tile_n)
+// The length of the fewest equal pieces of at most about `longest`.
+static int even_piece(int64_t length, int64_t longest, int multiple) {
+  return (int)hn_round_up(hn_ceil_div(length, hn_ceil_div(length, longest)), multiple);
+}
+
+// Cuts C along its longer side, until the shares go evenly among `groups`. In place, a share needs
+// all of the triangle's lines.
+static void cut_shares(packed_grid *grid, const product *x, int64_t groups) {
+  const bool in_place = x->problem.in_place;
+  grid->down = grid->across = 1;
+  grid->shares = x->problem.batch;
+  while (grid->shares % groups != 0 && grid->shares < 8 * groups) {
+    const bool cut_down = in_place ? x->b_form == HN_FORM_TRIANGULAR
+                                   : grid->m / grid->down > grid->n / grid->across;
+    if (cut_down ? grid->m <= (int64_t)grid->down * x->tile_m
+                 : grid->n <= (int64_t)grid->across * x->tile_n)
       break;
-    *(cut_down ? &down : &across) += 1;
+    *(cut_down ? &grid->down : &grid->across) += 1;
+    grid->shares = x->problem.batch * grid->down * grid->across;
   }
-  grid->task_m = even_piece(grid->m, down, tile_m);
-  grid->task_n = even_piece(grid->n, across, tile_n);
-  grid->tasks = hn_ceil_div(grid->m, grid->task_m) * hn_ceil_div(grid->n, grid->task_n) * batch;
-  grid->groups = hn_min(groups, grid->tasks);
+  grid->groups = hn_min(groups, grid->shares);
 }
 
 // The running sums that can grow long are those over the blocks of K.
@@ -75,48 +96,57 @@ static bool has_long_sums(const hn_problem *problem, const packed_grid *grid) {
   return hn_needs_blocks(problem, grid->k / grid->block_k);
 }
 
-// The elements that one thread needs: a block of A, partial sums, and a block of B.
-static int64_t thread_scratch(const hn_problem *problem, const packed_grid *grid, int tile_m,
-                              int tile_n) {
-  const int64_t task =
-      (int64_t)grid->task_m * grid->task_n * (has_long_sums(problem, grid) ? 2 : 1);
-  const int64_t sums = grid->k > grid->block_k ? task : tile_m * tile_n;
-  return hn_round_up((int64_t)(grid->block_m + grid->task_n) * grid->block_k + sums, 32);
+// Sizes the tasks and the blocks of A. Returns the elements that one thread then needs: a block of
+// A, partial sums, and a block of B.
+static int64_t cut_tasks(packed_grid *grid, const product *x, int longest, int64_t block_m) {
+  const bool uneven = !hn_is_general(&x->problem.c) || x->a_form == HN_FORM_TRIANGULAR ||
+                      x->b_form == HN_FORM_TRIANGULAR;
+  const int64_t rows = uneven ? grid->m : hn_ceil_div(grid->m, grid->down) + x->tile_m;
+  const int64_t cols = uneven ? grid->n : hn_ceil_div(grid->n, grid->across) + x->tile_n;
+  const bool keeps_sums = grid->k > grid->block_k;
+  grid->task_m = (int)hn_round_up(hn_min(rows, keeps_sums ? longest : TALLEST_TASK), x->tile_m);
+  grid->task_n = (int)hn_round_up(hn_min(cols, longest), x->tile_n);
+  grid->block_m = (int)hn_round_up(hn_min(hn_min(block_m, longest), grid->task_m), x->tile_m);
+  grid->sums = (keeps_sums ? grid->task_m * grid->task_n : x->tile_m * x->tile_n) *
+               (has_long_sums(&x->problem, grid) ? 2 : 1);
+  const int64_t lines = grid->block_m + grid->task_n;
+  return hn_round_up(lines * grid->block_k * grid->passes + grid->sums, 32);
 }
 
-static packed_grid make_grid(hn_plan *plan, const hn_problem *problem, const int *p) {
-  const int tile_m = p[VECTOR] * p[TILE_VECTORS] / (hn_is_complex(problem->compute) ? 2 : 1);
+static packed_grid make_grid(hn_plan *plan, const product *x, const int *p) {
+  const hn_problem *problem = &x->problem;
   const int64_t room = hn_scratch_room(plan) / hn_size(problem->compute);
-  // Tasks on a triangle differ in cost, so there must be enough of them to even out.
-  const bool uneven = hn_form_of_a(problem) == HN_FORM_TRIANGULAR || !hn_is_general(&problem->c);
-  const int64_t groups = (int64_t)plan->device->profile.cores * hn_max(p[FILL], uneven ? 8 : 1);
-
-  packed_grid grid = {.m = problem->c.rows, .n = problem->c.cols, .k = problem->a.cols};
-  grid.block_k = even_piece(grid.k, hn_ceil_div(grid.k, p[BLOCK_K]), 4);
-  int64_t elements = 0;
-  for (int longest = p[TASK];; longest /= 2) {
-    cut_tasks(&grid, problem->batch, longest, groups, tile_m, p[TILE_N]);
-    grid.block_m = even_piece(grid.task_m, hn_ceil_div(grid.task_m, p[BLOCK_M]), tile_m);
-    elements = thread_scratch(problem, &grid, tile_m, p[TILE_N]);
-    if (elements * grid.groups <= room || longest <= 96)
-      break;
-  }
-  grid.groups = hn_clamp(room / elements, 1, grid.groups);
-  grid.scratch_stride = elements;
+  packed_grid grid = {.m = problem->c.rows,
+                      .n = problem->c.cols,
+                      .k = problem->a.cols,
+                      .passes = problem->is_rank_2k ? 2 : 1};
+  cut_shares(&grid, x, (int64_t)plan->device->profile.cores * p[FILL]);
+  grid.block_k = even_piece(grid.k, p[BLOCK_K] / grid.passes, 4);
+  // A shallow block of A is taller, so that C is written in longer runs.
+  const int64_t block_m = (int64_t)p[BLOCK_M] * (p[BLOCK_K] / (grid.block_k * grid.passes));
+  int longest = p[TASK];
+  do {
+    grid.scratch_stride = cut_tasks(&grid, x, longest, block_m);
+    longest /= 2;
+  } while (grid.scratch_stride * grid.groups > room && longest >= 96);
+  grid.groups = hn_clamp(room / grid.scratch_stride, 1, grid.groups);
   grid.scratch_offset =
-      hn_scratch(plan, problem->compute, elements, grid.groups, 1, false).at.offset;
+      hn_scratch(plan, problem->compute, grid.scratch_stride, grid.groups, 1, false).at.offset;
   return grid;
 }
 
 extern const hn_solver hn_gemm_packed_solver;
 
-static hone_status plan_packed(hn_plan *plan, const hn_problem *problem, const int *p) {
-  const packed_grid grid = make_grid(plan, problem, p);
+static hone_status plan_packed(hn_plan *plan, const hn_problem *given, const int *p) {
+  const product x = make_product(given, p);
+  const hn_problem *problem = &x.problem;
+  const packed_grid grid = make_grid(plan, &x, p);
   const hn_operand b_lines = hn_transpose(problem->b);
   hn_variant variant;
   hn_start_variant(&variant, &hn_cpu_gemm_packed_source, problem, &hn_gemm_packed_solver.space, p,
                    1);
-  hn_define(&variant, "a_form", hn_form_of_a(problem));
+  hn_define(&variant, "a_form", x.a_form);
+  hn_define(&variant, "b_form", x.b_form);
   hn_define(&variant, "listed", problem->items != NULL);
   hn_define(&variant, "long_sums", has_long_sums(problem, &grid));
   const hn_argument arguments[] = {HN_VALUE(grid),
@@ -130,7 +160,8 @@ static hone_status plan_packed(hn_plan *plan, const hn_problem *problem, const i
   return hn_emit_with_extras(plan, problem, &variant, grid.groups, arguments, HN_COUNT(arguments));
 }
 
-const hn_solver hn_gemm_packed_solver = {{"packed", HN_GEMM, 1, HN_ON_CPU, parameters,
+const hn_solver hn_gemm_packed_solver = {{"packed", HN_GEMM, 2, HN_ON_CPU, parameters,
                                           HN_COUNT(parameters), presets, HN_COUNT(presets),
                                           .why_unsupported = why_unsupported},
-                                         .plan = plan_packed};
+                                         .plan = plan_packed,
+ .takes = HN_IN_PLACE_PRODUCT | HN_MIRRORED_A | HN_RANK_2K};

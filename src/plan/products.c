@@ -4,13 +4,21 @@
 
 enum { SMALL_ORDER = 128 }; // of a matrix that a tile or two can hold
 
-hone_status hn_multiply_uncopied(hn_plan *plan, const hn_problem *problem) {
+// A CPU packs its factors anyway. But in place its cores share out only the columns, and each packs
+// the whole triangle.
+static bool pays_uncopied(const hn_device *device, const hn_problem *problem) {
+  enum { COLUMNS_PER_CORE = 96 };
   const int64_t order = problem->a.rows;
+  if (device->kind == HN_CPU)
+    return !problem->in_place || order <= SMALL_ORDER ||
+           hn_product(problem->c.cols, problem->batch) / COLUMNS_PER_CORE >= device->profile.cores;
   const int64_t work =
       hn_product(hn_product(order, order), hn_product(problem->c.cols, problem->batch));
-  const bool pays =
-      problem->in_place ? order <= SMALL_ORDER : (double)work <= hn_launch_work(plan->device) / 4;
-  if (!pays || plan->device->kind == HN_CPU || hn_is_general(&problem->a))
+  return problem->in_place ? order <= SMALL_ORDER : (double)work <= hn_launch_work(device) / 4;
+}
+
+hone_status hn_multiply_uncopied(hn_plan *plan, const hn_problem *problem) {
+  if (!pays_uncopied(plan->device, problem) || hn_is_general(&problem->a))
     return HONE_UNSUPPORTED;
   hn_problem product = *problem;
   product.family = HN_GEMM;

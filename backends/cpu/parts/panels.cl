@@ -2,8 +2,22 @@
 // B), and holds them side by side for each step of K.
 #pragma once
 
+#include "cpu/parts/ranges.cl"
+
 #include "common/forms.cl"
 #include "cpu/parts/turn.cl"
+
+// Where a block goes. Its lines are moved in units, which the kernel never reads in part: a vector
+// of A's rows, or a panel of B's columns.
+typedef struct {
+  global number *start;
+  int unit, width;
+  int pitch; // the steps that a panel has room for
+} panels;
+
+INLINE global number *line_in(panels to, uint line) {
+  return to.start + line / to.width * (to.width * to.pitch) + line % to.width;
+}
 
 // Copies `count` reals, which is a power of two.
 INLINE void copy_reals(int type, int count, memory from, global number *to) {
@@ -19,80 +33,69 @@ INLINE void copy_reals(int type, int count, memory from, global number *to) {
     store_1(COMPUTE, (memory)to, load_1(type, from));
 }
 
-// Whole panels whose lines lie side by side, read in the order of their addresses.
-INLINE void pack_across(const matrix *from, memory corner, int width, long panels, long depth,
-                        global number *packed) {
+// Whole units whose lines lie side by side. A few steps at a time, since one alone would write to
+// every panel, and those compete for the same places in the cache.
+INLINE void pack_across(const matrix *from, memory corner, int lines, long depth, panels to) {
+  enum { STEPS = 8 };
   const int size = size_of_type(from->type);
-  const int run = MIN(width & -width, PER_VECTOR);
+  const int run = MIN(to.unit & -to.unit, PER_VECTOR);
+  const long stride = from->at.col_stride * size;
   NO_UNROLL
-  for (long k_step = 0; k_step < depth; k_step++) {
+  for (long first = 0; first < depth; first += STEPS) {
     NO_UNROLL
-    for (long panel = 0; panel < panels; panel++) {
-      UNROLL
-      for (int line = 0; line < width; line += run)
-        copy_reals(from->type, run * PARTS,
-                   corner + (k_step * from->at.col_stride + panel * width + line) * size,
-                   packed + (panel * depth + k_step) * width + line);
+    for (int line = 0; line < lines; line += to.unit) {
+      global number *unit = line_in(to, line);
+      NO_UNROLL
+      for (long k_step = first; k_step < min(first + STEPS, depth); k_step++) {
+        memory source = corner + k_step * stride + line * size;
+        fetch_ahead(source + STEPS * stride + (to.unit - 1) * size);
+        UNROLL
+        for (int i = 0; i < to.unit; i += run)
+          copy_reals(from->type, run * PARTS, source + i * size, unit + k_step * to.width + i);
+      }
     }
   }
 }
 
-// A whole real panel whose steps lie side by side, turned in blocks of 4 x 4.
-INLINE void pack_along(const matrix *from, memory corner, int width, long depth,
-                       global number *panel) {
-  const long stride = from->at.row_stride;
+// `count` lines at any strides, of which those past `last` repeat it. Real ones whose steps lie
+// side by side are turned in blocks of 4 x 4.
+INLINE void pack_along(const matrix *from, memory corner, int count, int last, long depth,
+                       global number *to, int width) {
+  const int size = size_of_type(from->type);
+  const long stride = from->at.row_stride * size;
+  const bool turns = !IS_COMPLEX && count == 4 && last >= 3 && from->at.col_stride == 1;
+  long k_step = 0;
   NO_UNROLL
-  for (long line = 0; line < width; line += 4) {
-    NO_UNROLL
-    for (long k_step = 0; k_step < depth; k_step += 4)
-      turn_block(from->type, corner + (line * stride + k_step) * size_of_type(from->type), stride,
-                 COMPUTE, (memory)(panel + k_step * width + line), width);
+  for (; turns && k_step + 4 <= depth; k_step += 4) {
+    fetch_ahead(corner + (4 + (k_step >> 2 & 3)) * stride + k_step * size);
+    if (size > 4)
+      fetch_ahead(corner + (4 + ((k_step >> 2) + 2 & 3)) * stride + k_step * size);
+    turn_block(from->type, corner + k_step * size, from->at.row_stride, COMPUTE,
+               (memory)(to + k_step * width), width);
   }
-}
-
-// `count` lines of a panel, from `first` on, at any strides.
-INLINE void pack_strided(const matrix *from, memory corner, int width, int first, int count,
-                         int last, long k_step, long depth, global number *panel) {
   NO_UNROLL
   for (; k_step < depth; k_step++) {
+    memory source = corner + k_step * from->at.col_stride * size;
+    fetch_ahead(source + (count + (uint)k_step % count) * stride);
     UNROLL
-    for (int i = 0; i < count; i++) {
-      const long offset = MIN(first + i, last) * from->at.row_stride + k_step * from->at.col_stride;
-      panel[k_step * width + first + i] =
-          load(from->type, corner + offset * size_of_type(from->type));
-    }
+    for (int i = 0; i < count; i++)
+      to[k_step * width + i] = load(from->type, source + MIN(i, last) * stride);
   }
 }
 
-// Packs `lines` x `depth` from (first_line, first_step). The last panel is filled up with its last
-// line, whose extra products are never stored.
-INLINE void pack(const matrix *from, int form, const window *w, int width, long first_line,
-                 int lines, long first_step, int depth, global number *packed) {
-  const bool plain =
-      form == GENERAL ||
-      (form == TRIANGULAR && is_plain_block(from, first_line, first_step, lines, depth));
-  const int whole_panels = plain && from->at.row_stride == 1 ? lines / width : 0;
-  pack_across(from, dense_address(from, first_line, first_step), width, whole_panels, depth,
-              packed);
-
+// Packs a block as it lies in memory, and fills it up to `filled` lines with its last one, whose
+// extra products are never stored.
+INLINE void pack(const matrix *from, range lines, range steps, int filled, panels to) {
+  const int count = extent_of(lines);
+  const int whole = from->at.row_stride == 1 ? count / to.unit * to.unit : 0;
+  pack_across(from, dense_address(from, lines.first, steps.first), whole,
+              whole ? extent_of(steps) : 0, to);
+  // A few lines at a time: more streams than that would evict each other from the cache.
+  const int few = to.unit % 4 == 0 ? 4 : to.unit < 8 ? to.unit : 2;
   NO_UNROLL
-  for (int line = whole_panels * width; line < lines; line += width) {
-    global number *panel = packed + line * depth;
-    memory corner = dense_address(from, first_line + line, first_step);
-    const int last = min(width, lines - line) - 1;
-    long k_step = 0;
-    if (!IS_COMPLEX && width % 4 == 0 && plain && from->at.col_stride == 1 && last == width - 1) {
-      k_step = depth / 4 * 4;
-      pack_along(from, corner, width, k_step, panel);
-    }
-    // A few lines at a time: more streams than that would evict each other from the cache.
-    const int few = width <= 8 ? width : MIN(width & -width, 4);
-    NO_UNROLL
-    for (int first = 0; plain && first < width; first += few)
-      pack_strided(from, corner, width, first, few, last, k_step, depth, panel);
-    NO_UNROLL
-    for (int index = 0; !plain && index < depth * width; index++)
-      panel[index] = formed_element(from, form, w, first_line + line + MIN(index % width, last),
-                                    first_step + index / width);
+  for (int line = whole; line < filled; line += few) {
+    const int first = min(line, count - 1);
+    pack_along(from, dense_address(from, lines.first + first, steps.first), few, count - 1 - first,
+               extent_of(steps), line_in(to, line), to.width);
   }
 }

@@ -13,6 +13,10 @@ INLINE range make_range(long first, long end) {
   return made;
 }
 
+INLINE long extent_of(range r) {
+  return r.end - r.first;
+}
+
 // What `inner` has of `outer`. It lies within `outer` even if it is empty.
 INLINE range within(range outer, range inner) {
   const long first = clamp(inner.first, outer.first, outer.end);

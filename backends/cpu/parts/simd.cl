@@ -135,6 +135,15 @@ INLINE void store_vector(int type, memory to, vector value) {
   JOIN(store_, VECTOR)(type, to, value);
 }
 
+#define LINE_BYTES 64
+
+// Asks for a line of the cache, at any address. OpenCL's own prefetch does nothing on PoCL.
+INLINE void fetch_ahead(memory place) {
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+  __builtin_prefetch((const void *)(size_t)place);
+#endif
+}
+
 // Restates an operand's type, which a function apart cannot see.
 INLINE matrix typed(const matrix *from, int type) {
   matrix known = *from;

@@ -2,7 +2,7 @@
 // by columns of TILE_M.
 #pragma once
 
-#include "cpu/parts/simd.cl"
+#include "cpu/parts/ranges.cl"
 
 #include "common/epilogue.cl"
 
@@ -21,33 +21,32 @@ INLINE matrix dense_as_stored(const matrix *from, int type) {
   return known;
 }
 
-APART void write_tile(const output *shared, long row, long col, int rows, int cols,
-                      const global number *sums) {
+// The whole vectors of a column's `rows`. `sums` starts at the first of them.
+INLINE void write_vectors(const output *o, range rows, long j, const global number *sums) {
+  NO_UNROLL
+  for (long i = rows.first; i < rows.end; i += PER_VECTOR, sums += PER_VECTOR)
+    finish_vector(&o->epilogue, &o->c, i, j, load_vector(COMPUTE, (memory)sums));
+}
+
+APART void write_tile(const output *shared, range rows, range cols, const global number *sums) {
   output o = {dense_as_stored(&shared->c, C_TYPE), shared->epilogue};
   o.c.at.unit_diagonal = false; // as in every output
-  if (!is_plain_block(&o.c, row, col, rows, cols)) {
-    NO_UNROLL
-    for (int index = 0; index < cols * TILE_M; index++) {
-      const long i = row + index % TILE_M;
-      const long j = col + index / TILE_M;
-      if (i < row + rows && is_stored(&o.c, i, j))
-        finish_element(&o.epilogue, &o.c, i, j, sums[index]);
+  const bool plain = is_plain_block(&o.c, rows.first, cols.first, extent_of(rows), extent_of(cols));
+  const long whole_vectors = finishes_vectors(&o.epilogue, &o.c) ? -PER_VECTOR : 0; // a mask
+  range stored = rows;
+  range vectors = {rows.first, rows.first + (extent_of(rows) & whole_vectors)};
+  NO_UNROLL
+  for (long j = cols.first; j < cols.end; j++, sums += TILE_M) {
+    if (!plain) {
+      stored = within(rows, rows_reached(&o.c, make_range(j, j + 1)));
+      vectors = within(stored, plain_rows(&o.c, j, 1));
+      vectors.end = vectors.first + (extent_of(vectors) & whole_vectors);
     }
-    return;
-  }
-
-  const int vector_rows = finishes_vectors(&o.epilogue, &o.c) ? rows / PER_VECTOR * PER_VECTOR : 0;
-  NO_UNROLL
-  for (int i = 0; i < vector_rows; i += PER_VECTOR) {
+    write_vectors(&o, vectors, j, sums + (vectors.first - rows.first));
     NO_UNROLL
-    for (int j = 0; j < cols; j++)
-      finish_vector(&o.epilogue, &o.c, row + i, col + j,
-                    *(const global vector *)(sums + j * TILE_M + i));
-  }
-  NO_UNROLL
-  for (int i = vector_rows; i < rows; i++) {
-    NO_UNROLL
-    for (int j = 0; j < cols; j++)
-      finish_dense_element(&o.epilogue, &o.c, row + i, col + j, sums[j * TILE_M + i]);
+    for (long left = stored.first; left < stored.end - extent_of(vectors); left++) {
+      const long i = left < vectors.first ? left : left + extent_of(vectors);
+      finish_element(&o.epilogue, &o.c, i, j, sums[i - rows.first]);
+    }
   }
 }
