@@ -12,18 +12,31 @@ typedef struct {
   long top;
 } terms;
 
+INLINE vector updated_vector(memory column, const terms *t, const number *factors, long i) {
+  vector value = load_vector(C_TYPE, column + i * size_of_type(C_TYPE));
+  UNROLL
+  for (int term = 0; term < TERMS; term++)
+    value = multiply_add_vector(VECTOR_AT(t->strips[term] + (i - t->top)), factors[term], value);
+  return value;
+}
+
+// At least a vector of rows. The first and the last vector overlap the others, so that those can be
+// aligned; they are read first and written last.
 INLINE void update_vectors(const matrix *a, const terms *t, const number *factors, range rows,
                            long j) {
+  const int size = size_of_type(C_TYPE);
   memory column = address(a, 0, j);
+  const long last = rows.end - PER_VECTOR;
+  const vector head = updated_vector(column, t, factors, rows.first);
+  const vector tail = updated_vector(column, t, factors, last);
+  const long past = (size_t)(column + rows.first * size) / size % PER_VECTOR;
   NO_UNROLL
-  for (long i = rows.first; i < rows.end; i += PER_VECTOR) {
-    memory place = column + i * size_of_type(C_TYPE);
-    vector value = load_vector(C_TYPE, place);
-    UNROLL
-    for (int term = 0; term < TERMS; term++)
-      value = multiply_add_vector(VECTOR_AT(t->strips[term] + (i - t->top)), factors[term], value);
-    store_vector(C_TYPE, place, value);
+  for (long i = rows.first + PER_VECTOR - past; i < last; i += PER_VECTOR) {
+    fetch_ahead(column + i * size + (address(a, 0, j + 1) - column));
+    store_vector(C_TYPE, column + i * size, updated_vector(column, t, factors, i));
   }
+  store_vector(C_TYPE, column + rows.first * size, head);
+  store_vector(C_TYPE, column + last * size, tail);
 }
 
 INLINE void update_elements(const matrix *a, const terms *t, const number *factors, range rows,
@@ -62,9 +75,12 @@ APART void update_tile(const matrix *operand_a, const matrix *operand_x, const m
       if (OPERATION == RANK_2)
         factors[TERMS - 1] = conjugate_if(a.at.hermitian, scale(alpha, vector_element(&x, j)));
       const range stored = within(rows, rows_reached(&a, make_range(j, j + 1)));
-      const range vectors = vector_rows(&a, stored, j, 1);
+      range vectors = within(stored, plain_rows(&a, j, 1));
+      if (is_contiguous(&a) && extent_of(vectors) >= PER_VECTOR)
+        update_vectors(&a, &t, factors, vectors, j);
+      else
+        vectors.end = vectors.first;
       update_elements(&a, &t, factors, make_range(stored.first, vectors.first), j);
-      update_vectors(&a, &t, factors, vectors, j);
       update_elements(&a, &t, factors, make_range(vectors.end, stored.end), j);
     }
   }

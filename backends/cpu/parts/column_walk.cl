@@ -27,6 +27,7 @@ INLINE bool conjugates_dots(const matrix *a) {
 // The columns that are walked together, and what they have gathered so far.
 typedef struct {
   memory starts[COLUMNS]; // of row 0
+  long ahead;
   number factors[COLUMNS];
   vector dots[COLUMNS][PARTS];
 } team;
@@ -38,7 +39,9 @@ INLINE void walk_vector(const matrix *a, side rows, team *t, int count, long i, 
   vector sums[PARTS] = {0};
   UNROLL
   for (int c = 0; c < count; c++) {
-    const vector value = load_vector(A_TYPE, t->starts[c] + i * size_of_type(A_TYPE));
+    memory place = t->starts[c] + i * size_of_type(A_TYPE);
+    fetch_ahead(place + t->ahead);
+    const vector value = load_vector(A_TYPE, place);
     UNROLL
     for (int p = 0; p < PARTS; p++) {
       const vector sum = value * part_of_number(t->factors[c], p) + sums[p];
@@ -65,6 +68,7 @@ INLINE void walk_vectors(const matrix *a, side rows, side cols, int count, range
   const long j = cols.part.first;
   const range plain = within(span, plain_rows(a, j, count));
   team t = {{0}};
+  t.ahead = 1024;
   UNROLL
   for (int c = 0; c < count; c++) {
     t.starts[c] = address(a, 0, j + c);

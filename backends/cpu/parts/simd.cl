@@ -116,15 +116,17 @@ INLINE vector lane_numbers(void) {
   return numbers.JOIN(as_, VECTOR);
 }
 
+// By halves, which takes the fewest shuffles.
 INLINE number sum_of_vector(vector x) {
-  vector_numbers numbers = {x};
-  UNROLL
-  for (int gap = 1; gap < PER_VECTOR; gap *= 2) {
-    UNROLL
-    for (int i = 0; i < PER_VECTOR; i += 2 * gap)
-      numbers.each[i] += numbers.each[i + gap];
-  }
-  return numbers.each[0];
+  lanes sums = {.JOIN(as_, VECTOR) = x};
+  if (VECTOR > 8)
+    sums.as_8 = sums.as_16.lo + sums.as_16.hi;
+  if (VECTOR > 4)
+    sums.as_4 = sums.as_8.lo + sums.as_8.hi;
+  if (VECTOR > 2)
+    sums.as_2 = sums.as_4.lo + sums.as_4.hi;
+  return IS_COMPLEX ? make_number(sums.as_2.x, sums.as_2.y)
+                    : make_number(sums.as_2.x + sums.as_2.y, 0);
 }
 
 INLINE vector load_vector(int type, memory from) {
