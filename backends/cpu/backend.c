@@ -29,6 +29,7 @@ static void add_quirks(hn_device *device) {
     return;
   const char *has_cache = hn_variable("POCL_KERNEL_CACHE");
   device->profile.quirks.fixed_grid_width = 256;
+  device->profile.quirks.shuffles_groups = true;
   device->profile.quirks.caches_builds = !has_cache || *has_cache == '1';
 }
 

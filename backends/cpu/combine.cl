@@ -22,15 +22,16 @@ APART void add_partials(const matrix *first, uint splits, range part, number *su
 }
 
 KERNEL cpu_combine(long n, long share, uint splits, number alpha, number beta, OPERAND(partial),
-                   OPERAND(y) EPILOGUE_PARAMETERS) {
+                   OPERAND(y) EPILOGUE_PARAMETERS, SEATS) {
   if (is_spare_group())
     return;
+  const uint group = seated_group(seats);
   const uint shares = CEIL_DIV(n, share);
-  const long batch = group_index() / shares;
+  const long batch = group / shares;
   const matrix first = open_matrix(partial_data, COMPUTE, partial_layout, batch * splits);
   const matrix y = open_matrix(y_data, C_TYPE, y_layout, batch);
   const epilogue e = open_epilogue(alpha, beta, batch EPILOGUE_ARGUMENTS);
-  const range owned = piece_of(n, share, group_index() % shares);
+  const range owned = piece_of(n, share, group % shares);
   number sums[STRIP_LENGTH] VECTOR_ALIGNED;
   NO_UNROLL
   for (long top = owned.first; top < owned.end; top += STRIP_LENGTH) {

@@ -66,10 +66,10 @@ APART void copy_tile(const copying *c, range tile_rows, range tile_cols) {
 }
 
 KERNEL cpu_copy(const tiling tiles, long a_rows, long a_cols, number alpha, OPERAND(a), OPERAND(b),
-                const window patches) {
+                const window patches, SEATS) {
   if (is_spare_group())
     return;
-  const tile own = own_tile(tiles);
+  const tile own = own_tile(tiles, seated_group(seats));
   const copying c = {open_matrix(a_data, A_TYPE, a_layout, own.batch),
                      open_matrix(b_data, C_TYPE, b_layout, own.batch),
                      a_rows,

@@ -74,6 +74,10 @@ static hone_status emit(hn_plan *plan, const hn_problem *problem, const int *p) 
   if (grid.m > FEW_STRIPS * tile_m && !stays_in_cache(&problem->b))
     return hn_fail(HONE_UNSUPPORTED, NULL, "B needs packing to stay in the cache");
 
+  // Each tile would take a few bytes from every row, and wait for memory each time.
+  if (!hn_is_by_columns(&problem->b) && !stays_in_cache(&problem->b) && grid.n > FEW_COLUMNS)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "B needs packing to be read along its rows");
+
   const int64_t across = hn_ceil_div(grid.n, p[TILE_N]);
   grid.packs_all = across >= MANY_TILES;
   grid.tiles = hn_product(hn_product(hn_ceil_div(grid.m, tile_m), across), problem->batch);

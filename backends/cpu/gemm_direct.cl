@@ -123,9 +123,9 @@ APART void run_tiles(uint group, const grid g, global number *scratch, number al
 }
 
 KERNEL cpu_gemm_direct(const grid g, global number *scratch, number alpha, number beta, OPERAND(a),
-                       OPERAND(b), OPERAND(c) EPILOGUE_PARAMETERS ITEMS_PARAMETER) {
+                       OPERAND(b), OPERAND(c) EPILOGUE_PARAMETERS ITEMS_PARAMETER, SEATS) {
   if (is_spare_group())
     return;
-  run_tiles(group_index(), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,
+  run_tiles(seated_group(seats), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,
             c_layout EPILOGUE_ARGUMENTS ITEMS_ARGUMENT);
 }

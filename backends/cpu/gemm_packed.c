@@ -145,6 +145,7 @@ static hone_status plan_packed(hn_plan *plan, const hn_problem *given, const int
   hn_variant variant;
   hn_start_variant(&variant, &hn_cpu_gemm_packed_source, problem, &hn_gemm_packed_solver.space, p,
                    1);
+  variant.takes_seats = true;
   hn_define(&variant, "a_form", x.a_form);
   hn_define(&variant, "b_form", x.b_form);
   hn_define(&variant, "listed", problem->items != NULL);

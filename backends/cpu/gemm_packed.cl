@@ -214,9 +214,9 @@ APART void run_shares(uint group, const grid g, global number *scratch, number a
 
 KERNEL cpu_gemm_packed(const grid g, global number *scratch, number alpha, number beta, OPERAND(a),
                        OPERAND(b), OPERAND(c),
-                       const window patches EPILOGUE_PARAMETERS ITEMS_PARAMETER) {
+                       const window patches EPILOGUE_PARAMETERS ITEMS_PARAMETER, SEATS) {
   if (is_spare_group())
     return;
-  run_shares(group_index(), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,
+  run_shares(seated_group(seats), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,
              c_layout, patches EPILOGUE_ARGUMENTS ITEMS_ARGUMENT);
 }

@@ -45,8 +45,8 @@ static hone_status combine(hn_plan *plan, const hn_problem *problem, const hn_op
                            int64_t splits) {
   const int64_t n = problem->c.rows;
   const int64_t share = hn_share_length(n, hn_shares(plan, problem, n * splits, 1));
-  const hn_problem types = {
-      .compute = problem->compute, .a = *partials, .c = problem->c, .epilogue = problem->epilogue};
+  const hn_problem types = hn_with_generic_epilogue((hn_problem){
+      .compute = problem->compute, .a = *partials, .c = problem->c, .epilogue = problem->epilogue});
   hn_variant variant;
   hn_start_cpu_variant(&variant, &hn_cpu_combine_source, plan, &types, NULL, NULL, 1);
   hn_define(&variant, "strip", 4);
@@ -57,7 +57,7 @@ static hone_status combine(hn_plan *plan, const hn_problem *problem, const hn_op
                                    HN_NUMBER(problem->compute, problem->beta),
                                    HN_OPERAND(*partials),
                                    HN_OPERAND(problem->c)};
-  return hn_emit_with_extras(plan, problem, &variant,
+  return hn_emit_with_extras(plan, &types, &variant,
                              hn_product(hn_ceil_div(n, share), problem->batch), arguments,
                              HN_COUNT(arguments));
 }
@@ -83,7 +83,7 @@ static hone_status plan_gemv(hn_plan *plan, const hn_problem *problem, const int
   const sharing terms =
       share_lines(a, adds ? a->cols : a->rows, fitting_splits(plan, problem, rest));
   const int64_t splits = terms.groups;
-  const hn_problem pass = splits > 1 ? hn_into_partial_sums(plan, problem, splits) : *problem;
+  const hn_problem pass = hn_with_generic_epilogue(splits > 1 ? hn_into_partial_sums(plan, problem, splits) : *problem);
 
   const hn_solver *solver = adds ? &hn_cpu_gemv_n_solver : &hn_cpu_gemv_t_solver;
   hn_variant variant;

@@ -47,10 +47,11 @@ APART void multiply_share(const matrix *a, const matrix *operand_x, const matrix
 
 // If the terms are shared out, y is a batch of partial sums.
 KERNEL cpu_gemv(const sharing results, const sharing terms, number alpha, number beta, OPERAND(a),
-                OPERAND(x), OPERAND(y) EPILOGUE_PARAMETERS) {
+                OPERAND(x), OPERAND(y) EPILOGUE_PARAMETERS, SEATS) {
   if (is_spare_group())
     return;
-  const long result = group_index() / results.groups;
+  const uint group = seated_group(seats);
+  const long result = group / results.groups;
   const matrix a = open_matrix(a_data, A_TYPE, a_layout, result / terms.groups);
   const matrix x = open_matrix(x_data, B_TYPE, x_layout, result / terms.groups);
   const matrix y = open_matrix(y_data, C_TYPE, y_layout, result);
@@ -59,6 +60,6 @@ KERNEL cpu_gemv(const sharing results, const sharing terms, number alpha, number
                               piece_for(terms, result % terms.groups, 1)};
   NO_UNROLL
   for (int turn = 0; turn < 2; turn++)
-    multiply_share(&a, &x, &y, piece_for(results, group_index() % results.groups, turn), own_terms,
+    multiply_share(&a, &x, &y, piece_for(results, group % results.groups, turn), own_terms,
                    &e);
 }

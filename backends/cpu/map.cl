@@ -23,12 +23,20 @@ INLINE vector vector_at(const matrix *x, long i) {
   return conjugate_vector_if(x->at.conjugate, load_vector(x->type, vector_address(x, i)));
 }
 
+// Asks for what element i of each vector will need.
+INLINE void fetch_elements(const mapping *m, long i) {
+  fetch_ahead(dense_address(&m->z, i, 0));
+  if (m->reads_x)
+    fetch_ahead(dense_address(&m->x, i, 0));
+}
+
 // Returns where the whole vectors end.
 APART long map_vectors(const mapping *shared, range part) {
   const mapping m = with_types(shared);
   long i = part.first;
   NO_UNROLL
   for (; i + PER_VECTOR <= part.end; i += PER_VECTOR) {
+    fetch_elements(&m, i + 2 * AHEAD_BYTES / sizeof(number));
     vector x = m.reads_x ? vector_at(&m.x, i) : (vector)0;
     const vector y = m.reads_x && PAIRWISE ? vector_at(&m.y, i) : (vector)0;
     vector z = m.reads_z ? load_vector(C_TYPE, vector_address(&m.z, i)) : (vector)0;
@@ -52,29 +60,42 @@ INLINE void store_first(const matrix *x, long i, vector value) {
   store(x->type, dense_address(x, i, 0), numbers.each[0]);
 }
 
-// Vectors with gaps, and the last few elements of the others.
-APART void map_elements(const mapping *shared, range part) {
-  const mapping m = with_types(shared);
-  NO_UNROLL
-  for (long i = part.first; i < part.end; i++) {
-    vector x = m.reads_x ? element_as_vector(&m.x, i) : (vector)0;
-    const vector y = m.reads_x && PAIRWISE ? element_as_vector(&m.y, i) : (vector)0;
-    vector z = m.reads_z ? element_as_vector(&m.z, i) : (vector)0;
-    apply(&m, &x, y, &z);
-    if (WRITES_X)
-      store_first(&m.x, i, x);
-    store_first(&m.z, i, z);
-  }
+INLINE void map_element(const mapping *m, long i) {
+  vector x = m->reads_x ? element_as_vector(&m->x, i) : (vector)0;
+  const vector y = m->reads_x && PAIRWISE ? element_as_vector(&m->y, i) : (vector)0;
+  vector z = m->reads_z ? element_as_vector(&m->z, i) : (vector)0;
+  apply(m, &x, y, &z);
+  if (WRITES_X)
+    store_first(&m->x, i, x);
+  store_first(&m->z, i, z);
 }
 
-KERNEL cpu_map(const map_grid g, MAPPING_PARAMETERS) {
+// Vectors with gaps, and the last few elements of the others.
+APART void map_elements(const mapping *shared, range part) {
+  enum { TURN = IS_COMPLEX ? 1 : 4 };
+  const mapping m = with_types(shared);
+  long i = part.first;
+  NO_UNROLL
+  for (; i + TURN <= part.end; i += TURN) {
+    fetch_elements(&m, i + AHEAD_BYTES / sizeof(number));
+    UNROLL
+    for (int step = 0; step < TURN; step++)
+      map_element(&m, i + step);
+  }
+  NO_UNROLL
+  for (; TURN > 1 && i < part.end; i++)
+    map_element(&m, i);
+}
+
+KERNEL cpu_map(const map_grid g, MAPPING_PARAMETERS, SEATS) {
   if (is_spare_group())
     return;
-  const uint batch = group_index() / g.groups_each;
+  const uint group = seated_group(seats);
+  const uint batch = group / g.groups_each;
   mapping m;
   if (!OPEN_MAPPING(&m, batch))
     return;
-  range rest = piece_of(g.n, g.share, group_index() % g.groups_each);
+  range rest = piece_of(g.n, g.share, group % g.groups_each);
   if (is_contiguous(&m.x) && is_contiguous(&m.z) && (!PAIRWISE || is_contiguous(&m.y)))
     rest.first = map_vectors(&m, rest);
   map_elements(&m, rest);

@@ -26,13 +26,14 @@ INLINE void update_vectors(const matrix *a, const terms *t, const number *factor
                            long j) {
   const int size = size_of_type(C_TYPE);
   memory column = address(a, 0, j);
+  memory next_column = address(a, 0, j + 1);
   const long last = rows.end - PER_VECTOR;
   const vector head = updated_vector(column, t, factors, rows.first);
   const vector tail = updated_vector(column, t, factors, last);
   const long past = (size_t)(column + rows.first * size) / size % PER_VECTOR;
   NO_UNROLL
   for (long i = rows.first + PER_VECTOR - past; i < last; i += PER_VECTOR) {
-    fetch_ahead(column + i * size + (address(a, 0, j + 1) - column));
+    fetch_ahead(next_column + i * size);
     store_vector(C_TYPE, column + i * size, updated_vector(column, t, factors, i));
   }
   store_vector(C_TYPE, column + rows.first * size, head);
@@ -86,10 +87,10 @@ APART void update_tile(const matrix *operand_a, const matrix *operand_x, const m
   }
 }
 
-KERNEL cpu_rank(const tiling tiles, number alpha, OPERAND(x), OPERAND(y), OPERAND(a)) {
+KERNEL cpu_rank(const tiling tiles, number alpha, OPERAND(x), OPERAND(y), OPERAND(a), SEATS) {
   if (is_spare_group())
     return;
-  const tile own = own_tile(tiles);
+  const tile own = own_tile(tiles, seated_group(seats));
   const matrix x = open_matrix(x_data, A_TYPE, x_layout, own.batch);
   const matrix y = open_matrix(y_data, B_TYPE, y_layout, own.batch);
   const matrix a = open_matrix(a_data, C_TYPE, a_layout, own.batch);

@@ -84,6 +84,13 @@ INLINE state state_of(const vector *values, const matrix *x, const matrix *y, lo
 
 #endif
 
+// Asks for what will be needed some way after element i.
+INLINE void fetch_elements(const matrix *x, const matrix *y, long i) {
+  fetch_ahead(dense_address(x, i + 2 * AHEAD_BYTES / sizeof(number), 0));
+  if (OPERATION == DOT)
+    fetch_ahead(dense_address(y, i + 2 * AHEAD_BYTES / sizeof(number), 0));
+}
+
 // The block is a whole number of steps.
 INLINE state reduce_vectors(const matrix *x, const matrix *y, range block) {
   vector values[WORK][VALUES];
@@ -95,6 +102,7 @@ INLINE state reduce_vectors(const matrix *x, const matrix *y, range block) {
     UNROLL
     for (int w = 0; w < WORK; w++) {
       const long i = first + w * PER_VECTOR;
+      fetch_elements(x, y, i);
       absorb_vector(values[w], load_vector(A_TYPE, x->origin + i * size_of_type(A_TYPE)),
                     load_vector(B_TYPE, y->origin + i * size_of_type(B_TYPE)));
     }
@@ -108,14 +116,35 @@ INLINE state reduce_vectors(const matrix *x, const matrix *y, range block) {
   return state_of(values[0], x, y, block.first);
 }
 
+INLINE void absorb_element(state *own, const matrix *x, const matrix *y, long i) {
+  absorb(own, vector_element(x, i), OPERATION == DOT ? vector_element(y, i) : ZERO, i);
+}
+
+// Vectors with gaps, and the last few elements of the others. A sum would wait for each of its
+// terms in turn, so there are several.
 APART state reduce_elements(const matrix *operand_x, const matrix *operand_y, range part) {
+  enum { CHAINS = FINDS_INDEX || OPERATION == NRM2 ? 1 : 4 };
   const matrix x = typed(operand_x, A_TYPE);
   const matrix y = typed(operand_y, B_TYPE);
-  state own = start();
+  state own[CHAINS];
+  UNROLL
+  for (int c = 0; c < CHAINS; c++)
+    own[c] = start();
+  long i = part.first;
   NO_UNROLL
-  for (long i = part.first; i < part.end; i++)
-    absorb(&own, vector_element(&x, i), OPERATION == DOT ? vector_element(&y, i) : ZERO, i);
-  return own;
+  for (; CHAINS > 1 && i + CHAINS <= part.end; i += CHAINS) {
+    fetch_elements(&x, &y, i);
+    UNROLL
+    for (int c = 0; c < CHAINS; c++)
+      absorb_element(&own[c], &x, &y, i + c);
+  }
+  NO_UNROLL
+  for (; i < part.end; i++)
+    absorb_element(&own[0], &x, &y, i);
+  UNROLL
+  for (int c = 1; c < CHAINS; c++)
+    own[0] = merge(own[0], own[c]);
+  return own[0];
 }
 
 INLINE range block_at(long first, range part) {
@@ -142,22 +171,23 @@ APART state reduce_share(const matrix *operand_x, const matrix *operand_y, range
 }
 
 KERNEL cpu_reduce(long n, long share, uint groups_each, uint partial_count, number addend,
-                  OPERAND(x), OPERAND(y), OPERAND(result), memory scratch, long scratch_offset) {
+                  OPERAND(x), OPERAND(y), OPERAND(result), memory scratch, long scratch_offset, SEATS) {
   if (is_spare_group())
     return;
+  const uint group = seated_group(seats);
   global state *partials = (global state *)(scratch + scratch_offset);
-  const uint batch = group_index() / groups_each;
+  const uint batch = group / groups_each;
   const matrix x = open_matrix(x_data, A_TYPE, x_layout, batch);
   const matrix y = open_matrix(y_data, B_TYPE, y_layout, batch);
 
   state own = start();
   if (partial_count == 0)
-    own = reduce_share(&x, &y, piece_of(n, share, group_index() % groups_each));
+    own = reduce_share(&x, &y, piece_of(n, share, group % groups_each));
   NO_UNROLL
   for (uint p = 0; p < partial_count; p++)
     own = merge(own, partials[(long)batch * partial_count + p]);
   if (groups_each > 1)
-    partials[group_index()] = own;
+    partials[group] = own;
   else
     finish(own, &x, addend, result_data, result_layout.offset + batch * result_layout.batch_stride);
 }

@@ -18,7 +18,7 @@ int hn_register_reals(const hn_device *device, hone_type type) {
 }
 
 static int vector_reals(const hn_device *device, hone_type type, int width) {
-  return (int)hn_min(16, width * hn_register_reals(device, type));
+  return (int)hn_clamp((int64_t)width * hn_register_reals(device, type), 2, 16);
 }
 
 int hn_per_vector(const hn_device *device, hone_type type, int width) {
@@ -44,6 +44,7 @@ void hn_start_cpu_variant(hn_variant *variant, const hn_source *source, const hn
                           const hn_problem *problem, const hn_space *space, const int *values,
                           int width) {
   hn_start_variant(variant, source, problem, space, values, 1);
+  variant->takes_seats = true;
   hn_define(variant, "vector", vector_reals(plan->device, problem->compute, width));
 }
 

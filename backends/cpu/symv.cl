@@ -44,16 +44,17 @@ APART void scale_all(const matrix *y, long n, number beta) {
 }
 
 KERNEL cpu_symv(const sharing columns, number alpha, number beta, OPERAND(a), OPERAND(x),
-                OPERAND(y)) {
+                OPERAND(y), SEATS) {
   if (is_spare_group())
     return;
-  const uint batch = group_index() / columns.groups;
+  const uint group = seated_group(seats);
+  const uint batch = group / columns.groups;
   const matrix a = open_matrix(a_data, A_TYPE, a_layout, batch);
   const matrix x = open_matrix(x_data, B_TYPE, x_layout, batch);
-  const matrix y = open_matrix(y_data, C_TYPE, y_layout, group_index());
+  const matrix y = open_matrix(y_data, C_TYPE, y_layout, group);
   scale_all(&y, columns.total, beta);
   NO_UNROLL
   for (int turn = 0; turn < 2; turn++)
-    add_columns(&a, &x, &y, columns.total, piece_for(columns, group_index() % columns.groups, turn),
+    add_columns(&a, &x, &y, columns.total, piece_for(columns, group % columns.groups, turn),
                 alpha);
 }

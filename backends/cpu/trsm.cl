@@ -6,6 +6,7 @@
 #include "cpu/parts/simd.cl"
 
 #include "cpu/parts/division.cl"
+#include "cpu/parts/seats.cl"
 #include "cpu/parts/turn.cl"
 
 #define PANEL (TILE_VECTORS * PER_VECTOR)
@@ -132,15 +133,16 @@ APART void solve_tile(const global number *strip, global vector *panel, long top
 
 // The panels of the whole batch are shared out among `groups`, each with scratch of its own.
 KERNEL cpu_trsm(uint m, long n, long panels, uint groups, global number *scratch,
-                long scratch_offset, long scratch_stride, OPERAND(a), OPERAND(b)) {
+                long scratch_offset, long scratch_stride, OPERAND(a), OPERAND(b), SEATS) {
   if (is_spare_group())
     return;
-  global number *panel = scratch + scratch_offset + group_index() * scratch_stride;
+  const uint group = seated_group(seats);
+  global number *panel = scratch + scratch_offset + group * scratch_stride;
   global number *packed = panel + CEIL_DIV(m, TILE_ROWS) * TILE_ROWS * PANEL;
   const long panels_each = CEIL_DIV(n, PANEL);
-  const long first = group_index() * panels / groups;
+  const long first = group * panels / groups;
   NO_UNROLL
-  for (long index = first; index < (group_index() + 1) * panels / groups; index++) {
+  for (long index = first; index < (group + 1) * panels / groups; index++) {
     const long left = index % panels_each * PANEL;
     const int cols = min(n - left, (long)PANEL);
     const matrix a = open_matrix(a_data, A_TYPE, a_layout, index / panels_each);

@@ -14,33 +14,37 @@ INLINE range before(range whole, range part, bool forward) {
   return forward ? make_range(whole.first, part.first) : make_range(part.end, whole.end);
 }
 
-// A few unknowns. `sums` has their products with all that were solved before them.
+// A band with no more diagonals than this beside the main one is solved element by element.
+#define NARROW_BAND 6
+
+// A few unknowns, or those of a narrow band. `sums` has their products with all that were solved
+// before them.
 INLINE void solve_panel(const matrix *a, range part, bool forward, number *x, const number *sums) {
   const int count = part.end - part.first;
   const long bands = a->at.last_diagonal - a->at.first_diagonal;
-  const long stride = a->at.row_stride * size_of_type(A_TYPE);
-  memory columns[COLUMNS];
   NO_UNROLL
   for (int turn = 0; turn < count; turn++) {
     const int i = forward ? turn : count - 1 - turn;
-    columns[i] = address(a, part.first, part.first + i);
+    const long own = part.first + i;
     number rest = x[i] - sums[i];
     NO_UNROLL
     for (int apart = min((long)turn, bands); apart > 0; apart--) {
       const int j = forward ? i - apart : i + apart;
-      memory place = ADDS ? columns[j] + i * stride : columns[i] + j * stride;
+      memory place = ADDS ? address(a, own, part.first + j) : address(a, part.first + j, own);
       rest = multiply_add(-read_at(a, place), x[j], rest);
     }
-    x[i] = a->at.unit_diagonal ? rest : divide(rest, read_at(a, columns[i] + i * stride));
+    x[i] = a->at.unit_diagonal ? rest : divide(rest, read_at(a, address(a, own, own)));
   }
 }
 
 // A panel takes its terms from the unknowns before it, or hands them to those after it: whichever
 // walks down long columns.
 INLINE void solve_strip(const matrix *a, side strip, bool forward, number *x) {
+  const bool is_narrow = a->at.last_diagonal - a->at.first_diagonal <= NARROW_BAND;
+  const int extent = is_narrow ? STRIP_LENGTH : COLUMNS;
   NO_UNROLL
-  for (int done = 0; done < strip.part.end - strip.part.first; done += COLUMNS) {
-    const side panel = part_of_side(strip, next_part(strip.part, forward, done, COLUMNS));
+  for (int done = 0; done < strip.part.end - strip.part.first; done += extent) {
+    const side panel = part_of_side(strip, next_part(strip.part, forward, done, extent));
     if (DOTS)
       add_terms(a, panel, part_of_side(strip, before(strip.part, panel.part, forward)));
     solve_panel(a, panel.part, forward, x + (panel.part.first - strip.part.first), panel.sums);
@@ -68,11 +72,12 @@ APART void solve(const matrix *operand_a, const matrix *operand_x, long n) {
   }
 }
 
-KERNEL cpu_trsv(long n, long columns, OPERAND(a), OPERAND(x)) {
+KERNEL cpu_trsv(long n, long columns, OPERAND(a), OPERAND(x), SEATS) {
   if (is_spare_group())
     return;
-  const matrix a = open_matrix(a_data, A_TYPE, a_layout, group_index() / columns);
-  matrix x = open_matrix(x_data, C_TYPE, x_layout, group_index() / columns);
-  x.origin = dense_address(&x, 0, group_index() % columns);
+  const uint group = seated_group(seats);
+  const matrix a = open_matrix(a_data, A_TYPE, a_layout, group / columns);
+  matrix x = open_matrix(x_data, C_TYPE, x_layout, group / columns);
+  x.origin = dense_address(&x, 0, group % columns);
   solve(&a, &x, n);
 }

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "runtime/counters.h"
+#include "runtime/seats.h"
 #include "tuning/record.h"
 
 #define TEXT(value) #value
@@ -57,6 +58,8 @@ hone_status hone_create(cl_command_queue queue, hone_handle *handle) {
   const bool cooperates =
       made->planner->device.profile.quirks.groups_cooperate && !made->launcher.out_of_order;
   made->counters = cooperates ? hn_create_counters(context) : NULL;
+  if (!made->launcher.out_of_order)
+    made->seats = hn_create_seats(context, &made->planner->device);
   atomic_init(&made->math, math);
   *handle = made;
   return HONE_SUCCESS;
@@ -95,6 +98,8 @@ void hone_destroy(hone_handle handle) {
     return;
   if (handle->counters)
     clReleaseMemObject(handle->counters);
+  if (handle->seats)
+    clReleaseMemObject(handle->seats);
   hn_pins_destroy(&handle->pins);
   hn_launcher_destroy(&handle->launcher);
   hn_planner_release(handle->planner);
@@ -154,6 +159,7 @@ static hone_status check_wait_list(hn_events events) {
 void hn_start_plan(hone_handle handle, hn_plan *plan) {
   hn_plan_init(plan, handle->planner, handle->explained ? &handle->explained->pins : &handle->pins);
   plan->counters = handle->counters;
+  plan->seats = handle->seats;
   plan->explanation = handle->explanation;
   plan->deferred = handle->deferred;
   plan->record = hn_is_recording() && !handle->explanation ? hn_record_call : NULL;

@@ -10,6 +10,7 @@ struct hone_handle_s {
   hn_launcher launcher;
   hn_pins pins;
   cl_mem counters; // or NULL
+  cl_mem seats;    // or NULL
   _Atomic(hone_math) math;
   hn_recent recent;
   // Set in a handle that only plans for another, and whose buffers are no real ones.

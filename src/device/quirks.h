@@ -16,6 +16,7 @@ typedef struct hn_quirks {
   // A work-group that has started keeps running, and sees what another writes. plan/cooperation.h
   // tests that before it is relied on.
   bool groups_cooperate;
+  bool shuffles_groups; // among its threads, anew at each launch: see runtime/seats.h
   bool cuts_long_loops; // silently, after 65535 turns of a thread
   // It builds a source that it has seen quickly, and would compile again to give a binary. So only
   // preparing a workload stores one.

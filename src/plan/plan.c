@@ -1,5 +1,7 @@
 #include "plan/plan.h"
 
+#include <string.h>
+
 #include "base/log.h"
 #include "runtime/scratch.h"
 
@@ -10,7 +12,7 @@ void hn_plan_init(hn_plan *plan, hn_planner *planner, hn_pins *pins) {
   plan->planner = planner;
   plan->device = &planner->device;
   plan->pins = pins;
-  plan->counters = NULL;
+  plan->counters = plan->seats = NULL;
   plan->scratch_used = plan->scratch_uncapped = 0;
   plan->explanation = NULL;
   plan->deferred = NULL;
@@ -41,6 +43,12 @@ hone_status hn_emit(hn_plan *plan, const hn_variant *variant, int64_t groups,
   if (variant->count > HN_MAX_DEFINES)
     return hn_fail(HONE_BUILD_FAILED, NULL, "the kernel %s has %d defines, and the limit is %d",
                    variant->source->name, variant->count, HN_MAX_DEFINES);
+  hn_argument seated[HN_MAX_ARGUMENTS + 1]; // the step refuses too many
+  if (variant->takes_seats && argument_count <= HN_MAX_ARGUMENTS) {
+    memcpy(seated, arguments, (size_t)argument_count * sizeof *seated);
+    seated[argument_count++] = (hn_argument){&plan->seats, sizeof(cl_mem), false};
+    arguments = seated;
+  }
   hn_explanation *explanation = plan->explanation;
   if (!explanation || !explanation->shapes_only)
     HN_TRY(add_step(plan, variant, groups, arguments, argument_count));

@@ -20,6 +20,7 @@ struct hn_plan {
   const hn_device *device;
   hn_pins *pins;
   cl_mem counters; // or NULL; to be used only if hn_may_cooperate
+  cl_mem seats;    // or NULL
   hn_steps steps;
   // Scratch is a stack: what a routine takes, it gives back by restoring this.
   int64_t scratch_used;

@@ -12,6 +12,7 @@ void hn_variant_init(hn_variant *variant, const hn_source *source, hone_type com
   variant->group_size = group_size;
   variant->register_cap = 0;
   variant->option = NULL;
+  variant->takes_seats = false;
   variant->skips_limits = false;
   variant->rewrite = NULL;
   variant->count = 0;

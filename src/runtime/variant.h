@@ -20,7 +20,9 @@ typedef struct hn_variant {
   int group_size;     // GROUP_SIZE in the kernel
   int register_cap;   // for each thread, or 0
   const char *option; // one more for the compiler, a static string; or NULL
-  // These two go with the source. A kernel that skips the driver's limits needs a self-test.
+  // These three go with the source.
+  bool takes_seats; // as a last argument, which hn_emit adds
+  // A kernel that skips the driver's limits needs a self-test.
   bool skips_limits;
   // If set, the kernel is built from what this makes of the program's binary, which is text.
   hone_status (*rewrite)(const char *binary, char **rewritten);

@@ -27,7 +27,6 @@ INLINE bool conjugates_dots(const matrix *a) {
 // The columns that are walked together, and what they have gathered so far.
 typedef struct {
   memory starts[COLUMNS]; // of row 0
-  long ahead;
   number factors[COLUMNS];
   vector dots[COLUMNS][PARTS];
 } team;
@@ -40,7 +39,7 @@ INLINE void walk_vector(const matrix *a, side rows, team *t, int count, long i, 
   UNROLL
   for (int c = 0; c < count; c++) {
     memory place = t->starts[c] + i * size_of_type(A_TYPE);
-    fetch_ahead(place + t->ahead);
+    fetch_ahead(place + AHEAD_BYTES);
     const vector value = load_vector(A_TYPE, place);
     UNROLL
     for (int p = 0; p < PARTS; p++) {
@@ -68,7 +67,6 @@ INLINE void walk_vectors(const matrix *a, side rows, side cols, int count, range
   const long j = cols.part.first;
   const range plain = within(span, plain_rows(a, j, count));
   team t = {{0}};
-  t.ahead = 1024;
   UNROLL
   for (int c = 0; c < count; c++) {
     t.starts[c] = address(a, 0, j + c);

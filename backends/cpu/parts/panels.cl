@@ -19,18 +19,18 @@ INLINE global number *line_in(panels to, uint line) {
   return to.start + line / to.width * (to.width * to.pitch) + line % to.width;
 }
 
-// Copies `count` reals, which is a power of two.
+// Copies `count` reals, which is a power of two, to an address that is a multiple of their size.
 INLINE void copy_reals(int type, int count, memory from, global number *to) {
-  if (count == 16)
-    store_16(COMPUTE, (memory)to, load_16(type, from));
-  else if (count == 8)
-    store_8(COMPUTE, (memory)to, load_8(type, from));
-  else if (count == 4)
-    store_4(COMPUTE, (memory)to, load_4(type, from));
+  if (count == VECTOR)
+    *(global vector *)to = load_vector(type, from);
+  else if (VECTOR > 8 && count == 8)
+    *(global real8 *)to = load_8(type, from);
+  else if (VECTOR > 4 && count == 4)
+    *(global real4 *)to = load_4(type, from);
   else if (count == 2)
-    store_2(COMPUTE, (memory)to, load_2(type, from));
+    *(global real2 *)to = load_2(type, from);
   else
-    store_1(COMPUTE, (memory)to, load_1(type, from));
+    *(global real *)to = load_1(type, from);
 }
 
 // Whole units whose lines lie side by side. A few steps at a time, since one alone would write to

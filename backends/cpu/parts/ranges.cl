@@ -1,7 +1,7 @@
 // Ranges of rows and columns, by which the kernels for CPUs share out work and meet structure.
 #pragma once
 
-#include "cpu/parts/simd.cl"
+#include "cpu/parts/seats.cl"
 
 // From `first` up to `end`.
 typedef struct {
@@ -70,11 +70,11 @@ typedef struct {
   uint batch;
 } tile;
 
-INLINE tile own_tile(tiling t) {
+INLINE tile own_tile(tiling t, uint group) {
   const uint down = CEIL_DIV(t.m, t.tile_m);
   const uint across = CEIL_DIV(t.n, t.tile_n);
-  const tile own = {piece_of(t.m, t.tile_m, group_index() % down),
-                    piece_of(t.n, t.tile_n, group_index() / down % across),
-                    group_index() / down / across};
+  const tile own = {piece_of(t.m, t.tile_m, group % down),
+                    piece_of(t.n, t.tile_n, group / down % across),
+                    group / down / across};
   return own;
 }

@@ -13,7 +13,7 @@
 
 typedef JOIN(real, VECTOR) vector;
 
-// A vector within a private array of numbers.
+// A vector at any address, such as within a private array of numbers.
 typedef struct __attribute__((packed, may_alias)) {
   vector value;
 } loose_vector;
@@ -129,15 +129,22 @@ INLINE number sum_of_vector(vector x) {
                     : make_number(sums.as_2.x + sums.as_2.y, 0);
 }
 
+// PoCL's vstoreN goes in pieces of 16 bytes, so what needs no conversion moves without it.
 INLINE vector load_vector(int type, memory from) {
-  return JOIN(load_, VECTOR)(type, from);
+  return IS_TYPE(type, COMPUTE) ? ((global loose_vector *)from)->value
+                                : JOIN(load_, VECTOR)(type, from);
 }
 
 INLINE void store_vector(int type, memory to, vector value) {
-  JOIN(store_, VECTOR)(type, to, value);
+  if (IS_TYPE(type, COMPUTE))
+    ((global loose_vector *)to)->value = value;
+  else
+    JOIN(store_, VECTOR)(type, to, value);
 }
 
 #define LINE_BYTES 64
+// How far a stream through memory is fetched ahead.
+#define AHEAD_BYTES 1024
 
 // Asks for a line of the cache, at any address. OpenCL's own prefetch does nothing on PoCL.
 INLINE void fetch_ahead(memory place) {
