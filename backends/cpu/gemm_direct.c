@@ -42,6 +42,7 @@ enum {
   FEW_COLUMNS = 32,
   FEW_STRIPS = 4,
   CACHED_BYTES = 2 << 20,
+  NEAR_BYTES = 8 << 20, // in the last cache
   // Lines of the cache this far apart compete for the same few places in it.
   ALIASING_BYTES = 1024,
   FEW_ALIASES = 64
@@ -75,7 +76,8 @@ static hone_status emit(hn_plan *plan, const hn_problem *problem, const int *p) 
     return hn_fail(HONE_UNSUPPORTED, NULL, "B needs packing to stay in the cache");
 
   // Each tile would take a few bytes from every row, and wait for memory each time.
-  if (!hn_is_by_columns(&problem->b) && !stays_in_cache(&problem->b) && grid.n > FEW_COLUMNS)
+  if (!hn_is_by_columns(&problem->b) && grid.n > FEW_COLUMNS &&
+      hn_product(grid.k, grid.n) > NEAR_BYTES / hn_size(problem->b.type))
     return hn_fail(HONE_UNSUPPORTED, NULL, "B needs packing to be read along its rows");
 
   const int64_t across = hn_ceil_div(grid.n, p[TILE_N]);
@@ -111,7 +113,7 @@ static hone_status plan_direct(hn_plan *plan, const hn_problem *problem, const i
   return emit(plan, &product, p);
 }
 
-const hn_solver hn_gemm_direct_solver = {{"direct", HN_GEMM, 1, HN_ON_CPU, parameters,
+const hn_solver hn_gemm_direct_solver = {{"direct", HN_GEMM, 2, HN_ON_CPU, parameters,
                                           HN_COUNT(parameters), presets, HN_COUNT(presets),
                                           .why_unsupported = why_unsupported},
                                          .plan = plan_direct};

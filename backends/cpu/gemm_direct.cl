@@ -68,9 +68,8 @@ APART void multiply_strip(const task *t, long row, int rows, long col, long end)
 }
 
 APART void pack_strip(const task *t, long row, int rows, int width) {
-  const matrix a = dense_as_stored(&t->a, A_TYPE);
   const panels to = {t->packed, PER_VECTOR, width, 0};
-  pack(&a, make_range(row, row + rows), make_range(0, t->depth), width, to);
+  pack(false, &t->a, make_range(row, row + rows), make_range(0, t->depth), width, to);
 }
 
 INLINE void take_strip(task *t, const grid *g, long row, int rows) {
@@ -126,6 +125,6 @@ KERNEL cpu_gemm_direct(const grid g, global number *scratch, number alpha, numbe
                        OPERAND(b), OPERAND(c) EPILOGUE_PARAMETERS ITEMS_PARAMETER, SEATS) {
   if (is_spare_group())
     return;
-  run_tiles(seated_group(seats), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,
-            c_layout EPILOGUE_ARGUMENTS ITEMS_ARGUMENT);
+  run_tiles(seated_group(seats), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout,
+            c_data, c_layout EPILOGUE_ARGUMENTS ITEMS_ARGUMENT);
 }

@@ -80,8 +80,8 @@ static void cut_shares(packed_grid *grid, const product *x, int64_t groups) {
   grid->down = grid->across = 1;
   grid->shares = x->problem.batch;
   while (grid->shares % groups != 0 && grid->shares < 8 * groups) {
-    const bool cut_down = in_place ? x->b_form == HN_FORM_TRIANGULAR
-                                   : grid->m / grid->down > grid->n / grid->across;
+    const bool cut_down =
+        in_place ? x->b_form == HN_FORM_TRIANGULAR : grid->m / grid->down > grid->n / grid->across;
     if (cut_down ? grid->m <= (int64_t)grid->down * x->tile_m
                  : grid->n <= (int64_t)grid->across * x->tile_n)
       break;
@@ -165,4 +165,4 @@ const hn_solver hn_gemm_packed_solver = {{"packed", HN_GEMM, 2, HN_ON_CPU, param
                                           HN_COUNT(parameters), presets, HN_COUNT(presets),
                                           .why_unsupported = why_unsupported},
                                          .plan = plan_packed,
- .takes = HN_IN_PLACE_PRODUCT | HN_MIRRORED_A | HN_RANK_2K};
+                                         .takes = HN_IN_PLACE_PRODUCT | HN_MIRRORED_A | HN_RANK_2K};

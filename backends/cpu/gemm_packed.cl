@@ -134,15 +134,15 @@ APART range share_of(range lines, int multiple, range others, long first, long l
   range share = lines;
   long total = 0;
   NO_UNROLL
-  for (int round = 0; count > 1 && round < 2; round++) {
+  for (int turn = 0; count > 1 && turn < 2; turn++) {
     long before = 0;
     NO_UNROLL
     for (long i = lines.first; i < lines.end; i += multiple) {
       const long cost = 1 + extent_of(within(others, make_range(i + first, i + multiple + last)));
       const long middle = (2 * before + cost) * count;
-      if (round == 1 && middle < 2 * total * index)
+      if (turn == 1 && middle < 2 * total * index)
         share.first = min(i + multiple, lines.end);
-      if (round == 1 && middle >= 2 * total * (index + 1))
+      if (turn == 1 && middle >= 2 * total * (index + 1))
         share.end = min(share.end, i);
       before += cost;
     }
@@ -190,9 +190,9 @@ INLINE void run_share(task *t, const grid *g, uint index) {
   }
 }
 
-APART void run_shares(uint group, const grid g, global number *scratch, number alpha, number beta,
-                      OPERAND(a), OPERAND(b), OPERAND(c),
-                      const window patches EPILOGUE_PARAMETERS ITEMS_PARAMETER) {
+SELDOM void run_shares(uint group, const grid g, global number *scratch, number alpha, number beta,
+                       OPERAND(a), OPERAND(b), OPERAND(c),
+                       const window patches EPILOGUE_PARAMETERS ITEMS_PARAMETER) {
   task t;
   t.patches = patches;
   t.packed_a = scratch + g.scratch_offset + group * g.scratch_stride;
@@ -217,6 +217,6 @@ KERNEL cpu_gemm_packed(const grid g, global number *scratch, number alpha, numbe
                        const window patches EPILOGUE_PARAMETERS ITEMS_PARAMETER, SEATS) {
   if (is_spare_group())
     return;
-  run_shares(seated_group(seats), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,
-             c_layout, patches EPILOGUE_ARGUMENTS ITEMS_ARGUMENT);
+  run_shares(seated_group(seats), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout,
+             c_data, c_layout, patches EPILOGUE_ARGUMENTS ITEMS_ARGUMENT);
 }

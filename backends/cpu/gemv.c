@@ -83,7 +83,8 @@ static hone_status plan_gemv(hn_plan *plan, const hn_problem *problem, const int
   const sharing terms =
       share_lines(a, adds ? a->cols : a->rows, fitting_splits(plan, problem, rest));
   const int64_t splits = terms.groups;
-  const hn_problem pass = hn_with_generic_epilogue(splits > 1 ? hn_into_partial_sums(plan, problem, splits) : *problem);
+  const hn_problem pass =
+      hn_with_generic_epilogue(splits > 1 ? hn_into_partial_sums(plan, problem, splits) : *problem);
 
   const hn_solver *solver = adds ? &hn_cpu_gemv_n_solver : &hn_cpu_gemv_t_solver;
   hn_variant variant;
@@ -133,17 +134,17 @@ static hone_status plan_symv(hn_plan *plan, const hn_problem *problem, const int
   return in_place ? HONE_SUCCESS : combine(plan, problem, &pass.c, columns.groups);
 }
 
-const hn_solver hn_cpu_gemv_n_solver = {{"strips", HN_GEMV_N, 1, HN_ON_CPU, parameters,
+const hn_solver hn_cpu_gemv_n_solver = {{"strips", HN_GEMV_N, 2, HN_ON_CPU, parameters,
                                          HN_COUNT(parameters), presets, HN_COUNT(presets),
                                          .why_unsupported = hn_why_strips_unsupported},
                                         .plan = plan_gemv};
 
-const hn_solver hn_cpu_gemv_t_solver = {{"strips", HN_GEMV_T, 1, HN_ON_CPU, parameters,
+const hn_solver hn_cpu_gemv_t_solver = {{"strips", HN_GEMV_T, 2, HN_ON_CPU, parameters,
                                          HN_COUNT(parameters), presets, HN_COUNT(presets),
                                          .why_unsupported = hn_why_strips_unsupported},
                                         .plan = plan_gemv};
 
-const hn_solver hn_cpu_symv_solver = {{"strips", HN_SYMV, 1, HN_ON_CPU, parameters,
+const hn_solver hn_cpu_symv_solver = {{"strips", HN_SYMV, 2, HN_ON_CPU, parameters,
                                        HN_COUNT(parameters), presets, HN_COUNT(presets),
                                        .why_unsupported = hn_why_strips_unsupported},
                                       .plan = plan_symv};

@@ -60,6 +60,5 @@ KERNEL cpu_gemv(const sharing results, const sharing terms, number alpha, number
                               piece_for(terms, result % terms.groups, 1)};
   NO_UNROLL
   for (int turn = 0; turn < 2; turn++)
-    multiply_share(&a, &x, &y, piece_for(results, group % results.groups, turn), own_terms,
-                   &e);
+    multiply_share(&a, &x, &y, piece_for(results, group % results.groups, turn), own_terms, &e);
 }

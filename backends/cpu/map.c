@@ -18,11 +18,11 @@ static hone_status plan_map(hn_plan *plan, const hn_problem *problem, const int 
   const int width = hn_is_complex(problem->compute) && has_gaps ? 0 : p[WIDTH];
   hn_variant variant;
   hn_start_cpu_variant(&variant, &hn_cpu_map_source, plan, problem, &hn_cpu_map_solver.space, p,
-width);
+                       width);
   return hn_emit_map(plan, problem, &variant, share);
 }
 
-const hn_solver hn_cpu_map_solver = {{"stream", HN_MAP, 1, HN_ON_CPU, parameters,
+const hn_solver hn_cpu_map_solver = {{"stream", HN_MAP, 2, HN_ON_CPU, parameters,
                                       HN_COUNT(parameters), presets, HN_COUNT(presets),
                                       .why_unsupported = hn_always_supported},
                                      .plan = plan_map};

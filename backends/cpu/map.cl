@@ -79,8 +79,8 @@ APART void map_elements(const mapping *shared, range part) {
   for (; i + TURN <= part.end; i += TURN) {
     fetch_elements(&m, i + AHEAD_BYTES / sizeof(number));
     UNROLL
-    for (int step = 0; step < TURN; step++)
-      map_element(&m, i + step);
+    for (int j = 0; j < TURN; j++)
+      map_element(&m, i + j);
   }
   NO_UNROLL
   for (; TURN > 1 && i < part.end; i++)

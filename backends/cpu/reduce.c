@@ -30,7 +30,7 @@ static hone_status plan_reduce(hn_plan *plan, const hn_problem *problem, const i
   return hn_emit_reduction(plan, problem, &variant, share, false);
 }
 
-const hn_solver hn_cpu_reduce_solver = {{"stream", HN_REDUCE, 1, HN_ON_CPU, parameters,
+const hn_solver hn_cpu_reduce_solver = {{"stream", HN_REDUCE, 2, HN_ON_CPU, parameters,
                                          HN_COUNT(parameters), presets, HN_COUNT(presets),
                                          .why_unsupported = hn_always_supported},
                                         .plan = plan_reduce};

@@ -84,27 +84,49 @@ INLINE state state_of(const vector *values, const matrix *x, const matrix *y, lo
 
 #endif
 
-// Asks for what will be needed some way after element i.
-INLINE void fetch_elements(const matrix *x, const matrix *y, long i) {
+INLINE void fetch_element(const matrix *x, long i) {
   fetch_ahead(dense_address(x, i + 2 * AHEAD_BYTES / sizeof(number), 0));
-  if (OPERATION == DOT)
-    fetch_ahead(dense_address(y, i + 2 * AHEAD_BYTES / sizeof(number), 0));
+}
+
+// Closes the gaps in a step's elements.
+APART void gather_step(bool is_y, const matrix *operand, long first, number *closed) {
+  const matrix x = typed(operand, is_y ? B_TYPE : A_TYPE);
+  enum { TURN = MIN(STEP, 4) };
+  NO_UNROLL
+  for (int i = 0; i < STEP; i += TURN) {
+    fetch_element(&x, first + i);
+    UNROLL
+    for (int j = 0; j < TURN; j++)
+      closed[i + j] = load(x.type, dense_address(&x, first + i + j, 0));
+  }
+}
+
+INLINE vector vector_at(const matrix *x, long i) {
+  fetch_element(x, i);
+  return load_vector(x->type, x->origin + i * size_of_type(x->type));
 }
 
 // The block is a whole number of steps.
 INLINE state reduce_vectors(const matrix *x, const matrix *y, range block) {
+  const bool gathers = !is_contiguous(x) || !is_contiguous(y);
+  number steps[2][STEP] VECTOR_ALIGNED;
   vector values[WORK][VALUES];
   UNROLL
   for (int i = 0; i < WORK * VALUES; i++)
     values[i / VALUES][i % VALUES] = FINDS_INDEX ? -INFINITY : 0;
   NO_UNROLL
   for (long first = block.first; first < block.end; first += STEP) {
+    if (gathers)
+      gather_step(false, x, first, steps[0]);
+    if (gathers && OPERATION == DOT)
+      gather_step(true, y, first, steps[1]);
     UNROLL
-    for (int w = 0; w < WORK; w++) {
-      const long i = first + w * PER_VECTOR;
-      fetch_elements(x, y, i);
-      absorb_vector(values[w], load_vector(A_TYPE, x->origin + i * size_of_type(A_TYPE)),
-                    load_vector(B_TYPE, y->origin + i * size_of_type(B_TYPE)));
+    for (int i = 0; i < STEP; i += PER_VECTOR) {
+      vector from_y = 0;
+      if (OPERATION == DOT)
+        from_y = gathers ? VECTOR_AT(steps[1] + i) : vector_at(y, first + i);
+      absorb_vector(values[i / PER_VECTOR],
+                    gathers ? VECTOR_AT(steps[0] + i) : vector_at(x, first + i), from_y);
     }
   }
   UNROLL
@@ -116,35 +138,14 @@ INLINE state reduce_vectors(const matrix *x, const matrix *y, range block) {
   return state_of(values[0], x, y, block.first);
 }
 
-INLINE void absorb_element(state *own, const matrix *x, const matrix *y, long i) {
-  absorb(own, vector_element(x, i), OPERATION == DOT ? vector_element(y, i) : ZERO, i);
-}
-
-// Vectors with gaps, and the last few elements of the others. A sum would wait for each of its
-// terms in turn, so there are several.
 APART state reduce_elements(const matrix *operand_x, const matrix *operand_y, range part) {
-  enum { CHAINS = FINDS_INDEX || OPERATION == NRM2 ? 1 : 4 };
   const matrix x = typed(operand_x, A_TYPE);
   const matrix y = typed(operand_y, B_TYPE);
-  state own[CHAINS];
-  UNROLL
-  for (int c = 0; c < CHAINS; c++)
-    own[c] = start();
-  long i = part.first;
+  state own = start();
   NO_UNROLL
-  for (; CHAINS > 1 && i + CHAINS <= part.end; i += CHAINS) {
-    fetch_elements(&x, &y, i);
-    UNROLL
-    for (int c = 0; c < CHAINS; c++)
-      absorb_element(&own[c], &x, &y, i + c);
-  }
-  NO_UNROLL
-  for (; i < part.end; i++)
-    absorb_element(&own[0], &x, &y, i);
-  UNROLL
-  for (int c = 1; c < CHAINS; c++)
-    own[0] = merge(own[0], own[c]);
-  return own[0];
+  for (long i = part.first; i < part.end; i++)
+    absorb(&own, vector_element(&x, i), OPERATION == DOT ? vector_element(&y, i) : ZERO, i);
+  return own;
 }
 
 INLINE range block_at(long first, range part) {
@@ -154,8 +155,7 @@ INLINE range block_at(long first, range part) {
 APART state reduce_share(const matrix *operand_x, const matrix *operand_y, range share) {
   const matrix x = typed(operand_x, A_TYPE);
   const matrix y = typed(operand_y, B_TYPE);
-  const long steps = is_contiguous(&x) && is_contiguous(&y) ? (share.end - share.first) / STEP : 0;
-  const range vectors = {share.first, share.first + steps * STEP};
+  const range vectors = {share.first, share.first + extent_of(share) / STEP * STEP};
   state own = start();
   NO_UNROLL
   for (long first = vectors.first; first < vectors.end; first += BLOCK)
@@ -164,14 +164,12 @@ APART state reduce_share(const matrix *operand_x, const matrix *operand_y, range
   if (own.key > -INFINITY)
     own = reduce_elements(&x, &y, block_at(own.index, vectors));
 #endif
-  NO_UNROLL
-  for (long first = vectors.end; first < share.end; first += BLOCK)
-    own = merge(own, reduce_elements(&x, &y, block_at(first, share)));
-  return own;
+  return merge(own, reduce_elements(&x, &y, make_range(vectors.end, share.end)));
 }
 
 KERNEL cpu_reduce(long n, long share, uint groups_each, uint partial_count, number addend,
-                  OPERAND(x), OPERAND(y), OPERAND(result), memory scratch, long scratch_offset, SEATS) {
+                  OPERAND(x), OPERAND(y), OPERAND(result), memory scratch, long scratch_offset,
+                  SEATS) {
   if (is_spare_group())
     return;
   const uint group = seated_group(seats);

@@ -96,11 +96,11 @@ static hone_status plan_panels(hn_plan *plan, const hn_problem *problem, const i
 }
 
 const hn_solver hn_cpu_trsv_solver = {
-    {"strips", HN_SOLVE, 1, HN_ON_CPU, strips_parameters, HN_COUNT(strips_parameters),
+    {"strips", HN_SOLVE, 2, HN_ON_CPU, strips_parameters, HN_COUNT(strips_parameters),
      strips_presets, HN_COUNT(strips_presets), .why_unsupported = hn_why_strips_unsupported},
     .plan = plan_strips};
 
 const hn_solver hn_cpu_trsm_solver = {
-    {"panels", HN_SOLVE, 1, HN_ON_CPU, panels_parameters, HN_COUNT(panels_parameters),
+    {"panels", HN_SOLVE, 2, HN_ON_CPU, panels_parameters, HN_COUNT(panels_parameters),
      panels_presets, HN_COUNT(panels_presets), .why_unsupported = why_panels_unsupported},
     .plan = plan_panels};

@@ -43,11 +43,11 @@ static hone_status plan_copy(hn_plan *plan, const hn_problem *problem, const int
 }
 
 const hn_solver hn_cpu_rank_solver = {
-    {"strips", HN_RANK, 1, HN_ON_CPU, rank_parameters, HN_COUNT(rank_parameters), rank_presets,
+    {"strips", HN_RANK, 2, HN_ON_CPU, rank_parameters, HN_COUNT(rank_parameters), rank_presets,
      HN_COUNT(rank_presets), .why_unsupported = hn_why_strips_unsupported},
     .plan = plan_rank};
 
 const hn_solver hn_cpu_copy_solver = {
-    {"stream", HN_COPY, 1, HN_ON_CPU, copy_parameters, HN_COUNT(copy_parameters), copy_presets,
+    {"stream", HN_COPY, 2, HN_ON_CPU, copy_parameters, HN_COUNT(copy_parameters), copy_presets,
      HN_COUNT(copy_presets), .why_unsupported = hn_always_supported},
     .plan = plan_copy};

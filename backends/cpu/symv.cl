@@ -55,6 +55,5 @@ KERNEL cpu_symv(const sharing columns, number alpha, number beta, OPERAND(a), OP
   scale_all(&y, columns.total, beta);
   NO_UNROLL
   for (int turn = 0; turn < 2; turn++)
-    add_columns(&a, &x, &y, columns.total, piece_for(columns, group % columns.groups, turn),
-                alpha);
+    add_columns(&a, &x, &y, columns.total, piece_for(columns, group % columns.groups, turn), alpha);
 }

@@ -70,7 +70,7 @@ INLINE void move_panel(bool inward, const matrix *b, int m, int cols, global num
         store_vector(C_TYPE, dense_address(b, i, j), *packed);
     }
   }
-  const bool turns = !IS_COMPLEX && abs(b->at.row_stride) == 1 && vector_cols == 0;
+  const bool turns = abs(b->at.row_stride) == 1 && vector_cols == 0;
   const int turned_cols = turns ? cols / 4 * 4 : 0;
   NO_UNROLL
   for (int j = 0; j < turned_cols; j += 4) {

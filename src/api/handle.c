@@ -54,16 +54,20 @@ hone_status hone_create(cl_command_queue queue, hone_handle *handle) {
   status = hn_launcher_init(&made->launcher, queue, context, &made->planner->device);
   if (status != HONE_SUCCESS)
     goto release_planner;
+  if (!made->launcher.out_of_order)
+    status = hn_create_seats(context, &made->planner->device, &made->seats);
+  if (status != HONE_SUCCESS)
+    goto destroy_launcher;
   hn_pins_init(&made->pins);
   const bool cooperates =
       made->planner->device.profile.quirks.groups_cooperate && !made->launcher.out_of_order;
   made->counters = cooperates ? hn_create_counters(context) : NULL;
-  if (!made->launcher.out_of_order)
-    made->seats = hn_create_seats(context, &made->planner->device);
   atomic_init(&made->math, math);
   *handle = made;
   return HONE_SUCCESS;
 
+destroy_launcher:
+  hn_launcher_destroy(&made->launcher);
 release_planner:
   hn_planner_release(made->planner);
 free_handle:

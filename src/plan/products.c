@@ -7,7 +7,7 @@ enum { SMALL_ORDER = 128 }; // of a matrix that a tile or two can hold
 // A CPU packs its factors anyway. But in place its cores share out only the columns, and each packs
 // the whole triangle.
 static bool pays_uncopied(const hn_device *device, const hn_problem *problem) {
-  enum { COLUMNS_PER_CORE = 96 };
+  enum { COLUMNS_PER_CORE = 32 };
   const int64_t order = problem->a.rows;
   if (device->kind == HN_CPU)
     return !problem->in_place || order <= SMALL_ORDER ||

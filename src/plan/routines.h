@@ -30,8 +30,8 @@ hone_status hn_plan_col2im(hn_plan *plan, const hn_problem *problem);
 
 // Steps that routines have in common. They take the batch and the compute type from `problem`.
 
-// Tries a product whose A is mirrored, or that is in place, with no copy of any operand. That pays
-// only where the copy would be much of the work; HONE_UNSUPPORTED otherwise.
+// Tries a product whose A is mirrored, or that is in place, with no copy of any operand. On a GPU
+// that pays only where the copy would be much of the work; HONE_UNSUPPORTED otherwise.
 hone_status hn_multiply_uncopied(hn_plan *plan, const hn_problem *problem);
 
 // to = factor from

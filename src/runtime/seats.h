@@ -7,7 +7,7 @@
 
 #include "device/device.h"
 
-// NULL if the device has no use or no room for them.
-cl_mem hn_create_seats(cl_context context, const hn_device *device);
+// `*seats` is NULL if the device has no use for them.
+hone_status hn_create_seats(cl_context context, const hn_device *device, cl_mem *seats);
 
 #endif

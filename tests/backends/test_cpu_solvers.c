@@ -3,8 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "api/handle.h"
 #include "base/integer.h"
 #include "device.h"
+#include "runtime/seats.h"
 #include "support/cases.h"
 
 // Of two routines, a precision takes the first that it has.
@@ -155,6 +157,49 @@ static void direct_products(void **state) {
   run_in(*state, &(suite){"gemm", "direct tile_n=3", HN_GEMM, SAMPLES(listed)}, HONE_F32, HONE_F32);
 }
 
+// Several shares, tasks and blocks of K each, so that a product in place has an order to keep.
+static void packed_products_with_structure(void **state) {
+  static const char parameters[] =
+      "packed vector=4 tile_vectors=2 tile_n=3 block_m=48 block_k=64 task=192 fill=2";
+  static const sample in_place[] = {{{"trmm"}, {19, 22, 1, 1}}};
+  static const sample hermitian[] = {{{"hemm"}, {21, 18, 1, 1}}, {{"her2k"}, {21, 21, 35, 1}}};
+  static const sample large[] = {{{"trmm"}, {409, 397, 1, 1}},
+                                 {{"trmm"}, {211, 7, 1, 1}},
+                                 {{"symm"}, {203, 199, 1, 1}},
+                                 {{"syr2k"}, {401, 401, 67, 1}}};
+  run_in(*state, &(suite){"gemm", parameters, HN_GEMM, SAMPLES(in_place)}, HONE_F32, HONE_F32);
+  run_in(*state, &(suite){"gemm", parameters, HN_GEMM, SAMPLES(hermitian)}, HONE_C32, HONE_C32);
+  if (!is_simulated(*state))
+    run_in(*state, &(suite){"gemm", parameters, HN_GEMM, SAMPLES(large)}, HONE_F32, HONE_F32);
+}
+
+// Seats that no thread has, and seats that have no group. Each call adds 1 to every element.
+static void each_group_is_done_once_whoever_sits_where(void **state) {
+  enum { N = 300000, MOST_SEATS = 7 };
+  hone_handle handle = *state;
+  if (!handle->seats)
+    skip();
+  const hone_view x = hone_vector(buffer_filled(handle, HONE_F32, N, 1), HONE_F32, N);
+  const hone_view y = hone_vector(buffer_filled(handle, HONE_F32, N, 0), HONE_F32, N);
+  static double expected[N];
+  hn_device device = *cli_device_of(handle);
+  cl_mem own_seats = handle->seats;
+  int calls = 0;
+  for (device.profile.cores = 2; device.profile.cores <= MOST_SEATS; device.profile.cores++) {
+    assert_success(hn_create_seats(hone_context(handle), &device, &handle->seats));
+    pin(handle, "map", HONE_F32, device.profile.cores % 2 ? "stream fill=1" : "stream fill=4");
+    for (int i = 0; i < 20; i++, calls++)
+      assert_success(hone_axpby(handle, hone_real(1), x, hone_real(1), y, NO_EVENTS));
+    assert_int_equal(clFinish(hone_queue(handle)), CL_SUCCESS);
+    clReleaseMemObject(handle->seats);
+  }
+  handle->seats = own_seats;
+  assert_success(hone_pin(handle, "map", HONE_F32, NULL));
+  for (int i = 0; i < N; i++)
+    expected[i] = calls;
+  assert_buffer(handle, y.buffer, HONE_F32, N, expected);
+}
+
 // The lanes that a vector has beyond a column's stored part must not multiply an infinity by zero.
 static void an_infinity_stays_within_the_band(void **state) {
   enum { N = 41, BANDS = 3, LD = 2 * BANDS + 1, PLACE = 20 };
@@ -189,6 +234,8 @@ int main(int argc, char **argv) {
                                      cmocka_unit_test(solves_by_strips),
                                      cmocka_unit_test(solves_by_panels),
                                      cmocka_unit_test(direct_products),
+                                     cmocka_unit_test(packed_products_with_structure),
+                                     cmocka_unit_test(each_group_is_done_once_whoever_sits_where),
                                      cmocka_unit_test(an_infinity_stays_within_the_band)};
   if (argc > 1)
     cmocka_set_test_filter(argv[1]);

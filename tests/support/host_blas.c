@@ -103,7 +103,9 @@ bool host_covers(const check_trial *trial) {
   if (!host_has(trial->routine, trial->type))
     return false;
   if (hn_is_complex(trial->type) && (trial->m == 0 || trial->n == 0))
-    return false;                            // the reference's row-major CGEMV never returns
+    return false;                              // the reference's row-major CGEMV never returns
+  if (trial->special && !strcmp(name, "trmm")) // OpenBLAS multiplies an infinity by the zeros
+    return false;
   if (check_has(trial->routine, CHECK_WIDE)) // OpenBLAS sums partly in single precision
     return trial->whole;
   if (!strcmp(name, "nrm2")) // OpenBLAS takes any other vector as empty

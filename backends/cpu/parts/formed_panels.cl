@@ -24,8 +24,7 @@ INLINE panels panels_at(factor f, global number *start, int pitch) {
 
 INLINE void pack_factor(factor f, const matrix *from, range lines, range steps, global number *to,
                         int pitch) {
-  const matrix known = dense_as_stored(from, f.type);
-  pack(&known, lines, steps, filled_lines(f, lines), panels_at(f, to, pitch));
+  pack(f.is_b, from, lines, steps, filled_lines(f, lines), panels_at(f, to, pitch));
 }
 
 APART void pack_plain_a(const matrix *from, range lines, range steps, global number *to,

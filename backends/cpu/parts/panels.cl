@@ -35,11 +35,12 @@ INLINE void copy_reals(int type, int count, memory from, global number *to) {
 
 // Whole units whose lines lie side by side. A few steps at a time, since one alone would write to
 // every panel, and those compete for the same places in the cache.
-INLINE void pack_across(const matrix *from, memory corner, int lines, long depth, panels to) {
+INLINE void pack_across(int type, memory corner, long col_stride, int lines, long depth,
+                        panels to) {
   enum { STEPS = 8 };
-  const int size = size_of_type(from->type);
+  const int size = size_of_type(type);
   const int run = MIN(to.unit & -to.unit, PER_VECTOR);
-  const long stride = from->at.col_stride * size;
+  const long stride = col_stride * size;
   NO_UNROLL
   for (long first = 0; first < depth; first += STEPS) {
     NO_UNROLL
@@ -51,51 +52,57 @@ INLINE void pack_across(const matrix *from, memory corner, int lines, long depth
         fetch_ahead(source + STEPS * stride + (to.unit - 1) * size);
         UNROLL
         for (int i = 0; i < to.unit; i += run)
-          copy_reals(from->type, run * PARTS, source + i * size, unit + k_step * to.width + i);
+          copy_reals(type, run * PARTS, source + i * size, unit + k_step * to.width + i);
       }
     }
   }
 }
 
-// `count` lines at any strides, of which those past `last` repeat it. Real ones whose steps lie
-// side by side are turned in blocks of 4 x 4.
-INLINE void pack_along(const matrix *from, memory corner, int count, int last, long depth,
-                       global number *to, int width) {
-  const int size = size_of_type(from->type);
-  const long stride = from->at.row_stride * size;
-  const bool turns = !IS_COMPLEX && count == 4 && last >= 3 && from->at.col_stride == 1;
-  long k_step = 0;
+// Four lines at any strides, of which those past `last` repeat it, into `room` lines of a panel.
+// More streams than that would evict each other from the cache. Lines whose steps lie side by
+// side are turned in blocks.
+APART void pack_along(bool is_b, const matrix *from, long line, int last, range steps,
+                      global number *to, int room, long width) {
+  const matrix lines = typed(from, is_b ? B_TYPE : A_TYPE);
+  const int size = size_of_type(lines.type);
+  const long stride = lines.at.row_stride * size;
+  memory source = dense_address(&lines, line, steps.first);
+  long left = extent_of(steps);
   NO_UNROLL
-  for (; turns && k_step + 4 <= depth; k_step += 4) {
-    fetch_ahead(corner + (4 + (k_step >> 2 & 3)) * stride + k_step * size);
-    if (size > 4)
-      fetch_ahead(corner + (4 + ((k_step >> 2) + 2 & 3)) * stride + k_step * size);
-    turn_block(from->type, corner + k_step * size, from->at.row_stride, COMPUTE,
-               (memory)(to + k_step * width), width);
-  }
-  NO_UNROLL
-  for (; k_step < depth; k_step++) {
-    memory source = corner + k_step * from->at.col_stride * size;
-    fetch_ahead(source + (count + (uint)k_step % count) * stride);
+  for (const bool turns = last >= 3 && room >= 4 && lines.at.col_stride == 1; turns && left >= 4;
+       left -= 4, source += 4 * size, to += 4 * width) {
+    // The next four lines are fetched in turn, so that each line of the cache is asked for.
     UNROLL
-    for (int i = 0; i < count; i++)
-      to[k_step * width + i] = load(from->type, source + MIN(i, last) * stride);
+    for (int i = 0; i < 4; i += MAX(16 / (int)sizeof(number), 1))
+      fetch_ahead(source + (4 + ((left >> 2) + i & 3)) * stride);
+    turn_block(lines.type, source, lines.at.row_stride, COMPUTE, (memory)to, width);
+  }
+  last = min(last, room - 1);
+  NO_UNROLL
+  for (; left > 0; left--, source += lines.at.col_stride * size, to += width) {
+    fetch_ahead(source + (4 + (left & 3)) * stride);
+    UNROLL
+    for (int i = 0; i < 4; i++)
+      to[MIN(i, room - 1)] = load(lines.type, source + MIN(i, last) * stride);
   }
 }
 
-// Packs a block as it lies in memory, and fills it up to `filled` lines with its last one, whose
-// extra products are never stored.
-INLINE void pack(const matrix *from, range lines, range steps, int filled, panels to) {
+// Packs a block of A or B as it lies in memory, and fills it up to `filled` lines with its last
+// one, whose extra products are never stored.
+INLINE void pack(bool is_b, const matrix *from, range lines, range steps, int filled, panels to) {
   const int count = extent_of(lines);
   const int whole = from->at.row_stride == 1 ? count / to.unit * to.unit : 0;
-  pack_across(from, dense_address(from, lines.first, steps.first), whole,
-              whole ? extent_of(steps) : 0, to);
-  // A few lines at a time: more streams than that would evict each other from the cache.
-  const int few = to.unit % 4 == 0 ? 4 : to.unit < 8 ? to.unit : 2;
+  const matrix known = typed(from, is_b ? B_TYPE : A_TYPE);
+  pack_across(known.type, dense_address(&known, lines.first, steps.first), from->at.col_stride,
+              whole, whole ? extent_of(steps) : 0, to);
   NO_UNROLL
-  for (int line = whole; line < filled; line += few) {
-    const int first = min(line, count - 1);
-    pack_along(from, dense_address(from, lines.first + first, steps.first), few, count - 1 - first,
-               extent_of(steps), line_in(to, line), to.width);
+  for (int line = whole, end; line < filled; line = end) {
+    // The last four of a panel may overlap the others.
+    const int panel = line / to.width * to.width;
+    end = min(min(line + 4, filled), panel + to.width);
+    const int start = max(end - 4, panel);
+    const int first = min(start, count - 1);
+    pack_along(is_b, from, lines.first + first, count - 1 - first, steps, line_in(to, start),
+               end - start, to.width);
   }
 }

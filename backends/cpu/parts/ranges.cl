@@ -74,7 +74,6 @@ INLINE tile own_tile(tiling t, uint group) {
   const uint down = CEIL_DIV(t.m, t.tile_m);
   const uint across = CEIL_DIV(t.n, t.tile_n);
   const tile own = {piece_of(t.m, t.tile_m, group % down),
-                    piece_of(t.n, t.tile_n, group / down % across),
-                    group / down / across};
+                    piece_of(t.n, t.tile_n, group / down % across), group / down / across};
   return own;
 }

@@ -33,8 +33,7 @@ INLINE void multiply_step(int vectors, const global number *a, const global numb
       vector *sum = &tile[j / PARTS][v][j % PARTS];
       const vector next = ((const global vector *)a)[v] * ((const global real *)b)[j] + *sum;
 #if HAS_TRIANGLE
-      const vector line = A_FORM == TRIANGULAR ? lane_numbers() + (real)(v * PER_VECTOR)
-                                               : (vector)(real)(j / PARTS);
+      const vector line = A_FORM == TRIANGULAR ? lane_numbers() : (vector)(real)(j / PARTS);
       *sum = !masked ? next : (line >= low) & (line <= high) ? next : *sum;
 #else
       *sum = next;
@@ -64,22 +63,22 @@ INLINE void add_block(global vector *place, bool first, vector sum) {
 
 #endif
 
-// Adds the product to `sums`, or sets them if `first`. A triangle meets its diagonal at step
-// `diagonal`. What lies beyond is left out by selection, so it may hold anything, and an infinity
-// in the other factor does not spread.
-INLINE void multiply_panels(int vectors, const block *k, const global number *a,
-                            const global number *b, long diagonal, bool first,
+// Adds the product over some steps to `sums`, or sets them if `first`. If it `masks`, a triangle
+// meets its diagonal at step `diagonal`. What lies beyond is left out by selection, so it may hold
+// anything, and an infinity in the other factor does not spread.
+INLINE void multiply_panels(int vectors, bool masks, const block *k, const global number *a,
+                            const global number *b, range steps, long diagonal, bool first,
                             global vector *sums) {
   register_tile tile = {{{0}}};
-  range steps = {0, k->depth};
 #if HAS_TRIANGLE
-  const int side = A_FORM == TRIANGULAR ? vectors * PER_VECTOR : TILE_N;
+  const int side = A_FORM == TRIANGULAR ? PER_VECTOR : TILE_N;
   const range square = within(steps, make_range(diagonal, diagonal + side));
   NO_UNROLL
-  for (long k_step = square.first; k_step < square.end; k_step++)
+  for (long k_step = square.first; masks && k_step < square.end; k_step++)
     multiply_step(vectors, a + k_step * TILE_M, b + k_step * TILE_N, true,
                   k->lower ? k_step - diagonal : 0, k->lower ? side : k_step - diagonal, tile);
-  steps = k->lower ? make_range(0, square.first) : make_range(square.end, k->depth);
+  if (masks)
+    steps = k->lower ? make_range(steps.first, square.first) : make_range(square.end, steps.end);
 #endif
   NO_UNROLL
   for (long k_step = steps.first; k_step < steps.end; k_step++)
@@ -91,15 +90,23 @@ INLINE void multiply_panels(int vectors, const block *k, const global number *a,
               join_parts(tile[i / vectors][i % vectors], k->conjugate_a, k->conjugate_b));
 }
 
-// Only the tile's `rows` are wanted. At an edge or a diagonal, that may leave out whole vectors.
+// Only the tile's `rows` are wanted. It goes vector by vector where that leaves some out: at an
+// edge, on the diagonal of C, and over the steps where a triangular A meets its own.
 APART void multiply_tile(const block *k, const global number *a, const global number *b, range rows,
                          long diagonal, bool first, global vector *sums) {
-  if (TILE_VECTORS == 1 || (rows.first < PER_VECTOR && rows.end > TILE_M - PER_VECTOR)) {
-    multiply_panels(TILE_VECTORS, k, a, b, diagonal, first, sums);
-    return;
+  range steps = {0, k->depth};
+  if (TILE_VECTORS > 1 && rows.first < PER_VECTOR && rows.end > TILE_M - PER_VECTOR) {
+    const range square = within(steps, make_range(diagonal, diagonal + TILE_M));
+    if (A_FORM == TRIANGULAR)
+      steps = k->lower ? make_range(0, square.first) : make_range(square.end, k->depth);
+    multiply_panels(TILE_VECTORS, B_FORM == TRIANGULAR, k, a, b, steps, diagonal, first, sums);
+    if (A_FORM != TRIANGULAR || extent_of(square) == 0)
+      return;
+    steps = square;
+    first = false;
   }
   NO_UNROLL
   for (long row = rows.first & -PER_VECTOR; row < rows.end; row += PER_VECTOR)
-    multiply_panels(1, k, a + row, b, diagonal + (A_FORM == TRIANGULAR ? row : 0), first,
-                    (global vector *)((global number *)sums + row));
+    multiply_panels(1, true, k, a + row, b, steps, diagonal + (A_FORM == TRIANGULAR ? row : 0),
+                    first, (global vector *)((global number *)sums + row));
 }

@@ -24,7 +24,7 @@ typedef struct {
 // this.
 #define STACK_REACH 256
 
-APART uint take_group(SEATS, uint groups) {
+SELDOM uint take_group(SEATS, uint groups) {
   const uint count = seats->count;
   const uint thread = (size_t)&count >> 10;
   uint seat = 0;

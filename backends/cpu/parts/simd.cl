@@ -8,6 +8,12 @@
 // PoCL compiles a kernel's own body three times over, and large functions slowly. Keeping the parts
 // apart halves the wait for the first call.
 #define APART static __attribute__((noinline))
+// For a function that runs too seldom to repay being optimised.
+#if defined(__clang__) && FIXED_WIDTH
+#define SELDOM APART __attribute__((optnone))
+#else
+#define SELDOM APART
+#endif
 
 #define PER_VECTOR (VECTOR / PARTS)
 
