@@ -13,12 +13,9 @@ extern const hn_solver hn_cpu_map_solver;
 static hone_status plan_map(hn_plan *plan, const hn_problem *problem, const int *p) {
   const int64_t n = problem->c.rows;
   const int64_t share = hn_share_length(n, hn_shares(plan, problem, n, p[FILL]));
-  // Complex numbers with gaps go one by one, and would be shuffled in whole registers.
-  const bool has_gaps = problem->c.at.row_stride != 1 || hn_abs(problem->a.at.row_stride) > 1;
-  const int width = hn_is_complex(problem->compute) && has_gaps ? 0 : p[WIDTH];
   hn_variant variant;
   hn_start_cpu_variant(&variant, &hn_cpu_map_source, plan, problem, &hn_cpu_map_solver.space, p,
-                       width);
+                       p[WIDTH]);
   return hn_emit_map(plan, problem, &variant, share);
 }
 

@@ -60,31 +60,19 @@ INLINE void store_first(const matrix *x, long i, vector value) {
   store(x->type, dense_address(x, i, 0), numbers.each[0]);
 }
 
-INLINE void map_element(const mapping *m, long i) {
-  vector x = m->reads_x ? element_as_vector(&m->x, i) : (vector)0;
-  const vector y = m->reads_x && PAIRWISE ? element_as_vector(&m->y, i) : (vector)0;
-  vector z = m->reads_z ? element_as_vector(&m->z, i) : (vector)0;
-  apply(m, &x, y, &z);
-  if (WRITES_X)
-    store_first(&m->x, i, x);
-  store_first(&m->z, i, z);
-}
-
 // Vectors with gaps, and the last few elements of the others.
 APART void map_elements(const mapping *shared, range part) {
-  enum { TURN = IS_COMPLEX ? 1 : 4 };
   const mapping m = with_types(shared);
-  long i = part.first;
   NO_UNROLL
-  for (; i + TURN <= part.end; i += TURN) {
-    fetch_elements(&m, i + AHEAD_BYTES / sizeof(number));
-    UNROLL
-    for (int j = 0; j < TURN; j++)
-      map_element(&m, i + j);
+  for (long i = part.first; i < part.end; i++) {
+    vector x = m.reads_x ? element_as_vector(&m.x, i) : (vector)0;
+    const vector y = m.reads_x && PAIRWISE ? element_as_vector(&m.y, i) : (vector)0;
+    vector z = m.reads_z ? element_as_vector(&m.z, i) : (vector)0;
+    apply(&m, &x, y, &z);
+    if (WRITES_X)
+      store_first(&m.x, i, x);
+    store_first(&m.z, i, z);
   }
-  NO_UNROLL
-  for (; TURN > 1 && i < part.end; i++)
-    map_element(&m, i);
 }
 
 KERNEL cpu_map(const map_grid g, MAPPING_PARAMETERS, SEATS) {

@@ -18,7 +18,7 @@ int hn_register_reals(const hn_device *device, hone_type type) {
 }
 
 static int vector_reals(const hn_device *device, hone_type type, int width) {
-  return (int)hn_clamp((int64_t)width * hn_register_reals(device, type), 2, 16);
+  return (int)hn_min(16, width * hn_register_reals(device, type));
 }
 
 int hn_per_vector(const hn_device *device, hone_type type, int width) {

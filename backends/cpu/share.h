@@ -32,8 +32,7 @@ const char *hn_why_tile_unsupported(const hn_device *device, hone_type type, int
 const char *hn_why_strips_unsupported(const int *values, const hn_device *device,
                                       hn_precision precision);
 
-// As hn_start_variant, for one thread, with VECTOR, and with seats. A `width` of 0 makes a vector
-// of two reals.
+// As hn_start_variant, for one thread, with VECTOR, and with seats.
 void hn_start_cpu_variant(hn_variant *variant, const hn_source *source, const hn_plan *plan,
                           const hn_problem *problem, const hn_space *space, const int *values,
                           int width);
