@@ -63,16 +63,13 @@ APART void multiply_strip(const task *t, long row, int rows, long col, long end)
       multiply_tile(t, col, cols, 1);
     else
       multiply_tile(t, col, cols, TILE_VECTORS);
-    write_tile(&t->out, row, col, rows, cols, t->sums);
+    write_tile(&t->out, make_range(row, row + rows), make_range(col, col + cols), t->sums);
   }
 }
 
-APART void pack_strip(const task *t, long row, int rows) {
-  const matrix a = dense_as_stored(&t->a, A_TYPE);
-  if (TILE_VECTORS > 1 && rows <= PER_VECTOR)
-    pack(&a, GENERAL, 0, PER_VECTOR, row, rows, 0, t->depth, t->packed);
-  else
-    pack(&a, GENERAL, 0, TILE_M, row, rows, 0, t->depth, t->packed);
+APART void pack_strip(const task *t, long row, int rows, int width) {
+  const panels to = {t->packed, PER_VECTOR, width, 0};
+  pack(false, &t->a, make_range(row, row + rows), make_range(0, t->depth), width, to);
 }
 
 INLINE void take_strip(task *t, const grid *g, long row, int rows) {
@@ -81,7 +78,7 @@ INLINE void take_strip(task *t, const grid *g, long row, int rows) {
     t->strip = dense_address(&t->a, row, 0);
     t->stride = t->a.at.col_stride * sizeof(number);
   } else {
-    pack_strip(t, row, rows);
+    pack_strip(t, row, rows, width);
     t->strip = (memory)t->packed;
     t->stride = width * sizeof(number);
   }
@@ -125,9 +122,9 @@ APART void run_tiles(uint group, const grid g, global number *scratch, number al
 }
 
 KERNEL cpu_gemm_direct(const grid g, global number *scratch, number alpha, number beta, OPERAND(a),
-                       OPERAND(b), OPERAND(c) EPILOGUE_PARAMETERS ITEMS_PARAMETER) {
+                       OPERAND(b), OPERAND(c) EPILOGUE_PARAMETERS ITEMS_PARAMETER, SEATS) {
   if (is_spare_group())
     return;
-  run_tiles(group_index(), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,
-            c_layout EPILOGUE_ARGUMENTS ITEMS_ARGUMENT);
+  run_tiles(seated_group(seats), g, scratch, alpha, beta, a_data, a_layout, b_data, b_layout,
+            c_data, c_layout EPILOGUE_ARGUMENTS ITEMS_ARGUMENT);
 }

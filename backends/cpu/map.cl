@@ -23,12 +23,20 @@ INLINE vector vector_at(const matrix *x, long i) {
   return conjugate_vector_if(x->at.conjugate, load_vector(x->type, vector_address(x, i)));
 }
 
+// Asks for what element i of each vector will need.
+INLINE void fetch_elements(const mapping *m, long i) {
+  fetch_ahead(dense_address(&m->z, i, 0));
+  if (m->reads_x)
+    fetch_ahead(dense_address(&m->x, i, 0));
+}
+
 // Returns where the whole vectors end.
 APART long map_vectors(const mapping *shared, range part) {
   const mapping m = with_types(shared);
   long i = part.first;
   NO_UNROLL
   for (; i + PER_VECTOR <= part.end; i += PER_VECTOR) {
+    fetch_elements(&m, i + 2 * AHEAD_BYTES / sizeof(number));
     vector x = m.reads_x ? vector_at(&m.x, i) : (vector)0;
     const vector y = m.reads_x && PAIRWISE ? vector_at(&m.y, i) : (vector)0;
     vector z = m.reads_z ? load_vector(C_TYPE, vector_address(&m.z, i)) : (vector)0;
@@ -67,14 +75,15 @@ APART void map_elements(const mapping *shared, range part) {
   }
 }
 
-KERNEL cpu_map(const map_grid g, MAPPING_PARAMETERS) {
+KERNEL cpu_map(const map_grid g, MAPPING_PARAMETERS, SEATS) {
   if (is_spare_group())
     return;
-  const uint batch = group_index() / g.groups_each;
+  const uint group = seated_group(seats);
+  const uint batch = group / g.groups_each;
   mapping m;
   if (!OPEN_MAPPING(&m, batch))
     return;
-  range rest = piece_of(g.n, g.share, group_index() % g.groups_each);
+  range rest = piece_of(g.n, g.share, group % g.groups_each);
   if (is_contiguous(&m.x) && is_contiguous(&m.z) && (!PAIRWISE || is_contiguous(&m.y)))
     rest.first = map_vectors(&m, rest);
   map_elements(&m, rest);

@@ -44,6 +44,7 @@ void hn_start_cpu_variant(hn_variant *variant, const hn_source *source, const hn
                           const hn_problem *problem, const hn_space *space, const int *values,
                           int width) {
   hn_start_variant(variant, source, problem, space, values, 1);
+  variant->takes_seats = true;
   hn_define(variant, "vector", vector_reals(plan->device, problem->compute, width));
 }
 

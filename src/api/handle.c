@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "runtime/counters.h"
+#include "runtime/seats.h"
 #include "tuning/record.h"
 
 #define TEXT(value) #value
@@ -53,6 +54,10 @@ hone_status hone_create(cl_command_queue queue, hone_handle *handle) {
   status = hn_launcher_init(&made->launcher, queue, context, &made->planner->device);
   if (status != HONE_SUCCESS)
     goto release_planner;
+  if (!made->launcher.out_of_order)
+    status = hn_create_seats(context, &made->planner->device, &made->seats);
+  if (status != HONE_SUCCESS)
+    goto destroy_launcher;
   hn_pins_init(&made->pins);
   const bool cooperates =
       made->planner->device.profile.quirks.groups_cooperate && !made->launcher.out_of_order;
@@ -61,6 +66,8 @@ hone_status hone_create(cl_command_queue queue, hone_handle *handle) {
   *handle = made;
   return HONE_SUCCESS;
 
+destroy_launcher:
+  hn_launcher_destroy(&made->launcher);
 release_planner:
   hn_planner_release(made->planner);
 free_handle:
@@ -95,6 +102,8 @@ void hone_destroy(hone_handle handle) {
     return;
   if (handle->counters)
     clReleaseMemObject(handle->counters);
+  if (handle->seats)
+    clReleaseMemObject(handle->seats);
   hn_pins_destroy(&handle->pins);
   hn_launcher_destroy(&handle->launcher);
   hn_planner_release(handle->planner);
@@ -154,6 +163,7 @@ static hone_status check_wait_list(hn_events events) {
 void hn_start_plan(hone_handle handle, hn_plan *plan) {
   hn_plan_init(plan, handle->planner, handle->explained ? &handle->explained->pins : &handle->pins);
   plan->counters = handle->counters;
+  plan->seats = handle->seats;
   plan->explanation = handle->explanation;
   plan->deferred = handle->deferred;
   plan->record = hn_is_recording() && !handle->explanation ? hn_record_call : NULL;

@@ -38,7 +38,9 @@ INLINE void walk_vector(const matrix *a, side rows, team *t, int count, long i, 
   vector sums[PARTS] = {0};
   UNROLL
   for (int c = 0; c < count; c++) {
-    const vector value = load_vector(A_TYPE, t->starts[c] + i * size_of_type(A_TYPE));
+    memory place = t->starts[c] + i * size_of_type(A_TYPE);
+    fetch_ahead(place + AHEAD_BYTES);
+    const vector value = load_vector(A_TYPE, place);
     UNROLL
     for (int p = 0; p < PARTS; p++) {
       const vector sum = value * part_of_number(t->factors[c], p) + sums[p];

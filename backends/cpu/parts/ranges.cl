@@ -1,7 +1,7 @@
 // Ranges of rows and columns, by which the kernels for CPUs share out work and meet structure.
 #pragma once
 
-#include "cpu/parts/simd.cl"
+#include "cpu/parts/seats.cl"
 
 // From `first` up to `end`.
 typedef struct {
@@ -11,6 +11,10 @@ typedef struct {
 INLINE range make_range(long first, long end) {
   const range made = {first, max(first, end)};
   return made;
+}
+
+INLINE long extent_of(range r) {
+  return r.end - r.first;
 }
 
 // What `inner` has of `outer`. It lies within `outer` even if it is empty.
@@ -66,11 +70,10 @@ typedef struct {
   uint batch;
 } tile;
 
-INLINE tile own_tile(tiling t) {
+INLINE tile own_tile(tiling t, uint group) {
   const uint down = CEIL_DIV(t.m, t.tile_m);
   const uint across = CEIL_DIV(t.n, t.tile_n);
-  const tile own = {piece_of(t.m, t.tile_m, group_index() % down),
-                    piece_of(t.n, t.tile_n, group_index() / down % across),
-                    group_index() / down / across};
+  const tile own = {piece_of(t.m, t.tile_m, group % down),
+                    piece_of(t.n, t.tile_n, group / down % across), group / down / across};
   return own;
 }

@@ -8,12 +8,18 @@
 // PoCL compiles a kernel's own body three times over, and large functions slowly. Keeping the parts
 // apart halves the wait for the first call.
 #define APART static __attribute__((noinline))
+// For a function that runs too seldom to repay being optimised.
+#if defined(__clang__) && FIXED_WIDTH
+#define SELDOM APART __attribute__((optnone))
+#else
+#define SELDOM APART
+#endif
 
 #define PER_VECTOR (VECTOR / PARTS)
 
 typedef JOIN(real, VECTOR) vector;
 
-// A vector within a private array of numbers.
+// A vector at any address, such as within a private array of numbers.
 typedef struct __attribute__((packed, may_alias)) {
   vector value;
 } loose_vector;
@@ -116,23 +122,41 @@ INLINE vector lane_numbers(void) {
   return numbers.JOIN(as_, VECTOR);
 }
 
+// By halves, which takes the fewest shuffles.
 INLINE number sum_of_vector(vector x) {
-  vector_numbers numbers = {x};
-  UNROLL
-  for (int gap = 1; gap < PER_VECTOR; gap *= 2) {
-    UNROLL
-    for (int i = 0; i < PER_VECTOR; i += 2 * gap)
-      numbers.each[i] += numbers.each[i + gap];
-  }
-  return numbers.each[0];
+  lanes sums = {.JOIN(as_, VECTOR) = x};
+  if (VECTOR > 8)
+    sums.as_8 = sums.as_16.lo + sums.as_16.hi;
+  if (VECTOR > 4)
+    sums.as_4 = sums.as_8.lo + sums.as_8.hi;
+  if (VECTOR > 2)
+    sums.as_2 = sums.as_4.lo + sums.as_4.hi;
+  return IS_COMPLEX ? make_number(sums.as_2.x, sums.as_2.y)
+                    : make_number(sums.as_2.x + sums.as_2.y, 0);
 }
 
+// PoCL's vstoreN goes in pieces of 16 bytes, so what needs no conversion moves without it.
 INLINE vector load_vector(int type, memory from) {
-  return JOIN(load_, VECTOR)(type, from);
+  return IS_TYPE(type, COMPUTE) ? ((global loose_vector *)from)->value
+                                : JOIN(load_, VECTOR)(type, from);
 }
 
 INLINE void store_vector(int type, memory to, vector value) {
-  JOIN(store_, VECTOR)(type, to, value);
+  if (IS_TYPE(type, COMPUTE))
+    ((global loose_vector *)to)->value = value;
+  else
+    JOIN(store_, VECTOR)(type, to, value);
+}
+
+#define LINE_BYTES 64
+// How far a stream through memory is fetched ahead.
+#define AHEAD_BYTES 1024
+
+// Asks for a line of the cache, at any address. OpenCL's own prefetch does nothing on PoCL.
+INLINE void fetch_ahead(memory place) {
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+  __builtin_prefetch((const void *)(size_t)place);
+#endif
 }
 
 // Restates an operand's type, which a function apart cannot see.
