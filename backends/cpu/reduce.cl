@@ -1,5 +1,6 @@
 // The work of reduce.cl for CPUs, in the same two stages. A work-group is one thread, which reduces
-// its share block by block, so that no running sum takes many terms.
+// its share block by block, so that no running sum takes many terms. With seats and no batch, the
+// last group to end does the second stage.
 #include "cpu/parts/ranges.cl"
 
 #include "common/reductions.cl"
@@ -102,20 +103,40 @@ APART void gather_step(bool is_y, const matrix *operand, long first, number *clo
 }
 
 INLINE vector vector_at(const matrix *x, long i) {
-  fetch_element(x, i);
-  return load_vector(x->type, x->origin + i * size_of_type(x->type));
+  memory from = x->origin + i * size_of_type(x->type);
+  fetch_ahead(from + 2 * AHEAD_BYTES);
+  return load_vector(x->type, from);
+}
+
+// Short, equal gaps are read with the elements, and count as zeros. This gives the stride of such
+// vectors, and 1 for any others.
+INLINE int masked_stride(const matrix *x, const matrix *y) {
+  const long stride = x->at.row_stride;
+  const bool suits =
+      (stride == 2 || stride == 4) && stride <= PER_VECTOR && stride == y->at.row_stride;
+  return suits && !FINDS_INDEX ? stride : 1;
+}
+
+INLINE vector ones_at_every(int stride) {
+  vector_numbers numbers;
+  UNROLL
+  for (int i = 0; i < PER_VECTOR; i++)
+    numbers.each[i] = (number)(i & (stride - 1) ? 0 : 1);
+  return numbers.whole;
 }
 
 // The block is a whole number of steps.
 INLINE state reduce_vectors(const matrix *x, const matrix *y, range block) {
-  const bool gathers = !is_contiguous(x) || !is_contiguous(y);
+  const int stride = masked_stride(x, y);
+  const vector wanted = ones_at_every(stride);
+  const bool gathers = stride == 1 && (!is_contiguous(x) || !is_contiguous(y));
   number steps[2][STEP] VECTOR_ALIGNED;
   vector values[WORK][VALUES];
   UNROLL
   for (int i = 0; i < WORK * VALUES; i++)
     values[i / VALUES][i % VALUES] = FINDS_INDEX ? -INFINITY : 0;
   NO_UNROLL
-  for (long first = block.first; first < block.end; first += STEP) {
+  for (long first = block.first * stride; first < block.end * stride; first += STEP) {
     if (gathers)
       gather_step(false, x, first, steps[0]);
     if (gathers && OPERATION == DOT)
@@ -125,8 +146,9 @@ INLINE state reduce_vectors(const matrix *x, const matrix *y, range block) {
       vector from_y = 0;
       if (OPERATION == DOT)
         from_y = gathers ? VECTOR_AT(steps[1] + i) : vector_at(y, first + i);
-      absorb_vector(values[i / PER_VECTOR],
-                    gathers ? VECTOR_AT(steps[0] + i) : vector_at(x, first + i), from_y);
+      const vector from_x = gathers ? VECTOR_AT(steps[0] + i) : vector_at(x, first + i);
+      absorb_vector(values[i / PER_VECTOR], wanted != 0 ? from_x : (vector)0,
+                    wanted != 0 ? from_y : (vector)0);
     }
   }
   UNROLL
@@ -155,7 +177,9 @@ INLINE range block_at(long first, range part) {
 APART state reduce_share(const matrix *operand_x, const matrix *operand_y, range share) {
   const matrix x = typed(operand_x, A_TYPE);
   const matrix y = typed(operand_y, B_TYPE);
-  const range vectors = {share.first, share.first + extent_of(share) / STEP * STEP};
+  // The gap after the last element may lie outside the buffer.
+  const long extent = max(extent_of(share) - (masked_stride(&x, &y) > 1), 0L);
+  const range vectors = {share.first, share.first + extent / STEP * STEP};
   state own = start();
   NO_UNROLL
   for (long first = vectors.first; first < vectors.end; first += BLOCK)
@@ -181,11 +205,15 @@ KERNEL cpu_reduce(long n, long share, uint groups_each, uint partial_count, numb
   state own = start();
   if (partial_count == 0)
     own = reduce_share(&x, &y, piece_of(n, share, group % groups_each));
+  if (groups_each > 1) {
+    partials[group] = own;
+    if (!is_last_seated(seats, groups_each))
+      return;
+    own = start();
+    partial_count = groups_each;
+  }
   NO_UNROLL
   for (uint p = 0; p < partial_count; p++)
     own = merge(own, partials[(long)batch * partial_count + p]);
-  if (groups_each > 1)
-    partials[group] = own;
-  else
-    finish(own, &x, addend, result_data, result_layout.offset + batch * result_layout.batch_stride);
+  finish(own, &x, addend, result_data, result_layout.offset + batch * result_layout.batch_stride);
 }

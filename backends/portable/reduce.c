@@ -51,7 +51,7 @@ static const hn_operand *second_vector(const hn_problem *problem) {
 }
 
 hone_status hn_emit_reduction(hn_plan *plan, const hn_problem *problem, const hn_variant *variant,
-                              int64_t share, bool finishes) {
+                              int64_t share, hn_second_stage second) {
   const hn_operand *y = second_vector(problem);
   const int64_t n = problem->a.rows;
   const int64_t groups = hn_ceil_div(hn_max(n, 1), share);
@@ -59,7 +59,7 @@ hone_status hn_emit_reduction(hn_plan *plan, const hn_problem *problem, const hn
   const hn_operand partials =
       groups == 1 ? problem->c
                   : hn_scratch(plan, HONE_U64, STATE_BYTES / 8, groups, problem->batch, false);
-  for (int stage = 0; stage < (groups > 1 && !finishes ? 2 : 1); stage++) {
+  for (int stage = 0; stage < (groups > 1 && second == HN_BY_A_LAUNCH ? 2 : 1); stage++) {
     const int64_t groups_each = stage == 0 ? groups : 1;
     const hn_argument arguments[] = {HN_LONG(n),
                                      HN_LONG(share),
@@ -73,7 +73,7 @@ hone_status hn_emit_reduction(hn_plan *plan, const hn_problem *problem, const hn
                                      HN_LONG(groups == 1 ? 0 : partials.at.offset * 8),
                                      HN_VALUE(plan->counters)};
     HN_TRY(hn_emit(plan, variant, hn_product(groups_each, problem->batch), arguments,
-                   HN_COUNT(arguments) - !finishes));
+                   HN_COUNT(arguments) - (second != HN_BY_COUNTERS)));
   }
   return HONE_SUCCESS;
 }
@@ -90,7 +90,8 @@ static hone_status plan_reduce(hn_plan *plan, const hn_problem *problem, const i
   hn_define(&variant, "operation", problem->operation);
   hn_define(&variant, "finishes", finishes);
   hn_define(&variant, "run", hn_run_length(problem, second_vector(problem), run));
-  return hn_emit_reduction(plan, problem, &variant, share, finishes);
+  return hn_emit_reduction(plan, problem, &variant, share,
+                           finishes ? HN_BY_COUNTERS : HN_BY_A_LAUNCH);
 }
 
 const hn_solver hn_reduce_solver = {{"tree", HN_REDUCE, 1, HN_ON_GPU, parameters,

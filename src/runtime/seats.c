@@ -6,7 +6,7 @@ enum { MOST_SEATS = 256 };
 
 // backends/cpu/parts/seats.cl declares it too.
 typedef struct seating {
-  cl_uint count, arrivals;
+  cl_uint count, arrivals, departures;
   cl_uint threads[MOST_SEATS], tickets[MOST_SEATS];
 } seating;
 

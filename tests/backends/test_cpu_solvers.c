@@ -6,6 +6,7 @@
 #include "api/handle.h"
 #include "base/integer.h"
 #include "device.h"
+#include "hone_blas.h"
 #include "runtime/seats.h"
 #include "support/cases.h"
 
@@ -173,6 +174,29 @@ static void packed_products_with_structure(void **state) {
     run_in(*state, &(suite){"gemm", parameters, HN_GEMM, SAMPLES(large)}, HONE_F32, HONE_F32);
 }
 
+// The gaps hold NaN, and the buffer ends with the last element. On two cores or more the long
+// vector has several shares, which PoCL merges in the same launch.
+static void reductions_ignore_the_gaps_that_they_read(void **state) {
+  enum { LONG = 1 << 17, SHORT = 1 << 9, MOST_STRIDE = 4 };
+  static double values[LONG * MOST_STRIDE];
+  hone_handle handle = *state;
+  const int64_t n = is_simulated(handle) ? SHORT : LONG;
+  pin(handle, "reduce", HONE_F32, "stream");
+  for (int64_t stride = 1; stride <= MOST_STRIDE; stride++) {
+    const int64_t count = (n - 1) * stride + 1;
+    double wanted = 0;
+    for (int64_t i = 0; i < count; i++) {
+      values[i] = i % stride ? NAN : (double)(i % 7);
+      wanted += i % stride ? 0 : values[i] * values[i];
+    }
+    cl_mem x = buffer_of(handle, HONE_F32, count, values);
+    cl_mem result = buffer_filled(handle, HONE_F32, 1, -1);
+    assert_success(hone_sdot(handle, n, x, 0, stride, x, 0, stride, result, 0, NO_EVENTS));
+    assert_buffer(handle, result, HONE_F32, 1, &wanted);
+  }
+  assert_success(hone_pin(handle, "reduce", HONE_F32, NULL));
+}
+
 // Seats that no thread has, and seats that have no group. Each call adds 1 to every element.
 static void each_group_is_done_once_whoever_sits_where(void **state) {
   enum { N = 300000, MOST_SEATS = 7 };
@@ -235,6 +259,7 @@ int main(int argc, char **argv) {
                                      cmocka_unit_test(solves_by_panels),
                                      cmocka_unit_test(direct_products),
                                      cmocka_unit_test(packed_products_with_structure),
+                                     cmocka_unit_test(reductions_ignore_the_gaps_that_they_read),
                                      cmocka_unit_test(each_group_is_done_once_whoever_sits_where),
                                      cmocka_unit_test(an_infinity_stays_within_the_band)};
   if (argc > 1)

@@ -11,7 +11,7 @@
 
 // Made by src/runtime/seats.c.
 typedef struct {
-  uint count, arrivals;
+  uint count, arrivals, departures;
   uint threads[MOST_SEATS], tickets[MOST_SEATS];
 } seating;
 
@@ -58,7 +58,21 @@ INLINE uint seated_group(SEATS) {
   return takes ? take_group(seats, groups) : group_index();
 }
 
+// Whether the launch has just so many groups, and the others have called this. Then what they wrote
+// before can be read.
+INLINE bool is_last_seated(SEATS, uint groups) {
+  if (!seats || groups != get_global_offset(1) || groups > FIXED_WIDTH ||
+      __atomic_add_fetch(&seats->departures, 1, __ATOMIC_ACQ_REL) < groups)
+    return false;
+  seats->departures = 0;
+  return true;
+}
+
 #else
+
+INLINE bool is_last_seated(SEATS, uint groups) {
+  return false;
+}
 
 INLINE uint seated_group(SEATS) {
   return group_index();
