@@ -62,6 +62,14 @@ static hone_status combine(hn_plan *plan, const hn_problem *problem, const hn_op
                              HN_COUNT(arguments));
 }
 
+// Whether the last work-group may add the partial sums, which saves a launch.
+static bool may_combine(const hn_plan *plan, const hn_problem *problem, int64_t splits,
+                        int64_t groups) {
+  return hn_can_tell_last_group(plan, problem, groups) && problem->c.type == problem->compute &&
+         !hn_is_fused(&problem->epilogue) &&
+         hn_shares(plan, problem, problem->c.rows * splits, 1) == 1;
+}
+
 extern const hn_solver hn_cpu_gemv_n_solver, hn_cpu_gemv_t_solver, hn_cpu_symv_solver;
 
 static hone_status plan_gemv(hn_plan *plan, const hn_problem *problem, const int *p) {
@@ -83,8 +91,13 @@ static hone_status plan_gemv(hn_plan *plan, const hn_problem *problem, const int
   const sharing terms =
       share_lines(a, adds ? a->cols : a->rows, fitting_splits(plan, problem, rest));
   const int64_t splits = terms.groups;
+  const int64_t groups = hn_product(results.groups * splits, problem->batch);
+  // In place, x must stay until every group has read it.
+  const bool is_partial = splits > 1 || problem->in_place;
+  const bool combines = is_partial && may_combine(plan, problem, splits, groups);
   const hn_problem pass =
-      hn_with_generic_epilogue(splits > 1 ? hn_into_partial_sums(plan, problem, splits) : *problem);
+      hn_with_generic_epilogue(is_partial ? hn_into_partial_sums(plan, problem, splits) : *problem);
+  const hn_problem *scaled = combines ? problem : &pass;
 
   const hn_solver *solver = adds ? &hn_cpu_gemv_n_solver : &hn_cpu_gemv_t_solver;
   hn_variant variant;
@@ -96,15 +109,15 @@ static hone_status plan_gemv(hn_plan *plan, const hn_problem *problem, const int
             hn_needs_blocks(problem, hn_min(terms.total / splits, diagonals)));
   const hn_argument arguments[] = {HN_VALUE(results),
                                    HN_VALUE(terms),
-                                   HN_NUMBER(pass.compute, pass.alpha),
-                                   HN_NUMBER(pass.compute, pass.beta),
+                                   HN_UINT(combines),
+                                   HN_NUMBER(pass.compute, scaled->alpha),
+                                   HN_NUMBER(pass.compute, scaled->beta),
                                    HN_OPERAND(pass.a),
                                    HN_OPERAND(pass.b),
-                                   HN_OPERAND(pass.c)};
-  HN_TRY(hn_emit_with_extras(plan, &pass, &variant,
-                             hn_product(results.groups * splits, problem->batch), arguments,
-                             HN_COUNT(arguments)));
-  return splits > 1 ? combine(plan, problem, &pass.c, splits) : HONE_SUCCESS;
+                                   HN_OPERAND(pass.c),
+                                   HN_OPERAND(problem->c)};
+  HN_TRY(hn_emit_with_extras(plan, &pass, &variant, groups, arguments, HN_COUNT(arguments)));
+  return is_partial && !combines ? combine(plan, problem, &pass.c, splits) : HONE_SUCCESS;
 }
 
 static hone_status plan_symv(hn_plan *plan, const hn_problem *problem, const int *p) {
@@ -137,12 +150,14 @@ static hone_status plan_symv(hn_plan *plan, const hn_problem *problem, const int
 const hn_solver hn_cpu_gemv_n_solver = {{"strips", HN_GEMV_N, 2, HN_ON_CPU, parameters,
                                          HN_COUNT(parameters), presets, HN_COUNT(presets),
                                          .why_unsupported = hn_why_strips_unsupported},
-                                        .plan = plan_gemv};
+                                        .plan = plan_gemv,
+                                        .takes = HN_IN_PLACE_PRODUCT};
 
 const hn_solver hn_cpu_gemv_t_solver = {{"strips", HN_GEMV_T, 2, HN_ON_CPU, parameters,
                                          HN_COUNT(parameters), presets, HN_COUNT(presets),
                                          .why_unsupported = hn_why_strips_unsupported},
-                                        .plan = plan_gemv};
+                                        .plan = plan_gemv,
+                                        .takes = HN_IN_PLACE_PRODUCT};
 
 const hn_solver hn_cpu_symv_solver = {{"strips", HN_SYMV, 2, HN_ON_CPU, parameters,
                                        HN_COUNT(parameters), presets, HN_COUNT(presets),

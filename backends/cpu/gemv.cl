@@ -1,6 +1,7 @@
 // y = alpha A x + beta y for CPUs, or the same with the transpose of A, which is stored by columns.
 // A work-group is one thread. It owns some of the results, and some of their terms.
 #include "cpu/parts/column_walk.cl"
+#include "cpu/parts/partial_sums.cl"
 
 #if LONG_SUMS
 
@@ -45,9 +46,11 @@ APART void multiply_share(const matrix *a, const matrix *operand_x, const matrix
   }
 }
 
-// If the terms are shared out, y is a batch of partial sums.
-KERNEL cpu_gemv(const sharing results, const sharing terms, number alpha, number beta, OPERAND(a),
-                OPERAND(x), OPERAND(y) EPILOGUE_PARAMETERS, SEATS) {
+// If the terms are shared out, y is a batch of partial sums. If the launch `combines` them, its
+// last group adds them into `total`, and alpha and beta wait until then.
+KERNEL cpu_gemv(const sharing results, const sharing terms, uint combines, number alpha,
+                number beta, OPERAND(a), OPERAND(x), OPERAND(y), OPERAND(total) EPILOGUE_PARAMETERS,
+                SEATS) {
   if (is_spare_group())
     return;
   const uint group = seated_group(seats);
@@ -55,10 +58,17 @@ KERNEL cpu_gemv(const sharing results, const sharing terms, number alpha, number
   const matrix a = open_matrix(a_data, A_TYPE, a_layout, result / terms.groups);
   const matrix x = open_matrix(x_data, B_TYPE, x_layout, result / terms.groups);
   const matrix y = open_matrix(y_data, C_TYPE, y_layout, result);
-  const epilogue e = open_epilogue(alpha, beta, result EPILOGUE_ARGUMENTS);
+  const epilogue e =
+      open_epilogue(combines ? ONE : alpha, combines ? ZERO : beta, result EPILOGUE_ARGUMENTS);
   const range own_terms[2] = {piece_for(terms, result % terms.groups, 0),
                               piece_for(terms, result % terms.groups, 1)};
   NO_UNROLL
   for (int turn = 0; turn < 2; turn++)
     multiply_share(&a, &x, &y, piece_for(results, group % results.groups, turn), own_terms, &e);
+  if (combines && is_last_seated(seats, results.groups * terms.groups)) {
+    const matrix first = open_matrix(y_data, C_TYPE, y_layout, 0);
+    const matrix total = open_matrix(total_data, C_TYPE, total_layout, 0);
+    const epilogue last = plain_epilogue(alpha, beta);
+    combine_partials(&first, terms.groups, make_range(0, results.total), &last, &total);
+  }
 }

@@ -60,21 +60,26 @@ INLINE void store_first(const matrix *x, long i, vector value) {
   store(x->type, dense_address(x, i, 0), numbers.each[0]);
 }
 
-// The usual case of AXPY with gaps gets a loop with no choices in it. Returns where that ends.
-INLINE long add_in_fours(const mapping *m, range part) {
-  if (OPERATION != AXPBY || !m->reads_x || !m->reads_z || m->x.at.conjugate)
+// With gaps, the usual cases of AXPY and SCAL get a loop with no choices in it. Returns where that
+// ends.
+INLINE long map_in_fours(const mapping *m, range part) {
+  const bool adds = OPERATION == AXPBY;
+  if (adds ? !m->reads_x || !m->reads_z || m->x.at.conjugate : OPERATION != SCAL)
     return part.first;
   long i = part.first;
   NO_UNROLL
   for (; i + 4 <= part.end; i += 4) {
-    fetch_ahead(dense_address(&m->x, i, 0) + 2 * AHEAD_BYTES);
-    fetch_ahead(dense_address(&m->z, i, 0) + 2 * AHEAD_BYTES);
     UNROLL
     for (int j = 0; j < 4; j++) {
+      memory x = dense_address(adds ? &m->x : &m->z, i + j, 0);
       memory z = dense_address(&m->z, i + j, 0);
-      const number product = scale(m->alpha, load(A_TYPE, dense_address(&m->x, i + j, 0)));
+      if (j * 2 * sizeof(number) % LINE_BYTES == 0) {
+        fetch_ahead(x + 2 * AHEAD_BYTES);
+        fetch_ahead(z + 2 * AHEAD_BYTES);
+      }
+      const number product = scale(m->alpha, load(adds ? A_TYPE : C_TYPE, x));
       const number kept = scale(m->beta, load(C_TYPE, z));
-      store(C_TYPE, z, product + kept);
+      store(C_TYPE, z, adds ? product + kept : product);
     }
   }
   return i;
@@ -84,7 +89,7 @@ INLINE long add_in_fours(const mapping *m, range part) {
 APART void map_elements(const mapping *shared, range part) {
   const mapping m = with_types(shared);
   NO_UNROLL
-  for (long i = add_in_fours(&m, part); i < part.end; i++) {
+  for (long i = map_in_fours(&m, part); i < part.end; i++) {
     vector x = m.reads_x ? element_as_vector(&m.x, i) : (vector)0;
     const vector y = m.reads_x && PAIRWISE ? element_as_vector(&m.y, i) : (vector)0;
     vector z = m.reads_z ? element_as_vector(&m.z, i) : (vector)0;

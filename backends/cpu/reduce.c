@@ -27,8 +27,7 @@ static hone_status plan_reduce(hn_plan *plan, const hn_problem *problem, const i
   hn_start_cpu_variant(&variant, &hn_cpu_reduce_source, plan, problem, &hn_cpu_reduce_solver.space,
                        p, p[WIDTH]);
   hn_define(&variant, "operation", problem->operation);
-  const bool is_seated = plan->seats && problem->batch == 1 &&
-                         hn_ceil_div(n, share) <= plan->device->profile.quirks.fixed_grid_width;
+  const bool is_seated = hn_can_tell_last_group(plan, problem, hn_ceil_div(n, share));
   return hn_emit_reduction(plan, problem, &variant, share,
                            is_seated ? HN_BY_SEATS : HN_BY_A_LAUNCH);
 }

@@ -44,6 +44,13 @@ int64_t hn_stored_elements(const hn_operand *operand);
 // to `fill` for each core, as long as each has enough to do.
 int64_t hn_shares(const hn_plan *plan, const hn_problem *problem, int64_t elements, int fill);
 
+// Whether is_last_seated works in a launch of so many work-groups.
+static inline bool hn_can_tell_last_group(const hn_plan *plan, const hn_problem *problem,
+                                          int64_t groups) {
+  return plan->seats && problem->batch == 1 &&
+         groups <= plan->device->profile.quirks.fixed_grid_width;
+}
+
 // The length of each of about `count` pieces. Pieces meet at the edge of a line of the cache, if
 // the whole starts at one.
 int64_t hn_share_length(int64_t total, int64_t count);

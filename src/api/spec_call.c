@@ -322,6 +322,7 @@ static hone_status plan_only(hone_handle handle, const hn_spec *spec, hn_explana
     return hn_fail_memory();
   dry->planner = handle->planner;
   dry->counters = handle->counters;
+  dry->seats = handle->seats;
   dry->explained = handle;
   dry->explanation = explanation;
   dry->deferred = deferred;

@@ -85,9 +85,10 @@ static hone_status try_fitted(const choice *c, const hn_advice *advice, const hn
 }
 
 static unsigned specials_of(const hn_problem *problem) {
+  const unsigned in_place = problem->in_place ? HN_IN_PLACE_PRODUCT : 0;
   if (problem->family != HN_GEMM)
-    return 0;
-  return (problem->in_place ? HN_IN_PLACE_PRODUCT : 0) | (problem->is_rank_2k ? HN_RANK_2K : 0) |
+    return in_place;
+  return in_place | (problem->is_rank_2k ? HN_RANK_2K : 0) |
          (hn_form_of_a(problem) == HN_FORM_MIRRORED ? HN_MIRRORED_A : 0);
 }
 

@@ -27,7 +27,7 @@ typedef struct hn_problem {
   int64_t batch;
   hone_scalar alpha, beta;
   hn_operand a, b, c;
-  bool in_place;        // gemm: b is c, and a is triangular
+  bool in_place;        // gemm and gemv: b is c, and a is triangular
   bool is_rank_2k;      // gemm: the product with the memory of a and b exchanged is added too
   hn_epilogue epilogue; // gemm, gemv_n, gemv_t and symv
   // gemm and copy: if set, a is the matrix of patches of an image, whose stride is a's row_stride.

@@ -5,7 +5,7 @@
 #include "backend.h"
 #include "plan/plan.h"
 
-// Products that not every GEMM solver takes. Routines have another way to run each.
+// Products that not every solver takes. Routines have another way to run each.
 typedef enum hn_special {
   HN_IN_PLACE_PRODUCT = 1 << 0,
   HN_MIRRORED_A = 1 << 1,
@@ -21,7 +21,7 @@ typedef struct hn_solver {
   // where they have work, and says if it may have changed any.
   bool (*reshape)(const hn_device *device, const hn_problem *problem, int *values);
   const struct hn_gemm_model *model; // for plan/cost_model.h
-  unsigned takes;                    // gemm: a sum of hn_special
+  unsigned takes;                    // a sum of hn_special
   // gemm: it has never run on the GPUs that it is for. Its self-test takes every transposition, and
   // without a measurement in the database it must win a short timing: see plan/short_timing.h.
   bool is_unproven;

@@ -20,15 +20,17 @@ hone_status hn_plan_trmm(hn_plan *plan, const hn_problem *problem) {
   const hn_operand *c = &problem->c;
   if (hn_is_zero(problem->alpha))
     return hn_add_scaling(plan, problem, HN_ZERO);
-  if (c->cols > 1) {
-    hn_problem product = *problem;
-    product.b = *c;
-    product.beta = HN_ZERO;
-    product.in_place = true;
-    const hone_status status = hn_multiply_uncopied(plan, &product);
-    if (status != HONE_UNSUPPORTED)
-      return status;
-  }
+  hn_problem product = *problem;
+  product.b = *c;
+  product.beta = HN_ZERO;
+  product.in_place = true;
+  hone_status status = HONE_UNSUPPORTED;
+  if (c->cols > 1)
+    status = hn_multiply_uncopied(plan, &product);
+  else if (plan->device->kind == HN_CPU && problem->batch == 1 && c->type == problem->compute)
+    status = hn_plan_gemv(plan, &product);
+  if (status != HONE_UNSUPPORTED && status != HONE_BUILD_FAILED)
+    return status;
   return hn_in_pieces(plan, problem, c->cols, c->rows, c->type, multiply_columns);
 }
 
