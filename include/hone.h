@@ -143,7 +143,7 @@ typedef enum hone_type {
   HONE_C64 = 5,  /* a pair of F64 */
   HONE_BF16 = 6, /* bfloat16: the upper half of an F32 */
   HONE_I8 = 7,   /* signed; the inputs of an integer GEMM */
-  HONE_I32 = 8,  /* signed; its result */
+  HONE_I32 = 8,  /* signed; its result, and LAPACK's pivots and info */
   HONE_U32 = 9,  /* indices only */
   HONE_U64 = 10  /* indices only */
 } hone_type;
@@ -168,8 +168,13 @@ typedef struct hone_scalar {
 HONE_API hone_scalar hone_real(double real);
 HONE_API hone_scalar hone_complex(double real, double imag);
 
-/* These two have CBLAS's values. */
+/* These three have CBLAS's values. */
 typedef enum hone_layout { HONE_ROW_MAJOR = 101, HONE_COL_MAJOR = 102 } hone_layout;
+typedef enum hone_transpose {
+  HONE_NO_TRANS = 111,
+  HONE_TRANS = 112,
+  HONE_CONJ_TRANS = 113
+} hone_transpose;
 typedef enum hone_triangle { HONE_UPPER = 121, HONE_LOWER = 122 } hone_triangle;
 
 /* A structured matrix is square, and only its one triangle is ever read or written. */
@@ -399,6 +404,95 @@ typedef enum hone_reduction {
 HONE_API hone_status hone_reduce(hone_handle handle, hone_reduction reduction, hone_view x,
                                  hone_view result, cl_uint wait_count, const cl_event *wait_list,
                                  cl_event *event);
+
+/* ---- Factorisations --------------------------------------------------------------------------
+ * These have LAPACK's names, results and storage, and all take batches. The matrices and `tau` of
+ * a call share one type: HONE_F32, HONE_F64, HONE_C32 or HONE_C64. Sizes are under 2^31.
+ *
+ * `info` is one HONE_I32 on the device for each matrix. It gets 0, or the place of the failure,
+ * counted from 1. The other matrices of the batch are not affected.
+ *
+ * `pivots` is a vector whose element i names the row that is exchanged with row i. As HONE_I32 it
+ * counts rows from 1, as LAPACK does, and as HONE_U32 from 0. */
+
+/* Cholesky: A = L L' or U' U, in the triangle of a Hermitian A, or of a real symmetric one. `info`
+ * is the order of the first leading minor that is not positive. The factor is valid up to there. */
+HONE_API hone_status hone_potrf(hone_handle handle, hone_view a, hone_view info, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event);
+
+/* B = inverse(A) B, from the view that hone_potrf has factorised. */
+HONE_API hone_status hone_potrs(hone_handle handle, hone_view a, hone_view b, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event);
+
+/* Replaces that factor by the triangle of inverse(A). `info` is its diagonal's first zero. */
+HONE_API hone_status hone_potri(hone_handle handle, hone_view a, hone_view info, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event);
+
+/* LU with partial pivoting: P A = L U, for an m x n A and min(m, n) pivots. L's unit diagonal is
+ * not stored. `info` is the first zero on U's diagonal, and the factors are complete even then. */
+HONE_API hone_status hone_getrf(hone_handle handle, hone_view a, hone_view pivots, hone_view info,
+                                cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+
+/* B = inverse(op(A)) B, from what hone_getrf has made of a square A. */
+HONE_API hone_status hone_getrs(hone_handle handle, hone_transpose op, hone_view a,
+                                hone_view pivots, hone_view b, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event);
+
+/* Replaces those factors by inverse(A). `info` is the first zero on U's diagonal. */
+HONE_API hone_status hone_getri(hone_handle handle, hone_view a, hone_view pivots, hone_view info,
+                                cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+
+typedef enum hone_determinant {
+  HONE_DETERMINANT = 1, /* with no overflow or underflow on the way */
+  HONE_SIGN = 2,        /* the determinant over its magnitude, or 0 */
+  HONE_LOG_ABS = 3      /* the natural logarithm of its magnitude; the result is real */
+} hone_determinant;
+
+/* One element for each matrix, from what hone_getrf has made of a square A. */
+HONE_API hone_status hone_det(hone_handle handle, hone_determinant form, hone_view a,
+                              hone_view pivots, hone_view result, cl_uint wait_count,
+                              const cl_event *wait_list, cl_event *event);
+
+/* A = op(P) A. HONE_NO_TRANS makes the pivots' exchanges from first to last, and the others undo
+ * that. A pivot that names no row of A exchanges nothing. For columns, transpose A. */
+HONE_API hone_status hone_laswp(hone_handle handle, hone_transpose op, hone_view pivots,
+                                hone_view a, cl_uint wait_count, const cl_event *wait_list,
+                                cl_event *event);
+
+/* Inverts a triangular A in place. `info` is the first zero on its diagonal. */
+HONE_API hone_status hone_trtri(hone_handle handle, hone_view a, hone_view info, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event);
+
+/* Householder QR of an m x n A. R takes the upper triangle. Q is the product of the min(m, n)
+ * reflectors I - tau v v', whose vectors lie below the diagonal without their leading 1. */
+HONE_API hone_status hone_geqrf(hone_handle handle, hone_view a, hone_view tau, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event);
+
+/* C = op(Q) C, for the square Q of the reflectors in `tau` and in as many columns of A (ORMQR,
+ * UNMQR). For a product from the right, transpose C and Q. */
+HONE_API hone_status hone_unmqr(hone_handle handle, hone_transpose op, hone_view a, hone_view tau,
+                                hone_view c, cl_uint wait_count, const cl_event *wait_list,
+                                cl_event *event);
+
+/* Replaces an m x n A by the first n columns of that Q (ORGQR, UNGQR). m is n at least, and there
+ * are n reflectors at most. */
+HONE_API hone_status hone_ungqr(hone_handle handle, hone_view a, hone_view tau, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event);
+
+/* Solves op(A) X = B for an m x n op(A) of full rank: in least squares if m > n, and with the least
+ * norm if m < n. B has max(m, n) rows. The first m hold the right-hand sides, and the first n get
+ * X. The norm of the rest of a column is that of its residual. A gets its QR or LQ factors, and
+ * `info` is the first zero on their diagonal. */
+HONE_API hone_status hone_gels(hone_handle handle, hone_transpose op, hone_view a, hone_view b,
+                               hone_view info, cl_uint wait_count, const cl_event *wait_list,
+                               cl_event *event);
+
+/* The same for an A of any rank, which is destroyed: X has the least norm among the solutions in
+ * least squares. `rank` is one HONE_I32 for each matrix. It gets the order of the largest leading
+ * triangle of A's QR with column pivoting whose estimated condition number is 1 / rcond at most. */
+HONE_API hone_status hone_gelsy(hone_handle handle, double rcond, hone_view a, hone_view b,
+                                hone_view rank, cl_uint wait_count, const cl_event *wait_list,
+                                cl_event *event);
 
 /* ---- Batches by list ------------------------------------------------------------------------- */
 

@@ -24,11 +24,6 @@ extern "C" {
 #endif
 
 /* These have CBLAS's values, like hone_layout and hone_triangle. */
-typedef enum hone_transpose {
-  HONE_NO_TRANS = 111,
-  HONE_TRANS = 112,
-  HONE_CONJ_TRANS = 113
-} hone_transpose;
 typedef enum hone_diagonal { HONE_NON_UNIT = 131, HONE_UNIT = 132 } hone_diagonal;
 typedef enum hone_side { HONE_LEFT = 141, HONE_RIGHT = 142 } hone_side;
 

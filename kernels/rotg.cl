@@ -1,20 +1,7 @@
 // The plane rotation (c, s) that turns (a, b) into (r, 0), with the reference BLAS's choice of
 // signs. One thread. Values are scaled by the larger before they are squared.
 #include "common/matrix.cl"
-
-#if IS_DOUBLE
-#define LARGEST DBL_MAX
-#else
-#define LARGEST FLT_MAX
-#endif
-
-INLINE real largest_part(number x) {
-  return fmax(fabs(real_part(x)), fabs(imag_part(x)));
-}
-
-INLINE real squared_length(number x) {
-  return real_part(x) * real_part(x) + imag_part(x) * imag_part(x);
-}
+#include "common/scaling.cl"
 
 // x / |x|, and 1 for 0.
 INLINE number direction(number x) {

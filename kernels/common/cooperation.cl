@@ -19,6 +19,10 @@ INLINE word collect_word(global word *from) {
   return *(volatile global word *)from;
 }
 
+INLINE uint arrivals_at(global uint *counter) {
+  return *(volatile global uint *)counter;
+}
+
 #else
 
 #if IS_DOUBLE
@@ -38,6 +42,10 @@ INLINE void post_word(global word *to, word bits) {
 
 INLINE word collect_word(global word *from) {
   return ATOMIC(add)(from, (word)0);
+}
+
+INLINE uint arrivals_at(global uint *counter) {
+  return atomic_add(counter, 0);
 }
 
 #endif
@@ -68,4 +76,16 @@ INLINE bool is_last_to_arrive(global uint *counter, uint total) {
   const bool last = take_ticket(counter, total) == total - 1;
   device_fence();
   return last;
+}
+
+// For one thread of each of `groups` groups, which must all be running, between two barriers. It
+// waits until all have come for this turn, and can then collect what they posted before. They come
+// `turns` times, and wait in all but the last.
+INLINE void meet(global uint *counter, uint groups, uint turn, uint turns) {
+  device_fence();
+  take_ticket(counter, turns * groups);
+  NO_UNROLL
+  while (turn + 1 < turns && arrivals_at(counter) < (turn + 1) * groups) {
+  }
+  device_fence();
 }

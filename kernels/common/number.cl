@@ -112,3 +112,10 @@ INLINE bool is_zero(number x) {
 INLINE number conjugate_if(bool condition, number x) {
   return make_number(real_part(x), condition ? -imag_part(x) : imag_part(x));
 }
+
+#if !IS_INTEGER
+// As BLAS measures it.
+INLINE real magnitude(number x) {
+  return IS_COMPLEX ? fabs(real_part(x)) + fabs(imag_part(x)) : fabs(real_part(x));
+}
+#endif

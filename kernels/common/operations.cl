@@ -19,3 +19,6 @@
 #define RANK_2 16
 #define DIV 17
 #define DIV_NO_NAN 18
+#define DETERMINANT 19
+#define SIGN 20
+#define LOG_ABS 21

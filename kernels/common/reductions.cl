@@ -4,10 +4,6 @@
 #include "common/matrix.cl"
 #include "common/operations.cl"
 
-INLINE real magnitude(number x) {
-  return IS_COMPLEX ? fabs(real_part(x)) + fabs(imag_part(x)) : fabs(real_part(x));
-}
-
 #if OPERATION == NRM2
 
 // Blue's method: squares are summed in three ranges, the outer two scaled by powers of two. The

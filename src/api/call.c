@@ -33,6 +33,11 @@ static hone_status check_type(const hn_call *call, const hone_view *view, unsign
     return hn_fail(HONE_INVALID_ARGUMENT, name,
                    "%s gets an index, so it must be HONE_U32 or HONE_U64", name);
   }
+  if (usage & HN_COUNTS) {
+    if (view->type == HONE_I32 || view->type == HONE_U32)
+      return HONE_SUCCESS;
+    return hn_fail(HONE_INVALID_ARGUMENT, name, "%s must be HONE_I32 or HONE_U32", name);
+  }
   if (hn_is_integer(view->type) || (hn_is_integer(call->first_type) && hn_is_floating(view->type)))
     return check_integers(call, view, usage);
   if (!hn_is_floating(view->type))
@@ -80,7 +85,7 @@ static const char *flag_fault(const hone_view *view, unsigned usage) {
     return "is packed, so its strides must be (1, 0) or (0, 1)";
   if ((usage & HN_OUTPUT) && view->conjugate && hn_is_complex(view->type))
     return "is an output, so it cannot be conjugated";
-  if ((usage & HN_OUTPUT) && view->structure == HONE_UNIT_TRIANGULAR)
+  if ((usage & HN_OUTPUT) && !(usage & HN_MAY_BE_UNIT) && view->structure == HONE_UNIT_TRIANGULAR)
     return "is an output, so it cannot have a unit diagonal";
   return memory_fault(view);
 }
@@ -233,7 +238,7 @@ static bool is_ordinary(const hn_call *call, const hone_view *view, unsigned usa
                          (uint64_t)view->row_stride | (uint64_t)view->col_stride;
   if (flags || ((uintptr_t)view->pointer | view->bytes) || sizes >= 1 << 29 || view->batch != 1 ||
       call->problem.batch != 1 || !hn_is_floating(view->type) ||
-      (call->first_name && view->type != call->first_type) || (usage & HN_INDEX))
+      (call->first_name && view->type != call->first_type) || (usage & (HN_INDEX | HN_COUNTS)))
     return false;
   if (view->cols == 1)
     return view->row_stride > 0;
@@ -294,6 +299,10 @@ static hone_status add_operand(hn_call *call, const hone_view *view, unsigned us
   HN_TRY(check_operand(call, view, usage, operand, buffer));
   if (buffer->object)
     keep_memory(call, view, usage, operand);
+  if (usage & HN_COUNTS) {
+    operand->type = HONE_I32; // which can be copied
+    return HONE_SUCCESS;
+  }
   if (!call->first_name) {
     call->first_name = view->name;
     call->first_type = view->type;
@@ -330,6 +339,12 @@ void hn_call_sizes(hn_call *call, const hone_view *view, int64_t rows, int64_t c
 void hn_call_require(hn_call *call, bool condition, const hone_view *view, const char *rule) {
   if (call->status == HONE_SUCCESS && !condition)
     call->status = hn_fail(HONE_INVALID_ARGUMENT, view->name, "%s %s", view->name, rule);
+}
+
+void hn_call_require_size(hn_call *call, bool condition, const hone_view *view, const char *rule) {
+  if (call->status == HONE_SUCCESS && !condition)
+    call->status = hn_fail(HONE_INVALID_SIZE, view->name, "%s is %lld x %lld, and %s", view->name,
+                           (long long)view->rows, (long long)view->cols, rule);
 }
 
 hone_scalar hn_check_scalar(hn_call *call, const char *name, hone_scalar value) {

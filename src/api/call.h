@@ -42,8 +42,10 @@ typedef enum hn_usage {
   HN_INDEX = 1 << 5,      // must have an index type
   HN_OR_I8 = 1 << 6,      // may have this type, if all the operands are integers
   HN_OR_I32 = 1 << 7,
-  HN_IN_PLACE = 1 << 8,  // needs no copy if it is the output itself, element for element
-  HN_READ_FIRST = 1 << 9 // needs none at all, since the kernels read it before they write
+  HN_IN_PLACE = 1 << 8,    // needs no copy if it is the output itself, element for element
+  HN_READ_FIRST = 1 << 9,  // needs none at all, since the kernels read it before they write
+  HN_COUNTS = 1 << 10,     // must be HONE_I32 or HONE_U32, whatever the others are
+  HN_MAY_BE_UNIT = 1 << 11 // an output whose unit diagonal stays one
 } hn_usage;
 
 // `batch` is the output's, and every input has the same or 1.
@@ -61,6 +63,9 @@ void hn_call_sizes(hn_call *call, const hone_view *view, int64_t rows, int64_t c
 
 // Fails, with "NAME rule", unless the condition holds.
 void hn_call_require(hn_call *call, bool condition, const hone_view *view, const char *rule);
+
+// The same for a rule on its sizes, which the message then gives.
+void hn_call_require_size(hn_call *call, bool condition, const hone_view *view, const char *rule);
 
 // Rounds a scalar to the compute type, so it comes after the operands.
 hone_scalar hn_check_scalar(hn_call *call, const char *name, hone_scalar value);

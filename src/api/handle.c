@@ -174,7 +174,7 @@ static hone_status make_plan(hone_handle handle, hn_routine routine, const hn_pr
                              hn_plan *plan) {
   hn_start_plan(handle, plan);
   HN_TRY(hn_device_require(&handle->planner->device, problem->compute));
-  const bool empty = problem->batch == 0 || problem->c.rows == 0 || problem->c.cols == 0;
+  const bool empty = problem->batch == 0 || (hn_is_empty(&problem->c) && !problem->info.type);
   return empty ? HONE_SUCCESS : hn_plan_routine(plan, routine, problem);
 }
 

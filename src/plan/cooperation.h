@@ -14,4 +14,8 @@ static inline bool hn_may_cooperate(const hn_plan *plan) {
           hn_test_cooperation(plan));
 }
 
+// Whether, beyond that, a launch with a work-group for each core has them all running at once, so
+// that each may wait for all. This too is asked last, and has a self-test.
+bool hn_may_meet(const hn_plan *plan);
+
 #endif

@@ -62,6 +62,10 @@ static inline int64_t hn_start_bits(const hn_operand *operand) {
   return operand->place.skew + operand->at.offset;
 }
 
+static inline bool hn_is_empty(const hn_operand *operand) {
+  return operand->rows == 0 || operand->cols == 0;
+}
+
 static inline bool hn_is_packed(const hn_operand *operand) {
   return operand->at.row_growth || operand->at.col_growth;
 }

@@ -69,6 +69,7 @@ hn_problem hn_problem_batch(const hn_problem *problem, int64_t first, int64_t co
   part.a = hn_batch_from(problem->a, first);
   part.b = hn_batch_from(problem->b, first);
   part.c = hn_batch_from(problem->c, first);
+  part.info = hn_batch_from(problem->info, first);
   part.epilogue = hn_epilogue_batch_from(problem->epilogue, first);
   return part;
 }

@@ -19,6 +19,7 @@ typedef struct hn_window {
 //   symv             as gemv_n, with a mirrored
 //   solve            c = inverse(a) c
 //   copy, transpose  c = alpha a, padded with zeros
+//   potrf, getrf, geqrf  c becomes its factors, and b gets the pivots or tau
 typedef struct hn_problem {
   hn_family family;
   hn_operation operation;
@@ -27,6 +28,9 @@ typedef struct hn_problem {
   int64_t batch;
   hone_scalar alpha, beta;
   hn_operand a, b, c;
+  hn_operand info;      // of LAPACK's routines: an integer for each matrix
+  bool is_transposed;   // the same: they apply the transpose of what a and b stand for
+  bool counts_from_one; // their pivots
   bool in_place;        // gemm and gemv: b is c, and a is triangular
   bool is_rank_2k;      // gemm: the product with the memory of a and b exchanged is added too
   hn_epilogue epilogue; // gemm, gemv_n, gemv_t and symv

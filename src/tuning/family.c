@@ -171,12 +171,33 @@ static const hn_probe copy_probes[] = {
     {HN_LARGE, "nn", {6007, 7001, 1, 1}, {2003, 1801, 1, 1}},
 };
 
+static hn_class classify_factorisation(const hn_shape *shape, hn_device_kind kind, int64_t cores) {
+  (void)kind, (void)cores;
+  return shape->batch >= 16 && shape->m <= 256 ? HN_BATCHED : HN_LARGE;
+}
+
+static const hn_probe potrf_probes[] = {
+    {HN_LARGE, "nn", {3001, 1, 1, 1}, {701, 1, 1, 1}},
+    {HN_BATCHED, "nn", {24, 1, 1, 16384}, {24, 1, 1, 512}},
+    {HN_BATCHED, "nn", {100, 1, 1, 1024}, {0}},
+};
+
+static const hn_probe panel_probes[] = {
+    {HN_LARGE, "nn", {3001, 2001, 1, 1}, {701, 501, 1, 1}},
+    {HN_BATCHED, "nn", {24, 24, 1, 16384}, {24, 24, 1, 512}},
+    {HN_BATCHED, "nn", {100, 100, 1, 1024}, {0}},
+};
+
 // How much programs lose if a class runs slowly, and how much a search tends to find.
 static const double gemm_weights[HN_CLASS_COUNT] = {
     [HN_LARGE] = 24, [HN_MEDIUM] = 12, [HN_SMALL] = 4,   [HN_SKINNY] = 4, [HN_FLAT] = 3,
     [HN_DEEP] = 4,   [HN_SHALLOW] = 2, [HN_BATCHED] = 4, [HN_RAGGED] = 3, [HN_TINY] = 3};
 static const double usual_weights[HN_CLASS_COUNT] = {
     [HN_LARGE] = 2, [HN_MEDIUM] = 1.5, [HN_SMALL] = 1, [HN_SKINNY] = 1.5, [HN_FLAT] = 1.5};
+
+static const double factorisation_weights[HN_CLASS_COUNT] = {[HN_LARGE] = 1.5, [HN_BATCHED] = 1};
+
+enum { PRODUCTS = 1U << HN_GEMM | 1U << HN_GEMV_N | 1U << HN_GEMV_T };
 
 #define PROBES(list) .probes = (list), .probe_count = HN_COUNT(list)
 
@@ -216,7 +237,7 @@ const hn_family_traits hn_families[HN_FAMILY_COUNT] = {
     .name = "solve", .routine = "trsm", .sizes = "mn",
     .a.sizes = "mm", .c.sizes = "mn", .sum = 'm', .density = 0.5,
     .a.structure = HONE_UNIT_TRIANGULAR, .updates = true, .is_level_3 = true,
-    .calls = 1U << HN_GEMM | 1U << HN_GEMV_N | 1U << HN_GEMV_T,
+    .calls = PRODUCTS,
     .classify = classify_solve, PROBES(solve_probes), .weights = usual_weights,
     .checked_by = "trsm trsm trsv trsv tbsv tpsv trsm_strided_batched"},
   [HN_MAP] = {
@@ -242,6 +263,27 @@ const hn_family_traits hn_families[HN_FAMILY_COUNT] = {
     .a.by_rows = true,
     .classify = classify_copy, PROBES(copy_probes), .weights = usual_weights,
     .checked_by = "omatcopy omatcopy padcopy padcopy convert"},
+  [HN_POTRF] = {
+    .name = "potrf", .routine = "potrf", .sizes = "m",
+    .c.sizes = "mm", .sum = 'm', .density = 1.0 / 6,
+    .c.structure = HONE_HERMITIAN, .updates = true, .is_level_3 = true, .is_factorisation = true,
+    .calls = PRODUCTS | 1U << HN_SOLVE,
+    .classify = classify_factorisation, PROBES(potrf_probes), .weights = factorisation_weights,
+    .checked_by = "potrf"},
+  [HN_GETRF] = {
+    .name = "getrf", .routine = "getrf", .sizes = "mn",
+    .c.sizes = "mn", .sum = 'n', .density = 1.0 / 3,
+    .updates = true, .is_level_3 = true, .is_factorisation = true,
+    .calls = PRODUCTS | 1U << HN_SOLVE,
+    .classify = classify_factorisation, PROBES(panel_probes), .weights = factorisation_weights,
+    .checked_by = "getrf"},
+  [HN_GEQRF] = {
+    .name = "geqrf", .routine = "geqrf", .sizes = "mn",
+    .c.sizes = "mn", .sum = 'n', .density = 2.0 / 3,
+    .updates = true, .is_level_3 = true, .is_factorisation = true,
+    .calls = PRODUCTS | 1U << HN_SOLVE,
+    .classify = classify_factorisation, PROBES(panel_probes), .weights = factorisation_weights,
+    .checked_by = "geqrf"},
 };
 // clang-format on
 

@@ -16,6 +16,9 @@ typedef enum hn_family {
   HN_REDUCE,    // a vector to one value
   HN_COPY,      // copying, padding and converting matrices
   HN_TRANSPOSE, // the same, across layouts
+  HN_POTRF,     // Cholesky factorisation
+  HN_GETRF,     // LU with partial pivoting
+  HN_GEQRF,     // Householder QR
   HN_FAMILY_COUNT
 } hn_family;
 
@@ -56,7 +59,11 @@ typedef enum hn_operation {
   HN_OP_IMIN = 14,
   // rank
   HN_OP_RANK_1 = 15, // c += alpha a transpose(b)
-  HN_OP_RANK_2 = 16  // and that term's transpose, conjugated if c is Hermitian
+  HN_OP_RANK_2 = 16, // and that term's transpose, conjugated if c is Hermitian
+  // from LU factors, to c
+  HN_OP_DETERMINANT = 19,
+  HN_OP_SIGN = 20,
+  HN_OP_LOG_ABS = 21
 } hn_operation;
 
 struct hn_shape;
@@ -91,6 +98,7 @@ typedef struct hn_family_traits {
   bool updates;            // that problem reads c too
   bool is_level_3;         // with several columns, its limit is arithmetic and not bandwidth
   bool is_general_product; // it is tuned for every precision, and a and b may be transposed
+  bool is_factorisation;   // it lacks half precision
   char sum;                // the size that the sum of each result runs over, or 1
   double density;          // the multiply-adds for each term of such a sum
 

@@ -6,7 +6,8 @@
 hn_precision hn_family_precision(hn_family family, hn_precision precision) {
   if (hn_families[family].is_general_product)
     return precision;
-  const bool widens = precision.sum != hn_compute_type(precision.a);
+  const bool widens =
+      precision.sum != hn_compute_type(precision.a) || hn_families[family].is_factorisation;
   return hn_precision_of(hn_traits_of(widens ? precision.sum : precision.a)->classic);
 }
 

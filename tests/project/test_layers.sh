@@ -10,7 +10,7 @@ include='^ *# *include *["<](\.\./)*(src/)?'
 # grep exits with 1 if it finds nothing, and with 2 if a folder is missing.
 test_a_layer_includes_only_those_below_it() {
   local above='cli|compat' layer
-  for layer in src/api backends src/plan src/tuning src/runtime src/device src/base; do
+  for layer in src/api backends src/lapack src/plan src/tuning src/runtime src/device src/base; do
     expect 1 grep -rnE "$include($above)/" "$root/$layer"
     above+="|${layer#src/}"
     [[ $layer != backends ]] || above+="|$(cd "$root/backends" && echo */ | sed 's|/ |\||g; s|/$||')"
@@ -29,7 +29,7 @@ test_nothing_includes_a_vendors_back_end() {
 test_the_clients_include_only_the_public_headers_and_the_mutex() {
   local clients=("$root/compat" "$root/examples")
   [[ ! -d $root/python ]] || clients+=("$root/python")
-  expect 0 grep -rnIE "$include(cli|api|plan|tuning|runtime|device|base)/" "${clients[@]}"
+  expect 0 grep -rnIE "$include(cli|api|lapack|plan|tuning|runtime|device|base)/" "${clients[@]}"
   mv "$work/stdout" "$work/includes"
   expect 1 grep -vF '"base/system/mutex.h"' "$work/includes"
 }

@@ -1,0 +1,71 @@
+// How the parts of a panel tell each other what they found in a step. Each has a letter of `cols`
+// numbers and a note of two reals. One more letter holds the row on the diagonal.
+//
+// The parts read the letters in the next launch. If they COOPERATE, one launch can have all steps.
+#pragma once
+
+#include "portable/parts/panel.cl"
+
+#if COOPERATE
+
+#include "common/cooperation.cl"
+
+#define MAILBOX_PARAMETERS global number *scratch, global uint *counters
+#define MEET(p, step) meet_parts(p, step, counters)
+
+INLINE void meet_parts(const panel *p, uint step, global uint *counters) {
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (thread_index() == 0 && p->g.parts > 1 && p->g.end_step > p->g.first_step + 1)
+    meet(counters + p->item, p->g.parts, step, p->g.end_step);
+  barrier(CLK_GLOBAL_MEM_FENCE);
+}
+
+#else
+
+#include "common/word.cl"
+
+#define MAILBOX_PARAMETERS global number *scratch
+#define MEET(p, step) (void)0
+
+INLINE void post_word(global word *to, word bits) {
+  *to = bits;
+}
+
+INLINE word collect_word(global word *from) {
+  return *from;
+}
+
+INLINE void post(global number *to, number value) {
+  *to = value;
+}
+
+INLINE number collect(global number *from) {
+  return *from;
+}
+
+#endif
+
+// Odd and even steps have their own letters, since a part may be one step ahead of another.
+INLINE global number *letter_of(const panel *p, global number *scratch, uint step, uint part) {
+  const long index = (p->item * 2 + step % 2) * (p->g.parts + 1) + part;
+  return scratch + p->g.mailbox + index * (p->g.cols + 2);
+}
+
+INLINE global word *note_of(const panel *p, global number *letter) {
+  return (global word *)(letter + p->g.cols);
+}
+
+// Copies the row on the diagonal, for the next step.
+INLINE void keep_diagonal_row(const panel *p, global number *scratch, uint step) {
+  if (p->part > 0 || p->lane >= p->g.cols)
+    return;
+  const number value = part_element(p, step, p->lane);
+  *diagonal_row(p, p->lane) = value;
+  if (p->g.parts > 1)
+    post(letter_of(p, scratch, step, p->g.parts) + p->lane, value);
+}
+
+INLINE void collect_diagonal_row(const panel *p, global number *scratch, uint step) {
+  if (p->lane < p->g.cols)
+    *diagonal_row(p, p->lane) = collect(letter_of(p, scratch, step, p->g.parts) + p->lane);
+}

@@ -1,0 +1,77 @@
+// The order of the largest leading triangle of R whose condition number is 1 / rcond at most, by
+// Bischof's incremental estimation. A work-group takes a matrix. The columns of `vectors` are two
+// unit vectors x, for which the norm of x' R is near the largest and the least singular value. Each
+// grows by an element for each column of R.
+#include "lapack/parts/integers.cl"
+#include "lapack/parts/scaled_sums.cl"
+
+// x becomes (kept x, added), and the norm of x' R becomes `norm`.
+typedef struct {
+  number kept, added;
+  real norm;
+} extension;
+
+INLINE number phase_of(number x) {
+  return is_zero(x) ? ONE : x / length_of(x);
+}
+
+// R gains a column whose product with x is alpha, and whose diagonal is gamma. The two best
+// extensions are the singular vectors of the triangle (norm, |alpha|; 0, |gamma|).
+INLINE extension extend(real norm, number alpha, number gamma, bool is_largest) {
+  const real size = fmax(norm, fmax(length_of(alpha), length_of(gamma)));
+  const real e = norm / size;
+  const real a = length_of(alpha) / size;
+  const real g = length_of(gamma) / size;
+  const real half_gap = (e * e + a * a - g * g) / 2;
+  const real radius = hypot(half_gap, a * g);
+  const real largest = sqrt((e * e + a * a + g * g) / 2 + radius);
+  const real2 way = radius == 0    ? (real2)(1, 0)
+                    : half_gap > 0 ? (real2)(radius + half_gap, a * g)
+                                   : (real2)(a * g, radius - half_gap);
+  const real2 unit = (is_largest ? way : (real2)(-way.y, way.x)) / hypot(way.x, way.y);
+  const extension best = {phase_of(alpha) * unit.x, phase_of(gamma) * unit.y,
+                          is_largest ? largest * size : e / largest * length_of(gamma)};
+  return best;
+}
+
+// Extends x, whose norm with the first `step` columns of R is `norm`, and returns the new norm.
+INLINE real extend_vector(const matrix *r, global number *x, uint step, real norm, bool is_largest,
+                          local number *sums, local int *exponents) {
+  number own = ZERO;
+  NO_UNROLL
+  for (uint i = thread_index(); i < step; i += GROUP_SIZE)
+    own = multiply_add(conjugate_if(true, x[i]), load(COMPUTE, dense_address(r, i, step)), own);
+  const number alpha =
+      merge_within_team(make_scaled_sum(own, 0), false, 1, GROUP_SIZE, sums, exponents).sum;
+  const extension best =
+      extend(norm, alpha, load(COMPUTE, dense_address(r, step, step)), is_largest);
+  NO_UNROLL
+  for (uint i = thread_index(); i <= step; i += GROUP_SIZE)
+    x[i] = i < step ? multiply(best.kept, x[i]) : best.added;
+  return best.norm;
+}
+
+KERNEL estimate_rank(uint order, number rcond, OPERAND(r), OPERAND(vectors), OPERAND(rank)) {
+  local number sums[GROUP_SIZE];
+  local int exponents[GROUP_SIZE];
+  if (is_spare_group())
+    return;
+  const matrix r = open_matrix(r_data, COMPUTE, r_layout, group_index());
+  const matrix vectors = open_matrix(vectors_data, COMPUTE, vectors_layout, group_index());
+  global number *most = (global number *)dense_address(&vectors, 0, 0);
+  global number *least = (global number *)dense_address(&vectors, 0, 1);
+  if (thread_index() == 0)
+    most[0] = least[0] = ONE;
+  real largest = length_of(load(COMPUTE, r.origin));
+  real smallest = largest;
+  uint rank = largest != 0;
+  NO_UNROLL
+  for (uint step = 1; step < order; step++) {
+    largest = extend_vector(&r, most, step, largest, true, sums, exponents);
+    smallest = extend_vector(&r, least, step, smallest, false, sums, exponents);
+    // A NaN counts, so that it reaches the solution.
+    rank += rank == step && smallest != 0 && !(smallest < largest * real_part(rcond));
+  }
+  if (thread_index() == 0)
+    *integer_at(rank_data, rank_layout, group_index(), 0) = rank;
+}

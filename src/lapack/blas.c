@@ -1,0 +1,102 @@
+#include "lapack/blas.h"
+
+hn_operand hn_general(hn_operand operand) {
+  const hn_operand model = hn_dense(NULL, operand.type, 1, 1);
+  return hn_structured_like(operand, &model);
+}
+
+hn_operand hn_triangle(hn_operand operand, hone_triangle triangle, bool is_unit) {
+  operand = hn_general(operand);
+  *(triangle == HONE_UPPER ? &operand.at.first_diagonal : &operand.at.last_diagonal) = 0;
+  operand.at.unit_diagonal = is_unit;
+  return operand;
+}
+
+hn_operand hn_strict_triangle(hn_operand operand, hone_triangle triangle) {
+  const int64_t order = operand.rows - 1;
+  return hn_triangle(
+      hn_block(operand, triangle == HONE_LOWER, triangle == HONE_UPPER, order, order), triangle,
+      false);
+}
+
+hn_operand hn_hermitian(hn_operand operand) {
+  operand = hn_triangle(operand, HONE_LOWER, false);
+  operand.at.mirrored = true;
+  operand.at.hermitian = hn_is_complex(operand.type);
+  return operand;
+}
+
+static hone_status add_call(hn_plan *plan, const hn_problem *outer, hn_routine routine,
+                            hn_problem call) {
+  if (hn_is_empty(&call.c))
+    return HONE_SUCCESS;
+  const int64_t scratch_used = plan->scratch_used;
+  call.compute = call.c.type;
+  call.batch = outer->batch;
+  HN_TRY(routine(plan, &call));
+  plan->scratch_used = scratch_used;
+  return HONE_SUCCESS;
+}
+
+hone_status hn_gemm(hn_plan *plan, const hn_problem *problem, double alpha, hn_operand a,
+                    hn_operand b, double beta, hn_operand c) {
+  return add_call(plan, problem, hn_plan_gemm,
+                  (hn_problem){.alpha = {alpha, 0}, .beta = {beta, 0}, .a = a, .b = b, .c = c});
+}
+
+hone_status hn_subtract_rank_1(hn_plan *plan, const hn_problem *problem, hn_operand x, hn_operand y,
+                               hn_operand c) {
+  return add_call(
+      plan, problem, hn_plan_rank,
+      (hn_problem){.operation = HN_OP_RANK_1, .alpha = {-1, 0}, .a = x, .b = y, .c = c});
+}
+
+hone_status hn_trmm(hn_plan *plan, const hn_problem *problem, double alpha, hn_operand a,
+                    hn_operand c) {
+  return add_call(plan, problem, hn_plan_trmm, (hn_problem){.alpha = {alpha, 0}, .a = a, .c = c});
+}
+
+hone_status hn_trsm(hn_plan *plan, const hn_problem *problem, hn_operand a, hn_operand c) {
+  if (a.rows == 1 && a.at.unit_diagonal)
+    return HONE_SUCCESS;
+  return add_call(plan, problem, hn_plan_trsm, (hn_problem){.alpha = HN_ONE, .a = a, .c = c});
+}
+
+hone_status hn_trmm_right(hn_plan *plan, const hn_problem *problem, double alpha, hn_operand c,
+                          hn_operand a) {
+  return hn_trmm(plan, problem, alpha, hn_transpose(a), hn_transpose(c));
+}
+
+hone_status hn_trsm_right(hn_plan *plan, const hn_problem *problem, hn_operand c, hn_operand a) {
+  return hn_trsm(plan, problem, hn_transpose(a), hn_transpose(c));
+}
+
+hone_status hn_copy(hn_plan *plan, const hn_problem *problem, hn_operand from, hn_operand to) {
+  return add_call(plan, problem, hn_plan_copy, (hn_problem){.alpha = HN_ONE, .a = from, .c = to});
+}
+
+hone_status hn_set_zero(hn_plan *plan, const hn_problem *problem, hn_operand c) {
+  return add_call(plan, problem, hn_plan_copy, (hn_problem){.a = c, .c = c});
+}
+
+// A band that is only a unit diagonal stores nothing, and a copy pads it with zeros.
+hone_status hn_set_identity(hn_plan *plan, const hn_problem *problem, hn_operand c) {
+  const int64_t order = hn_min(c.rows, c.cols);
+  hn_operand identity = hn_triangle(hn_block(c, 0, 0, order, order), HONE_LOWER, true);
+  identity.at.first_diagonal = 0;
+  return hn_copy(plan, problem, identity, c);
+}
+
+hone_status hn_in_batches(hn_plan *plan, const hn_problem *problem, int64_t elements,
+                          hn_routine routine) {
+  // The other half is left to the routines that it calls.
+  const int64_t room = hn_scratch_room(plan) / 2 / hn_size(problem->compute);
+  const int64_t step = hn_max(1, room / hn_max(elements, 1));
+  const int64_t scratch_used = plan->scratch_used;
+  for (int64_t item = 0; item < problem->batch; item += step) {
+    const hn_problem part = hn_problem_batch(problem, item, hn_min(step, problem->batch - item));
+    HN_TRY(routine(plan, &part));
+    plan->scratch_used = scratch_used;
+  }
+  return HONE_SUCCESS;
+}

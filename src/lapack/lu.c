@@ -1,0 +1,61 @@
+// LU with partial pivoting, and its solve.
+#include "lapack/blas.h"
+#include "lapack/exchanges.h"
+#include "lapack/panels.h"
+#include "lapack/routines.h"
+
+// With `count` columns from `first` on factorised as block 1, exchanges the rows of the columns
+// beside them, from `left` up to `end`. Then U12 = inverse(L11) A12, and A22 loses L21 U12.
+static hone_status update(hn_plan *plan, const hn_problem *problem, int64_t left, int64_t first,
+                          int64_t count, int64_t end) {
+  const int64_t next = first + count;
+  const hn_operand a = hn_columns(problem->c, 0, end);
+  const hn_operand l11 = hn_triangle(hn_block(a, first, first, count, count), HONE_LOWER, true);
+  const hn_operand l21 = hn_block(a, next, first, a.rows - next, count);
+  const hn_operand u12 = hn_block(a, first, next, count, end - next);
+  HN_TRY(hn_exchange_rows(plan, problem, first, count, hn_trailing(a, 0, next), HN_FORWARD));
+  HN_TRY(hn_trsm(plan, problem, l11, u12));
+  HN_TRY(hn_gemm(plan, problem, -1, l21, u12, 1, hn_trailing(a, next, next)));
+  return hn_exchange_rows(plan, problem, first, count, hn_columns(a, left, first - left),
+                          HN_FORWARD);
+}
+
+// Factorises the columns from `left` up to `end`, and touches no others.
+static hone_status factorise(hn_plan *plan, const hn_problem *problem, const hn_panels *panels,
+                             int64_t left, int64_t end) {
+  const int64_t last = hn_min(end, problem->c.rows);
+  if (last == end && end - left <= panels->width)
+    return hn_add_panel(plan, problem, panels, left, end - left);
+  const int64_t step = hn_leading_columns(panels, last - left);
+  for (int64_t first = left; first < last; first += step) {
+    const int64_t count = hn_min(step, last - first);
+    HN_TRY(factorise(plan, problem, panels, first, first + count));
+    HN_TRY(update(plan, problem, left, first, count, end));
+  }
+  return HONE_SUCCESS;
+}
+
+hone_status hn_getrf_by_panels(hn_plan *plan, const hn_problem *problem, const hn_panels *panels) {
+  return factorise(plan, problem, panels, 0, problem->c.cols);
+}
+
+hone_status hn_plan_getrf(hn_plan *plan, const hn_problem *problem) {
+  if (hn_is_empty(&problem->c))
+    return hn_set_zero(plan, problem, problem->info);
+  hn_problem factorisation = *problem;
+  factorisation.family = HN_GETRF;
+  return hn_choose(plan, &factorisation);
+}
+
+hone_status hn_plan_getrs(hn_plan *plan, const hn_problem *problem) {
+  const hn_operand l = hn_triangle(problem->a, HONE_LOWER, true);
+  const hn_operand u = hn_triangle(problem->a, HONE_UPPER, false);
+  if (problem->is_transposed) {
+    HN_TRY(hn_trsm(plan, problem, hn_transpose(u), problem->c));
+    HN_TRY(hn_trsm(plan, problem, hn_transpose(l), problem->c));
+    return hn_plan_laswp(plan, problem);
+  }
+  HN_TRY(hn_plan_laswp(plan, problem));
+  HN_TRY(hn_trsm(plan, problem, l, problem->c));
+  return hn_trsm(plan, problem, u, problem->c);
+}

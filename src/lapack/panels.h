@@ -1,0 +1,39 @@
+// What the solvers of the factorisations share. They go through the matrix by blocks of columns,
+// and halve each block down to panels, so that nearly all arithmetic is in GEMM and TRSM. A solver
+// has only a kernel for the panels.
+#ifndef HONE_LAPACK_PANELS_H
+#define HONE_LAPACK_PANELS_H
+
+#include "plan/plan.h"
+
+typedef struct hn_panels {
+  int64_t width, block; // the most columns of each
+  // Factorises the panel's c, whose top left corner is element (first, first) of the whole matrix,
+  // and which has no more columns than rows. In Cholesky it is a lower triangle. b is the panel's
+  // part of the pivots or of tau. The first panel sets `info`, and later ones change only a zero.
+  hone_status (*plan)(hn_plan *plan, const hn_problem *panel, int64_t first, const int *values);
+  const int *values;
+} hn_panels;
+
+hone_status hn_potrf_by_panels(hn_plan *plan, const hn_problem *problem, const hn_panels *panels);
+hone_status hn_getrf_by_panels(hn_plan *plan, const hn_problem *problem, const hn_panels *panels);
+hone_status hn_geqrf_by_panels(hn_plan *plan, const hn_problem *problem, const hn_panels *panels);
+
+// Of `count` columns, how many come before the next update of the rest.
+static inline int64_t hn_leading_columns(const hn_panels *panels, int64_t count) {
+  const int64_t block = hn_round_up(panels->block, panels->width);
+  return count > block           ? block
+         : count > panels->width ? hn_round_up(count / 2, panels->width)
+                                 : count;
+}
+
+// Has the solver factorise `count` columns, from the diagonal down.
+static inline hone_status hn_add_panel(hn_plan *plan, const hn_problem *problem,
+                                       const hn_panels *panels, int64_t first, int64_t count) {
+  hn_problem panel = *problem;
+  panel.c = hn_block(problem->c, first, first, problem->c.rows - first, count);
+  panel.b = hn_block(problem->b, first, 0, count, 1);
+  return panels->plan(plan, &panel, first, panels->values);
+}
+
+#endif
