@@ -397,7 +397,10 @@ typedef enum hone_reduction {
   HONE_IAMAX = 4, /* the index of the largest magnitude */
   HONE_IAMIN = 5, /* the index of the smallest magnitude */
   HONE_IMAX = 6,  /* the index of the largest value; magnitude, if complex */
-  HONE_IMIN = 7   /* the index of the smallest value; magnitude, if complex */
+  HONE_IMIN = 7,  /* the index of the smallest value; magnitude, if complex */
+  /* NumPy's argmax: the index of the first NaN, or else of the largest value. Complex values are
+   * ordered by their real parts, and then by their imaginary parts. */
+  HONE_ARGMAX = 8
 } hone_reduction;
 
 /* Reduces x to one value, or to one index of type HONE_U32 or HONE_U64. An empty x gives 0. */

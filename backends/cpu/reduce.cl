@@ -9,6 +9,13 @@
 #define BLOCK (64 * STEP)
 #define FINDS_INDEX (OPERATION >= IAMAX)
 
+// Of vectors or of reals. In ARGMAX a NaN wins, and then stays.
+#if OPERATION == ARGMAX
+#define LARGER(best, key) (((key) > (best)) | isnan(key) ? (key) : (best))
+#else
+#define LARGER(best, key) ((key) > (best) ? (key) : (best))
+#endif
+
 // Each reduction in vectors: how many running values a lane has, and how it absorbs one more.
 #if OPERATION == NRM2
 
@@ -39,16 +46,13 @@ INLINE state state_of(const vector *values, const matrix *x, const matrix *y, lo
 
 #define VALUES 1
 
-INLINE vector larger(vector best, vector key) {
-  return key > best ? key : best;
-}
-
 INLINE void absorb_vector(vector *values, vector x, vector y) {
   vector size = IS_COMPLEX || OPERATION == IAMAX || OPERATION == IAMIN ? fabs(x) : x;
 #if IS_COMPLEX
   size.even = size.odd = size.even + size.odd;
 #endif
-  values[0] = larger(values[0], OPERATION == IAMIN || OPERATION == IMIN ? -size : size);
+  const vector key = OPERATION == IAMIN || OPERATION == IMIN ? -size : size;
+  values[0] = LARGER(values[0], key);
 }
 
 // The index is that of the block. Only the best block is searched for the element.
@@ -57,7 +61,7 @@ INLINE state state_of(const vector *values, const matrix *x, const matrix *y, lo
   state best = start();
   UNROLL
   for (int i = 0; i < PER_VECTOR; i++)
-    best.key = max(best.key, real_part(keys.each[i]));
+    best.key = LARGER(best.key, real_part(keys.each[i]));
   best.index = first;
   return best;
 }
@@ -155,7 +159,7 @@ INLINE state reduce_vectors(const matrix *x, const matrix *y, range block) {
   for (int i = VALUES; i < WORK * VALUES; i++) {
     const vector other = values[i / VALUES][i % VALUES];
     vector *first = &values[0][i % VALUES];
-    *first = FINDS_INDEX ? (other > *first ? other : *first) : *first + other;
+    *first = FINDS_INDEX ? LARGER(*first, other) : *first + other;
   }
   return state_of(values[0], x, y, block.first);
 }
@@ -179,13 +183,15 @@ APART state reduce_share(const matrix *operand_x, const matrix *operand_y, range
   const matrix y = typed(operand_y, B_TYPE);
   // The gap after the last element may lie outside the buffer.
   const long extent = max(extent_of(share) - (masked_stride(&x, &y) > 1), 0L);
-  const range vectors = {share.first, share.first + extent / STEP * STEP};
+  // A lane has one key, and ARGMAX orders complex numbers by two.
+  const long steps = OPERATION == ARGMAX && IS_COMPLEX ? 0 : extent / STEP;
+  const range vectors = {share.first, share.first + steps * STEP};
   state own = start();
   NO_UNROLL
   for (long first = vectors.first; first < vectors.end; first += BLOCK)
     own = merge(own, reduce_vectors(&x, &y, block_at(first, vectors)));
 #if FINDS_INDEX
-  if (own.key > -INFINITY)
+  if (own.key != -INFINITY)
     own = reduce_elements(&x, &y, block_at(own.index, vectors));
 #endif
   return merge(own, reduce_elements(&x, &y, make_range(vectors.end, share.end)));

@@ -22,3 +22,4 @@
 #define DETERMINANT 19
 #define SIGN 20
 #define LOG_ABS 21
+#define ARGMAX 22

@@ -4,6 +4,13 @@
 #include "common/matrix.cl"
 #include "common/operations.cl"
 
+INLINE void store_index(memory results, long place, long index) {
+  if (C_TYPE == U32)
+    ((global uint *)results)[place] = (uint)index;
+  else
+    ((global ulong *)results)[place] = index;
+}
+
 #if OPERATION == NRM2
 
 // Blue's method: squares are summed in three ranges, the outer two scaled by powers of two. The
@@ -60,6 +67,44 @@ INLINE void finish(state s, const matrix *x, number addend, memory results, long
   store(C_TYPE, results + place * size_of_type(C_TYPE), make_number(norm, 0));
 }
 
+#elif OPERATION == ARGMAX
+
+// The key is the real part, or NaN if either part is. The imaginary part breaks ties.
+typedef struct {
+  long index;
+  real key, imag;
+} state;
+
+INLINE state start(void) {
+  const state empty = {0, -INFINITY, -INFINITY};
+  return empty;
+}
+
+INLINE bool beats(state a, state b) {
+  const bool is_larger = !(a.key <= b.key) || (IS_COMPLEX && a.key == b.key && a.imag > b.imag);
+  return is_larger && !isnan(b.key);
+}
+
+INLINE state choose(bool second, state a, state b) {
+  const state chosen = {second ? b.index : a.index, second ? b.key : a.key,
+                        second ? b.imag : a.imag};
+  return chosen;
+}
+
+// Indices rise, so the first of equals stays.
+INLINE void absorb(state *s, number x, number y, long index) {
+  const state next = {index, isnan(imag_part(x)) ? NAN : real_part(x), imag_part(x)};
+  *s = choose(beats(next, *s), *s, next);
+}
+
+INLINE state merge(state a, state b) {
+  return choose(b.index < a.index ? !beats(a, b) : beats(b, a), a, b);
+}
+
+INLINE void finish(state s, const matrix *x, number addend, memory results, long place) {
+  store_index(results, place, s.index);
+}
+
 #elif OPERATION >= IAMAX
 
 // The search is for the largest key. Neither a NaN nor the lowest key ever replaces the start.
@@ -94,10 +139,7 @@ INLINE state merge(state a, state b) {
 // The reference BLAS starts from the first element, and nothing compares greater than a NaN.
 INLINE void finish(state s, const matrix *x, number addend, memory results, long place) {
   const long index = s.index > 0 && isnan(magnitude(vector_element(x, 0))) ? 0 : s.index;
-  if (C_TYPE == U32)
-    ((global uint *)results)[place] = (uint)index;
-  else
-    ((global ulong *)results)[place] = index;
+  store_index(results, place, index);
 }
 
 #else

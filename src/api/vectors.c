@@ -1,6 +1,7 @@
 // The vector routines of hone.h.
 #include "api/overlap.h"
 #include "plan/rotations.h"
+#include "plan/routines.h"
 
 // For a routine on two vectors of one length, which become the operands a and c.
 static void start_map(hn_call *call, hone_handle handle, hn_operation operation, hone_view *x,
@@ -159,14 +160,6 @@ static void start_reduction(hn_call *call, hone_handle handle, hn_operation oper
   call->problem.operation = operation;
 }
 
-// An empty vector may have no buffer, and the kernel, which reads none of it, still needs one.
-static hone_status plan_reduction(hn_plan *plan, const hn_problem *problem) {
-  hn_problem reduction = *problem;
-  if (problem->a.rows == 0)
-    reduction.a.place = reduction.b.place = problem->c.place;
-  return hn_choose(plan, &reduction);
-}
-
 static void start_dot(hn_call *call, hone_handle handle, hone_view *x, hone_view *y,
                       hone_view *result) {
   start_reduction(call, handle, HN_OP_DOT, x, result, 0);
@@ -178,7 +171,7 @@ hone_status hone_dot(hone_handle handle, hone_view x, hone_view y, hone_view res
                      cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   hn_call call;
   start_dot(&call, handle, &x, &y, &result);
-  return hn_call_run(&call, plan_reduction, wait_count, wait_list, event);
+  return hn_call_run(&call, hn_plan_reduction, wait_count, wait_list, event);
 }
 
 hone_status hone_dot_wide(hone_handle handle, hone_scalar addend, hone_view x, hone_view y,
@@ -188,16 +181,16 @@ hone_status hone_dot_wide(hone_handle handle, hone_scalar addend, hone_view x, h
   start_dot(&call, handle, &x, &y, &result);
   call.problem.compute = hn_common_type(call.problem.compute, HONE_F64);
   call.problem.beta = hn_call_scalar(&call, "addend", addend);
-  return hn_call_run(&call, plan_reduction, wait_count, wait_list, event);
+  return hn_call_run(&call, hn_plan_reduction, wait_count, wait_list, event);
 }
 
 hone_status hone_reduce(hone_handle handle, hone_reduction reduction, hone_view x, hone_view result,
                         cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
   static const hn_operation operations[] = {
-      [HONE_NRM2] = HN_OP_NRM2,   [HONE_ASUM] = HN_OP_ASUM,   [HONE_SUM] = HN_OP_SUM,
-      [HONE_IAMAX] = HN_OP_IAMAX, [HONE_IAMIN] = HN_OP_IAMIN, [HONE_IMAX] = HN_OP_IMAX,
-      [HONE_IMIN] = HN_OP_IMIN};
-  if (reduction < HONE_NRM2 || reduction > HONE_IMIN)
+      [HONE_NRM2] = HN_OP_NRM2,   [HONE_ASUM] = HN_OP_ASUM,    [HONE_SUM] = HN_OP_SUM,
+      [HONE_IAMAX] = HN_OP_IAMAX, [HONE_IAMIN] = HN_OP_IAMIN,  [HONE_IMAX] = HN_OP_IMAX,
+      [HONE_IMIN] = HN_OP_IMIN,   [HONE_ARGMAX] = HN_OP_ARGMAX};
+  if (reduction < HONE_NRM2 || reduction > HONE_ARGMAX)
     return hn_fail(HONE_INVALID_ARGUMENT, "reduction",
                    "reduction is %d, which is no hone_reduction", (int)reduction);
   const bool finds_index = reduction >= HONE_IAMAX;
@@ -208,5 +201,5 @@ hone_status hone_reduce(hone_handle handle, hone_reduction reduction, hone_view 
                                           : 0);
   hn_call_require(&call, result.type != HONE_U32 || x.rows <= (int64_t)UINT32_MAX + 1, &result,
                   "has 32 bits, which cannot hold every index of x");
-  return hn_call_run(&call, plan_reduction, wait_count, wait_list, event);
+  return hn_call_run(&call, hn_plan_reduction, wait_count, wait_list, event);
 }

@@ -28,6 +28,9 @@ hone_status hn_plan_gemv(hn_plan *plan, const hn_problem *problem);
 // HN_OP_RANK_1 or HN_OP_RANK_2
 hone_status hn_plan_rank(hn_plan *plan, const hn_problem *problem);
 
+// c = the problem's operation on the vector a, or HN_OP_DOT of a and b
+hone_status hn_plan_reduction(hn_plan *plan, const hn_problem *problem);
+
 // c = alpha a, padded with zeros
 hone_status hn_plan_copy(hn_plan *plan, const hn_problem *problem);
 

@@ -57,6 +57,7 @@ typedef enum hn_operation {
   HN_OP_IAMIN = 12,
   HN_OP_IMAX = 13,
   HN_OP_IMIN = 14,
+  HN_OP_ARGMAX = 22,
   // rank
   HN_OP_RANK_1 = 15, // c += alpha a transpose(b)
   HN_OP_RANK_2 = 16, // and that term's transpose, conjugated if c is Hermitian

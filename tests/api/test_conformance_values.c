@@ -121,6 +121,27 @@ static void a_tie_goes_to_the_first(void **state) {
   }
 }
 
+// Vectors that lie side by side have a kernel of their own.
+static void argmax_finds_the_first_nan(void **state) {
+  enum { LONG = 9000 };
+  static double values[LONG][2];
+  values[4001][0] = values[7000][0] = NAN;
+  values[5][0] = values[6002][1] = values[8000][1] = INFINITY;
+  hone_view x = vector_of(*state, HONE_F32, 2L * LONG, &values[0][0]);
+  assert_true(index_of(*state, HONE_ARGMAX, x) == 2 * 4001);
+
+  x.rows = LONG;
+  x.row_stride = 2;
+  cl_mem found = buffer_filled(*state, HONE_U64, 2, 999);
+  assert_success(hone_reduce(*state, HONE_ARGMAX, hone_batched(x, 2, 1),
+                             hone_batched(hone_vector(found, HONE_U64, 1), 2, 1), NO_EVENTS));
+  cl_ulong indices[2];
+  assert_int_equal(clEnqueueReadBuffer(hone_queue(*state), found, CL_TRUE, 0, sizeof indices,
+                                       indices, 0, NULL, NULL),
+                   CL_SUCCESS);
+  assert_true(indices[0] == 4001 && indices[1] == 6002);
+}
+
 static void an_index_is_not_a_position(void **state) {
   for (hone_reduction reduction = HONE_IAMAX; reduction <= HONE_IMIN; reduction++) {
     double values[27];
@@ -255,6 +276,7 @@ int main(void) {
                                      cmocka_unit_test(a_zero_alpha_does_not_read_the_inputs),
                                      cmocka_unit_test(norms_neither_overflow_nor_underflow),
                                      cmocka_unit_test(a_tie_goes_to_the_first),
+                                     cmocka_unit_test(argmax_finds_the_first_nan),
                                      cmocka_unit_test(an_index_is_not_a_position),
                                      cmocka_unit_test(a_complex_magnitude_is_the_sum_of_its_parts),
                                      cmocka_unit_test(solves_are_backward_stable),
