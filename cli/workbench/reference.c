@@ -78,7 +78,8 @@ static hone_status add_product(cli_matrix left, cli_matrix right, int64_t terms,
 // The routine looks for the element with the largest.
 static double key_of(const hn_spec_call *call, hone_scalar value) {
   const hone_reduction reduction = call->spec.routine->reduction;
-  const bool by_magnitude = reduction <= HONE_IAMIN || hn_is_complex(call->views[CLI_A].type);
+  const bool by_magnitude = reduction <= HONE_IAMIN ||
+                            (reduction != HONE_ARGMAX && hn_is_complex(call->views[CLI_A].type));
   const double key = by_magnitude ? magnitude_of(value) : value.real;
   return reduction == HONE_IAMIN || reduction == HONE_IMIN ? -key : key;
 }

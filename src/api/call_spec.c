@@ -64,7 +64,8 @@ static void find_function(call *found, hn_routine routine) {
               {HN_OP_IAMAX, HN_FN_REDUCE, HONE_IAMAX},
               {HN_OP_IAMIN, HN_FN_REDUCE, HONE_IAMIN},
               {HN_OP_IMAX, HN_FN_REDUCE, HONE_IMAX},
-              {HN_OP_IMIN, HN_FN_REDUCE, HONE_IMIN}};
+              {HN_OP_IMIN, HN_FN_REDUCE, HONE_IMIN},
+              {HN_OP_ARGMAX, HN_FN_REDUCE, HONE_ARGMAX}};
   const hn_problem *problem = found->problem;
   found->function = function_of_routine(routine, problem);
   for (int i = 0; i < HN_COUNT(rows); i++)

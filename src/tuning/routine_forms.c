@@ -101,6 +101,8 @@ const hn_routine_form hn_routine_forms[] = {
   {"iamin", HN_FN_REDUCE, REDUCE, "N", "", "N1 -- 11", .timed_as = "dot", .reduction = HONE_IAMIN},
   {"imax", HN_FN_REDUCE, REDUCE, "N", "", "N1 -- 11", .timed_as = "dot", .reduction = HONE_IMAX},
   {"imin", HN_FN_REDUCE, REDUCE, "N", "", "N1 -- 11", .timed_as = "dot", .reduction = HONE_IMIN},
+  {"iargmax", HN_FN_REDUCE, REDUCE, "N", "", "N1 -- 11",
+   .timed_as = "dot", .reduction = HONE_ARGMAX},
 
   {"omatcopy", HN_FN_COPY, COPY, "M N", "a", "MN -- MN",
    .timed_as = "omatcopy", .sizes_stored = true},
