@@ -15,7 +15,7 @@ enum { MAX_OPERANDS = 5, MAX_AXES = 66, MAX_NAME_BYTES = 16 };
 typedef struct py_call {
   hone_handle handle;
   hone_scalar alpha, beta;
-  int option; // an activation or a reduction
+  int option; // the function's one enum, such as an activation
   hone_view views[MAX_OPERANDS];
 } py_call;
 

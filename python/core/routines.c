@@ -69,11 +69,19 @@ static hone_status run_trsm(const py_call *call, py_events events) {
 #define PLAIN_ROUTINES(X)                                                                          \
   X(axpby, call->alpha, v[0], call->beta, v[1])                                                    \
   X(copy, call->alpha, v[0], v[1])                                                                 \
+  X(det, (hone_determinant)call->option, v[0], v[1], v[2])                                         \
   X(div, call->alpha, v[0], v[1], call->beta, v[2])                                                \
   X(div_no_nan, call->alpha, v[0], v[1], call->beta, v[2])                                         \
   X(dot, v[0], v[1], v[2])                                                                         \
+  X(gelsy, call->alpha.real, v[0], v[1], v[2])                                                     \
   X(gemv, call->alpha, v[0], v[1], call->beta, v[2])                                               \
+  X(geqrf, v[0], v[1])                                                                             \
+  X(getrf, v[0], v[1], v[2])                                                                       \
+  X(getri, v[0], v[1], v[2])                                                                       \
+  X(getrs, (hone_transpose)call->option, v[0], v[1], v[2])                                         \
   X(had, call->alpha, v[0], v[1], call->beta, v[2])                                                \
+  X(potrf, v[0], v[1])                                                                             \
+  X(potrs, v[0], v[1])                                                                             \
   X(rank_1, call->alpha, v[0], v[1], v[2])                                                         \
   X(rank_2, call->alpha, v[0], v[1], v[2])                                                         \
   X(rank_2k, call->alpha, v[0], v[1], call->beta, v[2])                                            \
@@ -83,7 +91,8 @@ static hone_status run_trsm(const py_call *call, py_events events) {
   X(rotm, v[0], v[1], v[2])                                                                        \
   X(rotmg, v[0], v[1], v[2], v[3], v[4])                                                           \
   X(scal, call->alpha, v[0])                                                                       \
-  X(swap, v[0], v[1])
+  X(swap, v[0], v[1])                                                                              \
+  X(ungqr, v[0], v[1])
 
 #define DEFINE(name, ...)                                                                          \
   static hone_status run_##name(const py_call *call, py_events events) {                           \

@@ -17,11 +17,13 @@ All routines follow the same rules:
 - `queue` is by default that of the first operand that has one, or `default_queue()`. `wait_for`
   adds events to those of the operands.
 - A failure raises `Error`.
+
+`honeblas.linalg` solves systems, as `numpy.linalg` does.
 """
 
 from typing import TYPE_CHECKING
 
-from . import _core, _loader
+from . import _core, _loader, linalg
 from ._errors import ArgumentError, Error, OutOfMemoryError
 from ._level1 import (
     asum,
@@ -48,6 +50,8 @@ from ._marks import Marked, banded, conjugated, hermitian, packed, symmetric, tr
 from ._pointers import USM
 from ._prepare import prepare
 from ._queues import default_queue, release_memory
+from ._reductions import argmax, mean
+from ._reductions import sum as sum  # not in __all__, where it would hide the built-in
 from ._timer import Timer
 
 __all__ = [
@@ -57,6 +61,7 @@ __all__ = [
     "Marked",
     "OutOfMemoryError",
     "Timer",
+    "argmax",
     "asum",
     "axpby",
     "axpy",
@@ -74,7 +79,9 @@ __all__ = [
     "hermitian",
     "iamax",
     "iamin",
+    "linalg",
     "matmul",
+    "mean",
     "nrm2",
     "packed",
     "prepare",

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
 import pyopencl as cl
 from numpy.typing import DTypeLike
 from pyopencl.array import Array
 
 from . import _core, _transfers
-from ._dtypes import DType, complex_type
+from ._dtypes import DType, as_dtype, complex_type
 from ._errors import Error, refusal
 from ._events import record, start_reads
 from ._kinds import Kind, kind_of
@@ -37,8 +36,8 @@ def call(
     math: Math | None = None,
 ) -> Any:
     """Runs a routine on an operand for each of its slots, and returns the last array written."""
-    awaited = [] if wait_for is None else _as_events(wait_for)
-    wanted = None if dtype is None else _as_dtype(dtype)
+    awaited = [] if wait_for is None else as_events(wait_for)
+    wanted = None if dtype is None else as_dtype(dtype)
     if type(beta) is not int:  # it is compared here, before the launch can check it
         beta = _core.as_scalar(beta, routine.scalars[1])
     enter()
@@ -111,7 +110,7 @@ def _run(
     elif beta:
         raise refusal("beta", "scales what out holds, so it must be 0 if there is no out")
     else:
-        buffer = _new_memory(new_out, allocator, queue, station, awaited)
+        buffer = new_memory(new_out, allocator, queue, station, awaited)
         places[2 * routine.last_written] = buffer
         overlap_is_settled = True
 
@@ -150,7 +149,7 @@ def _run(
     return arrays[routine.last_written]
 
 
-def _new_memory(
+def new_memory(
     layout: Layout,
     allocator: Any,
     queue: cl.CommandQueue,
@@ -166,19 +165,11 @@ def _new_memory(
     return memory
 
 
-def _as_events(wait_for: Iterable[cl.Event]) -> list[cl.Event]:
+def as_events(wait_for: Iterable[cl.Event]) -> list[cl.Event]:
     events = list(wait_for) if isinstance(wait_for, Iterable) else None
     if events is None or not all(isinstance(event, cl.Event) for event in events):
         raise refusal("wait_for", "must be a list of PyOpenCL events")
     return events
-
-
-def _as_dtype(dtype: DTypeLike) -> DType:
-    try:
-        return np.dtype(dtype)
-    except TypeError:
-        hint = ": import ml_dtypes first" if dtype == "bfloat16" else ""
-        raise refusal("dtype", f"is {dtype!r}, which NumPy does not know{hint}") from None
 
 
 def _copy_of(operand: Any, dtype: DType, queue: cl.CommandQueue, awaited: list[cl.Event]) -> Any:
@@ -215,7 +206,7 @@ def _run_in_wider_type(
     station = station_of(queue)
     pool = station.pool
     if new_out is not None:
-        buffer = _new_memory(new_out, allocator, queue, station, awaited)
+        buffer = new_memory(new_out, allocator, queue, station, awaited)
         out = wrap(queue, pool, new_out, kind.result_type, buffer, allocator)
     array = split(out)[0]
     assert kind.wider_out is not None

@@ -2,13 +2,15 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ._errors import refusal
 
 DType: TypeAlias = np.dtype[Any]
+Contents: TypeAlias = Literal["elements", "indices", "pivots"]
 
 # The values of hone_type. Going by names, bfloat16 needs no import of ml_dtypes.
 _FLOATING = {
@@ -21,14 +23,16 @@ _FLOATING = {
 }
 _ELEMENTS = {**_FLOATING, "int8": 7, "int32": 8}
 _INDICES = {"uint32": 9, "uint64": 10, "int64": 10}
+_PIVOTS = {"int32": 9, "uint32": 9}  # as HONE_U32 they count from 0, like SciPy's
+_KNOWN = {"elements": _ELEMENTS, "indices": _INDICES, "pivots": _PIVOTS}
 
 
-def library_type(name: str, dtype: DType, holds_indices: bool) -> int:
+def library_type(name: str, dtype: DType, contents: Contents) -> int:
     """The hone_type of the operand `name`."""
-    known = _INDICES if holds_indices else _ELEMENTS
+    known = _KNOWN[contents]
     if dtype.name not in known:
-        choices = ", ".join(_INDICES if holds_indices else _FLOATING)
-        note = "" if holds_indices else " (matmul also takes int8, and gives int32)"
+        choices = ", ".join(_FLOATING if known is _ELEMENTS else known)
+        note = " (matmul also takes int8, and gives int32)" if known is _ELEMENTS else ""
         raise refusal(name, f"is {dtype}, and must be one of {choices}{note}: see astype")
     if not dtype.isnative:
         raise refusal(name, f"is {dtype}, and must have this machine's byte order")
@@ -50,6 +54,18 @@ def common_type(dtypes: Sequence[DType]) -> DType:
 def working_type(dtypes: Sequence[DType]) -> DType:
     """The floating-point type in which the library computes on operands of these types."""
     return common_type([np.dtype(np.float32), *filter(is_floating, dtypes)])
+
+
+def native_type(dtype: DType) -> DType:
+    return dtype if dtype.isnative else dtype.newbyteorder("=")
+
+
+def as_dtype(dtype: DTypeLike) -> DType:
+    try:
+        return np.dtype(dtype)
+    except TypeError:
+        hint = ": import ml_dtypes first" if dtype == "bfloat16" else ""
+        raise refusal("dtype", f"is {dtype!r}, which NumPy does not know{hint}") from None
 
 
 def real_type(dtype: DType) -> DType:

@@ -1,5 +1,7 @@
 """The exceptions."""
 
+import numpy as np
+
 
 class Error(Exception):
     """A call failed.
@@ -31,8 +33,19 @@ class OutOfMemoryError(Error, MemoryError):
     """The device or the host has no room."""
 
 
+class LinAlgError(Error, np.linalg.LinAlgError):
+    """A matrix is singular, is not positive definite or has the wrong shape, or a solution is not
+    finite. It is also a `numpy.linalg.LinAlgError`.
+    """
+
+
+class LinAlgWarning(RuntimeWarning):
+    """`lu_factor` met a singular matrix. Filters for SciPy's warning of this name catch it too."""
+
+
 for _type in (Error, ArgumentError, OutOfMemoryError):
     _type.__module__ = "honeblas"
+LinAlgError.__module__ = LinAlgWarning.__module__ = "honeblas.linalg"
 
 _TYPES: dict[str, type[Error]] = {
     "HONE_INVALID_ARGUMENT": ArgumentError,

@@ -11,7 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _core
-from ._dtypes import DType, common_type, is_floating, library_type, real_type, working_type
+from ._dtypes import (
+    Contents,
+    DType,
+    common_type,
+    is_floating,
+    library_type,
+    real_type,
+    working_type,
+)
 from ._errors import refusal
 from ._marks import Form
 from ._routines import Routine, Slot
@@ -75,6 +83,12 @@ def _given(routine: Routine, fields: Sequence[Any]) -> dict[Slot, _Operand]:
     return given
 
 
+def _contents(routine: Routine, slot: Slot) -> Contents:
+    if routine.result == "index" and slot.written:
+        return "indices"
+    return "pivots" if slot.name == "piv" else "elements"
+
+
 def _is_matrix(form: Form) -> bool:
     """Whether the marks make sense on matrices only."""
     return form.storage != "dense" or form.structure != "general" or form.transposed
@@ -132,7 +146,7 @@ def _slot_rule(routine: Routine, slot: Slot, form: Form, code: int, absent: str)
 def _scalar_rules(routine: Routine, dtypes: list[DType], out: _Operand) -> list[ScalarRule]:
     """The library itself checks the scalars of int32."""
     dtype = real_type(working_type(dtypes)) if is_floating(out.dtype) else out.dtype
-    code = library_type("out", dtype, routine.result == "index")
+    code = library_type("out", dtype, _contents(routine, routine.slots[routine.last_written]))
     is_hermitian = out.form.structure == "hermitian"
     real = routine.real_scalars + (routine.real_if_hermitian if is_hermitian else ())
     return [ScalarRule(name, code, name in real) for name in routine.scalars]
@@ -162,9 +176,8 @@ def _has_batch(slot: Slot, operand: _Operand, absent: str) -> bool:
 def kind_of(routine: Routine, dtype: DType | None, *fields: Any) -> Kind:
     """`fields` has each operand's number of axes, type and marks; all None for an empty `out`."""
     operands = _given(routine, fields)
-    holds_indices = routine.result == "index"
     codes = {
-        slot: library_type(slot.name, operand.dtype, holds_indices and slot.written)
+        slot: library_type(slot.name, operand.dtype, _contents(routine, slot))
         for slot, operand in operands.items()
     }
     absent = _absent_axes(routine, operands)
@@ -174,7 +187,7 @@ def kind_of(routine: Routine, dtype: DType | None, *fields: Any) -> Kind:
     slots, out = routine.slots, routine.slots[routine.last_written]
     if out not in operands:
         dtype = _result_type(routine, operands) if dtype is None else dtype
-        codes[out] = library_type("dtype", dtype, holds_indices)
+        codes[out] = library_type("dtype", dtype, _contents(routine, out))
         operands[out] = _Operand(0, dtype, Form())
     elif dtype is not None and dtype != operands[out].dtype:
         raise refusal("dtype", f"is {dtype}, and out is {operands[out].dtype}")

@@ -5,6 +5,8 @@ PyOpenCL records no reads, so nothing can be known of a buffer that other code h
 therefore returns to its pool only if honeblas alone has used it, and only on that pool's queue.
 """
 
+import math
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import pyopencl as cl
@@ -153,3 +155,41 @@ def wrap(
         array._honeblas_lease = Lease(queue, pool, buffer)  # type: ignore[attr-defined]
         del array.base_data
     return array
+
+
+def dense_layout(shape: Sequence[int], dtype: DType, by_columns: bool = False) -> Layout:
+    """That of an array without gaps, in C's order or in Fortran's."""
+    strides, stride = [0] * len(shape), dtype.itemsize
+    for axis in range(len(shape))[:: 1 if by_columns else -1]:
+        strides[axis] = stride
+        stride *= max(shape[axis], 1)
+    return tuple(shape), tuple(strides), int(math.prod(shape)) * dtype.itemsize
+
+
+def view_of(
+    array: Array,
+    shape: tuple[int, ...],
+    strides: tuple[int, ...],
+    skipped_bytes: int = 0,
+    dtype: DType | None = None,
+) -> Array:
+    """Another array on the same memory and events. Unlike PyOpenCL's views, it shares a lease."""
+    lease = getattr(array, "_honeblas_lease", None)
+    view = Array(
+        None,
+        shape,
+        array.dtype if dtype is None else dtype,
+        allocator=array.allocator,
+        data=array.base_data if lease is None else lease.buffer,
+        offset=array.offset + skipped_bytes,
+        strides=strides,
+        events=array.events,
+        _fast=True,
+        _size=math.prod(shape),
+        _context=array.context,
+        _queue=array.queue,
+    )
+    if lease is not None:
+        view._honeblas_lease = lease  # type: ignore[attr-defined]
+        del view.base_data
+    return view

@@ -7,7 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._dtypes import DType, common_type, complex_type, is_floating, real_type, working_type
+from ._dtypes import (
+    DType,
+    common_type,
+    complex_type,
+    is_floating,
+    native_type,
+    real_type,
+    working_type,
+)
 from ._errors import refusal
 from ._routines import Routine, Slot
 
@@ -25,10 +33,6 @@ class Promotion(NamedTuple):
     result: DType | None  # the `dtype` of the call
 
 
-def _native(dtype: DType) -> DType:
-    return dtype if dtype.isnative else dtype.newbyteorder("=")
-
-
 def _yields(slot: Slot, operand: Given) -> bool:
     """Whether an input takes the type of the computation, instead of having a say in it.
 
@@ -41,7 +45,7 @@ def _yields(slot: Slot, operand: Given) -> bool:
 def promote(routine: Routine, dtype: DType | None, *operands: Given | None) -> Promotion:
     slots = routine.slots
     given = {i: operand for i, operand in enumerate(operands) if operand is not None}
-    types = {i: _native(operand.dtype) for i, operand in given.items()}
+    types = {i: native_type(operand.dtype) for i, operand in given.items()}
     inputs = [i for i in given if slots[i].name not in ("out", "bias")]
     weak = [i for i in given if _yields(slots[i], given[i])]
     if not any(is_floating(types[i]) for i in inputs if i not in weak):

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 import pyopencl as cl
 
 from . import _core, _pointers, _process
+from ._dtypes import DType
 from ._errors import bad_choice, refusal
 from ._memory import Pool
 
@@ -15,7 +16,7 @@ _MODES = {None: -1, "default": 0, "tf32": 1, "split": 2, "half": 3}
 
 
 class Station:
-    """A queue's handles and idle buffers.
+    """A queue's handles, constants and idle buffers.
 
     It is an attribute of the queue and has no reference back, so it dies with the queue. There is a
     handle for each mode in use, as threads may want different modes at once.
@@ -26,6 +27,7 @@ class Station:
         self.in_order = not queue.properties & out_of_order
         self.pool = Pool(queue, self.in_order)
         self.address = queue.int_ptr
+        self.powers_of_half: dict[DType, cl.Buffer] = {}  # the weights of sums
         self._handles: dict[Math | None, _core.Handle] = {}
         self._timed: list[_core.Handle] | None = None  # keeps them beyond a release
         self._lock = threading.Lock()
@@ -34,6 +36,7 @@ class Station:
     def release(self) -> None:
         self._handles.clear()
         self.pool.clear()
+        self.powers_of_half.clear()
         _pointers.drop_finished()
 
     def handle(self, math: Math | None) -> "_core.Handle":

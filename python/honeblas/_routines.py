@@ -20,11 +20,11 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Routine:
-    """A slot named "out" may be left empty, and then gets a new array."""
+    """A slot named "out" may be left empty, and then gets a new array. "piv" holds pivots."""
 
     function: str  # in core/routines.c
     slots: tuple[Slot, ...]
-    option: int = 0  # a hone_activation or a hone_reduction
+    option: int = 0  # the function's one enum, such as a hone_activation
     optional_axes: str = ""  # those that an input may lack, and then the result lacks them too
     result: Literal["common", "sum", "real", "index"] = "common"  # the type of a new `out`
     may_be_out: tuple[str, ...] = ()  # the inputs that may be the very same array as `out`
@@ -62,6 +62,7 @@ AXPBY = Routine("axpby", _slots("x:n1 *y:n1"))
 COPY = Routine(
     "copy", _slots("a:mn *out:mn"), optional_axes="mn", may_be_out=("a",), mixes_domains=True
 )
+PAD = Routine("copy", _slots("a:mn *b:pq"), mixes_domains=True)
 DOT = Routine("dot", _slots("x:n1 y:n1 *out:11"))
 HAD = Routine("had", _slots("~x:n1 ~y:n1 *out:n1"), may_be_out=("x", "y"))
 DIV = replace(HAD, function="div")
@@ -79,6 +80,8 @@ NRM2 = Routine("reduce", _slots("x:n1 *out:11"), option=1, result="real", mixes_
 ASUM = replace(NRM2, option=2)
 IAMAX = replace(NRM2, option=4, result="index")
 IAMIN = replace(IAMAX, option=5)
+ARGMAX = replace(IAMAX, option=8)
+SUM = Routine("reduce", NRM2.slots, option=3)
 
 GEMV = Routine("gemv", _slots("a:mn x:n1 *out:m1"))
 GER = Routine("rank_1", _slots("x:m1 y:n1 *a:mn"))
@@ -113,3 +116,16 @@ GEMM_WITH_BIAS = {
     activation: replace(routine, slots=routine.slots + _slots("~bias:mn"))
     for activation, routine in GEMM.items()
 }
+
+POTRF = Routine("potrf", _slots("*a:nn *info:11"))
+POTRS = Routine("potrs", _slots("c:nn *b:nk"))
+GETRF = Routine("getrf", _slots("*a:mn *piv:k1 *info:11"))
+GETRI = Routine("getri", _slots("*a:nn piv:n1 *info:11"))
+# By SciPy's `trans`.
+GETRS = {trans: Routine("getrs", _slots("lu:nn piv:n1 *b:nk"), 111 + trans) for trans in range(3)}
+DET = Routine("det", _slots("a:nn piv:n1 *out:11"), option=1, mixes_domains=True)
+SIGN = replace(DET, option=2)
+LOG_ABS = replace(DET, option=3)
+GEQRF = Routine("geqrf", _slots("*a:mn *tau:k1"))
+UNGQR = Routine("ungqr", _slots("*a:mn tau:k1"))
+GELSY = Routine("gelsy", _slots("*a:mn *b:pk *rank:11"), scalars=("rcond", "beta"))

@@ -11,7 +11,7 @@ from . import _core
 from ._dtypes import DType, is_floating
 from ._errors import refusal
 from ._marks import Form
-from ._memory import Pool, allocate, buffer_of, wrap
+from ._memory import Pool, allocate, buffer_of, dense_layout, wrap
 from ._overlap import check_elements_apart
 from ._promotion import converted
 from ._routines import Slot
@@ -59,13 +59,8 @@ def upload(queue: cl.CommandQueue, pool: Pool, compact: NDArray[Any], wait: bool
 
 def empty_like(queue: cl.CommandQueue, pool: Pool, model: Any, dtype: DType) -> Array:
     """An array without gaps, of the shape of a NumPy or PyOpenCL array, and in its order."""
-    shape = model.shape
-    strides, stride = [0] * len(shape), dtype.itemsize
-    for axis in range(len(shape))[:: 1 if model.flags.f_contiguous else -1]:
-        strides[axis] = stride
-        stride *= max(shape[axis], 1)
-    size = int(model.size) * dtype.itemsize
-    return wrap(queue, pool, (shape, tuple(strides), size), dtype, pool.take(size), None)
+    layout = dense_layout(model.shape, dtype, model.flags.f_contiguous)
+    return wrap(queue, pool, layout, dtype, pool.take(layout[2]), None)
 
 
 def download(queue: cl.CommandQueue, array: Array, host: NDArray[Any] | None) -> NDArray[Any]:

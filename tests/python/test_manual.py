@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/python.md").read_text()
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/python-linalg.md"])
 def test_the_samples_run(page):
     samples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert samples
@@ -20,6 +20,18 @@ def test_every_name_is_documented():
     for name in honeblas.__all__:
         assert getattr(honeblas, name).__doc__, name
         assert name == "Marked" or re.search(rf"[`.]{name}[`(]", MANUAL), name
+
+
+def test_every_name_of_linalg_is_documented():
+    manual = (ROOT / "docs/python-linalg.md").read_text()
+    for name in honeblas.linalg.__all__:
+        assert getattr(honeblas.linalg, name).__doc__, name
+        assert re.search(rf"[`.]{name}[`(]", manual), name
+
+
+def test_the_least_squares_example(capsys):
+    runpy.run_path(str(ROOT / "examples/least_squares.py"))
+    assert "rank 11" in capsys.readouterr().out
 
 
 def test_the_layer_example(capsys):
