@@ -53,6 +53,11 @@ def common_type(dtypes: Sequence[DType]) -> DType:
 
 def working_type(dtypes: Sequence[DType]) -> DType:
     """The floating-point type in which the library computes on operands of these types."""
+    return _working_type(*dtypes)
+
+
+@functools.lru_cache(maxsize=64)
+def _working_type(*dtypes: DType) -> DType:
     return common_type([np.dtype(np.float32), *filter(is_floating, dtypes)])
 
 

@@ -11,7 +11,7 @@ from pyopencl.array import Array
 from . import _transfers
 from ._calls import as_events, call, new_memory
 from ._dtypes import DType
-from ._memory import dense_layout, wrap
+from ._memory import as_vector, dense_layout, is_dense, wrap
 from ._parameters import Queue, WaitList
 from ._process import enter, leave
 from ._queues import default_queue, station_of
@@ -61,7 +61,7 @@ class Job:
         self, shape: Sequence[int], dtype: DType, is_result: bool = False, by_columns: bool = False
     ) -> Array:
         """Only a result comes from the operands' allocator, since the rest die with work pending."""
-        layout = dense_layout(shape, dtype, by_columns)
+        layout = dense_layout(tuple(shape), dtype, by_columns)
         allocator = self.allocator if is_result else None
         events: list[cl.Event] = []
         memory = new_memory(layout, allocator, self.queue, self.station, events)
@@ -99,7 +99,11 @@ class Job:
         ):
             return source
         copy = self.empty(shape, dtype, is_result, by_columns)
-        self.run(COPY, source, copy)
+        # One long vector is quicker to copy than a batch of small matrices.
+        if source.shape == shape and is_dense(source, by_columns):
+            self.run(COPY, as_vector(source), as_vector(copy))
+        else:
+            self.run(COPY, source, copy)
         return copy
 
     def result(self, array: Array) -> Any:

@@ -5,8 +5,8 @@ PyOpenCL records no reads, so nothing can be known of a buffer that other code h
 therefore returns to its pool only if honeblas alone has used it, and only on that pool's queue.
 """
 
+import functools
 import math
-from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import pyopencl as cl
@@ -157,13 +157,14 @@ def wrap(
     return array
 
 
-def dense_layout(shape: Sequence[int], dtype: DType, by_columns: bool = False) -> Layout:
+@functools.lru_cache(maxsize=256)
+def dense_layout(shape: tuple[int, ...], dtype: DType, by_columns: bool = False) -> Layout:
     """That of an array without gaps, in C's order or in Fortran's."""
     strides, stride = [0] * len(shape), dtype.itemsize
     for axis in range(len(shape))[:: 1 if by_columns else -1]:
         strides[axis] = stride
         stride *= max(shape[axis], 1)
-    return tuple(shape), tuple(strides), int(math.prod(shape)) * dtype.itemsize
+    return shape, tuple(strides), int(math.prod(shape)) * dtype.itemsize
 
 
 def view_of(
@@ -193,3 +194,13 @@ def view_of(
         view._honeblas_lease = lease  # type: ignore[attr-defined]
         del view.base_data
     return view
+
+
+def is_dense(array: Array, by_columns: bool = False) -> bool:
+    """It may miss an odd stride on an axis of one element, but is far quicker than `flags`."""
+    return array.strides == dense_layout(array.shape, array.dtype, by_columns)[1]
+
+
+def as_vector(compact: Array) -> Array:
+    """The elements of an array without gaps, in the order of their addresses."""
+    return view_of(compact, (compact.size,), (compact.dtype.itemsize,))

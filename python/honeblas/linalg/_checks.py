@@ -12,9 +12,9 @@ from pyopencl.array import Array
 from .._dtypes import working_type
 from .._errors import LinAlgError, LinAlgWarning, refusal
 from .._jobs import AnyArray, Job
-from .._memory import view_of
+from .._memory import as_vector, is_dense, view_of
 from .._reductions import add_up
-from .._routines import ASUM
+from .._routines import ASUM, SUM
 
 _MOST_READ = 4096  # elements of `info`; to read more takes longer than a launch
 
@@ -37,7 +37,10 @@ def _digest_of_info(job: Job, info: Array) -> Array:
 
 def _sum_of(job: Job, array: Array) -> Array:
     total = job.empty((), working_type([array.dtype]))
-    add_up(job, array, range(array.ndim), total)
+    if is_dense(array):  # the usual case, by the shortest way
+        job.run(SUM, as_vector(array), total)
+    else:
+        add_up(job, array, range(array.ndim), total)
     return total
 
 

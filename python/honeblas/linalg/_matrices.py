@@ -48,7 +48,8 @@ def as_right_sides(operand: Input, rows: int) -> AnyArray:
     """As in NumPy 2, `b` is a vector only if it has just one axis."""
     b = as_array("b", operand)
     if b.ndim == 0 or b.shape[max(b.ndim - 2, 0)] != rows:
-        raise bad_shape("b", b, f"must have shape ({rows},) or (..., {rows}, k)")
+        fault = f"b has shape {b.shape}, and must have shape ({rows},) or (..., {rows}, k)"
+        raise LinAlgError(f"Incompatible dimensions: {fault}", "HONE_INVALID_SIZE", "b")
     return b
 
 
