@@ -7,7 +7,7 @@ enum { WIDEST = 128 };
 
 static const hn_parameter parameters[] = {
     [PANEL] = {"panel", HN_AT_LAUNCH, 32, HN_VALUES(8, 16, 32, 48, 64, 96, WIDEST)},
-    [BLOCK] = {"block", HN_AT_LAUNCH, 256, HN_VALUES(32, 64, 96, 128, 192, 256, 384, 512, 2048)},
+    [BLOCK] = {"block", HN_AT_LAUNCH, 512, HN_VALUES(32, 64, 96, 128, 192, 256, 384, 512, 2048)},
 };
 
 static const hn_preset potrf_presets[] = {{HN_ON_CPU, HN_FOR_ALL, "panel=128"}};

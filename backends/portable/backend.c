@@ -17,9 +17,11 @@ static const hn_solver *const solvers[] = {
     &hn_copy_solver,        &hn_transpose_solver, &hn_potrf_solver,
     &hn_getrf_solver,       &hn_geqrf_solver,     NULL};
 
-// llvmpipe, Mesa's emulation of a GPU, calls itself a CPU. It silently ends a thread's loops after
-// 65535 turns in all, so the long loops of a CPU's kernels would go wrong there.
 static void add_quirks(hn_device *device) {
+  // All programs of a context share one LLVM context there, with no lock.
+  device->profile.quirks.compiles_alone = strcmp(device->platform, "Oclgrind") == 0;
+  // llvmpipe, Mesa's emulation of a GPU, calls itself a CPU. It silently ends a thread's loops
+  // after 65535 turns in all, so the long loops of a CPU's kernels would go wrong there.
   if (strncmp(device->name, "llvmpipe", strlen("llvmpipe")) != 0)
     return;
   device->kind = HN_ACCELERATOR;

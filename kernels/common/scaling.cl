@@ -35,9 +35,9 @@ INLINE int exponent_of(real size) {
   return size > 0 ? min(ilogb(size), HIGHEST_EXPONENT) : LOWEST_EXPONENT;
 }
 
-// x 2^exponent
+// x 2^exponent. Oclgrind gets ldexp of a vector by one exponent wrong.
 INLINE number shifted(number x, int exponent) {
-  return ldexp(x, exponent);
+  return make_number(ldexp(real_part(x), exponent), ldexp(imag_part(x), exponent));
 }
 
 // For loops: the same as two factors, since one cannot hold them all.

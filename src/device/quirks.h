@@ -18,6 +18,7 @@ typedef struct hn_quirks {
   bool groups_cooperate;
   bool shuffles_groups; // among its threads, anew at each launch: see runtime/seats.h
   bool cuts_long_loops; // silently, after 65535 turns of a thread
+  bool compiles_alone;  // two threads that compile at once may crash it
   // It builds a source that it has seen quickly, and would compile again to give a binary. So only
   // preparing a workload stores one.
   bool caches_builds;

@@ -56,7 +56,10 @@ static void take_turns(void *context, bool is_caller) {
 bool hn_work_through(hn_kernel_list *list, hn_kernel_action *action, hone_progress progress,
                      void *context) {
   shift work = {list, action, progress, context, list->handled, list->handled, false};
-  hn_run_on_threads((int)hn_min(list->count - list->handled, hn_cores()), take_turns, &work);
+  const bool is_alone =
+      list->count > 0 && list->items[0].kernel->cache->device->profile.quirks.compiles_alone;
+  hn_run_on_threads((int)hn_min(list->count - list->handled, is_alone ? 1 : hn_cores()), take_turns,
+                    &work);
   list->handled = list->count;
   if (progress)
     progress(list->count, list->count, context);

@@ -4,6 +4,7 @@
 // The parts read the letters in the next launch. If they COOPERATE, one launch can have all steps.
 #pragma once
 
+#include "common/word.cl"
 #include "portable/parts/panel.cl"
 
 #if COOPERATE
@@ -21,8 +22,6 @@ INLINE void meet_parts(const panel *p, uint step, global uint *counters) {
 }
 
 #else
-
-#include "common/word.cl"
 
 #define MAILBOX_PARAMETERS global number *scratch
 #define MEET(p, step) (void)0
