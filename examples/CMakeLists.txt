@@ -7,7 +7,7 @@ if(NOT TARGET Hone::hone)
   find_package(Hone 0.1 REQUIRED)
 endif()
 
-foreach(name first_gemm demo conjugate_gradients cholesky)
+foreach(name first_gemm demo conjugate_gradients solve_systems)
   add_executable(${name} ${name}.c)
   target_compile_features(${name} PRIVATE c_std_11)
   target_link_libraries(${name} PRIVATE Hone::hone $<$<BOOL:${UNIX}>:m>)

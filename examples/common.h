@@ -45,19 +45,13 @@ static inline hone_view new_matrix(hone_handle hone, int64_t rows, int64_t cols,
   return hone_matrix(buffer, HONE_F32, HONE_ROW_MAJOR, rows, cols);
 }
 
-// These two wait for the queue, and move all of a matrix that new_matrix made.
+// Waits for the queue, and reads all of a matrix or a batch that has no gaps.
 static inline void download(hone_handle hone, hone_view matrix, void *values) {
-  const size_t bytes = (size_t)(matrix.rows * matrix.cols) * sizeof(float);
+  const size_t bytes =
+      (size_t)(matrix.rows * matrix.cols * matrix.batch) * hone_type_size(matrix.type);
   check_opencl(clEnqueueReadBuffer(hone_queue(hone), matrix.buffer, CL_TRUE, 0, bytes, values, 0,
                                    NULL, NULL),
                "read a buffer");
-}
-
-static inline void upload(hone_handle hone, hone_view matrix, const void *values) {
-  const size_t bytes = (size_t)(matrix.rows * matrix.cols) * sizeof(float);
-  check_opencl(clEnqueueWriteBuffer(hone_queue(hone), matrix.buffer, CL_TRUE, 0, bytes, values, 0,
-                                    NULL, NULL),
-               "write a buffer");
 }
 
 #endif

@@ -16,16 +16,17 @@ test_conjugate_gradients() {
   has stdout '^verified: .* after [1-5]0 iterations'
 }
 
-test_cholesky() {
-  expect 0 "$examples/cholesky"
-  has stdout '^verified'
+test_solve_systems() {
+  expect 0 "$examples/solve_systems"
+  has stdout '^system 1234 is singular: its pivot 8 is zero$'
+  has stdout '^verified: 9999 of 10000'
   has stdout '^the device spent [0-9.]*[1-9][0-9.]* ms'
 }
 
 # The mock driver computes nothing.
 test_they_notice_a_wrong_result() {
   local name
-  for name in conjugate_gradients cholesky; do
+  for name in conjugate_gradients solve_systems; do
     expect 1 env -u HONE_DEVICE OCL_ICD_VENDORS="$build/tests/vendors" "$examples/$name"
     lacks stdout verified
   done
@@ -33,7 +34,7 @@ test_they_notice_a_wrong_result() {
 
 test_without_a_device_they_say_so() {
   local name
-  for name in first_gemm demo conjugate_gradients cholesky; do
+  for name in first_gemm demo conjugate_gradients solve_systems; do
     expect 1 env HONE_DEVICE="no such device" "$examples/$name"
     has stderr "no device matches"
   done
