@@ -9,7 +9,8 @@
 static void list_names(const hn_routine_form *routine, cli_words *words) {
   const hn_precisions all = hn_unmixed_precisions();
   for (int i = 0; i < all.count; i++)
-    if (hn_is_classic_precision(all.items[i]) || strcmp(routine->name, "gemm") == 0) {
+    if ((hn_is_classic_precision(all.items[i]) && hn_routine_has(routine, all.items[i])) ||
+        strcmp(routine->name, "gemm") == 0) {
       hn_append(words->text, sizeof words->text, " ");
       hn_append_routine(words->text, sizeof words->text, routine, all.items[i]);
     }

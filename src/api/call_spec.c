@@ -3,12 +3,13 @@
 #include <string.h>
 
 #include "api/spec_call.h"
+#include "lapack/routines.h"
 #include "plan/input_copies.h"
 #include "plan/rotations.h"
 #include "plan/routines.h"
 #include "tuning/record.h"
 
-enum { A = HN_ROLE_A, B = HN_ROLE_B, C = HN_ROLE_C, BIAS = HN_ROLE_BIAS };
+enum { A = HN_ROLE_A, B = HN_ROLE_B, C = HN_ROLE_C, BIAS = HN_ROLE_BIAS, INFO = HN_ROLE_INFO };
 
 // A call, with its operands as the spec's call must have them. An offset is that of the address.
 typedef struct call {
@@ -35,7 +36,14 @@ static hn_function function_of_routine(hn_routine routine, const hn_problem *pro
       {hn_plan_trmm, HN_FN_TRMM},     {hn_plan_trsm, HN_FN_TRSM},
       {hn_plan_gemv, HN_FN_GEMV},     {hn_plan_copy, problem->window ? HN_FN_IM2COL : HN_FN_COPY},
       {hn_plan_col2im, HN_FN_COL2IM}, {hn_plan_rotg, HN_FN_ROTG},
-      {hn_plan_rotmg, HN_FN_ROTMG}};
+      {hn_plan_rotmg, HN_FN_ROTMG},   {hn_plan_potrf, HN_FN_POTRF},
+      {hn_plan_potrs, HN_FN_POTRS},   {hn_plan_potri, HN_FN_POTRI},
+      {hn_plan_getrf, HN_FN_GETRF},   {hn_plan_getrs, HN_FN_GETRS},
+      {hn_plan_getri, HN_FN_GETRI},   {hn_plan_det, HN_FN_DET},
+      {hn_plan_laswp, HN_FN_LASWP},   {hn_plan_trtri, HN_FN_TRTRI},
+      {hn_plan_geqrf, HN_FN_GEQRF},   {hn_plan_unmqr, HN_FN_UNMQR},
+      {hn_plan_ungqr, HN_FN_UNGQR},   {hn_plan_gels, HN_FN_GELS},
+      {hn_plan_gelsy, HN_FN_GELSY}};
   for (int i = 0; i < HN_COUNT(rows); i++)
     if (rows[i].routine == routine)
       return rows[i].function;
@@ -146,6 +154,24 @@ static void find_views(call *found) {
   }
 }
 
+// Its text may have sizes of 0, and takes a real symmetric matrix as Hermitian.
+static void find_lapack_views(call *found) {
+  const hn_problem *problem = found->problem;
+  const hn_operand *operands[] = {&problem->a, &problem->b, &problem->c, &problem->info};
+  hone_view *v = found->views;
+  for (int role = 0; role < HN_ROLE_COUNT; role++) {
+    v[role] = view_of(operands[role], false);
+    v[role].rows = operands[role]->rows;
+    v[role].cols = operands[role]->cols;
+    if (is_mirrored(&v[role]))
+      v[role].structure = HONE_HERMITIAN;
+  }
+  if (v[B].type == HONE_I32 && !problem->counts_from_one)
+    v[B].type = HONE_U32;
+  if (found->function == HN_FN_UNMQR)
+    v[A].cols = v[B].rows;
+}
+
 static const char *form_of(const hn_routine_form *routine, int role) {
   return role == BIAS ? "?1 " : routine->operands + 3 * (size_t)role;
 }
@@ -211,6 +237,8 @@ static const hn_routine_form *find_routine(const call *found) {
 // What its name cannot tell is left to the operands' options.
 static hn_precision precision_of(const call *found, const hn_routine_form *routine) {
   const hn_problem *problem = found->problem;
+  if (hn_is_lapack(routine))
+    return hn_precision_of(problem->compute);
   const hone_type a = found->views[A].type == HONE_I32 ? HONE_I8 : found->views[A].type;
   const hone_type b = hn_has_role(routine, HN_ROLE_B) ? found->views[B].type : a;
   const hn_precision in_mode = hn_precision_in(problem->math);
@@ -230,11 +258,29 @@ static hone_view as_stored(char flag, hone_view view) {
   return flag == 'n' ? view : hone_transposed(flag == 'c' ? hone_conjugated(view) : view);
 }
 
+static void state_lapack_flags(call *found, hn_spec *spec) {
+  const hn_problem *problem = found->problem;
+  hone_view *v = found->views;
+  hn_spec_set_flag(spec, 'f',
+                   problem->operation == HN_OP_LOG_ABS ? 'l'
+                   : problem->operation == HN_OP_SIGN  ? 's'
+                                                       : 'd');
+  if (!problem->is_transposed)
+    return;
+  hn_spec_set_flag(spec, 'o', v[A].conjugate ? 'c' : 't');
+  if (v[A].conjugate) {
+    v[A].conjugate = false;
+    v[B].conjugate = hn_is_complex(v[B].type) && !v[B].conjugate;
+  }
+}
+
 // Sets the flags, and leaves the views as they are stored.
 static void state_flags(call *found, hn_spec *spec) {
   const hn_routine_form *routine = spec->routine;
   hone_view *v = found->views;
   hn_spec_set_flag(spec, 's', found->from_right ? 'r' : 'l');
+  if (hn_is_lapack(routine))
+    state_lapack_flags(found, spec);
   take_transposition(spec, 'a', &v[A]);
   take_transposition(spec, 'b', &v[B]);
   for (int role = A; role <= C; role++) {
@@ -337,10 +383,12 @@ typedef void difference(const call *found, hn_spec *spec, int role, hone_view st
 static void state_type_and_ld(const call *found, hn_spec *spec, int role, hone_view stated) {
   const hone_view *view = &found->views[role];
   int64_t *options = spec->operands[role];
-  if (view->type != (role == BIAS ? found->views[C].type : stated.type))
+  const bool is_lapack = hn_is_lapack(spec->routine);
+  if (view->type != (role == BIAS && !is_lapack ? found->views[C].type : stated.type))
     options[HN_OPERAND_TYPE] = view->type;
   // Only GEMM looks at a vector's, and it gets vectors only in a batch of tiny products.
-  const bool may_be_gemm = spec->routine->families & (1U << HN_GEMV_N | 1U << HN_SOLVE) &&
+  const bool may_be_gemm = !is_lapack &&
+                           spec->routine->families & (1U << HN_GEMV_N | 1U << HN_SOLVE) &&
                            hn_is_tiny_batch(found->problem);
   if (is_vector(spec->routine, role) && !may_be_gemm)
     return;
@@ -396,7 +444,7 @@ static hone_status state_operands(call *found, hn_spec *spec) {
 static void record(hn_routine routine, const hn_problem *problem) {
   call found = {.problem = problem};
   find_function(&found, routine);
-  find_views(&found);
+  (found.function >= HN_FN_POTRF ? find_lapack_views : find_views)(&found);
   const hn_routine_form *form = find_routine(&found);
   hn_spec spec = hn_plain_spec(form, precision_of(&found, form));
   state_flags(&found, &spec);

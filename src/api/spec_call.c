@@ -7,7 +7,7 @@
 #include "tuning/shape_text.h"
 #include "tuning/typed_spec.h"
 
-enum { A = HN_ROLE_A, B = HN_ROLE_B, C = HN_ROLE_C, BIAS = HN_ROLE_BIAS };
+enum { A = HN_ROLE_A, B = HN_ROLE_B, C = HN_ROLE_C, BIAS = HN_ROLE_BIAS, INFO = HN_ROLE_INFO };
 
 // The sizes, by the letters of the routine's form.
 typedef struct sizes {
@@ -24,6 +24,18 @@ static int64_t value_or(int64_t option, int64_t usual) {
   return option == HN_UNSET ? usual : option;
 }
 
+// K counts exchanges or reflectors, each of which has a row of its own.
+static hone_status check_lapack_sizes(const hn_spec *spec, const int64_t *of) {
+  const hn_function function = spec->routine->function;
+  if (function == HN_FN_UNGQR && (of['N'] > of['M'] || of['K'] > of['N']))
+    return hn_fail(HONE_INVALID_SIZE, "problem",
+                   "to form Q, N must be M at most, and K must be N at most");
+  if (of['K'] > of['x'])
+    return hn_fail(HONE_INVALID_SIZE, "problem", "K must be %c at most, and is %lld",
+                   hn_spec_flag(spec, 's') == 'l' ? 'M' : 'N', (long long)of['K']);
+  return HONE_SUCCESS;
+}
+
 static hone_status find_sizes(const hn_spec *spec, sizes *found, hone_window *window) {
   const hn_routine_form *routine = spec->routine;
   int64_t *of = found->of;
@@ -34,6 +46,10 @@ static hone_status find_sizes(const hn_spec *spec, sizes *found, hone_window *wi
   of['1'] = 1;
   of['5'] = 5;
   of['x'] = of[hn_spec_flag(spec, 's') == 'l' ? 'M' : 'N'];
+  of['k'] = hn_min(of['M'], of['N']);
+  of['l'] = hn_max(of['M'], of['N']);
+  if (hn_is_lapack(routine))
+    return check_lapack_sizes(spec, of);
   if (routine->sizes_stored && hn_spec_flag(spec, 'a') != 'n')
     swap(&of['M'], &of['N']);
   if (routine->storage == HONE_BAND && routine->structure != HONE_GENERAL)
@@ -70,6 +86,10 @@ static hone_type type_of(const hn_spec *spec, int role) {
     return (hone_type)spec->operands[role][HN_OPERAND_TYPE];
   if (role == BIAS && routine->function == HN_FN_GEMM_FUSED)
     return type_of(spec, C);
+  if ((role == INFO && hn_is_lapack(routine)) || (role == B && hn_has_pivots(routine)))
+    return HONE_I32;
+  if (role == C && hn_spec_flag(spec, 'f') == 'l')
+    return hn_real_type(precision.a);
   if (role != C)
     return role == B ? precision.b : precision.a;
   if (routine->reduction)
@@ -154,7 +174,8 @@ static hone_status add_view(hn_spec_call *call, const sizes *size, int role, con
   hone_view view = transposed_by(to_columns, stored_view(spec, size, role, form, options));
   const int64_t span = lay_out(&view, spec, form[1] == '1', options);
   const bool is_shared = options[HN_OPERAND_STRIDE] == HN_UNSET &&
-                         (role == BIAS || (role == B && spec->routine->function == HN_FN_CONVGEMM));
+                         ((role == BIAS && !hn_is_lapack(spec->routine)) ||
+                          (role == B && spec->routine->function == HN_FN_CONVGEMM));
   view = hone_batched(transposed_by(to_columns, view), is_shared ? 1 : spec->options[HN_BATCH],
                       value_or(options[HN_OPERAND_STRIDE], span));
   view.offset += (uint64_t)(options[HN_OPERAND_OFFSET] + rise(view.batch, view.batch_stride));
@@ -243,6 +264,28 @@ static hone_view conjugated_if(bool conjugates, hone_view view) {
   return conjugates ? hone_conjugated(view) : view;
 }
 
+static hone_transpose op_of(const hn_spec *spec) {
+  const char flag = hn_spec_flag(spec, 'o');
+  return flag == 'n' ? HONE_NO_TRANS : flag == 't' ? HONE_TRANS : HONE_CONJ_TRANS;
+}
+
+static hone_determinant determinant_of(const hn_spec *spec) {
+  const char flag = hn_spec_flag(spec, 'f');
+  return flag == 'd' ? HONE_DETERMINANT : flag == 's' ? HONE_SIGN : HONE_LOG_ABS;
+}
+
+// From the right, transpose(C) is multiplied by the transpose of op(Q).
+static hone_status run_unmqr(hone_handle handle, const hn_spec_call *call) {
+  const hone_view *v = call->views;
+  const hone_transpose op = op_of(&call->spec);
+  if (hn_spec_flag(&call->spec, 's') == 'l')
+    return hone_unmqr(handle, op, v[A], v[B], v[C], NO_EVENTS);
+  const bool conjugates = op == HONE_CONJ_TRANS;
+  return hone_unmqr(handle, op == HONE_NO_TRANS ? HONE_TRANS : HONE_NO_TRANS,
+                    conjugated_if(conjugates, v[A]), conjugated_if(conjugates, v[B]),
+                    hone_transposed(v[C]), NO_EVENTS);
+}
+
 hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call) {
   const hn_routine_form *routine = call->spec.routine;
   const hone_view *v = call->views;
@@ -306,6 +349,34 @@ hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call) {
     return hone_col2im(handle, &call->window, v[A], beta, v[C], NO_EVENTS);
   case HN_FN_CONVGEMM:
     return hone_convgemm(handle, &call->window, alpha, v[A], v[B], beta, v[C], NO_EVENTS);
+  case HN_FN_POTRF:
+    return hone_potrf(handle, v[C], v[INFO], NO_EVENTS);
+  case HN_FN_POTRS:
+    return hone_potrs(handle, v[A], v[C], NO_EVENTS);
+  case HN_FN_POTRI:
+    return hone_potri(handle, v[C], v[INFO], NO_EVENTS);
+  case HN_FN_GETRF:
+    return hone_getrf(handle, v[C], v[B], v[INFO], NO_EVENTS);
+  case HN_FN_GETRS:
+    return hone_getrs(handle, op_of(&call->spec), v[A], v[B], v[C], NO_EVENTS);
+  case HN_FN_GETRI:
+    return hone_getri(handle, v[C], v[B], v[INFO], NO_EVENTS);
+  case HN_FN_DET:
+    return hone_det(handle, determinant_of(&call->spec), v[A], v[B], v[C], NO_EVENTS);
+  case HN_FN_LASWP:
+    return hone_laswp(handle, op_of(&call->spec), v[B], v[C], NO_EVENTS);
+  case HN_FN_TRTRI:
+    return hone_trtri(handle, v[C], v[INFO], NO_EVENTS);
+  case HN_FN_GEQRF:
+    return hone_geqrf(handle, v[C], v[B], NO_EVENTS);
+  case HN_FN_UNMQR:
+    return run_unmqr(handle, call);
+  case HN_FN_UNGQR:
+    return hone_ungqr(handle, v[C], v[B], NO_EVENTS);
+  case HN_FN_GELS:
+    return hone_gels(handle, op_of(&call->spec), v[A], v[C], v[INFO], NO_EVENTS);
+  case HN_FN_GELSY:
+    return hone_gelsy(handle, HN_SPEC_RCOND, v[A], v[C], v[INFO], NO_EVENTS);
   }
   return hn_fail(HONE_INVALID_ARGUMENT, "problem", "%s has no function", routine->name);
 }

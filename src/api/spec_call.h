@@ -15,6 +15,9 @@ enum { HN_LONGEST_LIST = 1 << 20 };
 #define HN_SPEC_COSINE 0.6
 #define HN_SPEC_SINE 0.8
 
+// What GELSY takes for rcond.
+#define HN_SPEC_RCOND 1e-6
+
 // Operands a, b, c and any others, each in a buffer of its own. One that the routine lacks has type
 // 0, and no elements.
 typedef struct hn_spec_call {

@@ -12,7 +12,10 @@ enum {
   SOLVE = 1U << HN_SOLVE,
   MAP = 1U << HN_MAP,
   REDUCE = 1U << HN_REDUCE,
-  COPY = 1U << HN_COPY | 1U << HN_TRANSPOSE
+  COPY = 1U << HN_COPY | 1U << HN_TRANSPOSE,
+  POTRF = 1U << HN_POTRF,
+  GETRF = 1U << HN_GETRF,
+  GEQRF = 1U << HN_GEQRF
 };
 
 // clang-format off
@@ -109,19 +112,37 @@ const hn_routine_form hn_routine_forms[] = {
   {"im2col", HN_FN_IM2COL, 1U << HN_COPY, "C H W R S", "", "i1 -- pt", .adds = false},
   {"col2im", HN_FN_COL2IM, 0, "C H W R S", "", "pt -- i1", .adds = false},
   {"convgemm", HN_FN_CONVGEMM, GEMM, "C H W R S K", "", "i1 tK pK", .adds = false},
+
+  {"potrf", HN_FN_POTRF, POTRF, "N", "u", "-- -- NN*11",
+   .structure = HONE_HERMITIAN, .timed_as = "potrf"},
+  {"potrs", HN_FN_POTRS, SOLVE, "N NRHS", "u", "NN*-- NS", .structure = HONE_HERMITIAN},
+  {"potri", HN_FN_POTRI, GEMM | SOLVE, "N", "u", "-- -- NN*11", .structure = HONE_HERMITIAN},
+  {"getrf", HN_FN_GETRF, GETRF, "M N", "", "-- k1 MN 11", .timed_as = "getrf"},
+  {"getrs", HN_FN_GETRS, SOLVE, "N NRHS", "o", "NN N1 NS", .adds = false},
+  {"getri", HN_FN_GETRI, GEMM | SOLVE, "N", "", "-- N1 NN 11", .adds = false},
+  {"det", HN_FN_DET, 0, "N", "f", "NN N1 11", .adds = false},
+  {"laswp", HN_FN_LASWP, 0, "M N K", "o", "-- K1 MN", .adds = false},
+  {"trtri", HN_FN_TRTRI, GEMM | SOLVE, "N", "ud", "-- -- NN*11", .structure = HONE_TRIANGULAR},
+  {"geqrf", HN_FN_GEQRF, GEQRF, "M N", "", "-- k1 MN", .timed_as = "geqrf"},
+  {"unmqr", HN_FN_UNMQR, GEMM, "M N K", "so", "xK K1 MN", .adds = false},
+  {"ungqr", HN_FN_UNGQR, GEMM, "M N K", "", "-- K1 MN", .adds = false},
+  {"gels", HN_FN_GELS, GEQRF, "M N NRHS", "o", "MN -- lS 11", .adds = false},
+  {"gelsy", HN_FN_GELSY, GEQRF, "M N NRHS", "", "MN -- lS 11", .adds = false},
 };
 // clang-format on
 
 const int hn_routine_form_count = HN_COUNT(hn_routine_forms);
 
-// BLAS's names with two precisions, and what they are here. The last four have a real scalar, and
-// make the same launches as with a complex one.
+// BLAS's names with two precisions, LAPACK's for a real Q, and what they are here. The last six are
+// only read. Four of those have a real scalar, and make the same launches as with a complex one.
 static const char *const spellings[][2] = {
-    {"scnrm2", "cnrm2"}, {"dznrm2", "znrm2"}, {"scasum", "casum"},   {"dzasum", "zasum"},
-    {"scsum", "csum"},   {"dzsum", "zsum"},   {"dsdot", "sxs_ddot"}, {"sdsdot", "sxs_ddot_wide"},
-    {"csscal", "cscal"}, {"zdscal", "zscal"}, {"csrot", "crot"},     {"zdrot", "zrot"}};
+    {"scnrm2", "cnrm2"},  {"dznrm2", "znrm2"},  {"scasum", "casum"},   {"dzasum", "zasum"},
+    {"scsum", "csum"},    {"dzsum", "zsum"},    {"dsdot", "sxs_ddot"}, {"sdsdot", "sxs_ddot_wide"},
+    {"sormqr", "sunmqr"}, {"dormqr", "dunmqr"}, {"sorgqr", "sungqr"},  {"dorgqr", "dungqr"},
+    {"csscal", "cscal"},  {"zdscal", "zscal"},  {"csrot", "crot"},     {"zdrot", "zrot"},
+    {"ormqr", "unmqr"},   {"orgqr", "ungqr"}};
 
-enum { NAME_BYTES = 64, WRITTEN_SPELLINGS = HN_COUNT(spellings) - 4 };
+enum { NAME_BYTES = 64, WRITTEN_SPELLINGS = HN_COUNT(spellings) - 6 };
 
 // A routine that gives an index has its precision after the "i", which may be left out.
 static bool gives_index(const hn_routine_form *routine) {

@@ -11,7 +11,10 @@ typedef enum hn_function {
   HN_FN_GEMV, HN_FN_RANK_1, HN_FN_RANK_2, HN_FN_COPY,
   HN_FN_AXPBY, HN_FN_AXPBY_LIST, HN_FN_SCAL, HN_FN_HAD, HN_FN_DIV, HN_FN_DIV_NO_NAN, HN_FN_SWAP,
   HN_FN_ROT, HN_FN_ROTM, HN_FN_ROTG, HN_FN_ROTMG, HN_FN_DOT, HN_FN_DOT_WIDE, HN_FN_REDUCE,
-  HN_FN_IM2COL, HN_FN_COL2IM, HN_FN_CONVGEMM
+  HN_FN_IM2COL, HN_FN_COL2IM, HN_FN_CONVGEMM,
+  // The factorisations come last.
+  HN_FN_POTRF, HN_FN_POTRS, HN_FN_POTRI, HN_FN_GETRF, HN_FN_GETRS, HN_FN_GETRI, HN_FN_DET,
+  HN_FN_LASWP, HN_FN_TRTRI, HN_FN_GEQRF, HN_FN_UNMQR, HN_FN_UNGQR, HN_FN_GELS, HN_FN_GELSY
 } hn_function;
 // clang-format on
 
@@ -20,10 +23,14 @@ typedef struct hn_routine_form {
   hn_function function;
   unsigned families; // a bit for each that does most of its work
   const char *sizes; // as the usage shows them; each goes by its last letter
-  const char *flags; // in BLAS's order: side, uplo, the transpositions of a and b, diag
+  // In BLAS's order: side, uplo, the transpositions of a and b, diag. A factorisation may have an
+  // op, which leaves its views as they are, or the form of a determinant.
+  const char *flags;
   // The rows and columns of a, b, c and any others, each followed by "*" if it has the structure
   // and the storage, or else by a space. "--" is none, and "==" is a again. Besides the sizes, x is
-  // the order on the side's side, and a window has p positions, t taps and an image of i elements.
+  // the order on the side's side, k and l are the lesser and the greater of M and N, and a window
+  // has p positions, t taps and an image of i elements. A factorisation has its pivots or tau as b,
+  // and its info after c.
   const char *operands;
   hone_structure structure;
   hone_storage storage;
@@ -44,6 +51,20 @@ const hn_routine_form *hn_find_routine(const char *name, hn_precision *precision
 // Appends the routine's name in a precision.
 void hn_append_routine(char *text, size_t size, const hn_routine_form *routine,
                        hn_precision precision);
+
+// Whether it is one of LAPACK's routines, which make factors or use them.
+static inline bool hn_is_lapack(const hn_routine_form *routine) {
+  return routine->function >= HN_FN_POTRF;
+}
+
+static inline bool hn_has_pivots(const hn_routine_form *routine) {
+  return routine->function >= HN_FN_GETRF && routine->function <= HN_FN_LASWP;
+}
+
+// No factorisation has the narrow types, two types or a mode.
+static inline bool hn_routine_has(const hn_routine_form *routine, hn_precision precision) {
+  return !hn_is_lapack(routine) || hn_family_has(HN_GETRF, precision);
+}
 
 static inline bool hn_has_window(const hn_routine_form *routine) {
   return routine->function == HN_FN_IM2COL || routine->function == HN_FN_COL2IM ||

@@ -44,7 +44,7 @@ static bool is_written_as(const hn_family_traits *family, const hn_spec *spec) {
   return routine && strcmp(family->routine, routine) == 0 &&
          (family->is_general_product || family->transposed == (hn_spec_flag(spec, 'a') != 'n')) &&
          hn_spec_flag(spec, 's') == 'l' && hn_spec_flag(spec, 'u') == 'l' &&
-         hn_spec_flag(spec, 'd') == 'u' && !hn_has_options(spec);
+         hn_spec_flag(spec, 'd') == 'u' && !hn_has_options(spec) && !hn_spec_is_empty(spec);
 }
 
 static hone_status refuse(const hn_spec *spec) {

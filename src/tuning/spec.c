@@ -9,6 +9,8 @@ enum { WORD_BYTES = 64 };
 
 // What may be written for a kind of flag. The first is the default.
 static const char *letters_of(char kind) {
+  if (kind == 'f')
+    return "d|s|l"; // the determinant, its sign or its logarithm
   return kind == 's' ? "l|r" : kind == 'u' ? "l|u" : kind == 'd' ? "u|n" : "n|t|c";
 }
 
@@ -17,6 +19,13 @@ static int size_count(const hn_routine_form *routine) {
   for (const char *c = routine->sizes; *c; c++)
     count += *c == ' ';
   return count;
+}
+
+bool hn_spec_is_empty(const hn_spec *spec) {
+  for (int i = 0; hn_is_lapack(spec->routine) && i < size_count(spec->routine); i++)
+    if (spec->sizes[i] == 0)
+      return true;
+  return false;
 }
 
 char hn_spec_flag(const hn_spec *spec, char kind) {
@@ -72,8 +81,11 @@ static bool read_flags(const char *word, hn_spec *spec, int *count) {
 static const char *read_arguments(const char *cursor, hn_spec *spec, char word[WORD_BYTES]) {
   const hn_routine_form *routine = spec->routine;
   const int wanted = size_count(routine);
-  // A band's sizes end with its counts of diagonals, which may be 0.
-  const int positive = routine->storage == HONE_BAND ? wanted / 2 : wanted;
+  // A band's sizes end with its counts of diagonals, which may be 0. So may any of LAPACK's, since
+  // such a call still sets its info, or factorises A for no right-hand side.
+  const int positive = hn_is_lapack(routine)           ? 0
+                       : routine->storage == HONE_BAND ? wanted / 2
+                                                       : wanted;
   int sizes = 0;
   int flags = 0;
   while (hn_next_word(&cursor, word, WORD_BYTES)) {
@@ -108,6 +120,10 @@ hone_status hn_spec_parse(const char *text, hn_spec *spec) {
                    "\"%s\" names no problem: write a precision (h, s, d, c, z, bf16, i8, tf32, "
                    "split, f16acc, or two like hxs) joined to a routine, as in sgemm",
                    name);
+  if (!hn_routine_has(routine, precision))
+    return hn_fail(HONE_INVALID_ARGUMENT, "problem",
+                   "\"%s\" names no problem: %s has only the precisions s, d, c and z", name,
+                   routine->name);
   hn_spec parsed = hn_plain_spec(routine, precision);
   const char *fault = read_arguments(text, &parsed, word);
   if (!fault) {

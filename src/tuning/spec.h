@@ -26,6 +26,9 @@ void hn_spec_format(const hn_spec *spec, char text[HN_SPEC_TEXT_BYTES]);
 bool hn_spec_equal(const hn_spec *a, const hn_spec *b);
 uint64_t hn_spec_hash(const hn_spec *spec);
 
+// Whether one of its matrices has no rows or no columns, as only those of LAPACK's routines may.
+bool hn_spec_is_empty(const hn_spec *spec);
+
 // Its letter for one kind of flag, or the default if the routine has no such flag.
 char hn_spec_flag(const hn_spec *spec, char kind);
 

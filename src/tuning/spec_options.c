@@ -43,7 +43,10 @@ static const option operand_options[HN_OPERAND_OPTION_COUNT] = {
     [HN_OPERAND_STRIDE] = {"stride", .usual = HN_UNSET, .least = -MOST},
     [HN_OPERAND_OFFSET] = {"offset", .usual = 0, .least = 0}};
 
-static const char *const role_names[HN_ROLE_COUNT] = {"a", "b", "c", "bias"};
+static const char *role_name(const hn_routine_form *routine, hn_role role) {
+  static const char *const names[HN_ROLE_COUNT] = {"a", "b", "c", "bias"};
+  return role == HN_ROLE_INFO && hn_is_lapack(routine) ? "info" : names[role];
+}
 
 enum {
   WITH_BOTH_SCALARS = 1 << HN_FN_GEMM | 1 << HN_FN_GEMM_FUSED | 1 << HN_FN_GEMM_LIST |
@@ -61,11 +64,14 @@ bool hn_takes_option(const hn_routine_form *routine, hn_option which) {
   if (which == HN_BIAS || which == HN_ACTIVATION)
     return routine->function == HN_FN_GEMM_FUSED;
   if (which == HN_ALPHA || which == HN_BETA)
-    return (which == HN_ALPHA ? WITH_ALPHA : WITH_BETA) >> routine->function & 1;
+    return !hn_is_lapack(routine) &&
+           (which == HN_ALPHA ? WITH_ALPHA : WITH_BETA) >> routine->function & 1;
   return routine->sizes[0];
 }
 
 bool hn_has_role(const hn_routine_form *routine, hn_role role) {
+  if (role == HN_ROLE_INFO && hn_is_lapack(routine))
+    return strlen(routine->operands) > 3 * (size_t)role;
   if (role == HN_ROLE_BIAS)
     return routine->function == HN_FN_GEMM_FUSED;
   return routine->sizes[0] && !strchr("-=", routine->operands[3 * (size_t)role]);
@@ -153,7 +159,7 @@ static const option *find_option(const char *word, hn_spec *spec, int64_t **valu
     }
   for (hn_role role = 0; role < HN_ROLE_COUNT; role++)
     for (int i = 0; i < HN_OPERAND_OPTION_COUNT; i++)
-      if (is_named(word, &operand_options[i], role_names[role]) &&
+      if (is_named(word, &operand_options[i], role_name(spec->routine, role)) &&
           hn_has_role(spec->routine, role)) {
         *value = &spec->operands[role][i];
         return &operand_options[i];
@@ -187,10 +193,11 @@ void hn_append_options(char *text, size_t size, const hn_spec *spec) {
   for (hn_option i = 0; i < HN_OPTION_COUNT; i++)
     if (spec->options[i] != usual_value(spec->routine, i))
       append_option(text, size, &call_options[i], "", spec->options[i]);
-  for (int role = 0; role < HN_ROLE_COUNT; role++)
+  for (hn_role role = 0; role < HN_ROLE_COUNT; role++)
     for (int i = 0; i < HN_OPERAND_OPTION_COUNT; i++)
       if (spec->operands[role][i] != operand_options[i].usual)
-        append_option(text, size, &operand_options[i], role_names[role], spec->operands[role][i]);
+        append_option(text, size, &operand_options[i], role_name(spec->routine, role),
+                      spec->operands[role][i]);
 }
 
 static bool is_in_usage(hn_option which) {
@@ -215,7 +222,7 @@ static void append_other_names(char *text, size_t size, const hn_routine_form *r
   const char *joint = " joined to ";
   for (hn_role role = 0; role < HN_ROLE_COUNT; role++)
     if (hn_has_role(routine, role)) {
-      hn_append(text, size, "%s%s", joint, role_names[role]);
+      hn_append(text, size, "%s%s", joint, role_name(routine, role));
       joint = "|";
     }
 }

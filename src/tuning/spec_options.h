@@ -27,7 +27,14 @@ typedef enum hn_option {
 typedef enum hn_bias { HN_NO_BIAS, HN_COLUMN_BIAS, HN_ROW_BIAS } hn_bias;
 
 // The operands that have options, in the order of a routine's form.
-typedef enum hn_role { HN_ROLE_A, HN_ROLE_B, HN_ROLE_C, HN_ROLE_BIAS, HN_ROLE_COUNT } hn_role;
+typedef enum hn_role {
+  HN_ROLE_A,
+  HN_ROLE_B,
+  HN_ROLE_C,
+  HN_ROLE_BIAS,
+  HN_ROLE_INFO = HN_ROLE_BIAS, // no routine has both
+  HN_ROLE_COUNT
+} hn_role;
 
 // Of the operand as it is stored, before a flag transposes it.
 typedef enum hn_operand_option {
