@@ -39,27 +39,34 @@ INLINE void post_sums(const panel *p, global number *scratch, uint step, scaled_
     post_word(note_of(p, letter), total.exponent - LOWEST_EXPONENT);
 }
 
-INLINE scaled_sum collect_sums(const panel *p, global number *scratch, uint step) {
-  scaled_sum own = NO_TERMS;
+// Returns the sums of all parts before the step, where this one had `own`.
+INLINE scaled_sum collect_sums(const panel *p, global number *scratch, uint step, scaled_sum own,
+                               local number *sums, local int *exponents) {
+  const uint letters = letters_before(p, step);
+  const bool of_squares = own_column(p) + 1 == step;
+  if (letters)
+    own = NO_TERMS;
   UNROLL_BY_4
-  for (uint part = p->lane / p->g.across; part < p->g.parts; part += GROUP_SIZE / p->g.across) {
-    global number *letter = letter_of(p, scratch, step, part);
+  for (uint part = p->lane / p->g.across; part < letters; part += GROUP_SIZE / p->g.across) {
+    global number *letter = letter_of(p, scratch, step - 1, part);
     const int exponent = (int)collect_word(note_of(p, letter)) + LOWEST_EXPONENT;
-    own = merged(own, make_scaled_sum(collect(letter + own_column(p)), exponent),
-                 own_column(p) == step);
+    own = merged(own, make_scaled_sum(collect(letter + own_column(p)), exponent), of_squares);
   }
   collect_diagonal_row(p, scratch, step);
-  return own;
+  return merge_within_team(own, of_squares, p->g.across, letters ? GROUP_SIZE : p->g.across, sums,
+                           exponents);
 }
 
-// Makes the step's row conjugate(tau) v' A.
-INLINE reflector reflector_of(const panel *p, uint column, scaled_sum total) {
-  if (p->lane == column)
-    *step_row(p, column) = total.sum;
+// The reflector that the step applies, which is none in the first. The step's row becomes
+// conjugate(tau) v' A.
+INLINE reflector reflector_of(const panel *p, uint step, scaled_sum total) {
+  if (p->lane + 1 == step)
+    *step_row(p, p->lane) = total.sum;
   barrier(CLK_LOCAL_MEM_FENCE);
   const reflector h =
-      make_reflector(*diagonal_row(p, column), real_part(*step_row(p, column)), total.exponent);
-  if (p->lane > column && p->lane < p->g.cols)
+      make_reflector(step > 0 ? *diagonal_row(p, step - 1) : ZERO,
+                     step > 0 ? real_part(*step_row(p, step - 1)) : 0, total.exponent);
+  if (step > 0 && p->lane >= step && p->lane < p->g.cols)
     *step_row(p, p->lane) =
         multiply(conjugate_if(true, h.tau),
                  multiply_add(conjugate_if(true, h.factor), total.sum, *diagonal_row(p, p->lane)));
@@ -84,15 +91,10 @@ KERNEL geqrf_panel(const panel_grid g, OPERAND(a), OPERAND(tau), MAILBOX_PARAMET
   scaled_sum total = NO_TERMS;
   NO_UNROLL
   for (uint step = g.first_step; step < g.end_step; step++) {
-    reflector h = {ZERO, ZERO, ZERO, (real2)0};
-    if (step > 0) {
-      if (g.parts > 1)
-        total = merge_within_team(collect_sums(&p, scratch, step - 1), own_column(&p) == step - 1,
-                                  g.across, GROUP_SIZE, sums, exponents);
-      h = reflector_of(&p, step - 1, total);
-      if (is_leader(&p))
-        store(COMPUTE, dense_address(&tau, step - 1, 0), h.tau);
-    }
+    const reflector h =
+        reflector_of(&p, step, collect_sums(&p, scratch, step, total, sums, exponents));
+    if (step > 0 && is_leader(&p))
+      store(COMPUTE, dense_address(&tau, step - 1, 0), h.tau);
     scaled_sum own = NO_TERMS;
     NO_UNROLL
     for (uint top = p.top; top < p.bottom; top += g.team) {

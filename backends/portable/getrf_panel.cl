@@ -20,19 +20,21 @@ INLINE void keep_best_row(const panel *p, global number *scratch, uint step, can
   }
 }
 
-// Returns the best row of all parts.
-INLINE uint collect_best_row(const panel *p, global number *scratch, uint step, local real *keys,
-                             local uint *indices) {
-  candidate best = NO_CANDIDATE;
+// Returns the best row that any part found before the step, where this one found `own`.
+INLINE uint collect_best_row(const panel *p, global number *scratch, uint step, uint own,
+                             local real *keys, local uint *indices) {
+  const uint letters = letters_before(p, step);
+  candidate best = make_candidate(NO_KEY, own);
   NO_UNROLL
-  for (uint part = p->lane; part < p->g.parts; part += GROUP_SIZE) {
-    global word *note = note_of(p, letter_of(p, scratch, step, part));
+  for (uint part = p->lane; part < letters; part += GROUP_SIZE) {
+    global word *note = note_of(p, letter_of(p, scratch, step - 1, part));
     best = better_of(best, make_candidate(AS_REAL(collect_word(note)), collect_word(note + 1)));
   }
   collect_diagonal_row(p, scratch, step);
-  const uint row = best_of_team(best, GROUP_SIZE, keys, indices).index;
-  if (p->lane < p->g.cols)
-    *step_row(p, p->lane) = collect(letter_of(p, scratch, step, row / p->g.part_rows) + p->lane);
+  const uint row = best_of_team(best, letters ? GROUP_SIZE : 1, keys, indices).index;
+  if (letters && p->lane < p->g.cols)
+    *step_row(p, p->lane) =
+        collect(letter_of(p, scratch, step - 1, row / p->g.part_rows) + p->lane);
   return row;
 }
 
@@ -65,8 +67,7 @@ KERNEL getrf_panel(const panel_grid g, OPERAND(a), OPERAND(pivots), OPERAND(info
   uint pivot = 0;
   NO_UNROLL
   for (uint step = g.first_step; step < g.end_step; step++) {
-    if (step > 0 && g.parts > 1)
-      pivot = collect_best_row(&p, scratch, step - 1, keys, indices);
+    pivot = collect_best_row(&p, scratch, step, pivot, keys, indices);
     candidate own = NO_CANDIDATE;
     NO_UNROLL
     for (uint top = p.top; top < p.bottom; top += g.team) {

@@ -54,6 +54,12 @@ INLINE global word *note_of(const panel *p, global number *letter) {
   return (global word *)(letter + p->g.cols);
 }
 
+// How many parts have written to this one before the step. Code that has a barrier runs even if
+// none has, since some compilers take minutes over barriers within branches.
+INLINE uint letters_before(const panel *p, uint step) {
+  return step > 0 && p->g.parts > 1 ? p->g.parts : 0;
+}
+
 // Copies the row on the diagonal, for the next step.
 INLINE void keep_diagonal_row(const panel *p, global number *scratch, uint step) {
   if (p->part > 0 || p->lane >= p->g.cols)
@@ -65,6 +71,6 @@ INLINE void keep_diagonal_row(const panel *p, global number *scratch, uint step)
 }
 
 INLINE void collect_diagonal_row(const panel *p, global number *scratch, uint step) {
-  if (p->lane < p->g.cols)
-    *diagonal_row(p, p->lane) = collect(letter_of(p, scratch, step, p->g.parts) + p->lane);
+  if (letters_before(p, step) && p->lane < p->g.cols)
+    *diagonal_row(p, p->lane) = collect(letter_of(p, scratch, step - 1, p->g.parts) + p->lane);
 }

@@ -13,7 +13,8 @@ INLINE candidate make_candidate(real key, uint index) {
   return made;
 }
 
-#define NO_CANDIDATE make_candidate(-2, 0)
+#define NO_KEY (-2)
+#define NO_CANDIDATE make_candidate(NO_KEY, 0)
 
 // As in IAMAX, a NaN wins only in first place.
 INLINE candidate candidate_of(real size, uint index, bool is_first) {
