@@ -55,7 +55,7 @@ INLINE global word *note_of(const panel *p, global number *letter) {
 }
 
 // How many parts have written to this one before the step. Code that has a barrier runs even if
-// none has, since some compilers take minutes over barriers within branches.
+// none has, since some compilers are slow over barriers within branches.
 INLINE uint letters_before(const panel *p, uint step) {
   return step > 0 && p->g.parts > 1 ? p->g.parts : 0;
 }
