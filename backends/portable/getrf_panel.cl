@@ -1,18 +1,18 @@
-// LU with partial pivoting of a panel: see parts/panel.cl. Step s eliminates with the pivot of
+// LU with partial pivoting of a panel: see parts/panel.cl. Stage s eliminates with the pivot of
 // column s - 1, and searches column s. A part's letter is its best row, with its size and its
 // index.
 #include "common/division.cl"
 #include "lapack/parts/search.cl"
 #include "portable/parts/mailbox.cl"
 
-INLINE void keep_best_row(const panel *p, global number *scratch, uint step, candidate best) {
+INLINE void keep_best_row(const panel *p, global number *scratch, uint stage, candidate best) {
   if (p->lane >= p->g.cols)
     return;
   const number value = part_element(p, best.index, p->lane);
-  *step_row(p, p->lane) = value;
+  *stage_row(p, p->lane) = value;
   if (p->g.parts == 1)
     return;
-  global number *letter = letter_of(p, scratch, step, p->part);
+  global number *letter = letter_of(p, scratch, stage, p->part);
   post(letter + p->lane, value);
   if (p->lane == 0) {
     post_word(note_of(p, letter), AS_WORD(best.key));
@@ -20,21 +20,21 @@ INLINE void keep_best_row(const panel *p, global number *scratch, uint step, can
   }
 }
 
-// Returns the best row that any part found before the step, where this one found `own`.
-INLINE uint collect_best_row(const panel *p, global number *scratch, uint step, uint own,
+// Returns the best row that any part found before the stage, where this one found `own`.
+INLINE uint collect_best_row(const panel *p, global number *scratch, uint stage, uint own,
                              local real *keys, local uint *indices) {
-  const uint letters = letters_before(p, step);
+  const uint letters = letters_before(p, stage);
   candidate best = make_candidate(NO_KEY, own);
   NO_UNROLL
   for (uint part = p->lane; part < letters; part += GROUP_SIZE) {
-    global word *note = note_of(p, letter_of(p, scratch, step - 1, part));
+    global word *note = note_of(p, letter_of(p, scratch, stage - 1, part));
     best = better_of(best, make_candidate(AS_REAL(collect_word(note)), collect_word(note + 1)));
   }
-  collect_diagonal_row(p, scratch, step);
+  collect_diagonal_row(p, scratch, stage);
   const uint row = best_of_team(best, letters ? GROUP_SIZE : 1, keys, indices).index;
   if (letters && p->lane < p->g.cols)
-    *step_row(p, p->lane) =
-        collect(letter_of(p, scratch, step - 1, row / p->g.part_rows) + p->lane);
+    *stage_row(p, p->lane) =
+        collect(letter_of(p, scratch, stage - 1, row / p->g.part_rows) + p->lane);
   return row;
 }
 
@@ -45,15 +45,15 @@ INLINE void exchange_in_tile(const panel *p, uint top, uint column, uint pivot) 
   if (pivot - top < p->g.team)
     *tile_at(p, pivot - top, p->lane) = *diagonal_row(p, p->lane);
   if (top == 0)
-    *tile_at(p, column, p->lane) = *step_row(p, p->lane);
+    *tile_at(p, column, p->lane) = *stage_row(p, p->lane);
 }
 
 INLINE void eliminate(const panel *p, uint column) {
-  const number pivot = *step_row(p, column);
+  const number pivot = *stage_row(p, column);
   local number *own = tile_at(p, p->lane, column);
   const number factor = is_zero(pivot) ? *own : divide(*own, pivot);
   *own = factor;
-  subtract_step_row(p, column + 1, factor);
+  subtract_stage_row(p, column + 1, factor);
 }
 
 KERNEL getrf_panel(const panel_grid g, OPERAND(a), OPERAND(pivots), OPERAND(info),
@@ -66,34 +66,35 @@ KERNEL getrf_panel(const panel_grid g, OPERAND(a), OPERAND(pivots), OPERAND(info
   const panel p = open_panel(g, a_data, a_layout, tiles);
   uint pivot = 0;
   NO_UNROLL
-  for (uint step = g.first_step; step < g.end_step; step++) {
-    pivot = collect_best_row(&p, scratch, step, pivot, keys, indices);
+  for (uint stage = g.first_stage; stage < g.end_stage; stage++) {
+    pivot = collect_best_row(&p, scratch, stage, pivot, keys, indices);
     candidate own = NO_CANDIDATE;
     NO_UNROLL
     for (uint top = p.top; top < p.bottom; top += g.team) {
       const uint row = top + p.lane;
-      const bool takes_part = row >= step && row < p.bottom;
-      begin_tile(&p, step, top);
-      if (step > 0)
-        exchange_in_tile(&p, top, step - 1, pivot);
+      const bool takes_part = row >= stage && row < p.bottom;
+      begin_tile(&p, stage, top);
+      if (stage > 0)
+        exchange_in_tile(&p, top, stage - 1, pivot);
       barrier(CLK_LOCAL_MEM_FENCE);
-      if (takes_part && step > 0)
-        eliminate(&p, step - 1);
-      if (takes_part && step < g.cols)
-        own = better_of(own, candidate_of(magnitude(*tile_at(&p, p.lane, step)), row, row == step));
-      end_tile(&p, step, top);
+      if (takes_part && stage > 0)
+        eliminate(&p, stage - 1);
+      if (takes_part && stage < g.cols)
+        own =
+            better_of(own, candidate_of(magnitude(*tile_at(&p, p.lane, stage)), row, row == stage));
+      end_tile(&p, stage, top);
     }
-    if (step > 0 && is_leader(&p)) {
-      *integer_at(pivots_data, pivots_layout, p.item, step - 1) = g.first + pivot + g.first_index;
-      report(integer_at(info_data, info_layout, p.item, 0), g.first + step - 1,
-             is_zero(*step_row(&p, step - 1)));
+    if (stage > 0 && is_leader(&p)) {
+      *integer_at(pivots_data, pivots_layout, p.item, stage - 1) = g.first + pivot + g.first_index;
+      report(integer_at(info_data, info_layout, p.item, 0), g.first + stage - 1,
+             is_zero(*stage_row(&p, stage - 1)));
     }
     const candidate best = best_of_team(own, g.team, keys, indices);
     pivot = best.index;
-    if (step < g.cols) {
-      keep_best_row(&p, scratch, step, best);
-      keep_diagonal_row(&p, scratch, step);
+    if (stage < g.cols) {
+      keep_best_row(&p, scratch, stage, best);
+      keep_diagonal_row(&p, scratch, stage);
     }
-    MEET(&p, step);
+    MEET(&p, stage);
   }
 }

@@ -49,7 +49,7 @@ static const char *why_unsupported(const int *p, const hn_device *device, hn_pre
 // parts/panel.cl declares it too, and explains it.
 typedef struct panel_grid {
   cl_long batch, mailbox;
-  cl_uint rows, cols, first, team, across, parts, part_rows, first_step, end_step, first_index;
+  cl_uint rows, cols, first, team, across, parts, part_rows, first_stage, end_stage, first_index;
 } panel_grid;
 
 static cl_uint power_of_two_from(int64_t least) {
@@ -78,7 +78,7 @@ static panel_grid lay_out(const hn_plan *plan, const hn_problem *panel, int64_t 
                       .across = power_of_two_from(panel->c.cols),
                       .parts = (cl_uint)hn_ceil_div(tiles, tiles_each),
                       .part_rows = (cl_uint)(tiles_each * team),
-                      .end_step = (cl_uint)panel->c.cols + 1,
+                      .end_stage = (cl_uint)panel->c.cols + 1,
                       .first_index = panel->counts_from_one};
 }
 
@@ -101,8 +101,8 @@ static hone_status potrf_panel(hn_plan *plan, const hn_problem *panel, int64_t f
   return hn_emit(plan, &variant, count_groups(&grid, p), arguments, HN_COUNT(arguments));
 }
 
-static hone_status emit_steps(hn_plan *plan, const hn_problem *panel, const panel_grid *grid,
-                              const int *p) {
+static hone_status emit_stages(hn_plan *plan, const hn_problem *panel, const panel_grid *grid,
+                               const int *p) {
   const bool is_lu = panel->family == HN_GETRF;
   hn_variant variant;
   start_variant(&variant, is_lu ? &hn_getrf_panel_source : &hn_geqrf_panel_source, panel, p);
@@ -116,20 +116,20 @@ static hone_status emit_steps(hn_plan *plan, const hn_problem *panel, const pane
   return hn_emit(plan, &variant, count_groups(grid, p), arguments, count);
 }
 
-// Parts that cannot meet within a launch take one for each step.
+// Parts that cannot meet within a launch take one for each stage.
 static hone_status high_panel(hn_plan *plan, const hn_problem *panel, int64_t first, const int *p) {
   panel_grid grid = lay_out(plan, panel, first, p);
   if (grid.parts == 1)
-    return emit_steps(plan, panel, &grid, p);
+    return emit_stages(plan, panel, &grid, p);
   const int64_t scratch_used = plan->scratch_used;
   grid.mailbox = hn_scratch(plan, panel->compute, grid.cols + 2, 2 * ((int64_t)grid.parts + 1),
                             panel->batch, false)
                      .at.offset;
   plan->scratch_used = scratch_used;
   if (panel->batch <= HN_COUNTERS && hn_may_meet(plan))
-    return emit_steps(plan, panel, &grid, p);
-  for (grid.end_step = 1; grid.first_step <= grid.cols; grid.first_step = grid.end_step++)
-    HN_TRY(emit_steps(plan, panel, &grid, p));
+    return emit_stages(plan, panel, &grid, p);
+  for (grid.end_stage = 1; grid.first_stage <= grid.cols; grid.first_stage = grid.end_stage++)
+    HN_TRY(emit_stages(plan, panel, &grid, p));
   return HONE_SUCCESS;
 }
 
@@ -137,7 +137,7 @@ static hone_status plan_potrf(hn_plan *plan, const hn_problem *problem, const in
   return hn_potrf_by_panels(plan, problem, &(hn_panels){p[WIDTH], p[BLOCK], potrf_panel, p});
 }
 
-// A panel that cannot stay in local memory is read in every step, so it had better be narrow.
+// A panel that cannot stay in local memory is read in every stage, so it had better be narrow.
 static hone_status plan_high(hn_plan *plan, const hn_problem *problem, const int *p) {
   enum { NARROW = 8 };
   const bool is_resident = problem->c.rows <= p[THREADS] * hn_max(2, most_parts(plan, problem));

@@ -28,18 +28,18 @@ KERNEL determinant(long batch, uint order, OPERAND(a), OPERAND(pivots), uint fir
     product = take_exponent(product, &exponent);
   }
 
-  const real length = length_of(product);
+  const real size = length_of(product);
   const long place = result_layout.offset + item * result_layout.batch_stride;
   if (operation == LOG_ABS) {
-    ((global real *)result_data)[place] = log(length) + exponent * log((real)2);
+    ((global real *)result_data)[place] = log(size) + exponent * log((real)2);
     return;
   }
-  const number sign =
-      IS_COMPLEX ? product / length
-                 : make_number(isnan(length) ? length : copysign((real)1, real_part(product)), 0);
+  const number direction =
+      IS_COMPLEX ? product / size
+                 : make_number(isnan(size) ? size : copysign((real)1, real_part(product)), 0);
   const number value = shifted(product, (int)clamp(exponent, -4096L, 4096L));
   store(COMPUTE, result_data + place * sizeof(number),
-        length == 0         ? ZERO
+        size == 0           ? ZERO
         : operation == SIGN ? sign
                             : value);
 }

@@ -34,20 +34,20 @@ INLINE extension extend(real norm, number alpha, number gamma, bool is_largest) 
   return best;
 }
 
-// Extends x, whose norm with the first `step` columns of R is `norm`, and returns the new norm.
-INLINE real extend_vector(const matrix *r, global number *x, uint step, real norm, bool is_largest,
+// Extends x, whose norm with the first `stage` columns of R is `norm`, and returns the new norm.
+INLINE real extend_vector(const matrix *r, global number *x, uint stage, real norm, bool is_largest,
                           local number *sums, local int *exponents) {
   number own = ZERO;
   NO_UNROLL
-  for (uint i = thread_index(); i < step; i += GROUP_SIZE)
-    own = multiply_add(conjugate_if(true, x[i]), load(COMPUTE, dense_address(r, i, step)), own);
+  for (uint i = thread_index(); i < stage; i += GROUP_SIZE)
+    own = multiply_add(conjugate_if(true, x[i]), load(COMPUTE, dense_address(r, i, stage)), own);
   const number alpha =
       merge_within_team(make_scaled_sum(own, 0), false, 1, GROUP_SIZE, sums, exponents).sum;
   const extension best =
-      extend(norm, alpha, load(COMPUTE, dense_address(r, step, step)), is_largest);
+      extend(norm, alpha, load(COMPUTE, dense_address(r, stage, stage)), is_largest);
   NO_UNROLL
-  for (uint i = thread_index(); i <= step; i += GROUP_SIZE)
-    x[i] = i < step ? multiply(best.kept, x[i]) : best.added;
+  for (uint i = thread_index(); i <= stage; i += GROUP_SIZE)
+    x[i] = i < stage ? multiply(best.kept, x[i]) : best.added;
   return best.norm;
 }
 
@@ -66,11 +66,11 @@ KERNEL estimate_rank(uint order, number rcond, OPERAND(r), OPERAND(vectors), OPE
   real smallest = largest;
   uint rank = largest != 0;
   NO_UNROLL
-  for (uint step = 1; step < order; step++) {
-    largest = extend_vector(&r, most, step, largest, true, sums, exponents);
-    smallest = extend_vector(&r, least, step, smallest, false, sums, exponents);
+  for (uint stage = 1; stage < order; stage++) {
+    largest = extend_vector(&r, most, stage, largest, true, sums, exponents);
+    smallest = extend_vector(&r, least, stage, smallest, false, sums, exponents);
     // A NaN counts, so that it reaches the solution.
-    rank += rank == step && smallest != 0 && !(smallest < largest * real_part(rcond));
+    rank += rank == stage && smallest != 0 && !(smallest < largest * real_part(rcond));
   }
   if (thread_index() == 0)
     *integer_at(rank_data, rank_layout, group_index(), 0) = rank;

@@ -1,6 +1,6 @@
-// A step of QR with column pivoting, with a work-group for each matrix. It moves the column with
-// the largest norm to place `step`, and makes its reflector. The two columns of `vectors` get v and
-// conjugate(tau) v, with which the host's BLAS calls apply it to the rest.
+// A stage of QR with column pivoting, with a work-group for each matrix. It moves the column with
+// the largest norm to place `stage`, and makes its reflector. The two columns of `vectors` get v
+// and conjugate(tau) v, with which the host's BLAS calls apply it to the rest.
 #include "lapack/parts/column_squares.cl"
 #include "lapack/parts/integers.cl"
 #include "lapack/parts/search.cl"
@@ -11,7 +11,7 @@ INLINE void exchange(memory one, memory other) {
   store(COMPUTE, other, kept);
 }
 
-KERNEL pivot_column(uint rows, uint cols, uint step, OPERAND(a), OPERAND(norms), OPERAND(pivots),
+KERNEL pivot_column(uint rows, uint cols, uint stage, OPERAND(a), OPERAND(norms), OPERAND(pivots),
                     OPERAND(tau), OPERAND(vectors)) {
   local real keys[GROUP_SIZE];
   local number sums[GROUP_SIZE];
@@ -26,34 +26,35 @@ KERNEL pivot_column(uint rows, uint cols, uint step, OPERAND(a), OPERAND(norms),
 
   candidate best = NO_CANDIDATE;
   NO_UNROLL
-  for (uint j = step + thread; j < cols; j += GROUP_SIZE)
-    best = better_of(best, candidate_of(*(global real *)dense_address(&norms, j, 0), j, j == step));
+  for (uint j = stage + thread; j < cols; j += GROUP_SIZE)
+    best =
+        better_of(best, candidate_of(*(global real *)dense_address(&norms, j, 0), j, j == stage));
   const uint pivot = best_of_team(best, GROUP_SIZE, keys, indices).index;
   NO_UNROLL
   for (uint i = thread; i < rows; i += GROUP_SIZE)
-    exchange(dense_address(&a, i, step), dense_address(&a, i, pivot));
+    exchange(dense_address(&a, i, stage), dense_address(&a, i, pivot));
   barrier(CLK_GLOBAL_MEM_FENCE);
 
-  const number alpha = load(COMPUTE, dense_address(&a, step, step));
-  const scaled_sum own = merged(column_squares(&a, step, step + 1 + thread, rows, GROUP_SIZE),
+  const number alpha = load(COMPUTE, dense_address(&a, stage, stage));
+  const scaled_sum own = merged(column_squares(&a, stage, stage + 1 + thread, rows, GROUP_SIZE),
                                 make_scaled_sum(ZERO, exponent_of(largest_part(alpha))), true);
   const scaled_sum squares =
       merge_within_team(own, true, 1, GROUP_SIZE, sums, (local int *)indices);
   const reflector h = make_reflector(alpha, real_part(squares.sum), squares.exponent);
   barrier(CLK_GLOBAL_MEM_FENCE);
   NO_UNROLL
-  for (uint i = step + thread; i < rows; i += GROUP_SIZE) {
-    memory place = dense_address(&a, i, step);
-    const number v = i == step ? ONE : element_of_v(&h, load(COMPUTE, place));
-    store(COMPUTE, place, i == step ? h.beta : v);
+  for (uint i = stage + thread; i < rows; i += GROUP_SIZE) {
+    memory place = dense_address(&a, i, stage);
+    const number v = i == stage ? ONE : element_of_v(&h, load(COMPUTE, place));
+    store(COMPUTE, place, i == stage ? h.beta : v);
     store(COMPUTE, dense_address(&vectors, i, 0), v);
     store(COMPUTE, dense_address(&vectors, i, 1), multiply(conjugate_if(true, h.tau), v));
   }
   if (thread == 0) {
     for (int j = 0; j < 2; j++)
       *(global real *)dense_address(&norms, pivot, j) =
-          *(global real *)dense_address(&norms, step, j);
-    *integer_at(pivots_data, pivots_layout, group_index(), step) = pivot;
-    store(COMPUTE, dense_address(&tau, step, 0), h.tau);
+          *(global real *)dense_address(&norms, stage, j);
+    *integer_at(pivots_data, pivots_layout, group_index(), stage) = pivot;
+    store(COMPUTE, dense_address(&tau, stage, 0), h.tau);
   }
 }

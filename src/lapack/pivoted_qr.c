@@ -5,17 +5,17 @@
 
 // The kernels' arguments of the same names.
 typedef struct pivoting {
-  int64_t step;
+  int64_t stage;
   hn_operand a, norms, pivots, tau, vectors;
 } pivoting;
 
 static hone_status add_norms(hn_plan *plan, const hn_problem *problem, const void *detail,
                              int group_size) {
   const pivoting *p = detail;
-  const int64_t groups = hn_ceil_div(p->a.cols - p->step, group_size);
+  const int64_t groups = hn_ceil_div(p->a.cols - p->stage, group_size);
   hn_variant variant;
   hn_variant_init(&variant, &hn_column_norms_source, problem->compute, group_size);
-  const hn_argument arguments[] = {HN_UINT(p->a.rows), HN_UINT(p->a.cols), HN_UINT(p->step),
+  const hn_argument arguments[] = {HN_UINT(p->a.rows), HN_UINT(p->a.cols), HN_UINT(p->stage),
                                    HN_UINT(groups),    HN_OPERAND(p->a),   HN_OPERAND(p->norms)};
   return hn_emit(plan, &variant, hn_product(groups, problem->batch), arguments,
                  HN_COUNT(arguments));
@@ -26,7 +26,7 @@ static hone_status add_pivot(hn_plan *plan, const hn_problem *problem, const voi
   const pivoting *p = detail;
   hn_variant variant;
   hn_variant_init(&variant, &hn_pivot_column_source, problem->compute, group_size);
-  const hn_argument arguments[] = {HN_UINT(p->a.rows), HN_UINT(p->a.cols),    HN_UINT(p->step),
+  const hn_argument arguments[] = {HN_UINT(p->a.rows), HN_UINT(p->a.cols),    HN_UINT(p->stage),
                                    HN_OPERAND(p->a),   HN_OPERAND(p->norms),  HN_OPERAND(p->pivots),
                                    HN_OPERAND(p->tau), HN_OPERAND(p->vectors)};
   return hn_emit(plan, &variant, problem->batch, arguments, HN_COUNT(arguments));
@@ -41,10 +41,10 @@ hone_status hn_pivoted_qr(hn_plan *plan, const hn_problem *problem, hn_reflector
   p.norms = hn_scratch(plan, a.type, a.cols, 2, problem->batch, false);
   p.vectors = hn_scratch(plan, a.type, a.rows, 2, problem->batch, false);
   const hn_operand products = hn_scratch(plan, a.type, a.cols, 1, problem->batch, false);
-  for (; p.step < a.rows; p.step++) {
-    const hn_operand rest = hn_trailing(a, p.step, p.step + 1);
-    const hn_operand v = hn_block(p.vectors, p.step, 0, rest.rows, 1);
-    const hn_operand scaled_v = hn_block(p.vectors, p.step, 1, rest.rows, 1);
+  for (; p.stage < a.rows; p.stage++) {
+    const hn_operand rest = hn_trailing(a, p.stage, p.stage + 1);
+    const hn_operand v = hn_block(p.vectors, p.stage, 0, rest.rows, 1);
+    const hn_operand scaled_v = hn_block(p.vectors, p.stage, 1, rest.rows, 1);
     const hn_operand w = hn_rows(products, 0, rest.cols);
     HN_TRY(hn_add_helper(plan, problem, &p, add_norms));
     HN_TRY(hn_add_helper(plan, problem, &p, add_pivot));

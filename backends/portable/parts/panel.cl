@@ -2,7 +2,7 @@
 // many rows. A team of threads holds a tile of it in local memory, with a row for each thread.
 //
 // A low panel has a small team, so a work-group takes several of a batch. A high one is cut into
-// parts, with a work-group each, which goes over its tiles once for each step.
+// parts, with a work-group each, which goes over its tiles once for each stage.
 #pragma once
 
 #include "lapack/parts/integers.cl"
@@ -16,7 +16,7 @@ typedef struct {
   uint team;   // a power of two
   uint across; // the same, from `cols` up to `team`
   uint parts, part_rows;
-  uint first_step, end_step;
+  uint first_stage, end_stage;
   uint first_index; // that pivots count from
 } panel_grid;
 
@@ -53,8 +53,8 @@ INLINE local number *tile_at(const panel *p, uint i, uint j) {
   return p->tile + j * (p->g.team + 3) + i;
 }
 
-// The row whose multiples a step takes from the others.
-INLINE local number *step_row(const panel *p, uint j) {
+// The row whose multiples a stage takes from the others.
+INLINE local number *stage_row(const panel *p, uint j) {
   return tile_at(p, p->g.team, j);
 }
 
@@ -93,35 +93,35 @@ INLINE void move_tile(const panel *p, uint top, bool stores) {
   }
 }
 
-// These two stand around a step's work on a tile.
-INLINE void begin_tile(const panel *p, uint step, uint top) {
-  if (!is_resident(p) || step == p->g.first_step)
+// These two stand around a stage's work on a tile.
+INLINE void begin_tile(const panel *p, uint stage, uint top) {
+  if (!is_resident(p) || stage == p->g.first_stage)
     move_tile(p, top, false);
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-INLINE void end_tile(const panel *p, uint step, uint top) {
+INLINE void end_tile(const panel *p, uint stage, uint top) {
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  if (p->writes && step > 0 && (!is_resident(p) || step + 1 == p->g.end_step))
+  if (p->writes && stage > 0 && (!is_resident(p) || stage + 1 == p->g.end_stage))
     move_tile(p, top, true);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-// An element of the part, after a step has gone over its tiles.
+// An element of the part, after a stage has gone over its tiles.
 INLINE number part_element(const panel *p, uint i, uint j) {
   return is_resident(p) ? *tile_at(p, i - p->top, j) : load(COMPUTE, dense_address(&p->a, i, j));
 }
 
-// Takes a multiple of the step's row from the thread's own, from column `first` on. The loads go
+// Takes a multiple of the stage's row from the thread's own, from column `first` on. The loads go
 // first, since the compiler cannot tell that the stores leave them alone.
-INLINE void subtract_step_row(const panel *p, uint first, number factor) {
+INLINE void subtract_stage_row(const panel *p, uint first, number factor) {
   NO_UNROLL
   for (uint j = first; j < p->g.cols; j += 4) {
     number values[4];
     UNROLL
     for (int k = 0; k < 4; k++) {
       const uint column = min(j + k, p->g.cols - 1);
-      values[k] = multiply_add(-factor, *step_row(p, column), *tile_at(p, p->lane, column));
+      values[k] = multiply_add(-factor, *stage_row(p, column), *tile_at(p, p->lane, column));
     }
     UNROLL
     for (int k = 0; k < 4; k++)
