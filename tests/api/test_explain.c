@@ -250,8 +250,9 @@ static void call_every_routine(hone_handle h, cl_mem a, cl_mem b, cl_mem c, cl_m
   CASE("icamin 90000", hone_icamin(h, 90000, A(1), c, 0, NO_EVENTS));
   CASE("idmax 90000", hone_idmax(h, 90000, A(1), c, 0, NO_EVENTS));
   CASE("ihmin 90000", hone_ihmin(h, 90000, A(1), c, 0, NO_EVENTS));
-  CASE("isargmax 90000", hone_reduce(h, HONE_ARGMAX, VECTOR(a, 90000),
-                                     hone_broadcast(MATRIX(c, U64, 1, 1), 1, 1), NO_EVENTS));
+  const hone_view index = {
+      .buffer = c, .type = HONE_U64, .rows = 1, .cols = 1, .batch = 1, .row_stride = 1};
+  CASE("isargmax 90000", hone_reduce(h, HONE_ARGMAX, VECTOR(a, 90000), index, NO_EVENTS));
   CASE("somatcopy 900 700 t", hone_somatcopy(h, COL, T, 900, 700, 1, A(900), C(700), NO_EVENTS));
   CASE("sxhconvert 900 700",
        hone_convert(h, COL, N, 900, 700, HONE_F32, A(900), HONE_F16, C(900), NO_EVENTS));
