@@ -23,6 +23,8 @@ static void add_families(cli_selection *chosen, hn_precision precision, unsigned
 static hone_status add_name(cli_selection *chosen, const char *name) {
   hn_precision named;
   const hn_routine_form *routine = hn_find_routine(name, &named);
+  if (routine)
+    HN_TRY(hn_require_precision(routine, named, name));
   const bool is_routine = routine && routine->families;
   if (is_routine)
     add_families(chosen, routine->families >> HN_GEMM & 1 ? named : hn_unmixed(named),
@@ -38,7 +40,7 @@ static hone_status add_name(cli_selection *chosen, const char *name) {
   if (is_routine || is_family)
     return HONE_SUCCESS;
   return hn_fail(HONE_INVALID_ARGUMENT, NULL,
-                 "\"%.64s\" is neither a BLAS routine with a kernel to tune, such as sgemm or "
+                 "\"%.64s\" is neither a routine with a kernel to tune, such as sgemm or "
                  "trsv, nor one of the families%s%s",
                  name, hn_list_families().text, cli_suggest(name, cli_list_tunable).text);
 }

@@ -4,8 +4,10 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "residual.h"
 #include "workbench/elements.h"
 #include "workbench/reference.h"
+#include "workbench/scalars.h"
 
 enum { MAX_SPOTS = 16, MAX_TERMS = 1 << 22 };
 
@@ -68,10 +70,6 @@ static hone_status answers_for(spot_checker *checker, const cli_workbench *bench
   return HONE_SUCCESS;
 }
 
-static double magnitude_of(hone_scalar value) {
-  return fabs(value.real) + fabs(value.imag);
-}
-
 // Where the terms have random signs, partial sums, and their errors, grow as the root of their
 // number. A fixed multiple of the magnitude therefore bounds a sum of any length, where the
 // worst-case bound would accept anything. Where they have one sign, the error grows as that root
@@ -81,7 +79,7 @@ static double error_bound(const cli_workbench *bench, const cli_spot *sum, doubl
   const cli_formula *formula = &bench->formula;
   const double of_store = fmax(formula->cut, hn_roundoff(bench->call.views[CLI_C].type));
   const double terms = cli_gives_index(&bench->call) ? 1 : (double)formula->terms;
-  const double value = magnitude_of(sum->value);
+  const double value = cli_magnitude(sum->value);
   // No term exceeds alpha, so this root is at least that of the sum of their squares.
   const double spread = sqrt(sum->magnitude * fmax(fabs(formula->alpha), 1));
   return hn_roundoff(formula->sum) * (64 * sum->magnitude + 4 * sqrt(terms) * value) +
@@ -92,8 +90,7 @@ static double error_bound(const cli_workbench *bench, const cli_spot *sum, doubl
 static bool agrees(const cli_workbench *bench, const cli_spot *sum, hone_scalar other,
                    double stores) {
   const double bound = error_bound(bench, sum, stores);
-  const double error =
-      magnitude_of((hone_scalar){sum->value.real - other.real, sum->value.imag - other.imag});
+  const double error = cli_distance(sum->value, other);
   if (error <= bound)
     return true;
   hn_set_error(NULL, "element (%lld, %lld) of matrix %lld is off by %.3g, and rounding allows %.3g",
@@ -123,9 +120,9 @@ static hone_status check_solve(cli_workbench *bench, bool *right) {
   const cli_operand *c = &bench->operands[CLI_C];
   cli_operand solution = {.type = c->type, .period = hn_abs(ends[0] - ends[1]) + 1};
   solution.pattern = malloc((size_t)solution.period * hone_type_size(c->type));
-  hone_status status = solution.pattern
-                           ? cli_workbench_read(bench, first, solution.period, solution.pattern)
-                           : hn_fail_memory();
+  hone_status status =
+      solution.pattern ? cli_workbench_read(bench, CLI_C, first, solution.period, solution.pattern)
+                       : hn_fail_memory();
   if (status == HONE_SUCCESS)
     status = cli_multiply_back(bench, &solution, first, spots, MAX_SPOTS);
   free(solution.pattern);
@@ -140,6 +137,8 @@ static hone_status check_solve(cli_workbench *bench, bool *right) {
 
 hone_status spot_check(spot_checker *checker, cli_workbench *bench, bool *right) {
   *right = true;
+  if (hn_is_lapack(bench->call.spec.routine))
+    return cli_check_residual(bench, cli_workbench_read, bench, right);
   if (cli_function_of(&bench->call) == HN_FN_TRSM)
     return check_solve(bench, right);
   const spot_answers *answers = NULL;
@@ -147,7 +146,7 @@ hone_status spot_check(spot_checker *checker, cli_workbench *bench, bool *right)
   for (int i = 0; *right && i < answers->count; i++) {
     const cli_spot *sum = &answers->spots[i];
     hone_scalar element; // as large as any type
-    HN_TRY(cli_workbench_read(bench, address_of(bench, sum), 1, &element));
+    HN_TRY(cli_workbench_read(bench, CLI_C, address_of(bench, sum), 1, &element));
     hone_scalar found = cli_load_element(bench->operands[CLI_C].type, &element, 0);
     if (cli_gives_index(&bench->call))
       found.real = cli_key_at(bench, (int64_t)fmin(found.real, 0x1p62), sum->batch);

@@ -56,8 +56,18 @@ hone_status cli_time(const cli_subject *subject, cli_schedule schedule, double *
     HN_TRY(cli_time_batch(subject, calls, &estimate));
     calls = cli_calls_lasting(subject, warm_until - hn_now(), estimate);
   } while (hn_now() < warm_until);
-  return cli_time_batch(subject, cli_calls_lasting(subject, schedule.batch_seconds, estimate),
-                        seconds);
+  // If resets keep a batch short, as a factorisation's is, several take its place.
+  calls = cli_calls_lasting(subject, schedule.batch_seconds, estimate);
+  const double until = hn_now() + schedule.batch_seconds;
+  double total = 0;
+  int batches = 0;
+  do {
+    HN_TRY(cli_time_batch(subject, calls, seconds));
+    total += *seconds;
+    batches++;
+  } while (calls == subject->calls_per_reset && hn_now() < until);
+  *seconds = total / batches;
+  return HONE_SUCCESS;
 }
 
 static cli_work work_of(const hn_shape *shape) {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "workbench/elements.h"
-#include "workbench/formula.h"
+#include "workbench/systems.h"
 
 static double stored_elements(const hone_view *view) {
   const double unit_diagonal = view->structure == HONE_UNIT_TRIANGULAR ? (double)view->rows : 0;
@@ -69,11 +69,63 @@ static double count_bytes(const hn_spec_call *call, const cli_formula *formula) 
   return bytes;
 }
 
+// The leading terms of LAPACK's counts, for real matrices. GELSY counts as GELS.
+static double lapack_flops(const hn_spec_call *call) {
+  const hone_view *matrix = &call->views[cli_matrix_role(call)];
+  const double longer = (double)hn_max(matrix->rows, matrix->cols);
+  const double n = (double)hn_min(matrix->rows, matrix->cols);
+  const double k = (double)call->views[CLI_B].rows;
+  const double rows = (double)call->views[CLI_C].rows;
+  const double cols = (double)call->views[CLI_C].cols;
+  const double of_lu = n * n * (longer - n / 3);
+  switch (cli_function_of(call)) {
+  case HN_FN_POTRF:
+  case HN_FN_TRTRI:
+    return of_lu / 2;
+  case HN_FN_POTRI:
+  case HN_FN_GETRF:
+    return of_lu;
+  case HN_FN_GETRI:
+  case HN_FN_GEQRF:
+    return 2 * of_lu;
+  case HN_FN_POTRS:
+  case HN_FN_GETRS:
+    return 2 * n * n * cols;
+  case HN_FN_UNMQR:
+    return rows * cols * k * (4 - 2 * k / longer);
+  case HN_FN_UNGQR:
+    return 4 * rows * cols * k - 2 * (rows + cols) * k * k + 4 * k * k * k / 3;
+  case HN_FN_GELS:
+  case HN_FN_GELSY:
+    return 2 * of_lu + cols * n * (4 * longer - n);
+  case HN_FN_DET:
+    return n;
+  default:
+    return 0;
+  }
+}
+
+// A determinant needs only the diagonal, and an exchange only its two rows.
+static cli_work lapack_work(hn_spec_call call, const cli_formula *formula) {
+  const hn_function function = cli_function_of(&call);
+  const double flops = round(lapack_flops(&call) * (hn_is_complex(call.spec.precision.a) ? 4 : 1));
+  hone_view *c = &call.views[CLI_C];
+  if (function == HN_FN_DET)
+    call.views[CLI_A].cols = 1;
+  if (function == HN_FN_LASWP)
+    c->rows = hn_min(c->rows, 2 * call.views[CLI_B].rows);
+  const bool is_level_3 =
+      call.spec.routine->families && (c->cols > 1 || formula->written >> CLI_A & 1);
+  return (cli_work){flops * (double)c->batch, count_bytes(&call, formula), is_level_3};
+}
+
 cli_work cli_work_of(const hn_spec *spec) {
   hn_spec_call call;
   if (hn_spec_call_init(&call, spec) != HONE_SUCCESS)
     return (cli_work){0};
   const cli_formula formula = cli_formula_of(&call);
+  if (hn_is_lapack(spec->routine))
+    return hn_spec_is_empty(spec) ? (cli_work){0} : lapack_work(call, &formula);
   const hone_view *read = &call.views[call.views[CLI_A].type ? CLI_A : CLI_C];
   const double flops = formula.product_count > 0
                            ? product_flops(&call, &formula)

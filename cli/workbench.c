@@ -3,9 +3,12 @@
 #include "device.h"
 #include "tuning/shape_text.h"
 #include "workbench/first_values.h"
+#include "workbench/systems.h"
 
 static hone_status check_room(const hn_device *device, const hn_spec_call *call) {
   HN_TRY(hn_device_require(device, call->spec.precision.sum));
+  if (hn_is_lapack(call->spec.routine))
+    HN_TRY(cli_check_system(call));
   int64_t total = 0;
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
     const hone_type type = call->views[role].type;
@@ -46,9 +49,9 @@ hone_status cli_workbench_load(cli_workbench *bench, const hn_spec *spec) {
   forget_outputs(bench);
   bench->call = call;
   bench->formula = cli_formula_of(&call);
+  HN_TRY(cli_choose_values(&call, &bench->formula, bench->operands));
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
     cli_operand *operand = &bench->operands[role];
-    HN_TRY(cli_choose_values(&call, &bench->formula, role, operand));
     HN_TRY(cli_operand_fill(operand, bench->handle));
     bench->call.views[role].buffer = call.views[role].type ? operand->buffer : NULL;
   }
@@ -102,10 +105,12 @@ cli_subject cli_workbench_subject(cli_workbench *bench) {
                        .calls_per_reset = cli_calls_per_reset(&bench->call, &bench->formula)};
 }
 
-hone_status cli_workbench_read(cli_workbench *bench, int64_t first, int64_t count, void *result) {
-  const int64_t size = hn_size(bench->operands[CLI_C].type);
+hone_status cli_workbench_read(void *self, cli_role role, int64_t first, int64_t count,
+                               void *result) {
+  const cli_workbench *bench = self;
+  const int64_t size = hn_size(bench->operands[role].type);
   const cl_int error =
-      clEnqueueReadBuffer(hone_queue(bench->handle), bench->operands[CLI_C].buffer, CL_TRUE,
+      clEnqueueReadBuffer(hone_queue(bench->handle), bench->operands[role].buffer, CL_TRUE,
                           (size_t)(first * size), (size_t)(count * size), result, 0, NULL, NULL);
   return error == CL_SUCCESS ? HONE_SUCCESS : hn_fail_opencl(error, "read the result");
 }

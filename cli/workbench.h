@@ -37,8 +37,10 @@ hone_status cli_workbench_finish(cli_workbench *bench);
 // The three functions above, for cli_time.
 cli_subject cli_workbench_subject(cli_workbench *bench);
 
-// Waits, and reads `count` elements of c's buffer.
-hone_status cli_workbench_read(cli_workbench *bench, int64_t first, int64_t count, void *result);
+// Waits, and reads `count` elements of an operand's buffer: a workbench's, or a peer's copy of it.
+typedef hone_status cli_reader(void *self, cli_role role, int64_t first, int64_t count,
+                               void *result);
+cli_reader cli_workbench_read;
 
 static inline bool cli_is_written(const cli_workbench *bench, cli_role role) {
   return bench->formula.written >> role & 1;

@@ -42,6 +42,19 @@ static const char *const names_by_signature[] = {[CLI_COPY] = "copy swap",
                                                  [CLI_TRSM] = "trsm",
                                                  [CLI_TRMM] = "trmm",
                                                  [CLI_OMATCOPY] = "omatcopy",
+                                                 [CLI_POTRF] = "potrf potri",
+                                                 [CLI_POTRS] = "potrs",
+                                                 [CLI_GETRF] = "getrf",
+                                                 [CLI_GETRS] = "getrs",
+                                                 [CLI_GETRI] = "getri",
+                                                 [CLI_LASWP] = "laswp",
+                                                 [CLI_TRTRI] = "trtri",
+                                                 [CLI_GEQRF] = "geqrf",
+                                                 [CLI_UNMQR] = "unmqr",
+                                                 [CLI_UNGQR] = "ungqr",
+                                                 [CLI_GELS] = "gels",
+                                                 [CLI_GELSY] = "gelsy",
+
                                                  [CLI_IM2COL] = "im2col",
                                                  [CLI_COL2IM] = "col2im",
                                                  [CLI_CONVGEMM] = "convgemm"};
@@ -114,8 +127,8 @@ static bool narrow(int64_t value, int *narrowed) {
 
 // Each size goes by the last letter of its name.
 static bool read_sizes(const hn_spec *spec, cli_call *call) {
-  static const char letters[] = "MNKLU";
-  int *const fields[] = {&call->m, &call->n, &call->k, &call->kl, &call->ku};
+  static const char letters[] = "MNKLUS";
+  int *const fields[] = {&call->m, &call->n, &call->k, &call->kl, &call->ku, &call->nrhs};
   const int64_t *size = spec->sizes;
   bool fits = narrow(spec->options[HN_BATCH], &call->batch);
   char word[CLI_NAME_BYTES];
@@ -149,14 +162,18 @@ static hone_view as_stored(const hn_spec_call *made, const cli_call *call, cli_r
 
 // With one vector, BLAS takes a negative increment for no work. Some vectors have no increment.
 static bool takes_increment(const cli_call *call, cli_role role, int64_t increment) {
-  if (call->signature >= CLI_IM2COL || (call->signature == CLI_ROTM && role == CLI_B))
+  if (call->signature >= CLI_IM2COL || cli_is_lapack_call(call) ||
+      (call->signature == CLI_ROTM && role == CLI_B))
     return increment == 1;
   const bool has_one_vector = call->signature == CLI_SCAL || call->signature == CLI_REDUCE;
   return has_one_vector ? increment > 0 : increment != 0;
 }
 
 // BLAS's symmetric updates take no conjugate transpose, and its Hermitian ones no plain one.
+// Nor do LAPACK's routines with a complex Q.
 static bool takes_transposition(const cli_call *call) {
+  if (call->signature == CLI_UNMQR || call->signature == CLI_GELS)
+    return call->op != 't' || !hn_is_complex(call->type);
   if (call->signature == CLI_SYRK || call->signature == CLI_SYR2K)
     return call->transa != 'c';
   return (call->signature != CLI_HERK && call->signature != CLI_HER2K) || call->transa != 't';
@@ -166,7 +183,7 @@ static bool read_array(const hn_spec_call *made, cli_role role, cli_call *call) 
   const hone_view view = as_stored(made, call, role);
   cli_array *array = &call->arrays[role];
   *array = (cli_array){.role = role, .stride = view.batch > 1 ? view.batch_stride : 0, .ld = 1};
-  if (!view.type || role > CLI_C)
+  if (!view.type || (role > CLI_C && !cli_is_lapack_call(call)))
     return true;
   array->offset = made->spec.operands[role][HN_OPERAND_OFFSET];
   if (!is_plain(&made->spec, call, role) || array->stride < 0)
@@ -207,7 +224,9 @@ static bool turn_to_columns(const hn_spec *spec, cli_call *call) {
 
 static void set_scalars(const hn_spec *spec, cli_call *call) {
   const bool is_rotation = call->signature == CLI_ROT;
-  const double alpha = is_rotation ? HN_SPEC_COSINE : (double)spec->options[HN_ALPHA];
+  const double alpha = is_rotation                    ? HN_SPEC_COSINE
+                       : call->signature == CLI_GELSY ? HN_SPEC_RCOND
+                                                      : (double)spec->options[HN_ALPHA];
   const double beta = is_rotation ? HN_SPEC_SINE : (double)spec->options[HN_BETA];
   hn_store_scalar(hn_compute_type(call->type), &call->alpha, 0, hone_real(alpha));
   hn_store_scalar(hn_compute_type(call->type), &call->beta, 0, hone_real(beta));
@@ -224,11 +243,9 @@ static void prefer_trsv(const hn_spec *spec, cli_call *call) {
   call->arrays[CLI_C].ld = 1;
 }
 
-bool cli_call_from_spec(const hn_spec *spec, cli_call *call) {
+hone_status cli_call_from_spec(const hn_spec *spec, cli_call *call) {
   hn_spec_call made;
-  if (hn_spec_call_init(&made, spec) != HONE_SUCCESS || spec->options[HN_BIAS] ||
-      spec->options[HN_ACTIVATION])
-    return false;
+  HN_TRY(hn_spec_call_init(&made, spec));
   const hn_function function = spec->routine->function;
   *call = (cli_call){.type = spec->precision.a,
                      .result = made.views[CLI_C].type,
@@ -237,14 +254,18 @@ bool cli_call_from_spec(const hn_spec *spec, cli_call *call) {
                      .uplo = hn_spec_flag(spec, 'u'),
                      .transa = hn_spec_flag(spec, 'a'),
                      .transb = hn_spec_flag(spec, 'b'),
-                     .diag = hn_spec_flag(spec, 'd')};
-  bool exists = find_routine(spec, call) && read_sizes(spec, call) && takes_transposition(call) &&
+                     .diag = hn_spec_flag(spec, 'd'),
+                     .op = hn_spec_flag(spec, 'o')};
+  if (spec->options[HN_BIAS] || spec->options[HN_ACTIVATION] || !find_routine(spec, call))
+    return hn_fail(HONE_UNSUPPORTED, NULL, "it has no %s", spec->routine->name);
+  bool exists = read_sizes(spec, call) && takes_transposition(call) &&
                 takes_scalars(call->signature, spec->options[HN_ALPHA], spec->options[HN_BETA]);
   for (cli_role role = CLI_A; exists && role < CLI_ROLES; role++)
     exists = read_array(&made, role, call);
   if (!exists || !turn_to_columns(spec, call))
-    return false;
+    return hn_fail(HONE_UNSUPPORTED, NULL, "its %s cannot take these flags and operands",
+                   call->name);
   set_scalars(spec, call);
   prefer_trsv(spec, call);
-  return true;
+  return HONE_SUCCESS;
 }

@@ -1,4 +1,4 @@
-// A problem as the arguments of a classic column-major BLAS call.
+// A problem as the arguments of a classic column-major call of BLAS or LAPACK.
 #ifndef HONE_CLI_BENCH_CALL_H
 #define HONE_CLI_BENCH_CALL_H
 
@@ -12,7 +12,10 @@ typedef enum cli_signature {
   CLI_GEMV, CLI_GBMV, CLI_SYMV, CLI_SBMV, CLI_SPMV, CLI_TRMV, CLI_TBMV, CLI_TPMV,
   CLI_GER, CLI_SYR, CLI_SPR, CLI_HER, CLI_HPR, CLI_SYR2, CLI_SPR2,
   CLI_GEMM, CLI_GEMMT, CLI_SYMM, CLI_SYRK, CLI_HERK, CLI_SYR2K, CLI_HER2K, CLI_TRSM, CLI_TRMM,
-  CLI_OMATCOPY, CLI_IM2COL, CLI_COL2IM, CLI_CONVGEMM
+  CLI_OMATCOPY,
+  CLI_POTRF, CLI_POTRS, CLI_GETRF, CLI_GETRS, CLI_GETRI, CLI_LASWP, CLI_TRTRI, CLI_GEQRF, CLI_UNMQR,
+  CLI_UNGQR, CLI_GELS, CLI_GELSY,
+  CLI_IM2COL, CLI_COL2IM, CLI_CONVGEMM
 } cli_signature;
 // clang-format on
 
@@ -39,13 +42,18 @@ typedef struct cli_call {
   hone_type type;            // of the inputs
   hone_type result;          // only GEMM's may be other than its name says
   bool by_list;              // the batch has a list of offsets, and not a stride
-  int m, n, k, kl, ku, batch;
-  char side, uplo, transa, transb, diag; // BLAS's letters, in lower case
-  cli_scalar alpha, beta;                // in the type that it computes in; ROT's c and s
+  int m, n, k, kl, ku, nrhs, batch;
+  char side, uplo, transa, transb, diag, op; // BLAS's letters, in lower case
+  cli_scalar alpha, beta; // in the type that it computes in; ROT's c and s, GELSY's rcond
   cli_array arrays[CLI_ROLES];
 } cli_call;
 
-// False if BLAS has no such routine, or cannot state these operands in its 32-bit integers.
-bool cli_call_from_spec(const hn_spec *spec, cli_call *call);
+static inline bool cli_is_lapack_call(const cli_call *call) {
+  return call->signature >= CLI_POTRF && call->signature <= CLI_GELSY;
+}
+
+// HONE_UNSUPPORTED if there is no such routine, or if it cannot state these operands in its 32-bit
+// integers.
+hone_status cli_call_from_spec(const hn_spec *spec, cli_call *call);
 
 #endif

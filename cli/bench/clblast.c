@@ -238,12 +238,14 @@ static hone_status reset(void *self) {
   return cli_workbench_reset(((cli_peer *)self)->bench);
 }
 
-static hone_status read_result(void *self, int64_t first, int64_t count, void *result) {
-  return cli_workbench_read(((cli_peer *)self)->bench, first, count, result);
+static hone_status read_result(void *self, cli_role role, int64_t first, int64_t count,
+                               void *result) {
+  return cli_workbench_read(((cli_peer *)self)->bench, role, first, count, result);
 }
 
 const cli_peer_kind cli_clblast = {.name = "CLBlast",
                                    .size = sizeof(clblast),
+                                   .has_blas = true,
                                    .sums_in_half = true,
                                    .runs_on = runs_on,
                                    .open = open_library,

@@ -69,7 +69,7 @@ static int add_entrants(const cli_bench_request *asked, cli_contest *contest) {
       return cli_fail("%s", hone_error_message());
   }
   if (!asked->names_peers)
-    cli_contest_add_installed_peers(contest);
+    cli_contest_add_installed_peers(contest, &asked->problems);
   for (int i = 0; i < CLI_PEER_KINDS; i++)
     if (asked->named_peers[i] && cli_contest_add_peer(contest, cli_peer_kinds[i]) != HONE_SUCCESS)
       return cli_fail("cannot compare with %s: %s", cli_peer_kinds[i]->name, hone_error_message());
@@ -143,6 +143,7 @@ static int measure(cli_bench_request *asked, cli_results *results) {
   cli_contest contest;
   hone_status status = cli_contest_open(&contest, asked->selector, results);
   contest.seconds = asked->seconds;
+  contest.tells_gaps = true;
   if (status == HONE_SUCCESS)
     status = add_defaults(asked, cli_device_of(contest.bench.handle));
   int code = cli_exit_code(status);
@@ -180,7 +181,7 @@ static int run(const cli_arguments *arguments) {
 
 const cli_command cli_bench = {
     .name = "hone bench",
-    .summary = "time Hone beside cuBLAS, OpenBLAS and CLBlast",
+    .summary = "time Hone beside cuBLAS, cuSOLVER, OpenBLAS and CLBlast",
     .description =
         "Times Hone beside the other libraries that are installed, on the same data, and checks "
         "the results. Above 1.00x Hone is the faster. With no problem it runs a list that suits "
@@ -194,6 +195,7 @@ const cli_command cli_bench = {
                 "hone bench hgemm dgemv\n"
                 "hone bench sgemm 4096 4096 4096 dgemv 8192 8192 t\n"
                 "hone bench dsyr2k 2048 512 ut beta=1 snrm2 1000000 inc=2\n"
+                "hone bench dgetrf 256..4096 spotrf 32 batch=20000\n"
                 "hone bench --save gemm.json sgemm 64..4096 hgemm 4096 1..256 4096 tn\n"
                 "hone bench --from gemm.json --plots pictures\n"
                 "hone bench --peers none --pin \"tiled tile_m=64\" sgemm 1024 1024 1024",

@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "api/handle.h"
+#include "base/hash.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "device.h"
 #include "plan/solver.h"
 #include "process.h"
 #include "report.h"
+#include "residual.h"
 
 enum { USUAL_ROUNDS = 7, MOST_ROUNDS = 255, FEWEST_ROUNDS = 3 };
 
@@ -45,10 +47,18 @@ hone_status cli_contest_add_peer(cli_contest *contest, const cli_peer_kind *kind
   return status;
 }
 
-void cli_contest_add_installed_peers(cli_contest *contest) {
+static bool covers_any(const cli_peer_kind *kind, const workload *problems) {
+  for (int i = 0; i < problems->count; i++)
+    if (cli_peer_covers(kind, problems->specs[i].routine))
+      return true;
+  return false;
+}
+
+void cli_contest_add_installed_peers(cli_contest *contest, const workload *problems) {
   for (int i = 0; i < CLI_PEER_KINDS; i++) {
     const cli_peer_kind *kind = cli_peer_kinds[i];
-    if (!kind->runs_on(cli_device_of(contest->bench.handle)))
+    if (!kind->runs_on(cli_device_of(contest->bench.handle)) ||
+        (problems && !covers_any(kind, problems)))
       continue;
     const hone_status status = cli_contest_add_peer(contest, kind);
     if (status != HONE_SUCCESS && status != HONE_UNSUPPORTED)
@@ -88,10 +98,6 @@ static hone_status run_once(const cli_subject *subject, double *seconds) {
   return HONE_SUCCESS;
 }
 
-static hone_status read_workbench(void *bench, int64_t first, int64_t count, void *result) {
-  return cli_workbench_read(bench, first, count, result);
-}
-
 // A pinned solver that declines a problem hands it to another, whose time must not pass for its.
 static bool honours(const char *pin, hn_family family, const char *chosen) {
   hn_config wanted;
@@ -116,7 +122,7 @@ static hone_status try_hone(cli_contest *contest, cli_runner *runner, cli_timing
 
   cli_sample *sample = runner->pin ? &contest->of_other : &contest->of_hone;
   sample->sums_in_half = false;
-  HN_TRY(cli_sample_take(sample, &bench->operands[CLI_C], read_workbench, bench));
+  HN_TRY(cli_sample_take(sample, &bench->operands[CLI_C], cli_workbench_read, bench));
   bool right = false;
   spot_checker checker = {0};
   const hone_status status = spot_check(&checker, bench, &right);
@@ -125,15 +131,43 @@ static hone_status try_hone(cli_contest *contest, cli_runner *runner, cli_timing
   return status;
 }
 
+static bool is_lapack(const cli_contest *contest) {
+  return hn_is_lapack(contest->bench.call.spec.routine);
+}
+
+// A sweep has the same reason at every size.
+static void tell_gap(const cli_contest *contest, cli_runner *runner) {
+  const uint64_t reason = hn_hash_string(HN_HASH_START, hone_error_message());
+  if (!contest->tells_gaps || !is_lapack(contest) || reason == runner->last_gap)
+    return;
+  runner->last_gap = reason;
+  char problem[HN_SPEC_TEXT_BYTES];
+  hn_spec_format(&contest->bench.call.spec, problem);
+  cli_say(CLI_PLAIN, "%s: leaving out %s: %s", problem, name_of(runner), hone_error_message());
+}
+
+// Libraries may leave different values in what a factorisation does not define, so each answers to
+// its own residual.
+static hone_status check_peers_residual(cli_peer *peer, cli_timing *timing) {
+  bool right = false;
+  HN_TRY(cli_check_residual(peer->bench, peer->kind->read, peer, &right));
+  timing->outcome = right ? CLI_RIGHT : CLI_DIFFERS;
+  return HONE_SUCCESS;
+}
+
 static hone_status try_peer(cli_contest *contest, cli_runner *runner, cli_timing *timing) {
   cli_peer *peer = runner->peer;
   hone_status status = cli_peer_prepare(peer, &runner->subject);
   if (status == HONE_SUCCESS)
     status = run_once(&runner->subject, &(double){0});
+  if (status == HONE_UNSUPPORTED)
+    tell_gap(contest, runner);
   if (status != HONE_SUCCESS)
     return status == HONE_UNSUPPORTED ? HONE_SUCCESS : status;
   timing->outcome = CLI_RIGHT;
   contest->busy_until = fmax(contest->busy_until, hn_now() + peer->kind->spins_for);
+  if (is_lapack(contest))
+    return check_peers_residual(peer, timing);
   contest->of_other.sums_in_half = peer->kind->sums_in_half;
   return cli_sample_take(&contest->of_other, &contest->bench.operands[CLI_C], peer->kind->read,
                          peer);
@@ -147,9 +181,10 @@ static void try_entrant(cli_contest *contest, cli_row *row, int index, const cha
   if ((runner->peer ? try_peer(contest, runner, timing) : try_hone(contest, runner, timing)) !=
       HONE_SUCCESS)
     timing->outcome = CLI_ERROR;
-  if (timing->outcome == CLI_ERROR || timing->outcome == CLI_WRONG)
+  if (timing->outcome != CLI_RIGHT && timing->outcome != CLI_ABSENT)
     cli_warn("%s: %s: %s", problem, name_of(runner), hone_error_message());
-  if (index == 0 || timing->outcome != CLI_RIGHT || row->timings[0].outcome != CLI_RIGHT)
+  if (index == 0 || timing->outcome != CLI_RIGHT || row->timings[0].outcome != CLI_RIGHT ||
+      is_lapack(contest))
     return;
   const double excess = cli_disagreement(&contest->bench, &contest->of_hone, &contest->of_other);
   if (excess <= 1)

@@ -8,6 +8,7 @@
 #include "pin.h"
 #include "random.h"
 #include "spot_check.h"
+#include "workload.h"
 
 // How long each entrant is timed at each problem, by default.
 #define CLI_BENCH_SECONDS 0.2
@@ -17,6 +18,7 @@ typedef struct cli_runner {
   cli_peer *peer;     // NULL for Hone
   const cli_pin *pin; // NULL for none
   cli_subject subject;
+  uint64_t last_gap; // the hash of the reason that was last told for leaving it out
 } cli_runner;
 
 typedef struct cli_contest {
@@ -25,6 +27,7 @@ typedef struct cli_contest {
   double seconds; // that each entrant is timed for, at each problem
   cli_runner runners[CLI_MAX_ENTRANTS];
   bool has_pins;
+  bool tells_gaps;  // why a peer is left out of a factorisation
   hn_shape reached; // by the present problem's call: its family takes the pins
   bool is_tunable;  // or else it reaches no family
   cli_sample of_hone, of_other;
@@ -40,8 +43,9 @@ void cli_contest_close(cli_contest *contest);
 hone_status cli_contest_add_pin(cli_contest *contest, const cli_pin *pin);
 hone_status cli_contest_add_peer(cli_contest *contest, const cli_peer_kind *kind);
 
-// Those that run on the device. It warns of one that is installed and does not start.
-void cli_contest_add_installed_peers(cli_contest *contest);
+// Those that run on the device, and cover some of the problems unless those are NULL. It warns of
+// one that is installed and does not start.
+void cli_contest_add_installed_peers(cli_contest *contest, const workload *problems);
 
 // Checks and times every entrant at the row's problem. A failure is printed, and marked in the row.
 void cli_contest_run(cli_contest *contest, cli_row *row);

@@ -67,6 +67,9 @@ void cli_cuda_free_operands(cli_cuda *cuda) {
       cuda->release(cuda->lists[role]);
     cuda->operands[role] = cuda->lists[role] = NULL;
   }
+  if (cuda->workspace)
+    cuda->release(cuda->workspace);
+  cuda->workspace = NULL;
 }
 
 hone_status cli_cuda_mirror(cli_cuda *cuda, const cli_workbench *bench) {
@@ -95,6 +98,10 @@ hone_status cli_cuda_make_list(cli_cuda *cuda, cli_role role, int64_t offset, in
   return check(cuda, error, "fill a list");
 }
 
+hone_status cli_cuda_make_workspace(cli_cuda *cuda, int64_t bytes) {
+  return check(cuda, cuda->allocate(&cuda->workspace, (size_t)bytes), "create a workspace");
+}
+
 hone_status cli_cuda_fill(const cli_cuda *cuda, const cli_workbench *bench, cli_role role) {
   const cli_operand *operand = &bench->operands[role];
   char *memory = cuda->operands[role];
@@ -107,9 +114,9 @@ hone_status cli_cuda_fill(const cli_cuda *cuda, const cli_workbench *bench, cli_
   return cli_cuda_finish(cuda);
 }
 
-hone_status cli_cuda_read_output(const cli_cuda *cuda, int64_t offset, int64_t bytes,
-                                 void *result) {
-  const char *output = cuda->operands[CLI_C];
+hone_status cli_cuda_read(const cli_cuda *cuda, cli_role role, int64_t offset, int64_t bytes,
+                          void *result) {
+  const char *output = cuda->operands[role];
   return check(cuda, cuda->copy(result, output + offset, (size_t)bytes, DEVICE_TO_HOST),
                "read the result");
 }

@@ -1,4 +1,4 @@
-// The little of CUDA's runtime that cuBLAS needs around it, loaded at run time.
+// The little of CUDA's runtime that cuBLAS and cuSOLVER need around them, loaded at run time.
 #ifndef HONE_CLI_BENCH_CUDA_H
 #define HONE_CLI_BENCH_CUDA_H
 
@@ -15,6 +15,7 @@ typedef struct cli_cuda {
   int (*synchronize)(void);
   void *operands[CLI_ROLES]; // NULL for one that the routine lacks
   void *lists[CLI_ROLES];
+  void *workspace; // which is freed with them
 } cli_cuda;
 
 // Takes the functions from the runtime's library, and selects the GPU that `device` is.
@@ -28,10 +29,13 @@ void cli_cuda_free_operands(cli_cuda *cuda);
 hone_status cli_cuda_make_list(cli_cuda *cuda, cli_role role, int64_t offset, int64_t stride,
                                int count);
 
+hone_status cli_cuda_make_workspace(cli_cuda *cuda, int64_t bytes);
+
 // Gives an operand its first values, and waits.
 hone_status cli_cuda_fill(const cli_cuda *cuda, const cli_workbench *bench, cli_role role);
 
-hone_status cli_cuda_read_output(const cli_cuda *cuda, int64_t offset, int64_t bytes, void *result);
+hone_status cli_cuda_read(const cli_cuda *cuda, cli_role role, int64_t offset, int64_t bytes,
+                          void *result);
 hone_status cli_cuda_finish(const cli_cuda *cuda);
 
 #endif

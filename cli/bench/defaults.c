@@ -33,6 +33,10 @@ static const problem single_problems[] = {
     {"sdot 67108864", "sdot 16777216"},
     {"somatcopy 8192 8192", "somatcopy 4096 4096"},
     {"somatcopy 8192 8192 t", "somatcopy 4096 4096 t"},
+    {"spotrf 4096", "spotrf 1024"},
+    {"sgetrf 4096 4096", "sgetrf 1024 1024"},
+    {"sgetrf 32 32 batch=16384", "sgetrf 32 32 batch=512"},
+    {"sgeqrf 4096 4096", "sgeqrf 1024 1024"},
 };
 
 static const problem sweeps[] = {
@@ -53,6 +57,9 @@ static const problem sweeps[] = {
     {"sdot 4096..268435456x4", "sdot 1024..67108864x4"},
     {"somatcopy 256..16384", "somatcopy 64..8192"},
     {"somatcopy 256..16384 t", "somatcopy 64..8192 t"},
+    {"spotrf 256..8192", "spotrf 64..2048"},
+    {"sgetrf 256..8192", "sgetrf 64..2048"},
+    {"sgeqrf 256..8192", "sgeqrf 64..2048"},
 };
 
 // The sizes that those lack: a band's diagonals, and a layer of a convolutional network.
@@ -75,7 +82,9 @@ typedef struct collection {
 static hone_status read_choice(const char *name, choice *named) {
   named->routine = hn_find_routine(name, &named->precision);
   if (named->routine) {
-    named->families = named->routine->families;
+    HN_TRY(hn_require_precision(named->routine, named->precision, name));
+    // LU lends its sizes to all of LAPACK.
+    named->families = hn_is_lapack(named->routine) ? 1U << HN_GETRF : named->routine->families;
   } else {
     cli_selection selection = {0};
     HN_TRY(cli_selection_add(&selection, name));
@@ -83,7 +92,8 @@ static hone_status read_choice(const char *name, choice *named) {
     named->precision = selection.prefixes.items[0];
   }
   const hn_routine_form *routine = named->routine;
-  const bool is_complex = routine && (routine->conjugates || routine->structure == HONE_HERMITIAN);
+  const bool is_complex = routine && !hn_is_lapack(routine) &&
+                          (routine->conjugates || routine->structure == HONE_HERMITIAN);
   if (!named->precision.a)
     named->precision = hn_precision_of(is_complex ? HONE_C32 : HONE_F32);
   return HONE_SUCCESS;
@@ -97,6 +107,8 @@ static hone_status add_if_it_fits(const collection *chosen, const hn_spec *spec)
 
 // A size of the routine, by its name, from those of its family's problem.
 static int64_t borrow_size(const hn_routine_form *routine, const char *name, const hn_spec *model) {
+  if (hn_is_lapack(routine))
+    return strcmp(name, "NRHS") == 0 ? 1 : model->sizes[0];
   if (name[0] == 'K')
     return routine->storage == HONE_BAND ? BAND : model->sizes[2];
   const bool is_second = name[0] == 'Q' || (name[0] == 'N' && strchr(routine->sizes, 'M'));

@@ -1,5 +1,8 @@
-// OpenBLAS as a peer, on copies of the operands in host memory. It is called through its Fortran
-// names, which take scalars of every type by address.
+// OpenBLAS and its LAPACK as a peer, on copies of the operands in host memory. It is called through
+// its Fortran names, which take scalars of every type by address.
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -13,6 +16,10 @@ enum { ALIGNMENT = 128 };
 typedef struct openblas {
   cli_peer peer;
   char *operands[CLI_ROLES];
+  // LAPACK's workspaces, of which the last two are GELSY's.
+  void *work, *norms;
+  int *columns;
+  int work_elements;
 } openblas;
 
 #define TYPE_ARRAY void *
@@ -67,7 +74,62 @@ static void call_reduction(const cli_peer *peer, void *const *arrays) {
     ((void (*)(LIST(TYPE)))peer->routine)(LIST(VALUE));                                            \
     break;
 
-static void call_routine(const cli_peer *peer, void *const *arrays) {
+#define TYPE_OWN const void *
+#define VALUE_OWN(address) (address)
+
+#define INFO(_) _(OWN, info)
+#define WORK(_) _(OWN, blas->work), _(OWN, &blas->work_elements)
+#define WHOLE_POTRF(_) POTRF(_), INFO(_)
+#define WHOLE_POTRS(_) POTRS(_), INFO(_)
+#define WHOLE_GETRF(_) GETRF(_), BARE(_, B), INFO(_)
+#define WHOLE_GETRS(_) GETRS(_), INFO(_)
+#define WHOLE_GETRI(_) _(INT, n), SPACED(_, C), BARE(_, B), WORK(_), INFO(_)
+#define WHOLE_LASWP(_)                                                                             \
+  _(INT, n), SPACED(_, C), _(OWN, &(int){1}), _(INT, k), BARE(_, B),                               \
+      _(OWN, &(int){call->op == 'n' ? 1 : -1})
+#define WHOLE_TRTRI(_) _(UPLO, uplo), _(DIAG, diag), _(INT, n), SPACED(_, C), INFO(_)
+#define WHOLE_GEQRF(_) GEQRF(_), WORK(_), INFO(_)
+#define WHOLE_UNMQR(_) UNMQR(_), WORK(_), INFO(_)
+#define WHOLE_UNGQR(_) UNGQR(_), WORK(_), INFO(_)
+#define WHOLE_GELS(_) GELS(_), WORK(_), INFO(_)
+#define RANKED(_) GELSY(_), _(OWN, blas->columns), _(REAL, alpha), INFO(_), WORK(_)
+#define REAL_GELSY(_) RANKED(_), _(OWN, &ignored)
+#define COMPLEX_GELSY(_) RANKED(_), _(OWN, blas->norms), _(OWN, &ignored)
+
+// Fortran takes the length of each flag after the other arguments, and there are two at most.
+#define LAPACK_CALL(LIST)                                                                          \
+  ((void (*)(LIST(TYPE), size_t, size_t))blas->peer.routine)(LIST(VALUE), 1, 1)
+#define LAPACK_CASE(LIST)                                                                          \
+  case CLI_##LIST:                                                                                 \
+    LAPACK_CALL(WHOLE_##LIST);                                                                     \
+    break;
+
+static void call_lapack(const openblas *blas, void *const *arrays) {
+  const cli_call *call = &blas->peer.call;
+  int ignored = 0;
+  void *info = blas->peer.bench->call.views[CLI_INFO].type ? arrays[CLI_INFO] : &ignored;
+  switch (call->signature) {
+    LAPACK_CASE(POTRF)
+    LAPACK_CASE(POTRS)
+    LAPACK_CASE(GETRF)
+    LAPACK_CASE(GETRS)
+    LAPACK_CASE(GETRI)
+    LAPACK_CASE(LASWP)
+    LAPACK_CASE(TRTRI)
+    LAPACK_CASE(GEQRF)
+    LAPACK_CASE(UNMQR)
+    LAPACK_CASE(UNGQR)
+    LAPACK_CASE(GELS)
+  default:
+    memset(blas->columns, 0, (size_t)call->n * sizeof *blas->columns); // all are free to move
+    if (hn_is_complex(call->type))
+      LAPACK_CALL(COMPLEX_GELSY);
+    else
+      LAPACK_CALL(REAL_GELSY);
+  }
+}
+
+static void call_blas(const cli_peer *peer, void *const *arrays) {
   const cli_call *call = &peer->call;
   // NOLINTBEGIN(bugprone-branch-clone): some lists differ only in kinds that pass alike
   switch (call->signature) {
@@ -98,7 +160,10 @@ static hone_status launch(void *self) {
     void *arrays[CLI_ROLES];
     for (int i = 0; i < CLI_ROLES; i++)
       arrays[i] = starts[i] + item * steps[i];
-    call_routine(peer, arrays);
+    if (cli_is_lapack_call(&peer->call))
+      call_lapack(blas, arrays);
+    else
+      call_blas(peer, arrays);
   }
   return HONE_SUCCESS;
 }
@@ -119,6 +184,33 @@ static void free_operands(cli_peer *peer) {
     cli_free_aligned(blas->operands[role]);
     blas->operands[role] = NULL;
   }
+  cli_free_aligned(blas->work);
+  free(blas->norms);
+  free(blas->columns);
+  blas->work = blas->norms = blas->columns = NULL;
+}
+
+static void *allocate(int64_t bytes) {
+  return cli_allocate_aligned(ALIGNMENT, (size_t)hn_round_up(hn_max(bytes, 1), ALIGNMENT));
+}
+
+// Asked for a size of -1, a routine only tells the best one. One that takes no workspace just runs.
+static hone_status make_workspace(openblas *blas) {
+  const cli_call *call = &blas->peer.call;
+  blas->norms = calloc(2 * (size_t)call->n, sizeof(double));
+  blas->columns = calloc((size_t)call->n, sizeof *blas->columns);
+  if (!blas->norms || !blas->columns)
+    return hn_fail_memory();
+  cli_scalar best = {.wide = {{0, 0}}};
+  openblas query = *blas;
+  query.work = &best;
+  query.work_elements = -1;
+  query.peer.call.batch = 1;
+  HN_TRY(launch(&query));
+  // A float may have rounded it down.
+  blas->work_elements = (int)fmin(1.001 * hn_load_scalar(call->type, &best, 0).real + 1, INT_MAX);
+  blas->work = allocate(hn_bytes_of(call->type, blas->work_elements));
+  return blas->work ? HONE_SUCCESS : hn_fail_memory();
 }
 
 static hone_status prepare(cli_peer *peer) {
@@ -126,13 +218,12 @@ static hone_status prepare(cli_peer *peer) {
   free_operands(peer);
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
     const cli_operand *operand = &peer->bench->operands[role];
-    const int64_t bytes = hn_round_up(hn_max((int64_t)cli_operand_bytes(operand), 1), ALIGNMENT);
-    blas->operands[role] = cli_allocate_aligned(ALIGNMENT, (size_t)bytes);
+    blas->operands[role] = allocate((int64_t)cli_operand_bytes(operand));
     if (!blas->operands[role])
       return hn_fail_memory();
     cli_operand_copy(operand, blas->operands[role]);
   }
-  return HONE_SUCCESS;
+  return cli_is_lapack_call(&peer->call) ? make_workspace(blas) : HONE_SUCCESS;
 }
 
 static hone_status open_library(cli_peer *peer) {
@@ -165,15 +256,18 @@ static hone_status reset(void *self) {
   return HONE_SUCCESS;
 }
 
-static hone_status read_result(void *self, int64_t first, int64_t count, void *result) {
+static hone_status read_result(void *self, cli_role role, int64_t first, int64_t count,
+                               void *result) {
   const openblas *blas = self;
-  const int64_t size = hn_size(blas->peer.call.result);
-  memcpy(result, blas->operands[CLI_C] + first * size, (size_t)(count * size));
+  const int64_t size = hn_size(blas->peer.bench->operands[role].type);
+  memcpy(result, blas->operands[role] + first * size, (size_t)(count * size));
   return HONE_SUCCESS;
 }
 
 const cli_peer_kind cli_openblas = {.name = "OpenBLAS",
                                     .size = sizeof(openblas),
+                                    .has_blas = true,
+                                    .has_lapack = true,
                                     .spins_for = 0.1,
                                     .runs_on = runs_on,
                                     .open = open_library,

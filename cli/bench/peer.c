@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 
-const cli_peer_kind *const cli_peer_kinds[CLI_PEER_KINDS] = {&cli_cublas, &cli_openblas,
-                                                             &cli_clblast};
+const cli_peer_kind *const cli_peer_kinds[CLI_PEER_KINDS] = {&cli_cublas, &cli_cusolver,
+                                                             &cli_openblas, &cli_clblast};
 
 hone_status cli_peer_open(const cli_peer_kind *kind, cli_workbench *bench, cli_peer **peer) {
   *peer = NULL;
@@ -32,10 +32,18 @@ void cli_peer_close(cli_peer *peer) {
 
 hone_status cli_peer_prepare(cli_peer *peer, cli_subject *subject) {
   const cli_peer_kind *kind = peer->kind;
-  peer->routine =
-      cli_call_from_spec(&peer->bench->call.spec, &peer->call) ? kind->find(peer) : NULL;
+  const hn_spec *spec = &peer->bench->call.spec;
+  if (!cli_peer_covers(kind, spec->routine))
+    return hn_fail(HONE_UNSUPPORTED, NULL, "it has %s factorisations",
+                   kind->has_lapack ? "only" : "no");
+  HN_TRY(cli_call_from_spec(spec, &peer->call));
+  const char *reason = kind->why_not ? kind->why_not(peer) : NULL;
+  if (reason)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "%s", reason);
+  peer->routine = kind->find(peer);
   if (!peer->routine)
-    return hn_fail(HONE_UNSUPPORTED, NULL, "%s has no routine for this problem", kind->name);
+    return hn_fail(HONE_UNSUPPORTED, NULL, "it has no %s%s", peer->call.name,
+                   peer->call.batch > 1 ? " for batches" : "");
   *subject = (cli_subject){.launch = kind->launch,
                            .finish = kind->finish,
                            .reset = kind->reset,

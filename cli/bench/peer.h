@@ -1,4 +1,4 @@
-// Another BLAS, loaded at run time, that runs a workbench's problem on the same data.
+// Another BLAS or LAPACK, loaded at run time, that runs a workbench's problem on the same data.
 #ifndef HONE_CLI_BENCH_PEER_H
 #define HONE_CLI_BENCH_PEER_H
 
@@ -22,30 +22,36 @@ typedef struct cli_peer {
 // The functions that take a void pointer take the peer, and make up its cli_subject.
 struct cli_peer_kind {
   const char *name;
-  size_t size;       // of its own struct
+  size_t size; // of its own struct
+  bool has_blas, has_lapack;
   bool sums_in_half; // rather than in fp32, so that its half results are coarser
   double spins_for;  // the seconds that its threads keep the processors busy after a call
   bool (*runs_on)(const hn_device *device);
   hone_status (*open)(cli_peer *peer);
-  void (*close)(cli_peer *peer);          // optional; also after a failed open
-  cli_function (*find)(cli_peer *peer);   // the routine for peer->call, or NULL
-  hone_status (*prepare)(cli_peer *peer); // optional; copies the inputs to its own memory
+  void (*close)(cli_peer *peer);                // optional; also after a failed open
+  const char *(*why_not)(const cli_peer *peer); // optional; NULL unless it refuses peer->call
+  cli_function (*find)(cli_peer *peer);         // the routine for peer->call, or NULL
+  hone_status (*prepare)(cli_peer *peer);       // optional; copies the inputs to its own memory
   hone_status (*launch)(void *peer);
   hone_status (*finish)(void *peer);
   hone_status (*reset)(void *peer);
-  hone_status (*read)(void *peer, int64_t first, int64_t count, void *result);
+  cli_reader *read;
 };
 
-extern const cli_peer_kind cli_clblast, cli_cublas, cli_openblas;
+extern const cli_peer_kind cli_clblast, cli_cublas, cli_cusolver, cli_openblas;
 
-enum { CLI_PEER_KINDS = 3 };
+enum { CLI_PEER_KINDS = 4 };
 extern const cli_peer_kind *const cli_peer_kinds[CLI_PEER_KINDS];
+
+static inline bool cli_peer_covers(const cli_peer_kind *kind, const hn_routine_form *routine) {
+  return hn_is_lapack(routine) ? kind->has_lapack : kind->has_blas;
+}
 
 // HONE_UNSUPPORTED if the library is not installed.
 hone_status cli_peer_open(const cli_peer_kind *kind, cli_workbench *bench, cli_peer **peer);
 void cli_peer_close(cli_peer *peer);
 
-// Takes on the workbench's present problem. HONE_UNSUPPORTED if the library has no such routine.
+// Takes on the workbench's present problem. HONE_UNSUPPORTED, with the reason, if it cannot.
 hone_status cli_peer_prepare(cli_peer *peer, cli_subject *subject);
 
 // For a kind's `open`: loads the first of `names`, which NULL ends.

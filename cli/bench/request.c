@@ -27,7 +27,8 @@ static void list_peers(cli_words *words) {
 const cli_option cli_bench_options[] = {
     {'w', "workload", "FILE", "time the problems in FILE, one a line; - is standard input", NULL},
     {PEERS, "peers", "LIST",
-     "some of cublas, openblas and clblast, or none (default: those that run on the device)",
+     "some of cublas, cusolver, openblas and clblast, or none (default: those that run on the "
+     "device)",
      list_peers},
     {PIN, "pin", "PIN", "also time this solver; may be repeated", cli_list_solvers},
     {TIME, "time", "TIME", "how long to time each library at each problem (default: 0.2s)", NULL},
@@ -60,7 +61,7 @@ static hone_status read_peers(const char *text, cli_bench_request *asked) {
   if (known)
     return HONE_SUCCESS;
   return hn_fail(HONE_INVALID_ARGUMENT, NULL,
-                 "\"%s\" is no peer: write cublas, openblas, clblast or none%s", name,
+                 "\"%s\" is no peer: write cublas, cusolver, openblas, clblast or none%s", name,
                  cli_suggest(name, list_peers).text);
 }
 

@@ -5,7 +5,7 @@
 #include "tuning/space.h"
 #include "work.h"
 
-enum { CLI_MAX_ENTRANTS = 32, CLI_LABEL_BYTES = 512 };
+enum { CLI_MAX_ENTRANTS = 33, CLI_LABEL_BYTES = 512 };
 
 // Valid UTF-8 without control characters, which every format can hold once it is escaped.
 typedef struct cli_label {
@@ -27,7 +27,8 @@ bool cli_is_peer(const cli_entrant *entrant);
 typedef enum cli_outcome {
   CLI_ABSENT,  // the entrant has no routine for the problem
   CLI_RIGHT,   // timed, and its result passed
-  CLI_DIFFERS, // timed, and its result is further from Hone's than rounding explains
+  CLI_DIFFERS, // timed, and its result is further from Hone's, or its residual from 0, than
+               // rounding explains
   CLI_WRONG,   // timed, and its result is not the one worked out in double precision
   CLI_ERROR,   // it did not run
   CLI_OUTCOMES

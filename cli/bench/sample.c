@@ -16,11 +16,11 @@ hone_status cli_sample_take(cli_sample *sample, const cli_operand *output, cli_r
     return hn_fail_memory();
   sample->count = hn_min(output->elements, SAMPLE_ELEMENTS);
   if (output->elements <= SAMPLE_ELEMENTS)
-    return read_output(self, 0, output->elements, sample->elements);
+    return read_output(self, CLI_C, 0, output->elements, sample->elements);
   for (int64_t i = 0; i < STRETCHES; i++) {
     const int64_t first = (output->elements - STRETCH_ELEMENTS) * i / (STRETCHES - 1);
     char *stretch = (char *)sample->elements + i * STRETCH_ELEMENTS * hn_size(output->type);
-    HN_TRY(read_output(self, first, STRETCH_ELEMENTS, stretch));
+    HN_TRY(read_output(self, CLI_C, first, STRETCH_ELEMENTS, stretch));
   }
   return HONE_SUCCESS;
 }

@@ -13,8 +13,6 @@ typedef struct cli_sample {
 
 void cli_sample_destroy(cli_sample *sample);
 
-typedef hone_status cli_reader(void *self, int64_t first, int64_t count, void *result);
-
 hone_status cli_sample_take(cli_sample *sample, const cli_operand *output, cli_reader *read_output,
                             void *self);
 

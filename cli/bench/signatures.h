@@ -1,5 +1,5 @@
-// The argument lists of BLAS, from which each peer makes its own. A list applies `_` to the kind of
-// each argument, and to the field of cli_call that holds it.
+// The argument lists of BLAS and LAPACK, from which each peer makes its own. A list applies `_` to
+// the kind of each argument, and to the field of cli_call that holds it.
 #ifndef HONE_CLI_BENCH_SIGNATURES_H
 #define HONE_CLI_BENCH_SIGNATURES_H
 
@@ -58,6 +58,18 @@
 #define TRSM(_) _(SIDE, side), TRIANGLE(_), M_N(_), ALPHA(_), SPACED(_, A), SPACED(_, C)
 #define TRMM(_) TRSM(_)
 #define OMATCOPY(_) TRANS(_), M_N(_), ALPHA(_), SPACED(_, A), SPACED(_, C)
+
+// LAPACK's, up to where the libraries' workspaces and info come in. POTRI has POTRF's.
+#define POTRF(_) SQUARE(_), SPACED(_, C)
+#define POTRS(_) SQUARE(_), _(INT, nrhs), SPACED(_, A), SPACED(_, C)
+#define GETRF(_) M_N(_), SPACED(_, C)
+#define GETRS(_) _(TRANS, op), _(INT, n), _(INT, nrhs), SPACED(_, A), BARE(_, B), SPACED(_, C)
+#define GEQRF(_) GETRF(_), BARE(_, B)
+#define UNMQR(_)                                                                                   \
+  _(SIDE, side), _(TRANS, op), M_N(_), _(INT, k), SPACED(_, A), BARE(_, B), SPACED(_, C)
+#define UNGQR(_) M_N(_), _(INT, k), SPACED(_, C), BARE(_, B)
+#define GELSY(_) M_N(_), _(INT, nrhs), SPACED(_, A), SPACED(_, C)
+#define GELS(_) _(TRANS, op), GELSY(_)
 
 #define STRIDED(_, role) SPACED(_, role), _(STRIDE, arrays[CLI_##role].stride)
 #define STRIDED_PRODUCT(_)                                                                         \

@@ -91,7 +91,7 @@ static void run_short_timing(hone_handle handle, const contribute_job *job) {
 
 static void time_problem(server *self, const contribute_job *job, json_t *answer) {
   if (job->with_peers && !self->has_looked_for_peers)
-    cli_contest_add_installed_peers(&self->contest);
+    cli_contest_add_installed_peers(&self->contest, NULL);
   self->has_looked_for_peers |= job->with_peers;
   const hn_spec spec = hn_shape_spec(&job->shape);
   cli_row row = cli_row_for(&spec);

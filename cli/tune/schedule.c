@@ -146,14 +146,23 @@ static hone_status start_settlements(schedule *times) {
   }
 }
 
-// What no run has visited comes first, and a solve after the families that it calls. A workload
+// 0 for a family that calls no other, and otherwise one more than any that it calls.
+static int depth_of(hn_family family) {
+  int depth = 0;
+  for (hn_family called = 0; called < HN_FAMILY_COUNT; called++)
+    if (hn_families[family].calls >> called & 1)
+      depth = (int)hn_max(depth, depth_of(called) + 1);
+  return depth;
+}
+
+// What no run has visited comes first, and a family after those that it calls. A workload
 // starts with its smallest problems, so that any budget is likely to measure one.
 static bool is_visited_before(const schedule *times, const contest *match, const contest *rival) {
-  const bool calls = hn_families[match->tuned.family].calls;
+  const int deeper = depth_of(match->tuned.family) - depth_of(rival->tuned.family);
   if (!match->earlier_trials != !rival->earlier_trials)
     return !match->earlier_trials;
-  if (calls != (hn_families[rival->tuned.family].calls != 0))
-    return !calls;
+  if (deeper != 0)
+    return deeper < 0;
   if (match->weight != rival->weight || times->opening_seconds > 0 || !match->shared->for_workload)
     return match->weight > rival->weight;
   return hn_multiplications(match->tuned.problems) < hn_multiplications(rival->tuned.problems);

@@ -4,6 +4,7 @@
 
 #include "random.h"
 #include "workbench/elements.h"
+#include "workbench/systems.h"
 
 // Different primes, so that a pattern lines up with no tile, and the products of two operands do
 // not repeat with them.
@@ -13,7 +14,6 @@ static const int64_t periods[CLI_ROLES] = {CLI_LONGEST_PERIOD, 65519, 65497, 654
 // 1 / (16 sqrt(terms)) beside a diagonal of about 1, a call changes the magnitudes in c by a few
 // per cent, which a check can see, and this many calls leave it within half's range.
 enum { TRIANGLES_PER_RESET = 128 };
-static const double diagonal_spread = 1.0 / 64;
 
 static const double largest_half = 65504, largest_wider = 0x1p100;
 
@@ -47,22 +47,18 @@ static double damping(const hn_spec_call *call, const cli_formula *formula) {
 static double scale_of(const hn_spec_call *call, const cli_formula *formula, cli_role role) {
   if (hn_is_integer(call->views[role].type))
     return INT8_MAX;
+  if (hn_is_lapack(call->spec.routine))
+    return cli_system_scale(call, role);
   const double factor = role == CLI_A ? damping(call, formula) : 1;
   return squares_a(formula) ? sqrt(factor) : factor;
 }
 
-// Each element has a magnitude near 1, and any sign or phase.
 static void set_diagonal(const hone_view *view, cli_operand *operand) {
   cli_random random = {0};
   for (int64_t matrix = 0; matrix < view->batch; matrix++) {
-    for (int64_t i = 0; i < hn_min(view->rows, view->cols); i++) {
-      const double magnitude = 1 + diagonal_spread * cli_uniform(&random);
-      const double phase = M_PI * cli_uniform(&random);
-      const hone_scalar value = hn_is_complex(view->type)
-                                    ? hone_complex(magnitude * cos(phase), magnitude * sin(phase))
-                                    : hone_real(copysign(magnitude, phase));
-      hn_store_scalar(view->type, operand->pattern, cli_address(view, i, i, matrix), value);
-    }
+    for (int64_t i = 0; i < hn_min(view->rows, view->cols); i++)
+      hn_store_scalar(view->type, operand->pattern, cli_address(view, i, i, matrix),
+                      cli_large_element(view, &random));
   }
 }
 
@@ -93,8 +89,8 @@ static setter *setter_for(const hn_spec_call *call, cli_role role) {
   return function == HN_FN_ROTG || function == HN_FN_ROTMG ? set_positive : NULL;
 }
 
-hone_status cli_choose_values(const hn_spec_call *call, const cli_formula *formula, cli_role role,
-                              cli_operand *operand) {
+static hone_status choose_pattern(const hn_spec_call *call, const cli_formula *formula,
+                                  cli_role role, cli_operand *operand) {
   const hone_view *view = &call->views[role];
   operand->elements = call->elements[role];
   if (!view->type)
@@ -109,7 +105,16 @@ hone_status cli_choose_values(const hn_spec_call *call, const cli_formula *formu
   return HONE_SUCCESS;
 }
 
+hone_status cli_choose_values(const hn_spec_call *call, const cli_formula *formula,
+                              cli_operand operands[CLI_ROLES]) {
+  for (cli_role role = CLI_A; role < CLI_ROLES; role++)
+    HN_TRY(choose_pattern(call, formula, role, &operands[role]));
+  return hn_is_lapack(call->spec.routine) ? cli_make_system(call, operands) : HONE_SUCCESS;
+}
+
 int64_t cli_calls_per_reset(const hn_spec_call *call, const cli_formula *formula) {
+  if (hn_is_lapack(call->spec.routine))
+    return cli_system_calls_per_reset(call);
   if (!hn_is_floating(call->views[CLI_C].type))
     return 0;
   const bool drifts = applies_triangle(call) || cli_function_of(call) == HN_FN_ROTMG;

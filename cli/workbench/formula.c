@@ -85,6 +85,18 @@ static unsigned written_beside_c(hn_function function) {
     return 1U << CLI_A | 1U << CLI_B | 1U << CLI_D;
   case HN_FN_ROTMG:
     return 1U << CLI_A | 1U << CLI_B | 1U << CLI_E;
+  case HN_FN_POTRF:
+  case HN_FN_POTRI:
+  case HN_FN_GETRI:
+  case HN_FN_TRTRI:
+    return 1U << CLI_INFO;
+  case HN_FN_GETRF:
+    return 1U << CLI_B | 1U << CLI_INFO;
+  case HN_FN_GEQRF:
+    return 1U << CLI_B;
+  case HN_FN_GELS:
+  case HN_FN_GELSY:
+    return 1U << CLI_A | 1U << CLI_INFO;
   default:
     return 0;
   }
@@ -102,9 +114,10 @@ cli_formula cli_formula_of(const hn_spec_call *call) {
   formula.product_count = find_products(call, formula.products);
   formula.terms = count_terms(call, &formula);
   formula.in_place = function == HN_FN_TRMM || function == HN_FN_TRSM || function == HN_FN_SCAL ||
-                     (written_beside_c(function) && function != HN_FN_ROTG);
+                     (written_beside_c(function) && function != HN_FN_ROTG) ||
+                     (hn_is_lapack(call->spec.routine) && function != HN_FN_DET);
   for (cli_role role = CLI_A; role <= CLI_C; role++)
-    if (call->views[role].type)
+    if (call->views[role].type && !(role == CLI_B && hn_has_pivots(call->spec.routine)))
       formula.sum = hn_common_type(formula.sum, call->views[role].type);
   return formula;
 }

@@ -5,8 +5,9 @@
 #include "api/spec_call.h"
 #include "base/error.h"
 
-// The operands of an hn_spec_call. The result is c, and d is a bias or one of ROTG's scalars.
-typedef enum cli_role { CLI_A, CLI_B, CLI_C, CLI_D, CLI_E, CLI_ROLES } cli_role;
+// The operands of an hn_spec_call. The result is c, and d is a bias, one of ROTG's scalars or
+// LAPACK's info.
+typedef enum cli_role { CLI_A, CLI_B, CLI_C, CLI_D, CLI_INFO = CLI_D, CLI_E, CLI_ROLES } cli_role;
 
 // An operand as it enters a product.
 typedef struct cli_factor {
@@ -21,7 +22,7 @@ typedef struct cli_product {
 
 enum { CLI_MAX_PRODUCTS = 2 };
 
-// A solve has the product that undoes it.
+// A solve has the product that undoes it. LAPACK's routines have none.
 typedef struct cli_formula {
   cli_product products[CLI_MAX_PRODUCTS];
   int product_count;

@@ -5,27 +5,12 @@
 
 #include "workbench/elements.h"
 #include "workbench/matrix.h"
-
-static double magnitude_of(hone_scalar value) {
-  return fabs(value.real) + fabs(value.imag);
-}
-
-static hone_scalar times(hone_scalar x, hone_scalar y) {
-  return (hone_scalar){x.real * y.real - x.imag * y.imag, x.real * y.imag + x.imag * y.real};
-}
-
-static hone_scalar scaled(double factor, hone_scalar value) {
-  return (hone_scalar){factor * value.real, factor * value.imag};
-}
-
-static double square_of(hone_scalar value) {
-  return value.real * value.real + value.imag * value.imag;
-}
+#include "workbench/scalars.h"
 
 static void add_term(cli_spot *sum, hone_scalar term) {
   sum->value.real += term.real;
   sum->value.imag += term.imag;
-  sum->magnitude += magnitude_of(term);
+  sum->magnitude += cli_magnitude(term);
 }
 
 static cli_matrix matrix_of(const cli_workbench *bench, cli_factor factor) {
@@ -59,7 +44,7 @@ static void add_row_times_column(cli_matrix *left, cli_matrix *right, cli_spot *
   cli_line col = cli_matrix_line(right, first, spot->col, spot->batch, false, last - first + 1);
   cli_spot sum = *spot;
   for (int64_t i = first; i <= last; i++)
-    add_term(&sum, times(cli_line_next(&row), cli_line_next(&col)));
+    add_term(&sum, cli_times(cli_line_next(&row), cli_line_next(&col)));
   *spot = sum;
 }
 
@@ -79,7 +64,7 @@ static hone_status add_product(cli_matrix left, cli_matrix right, int64_t terms,
 static double key_of(const hn_spec_call *call, hone_scalar value) {
   const hone_reduction reduction = call->spec.routine->reduction;
   const bool by_magnitude = reduction <= HONE_IAMIN || hn_is_complex(call->views[CLI_A].type);
-  const double key = by_magnitude ? magnitude_of(value) : value.real;
+  const double key = by_magnitude ? cli_magnitude(value) : value.real;
   return reduction == HONE_IAMIN || reduction == HONE_IMIN ? -key : key;
 }
 
@@ -94,9 +79,9 @@ static void reduce_line(const hn_spec_call *call, cli_line x, int64_t length, cl
   double magnitude = 0;
   for (int64_t i = 0; i < length; i++) {
     const hone_scalar value = cli_line_next(&x);
-    magnitude += magnitude_of(value);
+    magnitude += cli_magnitude(value);
     if (reduction == HONE_NRM2)
-      total += square_of(value);
+      total += cli_square(value);
     else if (reduction == HONE_SUM)
       total += value.real + value.imag;
     else if (reduction != HONE_ASUM && key_of(call, value) > total)
@@ -146,22 +131,22 @@ static void add_function(const cli_workbench *bench, cli_spot *spot) {
     add_term(spot, c);
     break;
   case HN_FN_HAD:
-    add_term(spot, times(a, b));
+    add_term(spot, cli_times(a, b));
     break;
   case HN_FN_DIV:
   case HN_FN_DIV_NO_NAN:
-    add_term(spot, scaled(1 / square_of(b), times(a, hn_conjugate(b))));
+    add_term(spot, cli_scaled(1 / cli_square(b), cli_times(a, hn_conjugate(b))));
     break;
   case HN_FN_ROT:
-    add_term(spot, scaled(-HN_SPEC_SINE, a));
-    add_term(spot, scaled(HN_SPEC_COSINE, c));
+    add_term(spot, cli_scaled(-HN_SPEC_SINE, a));
+    add_term(spot, cli_scaled(HN_SPEC_COSINE, c));
     break;
   case HN_FN_ROTM:
-    add_term(spot, times(element_of(bench, CLI_B, 2, 0, spot->batch), a));
-    add_term(spot, times(element_of(bench, CLI_B, 4, 0, spot->batch), c));
+    add_term(spot, cli_times(element_of(bench, CLI_B, 2, 0, spot->batch), a));
+    add_term(spot, cli_times(element_of(bench, CLI_B, 4, 0, spot->batch), c));
     break;
   case HN_FN_ROTG:
-    add_term(spot, hone_real(sqrt(square_of(a) / (square_of(a) + square_of(b)))));
+    add_term(spot, hone_real(sqrt(cli_square(a) / (cli_square(a) + cli_square(b)))));
     break;
   case HN_FN_ROTMG:
     add_term(spot, hone_real(modified_x1(bench, spot)));
@@ -189,9 +174,9 @@ static void apply_epilogue(const cli_workbench *bench, cli_spot *spot) {
   const hn_spec *spec = &bench->call.spec;
   const cli_formula *formula = &bench->formula;
   const hone_view *c = &bench->call.views[CLI_C];
-  spot->value = scaled(formula->alpha, spot->value);
+  spot->value = cli_scaled(formula->alpha, spot->value);
   spot->magnitude *= fabs(formula->alpha);
-  add_term(spot, scaled(formula->beta, given(bench, CLI_C, spot)));
+  add_term(spot, cli_scaled(formula->beta, given(bench, CLI_C, spot)));
   if (spec->options[HN_BIAS] == HN_COLUMN_BIAS)
     add_term(spot, element_of(bench, CLI_D, spot->row, 0, spot->batch));
   if (spec->options[HN_BIAS] == HN_ROW_BIAS)

@@ -172,6 +172,15 @@ const hn_routine_form *hn_find_routine(const char *name, hn_precision *precision
   return find_bare(name, false);
 }
 
+hone_status hn_require_precision(const hn_routine_form *routine, hn_precision precision,
+                                 const char *word) {
+  if (!precision.a || hn_routine_has(routine, precision))
+    return HONE_SUCCESS;
+  return hn_fail(HONE_INVALID_ARGUMENT, "problem",
+                 "\"%.64s\" names no routine: %s has only the precisions s, d, c and z", word,
+                 routine->name);
+}
+
 void hn_append_routine(char *text, size_t size, const hn_routine_form *routine,
                        hn_precision precision) {
   char name[NAME_BYTES] = "";

@@ -66,6 +66,10 @@ static inline bool hn_routine_has(const hn_routine_form *routine, hn_precision p
   return !hn_is_lapack(routine) || hn_family_has(HN_GETRF, precision);
 }
 
+// Refuses one that the routine lacks, in a message about `word`. No precision at all passes.
+hone_status hn_require_precision(const hn_routine_form *routine, hn_precision precision,
+                                 const char *word);
+
 static inline bool hn_has_window(const hn_routine_form *routine) {
   return routine->function == HN_FN_IM2COL || routine->function == HN_FN_COL2IM ||
          routine->function == HN_FN_CONVGEMM;

@@ -120,10 +120,7 @@ hone_status hn_spec_parse(const char *text, hn_spec *spec) {
                    "\"%s\" names no problem: write a precision (h, s, d, c, z, bf16, i8, tf32, "
                    "split, f16acc, or two like hxs) joined to a routine, as in sgemm",
                    name);
-  if (!hn_routine_has(routine, precision))
-    return hn_fail(HONE_INVALID_ARGUMENT, "problem",
-                   "\"%s\" names no problem: %s has only the precisions s, d, c and z", name,
-                   routine->name);
+  HN_TRY(hn_require_precision(routine, precision, name));
   hn_spec parsed = hn_plain_spec(routine, precision);
   const char *fault = read_arguments(text, &parsed, word);
   if (!fault) {

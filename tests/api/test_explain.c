@@ -111,7 +111,8 @@ static void compare(hone_status status) {
 #define B(step) b, 0, step
 #define C(step) c, 0, step
 #define MATRIX(buffer, type, m, n) hone_matrix(buffer, HONE_##type, COL, m, n)
-#define VECTOR(buffer, n) hone_broadcast(MATRIX(buffer, F32, n, 1), n, 1)
+#define VECTOR_OF(buffer, type, n) hone_broadcast(MATRIX(buffer, type, n, 1), n, 1)
+#define VECTOR(buffer, n) VECTOR_OF(buffer, F32, n)
 
 static void call_with_options(hone_handle h, cl_mem a, cl_mem b, cl_mem c, cl_mem d) {
   const cl_float2 one = {{1, 0}};
@@ -264,6 +265,39 @@ static void call_every_routine(hone_handle h, cl_mem a, cl_mem b, cl_mem c, cl_m
        hone_sgemm(h, COL, N, N, 300, 200, 100, 1, A(300), B(100), 0, C(300), NO_EVENTS));
 }
 
+static void call_factorisations(hone_handle h, cl_mem a, cl_mem b, cl_mem c, cl_mem d) {
+  const hone_view info = VECTOR_OF(d, I32, 1);
+  const hone_view pivots = VECTOR_OF(b, I32, 70);
+  const hone_view tau = VECTOR_OF(b, C32, 40);
+  const hone_view square = MATRIX(a, F32, 70, 70);
+  const hone_view in_place = MATRIX(c, F32, 70, 70);
+  const hone_view sides = MATRIX(c, F32, 70, 5);
+  const hone_view high = MATRIX(a, C32, 70, 40);
+  CASE("spotrf 70 u",
+       hone_potrf(h, hone_structured(in_place, HONE_SYMMETRIC, UP), info, NO_EVENTS));
+  CASE("spotrs 70 5",
+       hone_potrs(h, hone_structured(square, HONE_SYMMETRIC, LOW), sides, NO_EVENTS));
+  CASE("spotri 70", hone_potri(h, hone_structured(in_place, HONE_SYMMETRIC, LOW), info, NO_EVENTS));
+  CASE("sgetrf 70 90 batch=3 typeb=u32 formc=rows",
+       hone_getrf(h, hone_batched(hone_matrix(c, HONE_F32, HONE_ROW_MAJOR, 70, 90), 3, 6300),
+                  hone_batched(VECTOR_OF(b, U32, 70), 3, 70), hone_batched(info, 3, 1), NO_EVENTS));
+  CASE("sgetrs 70 5 t", hone_getrs(h, T, square, pivots, sides, NO_EVENTS));
+  CASE("sgetri 70", hone_getri(h, in_place, pivots, info, NO_EVENTS));
+  CASE("cdet 70 l",
+       hone_det(h, HONE_LOG_ABS, MATRIX(a, C32, 70, 70), pivots, VECTOR_OF(c, F32, 1), NO_EVENTS));
+  CASE("slaswp 90 5 70 t", hone_laswp(h, T, pivots, MATRIX(c, F32, 90, 5), NO_EVENTS));
+  CASE("strtri 70 un",
+       hone_trtri(h, hone_structured(in_place, HONE_TRIANGULAR, UP), info, NO_EVENTS));
+  CASE("cgeqrf 70 40", hone_geqrf(h, MATRIX(c, C32, 70, 40), tau, NO_EVENTS));
+  CASE("cunmqr 70 5 40 lc", hone_unmqr(h, H, high, tau, MATRIX(c, C32, 70, 5), NO_EVENTS));
+  CASE("sormqr 5 70 70 rn", hone_unmqr(h, T, square, VECTOR_OF(b, F32, 70),
+                                       hone_transposed(MATRIX(c, F32, 5, 70)), NO_EVENTS));
+  CASE("cungqr 70 50 40", hone_ungqr(h, MATRIX(c, C32, 70, 50), tau, NO_EVENTS));
+  CASE("cgels 70 40 5 c", hone_gels(h, H, high, MATRIX(c, C32, 70, 5), info, NO_EVENTS));
+  CASE("sgelsy 9 12 5",
+       hone_gelsy(h, HN_SPEC_RCOND, MATRIX(a, F32, 9, 12), MATRIX(c, F32, 12, 5), info, NO_EVENTS));
+}
+
 static void compare_on(hone_handle handle) {
   seen = (comparison){.handle = handle};
   cl_mem *buffers = seen.buffers;
@@ -271,6 +305,7 @@ static void compare_on(hone_handle handle) {
     buffers[i] =
         clCreateBuffer(hone_context(handle), CL_MEM_ALLOC_HOST_PTR, BUFFER_BYTES + i, NULL, NULL);
   call_with_options(handle, buffers[0], buffers[1], buffers[2], buffers[3]);
+  call_factorisations(handle, buffers[0], buffers[1], buffers[2], buffers[3]);
   call_every_routine(handle, buffers[0], buffers[1], buffers[2], buffers[3], buffers[4]);
   for (int i = 0; i < HN_SPEC_OPERANDS; i++)
     clReleaseMemObject(buffers[i]);
@@ -307,6 +342,7 @@ static void the_main_choice_is_that_of_the_calls_family(void **state) {
   static const char *const cases[][3] = {{"sgemm 4096 1 4096", "gemv_n", "sgemv 4096 4096"},
                                          {"ssymm 900 800", "gemm", "sgemm 900 800 900 nn"},
                                          {"htrsm 1 1", "solve", "htrsm 1 1"},
+                                         {"sgels 900 80 1", "geqrf", "sgeqrf 900 80"},
                                          {"srotg", "", ""}};
   hone_handle handle = open_mock(mock_roomy_gpu());
   int launches = 0;
@@ -334,6 +370,10 @@ static void what_a_call_refuses_is_refused(void **state) {
                  "take integers");
   assert_refused(hone_explain_steps(handle, "spadcopy 8 8 4 4", 0, NULL, &count), HONE_INVALID_SIZE,
                  "must be 8 x 8");
+  assert_refused(hone_explain_steps(handle, "hpotrf 8", 0, NULL, &count), HONE_INVALID_ARGUMENT,
+                 "only the precisions s, d, c and z");
+  assert_refused(hone_explain_steps(handle, "sormqr 8 4 5 rn", 0, NULL, &count), HONE_INVALID_SIZE,
+                 "K must be N at most");
   assert_refused(hone_explain_steps(handle, "stbsv 4000000000 4000", 0, NULL, &count),
                  HONE_INVALID_SIZE, "too many to explain");
   hone_destroy(handle);

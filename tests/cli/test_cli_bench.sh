@@ -27,23 +27,57 @@ test_every_routine_agrees_with_openblas() {
   has stdout '^peer +OpenBLAS'
   has_ratios c{gemm{,_strided_batched,_batched},{sy,he}{mm,rk,r2k},tr{mm,sm},{ge,gb,he,hb,hp}mv} \
     c{t{r,b,p}{mv,sv},ger{u,c},h{e,p}r{,2},axpy,axpby,copy,scal,swap,rot,rotg,dot{u,c},omatcopy} \
-    s{sbmv,spmv,ger,spr,spr2,rotm,rotmg,dot,dsdot,cnrm2,casum} dsdot icamax isamin
+    s{sbmv,spmv,ger,spr,spr2,rotm,rotmg,dot,dsdot,cnrm2,casum} dsdot icamax isamin \
+    c{potr{f,s,i},getr{f,s,i},laswp,trtri,geqrf,un{m,g}qr,gels,gelsy}
+  has stderr 'cdet .*: leaving out OpenBLAS: it has no det$'
   has stdout '^first calls: [0-9.]+ m?s in all; longest'
   has stdout '^  complex +[0-9]{2}( +[0-9.]+){4}'
   has stdout '^  trsm +2( +[0-9.]+){4}'
 }
 
-test_cublas_gets_its_arguments_in_order() {
-  local headers=${CUDA_HOME:-/usr/local/cuda}/include root
-  [[ -f $headers/cublas_v2.h ]] || return 0
+cuda_headers=${CUDA_HOME:-/usr/local/cuda}/include
+on_stand_ins=(env LD_LIBRARY_PATH="$work/cuda:$build/lib" "${quick[@]}" --time 0.001)
+
+# build_stand_ins ARGUMENT...: one library stands in for all of NVIDIA's.
+build_stand_ins() {
+  local root
   root=$(configured CMAKE_HOME_DIRECTORY)
-  mkdir "$work/cuda"
-  expect 0 "$(configured CMAKE_C_COMPILER)" -shared -fPIC "$root/tests/cli/host_cublas.c" \
-    -I"$root/include" -I"$headers" -I"$(configured CBLAS_INCLUDE_DIR)" -L"$build/lib" -lhone \
+  mkdir -p "$work/cuda"
+  expect 0 "$(configured CMAKE_C_COMPILER)" -shared -fPIC "$root/tests/cli/host_cublas.c" "$@" \
+    -I"$root/include" -I"$cuda_headers" -I"$(configured CBLAS_INCLUDE_DIR)" -L"$build/lib" -lhone \
     "$(configured CBLAS_LIBRARY)" -lm -o "$work/cuda/libcublas.so"
-  ln -s libcublas.so "$work/cuda/libcudart.so"
-  expect 0 env LD_LIBRARY_PATH="$work/cuda:$build/lib" "${quick[@]}" --time 0.001 --peers cublas \
-    --workload "$every_routine"
+  ln -sf libcublas.so "$work/cuda/libcudart.so"
+  ln -sf libcublas.so "$work/cuda/libcusolver.so"
+}
+
+test_cusolver_gets_its_arguments_in_order() {
+  [[ -f $cuda_headers/cusolverDn.h ]] || return 0
+  local stand_in
+  stand_in=$(dirname "$0")/host_cusolver.c
+  build_stand_ins "$stand_in" -lopenblas
+  sed -n '/^cpotrf/,$p' "$every_routine" >"$work/jobs"
+  expect 0 "${on_stand_ins[@]}" --peers cusolver --workload "$work/jobs"
+  has stdout '^peer +cuSOLVER, version [0-9]+\.'
+  has_ratios c{potr{f,s,i},getr{f,s},laswp,trtri,geqrf,un{m,g}qr,gels}
+  has stderr 'cgetri 21: leaving out cuSOLVER: it has no cgetri$'
+
+  expect 0 "${on_stand_ins[@]}" --peers cublas,cusolver cgetrf 9 7 batch=5 cpotrs 9 3 batch=5 \
+    cpotrf 21 formc=rows
+  has stderr 'leaving out cuSOLVER: its batches are of square matrices'
+  has stderr 'leaving out cuSOLVER: its batches have one right-hand side'
+  has stderr 'leaving out cuSOLVER: its cpotrf cannot take these flags and operands'
+  [[ $(grep -c 'leaving out cuBLAS: it has no factorisations' "$work/stderr") == 1 ]] ||
+    fail "the reason is not told exactly once"
+
+  build_stand_ins "$stand_in" -lopenblas -DFORGETS_TO_TRANSPOSE
+  expect 4 "${on_stand_ins[@]}" --peers cusolver cgetrs 21 3 c
+  has stderr 'cuSOLVER: the residual of matrix 0 is'
+}
+
+test_cublas_gets_its_arguments_in_order() {
+  [[ -f $cuda_headers/cublas_v2.h ]] || return 0
+  build_stand_ins
+  expect 0 "${on_stand_ins[@]}" --peers cublas --workload "$every_routine"
   has_ratios {c,h}gemm{,_batched} c{gemm,gemv,trsm}_strided_batched c{symm,{sy,he}r{,2}k,tr{mm,sm}} \
     c{{ge,gb,he,hb,hp}mv,t{r,b,p}sv,gerc,h{e,p}r{,2},axpy,scal,swap,rot,rotg,dotc,omatcopy} \
     s{spr,rotm,rotmg,cnrm2} icamax
@@ -55,7 +89,7 @@ test_the_projects_workloads_name_valid_calls() {
   command -v python3 >/dev/null || return 0
   for kind in gpu cpu; do
     expect 0 python3 "$benchmarks/random_jobs.py" 1 2000 --device $kind
-    cat "$work/stdout" "$benchmarks/$kind-jobs.txt" >"$work/jobs"
+    cat "$work/stdout" "$benchmarks"/{"$kind"-jobs,factorisations}.txt >"$work/jobs"
     # The workload is read before the peer's name is.
     expect 2 "$hone" bench --workload "$work/jobs" --peers nonesuch
     has stderr 'is no peer'

@@ -85,6 +85,16 @@ static void work_is_counted(void **state) {
                {"srot 5", 30, 80},
                {"dznrm2 5", 20, 88},
                {"isamax 5", 0, 28},
+               {"spotrf 6", 72, 176},
+               {"cpotrs 6 2", 576, 360},
+               {"spotri 6", 144, 176},
+               {"sgetrf 6 3", 45, 176},
+               {"sgetri 3", 36, 92},
+               {"sgeqrf 3 6", 90, 168},
+               {"sormqr 2 6 3 rn", 108, 180},
+               {"sorgqr 6 3 3", 90, 156},
+               {"sgels 6 3 1", 153, 200},
+               {"slaswp 9 2 1", 0, 36},
                {"sconvgemm 2 4 4 3 3 5", 720, 568}};
   for (int i = 0; i < HN_COUNT(cases); i++) {
     const hn_spec spec = spec_of(cases[i].problem);
@@ -183,7 +193,7 @@ static void timing_resets_in_time_and_passes_failures_on(void **state) {
   (void)state;
   int calls = CALLS_PER_RESET;
   cli_subject subject = {count_call, do_nothing, forget_calls, &calls, CALLS_PER_RESET};
-  const cli_schedule schedule = {.warm_seconds = 0.001, .batch_seconds = 100};
+  const cli_schedule schedule = {.warm_seconds = 0.001, .batch_seconds = 0.01};
   double seconds = -1;
   assert_success(cli_time(&subject, schedule, &seconds));
   assert_true(seconds >= 0);

@@ -61,7 +61,7 @@ static void assert_repeats_stay_finite(cli_workbench *bench, const hn_spec *spec
     assert_success(cli_workbench_launch(bench));
   const cli_operand *c = &bench->operands[CLI_C];
   void *result = test_malloc(cli_operand_bytes(c));
-  assert_success(cli_workbench_read(bench, 0, c->elements, result));
+  assert_success(cli_workbench_read(bench, CLI_C, 0, c->elements, result));
   for (int64_t i = 0; i < c->elements; i++) {
     const hone_scalar value = cli_load_element(c->type, result, i);
     if (!isfinite(value.real + value.imag))

@@ -91,6 +91,38 @@ static void a_call_is_written_once_with_what_selects_its_kernels(void **state) {
   }
 }
 
+static void factorise(int unused) {
+  (void)unused;
+  hone_handle handle = open_mock(mock_roomy_gpu());
+  cl_mem buffers[4];
+  for (int i = 0; i < HN_COUNT(buffers); i++)
+    buffers[i] = clCreateBuffer(hone_context(handle), CL_MEM_READ_WRITE, 1 << 20, NULL, NULL);
+  const hone_view a = hone_matrix(buffers[0], HONE_C32, HONE_COL_MAJOR, 6, 6);
+  const hone_view pivots = hone_vector(buffers[1], HONE_I32, 6);
+  const hone_view b = hone_matrix(buffers[2], HONE_C32, HONE_ROW_MAJOR, 6, 2);
+  const hone_view info = hone_vector(buffers[3], HONE_I32, 1);
+  const hone_view real = hone_matrix(buffers[0], HONE_F32, HONE_COL_MAJOR, 6, 4);
+  assert_success(
+      hone_potrf(handle, hone_structured(a, HONE_HERMITIAN, HONE_UPPER), info, NO_EVENTS));
+  assert_success(hone_getrf(handle, a, hone_vector(buffers[1], HONE_U32, 6), info, NO_EVENTS));
+  assert_success(hone_getrs(handle, HONE_CONJ_TRANS, a, pivots, b, NO_EVENTS));
+  assert_success(
+      hone_det(handle, HONE_LOG_ABS, a, pivots, hone_vector(buffers[2], HONE_F32, 1), NO_EVENTS));
+  assert_success(hone_ungqr(handle, real, hone_vector(buffers[1], HONE_F32, 0), NO_EVENTS));
+}
+
+static void a_factorisation_is_written_by_lapacks_name(void **state) {
+  (void)state;
+  path = write_user_file("factorisations", "");
+  run_program(factorise, 0);
+  assert_file_holds(path, "hone-workload 1\n"
+                          "cpotrf 6 u\n"
+                          "cgetrf 6 6 typeb=u32\n"
+                          "cgetrs 6 2 c formc=rows\n"
+                          "cdet 6 l\n"
+                          "sorgqr 6 4 0\n");
+}
+
 static void record_length(int64_t length) {
   hn_spec spec;
   assert_success(hn_spec_parse("saxpy 1", &spec));
@@ -201,7 +233,10 @@ int main(void) {
   use_mock_driver();
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_call_is_written_once_with_what_selects_its_kernels),
-      cmocka_unit_test(a_file_may_change_meanwhile), cmocka_unit_test(a_decoder_takes_few_lines),
-      cmocka_unit_test(threads_and_processes_lose_nothing), cmocka_unit_test(runs_are_merged)};
+      cmocka_unit_test(a_factorisation_is_written_by_lapacks_name),
+      cmocka_unit_test(a_file_may_change_meanwhile),
+      cmocka_unit_test(a_decoder_takes_few_lines),
+      cmocka_unit_test(threads_and_processes_lose_nothing),
+      cmocka_unit_test(runs_are_merged)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
