@@ -31,8 +31,12 @@ static void exchange_sizes(check_trial *trial) {
   trial->n = m;
 }
 
-void check_draw_layout(check_trial *trial) {
+void check_draw_storage_order(check_trial *trial) {
   trial->layout = choose(trial, "row-major", "col-major") ? HONE_ROW_MAJOR : HONE_COL_MAJOR;
+}
+
+void check_draw_layout(check_trial *trial) {
+  check_draw_storage_order(trial);
   if (trial->layout == HONE_ROW_MAJOR)
     exchange_sizes(trial);
 }
@@ -144,7 +148,7 @@ static int64_t draw_spacing(check_trial *trial, int64_t least) {
 }
 
 static int64_t draw_increment(check_trial *trial, bool output) {
-  static const int increments[] = {1, 1, 1, 2, 3, -1, -2, -3};
+  static const int increments[] = {1, 1, 1, 2, CHECK_MAX_INCREMENT, -1, -2, -CHECK_MAX_INCREMENT};
   const int64_t increment = increments[cli_between(&trial->choices, 0, HN_COUNT(increments) - 1)];
   if (trial->aligned)
     return 1;

@@ -97,12 +97,34 @@ static const check_range *deep_range(const check_form *form) {
 
 enum { FIRST_EDGES, ROAMING, SPECIAL_VALUES, DEEP, EDGES };
 
+// For factorisations: a batch within two panels, a panel of about two tiles, a high one that is cut
+// into parts, and a matrix that is wider than a block. Cholesky's is square, and has only m.
+static check_range around_panels(const check_sweep *focus, int place) {
+  enum { USUAL_WIDTH = 16, LEAST_HEIGHT = 64, WIDEST_BLOCK = 256 };
+  const int64_t width = focus->edge_n > 1 ? focus->edge_n : USUAL_WIDTH;
+  const int64_t height = hn_max(focus->edge_m, LEAST_HEIGHT);
+  const int64_t block = focus->edge_k <= WIDEST_BLOCK ? hn_max(focus->edge_k, width) : 2 * width;
+  check_range range = {.m = {1, 2 * width + 1}, .n = {1, 2 * width + 1}, .batch = {2, 20}};
+  if (place == SPECIAL_VALUES)
+    range = (check_range){
+        .m = {height - 1, 2 * height + 1}, .n = {width + 1, 3 * width + 1}, .batch = {1, 3}};
+  if (place == DEEP)
+    range = (check_range){.m = {3 * height, 9 * height + 1}, .n = {width - 1, 2 * width + 1}};
+  if (place == EDGES)
+    range = (check_range){.m = {block + 1, block + 2 * width}, .n = {block + 1, block + width}};
+  if (focus->family == HN_POTRF)
+    return (check_range){.m = {range.n[0], range.n[1]}, .batch = {range.batch[0], range.batch[1]}};
+  return range;
+}
+
 // Three cases in five keep to the edges, one roams, and one has long sums if the form has those.
 static check_range focused_range(const check_form *form, const check_setting *setting, int index) {
   const int place = index % CHECK_SWEEP_CYCLE;
   const int cycle = index / CHECK_SWEEP_CYCLE;
   const int ranges = range_count(form, setting->kind);
   const check_range *deep = deep_range(form);
+  if (place != ROAMING && hn_families[setting->focus->family].is_factorisation)
+    return around_panels(setting->focus, place);
   if (place == DEEP && deep)
     return *deep;
   if (place == DEEP || place == ROAMING)

@@ -8,6 +8,8 @@
 // In elements: enough for the widest vector loads.
 enum { CHECK_ALIGNMENT = 8 };
 
+enum { CHECK_MAX_INCREMENT = 3 };
+
 // Matrix units want 16 bytes.
 static inline int64_t check_alignment(const check_trial *trial) {
   return trial->type == HONE_I8 ? 16 : CHECK_ALIGNMENT;
@@ -34,6 +36,8 @@ struct check_form {
 // ---- For lay_out. Each of these also adds to the description of the case.
 
 HN_PRINTF(2) void check_note(check_trial *trial, const char *format, ...);
+
+void check_draw_storage_order(check_trial *trial);
 
 // These two exchange m and n for a row-major layout, since sizes are drawn for columns.
 void check_draw_layout(check_trial *trial);
@@ -86,5 +90,10 @@ extern const check_form check_form_gemm, check_form_gemm_batch, check_form_gemmt
 extern const check_form check_form_fused, check_form_accuracy;
 extern const check_form check_form_omatcopy, check_form_padcopy, check_form_convert;
 extern const check_form check_form_im2col, check_form_col2im, check_form_convgemm;
+extern const check_form check_form_potrf, check_form_potrs, check_form_potri, check_form_trtri;
+extern const check_form check_form_getrf, check_form_getrs, check_form_getri, check_form_det,
+    check_form_laswp;
+extern const check_form check_form_geqrf, check_form_unmqr, check_form_ungqr;
+extern const check_form check_form_gels, check_form_gelsy;
 
 #endif

@@ -6,6 +6,9 @@
 #include "check/form.h"
 
 #define ROUTINE(name, precisions, form) #name, precisions, call_##name, &check_form_##form
+#define LAPACK(name)                                                                               \
+#name, "sdcz", check_call_views, &check_form_##name,                                             \
+      .traits = CHECK_LAPACK | CHECK_INEXACT | CHECK_STRIDED
 
 #define BF16 "bf16"
 #define I8 "i8"
@@ -124,6 +127,21 @@ const check_routine check_routines[] = {
     {"gemm_fused", "hsd" BF16 I8 MODES, check_call_views, &check_form_fused,
      .traits = ALPHA_BETA | CHECK_STRIDED},
     {"gemm_accuracy", "split", check_call_accuracy, &check_form_accuracy, .traits = 0},
+
+    {LAPACK(potrf)},
+    {LAPACK(potrs)},
+    {LAPACK(potri)},
+    {LAPACK(trtri)},
+    {LAPACK(getrf)},
+    {LAPACK(getrs)},
+    {LAPACK(getri)},
+    {LAPACK(det)},
+    {LAPACK(laswp)},
+    {LAPACK(geqrf)},
+    {LAPACK(unmqr)},
+    {LAPACK(ungqr)},
+    {LAPACK(gels)},
+    {LAPACK(gelsy)},
 };
 
 const int check_routine_count = HN_COUNT(check_routines);

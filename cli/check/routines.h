@@ -23,7 +23,8 @@ enum {
   CHECK_ZERO_INCREMENT = 1 << 9, // an input's increment may be 0
   CHECK_LIST = 1 << 10,          // a batch by list
   CHECK_STRIDED = 1 << 11,       // a batch by stride
-  CHECK_NO_NAN = 1 << 12         // a quotient by 0 is 0
+  CHECK_NO_NAN = 1 << 12,        // a quotient by 0 is 0
+  CHECK_LAPACK = 1 << 13         // a factorisation, or a routine that goes with one
 };
 
 typedef struct check_routine {

@@ -17,6 +17,12 @@ static int64_t value_named(const hn_config *config, const char *name) {
 }
 
 void check_aim_sweep(check_sweep *sweep, const hn_config *config) {
+  if (hn_families[config->space->family].is_factorisation) {
+    sweep->edge_n = hn_max(value_named(config, "width"), value_named(config, "panel"));
+    sweep->edge_m = hn_max(value_named(config, "threads"), sweep->edge_n);
+    sweep->edge_k = value_named(config, "block");
+    return;
+  }
   sweep->edge_m = value_named(config, "tile_m");
   sweep->edge_n = value_named(config, "tile_n");
   sweep->edge_k = value_named(config, "tile_k");

@@ -22,6 +22,7 @@ typedef struct check_sweep {
   int variants;
   int first_variant; // how many groups to pass over
   // Sizes are drawn around multiples of these, in the sense of hn_shape. 0 draws around any edge.
+  // In a factorisation they are the height and the width of a panel's tile, and the block.
   int64_t edge_m, edge_n, edge_k;
   bool spans_tiles; // some products go up to 600 x 600, whatever the edges
   // Bounds a case's multiply-adds, and so its time. 0 allows some tens of millions.

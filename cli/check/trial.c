@@ -55,7 +55,7 @@ bool check_prepare(check_trial *trial) {
   }
   if (trial->routine->form->plant)
     trial->routine->form->plant(trial);
-  return true;
+  return !trial->failure[0];
 }
 
 static cl_int send_first_contents(cl_command_queue queue, const check_operand *operand) {

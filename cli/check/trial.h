@@ -27,6 +27,8 @@ typedef struct check_factor {
 
 enum { CHECK_OPERANDS = 5, CHECK_ARGUMENT_BYTES = 448 };
 
+typedef struct check_block check_block;
+
 // It points into itself, and so is never copied.
 struct check_trial {
   const check_setting *setting;
@@ -41,7 +43,7 @@ struct check_trial {
   bool aligned;    // offsets and leading dimensions are multiples of 8, and increments are 1
   bool zero_alpha; // drawn on purpose, like a size of 0
   bool whole;      // all values are small integers, so that most sums have no rounding error
-  bool special;    // a product's factors hold infinities and NaNs
+  bool special;    // a product's factors hold infinities and NaNs, or a factorisation has a flaw
   int64_t work;
 
   // The arguments. Only a batch by list has more than one alpha and beta.
@@ -55,6 +57,8 @@ struct check_trial {
   hone_window window;
   // A bias is operand d: of the rows if `side` is left, or else of the columns.
   hone_activation activation;
+  hone_determinant determinant;
+  double rcond;
   union {
     struct {
       check_operand a, b, c, d, e; // as a rule, a and b are read and c is written
@@ -64,6 +68,12 @@ struct check_trial {
 
   check_factor left, right; // of a product
   bool idle;                // BLAS returns at once, and writes nothing
+
+  // The member of a factorisation's batch that is singular or indefinite, unless `info` is 0.
+  struct {
+    int64_t member, info;
+  } flaw;
+  check_block *matrices; // the memory of its check_dense
 
   hone_status status; // of its last call
   char arguments[CHECK_ARGUMENT_BYTES];

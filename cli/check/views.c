@@ -95,7 +95,48 @@ static hone_status call_product(hone_handle handle, const check_trial *t, HONE_E
   return hone_gemm_fused(handle, t->alpha[0], left, right, t->beta[0], c, &epilogue, EVENTS);
 }
 
+// Cholesky's routines take even the factor as a Hermitian view. A real one may be called symmetric.
+static hone_view hermitian(const check_trial *t, hone_view view) {
+  const bool is_symmetric = !hn_is_complex(t->type) && t->index % 2 == 0;
+  return hone_structured(view, is_symmetric ? HONE_SYMMETRIC : HONE_HERMITIAN, t->uplo);
+}
+
+static hone_status call_lapack(hone_handle handle, const check_trial *t, HONE_EVENTS) {
+  const check_form *form = t->routine->form;
+  const hone_view a = check_view(&t->a), b = check_view(&t->b), c = check_view(&t->c);
+  const hone_view info = check_view(&t->d);
+  if (form == &check_form_potrf)
+    return hone_potrf(handle, hermitian(t, c), info, EVENTS);
+  if (form == &check_form_potrs)
+    return hone_potrs(handle, hermitian(t, a), c, EVENTS);
+  if (form == &check_form_potri)
+    return hone_potri(handle, hermitian(t, c), info, EVENTS);
+  if (form == &check_form_trtri)
+    return hone_trtri(handle, c, info, EVENTS);
+  if (form == &check_form_getrf)
+    return hone_getrf(handle, c, b, info, EVENTS);
+  if (form == &check_form_getrs)
+    return hone_getrs(handle, t->transa, a, b, c, EVENTS);
+  if (form == &check_form_getri)
+    return hone_getri(handle, c, b, info, EVENTS);
+  if (form == &check_form_det)
+    return hone_det(handle, t->determinant, a, b, c, EVENTS);
+  if (form == &check_form_laswp)
+    return hone_laswp(handle, t->transa, b, c, EVENTS);
+  if (form == &check_form_geqrf)
+    return hone_geqrf(handle, c, b, EVENTS);
+  if (form == &check_form_unmqr)
+    return hone_unmqr(handle, t->transa, a, b, c, EVENTS);
+  if (form == &check_form_ungqr)
+    return hone_ungqr(handle, c, b, EVENTS);
+  if (form == &check_form_gels)
+    return hone_gels(handle, t->transa, a, c, info, EVENTS);
+  return hone_gelsy(handle, t->rcond, a, c, info, EVENTS);
+}
+
 hone_status check_call_views(hone_handle handle, const check_trial *t, HONE_EVENTS) {
+  if (check_has(t->routine, CHECK_LAPACK))
+    return call_lapack(handle, t, EVENTS);
   if (t->c.listed)
     return call_list(handle, t, EVENTS);
   if (t->left.operand)
