@@ -12,7 +12,8 @@
   "  somatcopy M N [n|t]         strsm M N         strsv N   saxpy N   sdot N\n"                   \
   "GEMM also comes as bf16gemm, i8gemm, hxsgemm for half by single, and tf32gemm, splitgemm "      \
   "and f16accgemm for the modes. Every other routine is written with BLAS's "                      \
-  "sizes and flags: ssyrk N K un, dgbmv M N KL KU t, strmm M N rutn."
+  "sizes and flags: ssyrk N K un, dgbmv M N KL KU t, strmm M N rutn. The factorisations have "     \
+  "LAPACK's, and no half precision: dpotrf N u, dgetrf M N, dgetrs N NRHS t, dgels M N NRHS."
 
 enum { CLI_PROBLEM_BYTES = HN_SPEC_TEXT_BYTES };
 

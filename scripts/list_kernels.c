@@ -2,7 +2,7 @@
 //
 // Usage: list_kernels VENDOR ARCHITECTURE FOLDER [sets | plan]
 // Writes each source as FOLDER/NAME.cl, and prints a line "NAME OPTIONS" for each variant that the
-// probes of all classes need. Or else:
+// probes of all classes need, and LAPACK's other routines. Or else:
 //   sets  prints "PREFIX SOLVER NAME=VALUE..." for each shipped set of GEMM parameters that the
 //         GPU can run, in each precision. Some come twice.
 //   plan  reads lines of "PROBLEM" or "PROBLEM:PIN", for GEMM. It prints the variants of each, and
@@ -12,6 +12,7 @@
 
 #include "base/text.h"
 #include "db/subject.h"
+#include "lapack/routines.h"
 #include "plan/routines.h"
 #include "plan/solver.h"
 #include "report.h"
@@ -39,9 +40,8 @@ hone_status list_variant(cl_context context, const hn_device *device, const hn_v
   return hn_replace_file(path, source->text, strlen(source->text), false);
 }
 
-static hone_status plan_shape(hn_planner *planner, hn_pins *pins, hn_routine routine,
-                              const hn_shape *shape, hn_explanation *explanation) {
-  const hn_problem problem = hn_problem_from_shape(shape, (cl_mem[3]){NULL});
+static hone_status plan_problem(hn_planner *planner, hn_pins *pins, hn_routine routine,
+                                hn_problem problem, hn_explanation *explanation) {
   hn_plan plan;
   hn_plan_init(&plan, planner, pins);
   plan.pinned = true;
@@ -51,13 +51,39 @@ static hone_status plan_shape(hn_planner *planner, hn_pins *pins, hn_routine rou
   return status;
 }
 
+static hn_problem problem_of(const hn_shape *shape) {
+  return hn_problem_from_shape(shape, (cl_mem[3]){NULL});
+}
+
+// These reach the kernels of kernels/lapack, which belong to no family.
+static hone_status plan_lapack(hn_planner *planner, hn_pins *pins, hone_type type) {
+  enum { ORDER = 64, FEW = 4 };
+  const hn_problem system = {.compute = type,
+                             .batch = 1,
+                             .a = hn_dense(NULL, type, ORDER, ORDER),
+                             .c = hn_dense(NULL, type, ORDER, 1),
+                             .info = hn_dense(NULL, HONE_I32, 1, 1)};
+  HN_TRY(plan_problem(planner, pins, hn_plan_gels, system, NULL));
+  HN_TRY(plan_problem(planner, pins, hn_plan_gelsy, system, NULL));
+  hn_problem factors = system;
+  factors.b = hn_dense(NULL, HONE_I32, FEW, 1);
+  HN_TRY(plan_problem(planner, pins, hn_plan_laswp, factors, NULL));
+  factors.b = hn_dense(NULL, HONE_I32, ORDER, 1);
+  factors.c = hn_dense(NULL, type, 1, 1);
+  factors.operation = HN_OP_DETERMINANT;
+  return plan_problem(planner, pins, hn_plan_det, factors, NULL);
+}
+
 static hone_status plan_probes(hn_planner *planner, hn_pins *pins) {
   hn_case cases[CLI_MAX_CLASS_CASES];
   const hn_precisions all = hn_unmixed_precisions();
   const int count = cli_list_class_cases(HN_GPU, &all, cases);
   for (int i = 0; i < count; i++)
     for (int j = 0; j < cases[i].problem_count; j++)
-      HN_TRY(plan_shape(planner, pins, hn_choose, &cases[i].problems[j], NULL));
+      HN_TRY(plan_problem(planner, pins, hn_choose, problem_of(&cases[i].problems[j]), NULL));
+  for (int i = 0; i < all.count; i++)
+    if (hn_family_has(HN_GEQRF, all.items[i]))
+      HN_TRY(plan_lapack(planner, pins, all.items[i].a));
   return HONE_SUCCESS;
 }
 
@@ -79,7 +105,7 @@ static hone_status plan_request(hn_planner *planner, hn_pins *pins, char *reques
   if (reason)
     return hn_fail(HONE_UNSUPPORTED, NULL, "the parameters cannot run: %s", reason);
   hn_pins_set(pins, HN_GEMM, shape.precision, colon ? &pin : NULL);
-  HN_TRY(plan_shape(planner, pins, hn_plan_gemm, &shape, explanation));
+  HN_TRY(plan_problem(planner, pins, hn_plan_gemm, problem_of(&shape), explanation));
   const hn_noted_choice *choice = hn_main_choice(explanation);
   if (!choice || choice->shape.family != HN_GEMM)
     return hn_fail(HONE_UNSUPPORTED, NULL, "it runs on no GEMM kernel");

@@ -68,15 +68,23 @@ static hone_status add_shape(reach *found, hn_shape shape, bool exact) {
   return HONE_SUCCESS;
 }
 
-// What a solver cuts from its problem changes with its parameters, so that is tuned by class. The
-// main choice comes first.
-static hone_status add_choices(reach *found, const hn_explanation *reached) {
+// What a solver cuts from its problem changes with its parameters, so that is tuned by class. So
+// are the many small steps of a LAPACK routine: all but its factorisation, or its two solves.
+static bool is_exact(const hn_routine_form *routine, const hn_noted_choice *choice) {
+  return choice->outer < 0 &&
+         (!hn_is_lapack(routine) ||
+          (routine->families == 1U << choice->shape.family && choice->shape.family != HN_GEMM));
+}
+
+// The main choice comes first.
+static hone_status add_choices(reach *found, const hn_routine_form *routine,
+                               const hn_explanation *reached) {
   const hn_noted_choice *first = hn_main_choice(reached);
   if (first)
-    HN_TRY(add_shape(found, first->shape, true));
+    HN_TRY(add_shape(found, first->shape, is_exact(routine, first)));
   for (int i = 0; i < reached->choice_count; i++)
     if (&reached->choices[i] != first)
-      HN_TRY(add_shape(found, reached->choices[i].shape, reached->choices[i].outer < 0));
+      HN_TRY(add_shape(found, reached->choices[i].shape, is_exact(routine, &reached->choices[i])));
   return HONE_SUCCESS;
 }
 
@@ -84,7 +92,7 @@ static hone_status add_call(reach *found, const hn_spec *spec) {
   hn_explanation reached = {.shapes_only = true};
   hone_status status = hn_explain(found->handle, spec, &reached);
   if (status == HONE_SUCCESS && reached.choice_count > 0) {
-    status = add_choices(found, &reached);
+    status = add_choices(found, spec->routine, &reached);
   } else if (status != HONE_OUT_OF_MEMORY) {
     char text[HN_SPEC_TEXT_BYTES];
     hn_spec_format(spec, text);

@@ -167,9 +167,10 @@ const cli_command cli_tune = {
     .description =
         "Searches for the fastest kernels on a device, and saves them where the library finds "
         "them. It can be stopped at any time, and the next run goes on from there.\n\n"
-        "A ROUTINE is a BLAS routine, with or without its precision (sgemm, syrk, nrm2), or a "
+        "A ROUTINE is a routine, with or without its precision (sgemm, syrk, dgetrs), or a "
         "family of kernels: gemm, gemv_n, gemv_t, symv, rank, solve, map, reduce, copy, "
-        "transpose. It is tuned for all sizes, and a PROBLEM for its own alone. Without either, "
+        "transpose, potrf, getrf, geqrf. It is tuned for all sizes, and a PROBLEM for its own "
+        "alone. Without either, "
         "all are tuned, those that matter most first.\n\n" CLI_PROBLEM_HELP,
     .examples = "hone tune\n"
                 "hone tune gemm trsm --precision s,d --budget 15m\n"

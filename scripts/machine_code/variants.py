@@ -73,7 +73,7 @@ class Library:
         return Variant(self.folder / f"{name}.cl", tuple(options))
 
     def default_variants(self) -> list[Variant]:
-        """Those of every family's probes."""
+        """Those of every family's probes, and of LAPACK's other routines."""
         return [self._variant(line) for line in self._list()]
 
     def parameter_sets(self) -> list[tuple[str, str]]:

@@ -265,8 +265,15 @@ static void call_every_routine(hone_handle h, cl_mem a, cl_mem b, cl_mem c, cl_m
        hone_sgemm(h, COL, N, N, 300, 200, 100, 1, A(300), B(100), 0, C(300), NO_EVENTS));
 }
 
+// With the strides that a problem gives it.
+static hone_view one_element(cl_mem buffer, hone_type type) {
+  hone_view view = hone_matrix(buffer, type, COL, 1, 1);
+  view.col_stride = 0;
+  return view;
+}
+
 static void call_factorisations(hone_handle h, cl_mem a, cl_mem b, cl_mem c, cl_mem d) {
-  const hone_view info = VECTOR_OF(d, I32, 1);
+  const hone_view info = one_element(d, HONE_I32);
   const hone_view pivots = VECTOR_OF(b, I32, 70);
   const hone_view tau = VECTOR_OF(b, C32, 40);
   const hone_view square = MATRIX(a, F32, 70, 70);
@@ -283,8 +290,8 @@ static void call_factorisations(hone_handle h, cl_mem a, cl_mem b, cl_mem c, cl_
                   hone_batched(VECTOR_OF(b, U32, 70), 3, 70), hone_batched(info, 3, 1), NO_EVENTS));
   CASE("sgetrs 70 5 t", hone_getrs(h, T, square, pivots, sides, NO_EVENTS));
   CASE("sgetri 70", hone_getri(h, in_place, pivots, info, NO_EVENTS));
-  CASE("cdet 70 l",
-       hone_det(h, HONE_LOG_ABS, MATRIX(a, C32, 70, 70), pivots, VECTOR_OF(c, F32, 1), NO_EVENTS));
+  CASE("cdet 70 l", hone_det(h, HONE_LOG_ABS, MATRIX(a, C32, 70, 70), pivots,
+                             one_element(c, HONE_F32), NO_EVENTS));
   CASE("slaswp 90 5 70 t", hone_laswp(h, T, pivots, MATRIX(c, F32, 90, 5), NO_EVENTS));
   CASE("strtri 70 un",
        hone_trtri(h, hone_structured(in_place, HONE_TRIANGULAR, UP), info, NO_EVENTS));

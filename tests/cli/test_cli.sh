@@ -67,6 +67,8 @@ test_bad_usage_names_the_cause() {
   refused 'name a problem' explain
   refused '"qgemm" names no problem' explain qgemm 8 8 8
   refused 'x must be real' explain crotm 8
+  refused 'only the precisions s, d, c and z' explain hpotrf 8
+  refused 'only the precisions s, d, c and z' bench hgetrs
   refused 'incomplete.*sgemm M N K' explain sgemm 8 8
   refused '"0" does not fit' explain sgemm 8 0 8
   refused '"sdot" starts a second' explain saxpy 8 sdot 8
@@ -172,6 +174,18 @@ test_explain_folds_long_repeats() {
   expect 0 "$hone" explain --json stbsv 1000000 3000
   # shellcheck disable=SC2016 # a variable of jq's
   is_json hone-explain '[.steps[].launches[].step] | length as $n | $n > 100 and sort == [range(1; $n + 1)]'
+}
+
+test_explain_sums_up_a_factorisation_by_kernel() {
+  expect 0 "$hone" explain sgetrf 4096 4096
+  has stdout '^family +getrf$'
+  has stdout '^steps +[0-9]{3,}, summed up by kernel'
+  has stdout '^  for +sgemm .*, and smaller problems$'
+  (($(wc -l <"$work/stdout") < 60)) || fail "the explanation is too long to read"
+  expect 0 "$hone" explain --json sgetrf 4096 4096
+  # shellcheck disable=SC2016 # a variable of jq's
+  is_json hone-explain '.steps | length > 24' \
+    '[.steps[].launches[].step] | length as $n | sort == [range(1; $n + 1)]'
 }
 
 test_explain_as_json() {

@@ -129,12 +129,12 @@ static void named_routines_get_their_familys_sizes(void **state) {
   (void)state;
   const hn_device cpu = {.kind = HN_CPU, .global_bytes = 1 << 30, .max_buffer_bytes = 1 << 28};
   workload problems = {0};
-  char *const words[] = {"dgemm", "nrm2,hscal", "tbsv", "hemv", "rank", "rotg"};
+  char *const words[] = {"dgemm", "nrm2,hscal", "tbsv", "hemv", "rank", "rotg", "potrs"};
   assert_refused(cli_routine_problems(&cpu, false, 1, words, &problems), HONE_UNSUPPORTED, "none");
   assert_success(cli_routine_problems(&cpu, false, HN_COUNT(words), words, &problems));
   static const char *const wanted[] = {"snrm2 16777216", "hscal 16777216", "stbsv 1024 32",
                                        "stbsv 4096 32",  "chemv 4096",     "sger 4096 4096",
-                                       "srotg"};
+                                       "srotg",          "spotrs 1024 1",  "spotrs 32 1 batch=512"};
   assert_int_equal(problems.count, HN_COUNT(wanted));
   for (int i = 0; i < HN_COUNT(wanted); i++)
     assert_true(hn_spec_equal(&problems.specs[i], (hn_spec[]){spec_of(wanted[i])}));

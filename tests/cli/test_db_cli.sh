@@ -135,6 +135,26 @@ test_the_library_runs_what_was_added() {
   has stdout 'your tuning of this device$'
 }
 
+test_a_factorisations_results_are_kept_and_used() {
+  rm -rf "$mine"
+  expect 0 "$hone" db show --routine gels
+  has stdout '^geqrf z batched '
+  lacks stdout '^(geqrf h|getrf) '
+  {
+    echo 'hone-tuning 1'
+    grep -E '^(vendor|kind|architecture|device) ' "$work/stdout"
+    printf '[getrf s batched]\n%s\n' "$(grep '^driver ' "$work/stdout")"
+    echo 'problem sgetrf 24 24 batch=512'
+    echo '* 5 columns@1 panel=48 block=96'
+  } >"$work/present"
+  expect 0 "$hone" db check "$work/present"
+  expect 0 "$hone" db add "$work/present"
+  expect 0 "$hone" db export
+  has stdout '^\[getrf s batched\]$'
+  expect 0 "$hone" explain sgetrf 8 8 batch=100
+  has stdout '^parameters +panel=48 block=96$'
+}
+
 test_export_trims() {
   rm -rf "$mine"
   expect 1 "$hone" db export --device spinner

@@ -151,9 +151,17 @@ static void dispatch(world *sim) {
 }
 
 static void note_visits(world *sim) {
-  for (int i = 0; i < sim->shared.count; i++)
-    if (sim->shared.contests[i].book.count == 0)
+  bool has_begun_factorisation = false;
+  bool has_left_solve = false;
+  for (int i = 0; i < sim->shared.count; i++) {
+    const contest *match = &sim->shared.contests[i];
+    const bool is_opened = match->phase != CONTEST_UNOPENED;
+    if (match->book.count == 0)
       sim->all_visited = sim->now;
+    has_begun_factorisation |= is_opened && hn_families[match->tuned.family].is_factorisation;
+    has_left_solve |= !is_opened && match->tuned.family == HN_SOLVE;
+  }
+  assert_false(has_begun_factorisation && has_left_solve);
 }
 
 // False if no worker has work.

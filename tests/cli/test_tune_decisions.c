@@ -421,7 +421,7 @@ static void test_every_routine_with_a_family_has_a_name(void **state) {
     for (hone_type type = HONE_F16; hn_is_classic(type); type++) {
       char name[CHECK_NAME_BYTES];
       check_routine_name(&check_routines[i], hn_precision_of(type), name);
-      const bool untuned = strstr("rotg rotmg col2im", check_routines[i].name) != NULL;
+      const bool untuned = strstr("rotg rotmg col2im det laswp", check_routines[i].name) != NULL;
       cli_selection chosen = {0};
       if (check_offers(&check_routines[i], hn_precision_of(type)) && !untuned)
         assert_success(cli_selection_add(&chosen, name));
@@ -487,6 +487,17 @@ static void test_a_line_tunes_what_its_call_reaches(void **state) {
   assert_cases("crotm 8", NULL, "");
 }
 
+static void test_a_factorisation_is_exact_and_its_steps_go_by_class(void **state) {
+  (void)state;
+  assert_cases("dgetrf 2000 2000", "getrf", "dgetrf 2000 2000");
+  assert_cases("spotrf 24 u batch=1000", NULL, "spotrf 24 batch=1000");
+  assert_cases("dgetrs 500 4 t", NULL, "dtrsm 500 4");
+  assert_cases("dgels 9000 300 1", "geqrf,solve", "dgeqrf 9000 300, dsolve medium, dsolve skinny");
+  assert_cases("sgetri 700", "solve", "ssolve large, ssolve medium");
+  assert_refused(cli_selection_add(&(cli_selection){0}, "hgetrf"), HONE_INVALID_ARGUMENT,
+                 "only the precisions s, d, c and z");
+}
+
 #define ARENA_TEST(test) cmocka_unit_test_setup_teardown(test, open_arena, close_arena)
 
 static void test_no_time_goes_to_what_an_alias_tells(void **state) {
@@ -532,6 +543,7 @@ int main(void) {
       cmocka_unit_test(test_no_time_goes_to_what_an_alias_tells),
       cmocka_unit_test(test_a_solve_brings_the_classes_of_its_products),
       cmocka_unit_test(test_a_line_tunes_what_its_call_reaches),
+      cmocka_unit_test(test_a_factorisation_is_exact_and_its_steps_go_by_class),
       cmocka_unit_test(test_routines_select_their_family)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

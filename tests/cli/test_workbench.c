@@ -1,6 +1,7 @@
 // Every routine on the workbench: its check, and its repeated calls.
 #include <math.h>
 
+#include "residual.h"
 #include "spot_check.h"
 #include "support/support.h"
 #include "workload.h"
@@ -88,11 +89,62 @@ static void repeated_calls_stay_finite(void **state) {
   workload_free(&problems);
 }
 
+static void lu_has_to_exchange_most_rows(void **state) {
+  enum { STEPS = 13 };
+  cli_workbench bench = {.handle = *state};
+  hn_spec spec;
+  assert_success(hn_spec_parse("cgetrf 21 13 gap=1", &spec));
+  assert_success(cli_workbench_load(&bench, &spec));
+  assert_success(cli_workbench_launch(&bench));
+  int32_t pivots[STEPS];
+  assert_success(cli_workbench_read(&bench, CLI_B, 0, STEPS, pivots));
+  int exchanges = 0;
+  for (int i = 0; i < STEPS; i++)
+    exchanges += pivots[i] != i + 1;
+  assert_true(exchanges > STEPS / 2);
+  cli_workbench_destroy(&bench);
+}
+
+static cli_role spoilt_role;
+
+// Its first element is a little off, or one higher if it is an integer.
+static hone_status read_spoilt(void *bench, cli_role role, int64_t first, int64_t count,
+                               void *result) {
+  HN_TRY(cli_workbench_read(bench, role, first, count, result));
+  const hone_type type = ((cli_workbench *)bench)->operands[role].type;
+  hone_scalar value = hn_load_scalar(type, result, 0);
+  value.real += role != spoilt_role ? 0 : type == HONE_I32 ? 1 : 0.001;
+  hn_store_scalar(type, result, 0, value);
+  return HONE_SUCCESS;
+}
+
+static void a_residual_shows_one_wrong_element_of_any_output(void **state) {
+  workload problems;
+  read_every_routine(&problems);
+  cli_workbench bench = {.handle = *state};
+  for (const hn_spec *spec = problems.specs; spec < problems.specs + problems.count; spec++) {
+    if (!hn_is_lapack(spec->routine))
+      continue;
+    assert_success(cli_workbench_load(&bench, spec));
+    assert_success(cli_workbench_launch(&bench));
+    for (spoilt_role = CLI_B; spoilt_role <= CLI_INFO; spoilt_role++) {
+      bool right = false;
+      assert_success(cli_check_residual(&bench, read_spoilt, &bench, &right));
+      if (right == cli_is_written(&bench, spoilt_role))
+        fail_at(spec, right ? "it passes with a wrong element" : hone_error_message());
+    }
+  }
+  cli_workbench_destroy(&bench);
+  workload_free(&problems);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_workload_has_every_routine),
       cmocka_unit_test(the_check_tells_a_call_from_none),
       cmocka_unit_test(repeated_calls_stay_finite),
+      cmocka_unit_test(lu_has_to_exchange_most_rows),
+      cmocka_unit_test(a_residual_shows_one_wrong_element_of_any_output),
   };
   return cmocka_run_group_tests(tests, open_handle, close_handle);
 }

@@ -128,7 +128,9 @@ static void assert_served(const db_subject *subject, bool from_database) {
     const hn_candidate *first = &advice->candidates[0];
     first +=
         advice->count > 1 && first->config.space->is_offered && !strcmp(first->origin, HN_BUILT_IN);
-    if (from_database && hn_same_precision(cases[i].precision, hn_precision_of(HONE_F32)) &&
+    // Starting points come from CLBlast's results, and it has no factorisations.
+    if (from_database && !hn_families[cases[i].family].is_factorisation &&
+        hn_same_precision(cases[i].precision, hn_precision_of(HONE_F32)) &&
         !strstr(first->origin, subject->identity.vendor))
       fail_msg("%s gets %s", subject->identity.name, first->origin);
     free(advice);

@@ -113,7 +113,7 @@ static void factorise(int unused) {
 
 static void a_factorisation_is_written_by_lapacks_name(void **state) {
   (void)state;
-  path = write_user_file("factorisations", "");
+  path = write_user_file("record", "");
   run_program(factorise, 0);
   assert_file_holds(path, "hone-workload 1\n"
                           "cpotrf 6 u\n"
