@@ -178,14 +178,14 @@ static hn_class classify_factorisation(const hn_shape *shape, hn_device_kind kin
 
 static const hn_probe potrf_probes[] = {
     {HN_LARGE, "nn", {3001, 1, 1, 1}, {701, 1, 1, 1}},
-    {HN_BATCHED, "nn", {24, 1, 1, 16384}, {24, 1, 1, 512}},
-    {HN_BATCHED, "nn", {100, 1, 1, 1024}, {0}},
+    {HN_BATCHED, "nn", {24, 1, 1, 8192}, {24, 1, 1, 512}},
+    {HN_BATCHED, "nn", {100, 1, 1, 512}, {0}},
 };
 
 static const hn_probe panel_probes[] = {
     {HN_LARGE, "nn", {3001, 2001, 1, 1}, {701, 501, 1, 1}},
-    {HN_BATCHED, "nn", {24, 24, 1, 16384}, {24, 24, 1, 512}},
-    {HN_BATCHED, "nn", {100, 100, 1, 1024}, {0}},
+    {HN_BATCHED, "nn", {24, 24, 1, 8192}, {24, 24, 1, 512}},
+    {HN_BATCHED, "nn", {100, 100, 1, 512}, {0}},
 };
 
 // How much programs lose if a class runs slowly, and how much a search tends to find.

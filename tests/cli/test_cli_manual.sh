@@ -69,7 +69,7 @@ test_completion() {
   completes 'check --huge ztrs' 'ztrsv ztrsm ztrsm_strided_batched'
   completes 'check -p s,t' 's,tf32'
   completes 'check --solver gemm:ti' 'tiny tiled'
-  completes 'bench --peers=none,c' 'none,cublas none,clblast'
+  completes 'bench --peers=none,c' 'none,cublas none,cusolver none,clblast'
   completes 'bench --pin "pac' 'packed'
   completes 'bench --time=1 sger' 'sger sgeru sgerc'
   completes 'tune --budget ' ''
