@@ -40,6 +40,6 @@ KERNEL determinant(long batch, uint order, OPERAND(a), OPERAND(pivots), uint fir
   const number value = shifted(product, (int)clamp(exponent, -4096L, 4096L));
   store(COMPUTE, result_data + place * sizeof(number),
         size == 0           ? ZERO
-        : operation == SIGN ? sign
+        : operation == SIGN ? direction
                             : value);
 }
