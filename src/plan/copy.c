@@ -22,6 +22,32 @@ static bool turns(const hn_plan *plan, const hn_problem *copy) {
   return on_gpu && a->at.mirrored && hn_is_dense(a);
 }
 
+// The tuned kernels give each matrix a work-group at least, and these would take many waves of
+// them.
+static bool is_tiny_batch(const hn_plan *plan, const hn_problem *copy) {
+  enum { MOST_ELEMENTS = 256, LEAST_PER_CORE = 16 };
+  return plan->device->kind != HN_CPU && !copy->window &&
+         hn_product(copy->c.rows, copy->c.cols) <= MOST_ELEMENTS &&
+         copy->batch / LEAST_PER_CORE >= plan->device->profile.cores;
+}
+
+static hone_status add_tiny(hn_plan *plan, const hn_problem *copy, const void *unused,
+                            int group_size) {
+  (void)unused;
+  const hn_operand *a = &copy->a;
+  const hn_operand *c = &copy->c;
+  hn_variant variant;
+  hn_start_variant(&variant, &hn_copy_tiny_source, copy, NULL, NULL, group_size);
+  const hn_argument arguments[] = {
+      HN_LONG(copy->batch), HN_UINT(c->rows),
+      HN_UINT(c->cols),     HN_UINT(hn_is_zero(copy->alpha) ? 0 : a->rows),
+      HN_UINT(a->cols),     HN_NUMBER(copy->compute, copy->alpha),
+      HN_OPERAND(*a),       HN_OPERAND(*c)};
+  return hn_emit(plan, &variant,
+                 hn_ceil_div(hn_product(c->rows * c->cols, copy->batch), group_size), arguments,
+                 HN_COUNT(arguments));
+}
+
 hone_status hn_plan_copy(hn_plan *plan, const hn_problem *problem) {
   hn_problem copy = *problem;
   copy.b = (hn_operand){0};
@@ -36,6 +62,8 @@ hone_status hn_plan_copy(hn_plan *plan, const hn_problem *problem) {
     copy.c = hn_transpose(copy.c);
   }
 
+  if (is_tiny_batch(plan, &copy))
+    return hn_add_helper(plan, &copy, NULL, add_tiny);
   if (is_vector_copy(&copy)) {
     copy.family = HN_MAP;
     copy.operation = HN_OP_AXPBY;

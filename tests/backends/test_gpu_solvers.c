@@ -160,6 +160,25 @@ static void a_hermitian_matrix_is_written_out(void **state) {
   assert_buffer(handle, b.buffer, HONE_C32, count, wanted[0][0]);
 }
 
+// Twice the lower triangle of each, padded with a row.
+static void a_batch_of_tiny_matrices_is_copied(void **state) {
+  enum { COUNT = 4099 };
+  static double stored[COUNT][4], wanted[COUNT][6];
+  for (int i = 0; i < COUNT; i++) {
+    memcpy(stored[i], (double[]){i, 1, NAN, -i - 1}, sizeof stored[i]);
+    memcpy(wanted[i], (double[]){2 * i, 2, 0, 0, -2 * i - 2, 0}, sizeof wanted[i]);
+  }
+  hone_handle handle = *state;
+  const hone_view a = hone_matrix(buffer_of(handle, HONE_F32, 4 * (int64_t)COUNT, stored[0]),
+                                  HONE_F32, HONE_COL_MAJOR, 2, 2);
+  const hone_view b = hone_matrix(buffer_filled(handle, HONE_F64, 6 * (int64_t)COUNT, NAN),
+                                  HONE_F64, HONE_COL_MAJOR, 3, 2);
+  assert_success(hone_copy(handle, hone_real(2),
+                           hone_batched(hone_structured(a, HONE_TRIANGULAR, HONE_LOWER), COUNT, 4),
+                           hone_batched(b, COUNT, 6), NO_EVENTS));
+  assert_buffer(handle, b.buffer, HONE_F64, 6 * (int64_t)COUNT, wanted[0]);
+}
+
 static void a_rank_update_reaches_all_of_a_band(void **state) {
   enum { SIZE = 301, BELOW = 5, ABOVE = 2, WIDTH = BELOW + ABOVE + 1 };
   static double wanted[SIZE][WIDTH];
@@ -247,6 +266,7 @@ int main(void) {
                                      cmocka_unit_test(batches_of_tiny_matrices),
                                      cmocka_unit_test(bands),
                                      cmocka_unit_test(a_hermitian_matrix_is_written_out),
+                                     cmocka_unit_test(a_batch_of_tiny_matrices_is_copied),
                                      cmocka_unit_test(a_rank_update_reaches_all_of_a_band),
                                      cmocka_unit_test(threads_are_fitted_to_thin_matrices)};
   const struct CMUnitTest together[] = {

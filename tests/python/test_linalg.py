@@ -275,27 +275,24 @@ def test_lu_factor_warns_of_a_singular_matrix(place):
     assert issubclass(caught[0].category, linalg.LinAlgWarning)
     assert caught[0].filename == __file__
     close(factors[0], np.float64([[1, 1], [1, 0]]))
-    with pytest.raises(linalg.LinAlgError, match="not finite"):
-        linalg.lu_solve(factors, np.ones(2))
-    assert not np.isfinite(host(linalg.lu_solve(factors, [1.0, 2], check_finite=False))).any()
+    assert not np.isfinite(host(linalg.lu_solve(factors, [1.0, 2]))).any()
 
 
 @PLACES
-def test_no_solution_is_infinite_without_an_error(place):
-    tiny, huge, unknown = np.diag([1, 1e-300]), np.full(2, 1.5e308), np.diag([1, np.nan])
-    for function, operands in [
-        (linalg.solve, (tiny, huge)),
-        (linalg.solve, (unknown, huge)),
-        (linalg.solve, (np.eye(2), np.float64([1, np.inf]))),
-        (linalg.inv, (unknown,)),
-        (linalg.lstsq, (unknown, huge)),
-        (linalg.lstsq, (np.diag([1, np.inf]), huge)),
-    ]:
-        with pytest.raises(linalg.LinAlgError, match="The result is not finite"):
-            function(*map(place, operands))
-    with pytest.raises(linalg.LinAlgError, match=r"result\[1\] is not finite"):
-        linalg.solve(place(np.stack([np.eye(2), tiny])), huge)
-    close(linalg.solve(place(np.eye(2)), huge), huge)  # only the check's sum overflows
+def test_a_nan_stays_in_its_member(place):
+    a = place(np.stack([np.eye(2), np.diag([1, np.nan])]))
+    for result in host(linalg.solve(a, np.eye(2))), host(linalg.inv(a)):
+        assert np.array_equal(result[0], np.eye(2))
+        assert np.isnan(result[1, 1, 1])
+
+
+@PLACES
+def test_least_squares_refuses_a_result_that_is_not_finite(place):
+    for value in np.nan, np.inf:
+        with pytest.raises(linalg.LinAlgError, match=r"result\[1\] is not finite"):
+            linalg.lstsq(place(np.stack([np.eye(2), np.diag([1, value])])), np.ones(2))
+    huge = np.full(2, 1.5e308)
+    close(linalg.lstsq(place(np.eye(2)), huge)[0], huge)  # only the check's sum overflows
 
 
 @PLACES

@@ -44,8 +44,9 @@ def _sum_of(job: Job, array: Array) -> Array:
     return total
 
 
-def _not_finite(job: Job, array: Array, total: Array) -> NDArray[Any] | None:
+def _not_finite(job: Job, array: Array) -> NDArray[Any] | None:
     """Where the array has an infinity or a NaN, if it has any. Its sum may have overflowed."""
+    total = _sum_of(job, array)
     if np.isfinite(job.to_host(total)):
         return None
     places: NDArray[Any] = ~np.isfinite(job.to_host(job.copy(array, total.dtype)))
@@ -60,8 +61,8 @@ def _first_member(name: str, failed: NDArray[Any]) -> tuple[str, tuple[int, ...]
     return f"{name}{list(index) or ''}", index, note
 
 
-def _failure(job: Job, info: Array, digest: Array, form: str) -> str | None:
-    if not job.to_host(digest).any():
+def _failure(job: Job, info: Array, form: str) -> str | None:
+    if not job.to_host(_digest_of_info(job, info)).any():
         return None
     numbers = job.to_host(info)
     matrix, index, note = _first_member("a", numbers != 0)
@@ -69,25 +70,22 @@ def _failure(job: Job, info: Array, digest: Array, form: str) -> str | None:
 
 
 def check_info(job: Job, info: Array, form: str) -> None:
-    if message := _failure(job, info, _digest_of_info(job, info), form):
+    if message := _failure(job, info, form):
         raise LinAlgError(message, argument="a")
 
 
-def check_solution(job: Job, x: Array, info: Array | None = None) -> None:
-    """Raises for a zero pivot in `info`, or else for a matrix of `x` that is not finite."""
-    total = _sum_of(job, x)  # enqueued before the first wait
-    if info is not None:
-        check_info(job, info, SINGULAR)
-    if (places := _not_finite(job, x, total)) is not None:
+def check_solution(job: Job, x: Array) -> None:
+    """Raises for a matrix of `x` that is not finite."""
+    if (places := _not_finite(job, x)) is not None:
         result, _, note = _first_member("result", np.asarray(places.any((-2, -1))))
-        causes = "an operand is not, or the matrix is too near to singular for " + x.dtype.name
+        causes = "an operand is not, or the solution overflows " + x.dtype.name
         raise LinAlgError(f"The {result} is not finite{note}: {causes}")
 
 
 def check_operand(job: Job, name: str, array: AnyArray) -> None:
     """SciPy's `check_finite`."""
     if isinstance(array, Array):
-        is_finite = _not_finite(job, array, _sum_of(job, array)) is None
+        is_finite = _not_finite(job, array) is None
     else:
         is_finite = bool(np.isfinite(array).all())
     if not is_finite:
@@ -100,7 +98,7 @@ def _joined_with(scipys: type[Warning]) -> type[Warning]:
 
 
 def warn_if_singular(job: Job, info: Array) -> None:
-    if message := _failure(job, info, _digest_of_info(job, info), _ZERO_PIVOT):
+    if message := _failure(job, info, _ZERO_PIVOT):
         # A program that names SciPy's warning has imported it.
         scipys = getattr(sys.modules.get("scipy.linalg"), "LinAlgWarning", None)
         warnings.warn(message, _joined_with(scipys) if scipys else LinAlgWarning, stacklevel=3)

@@ -125,6 +125,4 @@ def cho_solve(
         marked = hermitian(_matrices.as_input(job, c, dtype), "lower" if lower else "upper")
         x, columns = _matrices.start_solution(job, b, batch, dtype, overwrite_b)
         job.run(POTRS, marked, columns)
-        if check_finite:
-            _checks.check_solution(job, columns)
         return job.result(x)

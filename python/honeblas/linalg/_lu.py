@@ -57,7 +57,7 @@ def _solve(a: Input, b: Input, queue: Queue, wait_for: WaitList, checks: bool) -
         job.run(GETRS[0], lu, piv, columns)
         if not checks:
             return SolveResult(job.result(x), job.result(info))
-        _checks.check_solution(job, columns, info)
+        _checks.check_info(job, info, _checks.SINGULAR)
         return job.result(x)
 
 
@@ -67,7 +67,7 @@ def solve(a: Input, b: Input, *, queue: Queue = None, wait_for: WaitList = None)
     `b` is a vector if it has one axis, and else a matrix or a batch of them.
 
     Raises:
-        LinAlgError: A matrix is singular, or the solution has an infinity or a NaN.
+        LinAlgError: A matrix is singular.
     """
     return _solve(a, b, queue, wait_for, checks=True)
 
@@ -93,12 +93,12 @@ def inv(a: Input, *, queue: Queue = None, wait_for: WaitList = None) -> Any:
     """Returns the inverse of a square `a`.
 
     Raises:
-        LinAlgError: A matrix is singular, or the inverse has an infinity or a NaN.
+        LinAlgError: A matrix is singular.
     """
     a = as_squares("a", a)
     with Job((a,), queue, wait_for) as job:
         inverse, info = _invert(job, a)
-        _checks.check_solution(job, inverse, info)
+        _checks.check_info(job, info, _checks.SINGULAR)
         return job.result(inverse)
 
 
@@ -202,7 +202,6 @@ def lu_solve(
 
     Raises:
         ArgumentError: `b` has an infinity or a NaN.
-        LinAlgError: The solution has one, as it does if `a` is singular.
     """
     factors, pivots = as_pair("lu_and_piv", lu_and_piv)
     lu = as_squares("lu", factors)
@@ -216,6 +215,4 @@ def lu_solve(
         x, columns = _matrices.start_solution(job, b, batch, dtype, overwrite_b)
         lu, piv = _matrices.as_input(job, lu, dtype), job.to_device(piv, INT32)
         job.run(GETRS[trans], lu, piv, columns)
-        if check_finite:
-            _checks.check_solution(job, columns)
         return job.result(x)
