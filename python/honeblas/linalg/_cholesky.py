@@ -112,7 +112,6 @@ def cho_solve(
 
     Raises:
         ArgumentError: `c` or `b` has an infinity or a NaN.
-        LinAlgError: The solution has one.
     """
     factor, lower = as_pair("c_and_lower", c_and_lower)
     c = as_squares("c", factor)
