@@ -261,10 +261,8 @@ static hone_view as_stored(char flag, hone_view view) {
 static void state_lapack_flags(call *found, hn_spec *spec) {
   const hn_problem *problem = found->problem;
   hone_view *v = found->views;
-  hn_spec_set_flag(spec, 'f',
-                   problem->operation == HN_OP_LOG_ABS ? 'l'
-                   : problem->operation == HN_OP_SIGN  ? 's'
-                                                       : 'd');
+  if (problem->operation != HN_OP_DETERMINANT)
+    hn_spec_set_flag(spec, 'f', problem->operation == HN_OP_SIGN ? 's' : 'l');
   if (!problem->is_transposed)
     return;
   hn_spec_set_flag(spec, 'o', v[A].conjugate ? 'c' : 't');

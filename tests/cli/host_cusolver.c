@@ -71,7 +71,6 @@ static void spoil_other_triangle(fill u, int n, out a, int lda) {
 static cuComplex spare[WORK];
 
 // clang-format off
-// NOLINTBEGIN(readability-non-const-parameter,misc-unused-parameters): the headers set them
 SOLVER(Cpotrf_bufferSize, (fill u, int n, out a, int lda, int *size), *size = WORK)
 SOLVER(Cpotri_bufferSize, (fill u, int n, out a, int lda, int *size), *size = WORK)
 SOLVER(Cgetrf_bufferSize, (int m, int n, out a, int lda, int *size), *size = WORK)
@@ -126,5 +125,4 @@ BLAS(CgelsBatched, (op t, int m, int n, int nrhs, const out a[], int lda, const 
                     int *status, int *info, int count),
      *status = 0;
      EACH LAPACK(cgels, OP(t), &m, &n, &nrhs, a[i], &lda, c[i], &ldc, spare, &(int){WORK}, info + i))
-// NOLINTEND(readability-non-const-parameter,misc-unused-parameters)
 // clang-format on
