@@ -83,7 +83,7 @@ static void sizes_that_wrap_are_refused(void **state) {
 
   assert_true(refuse_in_each_routine(handle, wrap_offset) > 2 * routines_with_a_plainest_type());
   assert_true(refuse_in_each_routine(handle, wrap_spacing) > routines_with_a_plainest_type());
-  assert_int_equal(refuse_in_each_routine(handle, wrap_stride), 12);
+  assert_int_equal(refuse_in_each_routine(handle, wrap_stride), 47);
 }
 
 static bool remove_buffer(check_trial *copy, check_operand *operand) {
@@ -118,7 +118,7 @@ static bool overlap_outputs(check_trial *copy, check_operand *operand) {
 }
 
 static void overlapping_outputs_are_refused(void **state) {
-  assert_int_equal(refuse_in_each_routine(*state, overlap_outputs), 4);
+  assert_int_equal(refuse_in_each_routine(*state, overlap_outputs), 29);
 }
 
 static void remove_guards(check_trial *trial) {
@@ -213,7 +213,7 @@ static void batches_may_interleave(void **state) {
   assert_buffer(handle, c, HONE_F32, BATCH, wanted);
 }
 
-static bool is_gemv_batch(const check_trial *trial) {
+static bool is_batch_of_vectors(const check_trial *trial) {
   return has_several_of_each(trial) && trial->c.vector && trial->batch > 1;
 }
 
@@ -228,7 +228,7 @@ static void interleave_outputs(check_trial *trial) {
 }
 
 static void batches_of_vectors_may_interleave(void **state) {
-  assert_int_equal(assert_each_routine(*state, is_gemv_batch, interleave_outputs), 2);
+  assert_int_equal(assert_each_routine(*state, is_batch_of_vectors, interleave_outputs), 3);
 }
 
 static bool has_no_rows(const check_trial *trial) {

@@ -1,5 +1,5 @@
 // Each OpenCL call and each allocation fails in turn, in every routine, on the mock driver.
-// HONE_TEST_ALL=1 adds the other precisions and ranges of sizes.
+// HONE_TEST_ALL=1 adds the other precisions and ranges of sizes, and the slowest routines.
 #include <stdlib.h>
 #include <string.h>
 
@@ -109,22 +109,32 @@ static int sweep_case(hone_handle owner, ordeal *o, bool unordered, int repeats)
   return count;
 }
 
+// A sweep's time grows with the square of a routine's kernels, and these have dozens.
+static bool has_many_kernels(const check_routine *routine) {
+  return check_has(routine, CHECK_LAPACK) &&
+         strstr("potri getri unmqr ungqr gels gelsy", routine->name);
+}
+
 static void sweep_routines(mock_device device, int stride) {
   const bool all = getenv("HONE_TEST_ALL") != NULL;
   hone_handle owner = open_mock(device);
   const check_setting setting = setting_for(owner);
+  // A large factorisation makes hundreds of launches, and would make them again for every fault.
+  check_setting brief = setting;
+  brief.sizes = (int64_t[]){6, 4, 3, 2};
   int cases = 0, faults = 0, turn = 0;
   for (typed_routine at = {0}; next_routine(&setting, &at);) {
-    if (!all &&
-        (!hn_same_precision(at.precision, plainest_precision(at.routine)) || turn++ % stride != 0))
+    if (!all && (!hn_same_precision(at.precision, plainest_precision(at.routine)) ||
+                 has_many_kernels(at.routine) || turn++ % stride != 0))
       continue;
+    const bool is_brief = !all && check_has(at.routine, CHECK_LAPACK);
     // The round ends with the largest sizes, and then two cases that do next to nothing.
     const int round = check_round(&setting, at.routine);
     for (int index = all ? 1 : round - 3; index < round - (all ? 0 : 2); index += 2, cases++) {
       ordeal o = {.optional = device.compute_capability > 0,
                   .cold = cases % 3 == 0,
                   .cooperates = cases % 4 == 0};
-      check_draw(&o.trial, &setting, at.routine, at.precision, index, cases);
+      check_draw(&o.trial, is_brief ? &brief : &setting, at.routine, at.precision, index, cases);
       faults += sweep_case(owner, &o, cases % 2, 0);
     }
   }

@@ -10,6 +10,8 @@ static void sweep_type(hone_handle handle, hone_type type) {
   const check_setting setting = setting_for(handle);
   for (int r = 0; r < check_routine_count; r++) {
     const check_routine *routine = &check_routines[r];
+    if (check_has(routine, CHECK_LAPACK) && !runs_factorisations(handle))
+      continue;
     const int cases = is_simulated(handle) ? SIMULATED_CASES : check_round(&setting, routine);
     for (int index = 0; index < cases && can_run(&setting, routine, hn_precision_of(type));
          index++) {

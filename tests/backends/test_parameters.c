@@ -19,6 +19,10 @@ static int64_t value_named(const hn_config *config, const char *name) {
   return 0;
 }
 
+static bool is_left_out(hone_handle handle, const hn_space *space) {
+  return hn_families[space->family].is_factorisation && !runs_factorisations(handle);
+}
+
 // Simulating a large tile takes too long, so a real device of any kind runs those.
 static bool is_for(hone_handle handle, unsigned kinds, const hn_config *config) {
   if (value_named(config, "tile_m") * value_named(config, "tile_n") > LARGEST_SIMULATED_TILE)
@@ -38,15 +42,14 @@ static bool sweep_pinned(hone_handle handle, const hn_config *config, hone_type 
     return false;
   assert_success(status);
   print_message("%s, %s: %s\n", hn_family_name(family), hn_type_name(type), text);
-  assert_family_right(handle, (check_sweep){.family = family,
-                                            .precision = hn_precision_of(type),
-                                            .seed = (uint64_t)variant,
-                                            .cases = is_simulated(handle) ? CASES / 2 : CASES,
-                                            .first_variant = variant,
-                                            .variants = 1,
-                                            .edge_m = value_named(config, "tile_m"),
-                                            .edge_n = value_named(config, "tile_n"),
-                                            .edge_k = value_named(config, "tile_k")});
+  check_sweep sweep = {.family = family,
+                       .precision = hn_precision_of(type),
+                       .seed = (uint64_t)variant,
+                       .cases = is_simulated(handle) ? CASES / 2 : CASES,
+                       .first_variant = variant,
+                       .variants = 1};
+  check_aim_sweep(&sweep, config);
+  assert_family_right(handle, sweep);
   // A solver may decline a variant, such as a structured one, but not the plainest.
   if (variant > 0 && handle->pins.taken[family] == 0)
     return sweep_pinned(handle, config, type, 0);
@@ -60,7 +63,7 @@ static void every_preset_is_right(void **state) {
   static const hone_type types[] = {HONE_F32, HONE_C32, HONE_F64, HONE_C64};
   int swept = 0;
   for (const hn_space *const *space = hn_all_spaces(); *space; space++)
-    for (int p = 0; p < (*space)->preset_count; p++) {
+    for (int p = 0; p < (*space)->preset_count && !is_left_out(*state, *space); p++) {
       hn_config config;
       assert_success(hn_config_parse_values(*space, (*space)->presets[p].parameters, &config));
       for (int t = 0; t < HN_COUNT(types) && is_for(*state, (*space)->presets[p].kinds, &config);
@@ -75,12 +78,15 @@ static void every_preset_is_right(void **state) {
 
 static void a_sample_of_every_space_is_right(void **state) {
   for (const hn_space *const *space = hn_all_spaces(); *space; space++) {
+    if (is_left_out(*state, *space))
+      continue;
     cli_random random = {(uint64_t)(space - hn_all_spaces())};
     int swept = 0;
     for (int tries = 0; swept < SAMPLES && tries < 10000; tries++) {
       const hn_config config = random_config(*space, &random);
       const hone_type type = (hone_type)cli_between(&random, HONE_F16, HONE_C64);
-      if (is_for(*state, (*space)->kinds, &config))
+      if (is_for(*state, (*space)->kinds, &config) &&
+          hn_family_has((*space)->family, hn_precision_of(type)))
         swept += sweep_pinned(*state, &config, type, (int)cli_between(&random, 0, 15));
     }
     // A solver for one vendor's GPUs runs no case on another's.

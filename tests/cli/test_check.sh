@@ -36,7 +36,8 @@ test_operands_lie_in_the_memory_that_is_named() {
       has stderr 'has no shared virtual memory|lacks cl_intel_unified_shared_memory'
       continue
     fi
-    expect 0 "$hone" check cdotc srotmg ctbmv chpr2 saxpy_batched sgemm_fused --cases 2 --memory "$kind"
+    expect 0 "$hone" check cdotc srotmg ctbmv chpr2 saxpy_batched sgemm_fused sgetrs --cases 2 \
+      --memory "$kind"
     has stdout "^Memory +$kind$"
     has stdout '^12 of 12 cases are right'
   done
@@ -100,6 +101,17 @@ test_a_failure_comes_with_a_command_that_repeats_it() {
   expect 4 "${broken[@]}" "$hone" check sasum --cases 4 --huge --json
   is_json hone-check '.failures > 0 and .huge.steps == [] and .huge.skipped != null' \
     ".routines[0].first_failure | .message == \"$failure\" and .command == \"hone ${repeat[*]}\""
+}
+
+# The driver drops the launches of the CPU's panel kernels.
+test_a_wrong_factorisation_fails() {
+  local broken=(env "LD_PRELOAD=$build/tests/libfaulty_driver.so ${LD_PRELOAD:-}"
+    FAULT_WRONG=-DWIDEST=) family
+  for family in potrf getrf geqrf; do
+    expect 0 "$hone" check "s$family" --cases 1 --pin "$family:columns"
+    expect 4 "${broken[@]}" "$hone" check "s$family" --cases 1 --pin "$family:columns"
+    has stdout "^s$family .*problem 0"
+  done
 }
 
 test_a_hung_driver_fails_its_case() {

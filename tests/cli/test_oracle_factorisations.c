@@ -1,5 +1,5 @@
-// The checker's oracles for the factorisations, with no device: they must pass a host LAPACK, notice
-// results that are made wrong, and draw the cases that they promise.
+// The checker's oracles for the factorisations, with no device: they must pass a host LAPACK,
+// notice results that are made wrong, and draw the cases that they promise.
 #include <math.h>
 #include <string.h>
 

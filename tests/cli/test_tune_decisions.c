@@ -421,7 +421,7 @@ static void test_every_routine_with_a_family_has_a_name(void **state) {
     for (hone_type type = HONE_F16; hn_is_classic(type); type++) {
       char name[CHECK_NAME_BYTES];
       check_routine_name(&check_routines[i], hn_precision_of(type), name);
-      const bool untuned = strstr("rotg rotmg col2im", check_routines[i].name) != NULL;
+      const bool untuned = strstr("rotg rotmg col2im det laswp", check_routines[i].name) != NULL;
       cli_selection chosen = {0};
       if (check_offers(&check_routines[i], hn_precision_of(type)) && !untuned)
         assert_success(cli_selection_add(&chosen, name));

@@ -1,5 +1,6 @@
 #include "support/cases.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/integer.h"
@@ -12,15 +13,31 @@ bool is_simulated(hone_handle handle) {
   return strstr(cli_device_of(handle)->name, "Oclgrind") != NULL;
 }
 
+bool runs_factorisations(hone_handle handle) {
+  return !is_simulated(handle) || getenv("HONE_TEST_ALL");
+}
+
 check_setting setting_for(hone_handle handle) {
   check_setting setting = check_setting_for(cli_device_of(handle), 1);
   setting.max_work = is_simulated(handle) ? SIMULATOR_WORK : DEVICE_WORK;
   return setting;
 }
 
-bool can_run(const check_setting *setting, const check_routine *routine, hn_precision precision) {
+// Each precision of the factorisations costs many kernels, so a real and a complex one stand for
+// all.
+static bool is_spared(const check_routine *routine, hn_precision precision) {
+  return check_has(routine, CHECK_LAPACK) && (precision.a == HONE_F64 || precision.a == HONE_C32) &&
+         !getenv("HONE_TEST_ALL");
+}
+
+static bool is_possible(const check_setting *setting, const check_routine *routine,
+                        hn_precision precision) {
   return check_offers(routine, precision) &&
          (setting->has_fp64 || !hn_is_double(check_compute_type(routine, precision)));
+}
+
+bool can_run(const check_setting *setting, const check_routine *routine, hn_precision precision) {
+  return is_possible(setting, routine, precision) && !is_spared(routine, precision);
 }
 
 hn_precision plainest_precision(const check_routine *routine) {
@@ -36,7 +53,7 @@ int routines_with_a_plainest_type(void) {
 
 bool find_case(check_trial *trial, const check_setting *setting, const check_routine *routine,
                hn_precision precision, int variant, bool (*suits)(const check_trial *trial)) {
-  for (int index = 0; index < TRIES && can_run(setting, routine, precision); index++) {
+  for (int index = 0; index < TRIES && is_possible(setting, routine, precision); index++) {
     check_draw(trial, setting, routine, precision, index, variant);
     if (suits(trial))
       return true;

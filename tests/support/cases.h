@@ -11,10 +11,14 @@ enum { ALIGNED = 0, UNALIGNED = 1 };
 // Oclgrind, which is some ten thousand times slower than a device.
 bool is_simulated(hone_handle handle);
 
+// Oclgrind takes minutes over the factorisations, so it gets them only with HONE_TEST_ALL.
+bool runs_factorisations(hone_handle handle);
+
 // With cases small enough for the device.
 check_setting setting_for(hone_handle handle);
 
-// Whether the routine has the precision, and the device can compute in it.
+// Whether the routine has the precision, and the device can compute in it. The factorisations have
+// only s and z here, unless HONE_TEST_ALL is set.
 bool can_run(const check_setting *setting, const check_routine *routine, hn_precision precision);
 
 // Single precision, or complex for a routine that has no real form.

@@ -21,7 +21,8 @@ typedef struct parameter_set {
 
 static bool runs_here(hone_handle handle, const parameter_set *set) {
   const hn_device *device = cli_device_of(handle);
-  return hn_device_require(device, set->precision.sum) == HONE_SUCCESS &&
+  return hn_family_has(set->config.space->family, set->precision) &&
+         hn_device_require(device, set->precision.sum) == HONE_SUCCESS &&
          !hn_why_unsupported(&set->config, device, set->precision);
 }
 
@@ -101,6 +102,12 @@ static void shipped_sets_are_right(void **state) {
     skip();
 }
 
+// PoCL takes seconds to compile each of a GPU's panel kernels. test_oclgrind runs them.
+static bool is_slow_to_compile(hone_handle handle, const hn_space *space) {
+  return hn_families[space->family].is_factorisation &&
+         !(space->kinds & 1U << cli_device_of(handle)->kind);
+}
+
 static void random_points_are_right(void **state) {
   cli_random random = {1};
   int tested = 0;
@@ -109,7 +116,7 @@ static void random_points_are_right(void **state) {
       parameter_set set = {.config = random_config(*space, &random)};
       set.precision = hn_precision_of((hone_type)cli_between(&random, HONE_F16, HONE_C64));
       set.lot = cli_bits(&random);
-      if (runs_here(*state, &set)) {
+      if (runs_here(*state, &set) && !is_slow_to_compile(*state, *space)) {
         assert_true(is_right(*state, &set));
         found++;
         tested++;
