@@ -39,7 +39,7 @@ test_operands_lie_in_the_memory_that_is_named() {
     expect 0 "$hone" check cdotc srotmg ctbmv chpr2 saxpy_batched sgemm_fused sgetrs --cases 2 \
       --memory "$kind"
     has stdout "^Memory +$kind$"
-    has stdout '^12 of 12 cases are right'
+    has stdout '^14 of 14 cases are right'
   done
   expect 0 "$hone" check saxpy --cases 1 --memory buffer --json
   is_json hone-check '.memory == "buffer"'
