@@ -491,8 +491,9 @@ HONE_API hone_status hone_gels(hone_handle handle, hone_transpose op, hone_view 
                                cl_event *event);
 
 /* The same for an A of any rank, which is destroyed: X has the least norm among the solutions in
- * least squares. `rank` is one HONE_I32 for each matrix. It gets the order of the largest leading
- * triangle of A's QR with column pivoting whose estimated condition number is 1 / rcond at most. */
+ * least squares, and B tells the residual only if the rank is n. `rank` is one HONE_I32 for each
+ * matrix. It gets the order of the largest leading triangle of A's QR with column pivoting whose
+ * estimated condition number is 1 / rcond at most. */
 HONE_API hone_status hone_gelsy(hone_handle handle, double rcond, hone_view a, hone_view b,
                                 hone_view rank, cl_uint wait_count, const cl_event *wait_list,
                                 cl_event *event);

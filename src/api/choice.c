@@ -60,13 +60,14 @@ hone_status hone_pin(hone_handle handle, const char *family, hone_type type,
   hn_family pinned = HN_GEMM;
   HN_TRY(hn_check_handle(handle));
   HN_TRY(read_family(family, &pinned));
-  if (!hn_is_floating(type) &&
-      (!hn_traits_of(type)->prefix[0] || !hn_families[pinned].is_general_product))
+  const hn_family_traits *traits = &hn_families[pinned];
+  if (hn_is_floating(type) ? traits->is_factorisation && hn_is_narrow(type)
+                           : !hn_traits_of(type)->prefix[0] || !traits->is_general_product)
     return hn_fail(HONE_INVALID_ARGUMENT, "type", "type is %d, which is no precision of %s",
                    (int)type, hn_family_name(pinned));
   if (parameters)
     HN_TRY(hn_device_require_tunable(&handle->planner->device));
-  if (!hn_families[pinned].is_general_product)
+  if (!traits->is_general_product)
     return hn_pin_precision(handle, pinned, hn_precision_of(type), parameters);
   hn_precision modes[HN_MODE_COUNT] = {hn_precision_of(type)};
   int count = 1;

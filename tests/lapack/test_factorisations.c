@@ -169,6 +169,8 @@ static void bad_arguments_are_named(void **state) {
   assert_refused(
       hone_det(h, HONE_LOG_ABS, complex, pivots, hone_vector(b.buffer, HONE_C32, 1), NO_EVENTS),
       HONE_INVALID_ARGUMENT, "real type");
+  assert_refused(hone_pin(h, "getrf", HONE_F16, "tiled"), HONE_INVALID_ARGUMENT,
+                 "no precision of getrf");
   assert_holds(h, a, 1, 2, 3, 4, 5, 6);
   assert_holds(h, info, -7);
 }
