@@ -17,7 +17,8 @@ INLINE scaled_sum sum_tile(const panel *p, uint top, uint stage) {
   UNROLL_BY_4
   for (uint i = first; i < end; i += stride)
     largest = fmax(largest, top + i >= stage ? largest_part(*tile_at(p, i, stage)) : 0);
-  const int exponent = exponent_of(largest);
+  // The scaled column's norm stays under 1, so its products overflow no sooner than R does.
+  const int exponent = exponent_of(largest) + 2 + (33 - (int)clz(p->g.rows)) / 2;
   const real2 power = power_of_two(-exponent);
   number sum = ZERO;
   UNROLL_BY_4

@@ -24,14 +24,16 @@ INLINE void keep_best_row(const panel *p, global number *scratch, uint stage, ca
 INLINE uint collect_best_row(const panel *p, global number *scratch, uint stage, uint own,
                              local real *keys, local uint *indices) {
   const uint letters = letters_before(p, stage);
+  // Every team of so many threads reads them all, which takes the fewest barriers.
+  const uint readers = letters ? min(1U << (32 - clz(letters - 1)), (uint)GROUP_SIZE) : 1;
   candidate best = make_candidate(NO_KEY, own);
   NO_UNROLL
-  for (uint part = p->lane; part < letters; part += GROUP_SIZE) {
+  for (uint part = p->lane & (readers - 1); part < letters; part += readers) {
     global word *note = note_of(p, letter_of(p, scratch, stage - 1, part));
     best = better_of(best, make_candidate(AS_REAL(collect_word(note)), collect_word(note + 1)));
   }
   collect_diagonal_row(p, scratch, stage);
-  const uint row = best_of_team(best, letters ? GROUP_SIZE : 1, keys, indices).index;
+  const uint row = best_of_team(best, readers, keys, indices).index;
   if (letters && p->lane < p->g.cols)
     *stage_row(p, p->lane) =
         collect(letter_of(p, scratch, stage - 1, row / p->g.part_rows) + p->lane);

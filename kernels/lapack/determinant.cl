@@ -20,7 +20,7 @@ KERNEL determinant(long batch, uint order, OPERAND(a), OPERAND(pivots), uint fir
   const matrix a = open_matrix(a_data, COMPUTE, a_layout, item);
   number product = ONE;
   long exponent = 0;
-  NO_UNROLL
+  UNROLL_BY_4
   for (uint i = 0; i < order; i++) {
     const int pivot = *integer_at(pivots_data, pivots_layout, item, i);
     const number factor = take_exponent(read_at(&a, dense_address(&a, i, i)), &exponent);

@@ -1,12 +1,16 @@
-// Multiplies what C stores by 2^(a_weight a + b_weight b), where a and b are two results of
-// largest_exponent.cl. One that is far from both ends of the range counts as 0.
+// Multiplies what C stores by 2^(a_weight a + b_weight b), where a and b tell how far two results
+// of largest_exponent.cl lie beyond the safe range. Scaling by more would lose a matrix's small
+// entries.
 #include "common/scaling.cl"
 #include "lapack/parts/elements.cl"
 #include "lapack/parts/integers.cl"
 
+// As in LAPACK, it stops short of both ends by a precision's digits.
+#define SAFE_EXPONENT (IS_DOUBLE ? 969 : 102)
+
 INLINE int excess_of(int counted) {
   const int exponent = counted + LOWEST_EXPONENT;
-  return counted > 0 && abs(exponent) > HIGHEST_EXPONENT / 4 ? exponent : 0;
+  return counted > 0 ? exponent - clamp(exponent, -SAFE_EXPONENT, SAFE_EXPONENT) : 0;
 }
 
 KERNEL rescale(const element_grid g, OPERAND(c), OPERAND(exponents), long a_weight, long b_weight) {

@@ -16,7 +16,8 @@ hone_status hn_truncate_rows(hn_plan *plan, const hn_problem *problem, hn_operan
 hone_status hn_find_exponent(hn_plan *plan, const hn_problem *problem, hn_operand c,
                              hn_operand exponent);
 
-// Multiplies c by powers of two such sizes, a and b, of those that are near overflow or underflow.
+// Multiplies c by powers of the factors by which two such sizes, a and b, lie beyond the safe
+// range.
 hone_status hn_rescale(hn_plan *plan, const hn_problem *problem, hn_operand c, hn_operand exponents,
                        int a_power, int b_power);
 

@@ -39,6 +39,11 @@ test_gpu_solvers() {
   simulate --compute-units 4 "$build/tests/test_gpu_solvers"
 }
 
+# Kahan's matrix would take minutes.
+test_factorisations() {
+  simulate --compute-units 4 "$build/tests/test_factorisations" 'the_rank_*'
+}
+
 test_small_limits() {
   simulate --max-wgsize 16 --local-mem-size 1024 "$build/tests/test_small_limits"
 }

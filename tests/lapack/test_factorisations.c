@@ -64,6 +64,27 @@ static void reflectors_hold_at_both_ends_of_the_range(void **state) {
   }
 }
 
+// The columns' norms are in range, and the plain sum of one of them is not.
+static void long_columns_near_overflow_are_reflected(void **state) {
+  enum { ROWS = 64 };
+  const hone_view a = hone_matrix(buffer_filled(*state, HONE_F64, 2 * (int64_t)ROWS, 0x1p1019),
+                                  HONE_F64, HONE_ROW_MAJOR, ROWS, 2);
+  double top[2];
+  assert_success(hone_geqrf(*state, a, matrix_of(*state, 2, 1, (double[2]){0}), NO_EVENTS));
+  read_buffer(*state, a.buffer, HONE_F64, 2, top);
+  assert_near(top[0], -0x1p1022);
+  assert_near(top[1], -0x1p1022);
+}
+
+static void a_large_right_hand_side_leaves_a_small_one_alone(void **state) {
+  const hone_view a = matrix_of(*state, 2, 2, (double[]){0x1p400, 0, 0, 0x1p-700});
+  const hone_view b = matrix_of(*state, 2, 2, (double[]){0x1p1000, 0, 0, 0x1p-900});
+  const hone_view info = integers_of(*state, 1, NULL);
+  assert_success(hone_gels(*state, HONE_NO_TRANS, a, b, info, NO_EVENTS));
+  assert_holds(*state, b, 0x1p600, 0, 0, 0x1p-200);
+  assert_holds(*state, info, 0);
+}
+
 // As in LAPACK, only a column that is exactly zero below the diagonal keeps its sign.
 static void a_negligible_column_is_still_reflected(void **state) {
   const hone_view a = hone_batched(matrix_of(*state, 4, 1, (double[]){1, 0x1p-900, 1, 0}), 2, 2);
@@ -175,11 +196,15 @@ static void bad_arguments_are_named(void **state) {
   assert_holds(h, info, -7);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+  if (argc > 1)
+    cmocka_set_skip_filter(argv[1]);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_pivot_is_the_first_of_the_largest),
       cmocka_unit_test(a_pivot_whose_reciprocal_overflows_does_no_harm),
       cmocka_unit_test(reflectors_hold_at_both_ends_of_the_range),
+      cmocka_unit_test(long_columns_near_overflow_are_reflected),
+      cmocka_unit_test(a_large_right_hand_side_leaves_a_small_one_alone),
       cmocka_unit_test(a_negligible_column_is_still_reflected),
       cmocka_unit_test(a_determinant_does_not_overflow_on_the_way),
       cmocka_unit_test(a_pivot_beyond_the_matrix_exchanges_nothing),

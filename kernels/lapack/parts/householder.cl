@@ -1,6 +1,6 @@
 // The reflector H = I - tau v v' whose adjoint turns (alpha, x) into (beta, 0), with v = (1, ...)
-// and a real beta, as LAPACK's LARFG has it. The column is first scaled by 2^-exponent, which
-// brings its largest part to between 1 and 2.
+// and a real beta, as LAPACK's LARFG has it. The column is first scaled by 2^-exponent, which keeps
+// its squares clear of overflow and underflow.
 #pragma once
 
 #include "common/scaling.cl"
