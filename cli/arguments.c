@@ -110,9 +110,24 @@ static bool asks_for_help(const cli_command *command, int argc, char *const *arg
   return false;
 }
 
+int cli_count_own_words(const cli_command *command, int argc, char *const *argv) {
+  if (!command->operands_are_a_program)
+    return argc;
+  int count = 1;
+  while (count < argc && argv[count][0] == '-' && argv[count][1]) {
+    const char *word = argv[count++];
+    const cli_option *option = cli_find_option(command, word);
+    if (strcmp(word, "--") == 0)
+      break;
+    count += count < argc && option && option->value && !strchr(word, '=');
+  }
+  return count;
+}
+
 hone_status cli_read_arguments(const cli_command *command, int argc, char **argv,
                                cli_arguments *arguments) {
-  *arguments = (cli_arguments){.help = asks_for_help(command, argc, argv),
+  const int own = cli_count_own_words(command, argc, argv);
+  *arguments = (cli_arguments){.help = asks_for_help(command, own, argv),
                                .settings = calloc((size_t)argc, sizeof(cli_setting)),
                                .operands = calloc((size_t)argc, sizeof(char *))};
   if (!arguments->settings || !arguments->operands)
@@ -122,14 +137,14 @@ hone_status cli_read_arguments(const cli_command *command, int argc, char **argv
   if (command->subcommands && argc > 1 && !cli_find_option(command, argv[1]))
     return refuse_word(command, argv[1]);
   const syntax known = syntax_of(command);
-  for (int at = 1, key; (key = getopt_long(argc, argv, known.letters, known.names, NULL)) != -1;
+  for (int at = 1, key; (key = getopt_long(own, argv, known.letters, known.names, NULL)) != -1;
        at = optind) {
     if (key == OPERAND)
       arguments->operands[arguments->operand_count++] = argv[at];
     else
       HN_TRY(add_option(command, argv[at], key == ':' ? NULL : optarg, arguments));
   }
-  while (optind < argc) // after "--"
+  while (optind < argc) // after "--", or from a program's name on
     arguments->operands[arguments->operand_count++] = argv[optind++];
   return check_operands(command, arguments);
 }

@@ -59,6 +59,7 @@ typedef struct cli_command {
   const char *operands; // "[FILE]..."; NULL for none
   int fewest_operands, most_operands;
   cli_vocabulary *operand_words;              // or NULL
+  bool operands_are_a_program;                // with its own options, so the first ends ours
   int (*run)(const cli_arguments *arguments); // returns the exit code
 } cli_command;
 

@@ -23,6 +23,6 @@ const cli_command cli_program = {
     .options = (const cli_option[]){{CLI_VERSION_KEY, "version", NULL, "show the version", NULL},
                                     CLI_HELP_OPTION,
                                     {0}},
-    .subcommands =
-        (const cli_command *const[]){&cli_devices, &cli_check, &cli_bench, &cli_explain, &cli_tune,
-                                     &cli_prepare, &cli_contribute, &cli_db, &internal, NULL}};
+    .subcommands = (const cli_command *const[]){&cli_devices, &cli_run, &cli_check, &cli_bench,
+                                                &cli_explain, &cli_tune, &cli_prepare,
+                                                &cli_contribute, &cli_db, &internal, NULL}};

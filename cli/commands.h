@@ -8,7 +8,7 @@
 extern const cli_command cli_program;
 
 extern const cli_command cli_bench, cli_check, cli_contribute, cli_db, cli_devices, cli_explain,
-    cli_prepare, cli_tune;
+    cli_prepare, cli_run, cli_tune;
 
 // "hone internal ...": for the program itself, its completion and its build. They may change.
 extern const cli_command cli_check_worker, cli_tune_worker, cli_profile_worker,

@@ -11,7 +11,9 @@ enum {
   CLI_BAD_USAGE = 2,
   CLI_NO_DEVICE = 3,
   CLI_WRONG_RESULT = 4,
-  CLI_INTERRUPTED = 130 // as shells report Ctrl-C
+  CLI_NOT_EXECUTABLE = 126, // this and the rest as shells have them
+  CLI_NO_PROGRAM = 127,
+  CLI_INTERRUPTED = 130
 };
 
 // Prints "hone: MESSAGE".

@@ -16,6 +16,10 @@ _hone() {
     case $answer in
       files) compopt -o default ;;
       folders) compopt -o dirnames ;;
+      programs)
+        compopt -o filenames
+        while read -r answer; do COMPREPLY+=("$answer"); done < <(compgen -c -- "$2")
+        ;;
       words) while read -r answer; do COMPREPLY+=("${answer#"$kept"}"); done ;;
     esac
   } < <("${1/#\~/$HOME}" internal complete -- "${words[@]:1}" 2>/dev/null)

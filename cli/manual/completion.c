@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "arguments.h"
 #include "base/text.h"
 #include "commands.h"
 #include "report.h"
@@ -27,6 +28,8 @@ static void offer(const char *word, const char *start, const char *placeholder,
     puts("files");
   else if (placeholder && strstr(placeholder, "FOLDER"))
     puts("folders");
+  else if (placeholder && strstr(placeholder, "PROGRAM"))
+    puts("programs");
   else
     offer_words(word, start, &words);
 }
@@ -41,7 +44,10 @@ static int run(const cli_arguments *arguments) {
   const cli_option *before = next < last ? cli_find_option(command, typed[last - 1]) : NULL;
   const cli_option *joined = strchr(word, '=') ? cli_find_option(command, word) : NULL;
   cli_words words = {""};
-  if (before && before->value && !strchr(typed[last - 1], '=')) {
+  if (command->operands_are_a_program &&
+      cli_count_own_words(command, last - next + 1, typed + next - 1) <= last - next) {
+    puts("files");
+  } else if (before && before->value && !strchr(typed[last - 1], '=')) {
     offer(word, word, before->value, before->words);
   } else if (joined) {
     offer(word, strchr(word, '=') + 1, joined->value, joined->words);
@@ -57,7 +63,7 @@ static int run(const cli_arguments *arguments) {
 const cli_command cli_complete = {
     .name = "hone internal complete",
     .description = "Completes the last of the words that follow \"hone\". It prints \"files\", "
-                   "\"folders\", or \"words\" and then those, one a line.",
+                   "\"folders\", \"programs\", or \"words\" and then those, one a line.",
     .options = cli_help_alone,
     .operands = "-- WORD...",
     .fewest_operands = 1,

@@ -2,6 +2,7 @@
 # unasked. docs/blas.md describes the layers, and how the loader is led to the host BLAS.
 set(folder "${library_folder}/hone")
 set(worker_name hone-blas-worker)
+set(run_name libhone-run.so)
 
 function(hone_blas_objects target)
   list(TRANSFORM ARGN APPEND "/*.c" OUTPUT_VARIABLE patterns)
@@ -10,13 +11,16 @@ function(hone_blas_objects target)
   add_library(${target} OBJECT ${sources})
   target_include_directories(${target} PUBLIC . "${PROJECT_SOURCE_DIR}/include")
   target_include_directories(${target} SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
-  target_compile_definitions(${target} PUBLIC _GNU_SOURCE WORKER_NAME="${worker_name}")
+  target_compile_definitions(${target} PUBLIC _GNU_SOURCE WORKER_NAME="${worker_name}"
+                                              RUN_LIBRARY_NAME="${run_name}")
   target_link_libraries(${target} PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
   hone_shorten_calls(${target})
 endfunction()
 
 hone_blas_objects(hone_blas_common common)
 hone_blas_objects(hone_blas_library host remote dispatch entry)
+hone_blas_objects(hone_blas_drop_in drop_in)
+hone_blas_objects(hone_blas_run run)
 hone_blas_objects(hone_blas_server worker)
 
 add_executable(hone_blas_worker worker/main.c)
@@ -28,10 +32,18 @@ set_target_properties(
 # It has no soname. With one, a preloaded copy would keep a program's own libblas.so.3 from loading.
 # Unloading would take the code from under its handlers for a fork.
 add_library(hone_blas SHARED)
-target_link_libraries(hone_blas PRIVATE hone_blas_library hone_blas_common)
+target_link_libraries(hone_blas PRIVATE hone_blas_drop_in hone_blas_library hone_blas_common)
 target_link_options(hone_blas PRIVATE "LINKER:-z,nodelete" "LINKER:--auxiliary=libhone-next-blas.so")
 set_target_properties(hone_blas PROPERTIES OUTPUT_NAME blas SUFFIX .so.3 NO_SONAME ON
                                            SKIP_BUILD_RPATH ON LIBRARY_OUTPUT_DIRECTORY "${folder}")
+
+# What `hone run` preloads. It is alone in its folder, which may have to go on the loader's path.
+set(run_symbols "${CMAKE_CURRENT_SOURCE_DIR}/run/symbols.map")
+add_library(hone_run MODULE)
+target_link_libraries(hone_run PRIVATE hone_blas_run hone_blas_library hone_blas_common)
+target_link_options(hone_run PRIVATE "LINKER:--version-script=${run_symbols}")
+set_target_properties(hone_run PROPERTIES OUTPUT_NAME ${run_name} PREFIX "" SUFFIX ""
+                      LINK_DEPENDS "${run_symbols}" SKIP_BUILD_RPATH ON LIBRARY_OUTPUT_DIRECTORY "${folder}/run")
 
 # Three libraries with no code lead the loader on to the host BLAS, so that a program finds there
 # whatever Hone lacks. hone_next_blas is found only when this folder is on the loader's path, and
@@ -62,5 +74,6 @@ add_dependencies(hone_blas hone_blas_worker hone_next_blas hone_system_blas)
 
 if(HONE_INSTALL)
   install(TARGETS hone_blas hone_blas_worker hone_next_blas LIBRARY DESTINATION lib/hone RUNTIME DESTINATION lib/hone)
+  install(TARGETS hone_run LIBRARY DESTINATION lib/hone/run)
   install(TARGETS hone_path_blas hone_system_blas LIBRARY DESTINATION lib/hone/system)
 endif()

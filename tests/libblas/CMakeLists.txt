@@ -61,7 +61,7 @@ target_compile_definitions(test_libblas_results PRIVATE DROP_IN="$<TARGET_FILE:h
 # that layer and a clock, and is its worker.
 add_library(faulty_blas MODULE)
 target_link_options(faulty_blas PRIVATE ${wrapped} LINKER:--wrap=clock_gettime LINKER:--wrap=blas_launch_worker)
-target_link_libraries(faulty_blas PRIVATE hone_blas_library hone_blas_common)
+target_link_libraries(faulty_blas PRIVATE hone_blas_drop_in hone_blas_library hone_blas_common)
 add_library(fortran_host MODULE fortran_host.c)
 target_link_libraries(fortran_host PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(fortran_host PRIVATE REFERENCE="${NETLIB_BLAS_DIR}/libblas.so.3")

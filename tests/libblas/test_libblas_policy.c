@@ -48,7 +48,7 @@ static void boot(machine to_simulate) {
   histories[gemm.id] = NULL;
   memset(precisions, 0, sizeof precisions);
   stage = UNSEEN;
-  forgone = 0;
+  forgone = gained = 0;
   device_cores = 0;
   driver_started = false;
 }

@@ -38,7 +38,18 @@ static bool adds_nothing(const blas_call *call) {
   return (no_sum || blas_is(blas_alpha(call), 0)) && blas_is(blas_beta(call), 1);
 }
 
+static bool has_a_size_of_zero(const blas_call *call) {
+  for (int i = 0; i < call->routine->parameter_count; i++) {
+    const blas_parameter *parameter = &call->routine->parameters[i];
+    if (parameter->kind == BLAS_KIND_INT && !*(const int *)((const char *)call + parameter->field))
+      return true;
+  }
+  return false;
+}
+
 bool blas_is_idle(const blas_call *call) {
+  if (blas_is_lapack(call->routine))
+    return has_a_size_of_zero(call);
   const bool empty = call->n <= 0;
   switch (call->routine->operation) {
   case BLAS_ROTG:
@@ -68,6 +79,43 @@ bool blas_is_idle(const blas_call *call) {
     return empty || adds_nothing(call);
   default:
     return empty;
+  }
+}
+
+int blas_rows_of_a(const blas_call *call) {
+  const blas_operation operation = call->routine->operation;
+  const bool has_m = operation == BLAS_GETRF || operation >= BLAS_GEQRF;
+  return has_m && call->side != 'R' ? call->m : call->n;
+}
+
+int blas_cols_of_a(const blas_call *call) {
+  return call->routine->operation == BLAS_UNMQR ? call->k : call->n;
+}
+
+// The leading terms of the usual counts.
+double blas_lapack_work(const blas_call *call) {
+  const double m = blas_rows_of_a(call), n = call->n, k = call->k;
+  const double shorter = m < n ? m : n, longer = m < n ? n : m;
+  const double qr = shorter * shorter * (longer - shorter / 3), solves = n * n * k;
+  switch (call->routine->operation) {
+  case BLAS_GETRF:
+  case BLAS_GESV:
+    return qr / 2 + solves;
+  case BLAS_GETRS:
+  case BLAS_POTRS:
+    return solves;
+  case BLAS_POTRF:
+  case BLAS_POSV:
+  case BLAS_TRTRI:
+    return qr / 4 + solves;
+  case BLAS_POTRI:
+    return qr / 2;
+  case BLAS_UNMQR:
+    return (call->side == 'L' ? n : call->m) * k * (2 * m - k);
+  case BLAS_UNGQR:
+    return k * (2 * m * n - (m + n) * k + 2 * k * k / 3);
+  default: // GEQRF, GELS, and GETRI, which happens to take as many
+    return qr + k * shorter * (2 * longer - shorter / 2);
   }
 }
 

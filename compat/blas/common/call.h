@@ -1,4 +1,4 @@
-// A BLAS call as data. Every entry point fills one in, and the tiles of a call are calls again.
+// A BLAS or LAPACK call as data. Every entry point fills one in, and a call's tiles are calls too.
 #ifndef HONE_BLAS_CALL_H
 #define HONE_BLAS_CALL_H
 
@@ -39,7 +39,21 @@ typedef enum blas_operation {
   BLAS_SYRK,
   BLAS_SYR2K,
   BLAS_TRMM,
-  BLAS_TRSM
+  BLAS_TRSM,
+
+  BLAS_GETRF,
+  BLAS_GETRS,
+  BLAS_GESV,
+  BLAS_GETRI,
+  BLAS_POTRF,
+  BLAS_POTRS,
+  BLAS_POSV,
+  BLAS_POTRI,
+  BLAS_TRTRI,
+  BLAS_GEQRF,
+  BLAS_UNMQR,
+  BLAS_UNGQR,
+  BLAS_GELS
 } blas_operation;
 
 typedef enum blas_trait {
@@ -96,10 +110,12 @@ struct blas_call {
   const blas_routine *routine;
   const struct blas_host *host; // the BLAS that the caller would have without Hone
   int side, uplo, transa, transb, diag;
-  int m, n, k, kl, ku;
+  int m, n, k, kl, ku; // k is also LAPACK's NRHS
   int lda, ldb, ldc, incx, incy;
   const void *alpha, *beta;
   void *a, *b, *c, *x, *y;
+  void *pivots, *tau, *work, *info; // LAPACK's
+  int lwork;
   void *result; // of a function; it starts as zero
   // Row-major calls of level 2 may need what Fortran cannot ask for: the conjugate of A in a
   // product or a solve, and of the vectors in an update.
@@ -121,7 +137,8 @@ void blas_store(hone_type type, hone_scalar value, void *to);
 hone_scalar blas_alpha(const blas_call *call);
 hone_scalar blas_beta(const blas_call *call);
 
-// Whether the reference would return at once, with every array untouched.
+// Whether the reference would return at once, with every array untouched. In LAPACK, whether a size
+// is 0, which may leave something to set.
 bool blas_is_idle(const blas_call *call);
 
 // The address of element i of a vector of n. BLAS's pointer is the lowest address.
@@ -163,7 +180,14 @@ static inline bool blas_has(const blas_call *call, blas_trait trait) {
   return call->routine->traits & trait;
 }
 
+static inline bool blas_is_lapack(const blas_routine *routine) {
+  return routine->operation >= BLAS_GETRF;
+}
+
+// LAPACK is the level above the three of BLAS.
 static inline int blas_level(const blas_routine *routine) {
+  if (blas_is_lapack(routine))
+    return 4;
   return routine->operation >= BLAS_GEMM ? 3 : routine->operation >= BLAS_GEMV ? 2 : 1;
 }
 
@@ -183,8 +207,16 @@ static inline blas_shape blas_shape_of(const blas_call *call) {
   return (blas_shape){call->uplo ? call->n : call->m, call->n, call->k};
 }
 
-// The multiplications of a level-3 call; 0 at the other levels.
+// The sizes of a LAPACK call's A.
+int blas_rows_of_a(const blas_call *call);
+int blas_cols_of_a(const blas_call *call);
+
+double blas_lapack_work(const blas_call *call);
+
+// The multiplications of a call; 0 at levels 1 and 2.
 static inline double blas_work(const blas_call *call) {
+  if (blas_is_lapack(call->routine))
+    return blas_lapack_work(call);
   if (blas_level(call->routine) < 3)
     return 0;
   const blas_operation operation = call->routine->operation;
@@ -199,6 +231,12 @@ static inline uint64_t blas_work_bound(blas_operation operation, uint32_t m, uin
                                        uint32_t k) {
   if (operation < BLAS_GEMM)
     return 0;
+  if (operation >= BLAS_GETRF) {
+    const uint32_t rows = m ? m : n;
+    const uint64_t area = (uint64_t)rows * n;
+    const uint64_t depth = (uint64_t)(operation == BLAS_UNMQR ? 0 : rows < n ? rows : n) + k;
+    return area < INT32_MAX && depth < INT32_MAX ? 3 * area * depth : UINT64_MAX - 1;
+  }
   const bool sided = operation == BLAS_SYMM || operation == BLAS_TRMM || operation == BLAS_TRSM;
   const uint64_t area = (uint64_t)(sided || operation == BLAS_GEMM ? m : n) * n;
   return (area < UINT32_MAX ? area : UINT32_MAX) * (!sided ? k : m > n ? m : n);

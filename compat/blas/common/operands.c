@@ -122,6 +122,50 @@ static void describe_level_3(const blas_call *call, blas_access factor, blas_acc
     add_matrix(operands, type, call->c, call->ldc, 'N', call->m, call->n, sum);
 }
 
+static bool can_fail(blas_operation operation) {
+  return operation != BLAS_GETRS && operation != BLAS_POTRS && operation != BLAS_GEQRF &&
+         operation != BLAS_UNMQR && operation != BLAS_UNGQR;
+}
+
+static void describe_lapack(const blas_call *call, blas_operands *operands) {
+  const blas_operation operation = call->routine->operation;
+  const hone_type type = call->routine->type;
+  const int rows = blas_rows_of_a(call), cols = blas_cols_of_a(call);
+  const int steps = (int)blas_min(rows, cols);
+  const bool keeps_a =
+      operation == BLAS_GETRS || operation == BLAS_POTRS || operation == BLAS_UNMQR;
+  const blas_stored stored = {.uplo = operation == BLAS_UNMQR ? 'L' : call->uplo};
+  add(operands, (blas_region){call->a, type, stored, rows, cols, 1, call->lda},
+      keeps_a ? BLAS_READ : BLAS_UPDATED);
+
+  if (operation <= BLAS_GETRI)
+    add_array(operands, HONE_I32, call->pivots, steps,
+              operation == BLAS_GETRF || operation == BLAS_GESV ? BLAS_WRITTEN : BLAS_READ);
+  else if (operation == BLAS_GEQRF)
+    add_array(operands, type, call->tau, steps, BLAS_WRITTEN);
+  else if (operation == BLAS_UNMQR || operation == BLAS_UNGQR)
+    add_array(operands, type, call->tau, call->k, BLAS_READ);
+
+  if (call->ldb)
+    add_matrix(operands, type, call->b, call->ldb, 'N', (int)blas_max(rows, cols), call->k,
+               BLAS_UPDATED);
+  else if (call->ldc)
+    add_matrix(operands, type, call->c, call->ldc, 'N', call->m, call->n, BLAS_UPDATED);
+  if (can_fail(operation))
+    add_array(operands, HONE_I32, call->info, 1, BLAS_WRITTEN);
+}
+
+blas_region blas_input_part(const blas_call *call, const blas_region *operand) {
+  blas_region part = *operand;
+  if (call->routine->operation == BLAS_UNGQR && part.data == call->a) {
+    part.stored.uplo = 'L';
+    part.cols = call->k;
+  } else if (call->routine->operation == BLAS_GELS && part.data == call->b) {
+    part.stored.spare_rows = (int)part.rows - (call->transa == 'N' ? call->m : call->n);
+  }
+  return part;
+}
+
 void blas_describe(const blas_call *call, blas_operands *operands) {
   const blas_access factor = blas_is(blas_alpha(call), 0) ? BLAS_UNUSED : BLAS_READ;
   const blas_access sum = blas_is(blas_beta(call), 0) ? BLAS_WRITTEN : BLAS_UPDATED;
@@ -130,6 +174,8 @@ void blas_describe(const blas_call *call, blas_operands *operands) {
     describe_level_1(call, operands);
   else if (blas_level(call->routine) == 2)
     describe_level_2(call, factor, sum, operands);
-  else
+  else if (blas_level(call->routine) == 3)
     describe_level_3(call, factor, sum, operands);
+  else
+    describe_lapack(call, operands);
 }

@@ -4,7 +4,7 @@
 
 #include "common/region.h"
 
-enum { BLAS_MOST_OPERANDS = 3 };
+enum { BLAS_MOST_OPERANDS = 4 };
 typedef enum blas_access {
   BLAS_UNUSED = 0,
   BLAS_READ = 1,
@@ -22,6 +22,11 @@ typedef struct blas_operands {
   blas_operand list[BLAS_MOST_OPERANDS];
 } blas_operands;
 
+// LAPACK's are A, then those that the call has of the pivots or tau, of B or C, and of a matrix's
+// `info`. Their integers have 32 bits.
 void blas_describe(const blas_call *call, blas_operands *operands);
+
+// The part of an operand of LAPACK that is read. It has the operand's pitch.
+blas_region blas_input_part(const blas_call *call, const blas_region *operand);
 
 #endif

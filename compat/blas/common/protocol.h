@@ -15,7 +15,7 @@
 #include "common/settings.h"
 
 enum {
-  BLAS_PROTOCOL = 2,      // raise it with any change here, or in the table of routines
+  BLAS_PROTOCOL = 3,      // raise it with any change here, or in the table of routines
   BLAS_WORKER_SOCKET = 3, // the descriptor that the worker starts with
   BLAS_PARCELS = 3,
   BLAS_PARCEL_BYTES = 16 << 20,
@@ -37,8 +37,9 @@ typedef enum blas_verb {
   BLAS_COMPUTE,  // makes the step on its slots
   BLAS_DOWNLOAD, // fetches `bytes` of `slot` to `offset` in the flight's landing, which takes
                  // `total`
-  BLAS_LAND,     // waits for the flight, and puts `total` bytes in its landing; last in a parcel
-  BLAS_RESET     // waits for everything, frees the buffers, and ends the skipping after a failure
+  BLAS_FETCH, // the same in pieces: `bytes` from `offset` in `slot` go to `target` in the landing
+  BLAS_LAND,  // waits for the flight, and puts `total` bytes in its landing; last in a parcel
+  BLAS_RESET  // waits for everything, frees the buffers, and ends the skipping after a failure
 } blas_verb;
 
 // The addresses in `call` mean nothing to the worker.
@@ -53,7 +54,8 @@ typedef struct blas_command {
   blas_verb verb;
   int flight, slot;
   bool overlapped; // transfers take queues of their own
-  int64_t bytes, source, offset, total;
+  int64_t bytes, source, offset, target, total;
+  blas_window window; // of BLAS_UPLOAD and BLAS_FETCH
   union {
     struct blas_settings settings; // BLAS_FIND
     blas_remote_step step;         // BLAS_COMPUTE

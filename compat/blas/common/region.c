@@ -54,7 +54,17 @@ static int64_t bottom_row(const blas_region *region, int64_t col) {
   const blas_stored stored = region->stored;
   if (stored.band_rows)
     return blas_max(0, blas_min(region->rows, (int64_t)stored.ku + stored.band_rows - col));
-  return stored.uplo == 'U' ? col + 1 : region->rows;
+  return stored.uplo == 'U' ? col + 1 : region->rows - stored.spare_rows;
+}
+
+blas_window blas_window_of(const blas_region *region, int64_t offset, int64_t *bytes) {
+  const int64_t size = element_bytes(region), pitch = blas_pitch(region) * size;
+  if (!region->stored.uplo || offset % pitch != 0 || *bytes < pitch)
+    return (blas_window){0};
+  *bytes -= *bytes % pitch;
+  const int64_t top = top_row(region, offset / pitch);
+  const int64_t bottom = bottom_row(region, (offset + *bytes) / pitch - 1);
+  return (blas_window){pitch, top * size, (bottom - top) * size};
 }
 
 // A vector as a matrix of one row, so that any region's columns are whole and in rising order.
@@ -128,7 +138,7 @@ static void copy(char *to, int64_t to_step, const char *from, int64_t from_step,
 // sign bit carries into that bit from any that is too large, and raises no exception.
 static void check(walk *whole, const char *numbers, int64_t bytes) {
   typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES)));
-  if (whole->limit == 0)
+  if (whole->limit == 0 || whole->region->type == HONE_I32)
     return;
   const bool narrow = blas_real_type(whole->region->type) == HONE_F32;
   const float narrow_limit = narrow ? (float)whole->limit : 0,

@@ -10,6 +10,7 @@
 typedef struct blas_stored {
   int uplo;
   int band_rows, ku; // of a band matrix, whose array has unused corners
+  int spare_rows;    // at the bottom
 } blas_stored;
 
 typedef struct blas_region {
@@ -26,6 +27,16 @@ enum { BLAS_PITCH_MULTIPLE = 32 };
 bool blas_same_region(const blas_region *left, const blas_region *right);
 int64_t blas_pitch(const blas_region *region);
 int64_t blas_packed_bytes(const blas_region *region);
+
+// What matters of a range of packed bytes: of every `pitch`, the `width` from `first` on. All zeros
+// stand for the whole range.
+typedef struct blas_window {
+  int64_t pitch, first, width;
+} blas_window;
+
+// The window around a triangle's part of the `*bytes` from `offset` on, which it cuts down to whole
+// columns. Other regions have none.
+blas_window blas_window_of(const blas_region *region, int64_t offset, int64_t *bytes);
 
 // Whether any byte lies in both.
 bool blas_overlap(const blas_region *left, const blas_region *right);

@@ -82,6 +82,7 @@ static void read_local_rank(void) {
 
 void blas_read_settings(void) {
   blas_settings.log_level = read_log_level();
+  blas_settings.counts_calls = blas_settings.log_level >= BLAS_LOG_INFO;
   blas_settings.offload = read_offload();
   blas_settings.device_memory = read_device_memory();
   read_local_rank();

@@ -23,6 +23,7 @@ enum {
 extern struct blas_settings {
   blas_log_level log_level;
   blas_offload_mode offload;
+  bool counts_calls;           // for the log, or for a tally
   int64_t device_memory;       // in bytes; 0 if not given
   int local_rank, local_ranks; // among the MPI processes of this machine; 0 of 1 without MPI
 } blas_settings;

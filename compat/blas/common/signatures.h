@@ -1,5 +1,5 @@
-// The argument lists of BLAS. Each applies `_` to the kind of every argument, and to the field of
-// blas_call that holds it. CBLAS has the same lists, after a layout at levels 2 and 3.
+// The argument lists. Each applies `_` to the kind of every argument, and to the field of blas_call
+// that holds it. CBLAS has the same lists as BLAS, after a layout at levels 2 and 3.
 #ifndef HONE_BLAS_SIGNATURES_H
 #define HONE_BLAS_SIGNATURES_H
 
@@ -55,5 +55,23 @@
 #define SYR2K(_) UPDATE(_), ALPHA(_), A(_), B(_), BETA(_), C(_)
 #define HER2K(_) UPDATE(_), ALPHA(_), A(_), B(_), REAL_BETA(_), C(_)
 #define TRMM(_) _(SIDE, side), TRIANGLE(_), M(_), N(_), ALPHA(_), A(_), B(_)
+
+#define PIVOTS(_) _(ARRAY, pivots)
+#define TAU(_) _(ARRAY, tau)
+#define WORK(_) _(ARRAY, work), _(INT, lwork)
+#define INFO(_) _(ARRAY, info)
+
+#define GETRF(_) M(_), N(_), A(_), PIVOTS(_), INFO(_)
+#define GESV(_) N(_), K(_), A(_), PIVOTS(_), B(_), INFO(_)
+#define GETRS(_) _(TRANS, transa), GESV(_)
+#define GETRI(_) N(_), A(_), PIVOTS(_), WORK(_), INFO(_)
+#define POTRF(_) SQUARE(_), A(_), INFO(_)
+#define POTRS(_) SQUARE(_), K(_), A(_), B(_), INFO(_)
+#define TRTRI(_) _(UPLO, uplo), _(DIAG, diag), N(_), A(_), INFO(_)
+#define GEQRF(_) M(_), N(_), A(_), TAU(_), WORK(_), INFO(_)
+#define UNGQR(_) M(_), N(_), K(_), A(_), TAU(_), WORK(_), INFO(_)
+#define UNMQR(_)                                                                                   \
+  _(SIDE, side), _(TRANS, transa), M(_), N(_), K(_), A(_), TAU(_), C(_), WORK(_), INFO(_)
+#define GELS(_) _(TRANS, transa), M(_), N(_), K(_), A(_), B(_), WORK(_), INFO(_)
 
 #endif

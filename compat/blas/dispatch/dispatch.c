@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/log.h"
+#include "common/protocol.h"
 #include "common/system.h"
 #include "dispatch/offload.h"
 #include "dispatch/policy.h"
@@ -11,48 +12,24 @@
 #include "host/calls.h"
 #include "host/loops.h"
 #include "host/rotations.h"
-#include "remote/device.h"
-
-static void start(void) {
-  blas_read_settings();
-  blas_prepare_device();
-  blas_begin_search();
-}
-
-// The host BLAS loads with the program, as it would without Hone. Another library's constructor may
-// call before this has run.
-__attribute__((constructor)) static void start_once(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  const int error = errno;
-  pthread_once(&once, start);
-  errno = error;
-}
-
-__attribute__((destructor)) static void report(void) {
-  blas_log_counts();
-}
-
-const blas_host *blas_look_for_host(const void *caller) {
-  const blas_host *host = blas_host_being_probed();
-  if (host || (host = blas_known_host(caller)))
-    return host;
-  blas_thread_state state;
-  blas_save_state(&state);
-  start_once();
-  host = blas_find_host(caller);
-  blas_restore_state(&state);
-  return host;
-}
 
 // What is left to do once the device has had its turn.
 typedef struct plan {
   blas_place place;
+  blas_outcome outcome;
   bool timed; // the policy wants to know how long the host takes
   blas_attempt attempt;
 } plan;
 
+static blas_outcome outcome_of(const blas_attempt *attempt) {
+  if (attempt->done || attempt->progress.exceeded)
+    return attempt->done ? BLAS_MOVED : BLAS_WOULD_DIFFER;
+  return attempt->is_too_large ? BLAS_TOO_LARGE : BLAS_NO_DEVICE;
+}
+
 static void plan_with_host(const blas_call *call, bool default_arithmetic, plan *next) {
-  if (!default_arithmetic || !blas_device_may_run(call->routine))
+  next->outcome = blas_device_may_run(call->routine) ? BLAS_WOULD_DIFFER : BLAS_NO_DEVICE;
+  if (!default_arithmetic || next->outcome == BLAS_NO_DEVICE)
     return;
   if (blas_is_rotation_maker(call)) {
     next->place = blas_rotation_is_ordinary(call) ? BLAS_LOOPS : BLAS_HOST;
@@ -66,10 +43,13 @@ static void plan_with_host(const blas_call *call, bool default_arithmetic, plan 
     return;
   const bool measures = blas_settings.offload == BLAS_AUTO;
   next->timed = measures && blas_choose(call) == BLAS_HOST;
-  if (next->timed)
+  if (next->timed) {
+    next->outcome = blas_device_may_run(call->routine) ? BLAS_NOT_FASTER : BLAS_NO_DEVICE;
     return;
+  }
   const int64_t start_time = measures ? blas_now() : 0;
   blas_offload(call, true, &next->attempt);
+  next->outcome = outcome_of(&next->attempt);
   if (!next->attempt.done)
     return;
   next->place = BLAS_DEVICE;
@@ -79,13 +59,20 @@ static void plan_with_host(const blas_call *call, bool default_arithmetic, plan 
 
 static void plan_without_host(const blas_call *call, bool default_arithmetic, plan *next) {
   next->place = BLAS_LOOPS;
-  if (!default_arithmetic || blas_is_rotation_maker(call) ||
+  next->outcome = BLAS_WOULD_DIFFER;
+  if ((!default_arithmetic && !blas_is_lapack(call->routine)) || blas_is_rotation_maker(call) ||
       (blas_level(call->routine) == 1 && blas_is_aliased(call)))
     return;
   blas_offload(call, false, &next->attempt);
+  next->outcome = outcome_of(&next->attempt);
   if (next->attempt.done) {
     next->place = BLAS_DEVICE;
-  } else if (!next->attempt.progress.exceeded) {
+  } else if (blas_is_lapack(call->routine)) {
+    blas_log(BLAS_LOG_ALWAYS, "cannot compute %s, which the program's libraries lack: %s",
+             call->routine->name, blas_last_trouble());
+    blas_write_integer(call->host, -1, call->info);
+    next->place = BLAS_NOWHERE;
+  } else if (!next->attempt.progress.exceeded && !call->host->never_aborts) {
     // BLAS cannot return an error, and to return with no result would be worse than to stop.
     blas_log(BLAS_LOG_ALWAYS, "cannot compute %s: %s", call->routine->name, blas_last_trouble());
     abort();
@@ -96,13 +83,15 @@ static void make_plan(const blas_call *call, bool has_host, plan *next) {
   const bool default_arithmetic = blas_has_default_arithmetic();
   blas_thread_state state;
   blas_save_state(&state);
-  if (blas_is_idle(call) || (has_host && blas_has_no_product(call)))
+  next->outcome = blas_settings.offload == BLAS_NEVER ? BLAS_TURNED_OFF : BLAS_TOO_SMALL;
+  if (has_host ? blas_is_idle(call) || blas_has_no_product(call)
+               : blas_is_idle(call) && !blas_is_lapack(call->routine))
     next->place = BLAS_NOWHERE;
   else if (!has_host)
     plan_without_host(call, default_arithmetic, next);
   else if (blas_work(call) >= (double)blas_host_limit(call->routine))
     plan_with_host(call, default_arithmetic, next);
-  blas_log_call(call, next->place);
+  blas_log_call(call, next->place, next->outcome);
   blas_restore_state(&state);
 }
 
@@ -124,10 +113,22 @@ static void finish_tiles(blas_tiling *tiling, int64_t first_tile) {
       (blas_host_serves(&step) ? blas_run_on_host : blas_run_loops)(&step);
 }
 
+// LAPACK leaves in WORK(1) what a query for the best size of the workspace would.
+static void tell_best_workspace(const blas_call *call, bool has_host) {
+  blas_call query = *call;
+  blas_integer info;
+  query.lwork = -1;
+  query.info = &info;
+  if (has_host)
+    blas_call_host(&query);
+  else
+    blas_store(call->routine->type, blas_real(call->lwork), call->work);
+}
+
 bool blas_dispatch(const blas_call *call, bool can_pass) {
   const bool has_host = blas_host_serves(call);
   plan next = {.place = BLAS_HOST};
-  if (!has_host || blas_settings.log_level >= BLAS_LOG_INFO ||
+  if (!has_host || blas_settings.counts_calls ||
       blas_work_bound(call->routine->operation, call->m, call->n, call->k) >=
           blas_host_limit(call->routine))
     make_plan(call, has_host, &next);
@@ -135,7 +136,9 @@ bool blas_dispatch(const blas_call *call, bool can_pass) {
   if (next.place == BLAS_DEVICE) {
     if (call->routine->operation == BLAS_IAMAX)
       ++*(int *)call->result; // Hone counts from 0
-  } else if (next.place == BLAS_LOOPS) {
+    if (call->work)
+      tell_best_workspace(call, has_host);
+  } else if (next.place == BLAS_LOOPS && next.attempt.progress.tiles == 0) {
     blas_run_loops(call);
   } else if (next.attempt.progress.tiles > 0) {
     finish_tiles(&next.attempt.tiling, next.attempt.progress.tiles);

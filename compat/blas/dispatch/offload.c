@@ -8,8 +8,10 @@
 #include "common/log.h"
 #include "common/routines.h"
 #include "dispatch/safety.h"
+#include "host/host.h"
 #include "host/loops.h"
 #include "remote/device.h"
+#include "remote/whole.h"
 
 static atomic_bool beyond_device[BLAS_ROUTINES]; // such as double precision on a device without it
 
@@ -61,10 +63,17 @@ static hone_status stream_safely(const blas_call *call, double limit, blas_attem
   return status;
 }
 
+static hone_status run_once(const blas_call *call, double limit, blas_attempt *attempt) {
+  if (blas_is_lapack(call->routine))
+    return blas_run_whole(call, limit, &attempt->progress.exceeded);
+  blas_cut(call, blas_tile_bytes(), &attempt->tiling);
+  return stream_safely(call, limit, attempt);
+}
+
 static bool run_on_open_device(const blas_call *call, double limit, blas_attempt *attempt) {
   for (;;) {
-    blas_cut(call, blas_tile_bytes(), &attempt->tiling);
-    const hone_status status = stream_safely(call, limit, attempt);
+    const hone_status status = run_once(call, limit, attempt);
+    attempt->is_too_large = status == HONE_BUFFER_TOO_SMALL || status == HONE_OUT_OF_MEMORY;
     if (status == HONE_SUCCESS)
       return true;
     if (status == HONE_OUT_OF_MEMORY && ask_for_less()) {
@@ -72,6 +81,7 @@ static bool run_on_open_device(const blas_call *call, double limit, blas_attempt
         continue;
     } else if (status == HONE_UNSUPPORTED || status == HONE_BUILD_FAILED) {
       beyond_device[call->routine->id] = true;
+      blas_tally_trouble(blas_last_trouble());
       blas_log(BLAS_LOG_WARNING, "the device cannot run %s: %s", call->routine->name,
                blas_last_trouble());
     } else if (status == HONE_OPENCL_ERROR ||
@@ -107,6 +117,45 @@ static bool run_on_copies(blas_call call, double limit, blas_attempt *attempt) {
   return done;
 }
 
+// False at a pivot that LU cannot have made.
+static bool read_pivots(const blas_call *call, int count, int32_t *pivots) {
+  const size_t size = call->host->wide ? sizeof(int64_t) : sizeof(int32_t);
+  for (int i = 0; i < count; i++) {
+    const int64_t row = blas_read_integer(call->host, (char *)call->pivots + i * size);
+    if (row <= i || row > count)
+      return false;
+    pivots[i] = (int32_t)row;
+  }
+  return true;
+}
+
+static void write_pivots(const blas_call *call, int count, const int32_t *pivots) {
+  const size_t size = call->host->wide ? sizeof(int64_t) : sizeof(int32_t);
+  for (int i = 0; i < count; i++)
+    blas_write_integer(call->host, pivots[i], (char *)call->pivots + i * size);
+}
+
+// The device's integers have 32 bits, whatever the caller's have.
+static bool run_lapack(const blas_call *call, double limit, blas_attempt *attempt) {
+  const blas_operation operation = call->routine->operation;
+  const int count = call->pivots ? (int)blas_min(blas_rows_of_a(call), call->n) : 0;
+  const bool makes_pivots = operation == BLAS_GETRF || operation == BLAS_GESV;
+  int32_t info = 0, *pivots = malloc(((size_t)count + 1) * sizeof *pivots);
+  blas_call narrow = *call;
+  narrow.pivots = pivots;
+  narrow.info = &info;
+  attempt->is_too_large = !pivots;
+  attempt->progress.exceeded = pivots && !makes_pivots && !read_pivots(call, count, pivots);
+  const bool done =
+      pivots && !attempt->progress.exceeded && run_on_open_device(&narrow, limit, attempt);
+  if (done) {
+    write_pivots(call, makes_pivots ? count : 0, pivots);
+    blas_write_integer(call->host, info, call->info);
+  }
+  free(pivots);
+  return done;
+}
+
 // Like blas_safe_limit, where only infinities and NaN matter. A limit of 0 lets all pass.
 static double limit_without_host(const blas_call *call) {
   const hone_scalar alpha = blas_alpha(call);
@@ -125,7 +174,8 @@ void blas_offload(const blas_call *call, bool has_host, blas_attempt *attempt) {
   const bool copies = !has_host && blas_level(call->routine) == 3 && !blas_has_no_product(call) &&
                       blas_shape_of(call).depth > 0 && blas_is_aliased(call);
   if (blas_open_device())
-    attempt->done =
-        copies ? run_on_copies(*call, limit, attempt) : run_on_open_device(call, limit, attempt);
+    attempt->done = blas_is_lapack(call->routine) ? run_lapack(call, limit, attempt)
+                    : copies                      ? run_on_copies(*call, limit, attempt)
+                                                  : run_on_open_device(call, limit, attempt);
   blas_release_device();
 }

@@ -5,7 +5,7 @@
 #include "remote/stream.h"
 
 typedef struct blas_attempt {
-  bool done;
+  bool done, is_too_large;
   blas_progress progress; // if not done: the tiles that are, which the host must not repeat
   blas_tiling tiling;
 } blas_attempt;

@@ -5,11 +5,14 @@
 // Starting a driver and compiling a kernel take far longer than most calls. So the policy adds up
 // what the device would have saved, and makes such an outlay only once that sum, with the present
 // call's share, covers it. A short program never pays, and a long one loses the outlay's worth.
+// Each routine of LAPACK has kernels of its own, which may also be paid for with what the device
+// has saved in fact: a program that has gained seconds need not lose them again to move one more.
 #include "dispatch/policy.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+#include "common/operands.h"
 #include "common/routines.h"
 #include "common/settings.h"
 #include "common/system.h"
@@ -18,6 +21,8 @@
 enum { WORK_CLASSES = 16, DENSITY_CLASSES = 8, TYPES = 4 };
 
 #define LATENCY 60e-6       // of a call on the device, in seconds
+#define COLUMN_LATENCY 3e-6 // LAPACK takes the columns of a matrix one after another
+#define LAPACK_SLOWDOWN 2   // of its arithmetic, beside GEMM's
 #define MARGIN 1.15         // the device must win by this factor
 #define START_SECONDS 2.0   // to start a driver, open a device and compile a first kernel
 #define PROBE_SECONDS 0.5   // to compile for one more precision
@@ -55,14 +60,30 @@ static precision precisions[TYPES];
 static enum { UNSEEN, SEEN, OPENED } stage;
 static int device_cores; // if the device is the host's CPU
 static double forgone;   // seconds that the device would have saved
+static double gained;    // seconds that it has saved
 
 static precision *precision_of(const blas_call *call) {
   const hone_type type = call->routine->type;
   return &precisions[2 * blas_is_complex(type) + (blas_real_type(type) == HONE_F64)];
 }
 
+static double lapack_elements_moved(const blas_call *call) {
+  blas_operands operands;
+  blas_describe(call, &operands);
+  double elements = 0;
+  for (int i = 0; i < operands.count; i++) {
+    const blas_region *region = &operands.list[i].region;
+    const double ways = operands.list[i].access == BLAS_UPDATED ? 2 : 1;
+    const double corner = region->stored.uplo ? (double)region->cols / 2 : 0;
+    elements += ways * ((double)region->rows - corner) * (double)region->cols;
+  }
+  return elements;
+}
+
 // An output counts twice: it comes back, and is either sent or written to fresh pages.
 static double elements_moved(const blas_call *call) {
+  if (blas_is_lapack(call->routine))
+    return lapack_elements_moved(call);
   const blas_shape shape = blas_shape_of(call);
   const double rows = shape.rows, cols = shape.cols, depth = shape.depth;
   const double factors = call->diag                              ? depth * depth
@@ -91,7 +112,12 @@ static double model_seconds(const blas_call *call) {
                                      ASSUMED_PER_BYTE, 0};
   const blas_device_speed *speed = known->state == PROBED ? &known->device : &assumed;
   const double bytes = elements_moved(call) * (double)blas_type_size(call->routine->type);
-  return LATENCY + bytes * speed->per_byte + blas_work(call) * speed->per_product;
+  const double moving = LATENCY + bytes * speed->per_byte;
+  const double computing = blas_work(call) * speed->per_product;
+  if (!blas_is_lapack(call->routine))
+    return moving + computing;
+  const double columns = (double)blas_min(blas_rows_of_a(call), blas_cols_of_a(call));
+  return moving + LAPACK_SLOWDOWN * computing + COLUMN_LATENCY * columns;
 }
 
 static double device_seconds(const blas_call *call, const call_class *history) {
@@ -153,12 +179,14 @@ static blas_place choose(const blas_call *call, call_class *history) {
     if (host <= MARGIN * device)
       return with_retrials(BLAS_HOST, host, device, history);
     const double saving = host - device, cost = outlay(known, history);
-    if (forgone + saving < cost) {
+    const double credit = blas_is_lapack(call->routine) ? fmin(gained, cost) : 0;
+    if (forgone + saving + credit < cost) {
       forgone += saving;
       break;
     }
     if (known->state == PROBED) {
-      forgone = fmax(0, forgone - cost);
+      forgone = fmax(0, forgone - (cost - credit));
+      gained += saving - credit;
       return with_retrials(BLAS_DEVICE, device, host, history);
     }
     learn_more(known, call->routine->type);

@@ -1,4 +1,5 @@
-// Chooses between the host and the device for a level-3 call, from how long such calls have taken.
+// Chooses between the host and the device at level 3 and in LAPACK, from how long such calls have
+// taken.
 #ifndef HONE_BLAS_POLICY_H
 #define HONE_BLAS_POLICY_H
 

@@ -67,6 +67,8 @@ static double growth(hone_scalar factor) {
 
 double blas_safe_limit(const blas_call *call) {
   const double largest = blas_real_type(call->routine->type) == HONE_F32 ? FLT_MAX : DBL_MAX;
+  if (blas_is_lapack(call->routine))
+    return largest;
   const double terms = (double)blas_max(blas_max(call->m, call->n), blas_max(call->k, 1));
   const double limit =
       sqrt(largest / (HEADROOM * terms) / growth(blas_alpha(call)) / growth(blas_beta(call)));

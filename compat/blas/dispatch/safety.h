@@ -17,7 +17,8 @@ bool blas_is_aliased(const blas_call *call);
 // Hosts differ in which zeros they skip, when they scale by alpha, in what order they add, and
 // whether they invert a pivot. None of that can make or hide an infinity or a NaN while all numbers
 // of the call, a solve's results included, are below this limit. It is negative if the scalars or
-// the pivots already rule that out.
+// the pivots already rule that out. No such bound holds for LAPACK, whose inputs and results must
+// all be finite instead.
 double blas_safe_limit(const blas_call *call);
 
 // Whether all inputs are within the limit.

@@ -1,11 +1,9 @@
 #include "entry/arguments.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "dispatch/dispatch.h"
-#include "entry/exports.h"
 #include "entry/row_major.h"
 #include "entry/rules.h"
 
@@ -66,23 +64,6 @@ static void read_arguments(const blas_entry *entry, reading *read) {
   }
 }
 
-static void report(const blas_entry *entry, int position) {
-  const char *routine = blas_routines[entry->routine].name;
-  char name[32];
-  if (entry->interface == BLAS_CBLAS) {
-    snprintf(name, sizeof name, "cblas_%s", routine);
-    // The position is the caller's own, so a handler must not exchange rows and columns in it.
-    RowMajorStrg = 0;
-    cblas_xerbla(position, name, "");
-    return;
-  }
-  snprintf(name, sizeof name, "%-6s", routine);
-  for (int i = 0; name[i]; i++)
-    name[i] = (char)blas_capital(name[i]);
-  const blas_integer number = blas_host_integer(entry->host, position);
-  xerbla_(name, &number, strlen(name));
-}
-
 // In the caller's own list, counted from 1; or 0.
 static int first_bad(const blas_entry *entry, const reading *read) {
   const bool by_rows = entry->layout == HONE_ROW_MAJOR;
@@ -108,7 +89,7 @@ bool blas_enter(const blas_entry *entry) {
   if (bad && can_pass && (!host->isolated || read.extended || read.too_large))
     return false;
   if (bad) {
-    report(entry, bad);
+    blas_report(entry, &read.call, bad);
     return true;
   }
   blas_number alpha;

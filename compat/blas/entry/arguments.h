@@ -6,6 +6,8 @@
 
 #include "host/host.h"
 
+#define BLAS_EXPORT __attribute__((visibility("default")))
+
 typedef enum blas_interface {
   BLAS_FORTRAN,
   BLAS_FORTRAN_ALONE, // the entry point has no function of the host's to pass the call to
@@ -24,5 +26,13 @@ typedef struct blas_entry {
 // False if the entry point must pass its arguments on to the host, and then call blas_leave.
 bool blas_enter(const blas_entry *entry);
 void blas_leave(void);
+
+// Each of the two libraries has its own, for a bad argument that no host will report.
+void blas_report(const blas_entry *entry, const blas_call *call, int position);
+
+// Unlike toupper, it does not depend on the locale.
+static inline int blas_capital(char letter) {
+  return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter;
+}
 
 #endif

@@ -45,14 +45,38 @@ static argument_set bad_at_level_3(const blas_call *call, bool by_rows) {
                 ldb);
 }
 
+int64_t blas_least_workspace(const blas_call *call) {
+  const int64_t order = blas_min(call->m, call->n);
+  if (call->routine->operation == BLAS_GELS)
+    return blas_max(1, order + blas_max(order, call->k));
+  return blas_max(1, call->side == 'R' ? call->m : call->n);
+}
+
+// A query for the workspace's size counts as bad, since that too is for the host to answer.
+static argument_set bad_in_lapack(const blas_call *call) {
+  const blas_operation operation = call->routine->operation;
+  const int rows = blas_rows_of_a(call), cols = blas_cols_of_a(call);
+  const int adjoint = blas_is_complex(call->routine->type) ? 'C' : 'T';
+  // Only the bits of a routine's own parameters are looked at.
+  return BAD_IF(operation != BLAS_GETRS && call->transa != 'N' && call->transa != adjoint, transa) |
+         BAD_IF(operation == BLAS_UNGQR && cols > rows, n) |
+         BAD_IF(operation == BLAS_UNGQR && call->k > cols, k) |
+         BAD_IF(operation == BLAS_UNMQR && call->k > rows, k) |
+         BAD_IF(call->lda < blas_max(1, rows), lda) |
+         BAD_IF(call->ldb < blas_max(1, blas_max(rows, cols)), ldb) |
+         BAD_IF(call->ldc < blas_max(1, call->m), ldc) |
+         BAD_IF(call->lwork < blas_least_workspace(call), lwork);
+}
+
 static argument_set bad_arguments(const blas_call *call, bool by_rows) {
   return BAD_IF(call->side == BLAS_BAD_FLAG, side) | BAD_IF(call->uplo == BLAS_BAD_FLAG, uplo) |
          BAD_IF(call->transa == BLAS_BAD_FLAG, transa) |
          BAD_IF(call->transb == BLAS_BAD_FLAG, transb) | BAD_IF(call->diag == BLAS_BAD_FLAG, diag) |
          BAD_IF(call->m < 0, m) | BAD_IF(call->n < 0, n) | BAD_IF(call->k < 0, k) |
          BAD_IF(call->kl < 0, kl) | BAD_IF(call->ku < 0, ku) |
-         (blas_level(call->routine) == 2 ? bad_at_level_2(call, by_rows)
-                                         : bad_at_level_3(call, by_rows));
+         (blas_is_lapack(call->routine)    ? bad_in_lapack(call)
+          : blas_level(call->routine) == 2 ? bad_at_level_2(call, by_rows)
+                                           : bad_at_level_3(call, by_rows));
 }
 
 int blas_first_bad_argument(const blas_call *call, bool by_rows) {

@@ -1,4 +1,4 @@
-// What makes an argument of level 2 or 3 bad.
+// What makes an argument of level 2 or 3, or of LAPACK, bad.
 #ifndef HONE_BLAS_RULES_H
 #define HONE_BLAS_RULES_H
 
@@ -6,5 +6,8 @@
 
 // The position of the first bad argument in the Fortran signature, counted from 1; or 0.
 int blas_first_bad_argument(const blas_call *call, bool by_rows);
+
+// The least LWORK that LAPACK accepts.
+int64_t blas_least_workspace(const blas_call *call);
 
 #endif

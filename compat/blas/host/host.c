@@ -18,10 +18,7 @@ blas_function *blas_find_function(void *scope, const char *symbol) {
 }
 
 // Opening the function's library also runs its constructors, if the loader has not come to them.
-static blas_function *keep(void *scope, const char **kept, const char *prefix, const char *name,
-                           const char *suffix) {
-  char symbol[32];
-  snprintf(symbol, sizeof symbol, "%s%s%s", prefix, name, suffix);
+static blas_function *keep(void *scope, const char **kept, const char *symbol) {
   blas_function *function = blas_find_function(scope, symbol);
   const char *library = function ? blas_object_at(*(void **)&function) : NULL;
   if (library && library != *kept)
@@ -58,8 +55,7 @@ static bool returns_complex(const blas_routine *routine) {
 static void set_limits(blas_host *host, const blas_routine *routine) {
   blas_binding *fortran = &host->fortran[routine->id], *cblas = &host->cblas[routine->id];
   // The short way counts no calls, and checks no arguments.
-  const bool watched =
-      blas_settings.log_level >= BLAS_LOG_INFO || (host->isolated && blas_level(routine) > 1);
+  const bool watched = blas_settings.counts_calls || (host->isolated && blas_level(routine) > 1);
   const uint64_t limit = watched ? 0 : blas_host_limit(routine);
   fortran->below = fortran->function ? limit : 0;
   cblas->below = cblas->function ? limit : 0;
@@ -73,28 +69,46 @@ void blas_bind_handlers(void *scope, blas_host *host) {
   blas_function **handlers[] = {&host->xerbla, &host->xerbla_array, &host->cblas_xerbla};
   const char *kept = NULL;
   for (int i = 0; i < BLAS_COUNT(names); i++) {
-    blas_function *handler = keep(scope, &kept, "", names[i], "");
+    blas_function *handler = keep(scope, &kept, names[i]);
     *handlers[i] = handler ? handler : *handlers[i];
   }
 }
 
-void blas_bind_host(void *scope, blas_host *host) {
+blas_symbol blas_symbol_of(blas_naming naming, const blas_routine *routine, bool is_cblas) {
+  blas_symbol symbol;
+  snprintf(symbol.text, sizeof symbol.text, "%s%s%s%s%s", naming.prefix, is_cblas ? "cblas_" : "",
+           routine->name,
+           !is_cblas                  ? "_"
+           : returns_complex(routine) ? "_sub"
+                                      : "",
+           naming.suffix);
+  return symbol;
+}
+
+void blas_bind_routines(void *scope, blas_naming naming, int level, blas_host *host) {
   const char *kept = NULL;
-  for (int id = 0; id < BLAS_ROUTINES; id++) {
-    blas_function *function = keep(scope, &kept, "", blas_routines[id].name, "_");
-    host->fortran[id] = (blas_binding){function, function ? UINT64_MAX : 0};
-  }
-  for (int id = 0; id < BLAS_ROUTINES; id++) {
-    const blas_routine *routine = &blas_routines[id];
-    blas_function *function =
-        keep(scope, &kept, "cblas_", routine->name, returns_complex(routine) ? "_sub" : "");
-    host->cblas[id] = (blas_binding){function, function ? UINT64_MAX : 0};
-  }
-  blas_bind_handlers(scope, host);
-  host->wide = probe_width(host);
+  for (int is_cblas = 0; is_cblas <= 1; is_cblas++)
+    for (int id = 0; id < BLAS_ROUTINES; id++) {
+      const blas_routine *routine = &blas_routines[id];
+      blas_binding *binding = is_cblas ? &host->cblas[id] : &host->fortran[id];
+      if (binding->function || blas_level(routine) > level || (is_cblas && blas_is_lapack(routine)))
+        continue;
+      binding->function = keep(scope, &kept, blas_symbol_of(naming, routine, is_cblas).text);
+      binding->below = binding->function ? UINT64_MAX : 0;
+    }
+}
+
+void blas_settle_host(blas_host *host) {
+  host->wide |= probe_width(host);
   host->returns_by_pointer = probe_complex_convention(host);
   for (int id = 0; id < BLAS_ROUTINES; id++)
     set_limits(host, &blas_routines[id]);
+}
+
+void blas_bind_host(void *scope, blas_host *host) {
+  blas_bind_routines(scope, (blas_naming){"", ""}, 3, host);
+  blas_bind_handlers(scope, host);
+  blas_settle_host(host);
 }
 
 // Every argument takes a word, and a function ignores those beyond its own.

@@ -19,10 +19,28 @@ typedef struct blas_host {
   bool returns_by_pointer; // complex functions take their result's address first, as Intel's do
   bool named;              // by HONE_HOST_BLAS, so callers were not built for its ways
   bool isolated;           // it does not see the program's error handlers
+  bool never_aborts;       // plain loops, or LAPACK's INFO, take over if the device fails too
 } blas_host;
 
-// Fills the host in from what dlsym finds in `scope`, and keeps that loaded. It probes the host,
-// which may call back into this library.
+// How a library spells its symbols. With "scipy_" and "64_", they are scipy_dgemm_64_ and
+// scipy_cblas_dgemm64_.
+typedef struct blas_naming {
+  const char *prefix, *suffix;
+} blas_naming;
+
+typedef struct blas_symbol {
+  char text[40];
+} blas_symbol;
+
+blas_symbol blas_symbol_of(blas_naming naming, const blas_routine *routine, bool is_cblas);
+
+// Takes those of the scope's routines up to that level which the host lacks, and keeps them loaded.
+void blas_bind_routines(void *scope, blas_naming naming, int level, blas_host *host);
+
+// Probes the host once its routines are bound. It may call back into this library.
+void blas_settle_host(blas_host *host);
+
+// Both, for the BLAS and the error handlers that have their usual names in the scope.
 void blas_bind_host(void *scope, blas_host *host);
 
 // Takes those error handlers that the scope has, in place of the present ones.
@@ -43,6 +61,13 @@ static inline blas_integer blas_host_integer(const blas_host *host, int value) {
 
 static inline int64_t blas_read_integer(const blas_host *host, const void *integer) {
   return host->wide ? *(const int64_t *)integer : *(const int32_t *)integer;
+}
+
+static inline void blas_write_integer(const blas_host *host, int64_t value, void *integer) {
+  if (host->wide)
+    *(int64_t *)integer = value;
+  else
+    *(int32_t *)integer = (int32_t)value;
 }
 
 // Calls the host's Fortran routine, which it must have.

@@ -20,6 +20,7 @@ static void start_child(void) {
   if (touched && !lost) {
     blas_close_socket();
     blas_trouble(HONE_NO_DEVICE, "a process cannot use the device that it had before a fork");
+    blas_tally_trouble(blas_last_trouble());
     lost = true;
   }
   blas_clear_counts();
@@ -95,6 +96,7 @@ bool blas_open_device(void) {
 
 void blas_lose_device(void) {
   blas_log(BLAS_LOG_WARNING, "the device is not used from here on: %s", blas_last_trouble());
+  blas_tally_trouble(blas_last_trouble());
   lost = true;
   blas_disconnect();
 }

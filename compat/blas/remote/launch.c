@@ -20,7 +20,7 @@
 
 enum { STACK_BYTES = 64 << 10 };
 
-static char path[PATH_MAX + sizeof WORKER_NAME];
+static char path[PATH_MAX + sizeof "../" WORKER_NAME];
 
 static struct {
   posix_spawn_file_actions_t files;
@@ -30,10 +30,13 @@ static struct {
   atomic_bool spawned;
 } launch;
 
+// The library of `hone run` lies one folder further down than libblas.so.3.
 void blas_locate_worker(void) {
   if (!realpath(blas_own_name(), path))
     memcpy(path, "/", sizeof "/");
-  memcpy(strrchr(path, '/') + 1, WORKER_NAME, sizeof WORKER_NAME);
+  char *name = strrchr(path, '/') + 1;
+  const char *worker = strcmp(name, RUN_LIBRARY_NAME) == 0 ? "../" WORKER_NAME : WORKER_NAME;
+  memcpy(name, worker, strlen(worker) + 1);
 }
 
 // The program's, in one block. Preloaded in the worker, this library would only be in the way.

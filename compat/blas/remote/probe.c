@@ -105,7 +105,7 @@ static hone_status time_product(const blas_region *factor, blas_device_speed *sp
   }
   for (int run = 0; run < RUNS; run++) {
     const int64_t start = blas_now();
-    BLAS_TRY(blas_send_step(&call, (blas_slot *[]){input, input, output}));
+    BLAS_TRY(blas_send_step(&call, 3, (blas_slot *[]){input, input, output}));
     BLAS_TRY(seconds_to_finish(start, &seconds));
     speed->per_product = fmin(speed->per_product, seconds / blas_work(&call));
     speed->compiling = fmax(speed->compiling, seconds);

@@ -22,6 +22,10 @@ int64_t blas_tile_bytes(void) {
   return bytes;
 }
 
+int64_t blas_piece_bytes(void) {
+  return blas_tile_bytes() / (MOST_TILE_BYTES / BLAS_PARCEL_BYTES);
+}
+
 static blas_slot *use(blas_slot *slot) {
   slot->users++;
   slot->wanted_at = ++wants;

@@ -16,6 +16,9 @@ typedef struct blas_slot {
 // The most that one block of a tiled call should take.
 int64_t blas_tile_bytes(void);
 
+// The most that travels at once of an operand that is not cut into tiles.
+int64_t blas_piece_bytes(void);
+
 // Both add a user to the slot. The first gives NULL if no slot holds the region.
 blas_slot *blas_find_slot(const blas_region *region);
 hone_status blas_take_slot(int64_t bytes, blas_slot **slot);

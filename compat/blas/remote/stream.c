@@ -20,7 +20,7 @@ typedef struct stream {
   const blas_tiling *tiling;
   double limit;
   blas_progress progress;
-  bool overlapped;
+  bool overlapped, in_pieces;
   flight flights[BLAS_FLIGHTS];
   int64_t launched, landed; // counts of flights
 } stream;
@@ -53,8 +53,10 @@ static hone_status upload(stream *run, const blas_region *region, const blas_slo
   for (blas_command piece = command(run, BLAS_UPLOAD, slot->index); piece.offset < total;
        piece.offset += piece.bytes) {
     char *packed = NULL;
-    piece.bytes = total - piece.offset;
+    piece.bytes = blas_min(total - piece.offset, run->in_pieces ? blas_piece_bytes() : total);
     BLAS_TRY(blas_reserve(&piece.bytes, &piece.source, &packed));
+    if (run->in_pieces && total > blas_piece_bytes())
+      piece.window = blas_window_of(region, piece.offset, &piece.bytes);
     if (!blas_pack(region, piece.offset, piece.bytes, packed, run->limit))
       return exceed(run);
     BLAS_TRY(blas_post(&piece));
@@ -195,8 +197,16 @@ hone_status blas_send_region(const blas_region *region, const blas_slot *slot) {
   return upload(&(stream){0}, region, slot);
 }
 
-hone_status blas_send_step(const blas_call *step, blas_slot *const *slots) {
-  return compute(&(stream){0}, step, BLAS_MOST_OPERANDS, slots);
+hone_status blas_send_step(const blas_call *step, int count, blas_slot *const *slots) {
+  return compute(&(stream){0}, step, count, slots);
+}
+
+hone_status blas_send_in_pieces(const blas_region *region, const blas_slot *slot, double limit,
+                                bool *exceeded) {
+  stream run = {.limit = limit, .in_pieces = true};
+  const hone_status status = upload(&run, region, slot);
+  *exceeded = run.progress.exceeded;
+  return status;
 }
 
 hone_status blas_end_stream(hone_status status) {

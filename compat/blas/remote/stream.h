@@ -18,7 +18,12 @@ hone_status blas_stream(const blas_tiling *tiling, double limit, blas_progress *
 
 // For a stream of the caller's own. Sending returns once the region has been read.
 hone_status blas_send_region(const blas_region *region, const blas_slot *slot);
-hone_status blas_send_step(const blas_call *step, blas_slot *const *slots);
+hone_status blas_send_step(const blas_call *step, int count, blas_slot *const *slots);
 hone_status blas_end_stream(hone_status status);
+
+// Sends a region of any size in pieces, and of a triangle little else. It fails, and sets
+// `exceeded`, at a number that is not within the limit.
+hone_status blas_send_in_pieces(const blas_region *region, const blas_slot *slot, double limit,
+                                bool *exceeded);
 
 #endif

@@ -108,6 +108,62 @@ static hone_status enqueue(const blas_call *call, const hone_view *views, cl_uin
   }
 }
 
+static hone_transpose op_of(int trans) {
+  return trans == 'C' ? HONE_CONJ_TRANS : trans == 'T' ? HONE_TRANS : HONE_NO_TRANS;
+}
+
+// C op(Q) is the transpose of transpose(op(Q)) transpose(C).
+static hone_status apply_q(const blas_call *call, const hone_view *views, cl_uint wait_count,
+                           const cl_event *wait_list, cl_event *event) {
+  if (call->side == 'L')
+    return hone_unmqr(blas_opencl.handle, op_of(call->transa), V(0), V(1), V(2), EVENTS);
+  const bool adjoint = call->transa != 'N';
+  return hone_unmqr(blas_opencl.handle, adjoint ? HONE_NO_TRANS : HONE_TRANS,
+                    conjugated_if(adjoint, V(0)), conjugated_if(adjoint, V(1)),
+                    hone_transposed(V(2)), EVENTS);
+}
+
+// One routine of LAPACK. `info` is the call's last operand, and a driver's solve is the operation
+// GETRS or POTRS on the driver's own operands.
+static hone_status enqueue_lapack(const blas_call *call, blas_operation operation,
+                                  const hone_view *views, hone_view info, cl_uint wait_count,
+                                  const cl_event *wait_list, cl_event *event) {
+  hone_handle handle = blas_opencl.handle;
+  hone_view a = shaped(call, V(0));
+  if (a.structure == HONE_SYMMETRIC && blas_is_complex(a.type))
+    a.structure = HONE_HERMITIAN;
+  switch (operation) {
+  case BLAS_GETRF:
+  case BLAS_GESV:
+    return hone_getrf(handle, a, V(1), info, EVENTS);
+  case BLAS_GETRS:
+    return hone_getrs(handle, op_of(call->transa), a, V(1), V(2), EVENTS);
+  case BLAS_GETRI:
+    return hone_getri(handle, a, V(1), info, EVENTS);
+  case BLAS_POTRF:
+  case BLAS_POSV:
+    return hone_potrf(handle, a, info, EVENTS);
+  case BLAS_POTRS:
+    return hone_potrs(handle, a, V(1), EVENTS);
+  case BLAS_POTRI:
+    return hone_potri(handle, a, info, EVENTS);
+  case BLAS_TRTRI:
+    return hone_trtri(handle, a, info, EVENTS);
+  case BLAS_GEQRF:
+    return hone_geqrf(handle, a, V(1), EVENTS);
+  case BLAS_UNMQR:
+    return apply_q(call, views, EVENTS);
+  case BLAS_UNGQR:
+    return hone_ungqr(handle, a, V(1), EVENTS);
+  default:
+    return hone_gels(handle, op_of(call->transa), a, V(1), info, EVENTS);
+  }
+}
+
+static hone_status extend_trail(const blas_command *command, cl_event event) {
+  return blas_extend_trail(&blas_trails[command->flight], blas_opencl.queues[BLAS_KERNELS], event);
+}
+
 hone_status blas_compute(const blas_command *command) {
   const blas_remote_step *step = &command->step;
   blas_call call = step->call;
@@ -127,9 +183,19 @@ hone_status blas_compute(const blas_command *command) {
     if (buffer->last_use)
       waits[wait_count++] = buffer->last_use;
   }
-  BLAS_TRY(blas_from_hone(enqueue(&call, views, wait_count, wait_count ? waits : NULL, &done)));
-  BLAS_TRY(
-      blas_extend_trail(&blas_trails[command->flight], blas_opencl.queues[BLAS_KERNELS], done));
+  const blas_operation operation = call.routine->operation;
+  const hone_view info = views[operands.count - 1];
+  const cl_event *wait_list = wait_count ? waits : NULL;
+  BLAS_TRY(blas_from_hone(
+      blas_is_lapack(call.routine)
+          ? enqueue_lapack(&call, operation, views, info, wait_count, wait_list, &done)
+          : enqueue(&call, views, wait_count, wait_list, &done)));
+  BLAS_TRY(extend_trail(command, done));
+  if (operation == BLAS_GESV || operation == BLAS_POSV) {
+    const blas_operation solve = operation == BLAS_GESV ? BLAS_GETRS : BLAS_POTRS;
+    BLAS_TRY(blas_from_hone(enqueue_lapack(&call, solve, views, info, 0, NULL, &done)));
+    BLAS_TRY(extend_trail(command, done));
+  }
   for (int i = 0; i < operands.count; i++)
     BLAS_TRY(blas_keep_event(&blas_buffers[step->slots[i]].last_use, done));
   return HONE_SUCCESS;

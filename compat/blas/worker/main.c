@@ -29,7 +29,9 @@ static void *watch_program(void *unused) {
 int main(void) {
   struct stat socket;
   if (fstat(BLAS_WORKER_SOCKET, &socket) != 0 || !S_ISSOCK(socket.st_mode)) {
-    fputs("This program runs the device for Hone's libblas.so.3, which starts it.\n", stderr);
+    fputs(
+        "This program runs the device for Hone's libblas.so.3 and for hone run, which start it.\n",
+        stderr);
     return EXIT_FAILURE;
   }
   blas_close_from(BLAS_WORKER_SOCKET + 1);

@@ -10,6 +10,7 @@
 
 static hone_status reset(void) {
   BLAS_TRY(blas_drain_queues());
+  blas_forget_fetches();
   for (int flight = 0; flight < BLAS_FLIGHTS; flight++)
     blas_clear_trail(&blas_trails[flight]);
   for (int slot = 0; slot < BLAS_SLOTS; slot++)
@@ -40,6 +41,8 @@ static hone_status carry_out(const blas_command *command, const char *data, blas
     return blas_compute(command);
   case BLAS_DOWNLOAD:
     return blas_download(command);
+  case BLAS_FETCH:
+    return blas_fetch(command);
   case BLAS_LAND:
     return blas_land(command, area);
   default:

@@ -9,7 +9,7 @@
 #include "common/crew.h"
 
 enum {
-  STAGES = 4, // the pinned buffers that uploads take in turn
+  STAGES = 4, // the pinned buffers that uploads and fetches take in turn
   LEAST_BYTES = 64 << 10,
   MOST_DOUBLED_BYTES = 128 << 20,
   PIECE_BYTES = 512 << 10 // below it, a copy costs less than a wait for the driver
@@ -24,9 +24,18 @@ typedef struct pinned {
 blas_buffer blas_buffers[BLAS_SLOTS];
 blas_trail blas_trails[BLAS_FLIGHTS];
 
+// A copy between two ranges of the same form.
+typedef struct route {
+  char *to;
+  const char *from;
+  int64_t bytes;
+  blas_window window;
+} route;
+
 static struct stage {
   pinned pinned;
   cl_event sent;
+  route onward; // of what is being fetched, once that has arrived
 } stages[STAGES];
 static int next_stage;
 
@@ -153,18 +162,25 @@ hone_status blas_share_slot(int slot, int64_t bytes) {
 
 // ---- Copies ------------------------------------------------------------------------------------
 
-typedef struct route {
-  char *to;
-  const char *from;
-} route;
-
 static void copy_piece(void *context, int64_t first, int64_t end) {
   const route *way = context;
   memcpy(way->to + first, way->from + first, (size_t)(end - first));
 }
 
-static void copy(route way, int64_t bytes) {
-  blas_share(copy_piece, &way, bytes, PIECE_BYTES);
+static void copy_columns(void *context, int64_t first, int64_t end) {
+  const route *way = context;
+  for (int64_t col = first; col < end; col++) {
+    const int64_t start = col * way->window.pitch + way->window.first;
+    copy_piece(context, start, start + way->window.width);
+  }
+}
+
+static void copy(route way) {
+  if (way.window.pitch)
+    blas_share(copy_columns, &way, way.bytes / way.window.pitch,
+               blas_divide_up(PIECE_BYTES, way.window.width));
+  else
+    blas_share(copy_piece, &way, way.bytes, PIECE_BYTES);
 }
 
 // Succeeds once the command has ended, even if it failed: its trail tells that.
@@ -175,13 +191,26 @@ static hone_status await_end(cl_event event) {
                           "wait for a command");
 }
 
-static hone_status take_stage(int64_t bytes, struct stage **taken) {
-  struct stage *stage = *taken = &stages[next_stage];
-  next_stage = (next_stage + 1) % STAGES;
+static hone_status clear_stage(struct stage *stage) {
   if (stage->sent)
     BLAS_TRY(await_end(stage->sent));
   blas_drop_event(&stage->sent);
+  if (stage->onward.bytes > 0)
+    copy(stage->onward);
+  stage->onward.bytes = 0;
+  return HONE_SUCCESS;
+}
+
+static hone_status take_stage(int64_t bytes, struct stage **taken) {
+  struct stage *stage = *taken = &stages[next_stage];
+  next_stage = (next_stage + 1) % STAGES;
+  BLAS_TRY(clear_stage(stage));
   return reserve_pinned(&stage->pinned, bytes);
+}
+
+void blas_forget_fetches(void) {
+  for (int i = 0; i < STAGES; i++)
+    stages[i].onward.bytes = 0;
 }
 
 // A single step has nothing to overlap, and is quicker in one queue.
@@ -233,22 +262,56 @@ hone_status blas_expose(const blas_command *command) {
   return map(command, BLAS_DOWN, CL_MAP_READ);
 }
 
+// A command's window, as the arguments of OpenCL's transfers of rectangles.
+#define RECTANGLE(command)                                                                         \
+  (size_t[]){(size_t)(command)->window.first,                                                      \
+             (size_t)((command)->offset / (command)->window.pitch), 0},                            \
+      (size_t[]){(size_t)(command)->window.first, 0, 0},                                           \
+      (size_t[]){(size_t)(command)->window.width,                                                  \
+                 (size_t)((command)->bytes / (command)->window.pitch), 1},                         \
+      (size_t)(command)->window.pitch, 0, (size_t)(command)->window.pitch, 0
+
 hone_status blas_upload(const blas_command *command, const char *from) {
   const blas_buffer *buffer = &blas_buffers[command->slot];
   struct stage *stage = NULL;
   if (!blas_opencl.facts.shares_memory || command->bytes < PIECE_BYTES) {
     BLAS_TRY(take_stage(command->bytes, &stage));
-    copy((route){stage->pinned.memory, from}, command->bytes);
+    copy((route){stage->pinned.memory, from, command->bytes, command->window});
     from = stage->pinned.memory;
   }
+  cl_command_queue queue = queue_of(command, BLAS_UP);
   cl_event event = NULL;
-  BLAS_TRY(
-      blas_from_opencl(clEnqueueWriteBuffer(queue_of(command, BLAS_UP), buffer->memory, CL_FALSE,
-                                            (size_t)command->offset, (size_t)command->bytes, from,
-                                            AFTER(buffer), &event),
-                       "send an operand"));
+  const cl_int error =
+      command->window.pitch
+          ? clEnqueueWriteBufferRect(queue, buffer->memory, CL_FALSE, RECTANGLE(command), from,
+                                     AFTER(buffer), &event)
+          : clEnqueueWriteBuffer(queue, buffer->memory, CL_FALSE, (size_t)command->offset,
+                                 (size_t)command->bytes, from, AFTER(buffer), &event);
+  BLAS_TRY(blas_from_opencl(error, "send an operand"));
   BLAS_TRY(note(command, BLAS_UP, event));
   return stage ? blas_keep_event(&stage->sent, event) : await_end(event);
+}
+
+// The device fills the later stages while the earliest is copied on.
+hone_status blas_fetch(const blas_command *command) {
+  const blas_buffer *buffer = &blas_buffers[command->slot];
+  blas_shared *landing = &landings[command->flight].shared;
+  struct stage *stage = NULL;
+  BLAS_TRY(reserve_shared(landing, command->total));
+  BLAS_TRY(take_stage(command->bytes, &stage));
+  char *to = stage->pinned.memory;
+  cl_command_queue queue = queue_of(command, BLAS_DOWN);
+  cl_event event = NULL;
+  const cl_int error =
+      command->window.pitch
+          ? clEnqueueReadBufferRect(queue, buffer->memory, CL_FALSE, RECTANGLE(command), to,
+                                    AFTER(buffer), &event)
+          : clEnqueueReadBuffer(queue, buffer->memory, CL_FALSE, (size_t)command->offset,
+                                (size_t)command->bytes, to, AFTER(buffer), &event);
+  BLAS_TRY(blas_from_opencl(error, "fetch a result"));
+  BLAS_TRY(note(command, BLAS_DOWN, event));
+  stage->onward = (route){landing->memory + command->target, to, command->bytes, command->window};
+  return blas_keep_event(&stage->sent, event);
 }
 
 hone_status blas_download(const blas_command *command) {
@@ -269,6 +332,11 @@ hone_status blas_download(const blas_command *command) {
 hone_status blas_land(const blas_command *command, blas_shared **landing) {
   struct landing *own = &landings[command->flight];
   blas_trail *trail = &blas_trails[command->flight];
+  for (int i = 0; i < STAGES; i++) {
+    struct stage *stage = &stages[(next_stage + i) % STAGES];
+    if (stage->onward.bytes > 0)
+      BLAS_TRY(clear_stage(stage));
+  }
   BLAS_TRY(blas_await_trail(trail));
   blas_clear_trail(trail);
   // With nothing in flight, later commands have nothing to wait for.
@@ -278,7 +346,7 @@ hone_status blas_land(const blas_command *command, blas_shared **landing) {
   for (int slot = 0; idle && slot < BLAS_SLOTS; slot++)
     blas_drop_event(&blas_buffers[slot].last_use);
   if (!blas_opencl.facts.shares_memory && command->total > 0)
-    copy((route){own->shared.memory, own->pinned.memory}, command->total);
+    copy((route){own->shared.memory, own->pinned.memory, command->total, {0}});
   *landing = &own->shared;
   return HONE_SUCCESS;
 }

@@ -32,7 +32,11 @@ hone_status blas_fill(const blas_command *command);
 hone_status blas_expose(const blas_command *command);
 hone_status blas_upload(const blas_command *command, const char *from);
 hone_status blas_download(const blas_command *command);
+hone_status blas_fetch(const blas_command *command);
 hone_status blas_land(const blas_command *command, blas_shared **landing);
+
+// After a failure, drops what has not reached its landing.
+void blas_forget_fetches(void);
 
 // Hands a slot back to the device, if the library had it, ahead of the command in that lane.
 hone_status blas_unmap(const blas_command *command, blas_lane lane, int slot);

@@ -1,11 +1,11 @@
-#include "entry/exports.h"
+#include "drop_in/exports.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "dispatch/dispatch.h"
+#include "drop_in/start.h"
 #include "host/loader.h"
 
 // Callers in C often leave a name's length out, and end the name with a zero.
@@ -59,6 +59,23 @@ void xerbla_array_(const char *routine, const void *length, const void *position
   memcpy(name, routine,
          (size_t)blas_max(0, blas_min((int)blas_read_integer(host, length), LONGEST_NAME)));
   xerbla_(name, position, sizeof name);
+}
+
+void blas_report(const blas_entry *entry, const blas_call *call, int position) {
+  const char *routine = call->routine->name;
+  char name[32];
+  if (entry->interface == BLAS_CBLAS) {
+    snprintf(name, sizeof name, "cblas_%s", routine);
+    // The position is the caller's own, so a handler must not exchange rows and columns in it.
+    RowMajorStrg = 0;
+    cblas_xerbla(position, name, "");
+    return;
+  }
+  snprintf(name, sizeof name, "%-6s", routine);
+  for (int i = 0; name[i]; i++)
+    name[i] = (char)blas_capital(name[i]);
+  const blas_integer number = blas_host_integer(entry->host, position);
+  xerbla_(name, &number, strlen(name));
 }
 
 intptr_t lsame_(const char *left, const char *right) {

@@ -1,82 +1,11 @@
 // Turns each row of the table into its Fortran and CBLAS entry points. Most calls are small: after
 // one comparison they go to the host BLAS with their arguments as they came, whatever those are.
-#include "dispatch/dispatch.h"
-#include "entry/arguments.h"
-#include "entry/exports.h"
-
-// ---- What a signature's arguments become -------------------------------------------------------
+#include "drop_in/exports.h"
+#include "drop_in/start.h"
+#include "entry/subroutines.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): names and types take none
-#define NAME(kind, name) name
-
-#define FORTRAN_PARAMETER(kind, name) void *name
-
-// An integer takes a whole word of the arguments at either width, so one that is passed on as a
-// word arrives whole.
-#define CBLAS_PARAMETER(kind, name) CBLAS_##kind##_TYPE name
-#define CBLAS_INT_TYPE intptr_t
-#define CBLAS_SIDE_TYPE int
-#define CBLAS_UPLO_TYPE int
-#define CBLAS_TRANS_TYPE int
-#define CBLAS_DIAG_TYPE int
-#define CBLAS_ARRAY_TYPE void *
-#define CBLAS_REAL_TYPE REAL_TYPE
-#define CBLAS_SCALAR_TYPE JOIN(JOIN(CBLAS_, SCALAR_KIND), _TYPE)
-
-// That of a copy, so that the short way keeps the argument in its register.
-#define CBLAS_ADDRESS(kind, name) CBLAS_##kind(name)
-#define CBLAS_INT(name) ((intptr_t[]){name})
-#define CBLAS_SIDE(name) ((int[]){name})
-#define CBLAS_UPLO CBLAS_SIDE
-#define CBLAS_TRANS CBLAS_SIDE
-#define CBLAS_DIAG CBLAS_SIDE
-#define CBLAS_ARRAY(name) name
-#define CBLAS_REAL(name) ((REAL_TYPE[]){name})
-#define CBLAS_SCALAR(name) JOIN(CBLAS_, SCALAR_KIND)(name)
-
-// The compiler keeps only the three sizes of these. A wide integer may lose its upper half here,
-// and at worst stays on the host.
-#define FORTRAN_SIZE(kind, name) .name = kind##_SIZE(*(const int *)(name))
-#define CBLAS_SIZE(kind, name) .name = kind##_SIZE((int)(name))
-#define INT_SIZE(value) value
-#define SIDE_SIZE(value) 0
-#define UPLO_SIZE(value) 0
-#define TRANS_SIZE(value) 0
-#define DIAG_SIZE(value) 0
-#define ARRAY_SIZE(value) NULL
-#define SCALAR_SIZE(value) NULL
-#define REAL_SIZE(value) NULL
-
-__attribute__((always_inline)) static inline uint64_t work_bound(blas_operation operation,
-                                                                 blas_call sizes) {
-  return blas_work_bound(operation, (uint32_t)sizes.m, (uint32_t)sizes.n, (uint32_t)sizes.k);
-}
-
-// ---- What a row becomes ------------------------------------------------------------------------
-
-#define EXPORT(declaration)                                                                        \
-  BLAS_EXPORT declaration;                                                                         \
-  declaration
 #define FIND_HOST const blas_host *host = blas_host_of(__builtin_return_address(0))
-#define HOST(interface, name, symbol)                                                              \
-  ((__typeof__(symbol) *)host->interface[BLAS_ID(name)].function)
-#define IS_SMALL(interface, name, work)                                                            \
-  __builtin_expect((work) < host->interface[BLAS_ID(name)].below, true)
-#define ENTER(name, interface, layout, result, ...)                                                \
-  blas_enter(                                                                                      \
-      &(blas_entry){host, BLAS_ID(name), interface, layout, (void *const[]){__VA_ARGS__}, result})
-
-// The body of a subroutine. `passing` is the call of the host's function.
-#define SUBROUTINE(is_small, entering, passing)                                                    \
-  {                                                                                                \
-    FIND_HOST;                                                                                     \
-    if (is_small) {                                                                                \
-      passing;                                                                                     \
-    } else if (!entering) {                                                                        \
-      passing;                                                                                     \
-      blas_leave();                                                                                \
-    }                                                                                              \
-  }
 
 // The body of a function. `entering` leaves its result in `value`, of which `outcome` is returned.
 #define FUNCTION(Value, is_small, entering, outcome, passing)                                      \
@@ -94,29 +23,19 @@ __attribute__((always_inline)) static inline uint64_t work_bound(blas_operation 
 
 #define VECTOR_ROW(name, operation, SIGNATURE)                                                     \
   EXPORT(void JOIN(name, _)(SIGNATURE(FORTRAN_PARAMETER)))                                         \
-  SUBROUTINE(IS_SMALL(fortran, name, 0),                                                           \
+  SUBROUTINE(FIND_HOST, IS_SMALL(fortran, name, 0),                                                \
              ENTER(name, BLAS_FORTRAN, HONE_COL_MAJOR, NULL, SIGNATURE(NAME)),                     \
              HOST(fortran, name, JOIN(name, _))(SIGNATURE(NAME)))                                  \
   EXPORT(void JOIN(cblas_, name)(SIGNATURE(CBLAS_PARAMETER)))                                      \
-  SUBROUTINE(IS_SMALL(cblas, name, 0),                                                             \
+  SUBROUTINE(FIND_HOST, IS_SMALL(cblas, name, 0),                                                  \
              ENTER(name, BLAS_CBLAS, HONE_COL_MAJOR, NULL, SIGNATURE(CBLAS_ADDRESS)),              \
              HOST(cblas, name, JOIN(cblas_, name))(SIGNATURE(NAME)))
 
-// A host BLAS written in Fortran expects the length of each flag, of which there are up to four.
-#define WITH_LENGTHS(name, SIGNATURE)                                                              \
-  ((void (*)(SIGNATURE(FORTRAN_PARAMETER), size_t, size_t, size_t, size_t))host                    \
-       ->fortran[BLAS_ID(name)]                                                                    \
-       .function)(SIGNATURE(NAME), 1, 1, 1, 1)
-
 #define MATRIX_ROW(name, operation, SIGNATURE)                                                     \
-  EXPORT(void JOIN(name, _)(SIGNATURE(FORTRAN_PARAMETER)))                                         \
-  SUBROUTINE(IS_SMALL(fortran, name, work_bound(operation, (blas_call){SIGNATURE(FORTRAN_SIZE)})), \
-             ENTER(name, BLAS_FORTRAN, HONE_COL_MAJOR, NULL, SIGNATURE(NAME)),                     \
-             WITH_LENGTHS(name, SIGNATURE))                                                        \
-  EXPORT(void JOIN(cblas_, name)(int layout, SIGNATURE(CBLAS_PARAMETER)))                          \
-  SUBROUTINE(IS_SMALL(cblas, name, work_bound(operation, (blas_call){SIGNATURE(CBLAS_SIZE)})),     \
-             ENTER(name, BLAS_CBLAS, layout, NULL, SIGNATURE(CBLAS_ADDRESS)),                      \
-             HOST(cblas, name, JOIN(cblas_, name))(layout, SIGNATURE(NAME)))
+  FORTRAN_SUBROUTINE(JOIN(name, _), FIND_HOST, name, operation, SIGNATURE)                         \
+  CBLAS_SUBROUTINE(JOIN(cblas_, name), FIND_HOST, name, operation, SIGNATURE)
+#define PRODUCT_ROW MATRIX_ROW
+#define LAPACK_ROW(name, operation, SIGNATURE) // only `hone run` serves these
 
 // A Fortran function, and the subroutine that the reference has beside each for callers in C.
 #define FORTRAN_FUNCTION(name, SIGNATURE, Result, Value, STORE)                                    \
@@ -135,14 +54,7 @@ __attribute__((always_inline)) static inline uint64_t work_bound(blas_operation 
   }
 
 #define STORE_NUMBER(Result, number) *(Result *)result = number
-#define STORE_INDEX(Result, index) store_index(host, index, result)
-
-static void store_index(const blas_host *host, intptr_t index, void *result) {
-  if (host->wide)
-    *(int64_t *)result = index;
-  else
-    *(int32_t *)result = (int32_t)index;
-}
+#define STORE_INDEX(Result, index) blas_write_integer(host, index, result)
 
 #define CBLAS_FUNCTION(name, SIGNATURE, Result, Value, outcome)                                    \
   EXPORT(Result JOIN(cblas_, name)(SIGNATURE(CBLAS_PARAMETER)))                                    \

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define BLAS_EXPORT __attribute__((visibility("default")))
+#include "entry/arguments.h"
 
 // A program may replace these two, so the library reaches them through the dynamic linker. If it
 // does not, they lead to the host's. Integers have the host's width.
@@ -30,10 +30,5 @@ BLAS_EXPORT extern int CBLAS_CallFromC;
 
 // Tells a copy of this library from a BLAS that can be its host.
 BLAS_EXPORT extern const char hone_blas_drop_in;
-
-// Unlike toupper, it does not depend on the locale.
-static inline int blas_capital(char letter) {
-  return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter;
-}
 
 #endif
