@@ -13,6 +13,9 @@ endif()
 
 set(HONE_BUILD_CLI ON CACHE BOOL "" FORCE)
 set(HONE_STATIC_JANSSON ON CACHE BOOL "")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  set(HONE_BUILD_DROP_INS ON CACHE BOOL "" FORCE) # for `hone run`
+endif()
 add_subdirectory(.. hone EXCLUDE_FROM_ALL)
 
 if(SKBUILD_SABI_VERSION)
@@ -42,4 +45,10 @@ install(TARGETS hone_program RUNTIME DESTINATION honeblas/bin)
 if(HONE_JANSSON_LICENSE)
   get_filename_component(jansson_license "${HONE_JANSSON_LICENSE}" REALPATH)
   install(FILES "${jansson_license}" DESTINATION honeblas/bin RENAME LICENSE.jansson)
+endif()
+
+# `hone run` finds these as in any installed tree.
+if(TARGET hone_run)
+  install(TARGETS hone_run LIBRARY DESTINATION honeblas/lib/hone/run)
+  install(TARGETS hone_blas_worker RUNTIME DESTINATION honeblas/lib/hone)
 endif()

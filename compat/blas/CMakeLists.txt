@@ -24,7 +24,8 @@ hone_blas_objects(hone_blas_run run)
 hone_blas_objects(hone_blas_server worker)
 
 add_executable(hone_blas_worker worker/main.c)
-target_link_libraries(hone_blas_worker PRIVATE hone_blas_server hone_blas_common hone)
+target_link_libraries(hone_blas_worker PRIVATE hone_blas_server hone_blas_common
+                      $<IF:$<BOOL:${SKBUILD}>,hone_static,hone>) # a wheel has no libhone.so
 set_target_properties(
   hone_blas_worker PROPERTIES OUTPUT_NAME ${worker_name} INSTALL_RPATH "$ORIGIN/.."
                               BUILD_WITH_INSTALL_RPATH ON RUNTIME_OUTPUT_DIRECTORY "${folder}")
@@ -44,6 +45,7 @@ target_link_libraries(hone_run PRIVATE hone_blas_run hone_blas_library hone_blas
 target_link_options(hone_run PRIVATE "LINKER:--version-script=${run_symbols}")
 set_target_properties(hone_run PROPERTIES OUTPUT_NAME ${run_name} PREFIX "" SUFFIX ""
                       LINK_DEPENDS "${run_symbols}" SKIP_BUILD_RPATH ON LIBRARY_OUTPUT_DIRECTORY "${folder}/run")
+add_dependencies(hone_run hone_blas_worker)
 
 # Three libraries with no code lead the loader on to the host BLAS, so that a program finds there
 # whatever Hone lacks. hone_next_blas is found only when this folder is on the loader's path, and

@@ -20,7 +20,7 @@ has_help() {
   cmp -s "$work/stdout" "$work/help" || fail "\"hone help\" gives another text"
   has stdout "^Usage: hone $*"
   has stdout '^Examples:'
-  has stdout '^Commands:|^      --json '
+  has stdout '^Commands:|^      --json |^Usage: hone run ' # whose output is its program's
   lacks stdout '.{80}'
   lacks stderr .
   for command in $(sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' "$work/help" | xargs); do

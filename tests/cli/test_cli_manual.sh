@@ -39,6 +39,7 @@ test_the_docs_name_every_option() {
 benchmarking bench
 checking check
 tuning tune
+run run
 database contribute
 database db show
 database db add
@@ -59,7 +60,7 @@ test_completion() {
   # shellcheck source=cli/manual/completion.bash
   source "$root/cli/manual/completion.bash"
   expect 0 complete -p hone
-  completes '' 'devices check bench explain tune prepare contribute db'
+  completes '' 'devices run check bench explain tune prepare contribute db'
   completes 'help d' 'devices db'
   completes '--v' '--version'
   completes 'db ' 'show add export import check'
@@ -77,6 +78,9 @@ test_completion() {
   completes 'bench --csv=' default
   completes 'bench --plots ' dirnames
   completes 'db import a.json ' default
+  completes 'run --r' --report
+  completes 'run -d 1 _hon' filenames_hone
+  completes 'run ls --r' default
   completes 'bnech ' ''
 }
 

@@ -73,3 +73,37 @@ target_compile_definitions(test_libblas_faults PRIVATE DROP_IN="$<TARGET_FILE:fa
                            REFERENCE="${NETLIB_BLAS_DIR}/libblas.so.3")
 
 target_link_libraries(test_libblas_policy PRIVATE hone_blas_common)
+
+# For `hone run`.
+function(hone_add_solver target prefix suffix integer library)
+  target_compile_definitions(${target} PRIVATE PREFIX=${prefix} SUFFIX=${suffix} INTEGER=${integer}
+                                               LIBRARY="${library}")
+  target_link_libraries(${target} PRIVATE "${library}" ${CMAKE_DL_LIBS} m)
+endfunction()
+
+function(hone_add_renamed_solver name prefix suffix integer real)
+  add_library(${name}_lapack SHARED renamed_lapack.c)
+  target_compile_definitions(${name}_lapack PRIVATE PREFIX=${prefix} SUFFIX=${suffix} REAL="${real}")
+  target_link_libraries(${name}_lapack PRIVATE ${CMAKE_DL_LIBS})
+  add_library(${name}_solver MODULE solver.c)
+  add_dependencies(${name}_solver ${name}_lapack)
+  set_target_properties(${name}_solver PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
+  hone_add_solver(${name}_solver "${prefix}" "${suffix}" ${integer} "$<TARGET_FILE:${name}_lapack>")
+endfunction()
+
+if(WIDE_OPENBLAS_LIBRARY AND CBLAS_LIBRARY MATCHES openblas)
+  add_executable(lapack_solver solver.c)
+  hone_add_solver(lapack_solver "" "" int32_t "${CBLAS_LIBRARY}")
+  add_library(narrow_solver MODULE solver.c)
+  hone_add_solver(narrow_solver "" "" int32_t "${CBLAS_LIBRARY}")
+  add_library(wide_solver MODULE solver.c)
+  hone_add_solver(wide_solver "" "" int64_t "${WIDE_OPENBLAS_LIBRARY}")
+  hone_add_renamed_solver(suffixed "" 64_ int64_t "${WIDE_OPENBLAS_LIBRARY}")
+  hone_add_renamed_solver(scipy scipy_ "" int32_t "${CBLAS_LIBRARY}")
+  hone_add_renamed_solver(numpy scipy_ 64_ int64_t "${WIDE_OPENBLAS_LIBRARY}")
+
+  add_executable(blas_prober prober.c)
+  target_link_libraries(blas_prober PRIVATE ${CMAKE_DL_LIBS})
+  add_library(prober_module MODULE prober.c)
+  target_link_libraries(prober_module PRIVATE ${CMAKE_DL_LIBS})
+endif()

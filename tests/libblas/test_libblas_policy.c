@@ -10,6 +10,7 @@
 typedef struct machine {
   double host_flops, device_flops, bus_bytes; // a second
   bool is_cpu, has_no_device;
+  double slow_compiler;   // seconds more for a kernel
   double hidden_slowdown; // of the device's calls, which no probe shows
 } machine;
 
@@ -17,6 +18,7 @@ static const machine server = {.host_flops = 5e11, .device_flops = 5e13, .bus_by
 
 static machine simulated;
 static blas_routine gemm = {.name = "dgemm", .operation = BLAS_GEMM, .type = HONE_F64};
+static blas_routine potrf = {.id = 1, .operation = BLAS_POTRF, .type = HONE_F64};
 static double clock_seconds;
 static int device_runs;
 static bool driver_started;
@@ -38,14 +40,16 @@ bool blas_probe_kind(int *cores) {
 bool blas_probe_device(hone_type type, blas_device_speed *speed) {
   (void)type;
   clock_seconds += simulated.is_cpu ? 2.5 : 1;
-  *speed = (blas_device_speed){2 / simulated.device_flops, 1 / simulated.bus_bytes, 0.4};
+  *speed = (blas_device_speed){2 / simulated.device_flops, 1 / simulated.bus_bytes,
+                               0.4 + simulated.slow_compiler};
   return true;
 }
 
 static void boot(machine to_simulate) {
   simulated = to_simulate;
   free(histories[gemm.id]);
-  histories[gemm.id] = NULL;
+  free(histories[potrf.id]);
+  histories[gemm.id] = histories[potrf.id] = NULL;
   memset(precisions, 0, sizeof precisions);
   stage = UNSEEN;
   forgone = gained = 0;
@@ -141,6 +145,40 @@ static void test_the_hosts_own_cores_beat_a_naive_blas(void **state) {
   assert_int_equal(device_runs, 4);
 }
 
+// How many of them run on the device.
+static int factorise(int n, int calls) {
+  const blas_call call = {.routine = &potrf, .uplo = 'U', .n = n};
+  const double flops = 1.0 * n * n * n / 3, bytes = 8.0 * n * n;
+  int moved = 0;
+  for (int i = 0; i < calls; i++) {
+    const blas_place place = blas_choose(&call);
+    blas_record(&call, place,
+                place == BLAS_HOST
+                    ? flops / simulated.host_flops
+                    : 2 * flops / simulated.device_flops + bytes / simulated.bus_bytes);
+    moved += place == BLAS_DEVICE;
+  }
+  return moved;
+}
+
+static void test_factorisations_start_the_driver_only_when_they_pay(void **state) {
+  (void)state;
+  boot(server);
+  assert_int_equal(factorise(8192, 4), 0);
+  assert_false(driver_started);
+  assert_true(factorise(8192, 20) >= 12);
+  assert_int_equal(factorise(400, 1000), 0);
+}
+
+static void test_what_the_device_has_saved_pays_for_a_factorisations_kernels(void **state) {
+  (void)state;
+  machine cold = server;
+  cold.slow_compiler = 1.5;
+  boot(cold);
+  relative_time(8192, 8192, 8192, 4);
+  assert_int_equal(factorise(8192, 4), 3);
+}
+
 static void test_without_a_device(void **state) {
   (void)state;
   machine bare = server;
@@ -160,6 +198,8 @@ int main(void) {
       cmocka_unit_test(test_calls_correct_the_probe),
       cmocka_unit_test(test_the_hosts_own_cores_cost_under_a_tenth),
       cmocka_unit_test(test_the_hosts_own_cores_beat_a_naive_blas),
+      cmocka_unit_test(test_factorisations_start_the_driver_only_when_they_pay),
+      cmocka_unit_test(test_what_the_device_has_saved_pays_for_a_factorisations_kernels),
       cmocka_unit_test(test_without_a_device)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,7 +14,8 @@ test_files_have_their_fixed_names() {
   local file
   for file in bin/hone include/hone.h include/hone_blas.h lib/libhone.so lib/pkgconfig/hone.pc \
     lib/cmake/Hone/HoneConfig.cmake lib/hone/libclblast.so lib/hone/libclblast.so.1 \
-    lib/hone/libblas.so.3 lib/libhone.so.0 lib/libhone.a lib/pkgconfig/hone-static.pc \
+    lib/hone/libblas.so.3 lib/hone/run/libhone-run.so \
+    lib/libhone.so.0 lib/libhone.a lib/pkgconfig/hone-static.pc \
     share/man/man1/hone.1 share/bash-completion/completions/hone share/doc/hone/LICENSE; do
     expect 0 test -f "$prefix/$file"
   done
