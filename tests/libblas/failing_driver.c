@@ -5,6 +5,7 @@
 // FAIL_IN=host_pointer fails the buffers that are made over the worker's memory.
 #include <dlfcn.h>
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +50,8 @@ static size_t bytes_of_worker(cl_mem buffer, const void *caller) {
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 EXPORTED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                                cl_int *error) {
-  if ((*error = failure(__func__)) || (host && (*error = failure("host_pointer"))))
+  const bool is_operand = !(flags & CL_MEM_COPY_HOST_PTR); // unlike what a new handle makes
+  if (is_operand && ((*error = failure(__func__)) || (host && (*error = failure("host_pointer")))))
     return NULL;
   cl_mem buffer = REAL(clCreateBuffer)(context, flags, size, host, error);
   held += bytes_of_worker(buffer, __builtin_return_address(0));
