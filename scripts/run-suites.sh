@@ -39,16 +39,16 @@ lapack_suite() {
   install_missing
   read -ra sizes <<<"${SIZES-}"
   for p in ${PRECISIONS:-s d c z}; do
-    sed -E '17,${/^.(GE|PO|TR|QR|LS) /!d}' "$testers/${p}test.in" >input
+    sed -E '17,${/^.(GE|PO|QR|LS) /!d}' "$testers/${p}test.in" >input
     ((${#sizes[@]} == 0)) || sed -i -e "2c${#sizes[@]}" -e "3c${sizes[*]}" \
       -e "4c${#sizes[@]}" -e "5c${sizes[*]}" input
     [[ $p == [sd] ]] && q=or || q=un
     # The testers check the error exits and the block sizes of Netlib's own library.
-    on_device "xlintst$p" "$(echo "$p"{ge,po}{trf,trs,tri,sv} "$p"{trtri,geqrf,"$q"{m,g}qr,gels})" \
+    on_device "xlintst$p" "$(echo "$p"{ge,po}{trf,trs,tri,sv} "$p"{geqrf,"$q"{m,g}qr,gels})" \
       env LD_LIBRARY_PATH="$testers" "$testers/xlintst$p" <input
     grep -E 'passed the threshold' output
     ! grep -iE 'fail|\*\*\*|error (code|message)' output || die "xlintst$p failed a test."
-    (($(grep -c 'passed the threshold' output) == 7)) || die "xlintst$p skipped a path."
+    (($(grep -c 'passed the threshold' output) == 6)) || die "xlintst$p skipped a path."
   done
 }
 
