@@ -38,13 +38,13 @@ test_exports_the_symbols_of_the_reference_with_gemmt_and_gemmtr() {
 }
 
 test_a_layer_includes_only_those_below_it() {
-  local source above=worker layer
+  local source above='worker|drop_in|run' layer
   source=$(dirname "$0")/../../compat/blas
   for layer in entry dispatch remote host common; do
     expect 1 grep -rnE "#include \"($above)/" "$source/$layer"
     above+="|$layer"
   done
-  expect 1 grep -rnE '#include "(entry|dispatch|remote|host)/' "$source/worker"
+  expect 1 grep -rnE '#include "(drop_in|run|entry|dispatch|remote|host)/' "$source/worker"
 }
 
 test_gemmt_runs_on_the_device_and_on_a_host_that_lacks_it() {

@@ -88,6 +88,12 @@ test_only_lu_finishes_a_singular_matrix_on_the_device() {
   done
 }
 
+# The library's GETRI, which gets the singular matrix, calls TRTRI.
+test_a_librarys_small_inner_calls_stay_with_it() {
+  solves FLAW=singular ROUTINES=dgetri
+  has stderr '[12] on the host: too small'
+}
+
 test_bad_arguments_and_queries_are_the_librarys() {
   expect 0 env FLAW=bad_size "$solver"
   mv "$work/stdout" "$work/wanted"

@@ -89,7 +89,7 @@ static void make_plan(const blas_call *call, bool has_host, plan *next) {
     next->place = BLAS_NOWHERE;
   else if (!has_host)
     plan_without_host(call, default_arithmetic, next);
-  else if (blas_work(call) >= (double)blas_host_limit(call->routine))
+  else if (blas_work(call) >= (double)blas_least_for_device(call->host, call->routine))
     plan_with_host(call, default_arithmetic, next);
   blas_log_call(call, next->place, next->outcome);
   blas_restore_state(&state);
@@ -130,7 +130,7 @@ bool blas_dispatch(const blas_call *call, bool can_pass) {
   plan next = {.place = BLAS_HOST};
   if (!has_host || blas_settings.counts_calls ||
       blas_work_bound(call->routine->operation, call->m, call->n, call->k) >=
-          blas_host_limit(call->routine))
+          blas_least_for_device(call->host, call->routine))
     make_plan(call, has_host, &next);
 
   if (next.place == BLAS_DEVICE) {

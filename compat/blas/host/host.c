@@ -52,11 +52,16 @@ static bool returns_complex(const blas_routine *routine) {
   return routine->operation == BLAS_DOT && blas_is_complex(routine->type);
 }
 
+uint64_t blas_least_for_device(const blas_host *host, const blas_routine *routine) {
+  const uint64_t limit = blas_host_limit(routine);
+  return limit > host->least_work ? limit : host->least_work;
+}
+
 static void set_limits(blas_host *host, const blas_routine *routine) {
   blas_binding *fortran = &host->fortran[routine->id], *cblas = &host->cblas[routine->id];
   // The short way counts no calls, and checks no arguments.
   const bool watched = blas_settings.counts_calls || (host->isolated && blas_level(routine) > 1);
-  const uint64_t limit = watched ? 0 : blas_host_limit(routine);
+  const uint64_t limit = watched ? 0 : blas_least_for_device(host, routine);
   fortran->below = fortran->function ? limit : 0;
   cblas->below = cblas->function ? limit : 0;
   // The entry points read the arguments of GNU's convention, and can only pass on the other's.

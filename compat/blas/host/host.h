@@ -20,6 +20,7 @@ typedef struct blas_host {
   bool named;              // by HONE_HOST_BLAS, so callers were not built for its ways
   bool isolated;           // it does not see the program's error handlers
   bool never_aborts;       // plain loops, or LAPACK's INFO, take over if the device fails too
+  uint64_t least_work;     // calls with less are its own in every mode
 } blas_host;
 
 // How a library spells its symbols. With "scipy_" and "64_", they are scipy_dgemm_64_ and
@@ -48,6 +49,9 @@ void blas_bind_handlers(void *scope, blas_host *host);
 
 // NULL if the symbol is missing from the scope, or is this library's.
 blas_function *blas_find_function(void *scope, const char *symbol);
+
+// Calls with less work than this stay on the host, if it has the routine.
+uint64_t blas_least_for_device(const blas_host *host, const blas_routine *routine);
 
 // An integer that the host or its caller reads or writes through a pointer.
 typedef union blas_integer {

@@ -16,6 +16,11 @@ enum { NAMINGS = BLAS_COUNT(namings), ALL_LEVELS = 4 };
 
 typedef const blas_host *_Atomic host_table[NAMINGS][2][BLAS_ROUTINES];
 
+// One library, as the program calls it, and as its own routines call each other.
+typedef struct host_pair {
+  blas_host outer, inner;
+} host_pair;
+
 // The list only grows, and threads that race may each add a module, or bind a host. So none takes a
 // lock, which could cross the loader's.
 typedef struct module {
@@ -104,15 +109,20 @@ static module *module_named(const char *name) {
 static const blas_host *own_host(module *of, int naming) {
   if (of->own[naming])
     return of->own[naming];
-  blas_host *host = allocate(sizeof *host);
+  host_pair *pair = allocate(sizeof *pair);
+  blas_host *host = &pair->outer;
   void *scope = *of->name ? dlopen(of->name, RTLD_LAZY | RTLD_NOLOAD) : NULL;
   blas_bind_routines(program_has[naming] ? RTLD_NEXT : scope, namings[naming], ALL_LEVELS, host);
   blas_bind_routines(program_has[naming] ? scope : RTLD_NEXT, namings[naming], ALL_LEVELS, host);
   if (scope)
     dlclose(scope);
   host->wide = nobody[naming].wide;
+  pair->inner = *host;
+  pair->inner.least_work = BLAS_LEAST_WORK;
   blas_settle_host(host);
-  return of->own[naming] = host;
+  blas_settle_host(&pair->inner);
+  of->own[naming] = host;
+  return host;
 }
 
 typedef struct search {
@@ -145,10 +155,11 @@ static const blas_host *search_for_host(const char *name, blas_wanted wanted) {
            found.host->wide ? ", with 64-bit integers" : "");
   if (program_has[wanted.naming] && function == find(RTLD_NEXT, wanted))
     ANSWER(answers_for_all, wanted) = found.host;
-  return ANSWER(caller->answers, wanted) = found.host;
+  ANSWER(caller->answers, wanted) = found.host;
+  return found.host;
 }
 
-const blas_host *blas_host_of_caller(const void *caller, blas_wanted wanted) {
+static const blas_host *host_at(const void *caller, blas_wanted wanted) {
   const blas_host *host = ANSWER(answers_for_all, wanted);
   if (host)
     return host;
@@ -165,4 +176,21 @@ const blas_host *blas_host_of_caller(const void *caller, blas_wanted wanted) {
   dlerror(); // the program's next question must not get the answer to ours
   blas_restore_state(&state);
   return host;
+}
+
+// LAPACKE may lie in the same library, and its calls are the program's own.
+static bool is_inner_call(const void *caller, const blas_host *host, blas_wanted wanted) {
+  blas_function *function = function_of(host, wanted);
+  Dl_info place;
+  return function && blas_is_lapack(&blas_routines[wanted.routine]) &&
+         blas_object_at(caller) == blas_object_at(*(void **)&function) &&
+         !(dladdr(caller, &place) && place.dli_sname && strstr(place.dli_sname, "LAPACKE_"));
+}
+
+// A routine that is left to the library stays there with its small steps, even under `always`.
+const blas_host *blas_host_of_caller(const void *caller, blas_wanted wanted) {
+  const blas_host *host = host_at(caller, wanted);
+  return blas_settings.offload == BLAS_ALWAYS && is_inner_call(caller, host, wanted)
+             ? &((const host_pair *)host)->inner
+             : host;
 }
