@@ -397,7 +397,10 @@ typedef enum hone_reduction {
   HONE_IAMAX = 4, /* the index of the largest magnitude */
   HONE_IAMIN = 5, /* the index of the smallest magnitude */
   HONE_IMAX = 6,  /* the index of the largest value; magnitude, if complex */
-  HONE_IMIN = 7   /* the index of the smallest value; magnitude, if complex */
+  HONE_IMIN = 7,  /* the index of the smallest value; magnitude, if complex */
+  /* NumPy's argmax: the index of the first NaN, or else of the largest value. Complex values are
+   * ordered by their real parts, and then by their imaginary parts. */
+  HONE_ARGMAX = 8
 } hone_reduction;
 
 /* Reduces x to one value, or to one index of type HONE_U32 or HONE_U64. An empty x gives 0. */
@@ -488,8 +491,9 @@ HONE_API hone_status hone_gels(hone_handle handle, hone_transpose op, hone_view 
                                cl_event *event);
 
 /* The same for an A of any rank, which is destroyed: X has the least norm among the solutions in
- * least squares. `rank` is one HONE_I32 for each matrix. It gets the order of the largest leading
- * triangle of A's QR with column pivoting whose estimated condition number is 1 / rcond at most. */
+ * least squares, and B tells the residual only if the rank is n. `rank` is one HONE_I32 for each
+ * matrix. It gets the order of the largest leading triangle of A's QR with column pivoting whose
+ * estimated condition number is 1 / rcond at most. */
 HONE_API hone_status hone_gelsy(hone_handle handle, double rcond, hone_view a, hone_view b,
                                 hone_view rank, cl_uint wait_count, const cl_event *wait_list,
                                 cl_event *event);

@@ -72,7 +72,8 @@ static void find_function(call *found, hn_routine routine) {
               {HN_OP_IAMAX, HN_FN_REDUCE, HONE_IAMAX},
               {HN_OP_IAMIN, HN_FN_REDUCE, HONE_IAMIN},
               {HN_OP_IMAX, HN_FN_REDUCE, HONE_IMAX},
-              {HN_OP_IMIN, HN_FN_REDUCE, HONE_IMIN}};
+              {HN_OP_IMIN, HN_FN_REDUCE, HONE_IMIN},
+              {HN_OP_ARGMAX, HN_FN_REDUCE, HONE_ARGMAX}};
   const hn_problem *problem = found->problem;
   found->function = function_of_routine(routine, problem);
   for (int i = 0; i < HN_COUNT(rows); i++)
@@ -261,10 +262,8 @@ static hone_view as_stored(char flag, hone_view view) {
 static void state_lapack_flags(call *found, hn_spec *spec) {
   const hn_problem *problem = found->problem;
   hone_view *v = found->views;
-  hn_spec_set_flag(spec, 'f',
-                   problem->operation == HN_OP_LOG_ABS ? 'l'
-                   : problem->operation == HN_OP_SIGN  ? 's'
-                                                       : 'd');
+  if (problem->operation != HN_OP_DETERMINANT)
+    hn_spec_set_flag(spec, 'f', problem->operation == HN_OP_SIGN ? 's' : 'l');
   if (!problem->is_transposed)
     return;
   hn_spec_set_flag(spec, 'o', v[A].conjugate ? 'c' : 't');

@@ -104,6 +104,8 @@ const hn_routine_form hn_routine_forms[] = {
   {"iamin", HN_FN_REDUCE, REDUCE, "N", "", "N1 -- 11", .timed_as = "dot", .reduction = HONE_IAMIN},
   {"imax", HN_FN_REDUCE, REDUCE, "N", "", "N1 -- 11", .timed_as = "dot", .reduction = HONE_IMAX},
   {"imin", HN_FN_REDUCE, REDUCE, "N", "", "N1 -- 11", .timed_as = "dot", .reduction = HONE_IMIN},
+  {"iargmax", HN_FN_REDUCE, REDUCE, "N", "", "N1 -- 11",
+   .timed_as = "dot", .reduction = HONE_ARGMAX},
 
   {"omatcopy", HN_FN_COPY, COPY, "M N", "a", "MN -- MN",
    .timed_as = "omatcopy", .sizes_stored = true},
@@ -170,6 +172,15 @@ const hn_routine_form *hn_find_routine(const char *name, hn_precision *precision
     return found;
   *precision = (hn_precision){0};
   return find_bare(name, false);
+}
+
+hone_status hn_require_precision(const hn_routine_form *routine, hn_precision precision,
+                                 const char *word) {
+  if (!precision.a || hn_routine_has(routine, precision))
+    return HONE_SUCCESS;
+  return hn_fail(HONE_INVALID_ARGUMENT, "problem",
+                 "\"%.64s\" names no routine: %s has only the precisions s, d, c and z", word,
+                 routine->name);
 }
 
 void hn_append_routine(char *text, size_t size, const hn_routine_form *routine,
