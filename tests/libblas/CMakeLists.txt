@@ -102,6 +102,13 @@ if(WIDE_OPENBLAS_LIBRARY AND CBLAS_LIBRARY MATCHES openblas)
   hone_add_renamed_solver(scipy scipy_ "" int32_t "${CBLAS_LIBRARY}")
   hone_add_renamed_solver(numpy scipy_ 64_ int64_t "${WIDE_OPENBLAS_LIBRARY}")
 
+  add_library(lone_cblas SHARED lone_cblas.c)
+  add_executable(lone_cblas_client lone_cblas.c)
+  target_compile_definitions(lone_cblas_client PRIVATE CLIENT)
+  target_link_libraries(lone_cblas_client PRIVATE lone_cblas)
+  set_target_properties(lone_cblas_client PROPERTIES ENABLE_EXPORTS ON INSTALL_RPATH "$ORIGIN"
+                                                     BUILD_WITH_INSTALL_RPATH ON)
+
   add_executable(blas_prober prober.c)
   target_link_libraries(blas_prober PRIVATE ${CMAKE_DL_LIBS})
   add_library(prober_module MODULE prober.c)

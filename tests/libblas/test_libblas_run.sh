@@ -63,6 +63,18 @@ test_each_module_keeps_its_own_library() {
   lacks stderr .
 }
 
+test_a_library_may_have_cblas_alone() {
+  local client=$helpers/lone_cblas_client
+  solves HONE_OFFLOAD=never "$client"
+  ran dgemm 0 2
+  solves OCL_ICD_VENDORS="$work" "$client"
+  ran dgemm 0 2
+  # The first call is timed, and is so slow that the second looks for a device.
+  solves HONE_OFFLOAD=auto OCL_ICD_VENDORS="$work" "$client"
+  has stderr '1 on the host: not known to be faster'
+  has stderr '1 on the host: no device'
+}
+
 test_children_count_too() {
   # shellcheck disable=SC2016
   solves ROUTINES=dgesv sh -c '"$0" && "$0"' "$solver"

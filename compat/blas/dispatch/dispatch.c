@@ -95,13 +95,37 @@ static void make_plan(const blas_call *call, bool has_host, plan *next) {
   blas_restore_state(&state);
 }
 
-static void run_timed_on_host(const blas_call *call) {
-  const int64_t start_time = blas_now();
-  blas_run_on_host(call);
+static void record_host_time(const blas_call *call, int64_t start_time) {
   blas_thread_state state;
   blas_save_state(&state);
   blas_record(call, BLAS_HOST, blas_seconds_since(start_time));
   blas_restore_state(&state);
+}
+
+// A host with CBLAS alone, such as GSL's, can only be called by the entry point. Its time is taken
+// once that has returned.
+static _Thread_local struct {
+  blas_call call; // with no routine if there is none
+  int64_t start_time;
+} passing;
+
+// False if the entry point must pass the call on.
+static bool run_timed_on_host(const blas_call *call) {
+  const int64_t start_time = blas_now();
+  if (!blas_host_serves(call)) {
+    passing.call = *call;
+    passing.start_time = start_time;
+    return false;
+  }
+  blas_run_on_host(call);
+  record_host_time(call, start_time);
+  return true;
+}
+
+void blas_end_passing(void) {
+  if (passing.call.routine)
+    record_host_time(&passing.call, passing.start_time);
+  passing.call.routine = NULL;
 }
 
 // A tile off the diagonal is a GEMM, which a host with few routines may lack.
@@ -126,7 +150,7 @@ static void tell_best_workspace(const blas_call *call, bool has_host) {
 }
 
 bool blas_dispatch(const blas_call *call, bool can_pass) {
-  const bool has_host = blas_host_serves(call);
+  const bool has_host = can_pass || blas_host_serves(call);
   plan next = {.place = BLAS_HOST};
   if (!has_host || blas_settings.counts_calls ||
       blas_work_bound(call->routine->operation, call->m, call->n, call->k) >=
@@ -143,7 +167,7 @@ bool blas_dispatch(const blas_call *call, bool can_pass) {
   } else if (next.attempt.progress.tiles > 0) {
     finish_tiles(&next.attempt.tiling, next.attempt.progress.tiles);
   } else if (next.timed) {
-    run_timed_on_host(call);
+    return run_timed_on_host(call);
   } else if (can_pass) {
     return false;
   } else if (has_host) {

@@ -103,4 +103,5 @@ bool blas_enter(const blas_entry *entry) {
 
 void blas_leave(void) {
   passed = NULL;
+  blas_end_passing();
 }
