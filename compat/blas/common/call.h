@@ -234,7 +234,9 @@ static inline uint64_t blas_work_bound(blas_operation operation, uint32_t m, uin
   if (operation >= BLAS_GETRF) {
     const uint32_t rows = m ? m : n;
     const uint64_t area = (uint64_t)rows * n;
-    const uint64_t depth = (uint64_t)(operation == BLAS_UNMQR ? 0 : rows < n ? rows : n) + k;
+    const bool only_applies =
+        operation == BLAS_GETRS || operation == BLAS_POTRS || operation == BLAS_UNMQR;
+    const uint64_t depth = (uint64_t)(only_applies ? 0 : rows < n ? rows : n) + k;
     return area < INT32_MAX && depth < INT32_MAX ? 3 * area * depth : UINT64_MAX - 1;
   }
   const bool sided = operation == BLAS_SYMM || operation == BLAS_TRMM || operation == BLAS_TRSM;
