@@ -1,6 +1,7 @@
 // The choice between host and device, on simulated machines. No time here is measured.
 #include <string.h>
 
+#include "host/host.h"
 #include "support/support.h"
 
 // Its state is private, and each test needs it fresh.
@@ -179,6 +180,21 @@ static void test_what_the_device_has_saved_pays_for_a_factorisations_kernels(voi
   assert_int_equal(factorise(8192, 4), 3);
 }
 
+static void test_a_factorisation_that_stops_early_tells_nothing(void **state) {
+  (void)state;
+  static const blas_host host;
+  int32_t info = 1;
+  const blas_call failed = {
+      .routine = &potrf, .host = &host, .uplo = 'U', .n = 8192, .info = &info};
+  boot(server);
+  int moved = 0;
+  for (int i = 0; i < 20; i++) {
+    blas_record(&failed, BLAS_HOST, 1e-5);
+    moved += factorise(8192, 1);
+  }
+  assert_true(moved >= 10);
+}
+
 static void test_without_a_device(void **state) {
   (void)state;
   machine bare = server;
@@ -200,6 +216,7 @@ int main(void) {
       cmocka_unit_test(test_the_hosts_own_cores_beat_a_naive_blas),
       cmocka_unit_test(test_factorisations_start_the_driver_only_when_they_pay),
       cmocka_unit_test(test_what_the_device_has_saved_pays_for_a_factorisations_kernels),
+      cmocka_unit_test(test_a_factorisation_that_stops_early_tells_nothing),
       cmocka_unit_test(test_without_a_device)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,6 +16,7 @@
 #include "common/routines.h"
 #include "common/settings.h"
 #include "common/system.h"
+#include "host/host.h"
 #include "remote/probe.h"
 
 enum { WORK_CLASSES = 16, DENSITY_CLASSES = 8, TYPES = 4 };
@@ -209,7 +210,15 @@ static double blended(double estimate, double sample) {
   return estimate + (fmin(sample, 4 * estimate) - estimate) / 4;
 }
 
+// Cholesky gives up at the first bad pivot, and programs use that to test a matrix. LU goes on.
+static bool has_stopped_early(const blas_call *call) {
+  return call->info && call->routine->operation != BLAS_GETRF &&
+         blas_read_integer(call->host, call->info) != 0;
+}
+
 void blas_record(const blas_call *call, blas_place place, double seconds) {
+  if (has_stopped_early(call))
+    return;
   blas_lock_state();
   call_class *history = class_of(call);
   if (history) {
