@@ -195,6 +195,16 @@ static void test_a_factorisation_that_stops_early_tells_nothing(void **state) {
   assert_true(moved >= 10);
 }
 
+static void test_one_slow_call_does_not_rule_the_device_out(void **state) {
+  (void)state;
+  const blas_call call = {.routine = &potrf, .uplo = 'U', .n = 8192};
+  boot(server);
+  while (factorise(8192, 1) == 0)
+    continue;
+  blas_record(&call, BLAS_DEVICE, 3);
+  assert_int_equal(factorise(8192, 1000), 1000);
+}
+
 static void test_without_a_device(void **state) {
   (void)state;
   machine bare = server;
@@ -217,6 +227,7 @@ int main(void) {
       cmocka_unit_test(test_factorisations_start_the_driver_only_when_they_pay),
       cmocka_unit_test(test_what_the_device_has_saved_pays_for_a_factorisations_kernels),
       cmocka_unit_test(test_a_factorisation_that_stops_early_tells_nothing),
+      cmocka_unit_test(test_one_slow_call_does_not_rule_the_device_out),
       cmocka_unit_test(test_without_a_device)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -210,6 +210,11 @@ static double blended(double estimate, double sample) {
   return estimate + (fmin(sample, 4 * estimate) - estimate) / 4;
 }
 
+// One slow call must leave the device a contender, or no later call could correct it.
+static double corrected(double over_model, double sample) {
+  return over_model == 0 ? fmin(sample, CONTENDER) : blended(over_model, sample);
+}
+
 // Cholesky gives up at the first bad pivot, and programs use that to test a matrix. LU goes on.
 static bool has_stopped_early(const blas_call *call) {
   return call->info && call->routine->operation != BLAS_GETRF &&
@@ -230,7 +235,7 @@ void blas_record(const blas_call *call, blas_place place, double seconds) {
       history->device_has_run = true;
     else
       history->device_over_model =
-          blended(history->device_over_model, seconds / model_seconds(call));
+          corrected(history->device_over_model, seconds / model_seconds(call));
   }
   blas_unlock_state();
 }
