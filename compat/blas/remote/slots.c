@@ -62,9 +62,10 @@ static int64_t capacity_for(int64_t bytes) {
 }
 
 typedef struct survey {
-  blas_slot *vacant;  // with no buffer
-  blas_slot *fitting; // the smallest that is empty and large enough
-  blas_slot *oldest;  // of those with no user
+  blas_slot *vacant;   // with no buffer
+  blas_slot *fitting;  // the smallest that is empty and large enough
+  blas_slot *oldest;   // of those with no user
+  blas_slot *outgrown; // larger than a tile, empty, and yet too small
 } survey;
 
 static survey survey_slots(int64_t bytes) {
@@ -78,6 +79,8 @@ static survey survey_slots(int64_t bytes) {
     if (!slot->holds.data && slot->capacity >= bytes &&
         (!found.fitting || slot->capacity < found.fitting->capacity))
       found.fitting = slot;
+    if (!slot->holds.data && slot->capacity > blas_tile_bytes() && slot->capacity < bytes)
+      found.outgrown = slot;
     if (!found.oldest || slot->wanted_at < found.oldest->wanted_at)
       found.oldest = slot;
   }
@@ -92,6 +95,9 @@ hone_status blas_take_slot(int64_t bytes, blas_slot **slot) {
     // A small block must not take the room that a large one is counted on to find.
     if (found.fitting && found.fitting->capacity <= 2 * capacity) {
       *slot = found.fitting;
+    } else if (possible && found.outgrown) { // or growing calls would each leave a buffer behind
+      BLAS_TRY(resize(found.outgrown, 0));
+      continue;
     } else if (possible && found.vacant && held_bytes + capacity <= blas_device.allowance) {
       BLAS_TRY(resize(found.vacant, capacity));
       *slot = found.vacant;
