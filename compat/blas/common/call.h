@@ -184,6 +184,11 @@ static inline bool blas_is_lapack(const blas_routine *routine) {
   return routine->operation >= BLAS_GETRF;
 }
 
+// It applies a factorisation that another call has made.
+static inline bool blas_keeps_factors(blas_operation operation) {
+  return operation == BLAS_GETRS || operation == BLAS_POTRS || operation == BLAS_UNMQR;
+}
+
 // LAPACK is the level above the three of BLAS.
 static inline int blas_level(const blas_routine *routine) {
   if (blas_is_lapack(routine))
@@ -234,9 +239,7 @@ static inline uint64_t blas_work_bound(blas_operation operation, uint32_t m, uin
   if (operation >= BLAS_GETRF) {
     const uint32_t rows = m ? m : n;
     const uint64_t area = (uint64_t)rows * n;
-    const bool only_applies =
-        operation == BLAS_GETRS || operation == BLAS_POTRS || operation == BLAS_UNMQR;
-    const uint64_t depth = (uint64_t)(only_applies ? 0 : rows < n ? rows : n) + k;
+    const uint64_t depth = (uint64_t)(blas_keeps_factors(operation) ? 0 : rows < n ? rows : n) + k;
     return area < INT32_MAX && depth < INT32_MAX ? 3 * area * depth : UINT64_MAX - 1;
   }
   const bool sided = operation == BLAS_SYMM || operation == BLAS_TRMM || operation == BLAS_TRSM;

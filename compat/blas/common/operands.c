@@ -132,11 +132,9 @@ static void describe_lapack(const blas_call *call, blas_operands *operands) {
   const hone_type type = call->routine->type;
   const int rows = blas_rows_of_a(call), cols = blas_cols_of_a(call);
   const int steps = (int)blas_min(rows, cols);
-  const bool keeps_a =
-      operation == BLAS_GETRS || operation == BLAS_POTRS || operation == BLAS_UNMQR;
   const blas_stored stored = {.uplo = operation == BLAS_UNMQR ? 'L' : call->uplo};
   add(operands, (blas_region){call->a, type, stored, rows, cols, 1, call->lda},
-      keeps_a ? BLAS_READ : BLAS_UPDATED);
+      blas_keeps_factors(operation) ? BLAS_READ : BLAS_UPDATED);
 
   if (operation <= BLAS_GETRI)
     add_array(operands, HONE_I32, call->pivots, steps,
