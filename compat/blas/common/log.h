@@ -8,12 +8,6 @@
 
 __attribute__((format(printf, 2, 3))) void blas_log(blas_log_level level, const char *format, ...);
 
-// Takes part in the tally of `hone run --report`, if there is one.
-void blas_join_tally(void);
-
-// Tells the tally why the device cannot be used.
-void blas_tally_trouble(const char *trouble);
-
 // Counts a call, and traces it.
 void blas_log_call(const blas_call *call, blas_place place, blas_outcome outcome);
 

@@ -34,4 +34,13 @@ typedef struct blas_tally {
   } rows[BLAS_TALLY_ROWS];
 } blas_tally;
 
+// Takes part in the tally of `hone run --report`, if there is one.
+void blas_join_tally(void);
+
+// Tells the tally why the device cannot be used.
+void blas_tally_trouble(const char *trouble);
+
+struct blas_routine;
+void blas_tally_call(const struct blas_routine *routine, blas_outcome outcome);
+
 #endif
