@@ -160,7 +160,7 @@ INLINE range share_of_columns(const task *t, const grid *g, int index) {
 }
 
 // Those of `rows` that C stores in these columns, from the start of a vector on.
-INLINE range stored_rows(const task *t, range rows, range cols) {
+APART range stored_rows(const task *t, range rows, range cols) {
   const range reached = rows_reached(&t->out.c, cols);
   return within(rows, make_range(reached.first & -PER_VECTOR, reached.end));
 }

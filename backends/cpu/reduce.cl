@@ -121,18 +121,10 @@ INLINE int masked_stride(const matrix *x, const matrix *y) {
   return suits && !FINDS_INDEX ? stride : 1;
 }
 
-INLINE vector ones_at_every(int stride) {
-  vector_numbers numbers;
-  UNROLL
-  for (int i = 0; i < PER_VECTOR; i++)
-    numbers.each[i] = (number)(i & (stride - 1) ? 0 : 1);
-  return numbers.whole;
-}
-
 // The block is a whole number of steps.
 INLINE state reduce_vectors(const matrix *x, const matrix *y, range block) {
   const int stride = masked_stride(x, y);
-  const vector wanted = ones_at_every(stride);
+  const vector gaps = lane_numbers() - floor(lane_numbers() / stride) * stride;
   const bool gathers = stride == 1 && (!is_contiguous(x) || !is_contiguous(y));
   number steps[2][STEP] VECTOR_ALIGNED;
   vector values[WORK][VALUES];
@@ -151,8 +143,8 @@ INLINE state reduce_vectors(const matrix *x, const matrix *y, range block) {
       if (OPERATION == DOT)
         from_y = gathers ? VECTOR_AT(steps[1] + i) : vector_at(y, first + i);
       const vector from_x = gathers ? VECTOR_AT(steps[0] + i) : vector_at(x, first + i);
-      absorb_vector(values[i / PER_VECTOR], wanted != 0 ? from_x : (vector)0,
-                    wanted != 0 ? from_y : (vector)0);
+      absorb_vector(values[i / PER_VECTOR], gaps == 0 ? from_x : (vector)0,
+                    gaps == 0 ? from_y : (vector)0);
     }
   }
   UNROLL

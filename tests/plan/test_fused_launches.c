@@ -58,7 +58,7 @@ static void one_column_or_row_runs_on_gemv(void **state) {
                {&h100, HONE_GENERAL, 4096, 1, 4096, "gemv_n*"},
                {&h100, HONE_GENERAL, 1, 4096, 4096, "gemv_t*"},
                {&cpu, HONE_GENERAL, 1, 4096, 4096, "cpu_gemv*"},
-               {&cpu, HONE_GENERAL, 64, 1, 65536, "cpu_gemv cpu_combine*"},
+               {&cpu, HONE_GENERAL, 64, 1, 65536, "cpu_gemv* cpu_combine*"},
                {&cpu, HONE_SYMMETRIC, 64, 1, 64, "cpu_symv cpu_combine*"}};
   (void)state;
   for (int i = 0; i < HN_COUNT(cases); i++) {
