@@ -52,10 +52,24 @@ static void run_solvers(hone_handle handle) {
       run_solver(handle, *solver, all.items[i]);
 }
 
+// The checker's batches are too short for the kernels that give a thread a tiny matrix or vector.
+static void run_long_batches(hone_handle handle) {
+  enum { BATCH = 1 << 16 };
+  cl_mem buffer = clCreateBuffer(hone_context(handle), 0, (size_t)BATCH * 64, NULL, NULL);
+  for (hone_type type = HONE_F16; type <= HONE_I32; type++) {
+    const hone_view all = hone_batched(hone_vector(buffer, type, 4), BATCH, 4);
+    hone_copy(handle, hone_real(1), all, all, NO_EVENTS);
+    hone_reduce(handle, HONE_ARGMAX, all, hone_batched(hone_vector(buffer, HONE_U64, 1), BATCH, 1),
+                NO_EVENTS);
+  }
+  clReleaseMemObject(buffer);
+}
+
 static void run_device(mock_device device) {
   hone_handle handle = open_mock(device);
   run_routines(handle);
   run_solvers(handle);
+  run_long_batches(handle);
   hone_destroy(handle);
 }
 

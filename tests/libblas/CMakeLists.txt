@@ -102,6 +102,10 @@ if(WIDE_OPENBLAS_LIBRARY AND CBLAS_LIBRARY MATCHES openblas)
   hone_add_renamed_solver(scipy scipy_ "" int32_t "${CBLAS_LIBRARY}")
   hone_add_renamed_solver(numpy scipy_ 64_ int64_t "${WIDE_OPENBLAS_LIBRARY}")
 
+  add_library(jumper MODULE jumper.c)
+  target_compile_options(jumper PRIVATE -O2 -fno-sanitize=all)
+  target_link_libraries(jumper PRIVATE "${CBLAS_LIBRARY}")
+
   add_library(lone_cblas SHARED lone_cblas.c)
   add_executable(lone_cblas_client lone_cblas.c)
   target_compile_definitions(lone_cblas_client PRIVATE CLIENT)

@@ -63,6 +63,11 @@ test_each_module_keeps_its_own_library() {
   lacks stderr .
 }
 
+test_the_width_of_integers_is_not_guessed() {
+  expect 134 env HONE_OFFLOAD=auto "$hone" run "$helpers/blas_modules" "$helpers"/lib{wide_solver,jumper}.so
+  has stderr 'cannot tell whether a call of dpotrf is for .*, whose integers differ in width'
+}
+
 test_a_library_may_have_cblas_alone() {
   local client=$helpers/lone_cblas_client
   solves HONE_OFFLOAD=never "$client"

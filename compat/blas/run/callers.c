@@ -27,6 +27,8 @@ typedef struct module {
   struct module *next;
   const blas_host *_Atomic own[NAMINGS]; // what its own libraries and the program's have
   host_table answers;
+  // For an answer that is another module's: the loader's count, since one more may unsettle it.
+  _Atomic uint64_t borrowed_at[NAMINGS][2][BLAS_ROUTINES];
   char name[];
 } module;
 
@@ -130,15 +132,32 @@ typedef struct search {
   const blas_host *host;
 } search;
 
+// Either guess could read the arguments wrongly, and BLAS has no way to return an error.
+static void refuse_to_guess(blas_wanted wanted, blas_function *one, blas_function *other) {
+  blas_log(BLAS_LOG_ALWAYS,
+           "cannot tell whether a call of %s is for %s or for %s, whose integers differ in width: "
+           "run this program without \"hone run\"",
+           blas_routines[wanted.routine].name, blas_object_at(*(void **)&one),
+           blas_object_at(*(void **)&other));
+  abort();
+}
+
+// Takes the first library that has the symbol, and looks whether a later one disagrees.
 static bool borrow(const char *name, void *context) {
   search *state = context;
+  blas_function *taken = function_of(state->host, state->wanted);
   void *scope = *name ? dlopen(name, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-  const blas_host *host =
-      find(scope, state->wanted) ? own_host(module_named(name), state->wanted.naming) : NULL;
+  blas_function *own = scope ? find(scope, state->wanted) : NULL;
+  if (own && own != taken) {
+    const blas_host *host = own_host(module_named(name), state->wanted.naming);
+    if (!taken)
+      state->host = host;
+    else if (host->wide != state->host->wide)
+      refuse_to_guess(state->wanted, taken, own);
+  }
   if (scope)
     dlclose(scope);
-  state->host = host && function_of(host, state->wanted) ? host : NULL;
-  return state->host;
+  return false;
 }
 
 // A caller whose libraries lack the symbol has reached it through a pointer, or through a module
@@ -147,14 +166,19 @@ static bool borrow(const char *name, void *context) {
 static const blas_host *search_for_host(const char *name, blas_wanted wanted) {
   module *caller = module_named(name);
   search found = {wanted, own_host(caller, wanted.naming)};
-  if (!function_of(found.host, wanted) && !blas_each_object(borrow, &found))
-    return &nobody[wanted.naming];
+  const uint64_t borrowed_at = function_of(found.host, wanted) ? 0 : blas_load_count();
+  if (borrowed_at)
+    blas_each_object(borrow, &found);
   blas_function *function = function_of(found.host, wanted);
+  if (!function)
+    return &nobody[wanted.naming];
   blas_log(BLAS_LOG_TRACE, "%s of %s is in %s%s", blas_routines[wanted.routine].name,
            *name ? name : "the program", blas_object_at(*(void **)&function),
            found.host->wide ? ", with 64-bit integers" : "");
   if (program_has[wanted.naming] && function == find(RTLD_NEXT, wanted))
     ANSWER(answers_for_all, wanted) = found.host;
+  // The other namings tell the width.
+  ANSWER(caller->borrowed_at, wanted) = wanted.naming == 0 ? borrowed_at : 0;
   ANSWER(caller->answers, wanted) = found.host;
   return found.host;
 }
@@ -166,8 +190,11 @@ static const blas_host *host_at(const void *caller, blas_wanted wanted) {
   const char *name = blas_object_at(caller);
   name = name ? name : "";
   module *known = known_module(name);
-  if (known && (host = ANSWER(known->answers, wanted)))
-    return host;
+  if (known && (host = ANSWER(known->answers, wanted))) {
+    const uint64_t borrowed_at = ANSWER(known->borrowed_at, wanted);
+    if (!borrowed_at || borrowed_at == blas_load_count())
+      return host;
+  }
 
   blas_thread_state state;
   blas_save_state(&state);
