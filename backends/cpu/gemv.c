@@ -147,6 +147,16 @@ static hone_status plan_symv(hn_plan *plan, const hn_problem *problem, const int
   return in_place ? HONE_SUCCESS : combine(plan, problem, &pass.c, columns.groups);
 }
 
+// Each column's dot product keeps a vector for each part of a number. Values that are borrowed from
+// a real precision would spill those of a complex one.
+static bool fit_dots(const hn_device *device, const hn_problem *problem, int *p) {
+  const int before = p[COLUMNS];
+  while (hn_is_complex(problem->compute) && p[COLUMNS] > 2 &&
+         4 * p[COLUMNS] * p[WIDTH] > hn_vector_registers(device))
+    p[COLUMNS] -= 2;
+  return p[COLUMNS] != before;
+}
+
 const hn_solver hn_cpu_gemv_n_solver = {{"strips", HN_GEMV_N, 2, HN_ON_CPU, parameters,
                                          HN_COUNT(parameters), presets, HN_COUNT(presets),
                                          .why_unsupported = hn_why_strips_unsupported},
@@ -157,9 +167,11 @@ const hn_solver hn_cpu_gemv_t_solver = {{"strips", HN_GEMV_T, 2, HN_ON_CPU, para
                                          HN_COUNT(parameters), presets, HN_COUNT(presets),
                                          .why_unsupported = hn_why_strips_unsupported},
                                         .plan = plan_gemv,
+                                        .reshape = fit_dots,
                                         .takes = HN_IN_PLACE_PRODUCT};
 
 const hn_solver hn_cpu_symv_solver = {{"strips", HN_SYMV, 2, HN_ON_CPU, parameters,
                                        HN_COUNT(parameters), presets, HN_COUNT(presets),
                                        .why_unsupported = hn_why_strips_unsupported},
-                                      .plan = plan_symv};
+                                      .plan = plan_symv,
+                                      .reshape = fit_dots};

@@ -13,6 +13,11 @@ static int register_floats(const hn_device *device) {
   return device->vector_floats >= 16 ? 16 : device->vector_floats >= 8 ? 8 : 4;
 }
 
+// AVX-512 has 32; of the others, 16 is the least.
+int hn_vector_registers(const hn_device *device) {
+  return register_floats(device) == 16 ? 32 : 16;
+}
+
 int hn_register_reals(const hn_device *device, hone_type type) {
   return register_floats(device) / (hn_is_double(type) ? 2 : 1);
 }
@@ -27,10 +32,10 @@ int hn_per_vector(const hn_device *device, hone_type type, int width) {
 
 const char *hn_why_tile_unsupported(const hn_device *device, hone_type type, int vectors,
                                     int lines) {
-  // AVX-512 has 32 vector registers; of the others, 16 is the least.
-  const int registers = register_floats(device) == 16 ? 32 : 16;
   const int parts = hn_is_complex(type) ? 2 : 1;
-  return (lines * parts + 1) * vectors + 1 > registers ? "it needs too many registers" : NULL;
+  return (lines * parts + 1) * vectors + 1 > hn_vector_registers(device)
+             ? "it needs too many registers"
+             : NULL;
 }
 
 const char *hn_why_strips_unsupported(const int *values, const hn_device *device,

@@ -17,6 +17,8 @@
 #define HN_COLUMNS_PARAMETER {"columns", HN_COMPILED, 4, HN_VALUES(2, 4, 6, 8)}
 // clang-format on
 
+int hn_vector_registers(const hn_device *device);
+
 // The reals in one of the device's vector registers, when it computes for `type`.
 int hn_register_reals(const hn_device *device, hone_type type);
 
