@@ -136,15 +136,19 @@ static hone_status plan_symv(hn_plan *plan, const hn_problem *problem, const int
                        p[WIDTH]);
   hn_define(&variant, "adds", true);
   hn_define(&variant, "dots", true);
+  const bool combines = !in_place && may_combine(plan, problem, columns.groups, columns.groups);
+  const hn_problem *scaled = combines ? problem : &pass;
   const hn_argument arguments[] = {HN_VALUE(columns),
-                                   HN_NUMBER(pass.compute, pass.alpha),
-                                   HN_NUMBER(pass.compute, pass.beta),
+                                   HN_UINT(combines),
+                                   HN_NUMBER(pass.compute, scaled->alpha),
+                                   HN_NUMBER(pass.compute, scaled->beta),
                                    HN_OPERAND(pass.a),
                                    HN_OPERAND(pass.b),
-                                   HN_OPERAND(pass.c)};
+                                   HN_OPERAND(pass.c),
+                                   HN_OPERAND(problem->c)};
   HN_TRY(hn_emit(plan, &variant, hn_product(columns.groups, problem->batch), arguments,
                  HN_COUNT(arguments)));
-  return in_place ? HONE_SUCCESS : combine(plan, problem, &pass.c, columns.groups);
+  return in_place || combines ? HONE_SUCCESS : combine(plan, problem, &pass.c, columns.groups);
 }
 
 // Each column's dot product keeps a vector for each part of a number. Values that are borrowed from

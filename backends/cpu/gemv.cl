@@ -65,10 +65,7 @@ KERNEL cpu_gemv(const sharing results, const sharing terms, uint combines, numbe
   NO_UNROLL
   for (int turn = 0; turn < 2; turn++)
     multiply_share(&a, &x, &y, piece_for(results, group % results.groups, turn), own_terms, &e);
-  if (combines && is_last_seated(seats, results.groups * terms.groups)) {
-    const matrix first = open_matrix(y_data, C_TYPE, y_layout, 0);
-    const matrix total = open_matrix(total_data, C_TYPE, total_layout, 0);
-    const epilogue last = plain_epilogue(alpha, beta);
-    combine_partials(&first, terms.groups, make_range(0, results.total), &last, &total);
-  }
+  if (combines)
+    combine_if_last(seats, results.groups * terms.groups, terms.groups, results.total, alpha, beta,
+                    y_data, y_layout, total_data, total_layout);
 }

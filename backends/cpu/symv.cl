@@ -4,6 +4,7 @@
 // A work-group is one thread, which owns some of the columns. They add to results all over y, so
 // with more than one split each group has a y of its own, in a batch of partial sums.
 #include "cpu/parts/column_walk.cl"
+#include "cpu/parts/partial_sums.cl"
 
 typedef struct {
   number x[STRIP_LENGTH] VECTOR_ALIGNED, sums[STRIP_LENGTH] VECTOR_ALIGNED;
@@ -43,8 +44,9 @@ APART void scale_all(const matrix *y, long n, number beta) {
     write_strip(&scaling, y, strip_at(top, n), zeros);
 }
 
-KERNEL cpu_symv(const sharing columns, number alpha, number beta, OPERAND(a), OPERAND(x),
-                OPERAND(y), SEATS) {
+// The arguments are those of gemv.cl.
+KERNEL cpu_symv(const sharing columns, uint combines, number alpha, number beta, OPERAND(a),
+                OPERAND(x), OPERAND(y), OPERAND(total), SEATS) {
   if (is_spare_group())
     return;
   const uint group = seated_group(seats);
@@ -52,8 +54,12 @@ KERNEL cpu_symv(const sharing columns, number alpha, number beta, OPERAND(a), OP
   const matrix a = open_matrix(a_data, A_TYPE, a_layout, batch);
   const matrix x = open_matrix(x_data, B_TYPE, x_layout, batch);
   const matrix y = open_matrix(y_data, C_TYPE, y_layout, group);
-  scale_all(&y, columns.total, beta);
+  scale_all(&y, columns.total, combines ? ZERO : beta);
   NO_UNROLL
   for (int turn = 0; turn < 2; turn++)
-    add_columns(&a, &x, &y, columns.total, piece_for(columns, group % columns.groups, turn), alpha);
+    add_columns(&a, &x, &y, columns.total, piece_for(columns, group % columns.groups, turn),
+                combines ? ONE : alpha);
+  if (combines)
+    combine_if_last(seats, columns.groups, columns.groups, columns.total, alpha, beta, y_data,
+                    y_layout, total_data, total_layout);
 }

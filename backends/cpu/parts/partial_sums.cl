@@ -30,3 +30,14 @@ APART void combine_partials(const matrix *first, uint splits, range owned, const
     write_strip(e, y, strip_at(top, owned.end), sums);
   }
 }
+
+// For each of a launch's `groups`, once it has written its share of the `splits` vectors.
+INLINE void combine_if_last(SEATS, uint groups, uint splits, long n, number alpha, number beta,
+                            OPERAND(partial), OPERAND(y)) {
+  if (!is_last_seated(seats, groups))
+    return;
+  const matrix first = open_matrix(partial_data, C_TYPE, partial_layout, 0);
+  const matrix y = open_matrix(y_data, C_TYPE, y_layout, 0);
+  const epilogue e = plain_epilogue(alpha, beta);
+  combine_partials(&first, splits, make_range(0, n), &e, &y);
+}
