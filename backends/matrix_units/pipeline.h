@@ -51,7 +51,7 @@ hone_status hn_pipeline_plan(const hn_pipelined *pipelined, hn_plan *plan,
   }                                                                                                \
   const hn_pipelined hn_gemm_##name = {                                                            \
       {{#name, HN_GEMM, 1, HN_ON_GPU, hn_pipeline_parameters, HN_PIPELINE_PARAMETER_COUNT,         \
-        presets, HN_COUNT(presets), why_##name##_unsupported, .is_offered = offered},              \
+        presets, HN_COUNT(presets), why_##name##_unsupported, .is_offered = (offered)},            \
        .plan = plan_##name,                                                                        \
        .model = &hn_pipeline_model,                                                                \
        .is_unproven = true},                                                                       \
