@@ -264,5 +264,7 @@ int main(int argc, char **argv) {
                                      cmocka_unit_test(an_infinity_stays_within_the_band)};
   if (argc > 1)
     cmocka_set_test_filter(argv[1]);
+  if (argc > 2)
+    cmocka_set_skip_filter(argv[2]);
   return cmocka_run_group_tests(tests, open_handle, close_handle);
 }

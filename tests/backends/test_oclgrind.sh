@@ -27,8 +27,9 @@ test_narrow_types_and_the_epilogue() {
   simulate --compute-units 4 "$build/tests/test_mixed_sweeps" 'the_tiled_*'
 }
 
+# Only PoCL has seats.
 test_cpu_solvers() {
-  simulate --compute-units 4 "$build/tests/test_cpu_solvers"
+  simulate --compute-units 4 "$build/tests/test_cpu_solvers" '*' '*whoever_sits_where'
 }
 
 test_parameters() {
