@@ -20,9 +20,7 @@ KERNEL exchange_rows(const exchange_grid g, OPERAND(a), OPERAND(pivots)) {
       NO_UNROLL
       for (int j = rows.x == rows.y ? count : 0; j < count; j++) {
         const long along = j * a.at.col_stride * (long)sizeof(number);
-        const number kept = load(COMPUTE, one + along);
-        store(COMPUTE, one + along, load(COMPUTE, other + along));
-        store(COMPUTE, other + along, kept);
+        exchange(one + along, other + along);
       }
     }
   }

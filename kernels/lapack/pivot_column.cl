@@ -2,14 +2,8 @@
 // the largest norm to place `stage`, and makes its reflector. The two columns of `vectors` get v
 // and conjugate(tau) v, with which the host's BLAS calls apply it to the rest.
 #include "lapack/parts/column_squares.cl"
-#include "lapack/parts/integers.cl"
+#include "lapack/parts/exchanges.cl"
 #include "lapack/parts/search.cl"
-
-INLINE void exchange(memory one, memory other) {
-  const number kept = load(COMPUTE, one);
-  store(COMPUTE, one, load(COMPUTE, other));
-  store(COMPUTE, other, kept);
-}
 
 KERNEL pivot_column(uint rows, uint cols, uint stage, OPERAND(a), OPERAND(norms), OPERAND(pivots),
                     OPERAND(tau), OPERAND(vectors)) {

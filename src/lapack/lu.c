@@ -20,23 +20,8 @@ static hone_status update(hn_plan *plan, const hn_problem *problem, int64_t left
                           HN_FORWARD);
 }
 
-// Factorises the columns from `left` up to `end`, and touches no others.
-static hone_status factorise(hn_plan *plan, const hn_problem *problem, const hn_panels *panels,
-                             int64_t left, int64_t end) {
-  const int64_t last = hn_min(end, problem->c.rows);
-  if (last == end && end - left <= panels->width)
-    return hn_add_panel(plan, problem, panels, left, end - left);
-  const int64_t step = hn_leading_columns(panels, last - left);
-  for (int64_t first = left; first < last; first += step) {
-    const int64_t count = hn_min(step, last - first);
-    HN_TRY(factorise(plan, problem, panels, first, first + count));
-    HN_TRY(update(plan, problem, left, first, count, end));
-  }
-  return HONE_SUCCESS;
-}
-
 hone_status hn_getrf_by_panels(hn_plan *plan, const hn_problem *problem, const hn_panels *panels) {
-  return factorise(plan, problem, panels, 0, problem->c.cols);
+  return hn_factorise_columns(plan, problem, panels, update, 0, problem->c.cols);
 }
 
 hone_status hn_plan_getrf(hn_plan *plan, const hn_problem *problem) {

@@ -27,13 +27,12 @@ static inline int64_t hn_leading_columns(const hn_panels *panels, int64_t count)
                                  : count;
 }
 
-// Has the solver factorise `count` columns, from the diagonal down.
-static inline hone_status hn_add_panel(hn_plan *plan, const hn_problem *problem,
-                                       const hn_panels *panels, int64_t first, int64_t count) {
-  hn_problem panel = *problem;
-  panel.c = hn_block(problem->c, first, first, problem->c.rows - first, count);
-  panel.b = hn_block(problem->b, first, 0, count, 1);
-  return panels->plan(plan, &panel, first, panels->values);
-}
+// Takes `count` factorised columns, from `first` on, to the others from `left` up to `end`.
+typedef hone_status (*hn_update)(hn_plan *plan, const hn_problem *problem, int64_t left,
+                                 int64_t first, int64_t count, int64_t end);
+
+// For LU and QR: factorises the columns from `left` up to `end`, and touches no others.
+hone_status hn_factorise_columns(hn_plan *plan, const hn_problem *problem, const hn_panels *panels,
+                                 hn_update update, int64_t left, int64_t end);
 
 #endif

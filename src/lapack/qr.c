@@ -4,25 +4,17 @@
 #include "lapack/reflectors.h"
 #include "lapack/routines.h"
 
-// Factorises the columns from `left` up to `end`: some at a time, whose Q' then meets the others.
-static hone_status factorise(hn_plan *plan, const hn_problem *problem, const hn_panels *panels,
-                             int64_t left, int64_t end) {
-  const int64_t last = hn_min(end, problem->c.rows);
-  if (last == end && end - left <= panels->width)
-    return hn_add_panel(plan, problem, panels, left, end - left);
+// The later columns meet the block's Q'. Those before it are final.
+static hone_status update(hn_plan *plan, const hn_problem *problem, int64_t left, int64_t first,
+                          int64_t count, int64_t end) {
+  (void)left;
   const hn_reflectors q = {hn_columns(problem->c, 0, end), problem->b};
-  const int64_t step = hn_leading_columns(panels, last - left);
-  for (int64_t first = left; first < last; first += step) {
-    const int64_t count = hn_min(step, last - first);
-    HN_TRY(factorise(plan, problem, panels, first, first + count));
-    HN_TRY(hn_apply_block(plan, problem, hn_some_reflectors(q, first, count), true,
-                          hn_trailing(q.v, first, first + count)));
-  }
-  return HONE_SUCCESS;
+  return hn_apply_block(plan, problem, hn_some_reflectors(q, first, count), true,
+                        hn_trailing(q.v, first, first + count));
 }
 
 hone_status hn_geqrf_by_panels(hn_plan *plan, const hn_problem *problem, const hn_panels *panels) {
-  return factorise(plan, problem, panels, 0, problem->c.cols);
+  return hn_factorise_columns(plan, problem, panels, update, 0, problem->c.cols);
 }
 
 hone_status hn_plan_geqrf(hn_plan *plan, const hn_problem *problem) {

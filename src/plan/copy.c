@@ -51,7 +51,7 @@ static hone_status add_tiny(hn_plan *plan, const hn_problem *copy, const void *u
 hone_status hn_plan_copy(hn_plan *plan, const hn_problem *problem) {
   hn_problem copy = *problem;
   copy.b = (hn_operand){0};
-  if (hn_is_zero(copy.alpha) || copy.a.rows == 0 || copy.a.cols == 0) {
+  if (hn_is_zero(copy.alpha) || hn_is_empty(&copy.a)) {
     // All padding: nothing is read.
     copy.alpha = HN_ZERO;
     copy.window = NULL;

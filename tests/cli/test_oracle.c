@@ -45,11 +45,7 @@ static bool is_inexact_with_a_guard(const check_trial *trial) {
 
 static void run_on_host(check_trial *trial, const char *name, hone_type type,
                         bool (*suits)(const check_trial *trial)) {
-  bool found = false;
-  for (int variant = 0; variant < 8 && !found; variant++)
-    found =
-        find_case(trial, &setting, check_find_routine(name), hn_precision_of(type), variant, suits);
-  assert_true(found);
+  draw_case(trial, &setting, name, type, suits);
   assert_true(check_prepare(trial));
   host_run(trial);
 }

@@ -51,18 +51,9 @@ static void the_host_lapack_meets_every_bound(void **state) {
   assert_int_equal(routines, 14);
 }
 
-static void draw(check_trial *trial, const char *name, hone_type type,
-                 bool (*suits)(const check_trial *trial)) {
-  bool found = false;
-  for (int variant = 0; variant < 8 && !found; variant++)
-    found =
-        find_case(trial, &setting, check_find_routine(name), hn_precision_of(type), variant, suits);
-  assert_true(found);
-}
-
 static void run(check_trial *trial, const char *name, hone_type type,
                 bool (*suits)(const check_trial *trial)) {
-  draw(trial, name, type, suits);
+  draw_case(trial, &setting, name, type, suits);
   run_on_host(trial);
 }
 
@@ -205,7 +196,7 @@ static void a_wrong_op_is_noticed(void **state) {
   static const char *const names[] = {"getrs", "laswp", "unmqr"};
   for (int i = 0; i < HN_COUNT(names); i++) {
     check_trial t;
-    draw(&t, names[i], HONE_C32, is_sound_and_tall);
+    draw_case(&t, &setting, names[i], HONE_C32, is_sound_and_tall);
     const hone_transpose op = t.transa;
     t.transa = op == HONE_NO_TRANS ? HONE_TRANS : HONE_NO_TRANS;
     run_on_host(&t);

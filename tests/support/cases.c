@@ -61,6 +61,15 @@ bool find_case(check_trial *trial, const check_setting *setting, const check_rou
   return false;
 }
 
+void draw_case(check_trial *trial, const check_setting *setting, const char *name, hone_type type,
+               bool (*suits)(const check_trial *trial)) {
+  bool found = false;
+  for (int variant = 0; variant < 8 && !found; variant++)
+    found =
+        find_case(trial, setting, check_find_routine(name), hn_precision_of(type), variant, suits);
+  assert_true(found);
+}
+
 bool is_ordinary(const check_trial *trial) {
   return !trial->idle && !trial->zero_alpha && trial->m > 0 && trial->n > 0 && trial->k > 0 &&
          trial->batch > 0 && trial->work <= ORDINARY_WORK;

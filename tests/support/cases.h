@@ -31,6 +31,10 @@ int routines_with_a_plainest_type(void);
 bool find_case(check_trial *trial, const check_setting *setting, const check_routine *routine,
                hn_precision precision, int variant, bool (*suits)(const check_trial *trial));
 
+// The same in any variant, and the test fails if none suits.
+void draw_case(check_trial *trial, const check_setting *setting, const char *name, hone_type type,
+               bool (*suits)(const check_trial *trial));
+
 // Whether the case has something to compute, and is small.
 bool is_ordinary(const check_trial *trial);
 

@@ -1,7 +1,13 @@
-// What both kernels for row exchanges are given.
+// What the kernels that exchange rows or columns share.
 #pragma once
 
 #include "lapack/parts/integers.cl"
+
+INLINE void exchange(memory one, memory other) {
+  const number kept = load(COMPUTE, one);
+  store(COMPUTE, one, load(COMPUTE, other));
+  store(COMPUTE, other, kept);
+}
 
 // src/lapack/exchanges.c declares it too. Pivot i belongs to row first + i. Each of `owners` has
 // `share` columns of one matrix, which has `owners_each`, and takes them `strip` at a time.
