@@ -38,14 +38,11 @@ APART number make_column(columns p, uint j) {
     const vector size = fabs(VECTOR_IN(column + i));
     sizes = size > sizes ? size : sizes;
   }
-  const real largest = largest_lane(sizes);
-  const int exponent = exponent_of(fmax(largest, largest_part(column[j])));
-  const real2 power = power_of_two(-exponent);
+  const int exponent = scale_of(largest_lane(sizes));
   NO_UNROLL
   for (uint i = j + 1; i < p.rows; i += PER_VECTOR)
-    VECTOR_IN(column + i) = TIMES_POWER(VECTOR_IN(column + i), power);
-  const real squares =
-      real_part(product_below(p, j, column, column)) + (largest > 0 ? SMALLEST : 0);
+    VECTOR_IN(column + i) *= power_of_two(-exponent);
+  const real squares = real_part(product_below(p, j, column, column));
   const reflector h = make_reflector(column[j], squares, exponent);
   column[j] = h.beta;
   scale_below(p, j, h.factor);

@@ -65,7 +65,7 @@ static hone_status add_panel(hn_plan *plan, const hn_problem *panel, int64_t fir
 }
 
 static hone_status plan_potrf(hn_plan *plan, const hn_problem *problem, const int *p) {
-  return hn_potrf_by_panels(plan, problem, &(hn_panels){p[PANEL], p[BLOCK], add_panel, p});
+  return hn_potrf_by_panels(plan, problem, &(hn_panels){p[PANEL], p[BLOCK], add_panel, p, false});
 }
 
 // A panel is read once for each of its columns, so a high one is narrowed to stay in the cache.
@@ -77,7 +77,7 @@ static hone_status plan_high(hn_plan *plan, const hn_problem *problem, const int
   if (width == 0)
     return hn_fail(HONE_UNSUPPORTED, NULL, "a column does not fit in scratch memory");
   return (problem->family == HN_GETRF ? hn_getrf_by_panels : hn_geqrf_by_panels)(
-      plan, problem, &(hn_panels){width, p[BLOCK], add_panel, p});
+      plan, problem, &(hn_panels){width, p[BLOCK], add_panel, p, false});
 }
 
 const hn_solver hn_cpu_potrf_solver = {

@@ -1,119 +1,193 @@
-// Householder QR of a panel: see parts/panel.cl. Stage s applies the reflector of column s - 1, and
-// sums the products of column s, below the diagonal, with itself and with the later ones. Those
-// sums make both the reflector and its products, so a stage needs only one letter from each part.
+// Householder QR of a panel: see parts/panel_tile.cl. Stage s applies the reflector of column s -
+// 1, and sums the products of column s, below the diagonal, with itself and with the later ones.
+// Those sums make both the reflector and its products, so a stage needs only one letter from each
+// part.
+//
+// In the first half of a stage a thread has rows. In the second it has one column of the rows that
+// it and its neighbours, WIDTH in all, had before.
 #include "lapack/parts/scaled_sums.cl"
 #include "portable/parts/mailbox.cl"
 
-// For the sums, a thread has one column and every so many rows, or parts.
+// What the first half leaves for the second.
+typedef struct {
+  number v[ROWS * GROUP_SIZE]; // the reflector's, with its zeros and its one
+  number x[ROWS * GROUP_SIZE]; // column s, with zeros down to the diagonal
+  int exponents[GROUP_SIZE];   // that scale each thread's elements of x
+} vectors;
+
 INLINE uint own_column(const panel *p) {
-  return min(p->lane % p->g.across, p->g.cols - 1);
+  return p->lane % WIDTH;
 }
 
-INLINE scaled_sum sum_tile(const panel *p, uint top, uint stage) {
-  const uint first = p->lane / p->g.across;
-  const uint stride = p->g.team / p->g.across;
-  const uint end = min(p->g.team, p->bottom - top);
-  real largest = 0;
-  UNROLL_BY_4
-  for (uint i = first; i < end; i += stride)
-    largest = fmax(largest, top + i >= stage ? largest_part(*tile_at(p, i, stage)) : 0);
-  // The scaled column's norm stays under 1, so its products overflow no sooner than R does.
-  const int exponent = exponent_of(largest) + 2 + (33 - (int)clz(p->g.rows)) / 2;
-  const real2 power = power_of_two(-exponent);
-  number sum = ZERO;
-  UNROLL_BY_4
-  for (uint i = first; i < end; i += stride) {
-    const number x = *tile_at(p, i, stage);
-    const number term = own_column(p) == stage ? make_number(scaled_square(x, power), 0)
-                                               : multiply(conjugate_if(true, TIMES_POWER(x, power)),
-                                                          *tile_at(p, i, own_column(p)));
-    sum += top + i > stage ? term : ZERO;
+// The later columns are scaled down by so many bits in their sums, which then overflow no sooner
+// than R does.
+INLINE int headroom(const panel *p) {
+  return 3 + (33 - (int)clz(p->g.rows)) / 2;
+}
+
+// conjugate(tau) v' a, for a column a with this sum, and this element in the diagonal's row.
+INLINE number multiple_of_v(const panel *p, const reflector *h, number sum, number on_diagonal) {
+  const number below = multiply(conjugate_if(true, h->factor), sum) * power_of_two(headroom(p));
+  return is_zero(h->tau) ? ZERO : multiply(conjugate_if(true, h->tau), on_diagonal + below);
+}
+
+// Makes column s - 1 final, and takes `multiple` times v from column s.
+INLINE void reflect_rows(const panel *p, local tiles *t, local vectors *w, uint top, uint stage,
+                         const reflector *h, number multiple) {
+  int exponent = LEAST_SCALE;
+  UNROLL
+  for (int own = 0; own < ROWS; own++) {
+    const uint i = p->lane + own * GROUP_SIZE;
+    number v = ZERO, x = ZERO;
+    if (stage > 0 && top + i >= stage - 1) {
+      local number *element = tile_at(p, t, i, stage - 1);
+      v = top + i == stage - 1 ? ONE : element_of_v(h, *element);
+      *element = top + i == stage - 1 ? h->beta : v;
+    }
+    if (stage < p->g.cols) {
+      local number *element = tile_at(p, t, i, stage);
+      *element = multiply_add(-v, multiple, *element);
+      x = top + i > stage && top + i < p->g.rows ? *element : ZERO;
+    }
+    w->v[p->base + i] = v;
+    w->x[p->base + i] = x;
+    exponent = max(exponent, scale_of(largest_part(x)));
   }
-  return make_scaled_sum(sum, exponent);
+  w->exponents[thread_index()] = exponent;
 }
 
-INLINE void post_sums(const panel *p, global number *scratch, uint stage, scaled_sum total) {
+// Takes `multiple` times v from the thread's column, if it comes after s, and returns its sum.
+INLINE scaled_sum reflect_column(const panel *p, local tiles *t, const local vectors *w, uint stage,
+                                 number multiple) {
+  enum { RUN = MIN(WIDTH, 16) };
+  const uint first = thread_index() / WIDTH * WIDTH;
+  int exponent = LEAST_SCALE;
+  UNROLL
+  for (int k = 0; k < WIDTH; k++)
+    exponent = max(exponent, w->exponents[first + k]);
+  number sums[2] = {ZERO, ZERO};
+  NO_UNROLL
+  for (uint run = 0; run < ROWS * WIDTH / RUN; run++) {
+    const uint row = first + run * RUN / WIDTH * GROUP_SIZE + run * RUN % WIDTH;
+    local number *column = t->elements + own_column(p) * PITCH + row;
+    number values[RUN];
+    UNROLL
+    for (int k = 0; k < RUN; k++) {
+      values[k] = multiply_add(-w->v[row + k], multiple, column[k]);
+      const number x = w->x[row + k] * power_of_two(-exponent);
+      const number y = own_column(p) == stage ? x : values[k] * power_of_two(-headroom(p));
+      sums[k % 2] = multiply_add(conjugate_if(true, x), y, sums[k % 2]);
+    }
+    if (own_column(p) > stage) {
+      UNROLL
+      for (int k = 0; k < RUN; k++)
+        column[k] = values[k];
+    }
+  }
+  return make_scaled_sum(sums[0] + sums[1], exponent);
+}
+
+// For the first WIDTH lanes.
+INLINE void send_sums(const panel *p, global number *scratch, uint stage, scaled_sum total) {
   global number *letter = letter_of(p, scratch, stage, p->part);
-  if (p->lane < p->g.cols)
-    post(letter + p->lane, total.sum);
+  send(letter + p->lane, total.sum);
   if (p->lane == 0)
-    post_word(note_of(p, letter), total.exponent - LOWEST_EXPONENT);
+    send(letter + WIDTH, integer_as_number(total.exponent - LEAST_SCALE));
 }
 
-// Returns the sums of all parts before the stage, where this one had `own`.
-INLINE scaled_sum collect_sums(const panel *p, global number *scratch, uint stage, scaled_sum own,
-                               local number *sums, local int *exponents) {
+// The sums of all parts before the stage. A thread has several letters in flight.
+INLINE scaled_sum collect_sums(const panel *p, local tiles *t, global number *scratch, uint stage,
+                               local scaled_sums *room) {
+  enum { READERS = GROUP_SIZE / WIDTH, IN_FLIGHT = 8 };
   const uint letters = letters_before(p, stage);
   const bool of_squares = own_column(p) + 1 == stage;
-  if (letters)
-    own = NO_TERMS;
-  UNROLL_BY_4
-  for (uint part = p->lane / p->g.across; part < letters; part += GROUP_SIZE / p->g.across) {
-    global number *letter = letter_of(p, scratch, stage - 1, part);
-    const int exponent = (int)collect_word(note_of(p, letter)) + LOWEST_EXPONENT;
-    own = merged(own, make_scaled_sum(collect(letter + own_column(p)), exponent), of_squares);
+  global number *diagonal = diagonal_letter(p, scratch, max(stage, 1U));
+  number on_diagonal = ZERO;
+  scaled_sum own = NO_TERMS;
+  NO_UNROLL
+  for (uint first = p->lane / WIDTH; first < letters; first += IN_FLIGHT * READERS) {
+    global number *letter = letter_of(p, scratch, stage - 1, first);
+    const int gap = READERS * LETTERS_EACH * LETTER;
+    number sums[IN_FLIGHT], exponents[IN_FLIGHT];
+    on_diagonal = collect(diagonal);
+    UNROLL
+    for (int k = 0; k < IN_FLIGHT; k++) {
+      const bool is_there = first + k * READERS < letters;
+      sums[k] = is_there ? collect(letter + k * gap + own_column(p)) : ZERO;
+      exponents[k] = is_there ? collect(letter + k * gap + WIDTH) : ZERO;
+    }
+    UNROLL
+    for (int k = 0; k < IN_FLIGHT; k++)
+      if (first + k * READERS < letters) {
+        const number sum = await(letter + k * gap + own_column(p), sums[k]);
+        const int exponent = number_as_integer(await(letter + k * gap + WIDTH, exponents[k]));
+        own = merged(own, make_scaled_sum(sum, exponent + LEAST_SCALE), of_squares);
+      }
   }
-  collect_diagonal_row(p, scratch, stage);
-  return merge_within_team(own, of_squares, p->g.across, letters ? GROUP_SIZE : p->g.across, sums,
-                           exponents);
+  if (letters && p->lane < WIDTH)
+    t->diagonal_row[p->lane] = await(diagonal, on_diagonal);
+  return merge_within_team(own, of_squares, WIDTH, GROUP_SIZE, room);
 }
 
-// The reflector that the stage applies, which is none in the first. The stage's row becomes
-// conjugate(tau) v' A.
-INLINE reflector reflector_of(const panel *p, uint stage, scaled_sum total) {
-  if (p->lane + 1 == stage)
-    *stage_row(p, p->lane) = total.sum;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  const reflector h =
-      make_reflector(stage > 0 ? *diagonal_row(p, stage - 1) : ZERO,
-                     stage > 0 ? real_part(*stage_row(p, stage - 1)) : 0, total.exponent);
-  if (stage > 0 && p->lane >= stage && p->lane < p->g.cols)
-    *stage_row(p, p->lane) =
-        multiply(conjugate_if(true, h.tau),
-                 multiply_add(conjugate_if(true, h.factor), total.sum, *diagonal_row(p, p->lane)));
-  return h;
-}
-
-INLINE void reflect_row(const panel *p, const reflector *h, uint column, bool is_on_diagonal) {
-  local number *own = tile_at(p, p->lane, column);
-  const number v = is_on_diagonal ? ONE : element_of_v(h, *own);
-  *own = is_on_diagonal ? h->beta : v;
-  subtract_stage_row(p, column + 1, v);
+// For the next stage.
+INLINE void keep_sums(local tiles *t, local scaled_sums *room, scaled_sum total) {
+  t->stage_row[thread_index()] = total.sum;
+  room->exponents[thread_index()] = total.exponent;
 }
 
 KERNEL geqrf_panel(const panel_grid g, OPERAND(a), OPERAND(tau), MAILBOX_PARAMETERS) {
-  local number tiles[TILE_ELEMENTS];
-  local number sums[GROUP_SIZE];
-  local int exponents[GROUP_SIZE];
+  local tiles t __attribute__((aligned(16)));
+  local vectors w __attribute__((aligned(16)));
+  local scaled_sums room;
   if (is_spare_group())
     return;
-  const panel p = open_panel(g, a_data, a_layout, tiles);
+  const panel p = open_panel(g, a_data, a_layout);
   const matrix tau = open_matrix(tau_data, COMPUTE, tau_layout, p.item);
-  scaled_sum total = NO_TERMS;
+  const local number *sums = t.stage_row + p.base;
+  const local number *diagonal = t.diagonal_row + p.base;
+  t.diagonal_row[thread_index()] = ZERO; // so the first stage's reflector is the identity
+  if (STAYS)
+    begin_tile(&p, &t, top_of_part(&p));
+  OPEN_MAILBOX(&p);
+  keep_sums(&t, &room, NO_TERMS);
   NO_UNROLL
   for (uint stage = g.first_stage; stage < g.end_stage; stage++) {
+    if (HAS_PARTS)
+      keep_sums(&t, &room, collect_sums(&p, &t, scratch, stage, &room));
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint last = max(stage, 1U) - 1, next = min(stage, WIDTH - 1U);
     const reflector h =
-        reflector_of(&p, stage, collect_sums(&p, scratch, stage, total, sums, exponents));
+        make_reflector(diagonal[last], real_part(sums[last]), room.exponents[p.base]);
+    const number of_next = multiple_of_v(&p, &h, sums[next], diagonal[next]);
+    const number of_own = own_column(&p) > stage ? multiple_of_v(&p, &h, sums[own_column(&p)],
+                                                                 diagonal[own_column(&p)])
+                                                 : ZERO;
     if (stage > 0 && is_leader(&p))
-      store(COMPUTE, dense_address(&tau, stage - 1, 0), h.tau);
+      store(COMPUTE, dense_address(&tau, last, 0), h.tau);
+
     scaled_sum own = NO_TERMS;
     NO_UNROLL
-    for (uint top = p.top; top < p.bottom; top += g.team) {
-      const uint row = top + p.lane;
-      begin_tile(&p, stage, top);
-      if (!is_zero(h.tau) && row + 1 >= stage && row < p.bottom)
-        reflect_row(&p, &h, stage - 1, row + 1 == stage);
+    for (uint tile = 0; tile < count_tiles(&p); tile++) {
+      const uint top = top_of_part(&p) + tile * tile_height(&p);
+      if (!STAYS)
+        begin_tile(&p, &t, top);
+      reflect_rows(&p, &t, &w, top, stage, &h, of_next);
       barrier(CLK_LOCAL_MEM_FENCE);
-      if (stage < g.cols)
-        own = merged(own, sum_tile(&p, top, stage), own_column(&p) == stage);
-      end_tile(&p, stage, top);
+      const scaled_sum sum = reflect_column(&p, &t, &w, stage, of_own);
+      own = STAYS ? sum : merged(own, sum, own_column(&p) == stage);
+      if (!STAYS)
+        end_tile(&p, &t, top);
     }
-    total = merge_within_team(own, own_column(&p) == stage, g.across, g.team, sums, exponents);
-    if (stage < g.cols) {
-      keep_diagonal_row(&p, scratch, stage);
-      if (g.parts > 1)
-        post_sums(&p, scratch, stage, total);
+    const scaled_sum total = merge_within_team(own, own_column(&p) == stage, WIDTH, g.team, &room);
+    if (!HAS_PARTS)
+      keep_sums(&t, &room, total);
+    if (stage < g.cols && p.lane < WIDTH) {
+      if (HAS_PARTS)
+        send_sums(&p, scratch, stage, total);
+      keep_diagonal_row(&p, &t, scratch, stage);
     }
-    MEET(&p, stage);
+    end_stage();
   }
+  if (STAYS)
+    end_tile(&p, &t, top_of_part(&p));
 }

@@ -1,102 +1,139 @@
-// LU with partial pivoting of a panel: see parts/panel.cl. Stage s eliminates with the pivot of
-// column s - 1, and searches column s. A part's letter is its best row, with its size and its
-// index.
+// LU with partial pivoting of a panel: see parts/panel_tile.cl. Stage s eliminates with the pivot
+// of column s - 1, and searches column s. A part's letter is its best row, with its size and index.
 #include "common/division.cl"
 #include "lapack/parts/search.cl"
 #include "portable/parts/mailbox.cl"
 
-INLINE void keep_best_row(const panel *p, global number *scratch, uint stage, candidate best) {
-  if (p->lane >= p->g.cols)
+// For the first WIDTH lanes.
+INLINE void keep_best_row(const panel *p, local tiles *t, global number *scratch, uint stage,
+                          candidate best) {
+  if (!HAS_PARTS) {
+    t->stage_row[thread_index()] = element_of_row(p, t, best.index);
     return;
-  const number value = part_element(p, best.index, p->lane);
-  *stage_row(p, p->lane) = value;
-  if (p->g.parts == 1)
-    return;
-  global number *letter = letter_of(p, scratch, stage, p->part);
-  post(letter + p->lane, value);
-  if (p->lane == 0) {
-    post_word(note_of(p, letter), AS_WORD(best.key));
-    post_word(note_of(p, letter) + 1, best.index);
   }
+  global number *letter = letter_of(p, scratch, stage, p->part);
+  if (p->lane == 0) {
+    send(letter + WIDTH, make_number(best.key, 0));
+    send(letter + WIDTH + 1, integer_as_number(best.index));
+  }
+  send(letter + p->lane, element_of_row(p, t, best.index));
 }
 
-// Returns the best row that any part found before the stage, where this one found `own`.
-INLINE uint collect_best_row(const panel *p, global number *scratch, uint stage, uint own,
-                             local real *keys, local uint *indices) {
+INLINE candidate read_candidate(global number *letter) {
+  const number key = collect(letter + WIDTH);
+  const number index = collect(letter + WIDTH + 1);
+  return make_candidate(real_part(await(letter + WIDTH, key)),
+                        number_as_integer(await(letter + WIDTH + 1, index)));
+}
+
+// Fetches the best row that any part found before the stage, and returns its index.
+INLINE uint collect_best_row(const panel *p, local tiles *t, global number *scratch, uint stage,
+                             local candidates *room) {
   const uint letters = letters_before(p, stage);
   // Every team of so many threads reads them all, which takes the fewest barriers.
-  const uint readers = letters ? min(1U << (32 - clz(letters - 1)), (uint)GROUP_SIZE) : 1;
-  candidate best = make_candidate(NO_KEY, own);
+  const uint readers = min(1U << (32 - clz(max(p->g.parts, (uint)RADIX) - 1)), (uint)GROUP_SIZE);
+  candidate best = NO_CANDIDATE;
   NO_UNROLL
-  for (uint part = p->lane & (readers - 1); part < letters; part += readers) {
-    global word *note = note_of(p, letter_of(p, scratch, stage - 1, part));
-    best = better_of(best, make_candidate(AS_REAL(collect_word(note)), collect_word(note + 1)));
+  for (uint part = p->lane & (readers - 1); part < letters; part += readers)
+    best = better_of(best, read_candidate(letter_of(p, scratch, stage - 1, part)));
+  const uint row = best_of_team(best, readers, room).index;
+  if (letters && p->lane < WIDTH) {
+    global number *winner = letter_of(p, scratch, stage - 1, row / p->g.part_rows) + p->lane;
+    global number *diagonal = diagonal_letter(p, scratch, stage);
+    const number on_diagonal = collect(diagonal);
+    t->stage_row[p->lane] = await(winner, collect(winner));
+    t->diagonal_row[p->lane] = await(diagonal, on_diagonal);
   }
-  collect_diagonal_row(p, scratch, stage);
-  const uint row = best_of_team(best, readers, keys, indices).index;
-  if (letters && p->lane < p->g.cols)
-    *stage_row(p, p->lane) =
-        collect(letter_of(p, scratch, stage - 1, row / p->g.part_rows) + p->lane);
   return row;
 }
 
-// Exchanges the pivot's row with that on the diagonal, as far as the tile has them.
-INLINE void exchange_in_tile(const panel *p, uint top, uint column, uint pivot) {
-  if (p->lane >= p->g.cols)
-    return;
-  if (pivot - top < p->g.team)
-    *tile_at(p, pivot - top, p->lane) = *diagonal_row(p, p->lane);
+// For the first WIDTH lanes: exchanges the pivot's row with that on the diagonal, as far as the
+// tile has them.
+INLINE void exchange_in_tile(const panel *p, local tiles *t, uint top, uint column, uint pivot) {
+  if (pivot - top < tile_height(p))
+    *tile_at(p, t, pivot - top, p->lane) = t->diagonal_row[thread_index()];
   if (top == 0)
-    *tile_at(p, column, p->lane) = *stage_row(p, p->lane);
+    *tile_at(p, t, column, p->lane) = t->stage_row[thread_index()];
 }
 
-INLINE void eliminate(const panel *p, uint column) {
-  const number pivot = *stage_row(p, column);
-  local number *own = tile_at(p, p->lane, column);
-  const number factor = is_zero(pivot) ? *own : divide(*own, pivot);
-  *own = factor;
-  subtract_stage_row(p, column + 1, factor);
+// The loads of a run go first, since the compiler cannot tell that the stores leave them alone.
+INLINE void eliminate(const panel *p, local tiles *t, uint i, uint column) {
+  enum { RUN = MIN(WIDTH, 8) };
+  const local number *pivot_row = t->stage_row + p->base / WIDTH * WIDTH;
+  const number own = *tile_at(p, t, i, column);
+  const number factor = is_zero(pivot_row[column]) ? own : divide(own, pivot_row[column]);
+  *tile_at(p, t, i, column) = factor;
+  NO_UNROLL
+  for (uint run = (column + 1) / RUN; run * RUN < p->g.cols; run++) {
+    local number *row = tile_at(p, t, i, run * RUN);
+    number values[RUN];
+    UNROLL
+    for (int k = 0; k < RUN; k++)
+      values[k] = multiply_add(-factor, pivot_row[run * RUN + k], row[k * PITCH]);
+    UNROLL
+    for (int k = 0; k < RUN; k++)
+      if (run * RUN + k > column)
+        row[k * PITCH] = values[k];
+  }
+}
+
+// Returns the thread's best row, given that of the tiles before.
+INLINE candidate work_on_tile(const panel *p, local tiles *t, uint top, uint stage, uint pivot,
+                              candidate best) {
+  if (stage > 0 && p->lane < WIDTH)
+    exchange_in_tile(p, t, top, stage - 1, pivot);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  UNROLL
+  for (int own = 0; own < ROWS; own++) {
+    const uint i = p->lane + own * GROUP_SIZE;
+    if (top + i < stage || top + i >= p->g.rows)
+      continue;
+    if (stage > 0)
+      eliminate(p, t, i, stage - 1);
+    const real size = magnitude(*tile_at(p, t, i, min(stage, WIDTH - 1U)));
+    best = better_of(best, candidate_of(size, top + i, top + i == stage));
+  }
+  return best;
 }
 
 KERNEL getrf_panel(const panel_grid g, OPERAND(a), OPERAND(pivots), OPERAND(info),
                    MAILBOX_PARAMETERS) {
-  local number tiles[TILE_ELEMENTS];
-  local real keys[GROUP_SIZE];
-  local uint indices[GROUP_SIZE];
+  local tiles t __attribute__((aligned(16)));
+  local candidates room __attribute__((aligned(16)));
   if (is_spare_group())
     return;
-  const panel p = open_panel(g, a_data, a_layout, tiles);
+  const panel p = open_panel(g, a_data, a_layout);
+  if (STAYS)
+    begin_tile(&p, &t, top_of_part(&p));
+  OPEN_MAILBOX(&p);
   uint pivot = 0;
   NO_UNROLL
   for (uint stage = g.first_stage; stage < g.end_stage; stage++) {
-    pivot = collect_best_row(&p, scratch, stage, pivot, keys, indices);
+    if (HAS_PARTS)
+      pivot = collect_best_row(&p, &t, scratch, stage, &room);
     candidate own = NO_CANDIDATE;
     NO_UNROLL
-    for (uint top = p.top; top < p.bottom; top += g.team) {
-      const uint row = top + p.lane;
-      const bool takes_part = row >= stage && row < p.bottom;
-      begin_tile(&p, stage, top);
-      if (stage > 0)
-        exchange_in_tile(&p, top, stage - 1, pivot);
-      barrier(CLK_LOCAL_MEM_FENCE);
-      if (takes_part && stage > 0)
-        eliminate(&p, stage - 1);
-      if (takes_part && stage < g.cols)
-        own =
-            better_of(own, candidate_of(magnitude(*tile_at(&p, p.lane, stage)), row, row == stage));
-      end_tile(&p, stage, top);
+    for (uint tile = 0; tile < count_tiles(&p); tile++) {
+      const uint top = top_of_part(&p) + tile * tile_height(&p);
+      if (!STAYS)
+        begin_tile(&p, &t, top);
+      own = work_on_tile(&p, &t, top, stage, pivot, own);
+      if (!STAYS)
+        end_tile(&p, &t, top);
     }
     if (stage > 0 && is_leader(&p)) {
       *integer_at(pivots_data, pivots_layout, p.item, stage - 1) = g.first + pivot + g.first_index;
       report(integer_at(info_data, info_layout, p.item, 0), g.first + stage - 1,
-             is_zero(*stage_row(&p, stage - 1)));
+             is_zero(t.stage_row[p.base + stage - 1]));
     }
-    const candidate best = best_of_team(own, g.team, keys, indices);
+    const candidate best = best_of_team(own, g.team, &room);
     pivot = best.index;
-    if (stage < g.cols) {
-      keep_best_row(&p, scratch, stage, best);
-      keep_diagonal_row(&p, scratch, stage);
+    if (stage < g.cols && p.lane < WIDTH) {
+      keep_best_row(&p, &t, scratch, stage, best);
+      keep_diagonal_row(&p, &t, scratch, stage);
     }
-    MEET(&p, stage);
+    end_stage();
   }
+  if (STAYS)
+    end_tile(&p, &t, top_of_part(&p));
 }

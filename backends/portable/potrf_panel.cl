@@ -1,39 +1,140 @@
-// Cholesky's factorisation of a lower triangle that fits one tile: see parts/panel.cl. Column j is
-// made from those before it. Every thread works out the diagonal for itself, which saves a barrier.
+// Cholesky's factorisation of a panel, with a row in each thread's registers: see parts/panel.cl.
+// The first WIDTH threads have the triangle, and the others a part of the rows below it. Every part
+// factorises the triangle for itself, so none waits for another.
+//
+// Each column's update also moves the rest of the row up by one register. So the loop can stay
+// rolled, with the next column always in the first. Rows enter and leave in strips of columns,
+// through local memory.
 #include "common/scaling.cl"
 #include "portable/parts/panel.cl"
+#if COOPERATE
+#include "common/cooperation.cl"
+#endif
 
-KERNEL potrf_panel(const panel_grid g, OPERAND(a), OPERAND(info)) {
-  local number tiles[TILE_ELEMENTS];
+#define STRIP MIN(WIDTH, 16)
+#define PITCH (GROUP_SIZE + 1)
+
+// Each team has its share of these arrays. The first two take odd and even columns in turn.
+typedef struct {
+  number below[2][GROUP_SIZE]; // a column of the triangle, from under the diagonal on
+  real next_diagonal[2][GROUP_SIZE];
+  number strip[STRIP * PITCH];
+} exchange_room;
+
+INLINE local number *strip_at(const panel *p, local exchange_room *room, uint2 at) {
+  return room->strip + p->base + at.x + at.y * PITCH;
+}
+
+// The element that a thread moves in a turn, for the strip that starts at column `left`.
+INLINE uint2 place_in_panel(const panel *p, uint left, uint turn) {
+  const uint2 at = place_in_block(p, STRIP, turn);
+  return at + (uint2)(at.x < WIDTH ? 0 : p->part * p->g.part_rows, left);
+}
+
+INLINE bool is_in_panel(const panel *p, uint2 at) {
+  return (at.x < p->g.rows) & (at.y <= min(at.x, p->g.cols - 1));
+}
+
+// The first strip goes last, and stays in local memory.
+INLINE void load_row(const panel *p, local exchange_room *room, number *row) {
+  UNROLL
+  for (int turn = 0; turn < STRIP; turn++) {
+    const uint2 at = place_in_panel(p, 0, turn);
+    memory first = dense_address(&p->a, at.x, at.y);
+    UNROLL
+    for (int left = 0; left < WIDTH; left += STRIP)
+      row[left + turn] = is_in_panel(p, at + (uint2)(0, left))
+                             ? load(COMPUTE, first + left * p->a.at.col_stride * sizeof(number))
+                             : ZERO;
+  }
+  UNROLL
+  for (int left = WIDTH - STRIP; left >= 0; left -= STRIP) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL
+    for (int turn = 0; turn < STRIP; turn++)
+      *strip_at(p, room, place_in_block(p, STRIP, turn)) = row[left + turn];
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    UNROLL
+    for (int j = 0; j < STRIP; j++)
+      row[left + j] = *strip_at(p, room, (uint2)(p->lane, j));
+  }
+}
+
+INLINE void store_strip(const panel *p, local exchange_room *room, uint left, bool with_triangle) {
+  UNROLL_BY_4
+  for (uint turn = 0; turn < STRIP; turn++) {
+    const uint2 at = place_in_panel(p, left, turn);
+    if (p->writes & is_in_panel(p, at) & (with_triangle | (at.x >= WIDTH)))
+      store(COMPUTE, dense_address(&p->a, at.x, at.y),
+            *strip_at(p, room, place_in_block(p, STRIP, turn)));
+  }
+}
+
+// Makes column j, whose diagonal has this square, and takes it from `count` later ones. Returns the
+// next square, which every thread works out for itself.
+INLINE real eliminate(const panel *p, local exchange_room *room, number *row, int count, uint j,
+                      real square) {
+  const number factor = row[0] * rsqrt(square);
+  local number *below = room->below[j % 2] + p->base / WIDTH * WIDTH;
+  local real *next_diagonal = room->next_diagonal[j % 2] + p->base;
+  if (p->lane < WIDTH)
+    below[(p->lane - j - 1) % WIDTH] = conjugate_if(true, factor);
+  if (p->lane == j + 1)
+    *next_diagonal = real_part(row[MIN(1, WIDTH - 1)]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  *strip_at(p, room, (uint2)(p->lane, j % STRIP)) = p->lane == j ? make_number(square, 0) : factor;
+  UNROLL
+  for (int k = 0; k < count; k++)
+    row[k] = multiply_add(-factor, below[k], row[k + 1]);
+  return *next_diagonal - squared_length(below[0]);
+}
+
+// A diagonal that is not positive keeps its square, as in LAPACK.
+INLINE void finish_diagonal(const panel *p, local exchange_room *room, uint left) {
+  local number *diagonal = strip_at(p, room, (uint2)(p->lane, p->lane % STRIP));
+  if (p->lane - left < STRIP && p->lane < p->g.cols && real_part(*diagonal) > 0)
+    *diagonal = make_number(sqrt(real_part(*diagonal)), 0);
+}
+
+// The triangle may be overwritten only when all parts have read it. If they COOPERATE, the last to
+// have read it does so. Otherwise that is left to a launch with one part.
+KERNEL potrf_panel(const panel_grid g, OPERAND(a), OPERAND(info)
+#if COOPERATE
+                                                       ,
+                   global uint *counters
+#endif
+) {
+  local exchange_room room __attribute__((aligned(16)));
+  local bool stores_triangle;
   if (is_spare_group())
     return;
-  const panel p = open_panel(g, a_data, a_layout, tiles);
-  move_tile(&p, 0, false);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  real own_diagonal = 0;
-  NO_UNROLL
-  for (uint j = 0; j < g.cols; j++) {
-    const uint i = clamp(p.lane, j, g.rows - 1);
-    real square = real_part(*tile_at(&p, j, j));
-    number rest = ZERO;
-    UNROLL_BY_4
-    for (uint k = 0; k < j; k++) {
-      const number factor = *tile_at(&p, j, k);
-      square -= squared_length(factor);
-      rest = multiply_add(*tile_at(&p, i, k), conjugate_if(true, factor), rest);
-    }
-    const real diagonal = sqrt(square);
-    if (p.lane == j)
-      own_diagonal = square > 0 ? diagonal : square;
-    else if (p.lane == i)
-      *tile_at(&p, i, j) = (*tile_at(&p, i, j) - rest) / diagonal;
-    if (is_leader(&p))
-      report(integer_at(info_data, info_layout, p.item, 0), g.first + j, !(square > 0));
-    barrier(CLK_LOCAL_MEM_FENCE);
+  const panel p = open_panel(g, a_data, a_layout);
+  number row[WIDTH];
+  load_row(&p, &room, row);
+  if (thread_index() == GROUP_SIZE - 1) {
+    stores_triangle = g.parts == 1;
+#if COOPERATE
+    if (g.parts > 1)
+      stores_triangle = take_ticket(counters + p.item, g.parts) == g.parts - 1;
+#endif
   }
-  if (p.lane < g.rows)
-    *tile_at(&p, p.lane, p.lane) = make_number(own_diagonal, 0);
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  if (p.writes)
-    move_tile(&p, 0, true);
+  real square = real_part(*strip_at(&p, &room, (uint2)(0, 0)));
+  uint positive = 0; // how many of the leading minors are
+  UNROLL
+  for (int left = 0; left < WIDTH; left += STRIP) {
+    NO_UNROLL
+    for (uint j = left; j < min(left + (uint)STRIP, g.cols); j++) {
+      positive += positive == j && square > 0;
+      square = eliminate(&p, &room, row, WIDTH - 1 - left, j, square);
+    }
+    finish_diagonal(&p, &room, left);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    store_strip(&p, &room, left, stores_triangle);
+  }
+  if (is_leader(&p)) {
+    global int *info = integer_at(info_data, info_layout, p.item, 0);
+    report(info, g.first, false);
+    if (positive < g.cols)
+      report(info, g.first + positive, true);
+  }
 }

@@ -61,6 +61,24 @@ INLINE number collect(global number *from) {
   return make_number(re, IS_COMPLEX ? AS_REAL(collect_word((global word *)from + 1)) : 0);
 }
 
+// A place that starts as zeros gets each real with its bits inverted. Only one NaN would then be
+// zero, and another stands in for it. So every word tells by itself whether it has come.
+INLINE real seal(real x) {
+  return AS_REAL(max(~AS_WORD(x), (word)1));
+}
+
+INLINE void send(global number *to, number value) {
+  post(to, make_number(seal(real_part(value)), seal(imag_part(value))));
+}
+
+// Waits for what is sent to a place, of which the caller has `collected` a first look.
+INLINE number await(global number *from, number collected) {
+  while (AS_WORD(real_part(collected)) == 0 || (IS_COMPLEX && AS_WORD(imag_part(collected)) == 0))
+    collected = collect(from);
+  return make_number(AS_REAL(~AS_WORD(real_part(collected))),
+                     AS_REAL(~AS_WORD(imag_part(collected))));
+}
+
 // Numbers the `total` callers from 0, in the order that they come, and leaves the counter at zero.
 INLINE uint take_ticket(global uint *counter, uint total) {
   const uint ticket = atomic_inc(counter);
@@ -79,13 +97,13 @@ INLINE bool is_last_to_arrive(global uint *counter, uint total) {
 }
 
 // For one thread of each of `groups` groups, which must all be running, between two barriers. It
-// waits until all have come for this turn, and can then collect what they posted before. They come
-// `turns` times, and wait in all but the last.
-INLINE void meet(global uint *counter, uint groups, uint turn, uint turns) {
+// waits until all have come, and can then collect what they posted before.
+INLINE void meet(global uint *counter, uint groups) {
   device_fence();
-  take_ticket(counter, turns * groups);
+  atomic_inc(counter);
   NO_UNROLL
-  while (turn + 1 < turns && arrivals_at(counter) < (turn + 1) * groups) {
+  while (arrivals_at(counter) < groups) {
   }
+  take_ticket(counter, 2 * groups); // the last to leave clears the counter
   device_fence();
 }

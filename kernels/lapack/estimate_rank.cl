@@ -36,13 +36,12 @@ INLINE extension extend(real norm, number alpha, number gamma, bool is_largest) 
 
 // Extends x, whose norm with the first `stage` columns of R is `norm`, and returns the new norm.
 INLINE real extend_vector(const matrix *r, global number *x, uint stage, real norm, bool is_largest,
-                          local number *sums, local int *exponents) {
+                          local scaled_sums *sums) {
   number own = ZERO;
   NO_UNROLL
   for (uint i = thread_index(); i < stage; i += GROUP_SIZE)
     own = multiply_add(conjugate_if(true, x[i]), load(COMPUTE, dense_address(r, i, stage)), own);
-  const number alpha =
-      merge_within_team(make_scaled_sum(own, 0), false, 1, GROUP_SIZE, sums, exponents).sum;
+  const number alpha = merge_within_team(make_scaled_sum(own, 0), false, 1, GROUP_SIZE, sums).sum;
   const extension best =
       extend(norm, alpha, load(COMPUTE, dense_address(r, stage, stage)), is_largest);
   NO_UNROLL
@@ -52,8 +51,7 @@ INLINE real extend_vector(const matrix *r, global number *x, uint stage, real no
 }
 
 KERNEL estimate_rank(uint order, number rcond, OPERAND(r), OPERAND(vectors), OPERAND(rank)) {
-  local number sums[GROUP_SIZE];
-  local int exponents[GROUP_SIZE];
+  local scaled_sums sums;
   if (is_spare_group())
     return;
   const matrix r = open_matrix(r_data, COMPUTE, r_layout, group_index());
@@ -67,8 +65,8 @@ KERNEL estimate_rank(uint order, number rcond, OPERAND(r), OPERAND(vectors), OPE
   uint rank = largest != 0;
   NO_UNROLL
   for (uint stage = 1; stage < order; stage++) {
-    largest = extend_vector(&r, most, stage, largest, true, sums, exponents);
-    smallest = extend_vector(&r, least, stage, smallest, false, sums, exponents);
+    largest = extend_vector(&r, most, stage, largest, true, &sums);
+    smallest = extend_vector(&r, least, stage, smallest, false, &sums);
     // A NaN counts, so that it reaches the solution.
     rank += rank == stage && smallest != 0 && !(smallest < largest * real_part(rcond));
   }

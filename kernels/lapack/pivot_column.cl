@@ -7,9 +7,8 @@
 
 KERNEL pivot_column(uint rows, uint cols, uint stage, OPERAND(a), OPERAND(norms), OPERAND(pivots),
                     OPERAND(tau), OPERAND(vectors)) {
-  local real keys[GROUP_SIZE];
-  local number sums[GROUP_SIZE];
-  local uint indices[GROUP_SIZE];
+  local candidates found;
+  local scaled_sums sums;
   if (is_spare_group())
     return;
   const uint thread = thread_index();
@@ -23,17 +22,15 @@ KERNEL pivot_column(uint rows, uint cols, uint stage, OPERAND(a), OPERAND(norms)
   for (uint j = stage + thread; j < cols; j += GROUP_SIZE)
     best =
         better_of(best, candidate_of(*(global real *)dense_address(&norms, j, 0), j, j == stage));
-  const uint pivot = best_of_team(best, GROUP_SIZE, keys, indices).index;
+  const uint pivot = best_of_team(best, GROUP_SIZE, &found).index;
   NO_UNROLL
   for (uint i = thread; i < rows; i += GROUP_SIZE)
     exchange(dense_address(&a, i, stage), dense_address(&a, i, pivot));
   barrier(CLK_GLOBAL_MEM_FENCE);
 
   const number alpha = load(COMPUTE, dense_address(&a, stage, stage));
-  const scaled_sum own = merged(column_squares(&a, stage, stage + 1 + thread, rows, GROUP_SIZE),
-                                make_scaled_sum(ZERO, exponent_of(largest_part(alpha))), true);
-  const scaled_sum squares =
-      merge_within_team(own, true, 1, GROUP_SIZE, sums, (local int *)indices);
+  const scaled_sum own = column_squares(&a, stage, stage + 1 + thread, rows, GROUP_SIZE);
+  const scaled_sum squares = merge_within_team(own, true, 1, GROUP_SIZE, &sums);
   const reflector h = make_reflector(alpha, real_part(squares.sum), squares.exponent);
   barrier(CLK_GLOBAL_MEM_FENCE);
   NO_UNROLL

@@ -9,10 +9,11 @@
 typedef struct hn_panels {
   int64_t width, block; // the most columns of each
   // Factorises the panel's c, whose top left corner is element (first, first) of the whole matrix,
-  // and which has no more columns than rows. In Cholesky it is a lower triangle. b is the panel's
-  // part of the pivots or of tau. The first panel sets `info`, and later ones change only a zero.
+  // and which has no more columns than rows. b is the panel's part of the pivots or of tau. The
+  // first panel sets `info`, and later ones change only a zero.
   hone_status (*plan)(hn_plan *plan, const hn_problem *panel, int64_t first, const int *values);
   const int *values;
+  bool takes_rows_below; // in Cholesky; otherwise a panel is a triangle, and TRSM does the rest
 } hn_panels;
 
 hone_status hn_potrf_by_panels(hn_plan *plan, const hn_problem *problem, const hn_panels *panels);

@@ -1,40 +1,49 @@
-// How the parts of a panel tell each other what they found in a stage. Each has a letter of `cols`
-// numbers and a note of two reals. One more letter holds the row on the diagonal.
+// How the parts of a panel, if it HAS_PARTS, tell each other what they found in a stage. Each sends
+// a letter with a number for each column, and two more. Another letter has the row on the diagonal.
 //
-// The parts read the letters in the next launch. If they COOPERATE, one launch can have all stages.
+// If the parts MEET, they wait for the letters, and one launch has all stages. Otherwise they read
+// them in the next launch.
 #pragma once
 
 #include "common/word.cl"
-#include "portable/parts/panel.cl"
+#include "portable/parts/panel_tile.cl"
 
-#if COOPERATE
+#define LETTER (WIDTH + 2)
+
+// A letter's place is used once if the parts meet. If not, it is used in every other launch.
+#define LETTERS_EACH (MEET ? WIDTH : 2)
+
+INLINE global number *letter_of(const panel *p, global number *scratch, uint stage, uint part) {
+  const long sender = p->item * (p->g.parts + 1) + part;
+  return scratch + p->g.mailbox + (sender * LETTERS_EACH + stage % LETTERS_EACH) * LETTER;
+}
+
+#if MEET
 
 #include "common/cooperation.cl"
 
 #define MAILBOX_PARAMETERS global number *scratch, global uint *counters
-#define MEET(p, stage) meet_parts(p, stage, counters)
+#define OPEN_MAILBOX(p) open_mailbox(p, scratch, counters)
 
-INLINE void meet_parts(const panel *p, uint stage, global uint *counters) {
+INLINE void open_mailbox(const panel *p, global number *scratch, global uint *counters) {
+  NO_UNROLL
+  for (uint i = thread_index(); i < LETTERS_EACH * LETTER; i += GROUP_SIZE) {
+    post(letter_of(p, scratch, 0, p->part) + i, ZERO);
+    if (p->part == 0)
+      post(letter_of(p, scratch, 0, p->g.parts) + i, ZERO);
+  }
   barrier(CLK_GLOBAL_MEM_FENCE);
-  if (thread_index() == 0 && p->g.parts > 1 && p->g.end_stage > p->g.first_stage + 1)
-    meet(counters + p->item, p->g.parts, stage, p->g.end_stage);
+  if (thread_index() == 0)
+    meet(counters + p->item, p->g.parts);
   barrier(CLK_GLOBAL_MEM_FENCE);
 }
 
 #else
 
 #define MAILBOX_PARAMETERS global number *scratch
-#define MEET(p, stage) (void)0
+#define OPEN_MAILBOX(p) (void)0
 
-INLINE void post_word(global word *to, word bits) {
-  *to = bits;
-}
-
-INLINE word collect_word(global word *from) {
-  return *from;
-}
-
-INLINE void post(global number *to, number value) {
+INLINE void send(global number *to, number value) {
   *to = value;
 }
 
@@ -42,35 +51,41 @@ INLINE number collect(global number *from) {
   return *from;
 }
 
+INLINE number await(global number *from, number collected) {
+  return collected;
+}
+
 #endif
 
-// Odd and even stages have their own letters, since a part may be one stage ahead of another.
-INLINE global number *letter_of(const panel *p, global number *scratch, uint stage, uint part) {
-  const long index = (p->item * 2 + stage % 2) * (p->g.parts + 1) + part;
-  return scratch + p->g.mailbox + index * (p->g.cols + 2);
+INLINE number integer_as_number(int value) {
+  return make_number(AS_REAL((word)(uint)value), 0);
 }
 
-INLINE global word *note_of(const panel *p, global number *letter) {
-  return (global word *)(letter + p->g.cols);
+INLINE int number_as_integer(number value) {
+  return (int)AS_WORD(real_part(value));
 }
 
-// How many parts have written to this one before the stage. Code that has a barrier runs even if
-// none has, since some compilers are slow over barriers within branches.
+// How many parts have written before the stage. Code that has a barrier runs even if none has,
+// since some compilers are slow over barriers within branches.
 INLINE uint letters_before(const panel *p, uint stage) {
-  return stage > 0 && p->g.parts > 1 ? p->g.parts : 0;
+  return stage > 0 ? p->g.parts : 0;
 }
 
-// Copies the row on the diagonal, for the next stage.
-INLINE void keep_diagonal_row(const panel *p, global number *scratch, uint stage) {
-  if (p->part > 0 || p->lane >= p->g.cols)
-    return;
-  const number value = part_element(p, stage, p->lane);
-  *diagonal_row(p, p->lane) = value;
-  if (p->g.parts > 1)
-    post(letter_of(p, scratch, stage, p->g.parts) + p->lane, value);
+// For the first WIDTH lanes: copies the row on the diagonal, for the next stage.
+INLINE void keep_diagonal_row(const panel *p, local tiles *t, global number *scratch, uint stage) {
+  if (!HAS_PARTS)
+    t->diagonal_row[thread_index()] = element_of_row(p, t, stage);
+  else if (p->part == 0)
+    send(letter_of(p, scratch, stage, p->g.parts) + p->lane, element_of_row(p, t, stage));
 }
 
-INLINE void collect_diagonal_row(const panel *p, global number *scratch, uint stage) {
-  if (letters_before(p, stage) && p->lane < p->g.cols)
-    *diagonal_row(p, p->lane) = collect(letter_of(p, scratch, stage - 1, p->g.parts) + p->lane);
+// The thread's place in the letter with that row. Threads beyond WIDTH repeat those before them.
+INLINE global number *diagonal_letter(const panel *p, global number *scratch, uint stage) {
+  return letter_of(p, scratch, stage - 1, p->g.parts) + p->lane % WIDTH;
+}
+
+// A lone part reads its own letters within the launch.
+INLINE void end_stage(void) {
+  if (HAS_PARTS && !MEET)
+    barrier(CLK_GLOBAL_MEM_FENCE);
 }

@@ -97,18 +97,12 @@ INLINE int x_index(int turn) {
 
 #if CHAINED
 
-// The mailbox starts as zeros, and gets each real with its bits inverted. Only one NaN would then
-// be zero, and another stands in for it. So every word tells by itself whether it has come.
-INLINE real seal(real x) {
-  return AS_REAL(max(~AS_WORD(x), (word)1));
-}
-
 INLINE global number *letter(const task *t, cursor c, int turn) {
   return t->mailbox + c.first * COLUMNS + turn * GROUP_SIZE;
 }
 
-INLINE void send(const task *t, cursor c, int turn, number x) {
-  post(letter(t, c, turn), make_number(seal(real_part(x)), seal(imag_part(x))));
+INLINE void send_x(const task *t, cursor c, int turn, number x) {
+  send(letter(t, c, turn), x);
 }
 
 INLINE number fetch_x(const task *t, cursor c, int turn) {
@@ -116,14 +110,12 @@ INLINE number fetch_x(const task *t, cursor c, int turn) {
 }
 
 INLINE number await_x(const task *t, cursor c, int turn, number x) {
-  while (AS_WORD(real_part(x)) == 0 || (IS_COMPLEX && AS_WORD(imag_part(x)) == 0))
-    x = fetch_x(t, c, turn);
-  return make_number(AS_REAL(~AS_WORD(real_part(x))), AS_REAL(~AS_WORD(imag_part(x))));
+  return await(letter(t, c, turn), x);
 }
 
 #else
 
-INLINE void send(const task *t, cursor c, int turn, number x) {}
+INLINE void send_x(const task *t, cursor c, int turn, number x) {}
 
 INLINE number fetch_x(const task *t, cursor c, int turn) {
   return own_x_place(turn).y < t->cols ? load(C_TYPE, x_address(t, c, turn)) : ZERO;
@@ -164,7 +156,7 @@ INLINE void store_solved(const task *t, cursor c, const local number *x_tile) {
   for (int turn = 0; turn < X_LOADS; turn++) {
     const int2 at = own_x_place(turn);
     const number x = x_tile[x_index(turn)];
-    send(t, c, turn, x);
+    send_x(t, c, turn, x);
     if (at.x < t->rows - (int)(c.first - t->top) && at.y < t->cols)
       store(C_TYPE, x_address(t, c, turn), x);
   }

@@ -10,11 +10,11 @@ INLINE scaled_sum column_squares(const matrix *a, long j, uint first, uint end, 
   UNROLL_BY_4
   for (uint i = first; i < end; i += stride)
     largest = fmax(largest, largest_part(load(COMPUTE, dense_address(a, i, j))));
-  const int exponent = exponent_of(largest);
-  const real2 power = power_of_two(-exponent);
+  const int exponent = scale_of(largest);
+  const real power = power_of_two(-exponent);
   real squares = 0;
   UNROLL_BY_4
   for (uint i = first; i < end; i += stride)
-    squares += scaled_square(load(COMPUTE, dense_address(a, i, j)), power);
+    squares += squared_length(load(COMPUTE, dense_address(a, i, j)) * power);
   return make_scaled_sum(make_number(squares, 0), exponent);
 }

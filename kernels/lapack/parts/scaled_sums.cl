@@ -15,40 +15,40 @@ INLINE scaled_sum make_scaled_sum(number sum, int exponent) {
   return made;
 }
 
-#define NO_TERMS make_scaled_sum(ZERO, LOWEST_EXPONENT)
+#define NO_TERMS make_scaled_sum(ZERO, LEAST_SCALE)
 
 INLINE scaled_sum merged(scaled_sum a, scaled_sum b, bool of_squares) {
   const bool a_leads = a.exponent >= b.exponent;
-  const number lesser = a_leads ? b.sum : a.sum;
   const int gap = min(a.exponent, b.exponent) - max(a.exponent, b.exponent);
-  const number trace = make_number(of_squares && !is_zero(lesser) ? SMALLEST : 0, 0);
-  return make_scaled_sum((a_leads ? a.sum : b.sum) + shifted(lesser, of_squares ? 2 * gap : gap) +
-                             trace,
-                         max(a.exponent, b.exponent));
+  const number lesser = (a_leads ? b.sum : a.sum) * power_of_two(of_squares ? 2 * gap : gap);
+  return make_scaled_sum((a_leads ? a.sum : b.sum) + lesser, max(a.exponent, b.exponent));
 }
 
-// Merges those of the threads that lie a multiple of `least` apart within a team, and gives each
-// of them the total. Both are powers of two, and both arrays have a place for each thread.
+typedef struct {
+  number sums[GROUP_SIZE];
+  int exponents[GROUP_SIZE];
+} scaled_sums;
+
+// Merges those of the threads that lie a multiple of `least` apart within a team, four in a step,
+// and gives each of them the total. Both are powers of two.
 INLINE scaled_sum merge_within_team(scaled_sum own, bool of_squares, uint least, uint team,
-                                    local number *sums, local int *exponents) {
+                                    local scaled_sums *room) {
   const uint thread = thread_index();
-  const uint lane = thread & (team - 1);
-  sums[thread] = own.sum;
-  exponents[thread] = own.exponent;
-  barrier(CLK_LOCAL_MEM_FENCE);
   NO_UNROLL
-  for (uint gap = team / 2; gap >= least; gap /= 2) {
-    if (lane < gap) {
-      const scaled_sum both =
-          merged(make_scaled_sum(sums[thread], exponents[thread]),
-                 make_scaled_sum(sums[thread + gap], exponents[thread + gap]), of_squares);
-      sums[thread] = both.sum;
-      exponents[thread] = both.exponent;
-    }
+  for (uint gap = least; gap < team; gap *= 4) {
+    room->sums[thread] = own.sum;
+    room->exponents[thread] = own.exponent;
     barrier(CLK_LOCAL_MEM_FENCE);
+    const uint first = thread & ~(3 * gap & (team - 1));
+    scaled_sum found[4];
+    UNROLL
+    for (int k = 0; k < 4; k++)
+      found[k] = k * gap < team ? make_scaled_sum(room->sums[first + k * gap],
+                                                  room->exponents[first + k * gap])
+                                : NO_TERMS;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    own = merged(merged(found[0], found[1], of_squares), merged(found[2], found[3], of_squares),
+                 of_squares);
   }
-  const uint first = thread - lane + (lane & (least - 1));
-  const scaled_sum total = make_scaled_sum(sums[first], exponents[first]);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return total;
+  return own;
 }

@@ -22,28 +22,40 @@ INLINE candidate candidate_of(real size, uint index, bool is_first) {
 }
 
 INLINE candidate better_of(candidate a, candidate b) {
-  const bool second = b.key > a.key || (b.key == a.key && b.index < a.index);
+  const bool second = (b.key > a.key) | ((b.key == a.key) & (b.index < a.index));
   return make_candidate(second ? b.key : a.key, second ? b.index : a.index);
 }
 
-// Both arrays have a place for each thread of the work-group.
-INLINE candidate best_of_team(candidate own, uint team, local real *keys, local uint *indices) {
+// A team has so many threads at least, and each step of the search narrows it by that factor.
+#define RADIX MIN(GROUP_SIZE, 8)
+
+typedef struct {
+  real keys[GROUP_SIZE];
+  uint indices[GROUP_SIZE];
+} candidates;
+
+// After a step, threads that lie a multiple of `count` apart have the same candidate.
+INLINE candidate best_of_team(candidate own, uint team, local candidates *room) {
   const uint thread = thread_index();
-  const uint lane = thread & (team - 1);
-  keys[thread] = own.key;
-  indices[thread] = own.index;
-  barrier(CLK_LOCAL_MEM_FENCE);
   NO_UNROLL
-  for (uint gap = team / 2; gap > 0; gap /= 2) {
-    if (lane < gap) {
-      const candidate best = better_of(make_candidate(keys[thread], indices[thread]),
-                                       make_candidate(keys[thread + gap], indices[thread + gap]));
-      keys[thread] = best.key;
-      indices[thread] = best.index;
-    }
+  for (uint count = team; count > 1; count /= MAX(RADIX, 2)) {
+    room->keys[thread] = own.key;
+    room->indices[thread] = own.index;
     barrier(CLK_LOCAL_MEM_FENCE);
+    const uint first = ((thread & -team) + (thread * RADIX & (count - 1))) / RADIX * RADIX;
+    candidate found[RADIX];
+    UNROLL
+    for (int k = 0; k < RADIX; k++)
+      found[k] = make_candidate(room->keys[first + k], room->indices[first + k]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL
+    for (int gap = RADIX / 2; gap > 0; gap /= 2) {
+      UNROLL
+      for (int k = 0; k < RADIX / 2; k++)
+        if (k < gap)
+          found[k] = better_of(found[k], found[k + gap]);
+    }
+    own = found[0];
   }
-  const candidate best = make_candidate(keys[thread - lane], indices[thread - lane]);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return best;
+  return own;
 }
