@@ -70,11 +70,31 @@ INLINE void store_strip(const panel *p, local exchange_room *room, uint left, bo
   }
 }
 
-// Makes column j, whose diagonal has this square, and takes it from `count` later ones. Returns the
-// next square, which every thread works out for itself.
-INLINE real eliminate(const panel *p, local exchange_room *room, number *row, int count, uint j,
-                      real square) {
-  const number factor = row[0] * rsqrt(square);
+// rsqrt in double precision has branches, so its long wait could not pass among other arithmetic.
+// One step of third order takes single precision's further.
+INLINE real reciprocal_root(real x) {
+#if IS_DOUBLE
+  const int exponent = scale_of(fabs(x)) / 2;
+  const real scaled = x * power_of_two(-2 * exponent);
+  const real guess = rsqrt((float)scaled);
+  const real error = fma(-scaled * guess, guess, 1.0);
+  const real root = fma(guess * error, fma(error, 0.375, 0.5), guess);
+  return x == INFINITY ? 0 : root * power_of_two(-exponent);
+#else
+  return rsqrt(x);
+#endif
+}
+
+// A diagonal element, by its square and its reciprocal.
+INLINE real2 pivot_of(real square) {
+  return (real2)(square, reciprocal_root(square));
+}
+
+// Makes column j, with this pivot, and takes it from `count` later ones. Returns the
+// next pivot, which every thread works out for itself.
+INLINE real2 eliminate(const panel *p, local exchange_room *room, number *row, int count, uint j,
+                       real2 pivot) {
+  const number factor = row[0] * pivot.y;
   local number *below = room->below[j % 2] + p->base / WIDTH * WIDTH;
   local real *next_diagonal = room->next_diagonal[j % 2] + p->base;
   if (p->lane < WIDTH)
@@ -82,11 +102,12 @@ INLINE real eliminate(const panel *p, local exchange_room *room, number *row, in
   if (p->lane == j + 1)
     *next_diagonal = real_part(row[MIN(1, WIDTH - 1)]);
   barrier(CLK_LOCAL_MEM_FENCE);
-  *strip_at(p, room, (uint2)(p->lane, j % STRIP)) = p->lane == j ? make_number(square, 0) : factor;
+  *strip_at(p, room, (uint2)(p->lane, j % STRIP)) = p->lane == j ? make_number(pivot.x, 0) : factor;
+  const real2 next = pivot_of(*next_diagonal - squared_length(below[0]));
   UNROLL
   for (int k = 0; k < count; k++)
     row[k] = multiply_add(-factor, below[k], row[k + 1]);
-  return *next_diagonal - squared_length(below[0]);
+  return next;
 }
 
 // A diagonal that is not positive keeps its square, as in LAPACK.
@@ -118,14 +139,14 @@ KERNEL potrf_panel(const panel_grid g, OPERAND(a), OPERAND(info)
       stores_triangle = take_ticket(counters + p.item, g.parts) == g.parts - 1;
 #endif
   }
-  real square = real_part(*strip_at(&p, &room, (uint2)(0, 0)));
+  real2 pivot = pivot_of(real_part(*strip_at(&p, &room, (uint2)(0, 0))));
   uint positive = 0; // how many of the leading minors are
   UNROLL
   for (int left = 0; left < WIDTH; left += STRIP) {
     NO_UNROLL
     for (uint j = left; j < min(left + (uint)STRIP, g.cols); j++) {
-      positive += positive == j && square > 0;
-      square = eliminate(&p, &room, row, WIDTH - 1 - left, j, square);
+      positive += positive == j && pivot.x > 0;
+      pivot = eliminate(&p, &room, row, WIDTH - 1 - left, j, pivot);
     }
     finish_diagonal(&p, &room, left);
     barrier(CLK_LOCAL_MEM_FENCE);

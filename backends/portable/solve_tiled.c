@@ -185,8 +185,33 @@ static bool has_small_tiles(const hn_operand *operand, int rows, int cols) {
          INT32_MAX;
 }
 
+enum { TINY_ORDER = 16 };
+
+// A work-group for each would take longer to start than to work.
+static bool is_tiny_batch(const hn_plan *plan, const hn_problem *problem) {
+  return problem->c.rows <= TINY_ORDER && problem->c.cols <= 4 && hn_is_dense(&problem->a) &&
+         problem->batch >= hn_lanes(plan->device) / 4;
+}
+
+static hone_status add_tiny(hn_plan *plan, const hn_problem *lower, const void *unused,
+                            int group_size) {
+  (void)unused;
+  const hn_operand *b = &lower->c;
+  hn_variant variant;
+  hn_start_variant(&variant, &hn_solve_tiny_source, lower, NULL, NULL, group_size);
+  hn_define(&variant, "order", TINY_ORDER);
+  const hn_argument arguments[] = {HN_LONG(lower->batch), HN_UINT(b->rows), HN_UINT(b->cols),
+                                   HN_OPERAND(lower->a), HN_OPERAND(*b)};
+  return hn_emit(plan, &variant, hn_ceil_div(hn_product(b->cols, lower->batch), group_size),
+                 arguments, HN_COUNT(arguments));
+}
+
 // With few strips, the wait for the diagonal hides the products, so GEMM would not repay a launch.
 static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const int *p) {
+  if (is_tiny_batch(plan, problem)) {
+    const hn_problem lower = hn_as_lower(problem);
+    return hn_add_helper(plan, &lower, NULL, add_tiny);
+  }
   if (!has_small_tiles(&problem->a, p[ROWS], p[PANEL]) ||
       !has_small_tiles(&problem->c, p[PANEL], p[COLUMNS]))
     return hn_fail(HONE_UNSUPPORTED, NULL, "a stride is too long for 32 bits");

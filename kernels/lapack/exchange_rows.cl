@@ -15,8 +15,8 @@ KERNEL exchange_rows(const exchange_grid g, OPERAND(a), OPERAND(pivots)) {
     NO_UNROLL
     for (uint turn = 0; turn < g.count; turn++) {
       const uint2 rows = exchange_at(g, pivots_data, pivots_layout, batch, turn);
-      memory one = dense_address(&a, rows.x, strip);
-      memory other = dense_address(&a, rows.y, strip);
+      memory one = dense_address(&a, rows.x, column_of(g, strip));
+      memory other = dense_address(&a, rows.y, column_of(g, strip));
       NO_UNROLL
       for (int j = rows.x == rows.y ? count : 0; j < count; j++) {
         const long along = j * a.at.col_stride * (long)sizeof(number);

@@ -7,7 +7,7 @@
 // kernels/lapack/parts/exchanges.cl declares it too, and explains it.
 typedef struct exchange_grid {
   cl_long cols, owners, owners_each, share;
-  cl_uint rows, first, count, strip, first_index, is_backward;
+  cl_uint rows, first, count, strip, first_index, is_backward, skipped;
 } exchange_grid;
 
 enum {
@@ -51,21 +51,32 @@ static hone_status add_exchanges(hn_plan *plan, const hn_problem *problem, const
                  arguments, HN_COUNT(arguments));
 }
 
-hone_status hn_exchange_rows(hn_plan *plan, const hn_problem *problem, int64_t first, int64_t count,
-                             hn_operand matrix, hn_direction direction) {
-  if (count == 0 || hn_is_empty(&matrix))
+static hone_status exchange(hn_plan *plan, const hn_problem *problem, int64_t first, int64_t count,
+                            hn_operand matrix, hn_direction direction, int64_t skipped) {
+  if (count == 0 || matrix.rows == 0 || matrix.cols == skipped)
     return HONE_SUCCESS;
   const hn_problem exchanges = {.compute = problem->compute,
                                 .batch = problem->batch,
                                 .b = hn_rows(problem->b, first, count),
                                 .c = matrix};
-  const exchange_grid grid = {.cols = matrix.cols,
+  const exchange_grid grid = {.cols = matrix.cols - skipped,
                               .rows = (cl_uint)matrix.rows,
                               .first = (cl_uint)first,
                               .count = (cl_uint)count,
                               .first_index = problem->counts_from_one,
-                              .is_backward = direction == HN_BACKWARD};
-  return hn_add_helper(plan, &exchanges, &grid, add_exchanges);
+                              .is_backward = direction == HN_BACKWARD,
+                              .skipped = (cl_uint)skipped};
+  return hn_add_helper_of(plan, &exchanges, &grid, add_exchanges, 128);
+}
+
+hone_status hn_exchange_rows(hn_plan *plan, const hn_problem *problem, int64_t first, int64_t count,
+                             hn_operand matrix, hn_direction direction) {
+  return exchange(plan, problem, first, count, matrix, direction, 0);
+}
+
+hone_status hn_exchange_beside_panel(hn_plan *plan, const hn_problem *problem, int64_t first,
+                                     int64_t count) {
+  return exchange(plan, problem, first, count, problem->c, HN_FORWARD, count);
 }
 
 hone_status hn_plan_laswp(hn_plan *plan, const hn_problem *problem) {

@@ -10,4 +10,8 @@ typedef enum hn_direction { HN_FORWARD, HN_BACKWARD } hn_direction;
 hone_status hn_exchange_rows(hn_plan *plan, const hn_problem *problem, int64_t first, int64_t count,
                              hn_operand matrix, hn_direction direction);
 
+// The same in all columns of the problem's c but the panel's own, which start at `first` too.
+hone_status hn_exchange_beside_panel(hn_plan *plan, const hn_problem *problem, int64_t first,
+                                     int64_t count);
+
 #endif

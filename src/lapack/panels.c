@@ -9,15 +9,17 @@ static hone_status add_panel(hn_plan *plan, const hn_problem *problem, const hn_
 }
 
 hone_status hn_factorise_columns(hn_plan *plan, const hn_problem *problem, const hn_panels *panels,
-                                 hn_update update, int64_t left, int64_t end) {
+                                 const hn_updates *updates, int64_t left, int64_t end) {
   const int64_t last = hn_min(end, problem->c.rows);
-  if (last == end && end - left <= panels->width)
-    return add_panel(plan, problem, panels, left, end - left);
+  if (last == end && end - left <= panels->width) {
+    HN_TRY(add_panel(plan, problem, panels, left, end - left));
+    return updates->of_panel ? updates->of_panel(plan, problem, left, end - left) : HONE_SUCCESS;
+  }
   const int64_t step = hn_leading_columns(panels, last - left);
   for (int64_t first = left; first < last; first += step) {
     const int64_t count = hn_min(step, last - first);
-    HN_TRY(hn_factorise_columns(plan, problem, panels, update, first, first + count));
-    HN_TRY(update(plan, problem, left, first, count, end));
+    HN_TRY(hn_factorise_columns(plan, problem, panels, updates, first, first + count));
+    HN_TRY(updates->of_block(plan, problem, left, first, count, end));
   }
   return HONE_SUCCESS;
 }

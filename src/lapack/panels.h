@@ -28,12 +28,17 @@ static inline int64_t hn_leading_columns(const hn_panels *panels, int64_t count)
                                  : count;
 }
 
-// Takes `count` factorised columns, from `first` on, to the others from `left` up to `end`.
-typedef hone_status (*hn_update)(hn_plan *plan, const hn_problem *problem, int64_t left,
-                                 int64_t first, int64_t count, int64_t end);
+// What LU and QR do with `count` factorised columns, from `first` on.
+typedef struct hn_updates {
+  // Takes them to the others from `left` up to `end`.
+  hone_status (*of_block)(hn_plan *plan, const hn_problem *problem, int64_t left, int64_t first,
+                          int64_t count, int64_t end);
+  // If set, follows each panel.
+  hone_status (*of_panel)(hn_plan *plan, const hn_problem *problem, int64_t first, int64_t count);
+} hn_updates;
 
-// For LU and QR: factorises the columns from `left` up to `end`, and touches no others.
+// Factorises the columns from `left` up to `end`.
 hone_status hn_factorise_columns(hn_plan *plan, const hn_problem *problem, const hn_panels *panels,
-                                 hn_update update, int64_t left, int64_t end);
+                                 const hn_updates *updates, int64_t left, int64_t end);
 
 #endif

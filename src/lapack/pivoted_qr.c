@@ -9,6 +9,11 @@ typedef struct pivoting {
   hn_operand a, norms, pivots, tau, vectors;
 } pivoting;
 
+// One work-group then takes less time over a stage than its four launches would.
+static bool is_small(const hn_operand *a) {
+  return hn_product(a->rows, a->cols) <= 1 << 15;
+}
+
 static hone_status add_norms(hn_plan *plan, const hn_problem *problem, const void *detail,
                              int group_size) {
   const pivoting *p = detail;
@@ -26,6 +31,7 @@ static hone_status add_pivot(hn_plan *plan, const hn_problem *problem, const voi
   const pivoting *p = detail;
   hn_variant variant;
   hn_variant_init(&variant, &hn_pivot_column_source, problem->compute, group_size);
+  hn_define(&variant, "is_small", is_small(&p->a));
   const hn_argument arguments[] = {HN_UINT(p->a.rows), HN_UINT(p->a.cols),    HN_UINT(p->stage),
                                    HN_OPERAND(p->a),   HN_OPERAND(p->norms),  HN_OPERAND(p->pivots),
                                    HN_OPERAND(p->tau), HN_OPERAND(p->vectors)};
@@ -41,7 +47,9 @@ hone_status hn_pivoted_qr(hn_plan *plan, const hn_problem *problem, hn_reflector
   p.norms = hn_scratch(plan, a.type, a.cols, 2, problem->batch, false);
   p.vectors = hn_scratch(plan, a.type, a.rows, 2, problem->batch, false);
   const hn_operand products = hn_scratch(plan, a.type, a.cols, 1, problem->batch, false);
-  for (; p.stage < a.rows; p.stage++) {
+  if (is_small(&a))
+    HN_TRY(hn_add_helper_of(plan, problem, &p, add_pivot, 128));
+  for (; !is_small(&a) && p.stage < a.rows; p.stage++) {
     const hn_operand rest = hn_trailing(a, p.stage, p.stage + 1);
     const hn_operand v = hn_block(p.vectors, p.stage, 0, rest.rows, 1);
     const hn_operand scaled_v = hn_block(p.vectors, p.stage, 1, rest.rows, 1);

@@ -14,7 +14,8 @@ static hone_status update(hn_plan *plan, const hn_problem *problem, int64_t left
 }
 
 hone_status hn_geqrf_by_panels(hn_plan *plan, const hn_problem *problem, const hn_panels *panels) {
-  return hn_factorise_columns(plan, problem, panels, update, 0, problem->c.cols);
+  return hn_factorise_columns(plan, problem, panels, &(hn_updates){update, NULL}, 0,
+                              problem->c.cols);
 }
 
 hone_status hn_plan_geqrf(hn_plan *plan, const hn_problem *problem) {

@@ -59,11 +59,11 @@ bool hn_fit_side(const hn_space *space, int *values, int64_t length, int each, i
   return values[along] != before;
 }
 
-hone_status hn_add_helper(hn_plan *plan, const hn_problem *problem, const void *detail,
-                          hn_helper add) {
+hone_status hn_add_helper_of(hn_plan *plan, const hn_problem *problem, const void *detail,
+                             hn_helper add, int threads) {
   hone_status status = HONE_BUILD_FAILED;
-  for (int size = plan->device->kind == HN_CPU ? 1 : 64; size > 0 && status == HONE_BUILD_FAILED;
-       size /= 2)
+  for (int size = plan->device->kind == HN_CPU ? 1 : threads;
+       size > 0 && status == HONE_BUILD_FAILED; size /= 2)
     if (size <= plan->device->max_group_size)
       status = add(plan, problem, detail, size);
   return status;

@@ -62,8 +62,13 @@ bool hn_fit_side(const hn_space *space, int *values, int64_t length, int each, i
 // `add` is tried with ever smaller work-groups, since a compiled kernel may allow fewer threads.
 typedef hone_status (*hn_helper)(hn_plan *plan, const hn_problem *problem, const void *detail,
                                  int group_size);
-hone_status hn_add_helper(hn_plan *plan, const hn_problem *problem, const void *detail,
-                          hn_helper add);
+hone_status hn_add_helper_of(hn_plan *plan, const hn_problem *problem, const void *detail,
+                             hn_helper add, int threads);
+
+static inline hone_status hn_add_helper(hn_plan *plan, const hn_problem *problem,
+                                        const void *detail, hn_helper add) {
+  return hn_add_helper_of(plan, problem, detail, add, 64);
+}
 
 // The limits that every solver has. `vector` counts elements; `held` those that a thread keeps in
 // registers. Returns the one that is exceeded, or NULL.

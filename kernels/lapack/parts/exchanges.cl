@@ -14,7 +14,12 @@ INLINE void exchange(memory one, memory other) {
 typedef struct {
   long cols, owners, owners_each, share;
   uint rows, first, count, strip, first_index, is_backward;
+  uint skipped; // columns from `first` on, which `cols` leaves out; only with strips of one
 } exchange_grid;
+
+INLINE long column_of(exchange_grid g, long index) {
+  return index < g.first ? index : index + g.skipped;
+}
 
 // The two rows of the exchange that is made in turn `turn`.
 INLINE uint2 exchange_at(exchange_grid g, OPERAND(pivots), long batch, uint turn) {
