@@ -147,7 +147,7 @@ KERNEL geqrf_panel(const panel_grid g, OPERAND(a), OPERAND(tau), MAILBOX_PARAMET
   const local number *diagonal = t.diagonal_row + p.base;
   t.diagonal_row[thread_index()] = ZERO; // so the first stage's reflector is the identity
   if (STAYS)
-    begin_tile(&p, &t, top_of_part(&p));
+    begin_tile(&p, &t, top_of_part(&p), 0);
   OPEN_MAILBOX(&p);
   keep_sums(&t, &room, NO_TERMS);
   NO_UNROLL
@@ -170,13 +170,13 @@ KERNEL geqrf_panel(const panel_grid g, OPERAND(a), OPERAND(tau), MAILBOX_PARAMET
     for (uint tile = 0; tile < count_tiles(&p); tile++) {
       const uint top = top_of_part(&p) + tile * tile_height(&p);
       if (!STAYS)
-        begin_tile(&p, &t, top);
+        begin_tile(&p, &t, top, last);
       reflect_rows(&p, &t, &w, top, stage, &h, of_next);
       barrier(CLK_LOCAL_MEM_FENCE);
       const scaled_sum sum = reflect_column(&p, &t, &w, stage, of_own);
       own = STAYS ? sum : merged(own, sum, own_column(&p) == stage);
       if (!STAYS)
-        end_tile(&p, &t, top);
+        end_tile(&p, &t, top, stage > 0 ? last : g.cols);
     }
     const scaled_sum total = merge_within_team(own, own_column(&p) == stage, WIDTH, g.team, &room);
     if (!HAS_PARTS)
@@ -189,5 +189,5 @@ KERNEL geqrf_panel(const panel_grid g, OPERAND(a), OPERAND(tau), MAILBOX_PARAMET
     end_stage();
   }
   if (STAYS)
-    end_tile(&p, &t, top_of_part(&p));
+    end_tile(&p, &t, top_of_part(&p), 0);
 }

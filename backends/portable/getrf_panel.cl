@@ -104,7 +104,7 @@ KERNEL getrf_panel(const panel_grid g, OPERAND(a), OPERAND(pivots), OPERAND(info
     return;
   const panel p = open_panel(g, a_data, a_layout);
   if (STAYS)
-    begin_tile(&p, &t, top_of_part(&p));
+    begin_tile(&p, &t, top_of_part(&p), 0);
   OPEN_MAILBOX(&p);
   uint pivot = 0;
   NO_UNROLL
@@ -116,10 +116,10 @@ KERNEL getrf_panel(const panel_grid g, OPERAND(a), OPERAND(pivots), OPERAND(info
     for (uint tile = 0; tile < count_tiles(&p); tile++) {
       const uint top = top_of_part(&p) + tile * tile_height(&p);
       if (!STAYS)
-        begin_tile(&p, &t, top);
+        begin_tile(&p, &t, top, 0);
       own = work_on_tile(&p, &t, top, stage, pivot, own);
       if (!STAYS)
-        end_tile(&p, &t, top);
+        end_tile(&p, &t, top, stage > 0 ? 0 : g.cols);
     }
     if (stage > 0 && is_leader(&p)) {
       *integer_at(pivots_data, pivots_layout, p.item, stage - 1) = g.first + pivot + g.first_index;
@@ -135,5 +135,5 @@ KERNEL getrf_panel(const panel_grid g, OPERAND(a), OPERAND(pivots), OPERAND(info
     end_stage();
   }
   if (STAYS)
-    end_tile(&p, &t, top_of_part(&p));
+    end_tile(&p, &t, top_of_part(&p), 0);
 }

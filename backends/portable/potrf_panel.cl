@@ -25,27 +25,48 @@ INLINE local number *strip_at(const panel *p, local exchange_room *room, uint2 a
   return room->strip + p->base + at.x + at.y * PITCH;
 }
 
-// The element that a thread moves in a turn, for the strip that starts at column `left`.
-INLINE uint2 place_in_panel(const panel *p, uint left, uint turn) {
-  const uint2 at = place_in_block(p, STRIP, turn);
-  return at + (uint2)(at.x < WIDTH ? 0 : p->part * p->g.part_rows, left);
+// A thread's way through a strip: its element, and the address that this would have in part 0.
+typedef struct {
+  uint2 at, move;
+  memory place;
+  long skip;
+} cursor;
+
+INLINE cursor start_of_strip(const panel *p, uint left) {
+  const uint2 at = place_in_block(p, STRIP, 0);
+  const uint2 move = place_in_block(p, STRIP, 1) - at;
+  const cursor c = {at, move, dense_address(&p->a, at.x, left + at.y),
+                    dense_address(&p->a, move.x, move.y) - p->a.origin};
+  return c;
 }
 
-INLINE bool is_in_panel(const panel *p, uint2 at) {
-  return (at.x < p->g.rows) & (at.y <= min(at.x, p->g.cols - 1));
+INLINE void advance(cursor *c) {
+  c->at += c->move;
+  c->place += c->skip;
+}
+
+INLINE memory place_in_part(const panel *p, const cursor *c) {
+  const long shift = dense_address(&p->a, p->part * p->g.part_rows, 0) - p->a.origin;
+  return c->place + (c->at.x < WIDTH ? 0 : shift);
+}
+
+// How many columns the cursor's row has: none beyond the panel, nor in a triangle that is left out.
+INLINE uint length_of_row(const panel *p, const cursor *c, bool with_triangle) {
+  const bool is_there = c->at.x < WIDTH ? with_triangle & (c->at.x < p->g.rows)
+                                        : c->at.x < p->g.rows - p->part * p->g.part_rows;
+  return is_there ? min(c->at.x + 1, p->g.cols) : 0;
 }
 
 // The first strip goes last, and stays in local memory.
 INLINE void load_row(const panel *p, local exchange_room *room, number *row) {
+  cursor c = start_of_strip(p, 0);
   UNROLL
-  for (int turn = 0; turn < STRIP; turn++) {
-    const uint2 at = place_in_panel(p, 0, turn);
-    memory first = dense_address(&p->a, at.x, at.y);
+  for (int turn = 0; turn < STRIP; turn++, advance(&c)) {
     UNROLL
-    for (int left = 0; left < WIDTH; left += STRIP)
-      row[left + turn] = is_in_panel(p, at + (uint2)(0, left))
-                             ? load(COMPUTE, first + left * p->a.at.col_stride * sizeof(number))
-                             : ZERO;
+    for (int left = 0; left < WIDTH; left += STRIP) {
+      memory place = place_in_part(p, &c) + left * p->a.at.col_stride * (long)sizeof(number);
+      row[left + turn] = left + c.at.y < length_of_row(p, &c, true) ? load(COMPUTE, place) : ZERO;
+    }
   }
   UNROLL
   for (int left = WIDTH - STRIP; left >= 0; left -= STRIP) {
@@ -61,33 +82,18 @@ INLINE void load_row(const panel *p, local exchange_room *room, number *row) {
 }
 
 INLINE void store_strip(const panel *p, local exchange_room *room, uint left, bool with_triangle) {
+  cursor c = start_of_strip(p, left);
   UNROLL_BY_4
-  for (uint turn = 0; turn < STRIP; turn++) {
-    const uint2 at = place_in_panel(p, left, turn);
-    if (p->writes & is_in_panel(p, at) & (with_triangle | (at.x >= WIDTH)))
-      store(COMPUTE, dense_address(&p->a, at.x, at.y),
-            *strip_at(p, room, place_in_block(p, STRIP, turn)));
+  for (uint turn = 0; turn < STRIP; turn++, advance(&c)) {
+    const number value = *strip_at(p, room, c.at);
+    if (p->writes & (left + c.at.y < length_of_row(p, &c, with_triangle)))
+      store(COMPUTE, place_in_part(p, &c), value);
   }
-}
-
-// rsqrt in double precision has branches, so its long wait could not pass among other arithmetic.
-// One step of third order takes single precision's further.
-INLINE real reciprocal_root(real x) {
-#if IS_DOUBLE
-  const int exponent = scale_of(fabs(x)) / 2;
-  const real scaled = x * power_of_two(-2 * exponent);
-  const real guess = rsqrt((float)scaled);
-  const real error = fma(-scaled * guess, guess, 1.0);
-  const real root = fma(guess * error, fma(error, 0.375, 0.5), guess);
-  return x == INFINITY ? 0 : root * power_of_two(-exponent);
-#else
-  return rsqrt(x);
-#endif
 }
 
 // A diagonal element, by its square and its reciprocal.
 INLINE real2 pivot_of(real square) {
-  return (real2)(square, reciprocal_root(square));
+  return (real2)(square, rsqrt(square));
 }
 
 // Makes column j, with this pivot, and takes it from `count` later ones. Returns the

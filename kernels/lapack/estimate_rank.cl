@@ -34,41 +34,50 @@ INLINE extension extend(real norm, number alpha, number gamma, bool is_largest) 
   return best;
 }
 
-// Extends x, whose norm with the first `stage` columns of R is `norm`, and returns the new norm.
-INLINE real extend_vector(const matrix *r, global number *x, uint stage, real norm, bool is_largest,
-                          local scaled_sums *sums) {
+// Each half of the work-group takes one of the vectors, unless it is a single thread.
+#define TEAM MAX(GROUP_SIZE / 2, 1)
+
+// Extends vector `which`, whose norm with the first `stage` columns of R is in `norms`.
+INLINE void extend_vector(const matrix *r, const matrix *vectors, uint which, uint stage,
+                          local real *norms, local scaled_sums *sums) {
+  global number *x = (global number *)dense_address(vectors, 0, which);
+  const uint lane = thread_index() % TEAM;
+  const number gamma = load(COMPUTE, dense_address(r, stage, stage));
   number own = ZERO;
-  NO_UNROLL
-  for (uint i = thread_index(); i < stage; i += GROUP_SIZE)
+  UNROLL_BY_4
+  for (uint i = lane; i < stage; i += TEAM)
     own = multiply_add(conjugate_if(true, x[i]), load(COMPUTE, dense_address(r, i, stage)), own);
-  const number alpha = merge_within_team(make_scaled_sum(own, 0), false, 1, GROUP_SIZE, sums).sum;
-  const extension best =
-      extend(norm, alpha, load(COMPUTE, dense_address(r, stage, stage)), is_largest);
+  const number alpha = merge_within_team(make_scaled_sum(own, 0), false, 1, TEAM, sums).sum;
+  const extension best = extend(norms[which], alpha, gamma, which == 0);
   NO_UNROLL
-  for (uint i = thread_index(); i <= stage; i += GROUP_SIZE)
+  for (uint i = lane; i <= stage; i += TEAM)
     x[i] = i < stage ? multiply(best.kept, x[i]) : best.added;
-  return best.norm;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (lane == 0)
+    norms[which] = best.norm;
+  barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 KERNEL estimate_rank(uint order, number rcond, OPERAND(r), OPERAND(vectors), OPERAND(rank)) {
   local scaled_sums sums;
+  local real norms[2];
   if (is_spare_group())
     return;
   const matrix r = open_matrix(r_data, COMPUTE, r_layout, group_index());
   const matrix vectors = open_matrix(vectors_data, COMPUTE, vectors_layout, group_index());
-  global number *most = (global number *)dense_address(&vectors, 0, 0);
-  global number *least = (global number *)dense_address(&vectors, 0, 1);
-  if (thread_index() == 0)
-    most[0] = least[0] = ONE;
-  real largest = length_of(load(COMPUTE, r.origin));
-  real smallest = largest;
-  uint rank = largest != 0;
+  for (uint which = thread_index(); which < 2; which += GROUP_SIZE) {
+    store(COMPUTE, dense_address(&vectors, 0, which), ONE);
+    norms[which] = length_of(load(COMPUTE, r.origin));
+  }
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  uint rank = norms[0] != 0;
   NO_UNROLL
   for (uint stage = 1; stage < order; stage++) {
-    largest = extend_vector(&r, most, stage, largest, true, &sums);
-    smallest = extend_vector(&r, least, stage, smallest, false, &sums);
+    NO_UNROLL
+    for (uint turn = 0; turn < 2 * TEAM / GROUP_SIZE; turn++)
+      extend_vector(&r, &vectors, turn + thread_index() / TEAM, stage, norms, &sums);
     // A NaN counts, so that it reaches the solution.
-    rank += rank == stage && smallest != 0 && !(smallest < largest * real_part(rcond));
+    rank += rank == stage && norms[1] != 0 && !(norms[1] < norms[0] * real_part(rcond));
   }
   if (thread_index() == 0)
     *integer_at(rank_data, rank_layout, group_index(), 0) = rank;

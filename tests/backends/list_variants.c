@@ -59,10 +59,27 @@ static void run_long_batches(hone_handle handle) {
   for (hone_type type = HONE_F16; type <= HONE_I32; type++) {
     const hone_view all = hone_batched(hone_vector(buffer, type, 4), BATCH, 4);
     hone_copy(handle, hone_real(1), all, all, NO_EVENTS);
+    const hone_view tiny = hone_matrix(buffer, type, HONE_COL_MAJOR, 4, 4);
+    hone_trsm(handle, hone_real(1), hone_structured(tiny, HONE_TRIANGULAR, HONE_LOWER), all,
+              NO_EVENTS);
     hone_reduce(handle, HONE_ARGMAX, all, hone_batched(hone_vector(buffer, HONE_U64, 1), BATCH, 1),
                 NO_EVENTS);
   }
   clReleaseMemObject(buffer);
+}
+
+// Nor does it pivot among so many columns that a stage takes several launches.
+static void run_wide_least_squares(hone_handle handle) {
+  enum { COLUMNS = 1 << 15 };
+  cl_mem buffers[3];
+  for (int i = 0; i < HN_COUNT(buffers); i++)
+    buffers[i] = clCreateBuffer(hone_context(handle), 0, (size_t)COLUMNS * 32, NULL, NULL);
+  for (hone_type type = HONE_F32; type <= HONE_C64; type++)
+    hone_gelsy(handle, 0, hone_matrix(buffers[0], type, HONE_COL_MAJOR, 2, COLUMNS),
+               hone_vector(buffers[1], type, COLUMNS), hone_vector(buffers[2], HONE_I32, 1),
+               NO_EVENTS);
+  for (int i = 0; i < HN_COUNT(buffers); i++)
+    clReleaseMemObject(buffers[i]);
 }
 
 static void run_device(mock_device device) {
@@ -70,6 +87,7 @@ static void run_device(mock_device device) {
   run_routines(handle);
   run_solvers(handle);
   run_long_batches(handle);
+  run_wide_least_squares(handle);
   hone_destroy(handle);
 }
 

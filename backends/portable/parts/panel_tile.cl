@@ -33,8 +33,8 @@ INLINE uint count_tiles(const panel *p) {
   return STAYS ? 1 : CEIL_DIV(min(p->g.part_rows, p->g.rows - top_of_part(p)), tile_height(p));
 }
 
-// For the tile that starts at row `top`. It is zero beyond the panel.
-INLINE void move_tile(const panel *p, local tiles *t, uint top, bool stores) {
+// Moves the columns from `left` on, of the tile that starts at row `top`. The rest loads as zeros.
+INLINE void move_tile(const panel *p, local tiles *t, uint top, uint left, bool stores) {
   const uint2 first = place_in_block(p, WIDTH, 0);
   const uint2 move = place_in_block(p, WIDTH, 1) - first;
   const long skip = dense_address(&p->a, move.x, move.y) - p->a.origin;
@@ -44,7 +44,7 @@ INLINE void move_tile(const panel *p, local tiles *t, uint top, bool stores) {
     const uint2 start = first + (uint2)(turn / WIDTH * GROUP_SIZE, 0);
     const uint2 at = start + turn % WIDTH * move;
     memory place = dense_address(&p->a, top + start.x, start.y) + turn % WIDTH * skip;
-    const bool is_inside = (top + at.x < p->g.rows) & (at.y < p->g.cols);
+    const bool is_inside = (top + at.x < p->g.rows) & (at.y - left < p->g.cols - left);
     if (!stores)
       values[turn] = is_inside ? load(COMPUTE, place) : ZERO;
     else if (is_inside & p->writes)
@@ -58,14 +58,14 @@ INLINE void move_tile(const panel *p, local tiles *t, uint top, bool stores) {
 }
 
 // These two stand around the work on a tile: that of the launch if it stays, or else of a stage.
-INLINE void begin_tile(const panel *p, local tiles *t, uint top) {
-  move_tile(p, t, top, false);
+INLINE void begin_tile(const panel *p, local tiles *t, uint top, uint left) {
+  move_tile(p, t, top, left, false);
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-INLINE void end_tile(const panel *p, local tiles *t, uint top) {
+INLINE void end_tile(const panel *p, local tiles *t, uint top, uint left) {
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  move_tile(p, t, top, true);
+  move_tile(p, t, top, left, true);
   barrier(CLK_GLOBAL_MEM_FENCE);
 }
 
