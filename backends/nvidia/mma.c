@@ -359,9 +359,7 @@ static hn_kernel_traits traits(const hn_device *device, const hn_problem *proble
     kernel.residents = residents(device, p, precision);
     kernel.gang = 4 * 32 / group_size(p);
   }
-  if (problem->is_rank_2k) // the ring fills twice
-      kernel
-    .overhead *= 1.6;
+  kernel.overhead *= problem->is_rank_2k ? 1.6 : 1; // the ring fills twice
   return kernel;
 }
 

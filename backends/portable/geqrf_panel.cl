@@ -1,7 +1,7 @@
-// Householder QR of a panel: see parts/panel_tile.cl. Stage s applies the reflector of column s -
-// 1, and sums the products of column s, below the diagonal, with itself and with the later ones.
-// Those sums make both the reflector and its products, so a stage needs only one letter from each
-// part.
+// Householder QR of a panel: see parts/panel_tile.cl. Stage s applies the previous column's
+// reflector, and sums the products of column s, below the diagonal, with itself and with the later
+// ones. Those sums make both the reflector and its products, so a stage needs only one letter from
+// each part.
 //
 // In the first half of a stage a thread has rows. In the second it has one column of the rows that
 // it and its neighbours, WIDTH in all, had before.

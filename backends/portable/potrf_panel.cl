@@ -96,8 +96,8 @@ INLINE real2 pivot_of(real square) {
   return (real2)(square, rsqrt(square));
 }
 
-// Makes column j, with this pivot, and takes it from `count` later ones. Returns the
-// next pivot, which every thread works out for itself.
+// Makes column j, with this pivot, and takes it from `count` later ones. Returns the next pivot,
+// which every thread works out for itself.
 INLINE real2 eliminate(const panel *p, local exchange_room *room, number *row, int count, uint j,
                        real2 pivot) {
   const number factor = row[0] * pivot.y;

@@ -7,6 +7,7 @@
 #include "api/handle.h"
 #include "base/integer.h"
 #include "plan/cooperation.h"
+#include "plan/emit.h"
 #include "runtime/counters.h"
 #include "support/cases.h"
 
@@ -125,6 +126,14 @@ static void batches_of_tiny_matrices(void **state) {
                                    {"gemm_fused", HONE_F16, 3, {9, 5, 5, 1}},
                                    {"gemv_strided_batched", HONE_F64, 1, {5, 7, 1, 19}}};
   run_pinned(*state, "gemm", "tiny threads=32 work_m=4", samples, HN_COUNT(samples));
+}
+
+// So many that each thread takes a whole column.
+static void batches_of_tiny_triangles(void **state) {
+  const int64_t batch = hn_lanes(&((hone_handle)*state)->planner->device) / 4 + 3;
+  const sample samples[] = {{"trsm_strided_batched", HONE_F32, 1, {13, 2, 1, batch}},
+                            {"trsm_strided_batched", HONE_C64, 2, {3, 4, 1, batch}}};
+  run_pinned(*state, "solve", small_solve, samples, HN_COUNT(samples));
 }
 
 // The widths are drawn, and most are narrow enough for the kernel of their own.
@@ -264,6 +273,7 @@ int main(void) {
                                      cmocka_unit_test(rank_2k_updates),
                                      cmocka_unit_test(one_kernel_takes_every_layout),
                                      cmocka_unit_test(batches_of_tiny_matrices),
+                                     cmocka_unit_test(batches_of_tiny_triangles),
                                      cmocka_unit_test(bands),
                                      cmocka_unit_test(a_hermitian_matrix_is_written_out),
                                      cmocka_unit_test(a_batch_of_tiny_matrices_is_copied),

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/integer.h"
-#include "support/support.h"
+#include "support/cases.h"
 
 // By rows, as the values are written here.
 static hone_view matrix_of(hone_handle handle, int64_t rows, int64_t cols, const double *values) {
@@ -146,6 +146,13 @@ static void a_solve_may_overwrite_its_own_factors(void **state) {
   assert_holds(*state, a, 2, 4, -0.5, -1);
 }
 
+// Past 2^15 elements, each column's pivot takes launches of its own.
+static void a_large_matrix_of_any_rank_is_pivoted(void **state) {
+  if (is_simulated(*state))
+    skip();
+  assert_right_at(*state, "gelsy", HONE_F32, (int64_t[]){190, 185, 2, 1});
+}
+
 static void bad_arguments_are_named(void **state) {
   hone_handle h = *state;
   const hone_view a = matrix_of(h, 3, 2, (double[]){1, 2, 3, 4, 5, 6});
@@ -210,6 +217,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(a_pivot_beyond_the_matrix_exchanges_nothing),
       cmocka_unit_test(the_rank_is_not_read_off_the_diagonal),
       cmocka_unit_test(a_solve_may_overwrite_its_own_factors),
+      cmocka_unit_test(a_large_matrix_of_any_rank_is_pivoted),
       cmocka_unit_test(bad_arguments_are_named)};
   return cmocka_run_group_tests(tests, open_handle, close_handle);
 }
