@@ -2,16 +2,12 @@
 #include "base/system.h"
 #include "plan/solver.h"
 
-extern const hn_backend hn_nvidia_backend, hn_amd_backend, hn_intel_backend, hn_mobile_backend,
-    hn_cpu_backend, hn_portable_backend;
+extern const hn_backend hn_matrix_units_backend, hn_nvidia_backend, hn_amd_backend,
+    hn_intel_backend, hn_mobile_backend, hn_cpu_backend, hn_portable_backend;
 
-const hn_backend *const hn_backends[] = {&hn_nvidia_backend,
-                                         &hn_amd_backend,
-                                         &hn_intel_backend,
-                                         &hn_mobile_backend,
-                                         &hn_cpu_backend,
-                                         &hn_portable_backend,
-                                         NULL};
+const hn_backend *const hn_backends[] = {
+    &hn_matrix_units_backend, &hn_nvidia_backend, &hn_amd_backend,      &hn_intel_backend,
+    &hn_mobile_backend,       &hn_cpu_backend,    &hn_portable_backend, NULL};
 
 hn_spaces hn_all_spaces(void) {
   static hn_mutex lock = HN_MUTEX_INITIALIZER;

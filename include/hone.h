@@ -108,14 +108,17 @@ HONE_API hone_status hone_find_device(const char *selector, cl_device_id *device
 /* What a handle's products of matrices may do: GEMM and its structured relatives, TRMM and
  * convgemm, but no solve. TF32 and SPLIT hold where both factors are HONE_F32, and HALF where both
  * are HONE_F16. A mode is a permission, which a device that gains nothing by it ignores. A new
- * handle takes its mode from HONE_MATH: "default", "tf32", "split" or "half". */
+ * handle takes its mode from HONE_MATH: "default", "tf32", "split", "half" or "narrow". */
 typedef enum hone_math {
   HONE_MATH_DEFAULT = 0, /* fp32 arithmetic */
   HONE_MATH_TF32 = 1,    /* inputs may be cut to 11 significant bits; sums stay in fp32 */
   HONE_MATH_SPLIT = 2,   /* inputs may be split into narrow parts that keep fp32's accuracy */
   /* Runs of up to 32 terms may be summed in half precision, where they can overflow, before they
    * are added in fp32. Subnormal halves may count as zero. */
-  HONE_MATH_HALF = 3
+  HONE_MATH_HALF = 3,
+  /* Where one factor is HONE_F32 and the other has 16 bits or fewer, both may be rounded to half
+   * precision, in which they can overflow. If the other is HONE_BF16, they are rounded to that. */
+  HONE_MATH_NARROW = 4
 } hone_math;
 
 /* Sets the mode of the calls that start after it. */
@@ -142,14 +145,32 @@ typedef enum hone_type {
   HONE_C32 = 4,  /* a pair of F32 */
   HONE_C64 = 5,  /* a pair of F64 */
   HONE_BF16 = 6, /* bfloat16: the upper half of an F32 */
-  HONE_I8 = 7,   /* signed; the inputs of an integer GEMM */
-  HONE_I32 = 8,  /* signed; its result, and LAPACK's pivots and info */
+  HONE_I8 = 7,   /* signed; a factor of a product */
+  HONE_I32 = 8,  /* signed; the result of an integer GEMM, and LAPACK's pivots and info */
   HONE_U32 = 9,  /* indices only */
-  HONE_U64 = 10  /* indices only */
+  HONE_U64 = 10, /* indices only */
+  /* The rest are factors of hone_gemm and hone_gemv, and inputs of hone_copy. */
+  HONE_F8_E4M3 = 11, /* OCP's fp8, with no infinity; hone_copy also writes these two */
+  HONE_F8_E5M2 = 12,
+  /* Quantised types, in GGUF's blocks of 32 elements, or of 256 if the name ends in K. */
+  HONE_Q4_0 = 13,
+  HONE_Q4_1 = 14,
+  HONE_Q5_0 = 15,
+  HONE_Q5_1 = 16,
+  HONE_Q8_0 = 17,
+  HONE_Q4_K = 18,
+  HONE_Q5_K = 19,
+  HONE_Q6_K = 20,
+  HONE_MXFP4 = 21
 } hone_type;
 
-/* The bytes in one element; 0 for an unknown type. */
+/* The bytes in one element; 0 for a quantised or an unknown type. */
 HONE_API size_t hone_type_size(hone_type type);
+
+/* The elements and the bytes in one block of a quantised type. Any other type's block is one
+ * element, and an unknown type gives 0. */
+HONE_API size_t hone_block_length(hone_type type);
+HONE_API size_t hone_block_size(hone_type type);
 
 /* Host conversions of half precision; the first rounds to nearest, ties to even. */
 HONE_API cl_half hone_half_from_double(double value);
@@ -201,7 +222,10 @@ typedef enum hone_memory {
 /* A matrix, a vector (one column) or a batch of them, inside a buffer or behind a pointer. Element
  * (i, j) of matrix b lies at offset + i * row_stride + j * col_stride + b * batch_stride, counted
  * in elements. Strides may be negative and, in an input, zero. An input with a batch of 1 serves
- * the whole batch. Start from one of the functions below, then set any field. */
+ * the whole batch. Start from one of the functions below, then set any field.
+ *
+ * A quantised view has a stride of 1 along its blocks, and a whole number of them that way. Its
+ * offset and its other strides count bytes, and may have any value. */
 typedef struct hone_view {
   cl_mem buffer;
   const char *name; /* what error messages call it; NULL for the parameter's name */
@@ -217,7 +241,12 @@ typedef struct hone_view {
   hone_memory memory;  /* unless HONE_BUFFER, `buffer` is NULL and these two take its place: */
   uint64_t bytes;      /* from `pointer` on; with HONE_USM, 0 for the rest of the allocation */
   const void *pointer; /* an output is written through it */
-  int32_t reserved[6 - sizeof(void *) / 4]; /* zero */
+#if UINTPTR_MAX <= UINT32_MAX
+  int32_t padding;
+#endif
+  /* A second axis of the batch, for products and hone_copy: so many such batches, this far apart.
+   * 0 counts as 1. An input with 1 on either axis serves all of that axis. */
+  int64_t outer_batch, outer_stride;
 } hone_view;
 
 /* Elements side by side from the start of the buffer. */
@@ -248,8 +277,10 @@ HONE_API hone_view hone_conjugated(hone_view view);
 HONE_API hone_view hone_structured(hone_view view, hone_structure structure,
                                    hone_triangle triangle);
 HONE_API hone_view hone_batched(hone_view view, int64_t batch, int64_t batch_stride);
+HONE_API hone_view hone_outer_batched(hone_view view, int64_t outer_batch, int64_t outer_stride);
 
-/* The rows x cols block of a dense view that starts at (row, col), as a general matrix. */
+/* The rows x cols block of a dense view that starts at (row, col), as a general matrix. In a
+ * quantised view it must start where one of the type's blocks does. */
 HONE_API hone_view hone_block(hone_view view, int64_t row, int64_t col, int64_t rows, int64_t cols);
 
 /* The stored main diagonal of a dense or band view, as a vector. */
@@ -265,7 +296,8 @@ HONE_API hone_view hone_broadcast(hone_view view, int64_t rows, int64_t cols);
 
 /* C = alpha A B + beta C, all dense. One of A and B may be structured (SYMM, HEMM), or else C may
  * be, and then only its triangle is computed (GEMMT, SYRK, HERK). A and B may be HONE_I8, with a C
- * of HONE_I32: then alpha and beta are whole numbers, and the arithmetic wraps at 32 bits. */
+ * of HONE_I32: then alpha and beta are whole numbers, and the arithmetic wraps at 32 bits. With a
+ * real floating-point C, either or both may be HONE_I8, fp8 or quantised, if they are general. */
 HONE_API hone_status hone_gemm(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
                                hone_scalar beta, hone_view c, cl_uint wait_count,
                                const cl_event *wait_list, cl_event *event);
@@ -273,24 +305,52 @@ HONE_API hone_status hone_gemm(hone_handle handle, hone_scalar alpha, hone_view 
 typedef enum hone_activation {
   HONE_ACTIVATION_NONE = 0,
   HONE_ACTIVATION_RELU = 1, /* 0 if x < 0, and otherwise x, so a NaN stays */
-  HONE_ACTIVATION_GELU = 2  /* x (1 + erf(x / sqrt(2))) / 2; not for integers */
+  /* The rest are not for integers. */
+  HONE_ACTIVATION_GELU = 2,     /* x (1 + erf(x / sqrt(2))) / 2 */
+  HONE_ACTIVATION_SILU = 3,     /* x / (1 + exp(-x)) */
+  HONE_ACTIVATION_GELU_TANH = 4 /* x (1 + tanh(sqrt(2 / pi) (x + 0.044715 x^3))) / 2 */
 } hone_activation;
 
-/* What is done to a product before it is stored. Start from {0}, which does nothing. */
+/* What is done to an m x n product before it is stored. Start from {0}, which does nothing. Each
+ * view has any real floating-point type, or HONE_I32 if C has, and may be a batch. */
 typedef struct hone_epilogue {
   /* m x 1, added to every column, or 1 x n, added to every row; absent if its buffer and its
-   * pointer are NULL. It has any real floating-point type, or HONE_I32 if C has. */
+   * pointer are NULL. */
   hone_view bias;
   hone_activation activation;
-  int32_t reserved[127]; /* zero */
+  /* These are absent if NULL. A size of 1 in any of them is repeated. */
+  const hone_view *row_scale;                     /* m x 1: a factor for each row of A B */
+  const hone_view *col_scale;                     /* 1 x n: a factor for each column */
+  const hone_view *addend;                        /* m x n, such as a mask or a residual */
+  const hone_view *gate;                          /* m x n */
+  int32_t reserved[128 - 5 * sizeof(void *) / 4]; /* zero */
 } hone_epilogue;
 
-/* C = activation(alpha A B + beta C + bias), rounded once to C's type. The operands are those of
- * hone_gemm, but real, and C is general. A NULL epilogue does nothing. */
+/* T = alpha row_scale col_scale A B + beta C + bias + addend, element by element. Then
+ * C = activation(T), or with a gate, C = T activation(gate), rounded once to C's type. The operands
+ * are those of hone_gemm, but real, and C is general. A NULL epilogue does nothing. */
 HONE_API hone_status hone_gemm_fused(hone_handle handle, hone_scalar alpha, hone_view a,
                                      hone_view b, hone_scalar beta, hone_view c,
                                      const hone_epilogue *epilogue, cl_uint wait_count,
                                      const cl_event *wait_list, cl_event *event);
+
+/* Which of a batch of matrices, such as a layer's experts, multiplies each row. Both are vectors of
+ * HONE_I32 on the device, with an element for each group of neighbouring rows. One may be NULL. */
+typedef struct hone_groups {
+  const hone_view *sizes;   /* its rows, where less than 0 is 0; without it, one row each */
+  const hone_view *indices; /* its matrix, counted from 0; without it, group g has matrix g */
+  int64_t reserved[6];      /* zero */
+} hone_groups;
+
+/* hone_gemm_fused for each group's rows of A and C, with its matrix of the batch B. A and C are
+ * single general matrices, and a view of the epilogue is one too, or has B's batch. Rows past the
+ * last group, and those whose index names no matrix, are left as they are. A quantised B has its
+ * blocks along its columns, and A is not quantised. */
+HONE_API hone_status hone_gemm_grouped(hone_handle handle, const hone_groups *groups,
+                                       hone_scalar alpha, hone_view a, hone_view b,
+                                       hone_scalar beta, hone_view c, const hone_epilogue *epilogue,
+                                       cl_uint wait_count, const cl_event *wait_list,
+                                       cl_event *event);
 
 /* C = alpha A B' + alpha' B A' + beta C, where ' transposes if C is symmetric, and also conjugates
  * if C is Hermitian (SYR2K, HER2K). */
@@ -522,13 +582,18 @@ HONE_API hone_status hone_axpby_list(hone_handle handle, int64_t count,
  * matrix of patches has a row for each of the out_h * out_w window positions, out_w fastest, and a
  * column for each of the channels * kernel_h * kernel_w taps, kernel_w fastest, where
  *   out_h = (height + 2 pad_h - dilation_h (kernel_h - 1) - 1) / stride_h + 1,
- * and 1 if the window is larger than the padded image. */
+ * and 1 if the window is larger than the padded image. With `channels_last` (NHWC), the channel is
+ * the fastest in both the image and the taps. */
 
 typedef struct hone_window {
   int64_t channels, height, width;
   int64_t kernel_h, kernel_w, pad_h, pad_w, stride_h, stride_w, dilation_h, dilation_w;
-  int64_t flip;        /* nonzero reverses each channel's taps: convolution, not correlation */
-  int64_t reserved[4]; /* zero */
+  int64_t flip;          /* nonzero reverses each channel's taps: convolution, not correlation */
+  int64_t channels_last; /* not for hone_col2im */
+  /* For hone_convgemm: the channels and the result's columns are cut into so many groups, each of
+   * which is a convolution of its own. `kernels` has the taps of one group. 0 counts as 1. */
+  int64_t groups;
+  int64_t reserved[2]; /* zero */
 } hone_window;
 
 /* Gives out_h and out_w. */
@@ -551,13 +616,22 @@ HONE_API hone_status hone_convgemm(hone_handle handle, const hone_window *window
                                    hone_view result, cl_uint wait_count, const cl_event *wait_list,
                                    cl_event *event);
 
+/* The same with the epilogue of hone_gemm_fused, where a bias of 1 x n has a value for each output
+ * channel. */
+HONE_API hone_status hone_convgemm_fused(hone_handle handle, const hone_window *window,
+                                         hone_scalar alpha, hone_view image, hone_view kernels,
+                                         hone_scalar beta, hone_view result,
+                                         const hone_epilogue *epilogue, cl_uint wait_count,
+                                         const cl_event *wait_list, cl_event *event);
+
 /* ---- Choosing kernels ------------------------------------------------------------------------ */
 
 /* Makes this handle run a kernel family ("gemm") in one precision with the given solver and
  * parameters ("tiled tile_m=64 tile_n=64"); those left out take the solver's defaults. A solver's
  * name alone ("tiled") runs it with the best parameters known for each problem. Parameters that
  * the device cannot run are refused. NULL parameters remove the pin. `type` is that of the inputs,
- * and the pin holds in each of that type's modes in which its solver can run. */
+ * or for "gemm_few" of the few columns, and the pin holds in each of that type's modes in which its
+ * solver can run. */
 HONE_API hone_status hone_pin(hone_handle handle, const char *family, hone_type type,
                               const char *parameters);
 

@@ -7,7 +7,7 @@
 INLINE void add_strip(memory from, long col_stride, int cols, number sums[WORK]) {
   UNROLL
   for (int w = 0; w < WORK; w++)
-    sums[w] += load(COMPUTE, from + min(w, cols - 1) * col_stride);
+    sums[w] += load(A_TYPE, from + min(w, cols - 1) * col_stride);
 }
 
 KERNEL combine(long m, long n, long strips, long strips_across, uint splits, uint reducers,
@@ -29,13 +29,13 @@ KERNEL combine(long m, long n, long strips, long strips_across, uint splits, uin
 
   number sums[WORK] = {0};
   if (wanted) {
-    const matrix first = open_matrix(partial_data, COMPUTE, partial_layout, batch * splits);
+    const matrix first = open_matrix(partial_data, A_TYPE, partial_layout, batch * splits);
     memory from = dense_address(&first, i, j);
     const long stride = partial_layout.batch_stride * sizeof(number);
     if (work == 1) {
       UNROLL_BY_4
       for (uint split = reducer; split < splits; split += reducers)
-        sums[0] += load(COMPUTE, from + split * stride);
+        sums[0] += load(A_TYPE, from + split * stride);
     } else {
       UNROLL_BY_4
       for (uint split = reducer; split < splits; split += reducers)

@@ -3,16 +3,29 @@
 
 #include "plan/solver.h"
 
-extern const hn_solver hn_gemm_direct_solver, hn_gemm_packed_solver, hn_cpu_gemv_n_solver,
-    hn_cpu_gemv_t_solver, hn_cpu_symv_solver, hn_cpu_rank_solver, hn_cpu_trsv_solver,
-    hn_cpu_trsm_solver, hn_cpu_map_solver, hn_cpu_reduce_solver, hn_cpu_copy_solver,
-    hn_cpu_transpose_solver, hn_cpu_potrf_solver, hn_cpu_getrf_solver, hn_cpu_geqrf_solver;
+extern const hn_solver hn_gemm_direct_solver, hn_gemm_packed_solver, hn_few_streams_solver,
+    hn_cpu_gemv_n_solver, hn_cpu_gemv_t_solver, hn_cpu_symv_solver, hn_cpu_rank_solver,
+    hn_cpu_trsv_solver, hn_cpu_trsm_solver, hn_cpu_map_solver, hn_cpu_reduce_solver,
+    hn_cpu_copy_solver, hn_cpu_transpose_solver, hn_cpu_potrf_solver, hn_cpu_getrf_solver,
+    hn_cpu_geqrf_solver;
 
-static const hn_solver *const solvers[] = {
-    &hn_gemm_direct_solver, &hn_gemm_packed_solver, &hn_cpu_gemv_n_solver, &hn_cpu_gemv_t_solver,
-    &hn_cpu_symv_solver,    &hn_cpu_rank_solver,    &hn_cpu_trsv_solver,   &hn_cpu_trsm_solver,
-    &hn_cpu_map_solver,     &hn_cpu_reduce_solver,  &hn_cpu_copy_solver,   &hn_cpu_transpose_solver,
-    &hn_cpu_potrf_solver,   &hn_cpu_getrf_solver,   &hn_cpu_geqrf_solver,  NULL};
+static const hn_solver *const solvers[] = {&hn_gemm_direct_solver,
+                                           &hn_gemm_packed_solver,
+                                           &hn_few_streams_solver,
+                                           &hn_cpu_gemv_n_solver,
+                                           &hn_cpu_gemv_t_solver,
+                                           &hn_cpu_symv_solver,
+                                           &hn_cpu_rank_solver,
+                                           &hn_cpu_trsv_solver,
+                                           &hn_cpu_trsm_solver,
+                                           &hn_cpu_map_solver,
+                                           &hn_cpu_reduce_solver,
+                                           &hn_cpu_copy_solver,
+                                           &hn_cpu_transpose_solver,
+                                           &hn_cpu_potrf_solver,
+                                           &hn_cpu_getrf_solver,
+                                           &hn_cpu_geqrf_solver,
+                                           NULL};
 
 // PoCL, in versions 3 to 5 at least, aborts the process if a kernel starts on a wider grid than
 // ever before while another queue is running it.

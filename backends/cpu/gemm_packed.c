@@ -62,8 +62,8 @@ enum { TALLEST_TASK = 1 << 20 };
 static product make_product(const hn_problem *problem, const int *p) {
   const hn_form form = hn_form_of_a(problem);
   const int tile_m = p[VECTOR] * p[TILE_VECTORS] / (hn_is_complex(problem->compute) ? 2 : 1);
-  if (form == HN_FORM_GENERAL || form == HN_FORM_PATCHES || hn_is_by_columns(&problem->c) ||
-      problem->items)
+  if (form == HN_FORM_GENERAL || form == HN_FORM_PATCHES || form == HN_FORM_BLOCKS ||
+      hn_is_by_columns(&problem->c) || hn_listing_of(problem))
     return (product){*problem, form, HN_FORM_GENERAL, tile_m, p[TILE_N]};
   return (product){hn_transposed_product(problem), HN_FORM_GENERAL, form, tile_m, p[TILE_N]};
 }
@@ -121,7 +121,7 @@ static packed_grid make_grid(hn_plan *plan, const product *x, const int *p) {
                       .k = problem->a.cols,
                       .passes = problem->is_rank_2k ? 2 : 1};
   cut_shares(&grid, x, (int64_t)plan->device->profile.cores * p[FILL]);
-  grid.block_k = even_piece(grid.k, p[BLOCK_K] / grid.passes, 4);
+  grid.block_k = even_piece(grid.k, p[BLOCK_K] / grid.passes, x->a_form == HN_FORM_BLOCKS ? 16 : 4);
   // A shallow block of A is taller, so that C is written in longer runs.
   const int64_t block_m = (int64_t)p[BLOCK_M] * (p[BLOCK_K] / (grid.block_k * grid.passes));
   int longest = p[TASK];
@@ -148,7 +148,9 @@ static hone_status plan_packed(hn_plan *plan, const hn_problem *given, const int
   variant.takes_seats = true;
   hn_define(&variant, "a_form", x.a_form);
   hn_define(&variant, "b_form", x.b_form);
-  hn_define(&variant, "listed", problem->items != NULL);
+  if (x.a_form == HN_FORM_BLOCKS)
+    hn_define(&variant, "block_alignment", 1); // a CPU reads words at any address
+  hn_define(&variant, "listed", hn_listing_of(problem));
   hn_define(&variant, "long_sums", has_long_sums(problem, &grid));
   const hn_argument arguments[] = {HN_VALUE(grid),
                                    HN_SCRATCH,
@@ -161,8 +163,8 @@ static hone_status plan_packed(hn_plan *plan, const hn_problem *given, const int
   return hn_emit_with_extras(plan, problem, &variant, grid.groups, arguments, HN_COUNT(arguments));
 }
 
-const hn_solver hn_gemm_packed_solver = {{"packed", HN_GEMM, 2, HN_ON_CPU, parameters,
-                                          HN_COUNT(parameters), presets, HN_COUNT(presets),
-                                          .why_unsupported = why_unsupported},
-                                         .plan = plan_packed,
-                                         .takes = HN_IN_PLACE_PRODUCT | HN_MIRRORED_A | HN_RANK_2K};
+const hn_solver hn_gemm_packed_solver = {
+    {"packed", HN_GEMM, 2, HN_ON_CPU, parameters, HN_COUNT(parameters), presets, HN_COUNT(presets),
+     .why_unsupported = why_unsupported},
+    .plan = plan_packed,
+    .takes = HN_IN_PLACE_PRODUCT | HN_MIRRORED_A | HN_RANK_2K | HN_CODED_FACTORS | HN_GROUPS};

@@ -207,8 +207,10 @@ SELDOM void run_shares(uint group, const grid g, global number *scratch, number 
     t.a = moved(open_matrix(a_data, A_TYPE, a_layout, batch), own.a_offset);
     t.b = moved(open_matrix(b_data, B_TYPE, b_layout, batch), own.b_offset);
     t.out.c = moved(open_matrix(c_data, C_TYPE, c_layout, batch), own.c_offset);
-    t.out.epilogue = open_epilogue(own.alpha, own.beta, batch EPILOGUE_ARGUMENTS);
-    run_share(&t, &g, index % (g.down * g.across));
+    t.out.epilogue = open_item_epilogue(own, batch EPILOGUE_ARGUMENTS);
+    grid own_grid = g;
+    own_grid.n = COLUMNS_OF(own, g.n);
+    run_share(&t, &own_grid, index % (g.down * g.across));
   }
 }
 

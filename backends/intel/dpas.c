@@ -55,7 +55,7 @@ static bool suits_2d_reads(const hn_device *device, const hn_problem *problem,
   const int64_t pitch = stored.at.col_stride * hn_size(stored.type);
   const int64_t most = 1 << 24;
   return device->has_2d_block_io && lanes_of(device) == 16 &&
-         !hn_is_disabled(device, "2d_blocks") && !problem->items &&
+         !hn_is_disabled(device, "2d_blocks") && !hn_listing_of(problem) && !problem->window &&
          hn_alignment(problem, lines) >= 64 && width >= 64 && width % 4 == 0 && width <= pitch &&
          pitch <= most && stored.cols <= most;
 }

@@ -11,7 +11,7 @@ int hn_alignment(const hn_problem *problem, const hn_operand *operand) {
   const hn_operand stored = hn_is_by_columns(operand) ? *operand : hn_transpose(*operand);
   const hn_layout *at = &stored.at;
   const int size = hn_size(stored.type);
-  const int64_t batch_stride = problem->batch > 1 ? at->batch_stride : 0;
+  const int64_t batch_stride = hn_batch_bits(operand, problem->batch);
   const int64_t least_stride = stored.cols > 1 ? stored.rows : 0;
   if (at->row_stride != 1 || at->col_stride < least_stride || at->col_stride > INT32_MAX / size ||
       batch_stride < 0)
@@ -32,6 +32,8 @@ typedef struct side {
 
 static side side_of(const hn_problem *problem, const hn_intake *intake, hn_operand lines,
                     const hn_window *window, int alignment) {
+  if (window && intake->gathers && lines.type == intake->type && hn_can_gather(problem))
+    return (side){lines, window, false};
   const bool as_it_is = lines.type == intake->type && !window &&
                         (hn_is_general(&lines) || lines.at.mirrored) &&
                         hn_alignment(problem, &lines) >= alignment &&
@@ -40,31 +42,39 @@ static side side_of(const hn_problem *problem, const hn_intake *intake, hn_opera
 }
 
 static side side_a(const hn_problem *problem, const hn_intake *intake) {
-  return side_of(problem, intake, problem->a, problem->window, intake->a_alignment);
+  return side_of(problem, intake, problem->a, hn_patches_in_a(problem) ? problem->window : NULL,
+                 intake->a_alignment);
 }
 
 static side side_b(const hn_problem *problem, const hn_intake *intake) {
-  return side_of(problem, intake, hn_transpose(problem->b), NULL, intake->b_alignment);
+  return side_of(problem, intake, hn_transpose(problem->b),
+                 problem->has_patches_in_b ? problem->window : NULL, intake->b_alignment);
 }
 
 static int64_t repacked_bytes(const hn_problem *problem, const hn_intake *intake, side operand) {
   const hn_operand *lines = &operand.lines;
-  const int64_t matrices = lines->at.batch_stride ? problem->batch : 1;
+  const int64_t matrices = hn_is_shared(lines) ? 1 : problem->batch;
   const int64_t elements = hn_product(hn_product(lines->rows, lines->cols), matrices);
   return operand.repacked ? hn_product(elements, intake->planes * hn_size(intake->type)) : 0;
 }
 
 static int taken_alignment(const hn_problem *problem, side operand) {
-  return operand.repacked ? 128 : hn_alignment(problem, &operand.lines);
+  return operand.repacked ? 128 : operand.window ? 16 : hn_alignment(problem, &operand.lines);
+}
+
+static hn_gathered gathered_of(const side *a, const side *b) {
+  return a->window && !a->repacked   ? HN_GATHERS_A
+         : b->window && !b->repacked ? HN_GATHERS_B
+                                     : HN_GATHERS_NONE;
 }
 
 hn_taken_inputs hn_inputs_as_taken(const hn_problem *problem, const hn_intake *intake) {
   const side a = side_a(problem, intake);
   const side b = side_b(problem, intake);
-  return (hn_taken_inputs){
-      taken_alignment(problem, a),
-      taken_alignment(problem, b),
-      {repacked_bytes(problem, intake, a), repacked_bytes(problem, intake, b)}};
+  return (hn_taken_inputs){taken_alignment(problem, a),
+                           taken_alignment(problem, b),
+                           {repacked_bytes(problem, intake, a), repacked_bytes(problem, intake, b)},
+                           gathered_of(&a, &b)};
 }
 
 // Long rows start on lines of the cache, and short ones on its sectors.
@@ -93,6 +103,8 @@ static hone_status add_splitting(hn_plan *plan, const hn_problem *copy) {
   hn_variant_init(&variant, &hn_split_planes_source, HONE_F32, group_size);
   hn_define(&variant, "c_type", HONE_BF16);
   hn_define(&variant, "run", SPLIT_RUN);
+  if (hn_has_two_axes(copy))
+    hn_define(&variant, "two_axes", true);
   hn_define(&variant, "structured", !hn_is_general(&a));
   const hn_argument arguments[] = {HN_LONG(a.rows), HN_LONG(a.cols), HN_LONG(runs), HN_OPERAND(a),
                                    HN_OPERAND(planes)};
@@ -109,7 +121,7 @@ static hone_status stand_in(hn_plan *plan, const hn_problem *problem, const hn_i
     return HONE_SUCCESS;
 
   hn_problem copy = {.compute = problem->compute,
-                     .batch = result->at.batch_stride ? problem->batch : 1,
+                     .batch = hn_is_shared(result) ? 1 : problem->batch,
                      .alpha = HN_ONE,
                      .a = *result,
                      .window = operand->window};
@@ -136,7 +148,7 @@ static hone_status by_panels(hn_plan *plan, const hn_problem *problem, const hn_
   const int64_t k = problem->a.cols;
   const int64_t unused = plan->scratch_used;
   hn_problem part = *problem;
-  hn_inputs inputs = {.problem = &part};
+  hn_inputs inputs = {.problem = &part, .gathered = gathered_of(a, b)};
   for (int64_t row = 0; row < problem->c.rows; row += rows) {
     const int64_t m = hn_min(rows, problem->c.rows - row);
     part.a = hn_block(problem->a, row, 0, m, k);
@@ -187,7 +199,7 @@ static hone_status cut_to_fit(hn_plan *plan, const hn_problem *problem, const hn
   const int64_t m = problem->c.rows;
   const int64_t n = problem->c.cols;
   const int64_t multiples = room / line_bytes(intake, a) / PANEL_MULTIPLE;
-  if (multiples < a->repacked + b->repacked || a->window)
+  if (multiples < a->repacked + b->repacked || a->window || b->window)
     return hn_fail(HONE_UNSUPPORTED, NULL, "its repacked operands do not fit in scratch memory");
   const int64_t for_a = a->repacked ? hn_ceil_div(m, PANEL_MULTIPLE) : 0;
   const int64_t most_cols = hn_max(multiples / 2, multiples - for_a) * PANEL_MULTIPLE;
@@ -199,10 +211,7 @@ static hone_status cut_to_fit(hn_plan *plan, const hn_problem *problem, const hn
 
 static hone_status multiply_columns(hn_plan *plan, const hn_problem *problem, int64_t first,
                                     int64_t count) {
-  hn_problem part = *problem;
-  part.b = hn_block(problem->b, 0, first, problem->b.rows, count);
-  part.c = hn_block(problem->c, 0, first, problem->c.rows, count);
-  part.epilogue = hn_epilogue_block(problem->epilogue, 0, first, problem->c.rows, count);
+  const hn_problem part = hn_product_columns(problem, first, count);
   return hn_choose(plan, &part);
 }
 
@@ -213,8 +222,9 @@ static hone_status repack_and_launch(hn_plan *plan, const hn_problem *problem,
   side b = side_b(problem, intake);
   const int64_t bytes = matrix_bytes(intake, &a) + matrix_bytes(intake, &b);
   if (bytes == 0)
-    return intake->launch(plan, &(hn_inputs){problem, a.lines, b.lines}, intake);
-  if (problem->items)
+    return intake->launch(plan, &(hn_inputs){problem, a.lines, b.lines, gathered_of(&a, &b)},
+                          intake);
+  if (hn_listing_of(problem))
     return hn_fail(HONE_UNSUPPORTED, NULL, "a batch by list cannot be repacked");
 
   const int64_t room = hn_max(0, hn_scratch_room(plan) - ROOM_LEFT - kept);
@@ -233,7 +243,8 @@ static hone_status repack_and_launch(hn_plan *plan, const hn_problem *problem,
 // These kernels load and store by their own code, so a new type stays with the portable ones until
 // they are taught it.
 static bool is_known(hone_type type) {
-  return hn_is_classic(type) || type == HONE_BF16 || type == HONE_I8 || type == HONE_I32;
+  return hn_is_classic(type) || type == HONE_BF16 || type == HONE_I8 || type == HONE_I32 ||
+         hn_is_fp8(type);
 }
 
 // The partial sums of a long K get up to half of the room, and C is cut into panels for which that

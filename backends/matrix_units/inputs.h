@@ -5,16 +5,21 @@
 
 #include "plan/plan.h"
 
+// The operand whose patches the kernel reads from the image. parts/pixels.cl has the same numbers.
+typedef enum hn_gathered { HN_GATHERS_NONE = 0, HN_GATHERS_A = 1, HN_GATHERS_B = 2 } hn_gathered;
+
 // A product, and the operands that stand in for its own. Both are lines x K.
 typedef struct hn_inputs {
   const hn_problem *problem;
   hn_operand a, b;
+  hn_gathered gathered;
 } hn_inputs;
 
 typedef struct hn_intake {
   hone_type type;
   int planes;            // 1, or 3 for an F32 operand that is split into BF16
   bool only_along_k;     // the kernel wants neighbouring elements along K
+  bool gathers;          // it can read patches from an image
   int a_alignment;       // the least, in bytes, with which A is taken as it is
   int b_alignment;       // likewise
   int tile_m, tile_n;    // of a work-group
@@ -34,8 +39,9 @@ int hn_alignment(const hn_problem *problem, const hn_operand *operand);
 
 // A and B as the kernel will find them.
 typedef struct hn_taken_inputs {
-  int a_alignment, b_alignment; // 128 if it is repacked
+  int a_alignment, b_alignment; // 128 if it is repacked, and 16 if it is gathered
   int64_t repacked[2];          // the bytes of each that cannot be taken as they are
+  hn_gathered gathered;
 } hn_taken_inputs;
 hn_taken_inputs hn_inputs_as_taken(const hn_problem *problem, const hn_intake *intake);
 

@@ -19,7 +19,7 @@ double hn_matrix_rate(const hn_device *device, hn_precision precision) {
 }
 
 static cl_uint matrices_of(const hn_problem *problem, const hn_operand *operand, int planes) {
-  return (cl_uint)(planes * (operand->at.batch_stride ? problem->batch : 1));
+  return (cl_uint)(planes * (hn_is_shared(operand) ? 1 : problem->batch));
 }
 
 void hn_start_job(hn_plan *plan, const hn_inputs *inputs, const hn_job_tiling *tiling,
@@ -52,15 +52,17 @@ void hn_start_job(hn_plan *plan, const hn_inputs *inputs, const hn_job_tiling *t
   hn_start_variant(variant, source, pass, space, values, group_size);
   hn_define(variant, "input", (int)inputs->a.type);
   hn_define(variant, "tf32", hn_problem_shape(problem).precision.math == HONE_MATH_TF32);
-  hn_define(variant, "a_along_k", !mirrored && hn_is_along_k(&inputs->a));
-  hn_define(variant, "b_along_k", hn_is_along_k(&inputs->b));
+  hn_define(variant, "a_along_k",
+            inputs->gathered == HN_GATHERS_A || (!mirrored && hn_is_along_k(&inputs->a)));
+  hn_define(variant, "b_along_k", inputs->gathered == HN_GATHERS_B || hn_is_along_k(&inputs->b));
+  hn_define(variant, "gathered", inputs->gathered);
   hn_define(variant, "a_form",
             triangular ? HN_FORM_TRIANGULAR
             : mirrored ? HN_FORM_MIRRORED
                        : HN_FORM_GENERAL);
   hn_define(variant, "c_triangle", !hn_is_general(&pass->c));
   hn_define(variant, "repair", launch->repairs);
-  hn_define(variant, "listed", pass->items != NULL);
+  hn_define(variant, "listed", hn_listing_of(pass));
 }
 
 int hn_result_alignment(const hn_job_launch *launch) {
@@ -88,6 +90,8 @@ hone_status hn_finish_job(hn_plan *plan, const hn_job_launch *launch, int64_t gr
     arguments[count++] = own[i];
   for (int i = 0; i < HN_COUNT(common) - (launch->repairs ? 0 : true_operands); i++)
     arguments[count++] = common[i];
+  if (launch->inputs.gathered)
+    arguments[count++] = (hn_argument)HN_VALUE(*pass->window);
   HN_TRY(hn_emit_with_extras(plan, pass, &launch->variant, groups, arguments, count));
   return hn_combine(plan, launch->inputs.problem, &launch->split);
 }

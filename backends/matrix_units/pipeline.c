@@ -131,6 +131,7 @@ static hn_intake intake_of(const hn_space *space, const hn_problem *problem, con
   return (hn_intake){.type = type,
                      .planes = 1,
                      .only_along_k = type == HONE_I8,
+                     .gathers = true,
                      .a_alignment = CHUNK_BYTES,
                      .b_alignment = CHUNK_BYTES,
                      .tile_m = p[TILE_M],

@@ -54,6 +54,7 @@ hone_status hn_pipeline_plan(const hn_pipelined *pipelined, hn_plan *plan,
         presets, HN_COUNT(presets), why_##name##_unsupported, .is_offered = (offered)},            \
        .plan = plan_##name,                                                                        \
        .model = &hn_pipeline_model,                                                                \
+       .takes = HN_CODED_FACTORS | HN_GROUPS | HN_FOR_MATRIX_UNITS | HN_PATCHES_IN_B,              \
        .is_unproven = true},                                                                       \
       &hn_gemm_##name##_source,                                                                    \
       layer,                                                                                       \

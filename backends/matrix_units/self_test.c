@@ -17,6 +17,13 @@ typedef struct trial {
   void *values[OPERANDS]; // on the host
 } trial;
 
+// Weights of int8 stand for all that gemm_few decodes.
+static hn_precision tested_precision(const hn_problem *problem) {
+  const hn_shape shape = hn_problem_shape(problem);
+  return shape.family == HN_FEW ? hn_precision_by(HONE_I8, shape.precision.b)
+                                : hn_unmixed(shape.precision);
+}
+
 // More than one tile each way, and as well aligned as the problem at hand, so that as a rule the
 // kernel that is tested is the one that will run. Sums of so few terms are exact in every type.
 static trial trial_like(const hn_problem *problem) {
@@ -25,7 +32,13 @@ static trial trial_like(const hn_problem *problem) {
   shape.n = 144 + shape.n % 16;
   shape.k = 128 + shape.k % 16;
   shape.batch = 1;
-  shape.precision = hn_unmixed(shape.precision);
+  shape.precision = tested_precision(problem);
+  if (shape.family == HN_FEW) {
+    shape.n = hn_min(problem->c.cols, 32);
+    shape.k = 1104;
+    shape.a_transposed = true;
+    shape.b_transposed = false;
+  }
   return (trial){.shape = shape};
 }
 
@@ -145,7 +158,7 @@ hone_status hn_require_gemm_self_test(hn_plan *plan, const hn_problem *problem,
   if (plan->pinned)
     return HONE_SUCCESS;
   hn_self_test test = {.config = {.space = tested->space},
-                       .precision = hn_unmixed(hn_problem_shape(problem).precision),
+                       .precision = tested_precision(problem),
                        .source = tested->source,
                        .local_bytes = tested->local_bytes,
                        .group_size = tested->group_size,

@@ -37,7 +37,7 @@ static void add_quirks(hn_device *device) {
 }
 
 static const hn_solver *const solvers[] = {&hn_gemm_wgmma_solver, &hn_gemm_mma_solver,
-                                           &hn_gemm_turing.solver, NULL};
+                                           &hn_gemm_turing.solver, &hn_few_mma_solver, NULL};
 
 const hn_backend hn_nvidia_backend = {"nvidia", solvers, "wgmma mma turing cooperation", add_quirks,
                                       true};

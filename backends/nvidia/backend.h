@@ -4,7 +4,7 @@
 
 #include "matrix_units/pipeline.h"
 
-extern const hn_solver hn_gemm_wgmma_solver, hn_gemm_mma_solver;
+extern const hn_solver hn_gemm_wgmma_solver, hn_gemm_mma_solver, hn_few_mma_solver;
 extern const hn_pipelined hn_gemm_turing;
 
 // Why a solver of this back end cannot run on a GPU that has its instructions, or NULL.

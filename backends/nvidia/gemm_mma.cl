@@ -39,8 +39,8 @@ typedef double2 cell;
 #define STAGE_BYTES ((TILE_M + TILE_N) * TILE_K * INPUT_BYTES)
 #define RING_BYTES (STAGES * STAGE_BYTES)
 #define PATCHES_BYTES (GROUP_SIZE / WARP_SIZE * PATCH_BYTES)
-#define A_TILES ((tile_form){TILE_M, A_ALONG_K, A_COPY_BYTES, A_FORM == MIRRORED})
-#define B_TILES ((tile_form){TILE_N, B_ALONG_K, B_COPY_BYTES, false})
+#define A_TILES ((tile_form){TILE_M, A_ALONG_K, A_COPY_BYTES, A_FORM == MIRRORED, A_GATHERED})
+#define B_TILES ((tile_form){TILE_N, B_ALONG_K, B_COPY_BYTES, false, B_GATHERED})
 
 typedef struct {
   cell a[WARP_M / 8 * DEPTH], b[WARP_N / 8 * DEPTH]; // for each 8 lines, DEPTH blocks
@@ -261,7 +261,9 @@ INLINE void write_results(const output *o, long row, long col, local number *pat
       number values[WARP_M / 2];
       UNROLL
       for (int i = 0; i < WARP_M / 2; i++)
-        values[i] = scaled_sum(&o->epilogue, sum_at(sums, j, i));
+        values[i] =
+            scaled_sum(&o->epilogue, sum_at(sums, j, i),
+                       place_of(o, row + row_of_sum(i), col + j * PATCH_COLS + col_of_sum(i)));
       write_runs(o, row, col + j * PATCH_COLS, values);
     }
     return;
@@ -296,8 +298,10 @@ KERNEL gemm_mma(LAST_WAVE_PARAMETERS JOB_PARAMETERS ITEMS_PARAMETER) {
 #endif
   output o = OUTPUT_OF(result, corner.x);
   o.c = moved(o.c, own.c_offset);
-  o.epilogue.alpha = own.alpha;
-  o.epilogue.beta = own.beta;
+  o.n = COLUMNS_OF(own, o.n);
+  o.epilogue = open_item_epilogue(own, result EPILOGUE_ARGUMENTS);
+  if (GROUPED && corner.y >= o.n)
+    return;
 #if SPLITS_LAST_WAVE
   if (task.x >= wave.whole_tiles) {
     o.begin = task.y * wave.piece_k;
@@ -325,8 +329,8 @@ KERNEL gemm_mma(LAST_WAVE_PARAMETERS JOB_PARAMETERS ITEMS_PARAMETER) {
     const matrix left = factor_for(RANK_2K && pass, a, b),
                  right = factor_for(RANK_2K && pass, b, a);
     loader s;
-    s.a = open_source(A_TILES, &left, corner.x, work.m, last);
-    s.b = open_source(B_TILES, &right, corner.y, work.n, last);
+    s.a = open_source(A_TILES, &left, corner.x, work.m, last, WINDOW);
+    s.b = open_source(B_TILES, &right, corner.y, o.n, last, WINDOW);
     accumulate(&s, whole_tiles, o.end - last, offsets, r, pool, sums);
   }
 #if SPLITS_LAST_WAVE

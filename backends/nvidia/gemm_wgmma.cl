@@ -4,7 +4,8 @@
 // producer, has TMA fill a ring of STAGES in local memory, and a warpgroup for every 64 columns
 // consumes them.
 //
-// With A_BY_THREADS or B_BY_THREADS, the producer's whole warpgroup copies that operand instead.
+// With A_BY_THREADS or B_BY_THREADS, the producer's whole warpgroup copies that operand instead,
+// or gathers it from an image.
 //
 // With three PLANES, each operand is three BF16 matrices whose sum is exactly the true one.
 #define TILE_K (128 / INPUT_BYTES)
@@ -125,7 +126,12 @@ INLINE bool is_producer(void) {
 }
 
 INLINE void produce(ring *r, memory maps, const job *work, const task *t, const output *o,
-                    const matrix *a, const matrix *b) {
+                    const matrix *a, const matrix *b, window image) {
+#if GATHERED
+  pixel pixels[GATHERED_ROWS];
+  find_pixels(&image, A_GATHERED ? a : b, A_GATHERED ? t->row : t->col,
+              A_GATHERED ? work->m : work->n, pixels);
+#endif
   const int first_plane = t->result / work->splits * PLANES;
   const int a_matrix = work->a_matrices > PLANES ? first_plane : 0;
   const int b_matrix = work->b_matrices > PLANES ? first_plane : 0;
@@ -143,11 +149,16 @@ INLINE void produce(ring *r, memory maps, const job *work, const task *t, const 
         if (!B_BY_THREADS)
           load_tile(stage, A_BYTES, maps + B_MAP, B_ALONG_K, TILE_N, b_corner);
       }
+#if GATHERED
+      gather_tile(stage_start(stage) + (A_GATHERED ? 0 : A_BYTES), &image,
+                  (A_GATHERED ? a : b)->origin, pixels, k_step);
+#else
       if (A_BY_THREADS)
         copy_tile(stage_start(stage), a, A_ALONG_K, TILE_M, a_corner.xy, (int2)(work->m, work->k));
       if (B_BY_THREADS)
         copy_tile(stage_start(stage) + A_BYTES, b, B_ALONG_K, TILE_N, b_corner.xy,
                   (int2)(work->n, work->k));
+#endif
       if (BY_THREADS)
         arrive_after_copies(full_mbarrier(stage));
     }
@@ -168,7 +179,26 @@ INLINE void multiply_stages(ring a, ring b, int warpgroup, bool adding, partial 
   }
 }
 
-#if PLANES == 1
+#if INPUT == E4M3 || INPUT == E5M2
+
+// The units keep about 14 bits of these sums, so each tile's total is added outside them.
+INLINE void consume(ring *r, int tiles, int warpgroup, partial sums[THREAD_SUMS]) {
+  partial total[THREAD_SUMS] = {0};
+  NO_UNROLL
+  for (int tile = 0; tile < tiles; tile++) {
+    const ring current = take_full_stage(r);
+    begin_products();
+    multiply_stages(current, current, warpgroup, false, total);
+    commit_products();
+    await_products(total);
+    free_stage(current);
+    UNROLL
+    for (int i = 0; i < THREAD_SUMS; i++)
+      sums[i] += total[i];
+  }
+}
+
+#elif PLANES == 1
 
 INLINE void consume(ring *r, int tiles, int warpgroup, partial sums[THREAD_SUMS]) {
   ring previous = *r;
@@ -272,7 +302,7 @@ INLINE tensor tensor_of(matrix operand, bool along_depth, long lines, long depth
 // A buffer's address is known only on the device, so each work-group makes its own tensor maps.
 INLINE void make_maps(const job *work, matrix a, matrix b, matrix c, bool c_in_boxes, int warp,
                       memory maps, local uchar *boxes) {
-  if (warp < 2) {
+  if (warp < 2 && warp + 1 != GATHERED) {
     const tensor input =
         warp == 0 ? tensor_of(a, A_ALONG_K, work->m, work->k, work->a_matrices, BOX_LINES)
                   : tensor_of(b, B_ALONG_K, work->n, work->k, work->b_matrices, BOX_LINES);
@@ -311,14 +341,14 @@ KERNEL gemm_wgmma(memory scratch, long maps_offset, uint groups, uint c_in_boxes
   task t;
   if (warp >= CONSUMER_WARPS) {
     if (SHIFT_REGISTERS)
-      LOWER_REGISTERS(40);
+      LOWER_REGISTERS(GATHERED ? 72 : 40);
     if (!BY_THREADS && !is_producer())
       return;
     for (uint i = group_index(); find_task(&work, &c_layout, i, &t); i += groups) {
       const output o = OUTPUT_OF(t.result, t.row);
       const matrix a = open_matrix(a_data, INPUT, a_layout, t.result / work.splits);
       const matrix b = open_matrix(b_data, INPUT, b_layout, t.result / work.splits);
-      produce(&r, maps, &work, &t, &o, &a, &b);
+      produce(&r, maps, &work, &t, &o, &a, &b, WINDOW);
     }
     if (BY_THREADS) {
       commit_copies();
@@ -326,7 +356,7 @@ KERNEL gemm_wgmma(memory scratch, long maps_offset, uint groups, uint c_in_boxes
     }
   } else {
     if (SHIFT_REGISTERS)
-      RAISE_REGISTERS(232);
+      RAISE_REGISTERS(GATHERED ? 216 : 232);
     for (uint i = group_index(); find_task(&work, &c_layout, i, &t); i += groups) {
       const output o = OUTPUT_OF(t.result, t.row);
       compute_tile(&r, maps, c_in_boxes, &t, &o, warp, boxes);

@@ -114,6 +114,8 @@ static const char *why_unsupported(const int *p, const hn_device *device, hn_pre
   const char *reason = hn_nvidia_why_unsupported(device, &hn_gemm_mma_solver);
   if (reason)
     return reason;
+  if (hn_is_fp8(hn_input_type(precision)))
+    return "it takes fp8 only as half";
   if (on_fp64 && !hn_is_double(precision.sum) && !has_fast_fp64(device))
     return "single precision would go through this GPU's slow fp64 units";
   if (p[WARP_M] > p[TILE_M] || p[WARP_N] > p[TILE_N])
@@ -176,8 +178,8 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const hn_intak
   run.variant.register_cap = p[REGISTERS];
   if (is_on_fp64(precision) && !hn_is_double(precision.sum))
     run.variant.option = quick_assembly;
-  int a_bytes = copy_bytes(problem, &inputs->a);
-  int b_bytes = copy_bytes(problem, &inputs->b);
+  int a_bytes = inputs->gathered == HN_GATHERS_A ? 16 : copy_bytes(problem, &inputs->a);
+  int b_bytes = inputs->gathered == HN_GATHERS_B ? 16 : copy_bytes(problem, &inputs->b);
   if (problem->is_rank_2k)
     a_bytes = b_bytes = (int)hn_min(a_bytes, b_bytes);
   if (hn_form_of_a(problem) == HN_FORM_MIRRORED)
@@ -231,6 +233,7 @@ static hn_intake intake_of(const hn_problem *problem, const int *p) {
   return (hn_intake){.type = hn_input_type(precision),
                      .planes = 1,
                      .only_along_k = hn_input_type(precision) == HONE_I8,
+                     .gathers = true,
                      .a_alignment = least_alignment(p, precision, problem->c.cols),
                      .b_alignment = least_alignment(p, precision, problem->c.rows),
                      .tile_m = p[TILE_M],
@@ -370,4 +373,5 @@ const hn_solver hn_gemm_mma_solver = {{"mma", HN_GEMM, 1, HN_ON_GPU, parameters,
                                        .why_unsupported = why_unsupported},
                                       .plan = plan_mma,
                                       .model = &model,
-                                      .takes = HN_MIRRORED_A | HN_RANK_2K};
+                                      .takes = HN_MIRRORED_A | HN_RANK_2K | HN_CODED_FACTORS |
+                                               HN_GROUPS | HN_FOR_MATRIX_UNITS | HN_PATCHES_IN_B};

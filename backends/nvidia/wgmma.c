@@ -49,9 +49,15 @@ static int consumer_warps(const int *p) {
   return p[TILE_N] / 16;
 }
 
+// The units keep too few bits of a long sum of planes or of fp8. So each tile of K has sums of its
+// own.
+static int sets_of_sums(hn_precision precision) {
+  return planes_of(precision) > 1 || hn_is_fp8(input_of(precision)) ? 2 : 1;
+}
+
 // Of two warpgroups and a warp, each thread has only 168 registers.
 static bool shifts_registers(const int *p, hn_precision precision) {
-  return p[TILE_N] == 128 && (p[TILE_M] == 256 || planes_of(precision) > 1);
+  return p[TILE_N] == 128 && p[TILE_M] * sets_of_sums(precision) >= 256;
 }
 
 // The operand that the producer's warpgroup copies, in the place of TMA.
@@ -59,7 +65,10 @@ typedef enum by_threads { NEITHER, ONLY_A, ONLY_B } by_threads;
 
 // See parts/box_copy.cl. L1 has time for one operand, and gains more on the one that
 // is read more often.
-static by_threads choose_copier(const hn_problem *problem, int a_alignment, int b_alignment) {
+static by_threads choose_copier(const hn_problem *problem, hn_gathered gathered, int a_alignment,
+                                int b_alignment) {
+  if (gathered)
+    return gathered == HN_GATHERS_A ? ONLY_A : ONLY_B;
   if (!is_16_bit(hn_input_type(hn_problem_shape(problem).precision)))
     return NEITHER;
   if (a_alignment == 16 && b_alignment == 16)
@@ -79,7 +88,8 @@ static int local_bytes(const int *p, int c_boxes) {
 
 // How many work-groups a core holds at once, where registers allow a second.
 static int residents(const int *p, hn_precision precision) {
-  const bool light = p[TILE_M] * p[TILE_N] * planes_of(precision) <= 128 * 64;
+  const bool light =
+      p[TILE_M] * p[TILE_N] * (planes_of(precision) > 1 ? 3 : sets_of_sums(precision)) <= 128 * 64;
   return light && 2 * (local_bytes(p, 1) + 1024) <= UNIT_BYTES ? 2 : 1;
 }
 
@@ -102,7 +112,7 @@ static const char *why_unsupported(const int *p, const hn_device *device, hn_pre
     return "it needs driver 555 or later";
   if (!hn_is_narrow(hn_input_type(precision)) && !precision.math)
     return "its instructions do not take this precision";
-  if (precision.math == HONE_MATH_SPLIT && p[TILE_M] > 128)
+  if (sets_of_sums(precision) > 1 && p[TILE_M] > (precision.math ? 128 : 192))
     return "it needs too many registers";
   if (local_bytes(p, 1) > hn_nvidia_local_bytes(device))
     return "it needs too much local memory";
@@ -138,7 +148,7 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const hn_intak
   const hn_operand maps = hn_scratch(plan, HONE_I8, MAPS_BYTES, most_groups, 1, false);
 
   const by_threads copied =
-      choose_copier(inputs->problem, hn_alignment(inputs->problem, &inputs->a),
+      choose_copier(inputs->problem, inputs->gathered, hn_alignment(inputs->problem, &inputs->a),
                     hn_alignment(inputs->problem, &inputs->b));
 
   hn_job_launch run;
@@ -163,8 +173,10 @@ static const char *reason_to_decline(const hn_problem *problem, hn_precision pre
   const int64_t m = problem->c.rows;
   const int64_t n = problem->c.cols;
   const int64_t tiles = hn_product(hn_ceil_div(m, 64), hn_ceil_div(n, 64));
-  if (problem->items)
-    return "it takes no batch by list";
+  if (problem->items || hn_has_two_axes(problem))
+    return "it takes no batch by list, and none with two axes";
+  if (problem->window && !is_16_bit(hn_input_type(precision)) && hn_can_gather(problem))
+    return "it gathers only images of 16 bits";
   if (precision.math == HONE_MATH_SPLIT && (problem->window || problem->a.cols < SHORTEST_SPLIT))
     return "it splits neither images nor the terms of short sums";
   // TMA counts in 32 bits.
@@ -190,6 +202,7 @@ static hn_intake intake_of(const hn_device *device, const hn_problem *problem, c
   return (hn_intake){.type = type,
                      .planes = planes_of(shape.precision),
                      .only_along_k = !is_16_bit(type),
+                     .gathers = is_16_bit(type),
                      .a_alignment = least_alignment(device, &shape, shape.n),
                      .b_alignment = least_alignment(device, &shape, shape.m),
                      .tile_m = p[TILE_M],
@@ -208,7 +221,8 @@ static hone_status plan_wgmma(hn_plan *plan, const hn_problem *problem, const in
     return hn_fail(HONE_UNSUPPORTED, NULL, "%s", reason);
   const hn_intake intake = intake_of(plan->device, problem, p);
   const hn_taken_inputs taken = hn_inputs_as_taken(problem, &intake);
-  const by_threads copied = choose_copier(problem, taken.a_alignment, taken.b_alignment);
+  const by_threads copied =
+      choose_copier(problem, taken.gathered, taken.a_alignment, taken.b_alignment);
   const hn_tested_kernel tested = {&hn_gemm_wgmma_solver.space, p, &hn_gemm_wgmma_source,
                                    local_bytes(p, 1), group_size(p, precision, copied)};
   HN_TRY(hn_require_gemm_self_test(plan, problem, &tested));
@@ -244,7 +258,8 @@ static hn_kernel_traits traits(const hn_device *device, const hn_problem *proble
   const bool is_split = shape.precision.math == HONE_MATH_SPLIT;
   const hn_intake intake = intake_of(device, problem, p);
   const hn_taken_inputs taken = hn_inputs_as_taken(problem, &intake);
-  const by_threads copied = choose_copier(problem, taken.a_alignment, taken.b_alignment);
+  const by_threads copied =
+      choose_copier(problem, taken.gathered, taken.a_alignment, taken.b_alignment);
   const double load = is_split ? 1.3 : 2.8;
   const hn_job_tiling tiling = tiling_of(problem, p);
   return (hn_kernel_traits){.sums = hn_job_sums(problem, &tiling),
@@ -260,8 +275,9 @@ static hn_kernel_traits traits(const hn_device *device, const hn_problem *proble
 
 static const hn_gemm_model model = {TILE_M, TILE_N, FILL, traits, retile, 0};
 
-const hn_solver hn_gemm_wgmma_solver = {{"wgmma", HN_GEMM, 1, HN_ON_GPU, parameters,
-                                         HN_COUNT(parameters), presets, HN_COUNT(presets),
-                                         .why_unsupported = why_unsupported},
-                                        .plan = plan_wgmma,
-                                        .model = &model};
+const hn_solver hn_gemm_wgmma_solver = {
+    {"wgmma", HN_GEMM, 1, HN_ON_GPU, parameters, HN_COUNT(parameters), presets, HN_COUNT(presets),
+     .why_unsupported = why_unsupported},
+    .plan = plan_wgmma,
+    .model = &model,
+    .takes = HN_CODED_FACTORS | HN_FOR_MATRIX_UNITS | HN_PATCHES_IN_B | HN_FP8_SUMS};

@@ -126,10 +126,16 @@ static void describe(hn_variant *variant, const hn_problem *pass, const hn_opera
   const int longer_side = (int)hn_max(p[TILE_M], p[TILE_N]);
   int a_run = gathers || is_generic ? 1 : load_run(pass, &pass->a, p[VECTOR]);
   int b_run = is_generic ? 1 : load_run(pass, b_lines, p[VECTOR]);
+  if (hn_form_of_a(pass) == HN_FORM_BLOCKS) {
+    a_run = 4;
+    hn_define(variant, "block_alignment", hn_block_alignment(pass, &pass->a));
+  }
   if (pass->is_rank_2k)
     a_run = b_run = (int)hn_min(a_run, b_run);
   hn_define(variant, "generic", is_generic);
-  hn_define(variant, "a_along_k", is_generic || !hn_is_by_columns(&pass->a));
+  hn_define(variant, "a_along_k",
+            is_generic ||
+                (pass->window ? pass->window->channels_last : !hn_is_by_columns(&pass->a)));
   hn_define(variant, "a_run", a_run);
   hn_define(variant, "b_along_k", is_generic || !hn_is_by_columns(b_lines));
   hn_define(variant, "b_run", b_run);
@@ -138,7 +144,7 @@ static void describe(hn_variant *variant, const hn_problem *pass, const hn_opera
   hn_define(variant, "rank_2k", pass->is_rank_2k);
   hn_define(variant, "c_triangle", c_triangle);
   hn_define(variant, "a_form", hn_form_of_a(pass));
-  hn_define(variant, "listed", pass->items != NULL);
+  hn_define(variant, "listed", hn_listing_of(pass));
   hn_define(variant, "wide_offsets",
             needs_wide_offsets(&pass->a, longer_side, p[TILE_K]) ||
                 needs_wide_offsets(b_lines, longer_side, p[TILE_K]));
@@ -256,10 +262,10 @@ static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const in
   return hn_combine(plan, problem, &split);
 }
 
-const hn_solver hn_gemm_tiled_solver = {{"tiled", HN_GEMM, 1, HN_ON_GPU, parameters,
-                                         HN_COUNT(parameters), presets, HN_COUNT(presets),
-                                         .why_unsupported = why_unsupported},
-                                        .plan = plan_tiled,
-                                        .reshape = reshape,
-                                        .model = &model,
-                                        .takes = HN_IN_PLACE_PRODUCT | HN_MIRRORED_A | HN_RANK_2K};
+const hn_solver hn_gemm_tiled_solver = {
+    {"tiled", HN_GEMM, 1, HN_ON_GPU, parameters, HN_COUNT(parameters), presets, HN_COUNT(presets),
+     .why_unsupported = why_unsupported},
+    .plan = plan_tiled,
+    .reshape = reshape,
+    .model = &model,
+    .takes = HN_IN_PLACE_PRODUCT | HN_MIRRORED_A | HN_RANK_2K | HN_CODED_FACTORS | HN_GROUPS};

@@ -19,6 +19,10 @@
 #include "common/tile_order.cl"
 #include "portable/parts/local_runs.cl"
 
+#if A_FORM == BLOCKS
+#include "common/quantised.cl"
+#endif
+
 // Offsets within a tile fit 32 bits unless a stride is huge.
 #if WIDE_OFFSETS
 typedef long tile_offset;
@@ -123,7 +127,24 @@ INLINE tile_place a_element(int index) {
   return at;
 }
 
-#define GATHERS (A_FORM == PATCHES || A_FORM == MIRRORED)
+#define GATHERS (A_FORM == PATCHES || A_FORM == MIRRORED || A_FORM == BLOCKS)
+
+#if A_FORM == BLOCKS
+
+// Decodes a tile of a quantised A, whose runs are of four.
+INLINE void a_gather(const task *t, long first_step, int steps, number *held) {
+  UNROLL
+  for (int index = 0; index < A_HELD; index += A_RUN) {
+    const tile_place at = a_element(index);
+    memory row = dense_address(&t->a, t->row + min(at.line, t->rows - 1), 0);
+    const each_weight run = {read_run(in_global(row), first_step + min(at.k_step, steps - A_RUN))};
+    UNROLL
+    for (int i = 0; i < A_RUN; i++)
+      held[index + i] = at.k_step < steps ? run.each[i] : ZERO;
+  }
+}
+
+#else
 
 // Fetches a tile of an A that has to be read element by element, conjugating as it reads. Past the
 // edge it reads a mirrored one's last elements again, so that no load waits for a branch.
@@ -141,6 +162,8 @@ INLINE void a_gather(const task *t, long first_step, int steps, number *held) {
     held[index] = inside ? value : ZERO;
   }
 }
+
+#endif
 
 // Adds the products for K from `begin` to `end`. The short tile, if any, goes first.
 INLINE void accumulate(const task *t, long begin, long end, local number *a_tiles,
@@ -325,7 +348,9 @@ KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, 
   t.row = (long)tile.x * TILE_M;
   t.col = (long)tile.y * TILE_N;
   t.rows = min(m - t.row, (long)TILE_M);
-  t.cols = min(n - t.col, (long)TILE_N);
+  t.cols = min(COLUMNS_OF(own, n) - t.col, (long)TILE_N);
+  if (GROUPED && t.cols <= 0)
+    return;
   a_find_offsets(&t.a, t.rows, t.a_offsets);
   b_find_offsets(&t.b, t.cols, t.b_offsets);
 
@@ -363,7 +388,7 @@ KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, 
   if (REGROUP)
     regroup(a_tiles, sums);
   const share s = share_of(&t, c);
-  const epilogue e = open_epilogue(own.alpha, own.beta, batch EPILOGUE_ARGUMENTS);
+  const epilogue e = open_item_epilogue(own, batch EPILOGUE_ARGUMENTS);
   apply_epilogue(&s, &e, sums);
   write_results(&s, sums);
 }

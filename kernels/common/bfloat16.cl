@@ -2,15 +2,6 @@
 // half of a float. Rounding is to nearest, ties to even, and a NaN stays one.
 #pragma once
 
-#if IS_DOUBLE
-// Cutting to a float, and marking an inexact one as odd, avoids the error of rounding twice.
-#define FLOAT_BITS(n, value)                                                                       \
-  (as_uint##n(convert_float##n##_rtz(value)) |                                                     \
-   (convert_uint##n(convert_double##n(convert_float##n##_rtz(value)) != value) & 1))
-#else
-#define FLOAT_BITS(n, value) as_uint##n(value)
-#endif
-
 #define DEFINE_BFLOAT(n)                                                                           \
   INLINE float##n from_bfloat##n(ushort##n bits) {                                                 \
     return as_float##n(convert_uint##n(bits) << 16);                                               \

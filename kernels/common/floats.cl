@@ -25,6 +25,16 @@ DEFINE_HALVES(16)
 #define WRITE_HALF(n, to, value) vstorea_half##n(value, 0, (global half *)(to))
 #endif
 
+// A value on its way to a narrower type.
+#if IS_DOUBLE
+// Cutting to a float, and marking an inexact one as odd, avoids the error of rounding twice.
+#define FLOAT_BITS(n, value)                                                                       \
+  (as_uint##n(convert_float##n##_rtz(value)) |                                                     \
+   (convert_uint##n(convert_double##n(convert_float##n##_rtz(value)) != value) & 1))
+#else
+#define FLOAT_BITS(n, value) as_uint##n(value)
+#endif
+
 #if HAS_TYPE(BF16)
 #include "common/bfloat16.cl"
 #define OR_BFLOAT(type, bfloat, other) (IS_TYPE(type, BF16) ? (bfloat) : (other))
@@ -32,7 +42,23 @@ DEFINE_HALVES(16)
 #define OR_BFLOAT(type, bfloat, other) (other)
 #endif
 
+#if HAS_TYPE(I8) || HAS_TYPE(I32) || HAS_TYPE(E4M3) || HAS_TYPE(E5M2)
+#include "common/codes.cl"
+#define LOAD_IF_CODED(n, type, from)                                                               \
+  if (IS_TYPE(type, I8) || IS_TYPE(type, I32) || IS_FP8_TYPE(type))                                \
+  return load_codes_##n(type, from)
+#define STORE_IF_FP8(n, type, to, value)                                                           \
+  if (IS_FP8_TYPE(type)) {                                                                         \
+    store_fp8_##n(type, to, value);                                                                \
+    return;                                                                                        \
+  }
+#else
+#define LOAD_IF_CODED(n, type, from)
+#define STORE_IF_FP8(n, type, to, value)
+#endif
+
 INLINE real load_1(int type, memory from) {
+  LOAD_IF_CODED(1, type, from);
   if (IS_TYPE(type, F16))
     return vload_half(0, (global half *)from);
   if (IS_DOUBLE_TYPE(type))
@@ -41,6 +67,7 @@ INLINE real load_1(int type, memory from) {
 }
 
 INLINE void store_1(int type, memory to, real value) {
+  STORE_IF_FP8(1, type, to, value);
   if (IS_TYPE(type, F16))
     vstore_half(value, 0, (global half *)to);
   else if (IS_DOUBLE_TYPE(type))
@@ -52,6 +79,7 @@ INLINE void store_1(int type, memory to, real value) {
 
 #define DEFINE_WIDTH(n)                                                                            \
   INLINE real##n load_##n(int type, memory from) {                                                 \
+    LOAD_IF_CODED(n, type, from);                                                                  \
     if (IS_DOUBLE_TYPE(type))                                                                      \
       return READ(n, real, from);                                                                  \
     return JOIN(JOIN(convert_, REAL), n)(                                                          \
@@ -60,6 +88,7 @@ INLINE void store_1(int type, memory to, real value) {
             : OR_BFLOAT(type, from_bfloat##n(READ(n, ushort, from)), READ(n, float, from)));       \
   }                                                                                                \
   INLINE void store_##n(int type, memory to, real##n value) {                                      \
+    STORE_IF_FP8(n, type, to, value);                                                              \
     if (IS_TYPE(type, F16))                                                                        \
       WRITE_HALF(n, to, value);                                                                    \
     else if (IS_DOUBLE_TYPE(type))                                                                 \

@@ -8,6 +8,7 @@
 #define TRIANGULAR 1
 #define PATCHES 2
 #define MIRRORED 3
+#define BLOCKS 4
 
 INLINE bool is_lower(const matrix *a) {
   return a->at.last_diagonal == 0;

@@ -4,9 +4,15 @@
 
 #include "common/memory.cl"
 
-// hn_layout, in src/plan/operand.h, explains the fields.
+// hn_outer_axis and hn_layout, in src/plan/operand.h, explain the fields.
+typedef struct {
+  long stride;
+  uint inner_count, first;
+} outer_axis;
+
 typedef struct {
   long offset, row_stride, col_stride, batch_stride;
+  outer_axis outer;
   long first_diagonal, last_diagonal, main_diagonal;
   int row_growth, col_growth;
   int conjugate, unit_diagonal, hermitian, mirrored;
@@ -21,9 +27,19 @@ typedef struct {
 // An operand in a kernel's parameter list.
 #define OPERAND(name) memory name##_data, const layout name##_layout
 
+// The host defines TWO_AXES if any operand has a second one.
+INLINE long batch_offset(long batch, long stride, outer_axis outer) {
+#ifdef TWO_AXES
+  const uint place = outer.first + (uint)batch;
+  if (outer.inner_count)
+    return place % outer.inner_count * stride + place / outer.inner_count * outer.stride;
+#endif
+  return batch * stride;
+}
+
 INLINE matrix open_matrix(memory data, int type, layout at, long batch) {
-  const matrix opened = {data + (at.offset + batch * at.batch_stride) * size_of_type(type), type,
-                         at};
+  const long offset = at.offset + batch_offset(batch, at.batch_stride, at.outer);
+  const matrix opened = {data + offset * size_of_type(type), type, at};
   return opened;
 }
 

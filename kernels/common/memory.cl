@@ -18,6 +18,13 @@ typedef global uchar *memory;
 #ifndef BIAS_TYPE
 #define BIAS_TYPE 0
 #endif
+#ifndef GATE_TYPE
+#define ROW_SCALE_TYPE 0
+#define COL_SCALE_TYPE 0
+#define ADDEND_TYPE 0
+#define GATE_TYPE 0
+#endif
+#define IS_EXTENDED (ROW_SCALE_TYPE || COL_SCALE_TYPE || ADDEND_TYPE || GATE_TYPE)
 #ifndef INPUT
 #define INPUT A_TYPE
 #endif
@@ -25,10 +32,11 @@ typedef global uchar *memory;
 // A helper learns its type only as it is inlined, and until then the compiler works on every
 // branch. These tests are settled while parsing, as far as the kernel's types allow.
 #define HAS_TYPE(t)                                                                                \
-  (COMPUTE == t || A_TYPE == t || B_TYPE == t || C_TYPE == t || BIAS_TYPE == t || INPUT == t)
+  (COMPUTE == t || A_TYPE == t || B_TYPE == t || C_TYPE == t || BIAS_TYPE == t || INPUT == t ||    \
+   ROW_SCALE_TYPE == t || COL_SCALE_TYPE == t || ADDEND_TYPE == t || GATE_TYPE == t)
 #define HAS_ONE_TYPE                                                                               \
   (A_TYPE == COMPUTE && B_TYPE == COMPUTE && C_TYPE == COMPUTE && INPUT == COMPUTE &&              \
-   (BIAS_TYPE == COMPUTE || !BIAS_TYPE))
+   (BIAS_TYPE == COMPUTE || !BIAS_TYPE) && !IS_EXTENDED)
 #if HAS_ONE_TYPE
 #define IS_TYPE(type, t) (COMPUTE == t)
 #else
@@ -37,12 +45,15 @@ typedef global uchar *memory;
 
 #define IS_COMPLEX_TYPE(type) (IS_TYPE(type, C32) || IS_TYPE(type, C64))
 #define IS_DOUBLE_TYPE(type) (IS_TYPE(type, F64) || IS_TYPE(type, C64))
+#define IS_FP8_TYPE(type) (IS_TYPE(type, E4M3) || IS_TYPE(type, E5M2))
+#define IS_QUANTISED(type) ((A_TYPE >= Q4_0 || B_TYPE >= Q4_0) && (type) >= Q4_0)
 
+// Strides count in this. Those of a quantised type count bytes.
 INLINE int size_of_type(int type) {
-  const int part = IS_TYPE(type, I8)                           ? 1
-                   : IS_TYPE(type, F16) || IS_TYPE(type, BF16) ? 2
-                   : IS_DOUBLE_TYPE(type)                      ? 8
-                                                               : 4;
+  const int part = IS_TYPE(type, I8) || IS_FP8_TYPE(type) || IS_QUANTISED(type) ? 1
+                   : IS_TYPE(type, F16) || IS_TYPE(type, BF16)                  ? 2
+                   : IS_DOUBLE_TYPE(type)                                       ? 8
+                                                                                : 4;
   return part * (IS_COMPLEX_TYPE(type) ? 2 : 1);
 }
 

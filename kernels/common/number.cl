@@ -15,6 +15,17 @@
 #define I32 8
 #define U32 9
 #define U64 10
+#define E4M3 11
+#define E5M2 12
+#define Q4_0 13
+#define Q4_1 14
+#define Q5_0 15
+#define Q5_1 16
+#define Q8_0 17
+#define Q4_K 18
+#define Q5_K 19
+#define Q6_K 20
+#define MXFP4 21
 
 #define IS_COMPLEX (COMPUTE == C32 || COMPUTE == C64)
 #define IS_DOUBLE (COMPUTE == F64 || COMPUTE == C64)

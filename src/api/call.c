@@ -4,9 +4,26 @@
 
 #include "api/overlap.h"
 #include "api/pointer.h"
+#include "api/quantised.h"
 
 static bool is_empty(const hone_view *view) {
   return view->rows == 0 || view->cols == 0 || view->batch == 0;
+}
+
+static int64_t outer_batch_of(const hone_view *view) {
+  return view->outer_batch ? view->outer_batch : 1;
+}
+
+// Whether a floating-point routine converts the view as it reads, or rounds to it as it writes.
+static bool is_converted(const hone_view *view, unsigned usage) {
+  return ((usage & HN_DECODED) && hn_is_coded(view->type)) ||
+         ((usage & HN_OR_FP8) && hn_is_fp8(view->type)) ||
+         ((usage & HN_WIDENED) && view->type == HONE_I32);
+}
+
+// The type that counts in the call's domain and in the type that it computes in.
+static hone_type counted_type(const hone_view *view, unsigned usage) {
+  return is_converted(view, usage) ? HONE_F32 : view->type;
 }
 
 static hone_status check_integers(const hn_call *call, const hone_view *view, unsigned usage) {
@@ -38,9 +55,14 @@ static hone_status check_type(const hn_call *call, const hone_view *view, unsign
       return HONE_SUCCESS;
     return hn_fail(HONE_INVALID_ARGUMENT, name, "%s must be HONE_I32 or HONE_U32", name);
   }
-  if (hn_is_integer(view->type) || (hn_is_integer(call->first_type) && hn_is_floating(view->type)))
+  const hone_type type = counted_type(view, usage);
+  if (hn_is_integer(type) || (hn_is_integer(call->first_type) && hn_is_floating(type)))
     return check_integers(call, view, usage);
-  if (!hn_is_floating(view->type))
+  if (hn_is_coded(type))
+    return hn_fail(HONE_INVALID_ARGUMENT, name,
+                   "%s is %s, which only a floating-point product and hone_copy %s", name,
+                   hn_type_name(type), usage & HN_OUTPUT ? "read" : "take");
+  if (!hn_is_floating(type))
     return hn_fail(HONE_INVALID_ARGUMENT, name, "%s has type %d, which is no floating-point type",
                    name, (int)view->type);
   if (call->first_name && !(usage & HN_ANY_DOMAIN) &&
@@ -65,18 +87,20 @@ static const char *memory_fault(const hone_view *view) {
 
 static const char *flag_fault(const hone_view *view, unsigned usage) {
   const bool structured = view->structure != HONE_GENERAL;
-  for (int i = 0; i < HN_COUNT(view->reserved); i++)
-    if (view->reserved[i])
-      return "has a reserved field that is not zero";
+  if (outer_batch_of(view) != 1 && !(usage & HN_TWO_AXES))
+    return "has an outer batch, which only GEMM, GEMV and hone_copy take";
+  if (outer_batch_of(view) != 1 && view->storage != HONE_DENSE)
+    return "has an outer batch, so it must have dense storage";
   if ((unsigned)view->storage > HONE_PACKED)
     return "has an unknown layout or storage";
   if ((unsigned)view->structure > HONE_UNIT_TRIANGULAR)
     return "has an unknown structure";
   if (structured && view->triangle != HONE_UPPER && view->triangle != HONE_LOWER)
     return "is structured, and its triangle is neither HONE_UPPER nor HONE_LOWER";
-  if (structured && !(usage & HN_STRUCTURED))
+  const bool is_decoded = (usage & HN_DECODED) && hn_is_coded(view->type);
+  if (structured && (!(usage & HN_STRUCTURED) || is_decoded))
     return "must be a general matrix here";
-  if (view->storage != HONE_DENSE && !(usage & HN_ANY_STORAGE))
+  if (view->storage != HONE_DENSE && (!(usage & HN_ANY_STORAGE) || is_decoded))
     return "must have dense storage here";
   if (view->storage == HONE_PACKED && !structured)
     return "is packed, so it must be structured";
@@ -107,9 +131,17 @@ static hone_status check_sizes(const hn_call *call, const hone_view *view, unsig
   if (view->storage == HONE_BAND && (view->lower_bands < 0 || view->upper_bands < 0))
     return hn_fail(HONE_INVALID_SIZE, name, "%s has %lld lower and %lld upper bands", name,
                    (long long)view->lower_bands, (long long)view->upper_bands);
-  if (view->batch != call->problem.batch && (view->batch != 1 || (usage & HN_OUTPUT)))
+  if ((usage & HN_ONE_MATRIX) && view->batch != 1)
+    return hn_fail(HONE_INVALID_SIZE, name, "%s is a batch of %lld, and must be one matrix", name,
+                   (long long)view->batch);
+  const bool may_be_shared = !(usage & HN_OUTPUT) || (usage & HN_ONE_MATRIX);
+  if (view->batch != call->inner_batch && (view->batch != 1 || !may_be_shared))
     return hn_fail(HONE_INVALID_SIZE, name, "%s is a batch of %lld, and the output one of %lld",
-                   name, (long long)view->batch, (long long)call->problem.batch);
+                   name, (long long)view->batch, (long long)call->inner_batch);
+  if (outer_batch_of(view) != call->outer_batch && outer_batch_of(view) != 1)
+    return hn_fail(HONE_INVALID_SIZE, name,
+                   "%s has an outer batch of %lld, and the output one of %lld", name,
+                   (long long)view->outer_batch, (long long)call->outer_batch);
   return HONE_SUCCESS;
 }
 
@@ -163,6 +195,19 @@ static void fill_operand(const hone_view *view, hn_operand *operand) {
     *(view->triangle == HONE_UPPER ? &at->first_diagonal : &at->last_diagonal) = 0;
 }
 
+// Gives the operand a second axis, unless one stride serves both. Returns how many matrices that
+// makes, or 1 if all are the same.
+static int64_t add_outer_axis(const hn_call *call, const hone_view *view, hn_layout *at) {
+  if (call->outer_batch == 1)
+    return hn_min(view->batch, HN_HUGE);
+  const int64_t stride = view->outer_batch > 1 ? sane_stride(view->outer_stride, 2) : 0;
+  if (call->inner_batch == 1)
+    at->batch_stride = stride;
+  else if (stride != hn_product(call->inner_batch, at->batch_stride))
+    at->outer = (hn_outer_axis){stride, (cl_uint)call->inner_batch, 0};
+  return view->batch > 1 || view->outer_batch > 1 ? call->problem.batch : 1;
+}
+
 static hone_status check_buffer(const hn_call *call, const hone_view *view, unsigned usage,
                                 hn_buffer *buffer) {
   if (call->handle->explanation) {
@@ -176,9 +221,10 @@ static hone_status check_buffer(const hn_call *call, const hone_view *view, unsi
 }
 
 static hone_status check_memory(const hn_call *call, const hone_view *view, unsigned usage,
-                                hn_operand *operand, hn_buffer *buffer) {
+                                const char *units, hn_operand *operand, hn_call_memory *memory) {
   const char *name = view->name;
-  const int64_t batch = hn_min(view->batch, HN_HUGE);
+  hn_buffer *buffer = &memory->buffer;
+  const int64_t batch = memory->batch;
   int64_t lowest = 0;
   int64_t highest = 0;
   HN_TRY(check_buffer(call, view, usage, buffer));
@@ -191,16 +237,16 @@ static hone_status check_memory(const hn_call *call, const hone_view *view, unsi
     return hn_fail(
         HONE_BUFFER_TOO_SMALL, name,
         "%s overflows: it is %lld x %lld at offset %llu with strides %lld and %lld, in a "
-        "batch of %lld with stride %lld, and its %s holds %lld elements",
+        "batch of %lld with stride %lld, and its %s holds %lld %s",
         name, (long long)view->rows, (long long)view->cols, (unsigned long long)view->offset,
         (long long)view->row_stride, (long long)view->col_stride, (long long)view->batch,
-        (long long)view->batch_stride, holder, (long long)held);
+        (long long)view->batch_stride, holder, (long long)held, units);
   if (lowest < 0)
-    return hn_fail(HONE_BUFFER_TOO_SMALL, name, "%s starts %lld elements before its %s", name,
-                   (long long)-lowest, buffer->is_pointer ? "pointer" : "buffer");
+    return hn_fail(HONE_BUFFER_TOO_SMALL, name, "%s starts %lld %s before its %s", name,
+                   (long long)-lowest, units, buffer->is_pointer ? "pointer" : "buffer");
   if (highest >= held)
-    return hn_fail(HONE_BUFFER_TOO_SMALL, name, "%s needs %lld elements, its %s holds %lld", name,
-                   (long long)highest + 1, holder, (long long)held);
+    return hn_fail(HONE_BUFFER_TOO_SMALL, name, "%s needs %lld %s, its %s holds %lld", name,
+                   (long long)highest + 1, units, holder, (long long)held);
   // Strides of zero let an input be far larger than its buffer.
   if (operand->rows >= HN_HUGE >> 12 || operand->cols >= HN_HUGE >> 12)
     return hn_fail(HONE_INVALID_SIZE, name, "%s is %lld x %lld, and a size must be under 2^48",
@@ -215,25 +261,33 @@ static hone_status check_memory(const hn_call *call, const hone_view *view, unsi
   return HONE_SUCCESS;
 }
 
-static hone_status check_in_full(const hn_call *call, const hone_view *view, unsigned usage,
-                                 hn_operand *operand, hn_buffer *buffer) {
-  HN_TRY(check_type(call, view, usage));
-  const char *fault = flag_fault(view, usage);
+static hone_status check_in_full(const hn_call *call, const hone_view *given, unsigned usage,
+                                 hn_operand *operand, hn_call_memory *memory) {
+  HN_TRY(check_type(call, given, usage));
+  hone_view view = *given;
+  if (hn_is_quantised(given->type))
+    HN_TRY(hn_bytes_of_view(given, &view));
+  const char *fault = flag_fault(given, usage);
   if (fault)
-    return hn_fail(HONE_INVALID_ARGUMENT, view->name, "%s %s", view->name, fault);
-  HN_TRY(check_sizes(call, view, usage));
-  fill_operand(view, operand);
-  const bool is_used = !is_empty(view) && call->problem.batch > 0;
-  return is_used ? check_memory(call, view, usage, operand, buffer) : HONE_SUCCESS;
+    return hn_fail(HONE_INVALID_ARGUMENT, view.name, "%s %s", view.name, fault);
+  HN_TRY(check_sizes(call, given, usage));
+  fill_operand(&view, operand);
+  memory->rows = view.rows;
+  memory->cols = view.cols;
+  memory->batch = add_outer_axis(call, &view, &operand->at);
+  if (!is_empty(&view) && (call->problem.batch > 0 || (usage & HN_ONE_MATRIX)))
+    HN_TRY(check_memory(call, &view, usage, view.type == given->type ? "elements" : "bytes",
+                        operand, memory));
+  if (hn_is_quantised(given->type))
+    hn_restore_blocks(given, operand);
+  return HONE_SUCCESS;
 }
 
 // Whether the view is one general matrix of the call's type in a buffer, with modest sizes and with
 // its columns or its rows apart. Every routine takes that, if the buffer holds it.
 static bool is_ordinary(const hn_call *call, const hone_view *view, unsigned usage) {
-  int32_t flags =
-      (int32_t)view->structure | (int32_t)view->storage | view->conjugate | (int32_t)view->memory;
-  for (int i = 0; i < HN_COUNT(view->reserved); i++)
-    flags |= view->reserved[i];
+  const int64_t flags = (int32_t)view->structure | (int32_t)view->storage | view->conjugate |
+                        (int32_t)view->memory | view->outer_batch;
   const uint64_t sizes = ((uint64_t)view->rows - 1) | ((uint64_t)view->cols - 1) | view->offset |
                          (uint64_t)view->row_stride | (uint64_t)view->col_stride;
   if (flags || ((uintptr_t)view->pointer | view->bytes) || sizes >= 1 << 29 || view->batch != 1 ||
@@ -248,17 +302,21 @@ static bool is_ordinary(const hn_call *call, const hone_view *view, unsigned usa
 
 // Ordinary views skip the other checks, on which a short call would spend much of its time.
 static hone_status check_operand(const hn_call *call, const hone_view *view, unsigned usage,
-                                 hn_operand *operand, hn_buffer *buffer) {
+                                 hn_operand *operand, hn_call_memory *memory) {
+  hn_buffer *buffer = &memory->buffer;
   if (is_ordinary(call, view, usage) && !call->handle->explanation) {
     HN_TRY(hn_describe_buffer(view->buffer, call->handle->planner->context, view->name,
                               usage & HN_OUTPUT, buffer));
     const int64_t reach = (view->rows - 1) * view->row_stride + (view->cols - 1) * view->col_stride;
     if ((view->offset + (uint64_t)reach + 1) * (uint64_t)hn_size(view->type) <= buffer->bytes) {
       fill_plain_operand(view, operand);
+      memory->rows = view->rows;
+      memory->cols = view->cols;
+      memory->batch = 1;
       return HONE_SUCCESS;
     }
   }
-  return check_in_full(call, view, usage, operand, buffer);
+  return check_in_full(call, view, usage, operand, memory);
 }
 
 const hn_call_memory *hn_call_memory_of(const hn_call *call, const hn_operand *operand) {
@@ -268,9 +326,9 @@ const hn_call_memory *hn_call_memory_of(const hn_call *call, const hn_operand *o
   return NULL;
 }
 
-// Keeps the next of the call's memories, whose buffer is filled in, and gives the operand its slot.
-// Operands in one memory share a slot. A list checks each operand twice, and the first check
-// counts.
+// Keeps the next of the call's memories, whose buffer and sizes are filled in, and gives the
+// operand its slot. Operands in one memory share a slot. A list checks each operand twice, and the
+// first check counts.
 static void keep_memory(hn_call *call, const hone_view *view, unsigned usage, hn_operand *operand) {
   hn_call_memory *added = &call->memories[call->memory_count];
   int slot = HN_FIRST_SLOT + call->memory_count;
@@ -286,28 +344,26 @@ static void keep_memory(hn_call *call, const hone_view *view, unsigned usage, hn
   added->operand = operand;
   added->name = view->name;
   added->usage = usage;
-  added->rows = view->rows;
-  added->cols = view->cols;
-  added->batch = view->batch;
   call->slots[call->memory_count++] = (hn_memory){added->buffer.object, view->memory};
 }
 
 static hone_status add_operand(hn_call *call, const hone_view *view, unsigned usage,
                                hn_operand *operand) {
-  hn_buffer *buffer = &call->memories[call->memory_count].buffer;
-  buffer->object = NULL;
-  HN_TRY(check_operand(call, view, usage, operand, buffer));
-  if (buffer->object)
+  hn_call_memory *memory = &call->memories[call->memory_count];
+  memory->buffer.object = NULL;
+  HN_TRY(check_operand(call, view, usage, operand, memory));
+  if (memory->buffer.object)
     keep_memory(call, view, usage, operand);
   if (usage & HN_COUNTS) {
     operand->type = HONE_I32; // which can be copied
     return HONE_SUCCESS;
   }
+  const hone_type type = counted_type(view, usage);
   if (!call->first_name) {
     call->first_name = view->name;
-    call->first_type = view->type;
+    call->first_type = type;
   }
-  call->problem.compute = hn_common_type(call->problem.compute, view->type);
+  call->problem.compute = hn_common_type(call->problem.compute, type);
   return HONE_SUCCESS;
 }
 
@@ -317,8 +373,22 @@ void hn_call_start(hn_call *call, hone_handle handle, int64_t batch) {
   call->problem = (hn_problem){.compute = HONE_F32, .math = hone_get_math(handle), .batch = batch};
   call->first_name = NULL;
   call->first_type = 0;
+  call->inner_batch = batch;
+  call->outer_batch = 1;
   call->may_overlap = false;
   call->memory_count = 0;
+}
+
+void hn_call_start_for(hn_call *call, hone_handle handle, const hone_view *output) {
+  hn_call_start(call, handle, output->batch);
+  if (outer_batch_of(output) == 1 || output->batch < 0 || call->status != HONE_SUCCESS)
+    return;
+  call->outer_batch = output->outer_batch;
+  call->problem.batch = hn_product(output->batch, output->outer_batch);
+  if (output->outer_batch < 0 || call->problem.batch > INT32_MAX)
+    call->status = hn_fail(HONE_INVALID_SIZE, "outer_batch",
+                           "outer_batch is %lld, and must give from 0 to 2^31 - 1 matrices",
+                           (long long)output->outer_batch);
 }
 
 void hn_call_operand(hn_call *call, hone_view *view, const char *name, unsigned usage,

@@ -17,7 +17,7 @@ typedef struct hn_call_memory {
   hn_buffer buffer;
 } hn_call_memory;
 
-enum { HN_MAX_OPERANDS = 5 };
+enum { HN_MAX_OPERANDS = 10 };
 
 typedef struct hn_call {
   hone_handle handle;
@@ -25,7 +25,8 @@ typedef struct hn_call {
   hn_problem problem;
   const char *first_name; // of the first operand, which sets the domain: real, complex or integer
   hone_type first_type;
-  bool may_overlap; // an output's buffer may share memory with another's
+  int64_t inner_batch, outer_batch; // whose product is the problem's batch
+  bool may_overlap;                 // an output's buffer may share memory with another's
   int memory_count;
   hn_call_memory memories[HN_MAX_OPERANDS];
   hn_memory slots[HN_MAX_OPERANDS]; // the same, as the launcher takes them
@@ -42,14 +43,22 @@ typedef enum hn_usage {
   HN_INDEX = 1 << 5,      // must have an index type
   HN_OR_I8 = 1 << 6,      // may have this type, if all the operands are integers
   HN_OR_I32 = 1 << 7,
-  HN_IN_PLACE = 1 << 8,    // needs no copy if it is the output itself, element for element
-  HN_READ_FIRST = 1 << 9,  // needs none at all, since the kernels read it before they write
-  HN_COUNTS = 1 << 10,     // must be HONE_I32 or HONE_U32, whatever the others are
-  HN_MAY_BE_UNIT = 1 << 11 // an output whose unit diagonal stays one
+  HN_IN_PLACE = 1 << 8,     // needs no copy if it is the output itself, element for element
+  HN_READ_FIRST = 1 << 9,   // needs none at all, since the kernels read it before they write
+  HN_COUNTS = 1 << 10,      // must be HONE_I32 or HONE_U32, whatever the others are
+  HN_MAY_BE_UNIT = 1 << 11, // an output whose unit diagonal stays one
+  HN_DECODED = 1 << 12,     // an input of a floating-point routine that may have a coded type
+  HN_OR_FP8 = 1 << 13,
+  HN_WIDENED = 1 << 14,   // an input of a floating-point routine that may be HONE_I32
+  HN_TWO_AXES = 1 << 15,  // may have an outer batch
+  HN_ONE_MATRIX = 1 << 16 // is no batch, though the call is one
 } hn_usage;
 
 // `batch` is the output's, and every input has the same or 1.
 void hn_call_start(hn_call *call, hone_handle handle, int64_t batch);
+
+// The same for a routine that takes two axes.
+void hn_call_start_for(hn_call *call, hone_handle handle, const hone_view *output);
 
 // Gives the view its default name, checks it, and fills in the operand, which starts as zeros.
 void hn_call_operand(hn_call *call, hone_view *view, const char *name, unsigned usage,

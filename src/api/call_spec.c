@@ -133,7 +133,8 @@ static bool is_mirrored(const hone_view *view) {
 // Undoes what the functions of hone.h and hn_spec_call_run do to their views.
 static void find_views(call *found) {
   const hn_problem *problem = found->problem;
-  const hn_operand *operands[] = {&problem->a, &problem->b, &problem->c, &problem->epilogue.bias};
+  const hn_operand *operands[] = {&problem->a, &problem->b, &problem->c,
+                                  &problem->epilogue.operands[HN_BIAS_OPERAND]};
   hone_view *v = found->views;
   for (int role = 0; role < HN_ROLE_COUNT; role++)
     if (operands[role]->type)
@@ -341,8 +342,9 @@ static void state_options(const call *found, hn_spec *spec) {
   spec->options[HN_BATCH] =
       problem->items ? hn_min(problem->batch, HN_LONGEST_LIST) : problem->batch;
   spec->options[HN_ACTIVATION] = problem->epilogue.activation;
-  if (problem->epilogue.bias.type)
-    spec->options[HN_BIAS] = problem->epilogue.bias.at.row_stride ? HN_COLUMN_BIAS : HN_ROW_BIAS;
+  if (problem->epilogue.operands[HN_BIAS_OPERAND].type)
+    spec->options[HN_BIAS] =
+        problem->epilogue.operands[HN_BIAS_OPERAND].at.row_stride ? HN_COLUMN_BIAS : HN_ROW_BIAS;
   if (hn_takes_option(spec->routine, HN_ALPHA) && !problem->items)
     spec->options[HN_ALPHA] = problem->a.rows && problem->a.cols ? kind_of(problem->alpha) : 0;
   if (hn_takes_option(spec->routine, HN_BETA) && !problem->items)
@@ -454,7 +456,11 @@ static void record(hn_routine routine, const hn_problem *problem) {
 }
 
 void hn_record_call(hn_routine routine, const hn_problem *problem) {
-  if (routine == hn_plan_rank_2k && hn_has_two_alphas(problem) && problem->a.cols > 0) {
+  if (routine == hn_plan_convolution) {
+    hn_problem product = *problem;
+    product.window = &problem->convolution;
+    record(hn_plan_gemm, &product);
+  } else if (routine == hn_plan_rank_2k && hn_has_two_alphas(problem) && problem->a.cols > 0) {
     // A problem's text has no complex scalars.
     for (int i = 0; i < 2; i++) {
       const hn_problem product = hn_product_of_rank_2k(problem, i);

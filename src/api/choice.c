@@ -55,19 +55,27 @@ hone_status hn_pin_precision(hone_handle handle, hn_family family, hn_precision 
                   parameters);
 }
 
+static bool is_pinnable(hn_family family, hone_type type) {
+  if (family == HN_FEW)
+    return hn_is_floating(type) && hn_compute_type(type) == HONE_F32;
+  if (hn_is_floating(type))
+    return !hn_families[family].is_factorisation || !hn_is_narrow(type);
+  return family == HN_GEMM && (type == HONE_I8 || hn_is_fp8(type));
+}
+
 hone_status hone_pin(hone_handle handle, const char *family, hone_type type,
                      const char *parameters) {
   hn_family pinned = HN_GEMM;
   HN_TRY(hn_check_handle(handle));
   HN_TRY(read_family(family, &pinned));
-  const hn_family_traits *traits = &hn_families[pinned];
-  if (hn_is_floating(type) ? traits->is_factorisation && hn_is_narrow(type)
-                           : !hn_traits_of(type)->prefix[0] || !traits->is_general_product)
+  if (!is_pinnable(pinned, type))
     return hn_fail(HONE_INVALID_ARGUMENT, "type", "type is %d, which is no precision of %s",
                    (int)type, hn_family_name(pinned));
   if (parameters)
     HN_TRY(hn_device_require_tunable(&handle->planner->device));
-  if (!traits->is_general_product)
+  if (pinned == HN_FEW)
+    return hn_pin_precision(handle, pinned, hn_precision_by(HONE_Q4_0, type), parameters);
+  if (pinned != HN_GEMM)
     return hn_pin_precision(handle, pinned, hn_precision_of(type), parameters);
   hn_precision modes[HN_MODE_COUNT] = {hn_precision_of(type)};
   int count = 1;

@@ -51,7 +51,8 @@ void hn_extent(const hn_operand *operand, int64_t batch, int64_t *lowest, int64_
 static bool dense_overlaps_itself(const hn_operand *dense, int64_t batch) {
   const hn_axis axes[] = {{dense->at.row_stride, dense->rows - 1},
                           {dense->at.col_stride, dense->cols - 1},
-                          {dense->at.batch_stride, batch - 1}};
+                          {dense->at.batch_stride, hn_inner_steps(dense, batch)},
+                          {dense->at.outer.stride, hn_outer_steps(dense, batch)}};
   hn_equation either_way = {.count = 0};
   for (int i = 0; i < HN_COUNT(axes); i++) {
     if (axes[i].last == 0)
@@ -107,7 +108,11 @@ static void add_address(hn_equation *equation, const hn_footprint *dense, int si
   if (operand->cols > 1)
     hn_add_term(equation, operand->at.col_stride * size, 0, operand->cols - 1);
   if (dense->batch > 1)
-    hn_add_term(equation, operand->at.batch_stride * size, 0, dense->batch - 1);
+    hn_add_term(equation, operand->at.batch_stride * size, 0,
+                hn_inner_steps(operand, dense->batch));
+  if (operand->at.outer.inner_count)
+    hn_add_term(equation, operand->at.outer.stride * size, 0,
+                hn_outer_steps(operand, dense->batch));
 }
 
 static bool rectangles_overlap(const hn_footprint *a, const hn_footprint *b, int64_t *effort) {

@@ -20,13 +20,15 @@ static hone_status math_of_environment(hone_math *math) {
   static const char *const names[] = {[HONE_MATH_DEFAULT] = "default",
                                       [HONE_MATH_TF32] = "tf32",
                                       [HONE_MATH_SPLIT] = "split",
-                                      [HONE_MATH_HALF] = "half"};
+                                      [HONE_MATH_HALF] = "half",
+                                      [HONE_MATH_NARROW] = "narrow"};
   const char *setting = hn_variable("HONE_MATH");
-  for (*math = HONE_MATH_DEFAULT; (int)*math < HN_MODE_COUNT; ++*math)
+  for (*math = HONE_MATH_DEFAULT; (int)*math < HN_COUNT(names); ++*math)
     if (!setting || hn_equal_nocase(setting, names[*math]))
       return HONE_SUCCESS;
   return hn_fail(HONE_INVALID_ARGUMENT, NULL,
-                 "HONE_MATH is \"%.64s\", and must be default, tf32, split or half", setting);
+                 "HONE_MATH is \"%.64s\", and must be default, tf32, split, half or narrow",
+                 setting);
 }
 
 hone_status hone_create(cl_command_queue queue, hone_handle *handle) {
@@ -124,7 +126,7 @@ cl_device_id hone_device(hone_handle handle) {
 
 hone_status hone_set_math(hone_handle handle, hone_math math) {
   HN_TRY(hn_check_handle(handle));
-  if ((unsigned)math >= HN_MODE_COUNT)
+  if ((unsigned)math > HONE_MATH_NARROW)
     return hn_fail(HONE_INVALID_ARGUMENT, "math", "math is %d, which is no hone_math", (int)math);
   atomic_store(&handle->math, math);
   return HONE_SUCCESS;

@@ -24,9 +24,10 @@ hone_status hn_footprints_of(const hn_call_memory *one, const hn_call_memory *ot
 
 hn_input_copy *hn_copy_for(hn_input_copies *copies, const hn_call *call,
                            const hn_call_memory *input) {
-  if (input->operand == &call->problem.a)
-    return &copies->a;
-  return input->operand == &call->problem.b ? &copies->b : &copies->bias;
+  int index = 0;
+  while (hn_input_of((hn_problem *)&call->problem, index) != input->operand)
+    index++;
+  return &copies->of[index];
 }
 
 static int64_t first_byte(const hn_footprint *footprint) {
@@ -39,6 +40,7 @@ static bool is_same_place(const hn_footprint *a, const hn_footprint *b) {
   const hn_layout *bt = &b->operand.at;
   return a->operand.type == b->operand.type && first_byte(a) == first_byte(b) &&
          a->batch == b->batch && at->batch_stride == bt->batch_stride &&
+         at->outer.stride == bt->outer.stride &&
          (a->operand.rows == 1 || at->row_stride == bt->row_stride) &&
          (a->operand.cols == 1 || at->col_stride == bt->col_stride) &&
          at->row_growth == bt->row_growth && at->col_growth == bt->col_growth &&
@@ -102,7 +104,7 @@ static hone_status guard_input(const hn_call_memory *input, const hn_call_memory
   // An input's own elements may overlap, as in a sliding window, and so outnumber its stretch.
   const int64_t elements =
       hn_product(hn_product(copy->source.rows, copy->source.cols), copy->batch);
-  if (!hn_is_dense(operand) || elements > highest + 1 - lowest)
+  if (!hn_is_dense(operand) || hn_is_quantised(operand->type) || elements > highest + 1 - lowest)
     *copy = hn_copy_of_stretch(operand, lowest, highest);
   return HONE_SUCCESS;
 }
@@ -110,13 +112,17 @@ static hone_status guard_input(const hn_call_memory *input, const hn_call_memory
 hone_status hn_run_overlapping(const hn_call *call, hn_routine routine, hn_events events) {
   HN_TRY(hn_require_outputs_apart(call));
   hn_input_copies copies;
-  copies.a.batch = copies.b.batch = copies.bias.batch = 0;
+  for (int i = 0; i < HN_INPUT_COUNT; i++)
+    copies.of[i].batch = 0;
   const hn_call_memory *end = call->memories + call->memory_count;
   for (const hn_call_memory *input = call->memories; input < end; input++)
     for (const hn_call_memory *output = call->memories; output < end; output++)
       if (!(input->usage & (HN_OUTPUT | HN_READ_FIRST)) && (output->usage & HN_OUTPUT))
         HN_TRY(guard_input(input, output, hn_copy_for(&copies, call, input)));
-  if (!copies.a.batch && !copies.b.batch && !copies.bias.batch)
+  int64_t copied = 0;
+  for (int i = 0; i < HN_INPUT_COUNT; i++)
+    copied |= copies.of[i].batch;
+  if (!copied)
     return hn_run_again(call->handle, routine, &call->problem, call->slots, events);
   copies.problem = call->problem;
   copies.routine = routine;

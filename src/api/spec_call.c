@@ -300,6 +300,8 @@ hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call) {
         &(hone_epilogue){.bias = v[BIAS],
                          .activation = (hone_activation)call->spec.options[HN_ACTIVATION]},
         NO_EVENTS);
+  case HN_FN_GEMM_GROUPED:
+    break;
   case HN_FN_GEMM_LIST:
   case HN_FN_AXPBY_LIST:
     return run_list(handle, call, alpha, beta);

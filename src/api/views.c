@@ -1,5 +1,5 @@
 // Making views. Arithmetic wraps, since nothing is checked until a routine gets the view.
-#include "hone.h"
+#include "api/quantised.h"
 
 // Programs and bindings hold these by value, so new fields take the room of reserved ones.
 _Static_assert(sizeof(hone_view) == 128 + 2 * sizeof(void *), "hone_view has changed its size");
@@ -9,17 +9,22 @@ _Static_assert(sizeof(hone_epilogue) == sizeof(hone_view) + 512,
 // A routine refuses it, which is how a bad layout is reported.
 #define NO_STORAGE ((hone_storage)-1)
 
+static int64_t length_in_strides(hone_type type, int64_t length) {
+  return hn_is_quantised(type) ? hn_bytes_of(type, hn_clamp(length, 0, HN_HUGE)) : length;
+}
+
 hone_view hone_matrix(cl_mem buffer, hone_type type, hone_layout layout, int64_t rows,
                       int64_t cols) {
   const int by_rows = layout == HONE_ROW_MAJOR;
+  const int64_t line = length_in_strides(type, by_rows ? cols : rows);
   return (hone_view){.buffer = buffer,
                      .type = type,
                      .storage = by_rows || layout == HONE_COL_MAJOR ? HONE_DENSE : NO_STORAGE,
                      .rows = rows,
                      .cols = cols,
                      .batch = 1,
-                     .row_stride = by_rows ? cols : 1,
-                     .col_stride = by_rows ? 1 : rows};
+                     .row_stride = by_rows ? line : 1,
+                     .col_stride = by_rows ? 1 : line};
 }
 
 hone_view hone_vector(cl_mem buffer, hone_type type, int64_t length) {
@@ -92,7 +97,20 @@ hone_view hone_batched(hone_view view, int64_t batch, int64_t batch_stride) {
   return view;
 }
 
+hone_view hone_outer_batched(hone_view view, int64_t outer_batch, int64_t outer_stride) {
+  view.outer_batch = outer_batch;
+  view.outer_stride = outer_stride;
+  return view;
+}
+
 hone_view hone_block(hone_view view, int64_t row, int64_t col, int64_t rows, int64_t cols) {
+  if (hn_is_quantised(view.type)) {
+    const hn_type_traits *traits = hn_traits_of(view.type);
+    int64_t *along = hn_has_blocks_along_rows(&view) ? &col : &row;
+    if (*along % traits->block_elements != 0)
+      view.storage = NO_STORAGE;
+    *along = *along / traits->block_elements * traits->block_bytes;
+  }
   view.offset +=
       (uint64_t)row * (uint64_t)view.row_stride + (uint64_t)col * (uint64_t)view.col_stride;
   view.rows = rows;

@@ -9,7 +9,7 @@ typedef struct hn_axis {
   int64_t stride, last;
 } hn_axis;
 
-enum { HN_MAX_AXES = 8 };
+enum { HN_MAX_AXES = 10 };
 
 // stride[0] x[0] + stride[1] x[1] + ... = target, with each x from 0 to its axis's last.
 typedef struct hn_equation {

@@ -14,7 +14,7 @@ const hn_type_traits *hn_precision_traits(hn_precision precision) {
 }
 
 static bool has_wide_sums(hn_precision precision) {
-  return precision.sum != hn_common_type(precision.a, precision.b);
+  return precision.sum != hn_precision_by(precision.a, precision.b).sum;
 }
 
 hn_precision_text hn_precision_name(hn_precision precision) {
@@ -57,14 +57,17 @@ static int read_row(const char **text, const hn_type_traits *rows, int count) {
   return found;
 }
 
+static bool is_factor(hone_type type) {
+  return hn_is_floating(type) || hn_is_coded(type);
+}
+
 // The type that follows `mark`, if a product can mix it with `other`. Otherwise 0.
 static hone_type read_partner(const char **text, char mark, hone_type other) {
   if (hn_lower(**text) != mark)
     return 0;
   const char *rest = *text + 1;
   const hone_type type = (hone_type)read_row(&rest, hn_types, HN_TYPE_END);
-  if (!hn_is_floating(type) || !hn_is_floating(other) ||
-      hn_is_complex(type) != hn_is_complex(other))
+  if (!is_factor(type) || !is_factor(other) || hn_is_complex(type) != hn_is_complex(other))
     return 0;
   *text = rest;
   return type;
@@ -79,14 +82,17 @@ hn_precision hn_read_precision(const char **text) {
   const hone_type b = read_partner(text, 'x', a);
   if (!b)
     return a ? hn_precision_of(a) : (hn_precision){0};
-  const hone_type sum = hn_common_type(hn_common_type(a, b), read_partner(text, '_', a));
-  return (hn_precision){a, b, sum, HONE_MATH_DEFAULT};
+  hn_precision precision = hn_precision_by(a, b);
+  const hone_type sum = read_partner(text, '_', a);
+  if (hn_is_floating(sum))
+    precision.sum = hn_common_type(hn_is_integer(precision.sum) ? sum : precision.sum, sum);
+  return precision;
 }
 
 hn_precisions hn_unmixed_precisions(void) {
   hn_precisions all = {0};
   for (hone_type type = 0; (int)type < HN_TYPE_END; type++)
-    if (hn_types[type].prefix[0])
+    if (hn_is_floating(type) || type == HONE_I8)
       hn_add_precision(&all, hn_precision_of(type));
   for (hone_math math = 0; (int)math < HN_MODE_COUNT; math++)
     hn_add_precision(&all, hn_precision_in(math));
@@ -104,6 +110,7 @@ int hn_add_precision(hn_precisions *set, hn_precision precision) {
   const int place = hn_find_precision(set, precision);
   if (place >= 0)
     return place;
+  set->count -= set->count == HN_MAX_PRECISIONS;
   set->items[set->count] = precision;
   return set->count++;
 }

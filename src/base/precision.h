@@ -10,6 +10,7 @@ typedef struct hn_precision {
   hone_math math;
 } hn_precision;
 
+// Those that are part of a precision. HONE_MATH_NARROW only changes the types of a product.
 enum { HN_MODE_COUNT = HONE_MATH_HALF + 1 };
 
 // The most terms that HONE_MATH_HALF lets a sum take in half precision.
@@ -34,6 +35,14 @@ static inline bool hn_same_precision(hn_precision x, hn_precision y) {
   return x.a == y.a && x.b == y.b && x.sum == y.sum && x.math == y.math;
 }
 
+// With its sums in the type that A and B need. int8 by int8 stays an integer product.
+static inline hn_precision hn_precision_by(hone_type a, hone_type b) {
+  const hone_type sum = a == b           ? hn_compute_type(a)
+                        : hn_is_coded(a) ? hn_common_type(HONE_F32, hn_is_coded(b) ? HONE_F32 : b)
+                                         : hn_common_type(a, hn_is_coded(b) ? HONE_F32 : b);
+  return (hn_precision){a, b, sum, HONE_MATH_DEFAULT};
+}
+
 // Whether A and B differ, or the sums are wider than they need be.
 static inline bool hn_is_mixed(hn_precision precision) {
   return precision.a != precision.b || precision.sum != hn_compute_type(precision.a);
@@ -50,8 +59,12 @@ static inline hn_precision hn_unmixed(hn_precision precision) {
   return (hn_precision){input, input, precision.sum, precision.math};
 }
 
-// The type of C in its plainest problem.
+// The type of C in its plainest problem. Beside a coded factor it is the other one's.
 static inline hone_type hn_result_type(hn_precision precision) {
+  const hone_type other = hn_is_coded(precision.a) ? precision.b : precision.a;
+  if (hn_is_coded(precision.a) != hn_is_coded(precision.b) &&
+      hn_compute_type(other) == precision.sum)
+    return other;
   return hn_traits_of(hn_input_type(precision))->result;
 }
 
@@ -77,7 +90,7 @@ hn_precision_text hn_precision_prefix(hn_precision precision);
 // Reads the longest prefix at *text, in any letter case, and moves past it. None if there is none.
 hn_precision hn_read_precision(const char **text);
 
-enum { HN_MAX_PRECISIONS = 64 }; // more than can be written
+enum { HN_MAX_PRECISIONS = 64 }; // those that are added to a full set take its last place
 
 // A set. A zeroed one is empty.
 typedef struct hn_precisions {
@@ -85,7 +98,7 @@ typedef struct hn_precisions {
   hn_precision items[HN_MAX_PRECISIONS];
 } hn_precisions;
 
-// All that are not mixed: the types' and then the modes'.
+// All that are not mixed, but for those of networks alone: the types' and then the modes'.
 hn_precisions hn_unmixed_precisions(void);
 
 // Both give its place in the set; the first gives -1 if it has none.

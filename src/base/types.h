@@ -8,13 +8,15 @@
 #include "hone.h"
 
 // The size of arrays indexed by type.
-enum { HN_TYPE_END = HONE_U64 + 1 };
+enum { HN_TYPE_END = HONE_MXFP4 + 1 };
 
 typedef enum hn_type_kind {
   HN_NO_KIND,
   HN_KIND_FLOATING,
   HN_KIND_INTEGER,
-  HN_KIND_INDEX
+  HN_KIND_INDEX,
+  HN_KIND_FP8,
+  HN_KIND_QUANTISED
 } hn_type_kind;
 
 // CONTRIBUTING.md lists what a new type needs.
@@ -54,6 +56,19 @@ static inline bool hn_is_integer(hone_type type) {
   return hn_traits_of(type)->kind == HN_KIND_INTEGER;
 }
 
+static inline bool hn_is_fp8(hone_type type) {
+  return hn_traits_of(type)->kind == HN_KIND_FP8;
+}
+
+static inline bool hn_is_quantised(hone_type type) {
+  return hn_traits_of(type)->kind == HN_KIND_QUANTISED;
+}
+
+// Whether it has a byte or less for each value. A floating-point product decodes such a factor.
+static inline bool hn_is_coded(hone_type type) {
+  return type == HONE_I8 || hn_is_fp8(type) || hn_is_quantised(type);
+}
+
 // One of those that BLAS has a letter for.
 static inline bool hn_is_classic(hone_type type) {
   return type && hn_traits_of(type)->classic == type;
@@ -84,9 +99,9 @@ static inline double hn_roundoff(hone_type type) {
   return hn_traits_of(type)->roundoff;
 }
 
-// The bytes of one element, of a type whose blocks are plain.
+// The bytes that offsets and strides count in: an element's, or 1 for a quantised type.
 static inline int hn_size(hone_type type) {
-  return hn_traits_of(type)->block_bytes;
+  return hn_is_quantised(type) ? 1 : hn_traits_of(type)->block_bytes;
 }
 
 // For any type: the bytes of the blocks that hold so many elements, and the elements of the whole
@@ -128,8 +143,8 @@ static inline hone_scalar hn_conjugate(hone_scalar value) {
   return (hone_scalar){value.real, -value.imag};
 }
 
-// Converts to and from element `index` of a host array of any type but an index. An integer
-// is stored from a whole number, and wraps.
+// Converts to and from element `index` of a host array of any type but an index or a quantised
+// one. An integer is stored from a whole number, and wraps.
 void hn_store_scalar(hone_type type, void *array, int64_t index, hone_scalar value);
 hone_scalar hn_load_scalar(hone_type type, const void *array, int64_t index);
 

@@ -89,7 +89,10 @@ static unsigned specials_of(const hn_problem *problem) {
   if (problem->family != HN_GEMM)
     return in_place;
   return in_place | (problem->is_rank_2k ? HN_RANK_2K : 0) |
-         (hn_form_of_a(problem) == HN_FORM_MIRRORED ? HN_MIRRORED_A : 0);
+         (hn_form_of_a(problem) == HN_FORM_MIRRORED ? HN_MIRRORED_A : 0) |
+         (hn_decodes(problem) ? HN_CODED_FACTORS : 0) | (problem->is_grouped ? HN_GROUPS : 0) |
+         (problem->needs_matrix_units ? HN_FOR_MATRIX_UNITS : 0) |
+         (problem->keeps_fp8 ? HN_FP8_SUMS : 0) | (problem->has_patches_in_b ? HN_PATCHES_IN_B : 0);
 }
 
 static bool takes(const hn_space *solver, const hn_problem *problem) {
@@ -219,7 +222,7 @@ static hone_status choose(hn_plan *plan, const hn_problem *problem, bool only_be
   const choice c = {plan, problem, hn_problem_shape(problem), NULL, only_best};
   HN_TRY(check_sum_length(plan->device, &c.shape));
   if (plan->explanation && plan->explanation->shapes_only && !hn_families[c.shape.family].calls &&
-      !specials_of(problem)) {
+      !(specials_of(problem) & ~(HN_CODED_FACTORS | HN_GROUPS))) {
     HN_TRY(hn_open_choice(plan->explanation, &c.shape, &(hn_candidate){0}));
     hn_close_choice(plan->explanation, true);
     return HONE_SUCCESS;
@@ -231,7 +234,8 @@ static hone_status choose(hn_plan *plan, const hn_problem *problem, bool only_be
   if (hn_pins_get(plan->pins, c.shape.family, c.shape.precision, &pin)) {
     const hone_status status = try_pin(c, &pin);
     plan->pins->taken[c.shape.family] += status == HONE_SUCCESS;
-    if (status != HONE_UNSUPPORTED || specials_of(problem))
+    if (status != HONE_UNSUPPORTED ||
+        (specials_of(problem) & ~HN_GROUPS && (only_best || !hn_decodes(problem))))
       return status;
   }
   return try_database(&c);
@@ -239,6 +243,17 @@ static hone_status choose(hn_plan *plan, const hn_problem *problem, bool only_be
 
 hone_status hn_choose(hn_plan *plan, const hn_problem *problem) {
   return choose(plan, problem, false);
+}
+
+unsigned hn_specials_of_best(const hn_plan *plan, const hn_problem *problem) {
+  const hn_shape shape = hn_problem_shape(problem);
+  const hn_advice *advice = NULL;
+  hn_pin pin;
+  if (hn_pins_get(plan->pins, shape.family, shape.precision, &pin))
+    return hn_solver_of(pin.config.space)->takes;
+  if (hn_advise(plan->planner->advisor, &shape, &advice) != HONE_SUCCESS || advice->count == 0)
+    return 0;
+  return hn_solver_of(advice->candidates[0].config.space)->takes;
 }
 
 hone_status hn_choose_if_best_takes(hn_plan *plan, const hn_problem *problem) {

@@ -48,6 +48,47 @@ static hone_status add_tiny(hn_plan *plan, const hn_problem *copy, const void *u
                  HN_COUNT(arguments));
 }
 
+// See kernels/dequantise.cl. A CPU's threads take wide slices, and many each.
+static hone_status add_dequantising(hn_plan *plan, const hn_problem *copy, const void *unused,
+                                    int group_size) {
+  (void)unused;
+  const bool on_cpu = plan->device->kind == HN_CPU;
+  const int words = on_cpu ? 4 : 2;
+  const int64_t slices = copy->a.cols / 8 / words;
+  const int64_t all = hn_product(hn_product(slices, copy->a.rows), copy->batch);
+  const int64_t share = on_cpu ? 1024 : 2;
+  const hn_operand lines = hn_transpose(copy->c);
+  hn_variant variant;
+  hn_start_variant(&variant, &hn_dequantise_source, copy, NULL, NULL, group_size);
+  hn_define(&variant, "words", words);
+  hn_define(&variant, "block_alignment", hn_block_alignment(copy, &copy->a));
+  hn_define(&variant, "c_run", hn_run_length(copy, &lines, 4 * words));
+  const hn_argument arguments[] = {HN_LONG(copy->a.rows),
+                                   HN_LONG(slices),
+                                   HN_LONG(all),
+                                   HN_UINT(share),
+                                   HN_NUMBER(copy->compute, copy->alpha),
+                                   HN_OPERAND(copy->a),
+                                   HN_OPERAND(copy->c)};
+  return hn_emit(plan, &variant, hn_ceil_div(all, share * group_size), arguments,
+                 HN_COUNT(arguments));
+}
+
+static hone_status pad(hn_plan *plan, hn_problem copy, int64_t row, int64_t col, int64_t cols) {
+  copy.c = hn_block(copy.c, row, col, copy.c.rows - row, cols);
+  return hn_is_empty(&copy.c) ? HONE_SUCCESS : hn_add_scaling(plan, &copy, HN_ZERO);
+}
+
+static hone_status dequantise(hn_plan *plan, hn_problem copy) {
+  if (hn_is_by_columns(&copy.a)) {
+    copy.a = hn_transpose(copy.a);
+    copy.c = hn_transpose(copy.c);
+  }
+  HN_TRY(hn_add_helper_of(plan, &copy, NULL, add_dequantising, 256));
+  HN_TRY(pad(plan, copy, copy.a.rows, 0, copy.a.cols));
+  return pad(plan, copy, 0, copy.a.cols, copy.c.cols - copy.a.cols);
+}
+
 hone_status hn_plan_copy(hn_plan *plan, const hn_problem *problem) {
   hn_problem copy = *problem;
   copy.b = (hn_operand){0};
@@ -57,6 +98,8 @@ hone_status hn_plan_copy(hn_plan *plan, const hn_problem *problem) {
     copy.window = NULL;
     copy.a = copy.c;
   }
+  if (hn_is_quantised(copy.a.type))
+    return dequantise(plan, copy);
   if (!copy.window && copy.c.cols > 1 && (copy.c.rows == 1 || !hn_is_by_columns(&copy.c))) {
     copy.a = hn_transpose(copy.a);
     copy.c = hn_transpose(copy.c);

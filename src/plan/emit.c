@@ -9,6 +9,8 @@ void hn_start_variant(hn_variant *variant, const hn_source *source, const hn_pro
   hn_define(variant, "b_type", (int)(problem->b.type ? problem->b.type : problem->a.type));
   hn_define(variant, "c_type", (int)problem->c.type);
   hn_define_epilogue(variant, &problem->epilogue, problem->compute, problem->c.type);
+  if (hn_has_two_axes(problem))
+    hn_define(variant, "two_axes", true);
   for (int i = 0; space && i < space->parameter_count; i++)
     if (space->parameters[i].compiled)
       hn_define(variant, space->parameters[i].name, values[i]);
@@ -17,18 +19,28 @@ void hn_start_variant(hn_variant *variant, const hn_source *source, const hn_pro
 hone_status hn_emit_with_extras(hn_plan *plan, const hn_problem *problem, const hn_variant *variant,
                                 int64_t groups, const hn_argument *arguments, int argument_count) {
   const hn_epilogue *epilogue = &problem->epilogue;
-  if (!hn_needs_fused_kernel(epilogue) && !problem->items)
+  if (!hn_needs_fused_kernel(epilogue) && !hn_listing_of(problem))
     return hn_emit(plan, variant, groups, arguments, argument_count);
-  hn_argument all[HN_MAX_ARGUMENTS + 3]; // hn_emit refuses too many
+  hn_argument all[HN_MAX_ARGUMENTS + HN_EPILOGUE_OPERANDS + 4]; // hn_emit refuses too many
   int count = (int)hn_min(argument_count, HN_MAX_ARGUMENTS);
   memcpy(all, arguments, (size_t)count * sizeof *all);
   const hn_fusion fusion = hn_fusion_of(epilogue);
+  const hn_extension extension = hn_extension_of(epilogue);
   if (hn_needs_fused_kernel(epilogue)) {
-    all[count++] = (hn_argument)HN_PLACE(epilogue->bias.place);
+    all[count++] = (hn_argument)HN_PLACE(epilogue->operands[HN_BIAS_OPERAND].place);
     all[count++] = (hn_argument)HN_VALUE(fusion);
+  }
+  if (hn_is_extended(epilogue)) {
+    for (int i = HN_ROW_SCALE; i < HN_EPILOGUE_OPERANDS; i++)
+      all[count++] = (hn_argument)HN_PLACE(epilogue->operands[i].place);
+    all[count++] = (hn_argument)HN_VALUE(extension);
   }
   if (problem->items)
     all[count++] = (hn_argument)HN_VALUE(problem->items);
+  if (problem->is_grouped) {
+    all[count++] = (hn_argument)HN_SCRATCH;
+    all[count++] = (hn_argument){&problem->group_items, sizeof(cl_long), true};
+  }
   return hn_emit(plan, variant, groups, all, count);
 }
 
@@ -38,8 +50,18 @@ int hn_run_length(const hn_problem *problem, const hn_operand *operand, int want
     return 1;
   const int64_t address_bits = hn_start_bits(operand) | problem->item_offset_bits | at->col_growth |
                                (operand->cols > 1 ? at->col_stride : 0) |
-                               (problem->batch > 1 ? at->batch_stride : 0);
+                               hn_batch_bits(operand, problem->batch);
   return (address_bits & (wanted - 1)) == 0 ? wanted : 1;
+}
+
+int hn_block_alignment(const hn_problem *problem, const hn_operand *operand) {
+  const hn_layout *at = &operand->at;
+  const int block_bytes =
+      hn_is_quantised(operand->type) ? hn_traits_of(operand->type)->block_bytes : 0;
+  const int64_t bits = hn_start_bits(operand) | problem->item_offset_bits | 4 |
+                       (at->row_stride == 1 ? at->col_stride : at->row_stride) |
+                       hn_batch_bits(operand, problem->batch) | block_bytes;
+  return (int)(bits & -bits);
 }
 
 bool hn_is_worth_reshaping(const hn_device *device, const hn_shape *shape) {

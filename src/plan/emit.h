@@ -44,6 +44,9 @@ hone_status hn_emit_with_extras(hn_plan *plan, const hn_problem *problem, const 
 // How many elements of a column one instruction may move: `wanted`, if the layout allows, or 1.
 int hn_run_length(const hn_problem *problem, const hn_operand *operand, int wanted);
 
+// BLOCK_ALIGNMENT of kernels/common/quantised.cl, for a quantised operand or one of int8.
+int hn_block_alignment(const hn_problem *problem, const hn_operand *operand);
+
 // Of the whole device. It takes a few threads for each to keep them busy.
 static inline int64_t hn_lanes(const hn_device *device) {
   return (int64_t)device->profile.cores * device->profile.lanes;

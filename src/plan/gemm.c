@@ -15,3 +15,19 @@ hn_folding hn_fold_triangle(const hn_operand *c, int tile_m, int tile_n) {
                                 (near < far ? tiles_in_column(c, tile_m, tile_n, far) : 0));
   return (hn_folding){height, hn_product(height, hn_ceil_div(tiles_n, 2))};
 }
+
+bool hn_can_gather(const hn_problem *problem) {
+  const hn_window *w = problem->window;
+  const hn_operand patches = problem->has_patches_in_b ? hn_transpose(problem->b) : problem->a;
+  const int size = hn_size(patches.type);
+  const int64_t bits = hn_start_bits(&patches) | patches.at.col_stride | w->channels |
+                       w->all_channels | hn_batch_bits(&patches, problem->batch);
+  const int64_t height = hn_max(w->height + 2 * w->pad_h, w->kernel_h * w->dilation_h);
+  const int64_t width = hn_max(w->width + 2 * w->pad_w, w->kernel_w * w->dilation_w);
+  const int64_t images = patches.rows / ((int64_t)w->out_h * w->out_w);
+  const int64_t reach = hn_product(images, hn_abs(patches.at.col_stride)) +
+                        hn_product(hn_product(height, width), w->all_channels);
+  return w->channels_last && patches.at.row_stride == 1 && bits % (16 / size) == 0 &&
+         hn_max(height, width) < 1 << 14 && patches.cols <= HN_LONGEST_CHAIN &&
+         reach < INT32_MAX / size;
+}

@@ -10,16 +10,22 @@ typedef enum hn_form {
   HN_FORM_GENERAL = 0,
   HN_FORM_TRIANGULAR = 1,
   HN_FORM_PATCHES = 2,
-  HN_FORM_MIRRORED = 3
+  HN_FORM_MIRRORED = 3,
+  HN_FORM_BLOCKS = 4 // quantised, along K
 } hn_form;
 
 static inline hn_form hn_form_of_a(const hn_problem *problem) {
-  if (problem->window)
+  if (hn_patches_in_a(problem))
     return HN_FORM_PATCHES;
+  if (hn_is_quantised(problem->a.type))
+    return HN_FORM_BLOCKS;
   if (hn_is_general(&problem->a))
     return HN_FORM_GENERAL;
   return problem->a.at.mirrored ? HN_FORM_MIRRORED : HN_FORM_TRIANGULAR;
 }
+
+// Whether a problem's patches can be gathered 16 bytes at a time, in 32-bit arithmetic.
+bool hn_can_gather(const hn_problem *problem);
 
 // With less of K than this, in the type that a kernel holds it in, a split cannot repay its launch.
 enum { HN_SHORTEST_SPLIT_BYTES = 2048 };
@@ -33,7 +39,7 @@ typedef struct hn_gemm_tiling {
 
 // The kernels split neither a list, whose results have scalars of their own, nor a triangle.
 static inline bool hn_can_split_k(const hn_problem *problem) {
-  return !problem->items && hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
+  return !hn_listing_of(problem) && hn_form_of_a(problem) != HN_FORM_TRIANGULAR;
 }
 
 static inline hn_sums hn_gemm_sums(const hn_problem *problem, hn_gemm_tiling tiling) {

@@ -18,10 +18,14 @@ hn_input_copy hn_copy_of_elements(const hn_operand *input, int64_t batch);
 // For any input, the memory from one address to another.
 hn_input_copy hn_copy_of_stretch(const hn_operand *input, int64_t lowest, int64_t highest);
 
+// The operands that a routine may only read: a, b, and those of the epilogue.
+enum { HN_INPUT_COUNT = 2 + HN_EPILOGUE_OPERANDS };
+hn_operand *hn_input_of(hn_problem *problem, int index);
+
 typedef struct hn_input_copies {
   hn_problem problem;
   hn_routine routine;
-  hn_input_copy a, b, bias;
+  hn_input_copy of[HN_INPUT_COUNT]; // in the order of hn_input_of
 } hn_input_copies;
 
 // A routine for the `problem` of an hn_input_copies.

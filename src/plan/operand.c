@@ -1,19 +1,18 @@
 #include "plan/operand.h"
 
-#include "base/types.h"
-
 hn_operand hn_dense(cl_mem buffer, hone_type type, int64_t rows, int64_t cols) {
   return hn_dense_in((hn_place){.buffer = buffer}, type, rows, cols);
 }
 
 hn_operand hn_dense_in(hn_place place, hone_type type, int64_t rows, int64_t cols) {
+  const int64_t column = hn_is_quantised(type) ? hn_bytes_of(type, rows) : rows;
   return (hn_operand){.place = place,
                       .type = type,
                       .rows = rows,
                       .cols = cols,
                       .at = {.row_stride = 1,
-                             .col_stride = rows,
-                             .batch_stride = hn_product(rows, cols),
+                             .col_stride = column,
+                             .batch_stride = hn_product(column, cols),
                              .first_diagonal = -HN_HUGE,
                              .last_diagonal = HN_HUGE}};
 }
@@ -44,8 +43,12 @@ static int64_t distance(int64_t steps, int64_t stride, int growth) {
 
 hn_operand hn_block(hn_operand operand, int64_t row, int64_t col, int64_t rows, int64_t cols) {
   hn_layout *at = &operand.at;
-  at->offset +=
-      distance(row, at->row_stride, at->row_growth) + distance(col, at->col_stride, at->col_growth);
+  if (hn_is_quantised(operand.type))
+    at->offset += at->row_stride == 1 ? hn_bytes_of(operand.type, row) + col * at->col_stride
+                                      : hn_bytes_of(operand.type, col) + row * at->row_stride;
+  else
+    at->offset += distance(row, at->row_stride, at->row_growth) +
+                  distance(col, at->col_stride, at->col_growth);
   at->row_stride += row * at->row_growth;
   at->col_stride += col * at->col_growth;
   at->first_diagonal -= col - row;
@@ -64,7 +67,10 @@ hn_operand hn_upside_down(hn_operand operand) {
 }
 
 hn_operand hn_batch_from(hn_operand operand, int64_t index) {
-  operand.at.offset += index * operand.at.batch_stride;
+  if (operand.at.outer.inner_count)
+    operand.at.outer.first += (cl_uint)index;
+  else
+    operand.at.offset += index * operand.at.batch_stride;
   return operand;
 }
 
@@ -81,7 +87,8 @@ hn_operand hn_structured_like(hn_operand operand, const hn_operand *model) {
 void hn_span(const hn_operand *operand, int64_t batch, int64_t *lowest, int64_t *highest) {
   const int64_t reaches[] = {hn_product(operand->rows - 1, operand->at.row_stride),
                              hn_product(operand->cols - 1, operand->at.col_stride),
-                             hn_product(batch - 1, operand->at.batch_stride)};
+                             hn_product(hn_inner_steps(operand, batch), operand->at.batch_stride),
+                             hn_product(hn_outer_steps(operand, batch), operand->at.outer.stride)};
   int64_t below = 0;
   int64_t above = 0;
   for (int i = 0; i < HN_COUNT(reaches); i++) {

@@ -4,15 +4,24 @@
 
 #include <stdbool.h>
 
-#include "base/integer.h"
-#include "hone.h"
+#include "base/types.h"
+
+// A batch's second axis, or zeros. With p = first + b, matrix b lies at
+//   p % inner_count * batch_stride + p / inner_count * stride.
+typedef struct hn_outer_axis {
+  cl_long stride;
+  cl_uint inner_count, first;
+} hn_outer_axis;
 
 // Passed to kernels as it is: kernels/common/matrix.cl declares it too. Element (i, j) lies at
 //   offset + i row_stride + j col_stride + row_growth i (i - 1) / 2 + col_growth j (j - 1) / 2.
 // A band is a dense matrix with a short stride, and a packed triangle one whose stride grows or
 // shrinks by one a column. So blocks and transposes of either keep this form.
+//
+// A quantised operand has a stride of 1 along its blocks, and otherwise counts bytes.
 typedef struct hn_layout {
   cl_long offset, row_stride, col_stride, batch_stride;
+  hn_outer_axis outer;
   // Values of j - i: the range that is stored, and the one that is the main diagonal.
   cl_long first_diagonal, last_diagonal, main_diagonal;
   cl_int row_growth, col_growth;
@@ -62,6 +71,26 @@ static inline int64_t hn_start_bits(const hn_operand *operand) {
   return operand->place.skew + operand->at.offset;
 }
 
+// Whether one matrix serves the whole batch.
+static inline bool hn_is_shared(const hn_operand *operand) {
+  return !operand->at.batch_stride && !operand->at.outer.stride;
+}
+
+// The low bits that its matrices' distances from the first may have.
+static inline int64_t hn_batch_bits(const hn_operand *operand, int64_t batch) {
+  return batch > 1 || operand->at.outer.first ? operand->at.batch_stride | operand->at.outer.stride
+                                              : 0;
+}
+
+// The steps that a whole batch takes along its first axis, and along its second.
+static inline int64_t hn_inner_steps(const hn_operand *operand, int64_t batch) {
+  return (operand->at.outer.inner_count ? operand->at.outer.inner_count : batch) - 1;
+}
+
+static inline int64_t hn_outer_steps(const hn_operand *operand, int64_t batch) {
+  return operand->at.outer.inner_count ? batch / operand->at.outer.inner_count - 1 : 0;
+}
+
 static inline bool hn_is_empty(const hn_operand *operand) {
   return operand->rows == 0 || operand->cols == 0;
 }
@@ -98,6 +127,8 @@ static inline bool hn_is_by_columns(const hn_operand *operand) {
   const hn_layout *at = &operand->at;
   if (hn_is_packed(operand))
     return at->col_growth != 0;
+  if (hn_is_quantised(operand->type))
+    return at->row_stride == 1;
   if (operand->rows == 1 || operand->cols == 1)
     return operand->cols == 1 ? hn_abs(at->row_stride) <= 1 || hn_abs(at->col_stride) != 1
                               : hn_abs(at->row_stride) == 1 && hn_abs(at->col_stride) != 1;

@@ -24,7 +24,8 @@ typedef struct hn_pins {
 void hn_pins_init(hn_pins *pins);
 void hn_pins_destroy(hn_pins *pins);
 
-// NULL removes the pin. Mixed types share the pin of their sums.
+// NULL removes the pin. Mixed types share the pin of their sums, or in gemm_few that of their
+// columns' type.
 void hn_pins_set(hn_pins *pins, hn_family family, hn_precision precision, const hn_pin *pin);
 bool hn_pins_get(hn_pins *pins, hn_family family, hn_precision precision, hn_pin *pin);
 

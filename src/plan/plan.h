@@ -55,7 +55,10 @@ hone_status hn_choose(hn_plan *plan, const hn_problem *problem);
 // is best for its shape takes it.
 hone_status hn_choose_if_best_takes(hn_plan *plan, const hn_problem *problem);
 
-// The same, with one solver's best parameters.
+// What the solver that is pinned, or best for the problem's class, takes: a sum of hn_special.
+unsigned hn_specials_of_best(const hn_plan *plan, const hn_problem *problem);
+
+// hn_choose, with one solver's best parameters.
 hone_status hn_choose_within(hn_plan *plan, const hn_problem *problem, const hn_space *solver);
 
 // Compiles or defers the variant if need be, and adds its launch.

@@ -2,12 +2,30 @@
 
 #include "base/types.h"
 
+// What a GEMM kernel turns a coded factor into. Half precision holds every int8 and fp8, and a
+// quantised value is rounded as the other factor is.
+static hone_type decoded_type(hone_type type, hone_type other) {
+  if (!hn_is_coded(type))
+    return type;
+  if (hn_is_coded(other))
+    return hn_is_quantised(type) || hn_is_quantised(other) ? HONE_F32 : HONE_F16;
+  return hn_is_quantised(type) || other == HONE_BF16 ? other : HONE_F16;
+}
+
+hone_type hn_decoded_type_of_a(const hn_problem *problem) {
+  return decoded_type(problem->a.type, problem->b.type);
+}
+
 // Narrow inputs have parameters of their own, since they move fewer bytes for the same arithmetic.
 // A mode holds only for the types that it is made for.
 static hn_precision precision_of(const hn_problem *problem) {
   hn_precision precision = {problem->a.type, problem->b.type, problem->compute, HONE_MATH_DEFAULT};
   if (hn_same_precision(precision, hn_without_mode(hn_precision_in(problem->math))))
     precision.math = problem->math;
+  if (problem->family == HN_GEMM && hn_decodes(problem) && !problem->keeps_fp8) {
+    precision.a = hn_decoded_type_of_a(problem);
+    precision.b = decoded_type(problem->b.type, problem->a.type);
+  }
   return hn_family_precision(problem->family, precision);
 }
 
@@ -28,8 +46,9 @@ hn_shape hn_problem_shape(const hn_problem *problem) {
   take_sizes(&shape, &family->a, &problem->a);
   take_sizes(&shape, &family->c, &problem->c);
   if (family->is_general_product) {
-    shape.a_transposed = !problem->window && !hn_is_by_columns(&problem->a);
-    shape.b_transposed = !hn_is_by_columns(&problem->b);
+    shape.a_transposed =
+        hn_patches_in_a(problem) ? problem->window->channels_last : !hn_is_by_columns(&problem->a);
+    shape.b_transposed = !problem->has_patches_in_b && !hn_is_by_columns(&problem->b);
   }
   return shape;
 }
@@ -74,11 +93,36 @@ hn_problem hn_problem_batch(const hn_problem *problem, int64_t first, int64_t co
   return part;
 }
 
+bool hn_has_two_axes(const hn_problem *problem) {
+  cl_uint counts = problem->a.at.outer.inner_count | problem->b.at.outer.inner_count |
+                   problem->c.at.outer.inner_count;
+  for (int i = 0; i < HN_EPILOGUE_OPERANDS; i++)
+    counts |= problem->epilogue.operands[i].at.outer.inner_count;
+  return counts != 0;
+}
+
+hn_problem hn_product_rows(const hn_problem *problem, int64_t first, int64_t count) {
+  hn_problem part = *problem;
+  part.a = hn_block(problem->a, first, 0, count, problem->a.cols);
+  part.c = hn_block(problem->c, first, 0, count, problem->c.cols);
+  part.epilogue = hn_epilogue_block(problem->epilogue, first, 0, count, problem->c.cols);
+  return part;
+}
+
+hn_problem hn_product_columns(const hn_problem *problem, int64_t first, int64_t count) {
+  hn_problem part = *problem;
+  part.b = hn_block(problem->b, 0, first, problem->b.rows, count);
+  part.c = hn_block(problem->c, 0, first, problem->c.rows, count);
+  part.epilogue = hn_epilogue_block(problem->epilogue, 0, first, problem->c.rows, count);
+  return part;
+}
+
 hn_problem hn_transposed_product(const hn_problem *problem) {
   hn_problem result = *problem;
   result.a = hn_transpose(problem->b);
   result.b = hn_transpose(problem->a);
   result.c = hn_transpose(problem->c);
+  result.has_patches_in_b = hn_patches_in_a(problem);
   result.epilogue = hn_epilogue_transpose(problem->epilogue);
   return result;
 }

@@ -29,20 +29,31 @@ hone_status hn_multiply_uncopied(hn_plan *plan, const hn_problem *problem) {
 // Whether GEMV can do the product, and should. Its work-groups do not share a batch's matrices.
 static bool is_matrix_times_vector(const hn_problem *problem) {
   return problem->c.cols == 1 && hn_is_general(&problem->b) && hn_is_general(&problem->c) &&
-         !problem->window && !problem->items && hn_is_floating(problem->compute) &&
-         !hn_is_tiny_batch(problem);
+         !problem->items && hn_is_floating(problem->compute) && !hn_is_tiny_batch(problem);
 }
 
-// Writing a symmetric A out in full lets every solver serve.
-static hone_status symmetric_rows(hn_plan *plan, const hn_problem *problem, int64_t first,
-                                  int64_t count) {
-  const hn_operand rows = hn_block(problem->a, first, 0, count, problem->a.cols);
-  hn_problem part = *problem;
-  part.a = hn_scratch_like(plan, problem, &rows, rows.type);
-  part.c = hn_block(problem->c, first, 0, count, problem->c.cols);
-  part.epilogue = hn_epilogue_block(problem->epilogue, first, 0, count, problem->c.cols);
-  HN_TRY(hn_add_copy(plan, problem, HN_ONE, &rows, &part.a));
+static hone_status multiply_copied_rows(hn_plan *plan, const hn_problem *problem, int64_t first,
+                                        int64_t count, hone_type type) {
+  hn_problem part = hn_product_rows(problem, first, count);
+  HN_TRY(hn_replace_by_copy(plan, problem, type, !hn_is_by_columns(&part.a), &part.a));
   return hn_plan_gemm(plan, &part);
+}
+
+static hone_status multiply_as_it_is(hn_plan *plan, const hn_problem *problem, int64_t first,
+                                     int64_t count) {
+  return multiply_copied_rows(plan, problem, first, count, problem->a.type);
+}
+
+static hone_status multiply_decoded(hn_plan *plan, const hn_problem *problem, int64_t first,
+                                    int64_t count) {
+  return multiply_copied_rows(plan, problem, first, count, hn_decoded_type_of_a(problem));
+}
+
+hone_status hn_multiply_copy_of_a(hn_plan *plan, const hn_problem *problem) {
+  const bool decodes = hn_is_coded(problem->a.type);
+  return hn_in_pieces(plan, problem, problem->a.rows, problem->a.cols,
+                      decodes ? hn_decoded_type_of_a(problem) : problem->a.type,
+                      decodes ? multiply_decoded : multiply_as_it_is);
 }
 
 // A kernel that mirrors A as it reads is slower. This tells if writing A out would cost more still.
@@ -61,25 +72,22 @@ static hone_status multiply_mirrored(hn_plan *plan, const hn_problem *problem) {
   hone_status status = hn_multiply_uncopied(plan, problem);
   if (status == HONE_UNSUPPORTED && is_dear_to_copy(plan->device, problem))
     status = hn_choose_if_best_takes(plan, problem);
-  if (status != HONE_UNSUPPORTED)
-    return status;
-  return hn_in_pieces(plan, problem, problem->a.rows, problem->a.cols, problem->a.type,
-                      symmetric_rows);
+  return status == HONE_UNSUPPORTED ? hn_multiply_copy_of_a(plan, problem) : status;
 }
 
 // Solvers want any structure in A, and failing that, C stored by columns.
 static hn_problem as_solvers_want(const hn_problem *problem) {
-  const bool a_stays = problem->window || !hn_is_general(&problem->a);
+  const bool a_stays = !hn_is_general(&problem->a);
   const bool turn = !a_stays && (!hn_is_general(&problem->b) || !hn_is_by_columns(&problem->c));
   hn_problem product = turn ? hn_transposed_product(problem) : *problem;
   product.family = HN_GEMM;
   return product;
 }
 
-hone_status hn_plan_gemm(hn_plan *plan, const hn_problem *problem) {
-  if (problem->a.cols == 0 || hn_is_zero(problem->alpha))
-    return hn_is_fused(&problem->epilogue) ? hn_add_epilogue(plan, problem)
-                                           : hn_add_scaling(plan, problem, problem->beta);
+static hone_status multiply(hn_plan *plan, const hn_problem *problem) {
+  const hone_status status = hn_multiply_weights(plan, problem);
+  if (status != HONE_UNSUPPORTED)
+    return status;
   if (is_matrix_times_vector(problem))
     return hn_plan_gemv(plan, problem);
   if (problem->c.rows == 1) {
@@ -90,6 +98,16 @@ hone_status hn_plan_gemm(hn_plan *plan, const hn_problem *problem) {
   const hn_problem product = as_solvers_want(problem);
   const bool is_mirrored = product.a.at.mirrored && !hn_is_general(&product.a);
   return is_mirrored ? multiply_mirrored(plan, &product) : hn_choose(plan, &product);
+}
+
+hone_status hn_plan_gemm(hn_plan *plan, const hn_problem *problem) {
+  if (problem->a.cols == 0 || hn_is_zero(problem->alpha))
+    return hn_is_fused(&problem->epilogue) ? hn_add_epilogue(plan, problem)
+                                           : hn_add_scaling(plan, problem, problem->beta);
+  if (problem->batch == 1)
+    return multiply(plan, problem);
+  const hn_problem folded = hn_fold_batch(problem);
+  return multiply(plan, &folded);
 }
 
 static hn_operand adjoint_for(const hn_operand *c, hn_operand operand) {

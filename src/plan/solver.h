@@ -9,7 +9,12 @@
 typedef enum hn_special {
   HN_IN_PLACE_PRODUCT = 1 << 0,
   HN_MIRRORED_A = 1 << 1,
-  HN_RANK_2K = 1 << 2
+  HN_RANK_2K = 1 << 2,
+  HN_CODED_FACTORS = 1 << 3, // a quantised one is A, with its blocks along K
+  HN_GROUPS = 1 << 4,
+  HN_FOR_MATRIX_UNITS = 1 << 5,
+  HN_FP8_SUMS = 1 << 6,
+  HN_PATCHES_IN_B = 1 << 7
 } hn_special;
 
 typedef struct hn_solver {

@@ -35,9 +35,9 @@ hn_problem hn_into_partial_sums(hn_plan *plan, const hn_problem *problem, int64_
     plan->explanation->split = count;
   pass.alpha = HN_ONE;
   pass.beta = HN_ZERO;
-  pass.epilogue.is_deferred = true;
-  if (c->type != problem->compute) // then it is another kernel in any case
-    pass.epilogue = (hn_epilogue){0};
+  // With a narrow C it is another kernel in any case.
+  pass.epilogue =
+      c->type == problem->compute ? hn_epilogue_deferred(problem->epilogue) : (hn_epilogue){0};
   return pass;
 }
 
@@ -61,7 +61,7 @@ static hone_status add_combine(hn_plan *plan, const hn_problem *problem, const v
     reducers *= 2;
 
   hn_problem sum = hn_with_generic_epilogue(*problem);
-  sum.a.type = sum.b.type = problem->compute;
+  sum.a = sum.b = (hn_operand){.type = split->count ? split->pass.c.type : problem->compute};
   hn_variant variant;
   hn_start_variant(&variant, &hn_combine_source, &sum, NULL, NULL, group_size);
   hn_define(&variant, "work", STRIP_LENGTH);
@@ -82,6 +82,10 @@ static hone_status add_combine(hn_plan *plan, const hn_problem *problem, const v
 
 hone_status hn_combine(hn_plan *plan, const hn_problem *problem, const hn_split *split) {
   return split->count == 1 ? HONE_SUCCESS : hn_add_helper(plan, problem, split, add_combine);
+}
+
+hone_status hn_finish_sums(hn_plan *plan, const hn_problem *problem, const hn_operand *sums) {
+  return hn_add_helper(plan, problem, &(hn_split){.count = 1, .pass.c = *sums}, add_combine);
 }
 
 hone_status hn_add_epilogue(hn_plan *plan, const hn_problem *problem) {

@@ -52,7 +52,10 @@ hn_problem hn_into_partial_sums(hn_plan *plan, const hn_problem *problem, int64_
 // alpha, beta and the epilogue, none of which the pass has then.
 hone_status hn_combine(hn_plan *plan, const hn_problem *problem, const hn_split *split);
 
-// c = activation(beta c + bias): what is left of a product with no terms.
+// The same for whole sums in scratch memory, which may be integers.
+hone_status hn_finish_sums(hn_plan *plan, const hn_problem *problem, const hn_operand *sums);
+
+// The epilogue alone, which is what is left of a product with no terms.
 hone_status hn_add_epilogue(hn_plan *plan, const hn_problem *problem);
 
 #endif

@@ -8,6 +8,17 @@ hn_operand hn_scratch_like(hn_plan *plan, const hn_problem *problem, const hn_op
   return hn_transpose(hn_scratch(plan, type, model->cols, model->rows, problem->batch, true));
 }
 
+hone_status hn_replace_by_copy(hn_plan *plan, const hn_problem *problem, hone_type type,
+                               bool by_rows, hn_operand *input) {
+  const hn_operand from = by_rows ? hn_transpose(*input) : *input;
+  const hn_problem copying = {.compute = hn_compute_type(type),
+                              .batch = hn_is_shared(input) ? 1 : problem->batch};
+  hn_operand copy = hn_scratch(plan, type, from.rows, from.cols, copying.batch, true);
+  copy.at.batch_stride = copying.batch > 1 ? copy.at.batch_stride : 0;
+  *input = by_rows ? hn_transpose(copy) : copy;
+  return hn_add_copy(plan, &copying, HN_ONE, &from, &copy);
+}
+
 hone_status hn_round_once(hn_plan *plan, const hn_problem *problem, hone_scalar factor,
                           hn_routine routine) {
   if (problem->c.type == problem->compute) {

@@ -8,7 +8,7 @@
 #include "runtime/variant.h"
 
 // Drivers read an argument as its own type, so each starts at a multiple of the alignment.
-enum { HN_MAX_ARGUMENTS = 20, HN_ARGUMENT_BYTES = 896, HN_ARGUMENT_ALIGNMENT = 16 };
+enum { HN_MAX_ARGUMENTS = 28, HN_ARGUMENT_BYTES = 1280, HN_ARGUMENT_ALIGNMENT = 16 };
 
 typedef struct hn_kernel {
   hn_variant variant;

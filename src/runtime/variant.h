@@ -13,7 +13,7 @@ typedef struct hn_source {
   const char *text;
 } hn_source;
 
-enum { HN_MAX_DEFINES = 40, HN_OPTIONS_BYTES = 1024 };
+enum { HN_MAX_DEFINES = 48, HN_OPTIONS_BYTES = 1024 };
 
 typedef struct hn_variant {
   const hn_source *source;

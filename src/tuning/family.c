@@ -88,6 +88,19 @@ static const hn_probe gemm_probes[] = {
     {HN_TINY, "nn", {43, 5, 11, 16383}, {0}},
 };
 
+// A weight takes as many multiply-adds as there are columns.
+static hn_class classify_few(const hn_shape *shape, hn_device_kind kind, int64_t cores) {
+  (void)kind, (void)cores;
+  return shape->n <= 2 ? HN_SKINNY : shape->n <= 8 ? HN_MEDIUM : HN_LARGE;
+}
+
+static const hn_probe few_probes[] = {
+    {HN_SKINNY, "tn", {14336, 2, 8192, 1}, {4096, 2, 4096, 1}},
+    {HN_SKINNY, "tn", {4099, 2, 4096, 1}, {0}},
+    {HN_MEDIUM, "tn", {14336, 7, 4096, 1}, {4096, 4, 4096, 1}},
+    {HN_LARGE, "tn", {14336, 16, 4096, 1}, {4096, 16, 2048, 1}},
+};
+
 static bool is_small(const hn_shape *shape, hn_device_kind kind) {
   return hn_multiplications(shape) <= (kind == HN_CPU ? 1 << 17 : 1 << 21);
 }
@@ -211,6 +224,12 @@ const hn_family_traits hn_families[HN_FAMILY_COUNT] = {
     .checked_by = "gemm gemm gemm gemm gemm_strided_batched symm syrk trmm gemm_batched convgemm "
                   "hemm her2k gemmt gemm gemm gemm gemm gemm_fused gemm_fused gemm_fused "
                   "gemm_fused gemm_fused gemm_fused syrk trmm syr2k gemm_accuracy gemm_accuracy"},
+  [HN_FEW] = {
+    .name = "gemm_few", .routine = "gemm_few", .sizes = "mnk",
+    .a.sizes = "mk", .b.sizes = "kn", .c.sizes = "mn", .sum = 'k', .density = 1,
+    .is_general_product = true,
+    .classify = classify_few, PROBES(few_probes), .weights = usual_weights,
+    .checked_by = "gemm_few"},
   [HN_GEMV_N] = {
     .name = "gemv_n", .routine = "gemv", .sizes = "mn",
     .a.sizes = "mn", .b.sizes = "n1", .c.sizes = "m1", .sum = 'n', .density = 1,

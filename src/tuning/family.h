@@ -7,6 +7,7 @@
 // Files and hone_pin name families and classes in words, so these numbers may change.
 typedef enum hn_family {
   HN_GEMM,      // matrix times matrix
+  HN_FEW,       // a network's weights times a few columns
   HN_GEMV_N,    // a sum of a matrix's stored columns
   HN_GEMV_T,    // a dot product with each stored column
   HN_SYMV,      // a symmetric or Hermitian matrix times a vector
@@ -98,7 +99,8 @@ typedef struct hn_family_traits {
   bool transposed;         // that call has the flag "t"
   bool updates;            // that problem reads c too
   bool is_level_3;         // with several columns, its limit is arithmetic and not bandwidth
-  bool is_general_product; // it is tuned for every precision, and a and b may be transposed
+  bool is_general_product; // it is tuned for more than the classic precisions, and a may be
+                           // transposed
   bool is_factorisation;   // it lacks half precision
   char sum;                // the size that the sum of each result runs over, or 1
   double density;          // the multiply-adds for each term of such a sum

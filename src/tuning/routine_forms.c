@@ -24,6 +24,8 @@ const hn_routine_form hn_routine_forms[] = {
   {"gemm_strided_batched", HN_FN_GEMM, GEMM, "M N K", "ab", "MK KN MN", .timed_as = "gemm"},
   {"gemm_batched", HN_FN_GEMM_LIST, GEMM, "M N K", "ab", "MK KN MN", .adds = false},
   {"gemm_fused", HN_FN_GEMM_FUSED, GEMM, "M N K", "ab", "MK KN MN", .adds = false},
+  {"gemm_few", HN_FN_GEMM, 1U << HN_FEW, "M N K", "ab", "MK KN MN", .timed_as = "gemm_few"},
+  {"gemm_grouped", HN_FN_GEMM_GROUPED, GEMM, "M N K G", "ab", "MK KN MN", .adds = false},
   {"gemmt", HN_FN_GEMM, GEMM, "N K", "uab", "NK KN NN*", .structure = HONE_SYMMETRIC},
   {"symm", HN_FN_GEMM, GEMM, "M N", "su", "xx*MN MN", .structure = HONE_SYMMETRIC},
   {"syrk", HN_FN_GEMM, GEMM, "N K", "ua", "NK == NN*", .structure = HONE_SYMMETRIC},

@@ -3,7 +3,19 @@
 #include "base/hash.h"
 #include "base/integer.h"
 
+// fp8 moves as int8 does, and bfloat16 as half. As columns, only halves have kernels of their own.
+static hn_precision few_precision(hn_precision precision) {
+  const hone_type a = hn_is_quantised(precision.a) ? precision.a
+                      : hn_is_coded(precision.a)   ? HONE_I8
+                      : hn_is_narrow(precision.a)  ? HONE_F16
+                                                   : HONE_F32;
+  const hone_type b = precision.b == HONE_F16 && a != HONE_F32 ? HONE_F16 : HONE_F32;
+  return (hn_precision){a, b, HONE_F32, HONE_MATH_DEFAULT};
+}
+
 hn_precision hn_family_precision(hn_family family, hn_precision precision) {
+  if (family == HN_FEW)
+    return few_precision(precision);
   if (hn_families[family].is_general_product)
     return precision;
   const bool widens =

@@ -14,8 +14,9 @@ typedef struct hn_shape {
   bool a_transposed, b_transposed; // gemm only
 } hn_shape;
 
-// The precision under which a family is tuned for operands in `precision`. Only gemm has more
-// than the five classic ones. The others go by A, or by the sums if those are wider than A needs.
+// The precision under which a family is tuned for operands in `precision`. Only gemm and
+// gemm_few have more than the five classic ones. The others go by A, or by the sums if those are
+// wider than A needs.
 hn_precision hn_family_precision(hn_family family, hn_precision precision);
 
 static inline bool hn_family_has(hn_family family, hn_precision precision) {

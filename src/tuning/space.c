@@ -148,6 +148,8 @@ int hn_presets(hn_spaces spaces, const hn_device *device, hn_family family, hn_p
 // Parameters that use a mode are those that cannot run without it. They must lead, since packed
 // halves gain nothing beside a matrix unit.
 hn_precision hn_alias_precision(hn_spaces spaces, const hn_device *device, hn_precision precision) {
+  if (hn_is_quantised(precision.a) && hn_is_mixed(precision))
+    return (hn_precision){hn_traits_of(precision.a)->alias, precision.b, precision.sum, 0};
   if (!precision.math)
     return hn_precision_of(hn_traits_of(hn_input_type(precision))->alias);
   const hn_precision plain = hn_without_mode(precision);

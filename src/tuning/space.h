@@ -103,8 +103,8 @@ int hn_presets(hn_spaces spaces, const hn_device *device, hn_family family, hn_p
                hn_class shape_class, hn_config *configs, int room);
 
 // The precision whose GEMM runs on the same kernels, so that its measurements hold for both: half
-// for bf16, the sums' for mixed types, and the plain type for a mode that the device's best solver
-// does not use. Otherwise `precision`.
+// for bf16, q4_0 for other quantised weights, the sums' for other mixed types, and the plain type
+// for a mode that the device's best solver does not use. Otherwise `precision`.
 hn_precision hn_alias_precision(hn_spaces spaces, const hn_device *device, hn_precision precision);
 
 #endif

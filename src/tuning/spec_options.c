@@ -25,7 +25,7 @@ static const option call_options[HN_OPTION_COUNT] = {
     [HN_STRIDE_W] = {"stridew", .usual = HN_UNSET, .least = 1},
     [HN_DILATION_W] = {"dilationw", .usual = HN_UNSET, .least = 1},
     [HN_BIAS] = {"bias", .words = "none|column|row"},
-    [HN_ACTIVATION] = {"activation", .words = "none|relu|gelu"},
+    [HN_ACTIVATION] = {"activation", .words = "none|relu|gelu|silu|gelu_tanh"},
     [HN_BATCH] = {"batch", .usual = 1, .least = 1},
     [HN_ALPHA] = {"alpha", .usual = 1, .least = -MOST},
     [HN_BETA] = {"beta", .usual = 0, .least = -MOST},

@@ -4,6 +4,11 @@
 #include "cpu/parts/panels.cl"
 #include "cpu/parts/tile_writer.cl"
 
+#if A_FORM == BLOCKS
+#define WORDS 4
+#include "common/quantised.cl"
+#endif
+
 // One of a product's factors. Each has a plain packer of its own, for its type and its panels.
 typedef struct {
   bool is_b;
@@ -75,7 +80,35 @@ INLINE void pack_elements(factor f, const matrix *from, const window *w, range l
 
 #endif
 
-#if A_FORM == TRIANGULAR || B_FORM == TRIANGULAR
+#if A_FORM == BLOCKS
+
+// Four lines at a time are decoded, and turned. The steps start and end at multiples of 16.
+APART void pack_blocks(const matrix *from, range lines, range steps, global number *start,
+                       int pitch) {
+  const panels to = panels_at(FACTOR_A, start, pitch);
+  const matrix a = typed(from, A_TYPE);
+  enum { LINES = MIN(PER_VECTOR, 4) };
+  NO_UNROLL
+  for (int line = 0; line < filled_lines(FACTOR_A, lines); line += LINES) {
+    global number *place = line_in(to, line);
+    NO_UNROLL
+    for (long k_step = steps.first; k_step < steps.end; k_step += RUN_WEIGHTS) {
+      each_weight runs[LINES];
+      UNROLL
+      for (int i = 0; i < LINES; i++)
+        runs[i].whole = read_run(
+            in_global(dense_address(&a, min(lines.first + line + i, lines.end - 1), 0)), k_step);
+      UNROLL
+      for (int w = 0; w < RUN_WEIGHTS; w++, place += TILE_M) {
+        UNROLL
+        for (int i = 0; i < LINES; i++)
+          place[i] = runs[i].each[w];
+      }
+    }
+  }
+}
+
+#elif A_FORM == TRIANGULAR || B_FORM == TRIANGULAR
 
 // Near the diagonal this also takes what lies beyond it, which the multiplication leaves out.
 INLINE void pack_triangular(factor f, const matrix *from, range lines, range steps, panels to) {
@@ -152,6 +185,9 @@ INLINE void pack_formed(factor f, const matrix *from, const window *w, range lin
 #elif A_FORM == MIRRORED || B_FORM == MIRRORED
   else
     pack_mirrored(f, from, lines, steps, to);
+#elif A_FORM == BLOCKS
+  else
+    pack_blocks(from, lines, steps, to.start, to.pitch);
 #elif A_FORM == PATCHES
   else
     pack_elements(f, from, w, lines, steps, to);

@@ -9,7 +9,13 @@
 #include "common/tile_order.cl"
 
 #define INPUT_BYTES                                                                                \
-  (INPUT == I8 ? 1 : INPUT == F16 || INPUT == BF16 ? 2 : INPUT == F32 ? 4 : INPUT == C64 ? 16 : 8)
+  (INPUT == I8 || INPUT == E4M3 || INPUT == E5M2 ? 1                                               \
+   : INPUT == F16 || INPUT == BF16               ? 2                                               \
+   : INPUT == F32                                ? 4                                               \
+   : INPUT == C64                                ? 16                                              \
+                                                 : 8)
+
+#include "matrix_units/parts/pixels.cl"
 
 // hn_job, in matrix_units/job.h, explains the fields.
 typedef struct {
@@ -29,10 +35,10 @@ typedef struct {
 
 #define JOB_PARAMETERS                                                                             \
   const job work, number alpha, number beta, OPERAND(a), OPERAND(b),                               \
-      OPERAND(c) TRUE_PARAMETERS EPILOGUE_PARAMETERS
+      OPERAND(c) TRUE_PARAMETERS WINDOW_PARAMETER EPILOGUE_PARAMETERS
 #define JOB_ARGUMENTS                                                                              \
   work, alpha, beta, a_data, a_layout, b_data, b_layout, c_data,                                   \
-      c_layout TRUE_ARGUMENTS EPILOGUE_ARGUMENTS
+      c_layout TRUE_ARGUMENTS WINDOW_ARGUMENT EPILOGUE_ARGUMENTS
 
 // Where a tile's sums go, and the steps of K that they take.
 typedef struct {

@@ -90,13 +90,13 @@ INLINE void write_runs(const task *t, const local number *patch, int patch_index
     for (int i = 0; i < C_RUN; i++) {
       const long2 place = runs[r].place + (long2)(i, 0);
       const number sum = patch[runs[r].patch_col * PATCH_PITCH + slot_of(A_TILES, runs[r].row + i)];
-      values[i] = scaled_sum(e, REPAIR ? repaired(&t->to, place, sum) : sum);
+      values[i] = scaled_sum(e, REPAIR ? repaired(&t->to, place, sum) : sum, place);
       values[i] = reads_c(e) ? plus_c(e, values[i], old[r][i]) : values[i];
     }
-    if (HAS_BIAS(e)) {
+    if (HAS_OPERANDS(e)) {
       UNROLL
       for (int i = 0; i < C_RUN; i++)
-        values[i] += bias_at(e, runs[r].place + (long2)(i, 0));
+        values[i] = with_operands(e, values[i], runs[r].place + (long2)(i, 0));
     }
     activate(e, C_RUN, values);
     store_run(C_TYPE, C_RUN, dense_address(&t->to.c, runs[r].place.x, runs[r].place.y), values);

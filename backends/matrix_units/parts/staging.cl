@@ -25,6 +25,7 @@ typedef struct {
   bool is_paired;   // two chunks of a line lie side by side
   bool is_by_words; // 16 bytes hold the same word of four neighbouring lines: see word_index
   bool is_direct;   // the layer reads it from global memory, and nothing is staged
+  bool is_gathered; // from an image
 } tile_form;
 
 // In bytes, within a tile.
@@ -75,6 +76,10 @@ typedef struct {
   long lines, steps;
   long first_line;
   int lines_inside;
+#if GATHERED
+  window image;
+  pixel pixels[BLOCKS_EACH(A_GATHERED ? TILE_M : TILE_N, 1)];
+#endif
 } source;
 
 INLINE source open_source(tile_form form, matrix from, long lines, long steps, long first_line) {
@@ -169,10 +174,40 @@ INLINE uint word_in(tile_form form, loaded words, int index) {
   return word;
 }
 
+#if GATHERED
+
+INLINE void find_pixels(tile_form form, window image, matrix patches, source *from) {
+  from->image = image;
+  UNROLL
+  for (int turn = 0; turn < blocks_each(form); turn++)
+    from->pixels[turn] =
+        pixel_of_line(&image, &patches,
+                      from->first_line + min(own_block(form, turn).line, from->lines_inside - 1));
+}
+
+INLINE void gather_tile(tile_form form, const source *from, long k_step, loaded *held) {
+  const pixel tap = pixel_of_tap(&from->image, k_step + own_block(form, 0).chunk * CHUNK_STEPS);
+  UNROLL
+  for (int turn = 0; turn < blocks_each(form); turn++) {
+    loaded words = {0, (uint2)0, (uint4)0};
+    if (is_in_image(&from->image, from->pixels[turn], tap))
+      words = load_words(form, address_of_pixel(from->origin, from->pixels[turn], tap));
+    held[turn] = words;
+  }
+}
+
+#endif
+
 // Starts to load a tile into `held`. Only the last tile of K has guards, and stage_fringe completes
 // it. In the others a run may reach past the last line, but not past the start of the next step.
 INLINE void fetch_tile(tile_form form, const source *from, long k_step, bool is_last, int steps,
                        loaded *held) {
+#if GATHERED
+  if (form.is_gathered) {
+    gather_tile(form, from, k_step, held);
+    return;
+  }
+#endif
   // One bit of the step goes into the threads' offsets. If those never changed, a compiler would
   // widen them to 64 bits before the loop, and then add them to each address in full.
   const int odd = k_step & TILE_K;

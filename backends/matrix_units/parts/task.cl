@@ -19,8 +19,8 @@
 
 #define A_RUN RUN_OF(TILE_M, A_ALONG_K || A_DIRECT)
 #define B_RUN RUN_OF(TILE_N, B_ALONG_K || B_DIRECT)
-#define A_TILES ((tile_form){TILE_M, A_RUN, A_ALONG_K, false, A_BY_WORDS, A_DIRECT})
-#define B_TILES ((tile_form){TILE_N, B_RUN, B_ALONG_K, B_PAIRED, B_BY_WORDS, B_DIRECT})
+#define A_TILES ((tile_form){TILE_M, A_RUN, A_ALONG_K, false, A_BY_WORDS, A_DIRECT, A_GATHERED})
+#define B_TILES ((tile_form){TILE_N, B_RUN, B_ALONG_K, B_PAIRED, B_BY_WORDS, B_DIRECT, B_GATHERED})
 
 #define WARPS_M (TILE_M / WARP_M)
 #define WARPS_N (TILE_N / WARP_N)
@@ -64,11 +64,18 @@ INLINE bool open_task(task *t, JOB_PARAMETERS ITEMS_PARAMETER) {
   t->col = corner.y;
   t->to = OUTPUT_OF(result, t->row);
   t->to.c = moved(t->to.c, own.c_offset);
-  t->to.epilogue.alpha = own.alpha;
-  t->to.epilogue.beta = own.beta;
+  t->to.n = COLUMNS_OF(own, work.n);
+  t->to.epilogue = open_item_epilogue(own, result EPILOGUE_ARGUMENTS);
   const matrix a = moved(open_matrix(a_data, INPUT, a_layout, batch), own.a_offset);
   const matrix b = moved(open_matrix(b_data, INPUT, b_layout, batch), own.b_offset);
   t->a = open_source(A_TILES, a, work.m, work.k, t->row);
-  t->b = open_source(B_TILES, b, work.n, work.k, t->col);
+  t->b = open_source(B_TILES, b, t->to.n, work.k, t->col);
+#if A_GATHERED
+  find_pixels(A_TILES, patches, a, &t->a);
+#elif B_GATHERED
+  find_pixels(B_TILES, patches, b, &t->b);
+#endif
+  if (GROUPED && t->col >= t->to.n)
+    return false;
   return !(C_TRIANGLE && is_empty_block(&t->to.c, t->row, t->col, TILE_M, TILE_N));
 }

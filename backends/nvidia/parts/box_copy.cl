@@ -54,3 +54,29 @@ INLINE void copy_tile(local_address to, const matrix *operand, bool along_k, int
   else
     copy_chunks(own, rows, boxes, false);
 }
+
+#if GATHERED
+
+// A thread has one chunk of every ROWS_AT_ONCE lines. Past the edge, the last line is read again.
+#define GATHERED_ROWS ((A_GATHERED ? TILE_M : TILE_N) / ROWS_AT_ONCE)
+
+INLINE void find_pixels(const window *w, const matrix *image, uint first, uint lines,
+                        pixel *pixels) {
+  UNROLL
+  for (int i = 0; i < GATHERED_ROWS; i++) {
+    const uint line = first + thread_index() % COPYING_THREADS / 8 + i * ROWS_AT_ONCE;
+    pixels[i] = pixel_of_line(w, image, min(line, lines - 1));
+  }
+}
+
+INLINE void gather_tile(local_address to, const window *w, memory origin, const pixel *pixels,
+                        int k_step) {
+  const int row = thread_index() % COPYING_THREADS / 8, chunk = thread_index() % 8;
+  const pixel tap = pixel_of_tap(w, k_step + chunk * 16 / INPUT_BYTES);
+  UNROLL
+  for (int i = 0; i < GATHERED_ROWS; i++)
+    copy_pixel(true, to + (row + i * ROWS_AT_ONCE) * BOX_ROW_BYTES + (chunk ^ row % 8) * 16,
+               address_of_pixel(origin, pixels[i], tap), is_in_image(w, pixels[i], tap));
+}
+
+#endif

@@ -34,11 +34,13 @@ INLINE void fill_box(const output *o, long row, long col, const partial *sums, l
   number values[C_BOX_SUMS];
   UNROLL
   for (int i = 0; i < C_BOX_SUMS; i++)
-    values[i] = scaled_sum(&o->epilogue, sums[i]);
-  if (HAS_BIAS(&o->epilogue)) {
+    values[i] =
+        scaled_sum(&o->epilogue, sums[i], place_of(o, row + row_of_sum(i), col + col_of_sum(i)));
+  if (HAS_OPERANDS(&o->epilogue)) {
     UNROLL
     for (int i = 0; i < C_BOX_SUMS; i++)
-      values[i] += bias_at(&o->epilogue, place_of(o, row + row_of_sum(i), col + col_of_sum(i)));
+      values[i] = with_operands(&o->epilogue, values[i],
+                                place_of(o, row + row_of_sum(i), col + col_of_sum(i)));
   }
   activate(&o->epilogue, C_BOX_SUMS, values);
 #if C_BYTES == 2

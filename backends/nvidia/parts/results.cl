@@ -119,7 +119,8 @@ INLINE void write_cols(const output *o, const patch_row *r, int first, col_range
   number values[COLS_AT_ONCE];
   UNROLL
   for (int j = 0; j < COLS_AT_ONCE; j++)
-    values[j] = scaled_sum(&o->epilogue, sum_of_col(r, j)[first * PATCH_ROWS]);
+    values[j] = scaled_sum(&o->epilogue, sum_of_col(r, j)[first * PATCH_ROWS],
+                           place_of(o, r->row, r->col + first + j));
   if (reads_c(&o->epilogue)) {
     number old[COLS_AT_ONCE];
     memory from = start;
@@ -130,10 +131,10 @@ INLINE void write_cols(const output *o, const patch_row *r, int first, col_range
     for (int j = 0; j < COLS_AT_ONCE; j++)
       values[j] = plus_c(&o->epilogue, values[j], real_if_diagonal(range, first + j, old[j]));
   }
-  if (HAS_BIAS(&o->epilogue)) {
+  if (HAS_OPERANDS(&o->epilogue)) {
     UNROLL
     for (int j = 0; j < COLS_AT_ONCE; j++)
-      values[j] += bias_at(&o->epilogue, place_of(o, r->row, r->col + first + j));
+      values[j] = with_operands(&o->epilogue, values[j], place_of(o, r->row, r->col + first + j));
   }
   activate(&o->epilogue, COLS_AT_ONCE, values);
   UNROLL

@@ -100,10 +100,10 @@ INLINE void write_runs(const output *o, long row, long col, number values[WARP_M
         values[run * C_RUN + i] = plus_c(&o->epilogue, values[run * C_RUN + i], old[i]);
     }
   }
-  if (HAS_BIAS(&o->epilogue)) {
+  if (HAS_OPERANDS(&o->epilogue)) {
     UNROLL
     for (int i = 0; i < WARP_M / 2; i++)
-      values[i] += bias_at(&o->epilogue, place_in_runs(o, row, col, i));
+      values[i] = with_operands(&o->epilogue, values[i], place_in_runs(o, row, col, i));
   }
   activate(&o->epilogue, WARP_M / 2, values);
   UNROLL

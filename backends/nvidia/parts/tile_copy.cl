@@ -4,7 +4,8 @@
 // have neighbouring elements, and their 16-byte chunks are shuffled so that no access of a warp
 // meets a bank twice.
 //
-// A mirrored operand is copied element by element, each from the triangle that is stored.
+// A mirrored operand is copied element by element, each from the triangle that is stored. A
+// gathered one comes from an image, through L1, since neighbouring taps share their pixels.
 #pragma once
 
 #include "matrix_units/parts/job.cl"
@@ -15,7 +16,7 @@ typedef struct {
   int lines;      // in a tile
   bool along_k;   // its rows are lines
   int copy_bytes; // that its alignment lets one instruction move
-  bool mirrored;
+  bool mirrored, gathered;
 } tile_form;
 
 typedef struct {
@@ -78,28 +79,40 @@ typedef struct {
   // If mirrored, `from` stays at element (0, 0). These are the place of the first copy in the next
   // tile, and the strides of an element's larger and smaller index.
   uint2 place, strides;
+#if GATHERED // then too `from` and `place` are as if mirrored
+  window image;
+  pixel pixels[COPIES(A_GATHERED ? TILE_M : TILE_N, 16)];
+#endif
 } source;
 
-INLINE source open_source(tile_form form, const matrix *operand, long line, long lines,
-                          long k_step) {
+INLINE source open_source(tile_form form, const matrix *operand, long line, long lines, long k_step,
+                          window image) {
   const tile_place own = place_of_copy(form, thread_index());
   const uint2 strides = (uint2)(operand->at.row_stride, operand->at.col_stride) * INPUT_BYTES;
-  memory from = form.mirrored ? operand->origin
-                              : dense_address(operand, line + own.line, k_step + own.k_step);
-  const source opened = {
-      from,
-      from,
-      (form.along_k ? operand->at.row_stride : operand->at.col_stride) * INPUT_BYTES,
-      own.k_step < TILE_K ? (int)min(lines - line, (long)form.lines) - own.line : 0,
-      own.k_step,
-      offset_in_tile(form, own),
-      (uint2)(line + own.line, k_step + own.k_step),
-      is_lower(operand) ? strides : strides.yx};
+  memory from = form.mirrored || form.gathered
+                    ? operand->origin
+                    : dense_address(operand, line + own.line, k_step + own.k_step);
+  source opened = {from,
+                   from,
+                   (form.along_k ? operand->at.row_stride : operand->at.col_stride) * INPUT_BYTES,
+                   own.k_step < TILE_K ? (int)min(lines - line, (long)form.lines) - own.line : 0,
+                   own.k_step,
+                   offset_in_tile(form, own),
+                   (uint2)(line + own.line, k_step + own.k_step),
+                   is_lower(operand) ? strides : strides.yx};
+#if GATHERED
+  opened.image = image;
+  UNROLL
+  for (int index = 0; form.gathered && index < COPIES(form.lines, 16); index++) {
+    const long own_line = opened.place.x + place_of_copy(form, index * GROUP_SIZE).line;
+    opened.pixels[index] = pixel_of_line(&image, operand, min(own_line, lines - 1));
+  }
+#endif
   return opened;
 }
 
 INLINE void advance(tile_form form, source *s, long steps) {
-  if (form.mirrored)
+  if (form.mirrored || form.gathered)
     s->place.y += steps;
   else
     s->from += steps * (form.along_k ? INPUT_BYTES : s->row_stride);
@@ -131,6 +144,15 @@ INLINE bool is_held(tile_form form) {
 INLINE void start_copy(tile_form form, source *s, int index, bool ragged, int steps,
                        local_address stage, uint tile, uint *held) {
   const tile_place place = place_of_copy(form, index * GROUP_SIZE);
+#if GATHERED
+  if (form.gathered) {
+    const pixel tap = pixel_of_tap(&s->image, s->place.y);
+    copy_pixel(place.line < s->lines, stage + offset_further(form, tile + s->offset, place),
+               address_of_pixel(s->from, s->pixels[index], tap),
+               is_in_image(&s->image, s->pixels[index], tap));
+    return;
+  }
+#endif
   memory from = form.mirrored ? mirrored_address(s, place)
                               : follow(form, s, index) +
                                     (form.along_k ? place.k_step : place.line) * INPUT_BYTES;

@@ -42,6 +42,12 @@ INLINE void copy_chunk(bool through_l1, local_address to, global uchar *from, in
         : "memory");
 }
 
+// 16 bytes through L1, or zeros unless they are inside the image.
+INLINE void copy_pixel(bool wanted, local_address to, global uchar *from, bool is_inside) {
+  const int present = is_inside ? 16 : 0;
+  COPY_PRESENT("cp.async.ca.shared.global [%1], [%2], 16");
+}
+
 // Makes a group of this thread's copies since the last group.
 INLINE void commit_copies(void) {
   PTX("cp.async.commit_group;" ::: "memory");

@@ -89,3 +89,12 @@ INLINE bool whole_warp_agrees(bool condition) {
       : "r"((uint)condition));
   return agreed;
 }
+
+// Two bytes of a word, less `zero`, as halves. Beneath a byte of 0x64, each is a half of 1024 more.
+INLINE uint halves_of_bytes(uint word, bool upper, uint zero) {
+  uint pair;
+  __asm__("prmt.b32 %0, %1, 0x64646464, %2; sub.rn.f16x2 %0, %0, %3;"
+          : "=&r"(pair)
+          : "r"(word), "r"(upper ? 0x4342 : 0x4140), "r"((0x6400 + zero) * 0x10001));
+  return pair;
+}

@@ -43,6 +43,12 @@ typedef float partial;
 #if INPUT == I8
 #define DEPTH_AND_TYPES "k32.s32.s8.s8"
 #define MODIFIERS ""
+#elif INPUT == E4M3
+#define DEPTH_AND_TYPES "k32.f32.e4m3.e4m3"
+#define MODIFIERS ", 1, 1"
+#elif INPUT == E5M2
+#define DEPTH_AND_TYPES "k32.f32.e5m2.e5m2"
+#define MODIFIERS ", 1, 1"
 #elif TF32
 #define DEPTH_AND_TYPES "k8.f32.tf32.tf32"
 #define MODIFIERS ", 1, 1"

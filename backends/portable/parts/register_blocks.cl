@@ -180,6 +180,10 @@ INLINE int row_in_block(int i) {
 
 // A thread's part of a column, which in a general C starts at `first`. All of it is read before any
 // is written, so that the loads overlap.
+INLINE long2 place_in_column(const side *rows, int i, long col) {
+  return (long2)(rows->start + min(row_in_block(i), rows->end - 1), col);
+}
+
 INLINE void write_column(const epilogue *e, const matrix *c, const side *rows, long col,
                          memory first, number *sums) {
   if (C_TRIANGLE) {
@@ -198,13 +202,13 @@ INLINE void write_column(const epilogue *e, const matrix *c, const side *rows, l
       load_run(C_TYPE, C_RUN, first + i * spacing, &old[i]);
   UNROLL
   for (int i = 0; i < WORK_M; i++) {
-    const number value = scaled_sum(e, sums[i]);
+    const number value = scaled_sum(e, sums[i], place_in_column(rows, i, col));
     sums[i] = reads_c(e) ? plus_c(e, value, old[i]) : value;
   }
-  if (HAS_BIAS(e)) {
+  if (HAS_OPERANDS(e)) {
     UNROLL
     for (int i = 0; i < WORK_M; i++)
-      sums[i] += bias_at(e, (long2)(rows->start + min(row_in_block(i), rows->end - 1), col));
+      sums[i] = with_operands(e, sums[i], place_in_column(rows, i, col));
   }
   activate(e, WORK_M, sums);
   UNROLL

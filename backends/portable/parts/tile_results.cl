@@ -102,10 +102,10 @@ INLINE void apply_fused(const share *s, const epilogue *e, number sums[WORK_N][W
     UNROLL
     for (int i = 0; i < WORK_M; i++)
       values[i] = sums[0][i];
-    if (HAS_BIAS(e)) {
+    if (HAS_OPERANDS(e)) {
       UNROLL
       for (int i = 0; i < WORK_M; i++)
-        values[i] += bias_at(e, place_of(s, result_step(i, turn)));
+        values[i] = with_operands(e, values[i], place_of(s, result_step(i, turn)));
     }
     activate(e, WORK_M, values);
     UNROLL
@@ -123,11 +123,11 @@ INLINE void apply_epilogue(const share *s, const epilogue *e, number sums[WORK_N
   for (int j = 0; j < WORK_N; j++) {
     UNROLL
     for (int i = 0; i < WORK_M; i++)
-      sums[j][i] = scaled_sum(e, sums[j][i]);
+      sums[j][i] = scaled_sum(e, sums[j][i], place_of(s, result_step(i, j)));
   }
   if (reads_c(e))
     add_c(s, e, sums);
-  if (BIAS_TYPE && (e->has_bias || e->activation))
+  if (HAS_OPERANDS(e) || (BIAS_TYPE && e->activation))
     apply_fused(s, e, sums);
 }
 

@@ -1,0 +1,143 @@
+// The products of few_mma.cl. An instruction takes 16 weights of 16 rows, and a lane has four
+// neighbours of two of those rows: a word of codes. It has the same four steps of one column.
+#pragma once
+
+typedef float warp_sums[BLOCKS_M][BLOCKS_N][4];
+
+#define PLANES (B_TYPE == F32 ? 2 : 1)
+
+// Four values as the instruction takes them.
+typedef struct {
+  term each[INPUT == F16 ? 2 : 4];
+} quad;
+
+INLINE quad quad_of_floats(float4 values) {
+#if INPUT == F16
+  const quad q = {{packed_pair(F16, values.x, values.y), packed_pair(F16, values.z, values.w)}};
+#else
+  const quad q = {{as_uint(values.x), as_uint(values.y), as_uint(values.z), as_uint(values.w)}};
+#endif
+  return q;
+}
+
+INLINE quad quad_of_shorts(int type, uint2 bits) {
+#if INPUT == F16
+  const quad q = {{bits.x, bits.y}};
+  return q;
+#else
+  float values[4];
+  unpack_pair(type, bits.x, &values[0]);
+  unpack_pair(type, bits.y, &values[2]);
+  return quad_of_floats((float4)(values[0], values[1], values[2], values[3]));
+#endif
+}
+
+// One row's share of a run.
+typedef struct {
+  quad codes;
+  float scale, offset;
+} run_share;
+
+#if HAS_CODES
+
+INLINE run_share read_share(stored_row row, int pair, int side) {
+  const slice s = fetch_words(row, pair, lane_index() % 4);
+#if INPUT == F16
+  const quad q = {{halves_of_bytes(s.runs[side], false, ZERO_POINT),
+                   halves_of_bytes(s.runs[side], true, ZERO_POINT)}};
+#else
+  const quad q = quad_of_floats(floats_of_word(s.runs[side], ZERO_POINT));
+#endif
+  const run_share share = {q, side ? s.scales.y : s.scales.x, side ? s.offsets.y : s.offsets.x};
+  return share;
+}
+
+#else
+
+#define HAS_OFFSETS 0
+
+INLINE run_share read_share(stored_row row, int pair, int side) {
+  const local uchar *from =
+      row.in_local + (32 * pair + 16 * side + lane_index() % 4 * 4) * size_of_type(A_TYPE);
+#if A_TYPE == F16 || A_TYPE == BF16
+  const run_share share = {quad_of_shorts(A_TYPE, *(const local uint2 *)from), 1};
+#else
+  const run_share share = {quad_of_floats(fp8_to_float4(A_TYPE, *(const local uchar4 *)from)), 1};
+#endif
+  return share;
+}
+
+#endif
+
+typedef struct {
+  quad planes[PLANES];
+} column_share;
+
+// The instruction cuts the second part to 11 bits, so the two keep 23 of a float's 24.
+INLINE column_share read_column(const local uchar *from) {
+#if B_TYPE == F32
+  const float4 values = *(const local float4 *)from;
+  const float4 high = as_float4((as_uint4(values) + 0x1000) & 0xffffe000);
+  const column_share share = {{quad_of_floats(high), quad_of_floats(values - high)}};
+#else
+  const column_share share = {{quad_of_shorts(B_TYPE, *(const local uint2 *)from)}};
+#endif
+  return share;
+}
+
+// The smaller part goes first, since the units truncate their sums.
+INLINE void add_products(float sums[4], quad top, quad bottom, const column_share *x) {
+  UNROLL
+  for (int plane = PLANES - 1; plane >= 0; plane--) {
+    UNROLL
+    for (int e = 0; e < (INPUT == F16 ? 2 : 4); e += 2) {
+      const term left[] = {top.each[e], bottom.each[e], top.each[e + 1], bottom.each[e + 1]};
+      mma(sums, left, &x->planes[plane].each[e]);
+    }
+  }
+}
+
+// The runs that share a scale, in two neighbouring pairs.
+#define SHARING (A_TYPE == Q6_K ? 1 : 2)
+
+INLINE int2 pair_and_side(int first_pair, int run) {
+  return RUN_GAP == 32 ? (int2)(first_pair + run % 2, run / 2)
+                       : (int2)(first_pair + run / 2, run % 2);
+}
+
+// `rows` are this lane's, 8 apart. An offset multiplies the sum of a column's steps.
+INLINE void multiply_pairs(const stored_row *rows, const local uchar *column, int first_pair,
+                           warp_sums sums) {
+  const quad ones = quad_of_floats(1);
+  UNROLL
+  for (int first = 0; first < 4; first += SHARING) {
+    run_share shares[2 * BLOCKS_M];
+    warp_sums own = {{{0}}};
+    float steps[BLOCKS_N][4] = {{0}};
+    UNROLL
+    for (int run = first; run < first + SHARING; run++) {
+      const int2 at = pair_and_side(first_pair, run);
+      UNROLL
+      for (int i = 0; i < 2 * BLOCKS_M; i++)
+        shares[i] = read_share(rows[i], at.x, at.y);
+      UNROLL
+      for (int j = 0; j < BLOCKS_N; j++) {
+        const column_share x =
+            read_column(column + 8 * j * B_PITCH + (start_of_pair(at.x) + at.y * RUN_GAP) * B_SIZE);
+        UNROLL
+        for (int i = 0; i < BLOCKS_M; i++)
+          add_products(own[i][j], shares[2 * i].codes, shares[2 * i + 1].codes, &x);
+        if (HAS_OFFSETS)
+          add_products(steps[j], ones, ones, &x);
+      }
+    }
+    UNROLL
+    for (int s = 0; s < BLOCKS_M * BLOCKS_N * 4; s++) {
+      const int i = s / (4 * BLOCKS_N), j = s / 4 % BLOCKS_N;
+      const run_share *share = &shares[2 * i + s / 2 % 2];
+      sums[i][j][s % 4] += share->scale * own[i][j][s % 4];
+      if (HAS_OFFSETS)
+        sums[i][j][s % 4] += share->offset * steps[j][s % 2];
+    }
+  }
+}
