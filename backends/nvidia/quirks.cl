@@ -21,6 +21,10 @@
 #define KEEP_LOADS_HERE() __asm__ volatile("bar.warp.sync -1;" ::: "memory")
 #endif
 
+// An instruction takes one constant, and the assembler would rather use two instructions than keep
+// the other in a register. No launch has an offset in this dimension.
+#define UNKNOWN_ZERO ((uint)get_global_offset(0))
+
 // mem_fence orders a thread's accesses for its work-group alone.
 #define DEVICE_FENCE() __asm__ volatile("membar.gl;" ::: "memory")
 

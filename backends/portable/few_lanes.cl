@@ -14,6 +14,32 @@ typedef struct {
   float sums[SUMS]; // by columns
 } thread_work;
 
+// With one or two columns it takes fewer steps to scale a run's sum than its weights.
+#define SCALES_SUMS (A_TYPE >= Q4_0 && COLUMNS <= 2)
+
+INLINE weights run_to_multiply(const slice *s, int side) {
+#if SCALES_SUMS
+  return unscaled(s->runs[side]);
+#else
+  return run_of(s, side);
+#endif
+}
+
+INLINE float plus_run(float sum, const slice *s, int side, const each_weight *run,
+                      const each_weight *x) {
+  float own = SCALES_SUMS ? run->each[0] * x->each[0] : run->each[0] * x->each[0] + sum;
+  float steps = x->each[0];
+  UNROLL
+  for (int e = 1; e < RUN_WEIGHTS; e++) {
+    own += run->each[e] * x->each[e];
+    steps += x->each[e];
+  }
+#if SCALES_SUMS
+  own = own * scale_of_run(s, side) + (HAS_OFFSETS ? steps * offset_of_run(s, side) + sum : sum);
+#endif
+  return own;
+}
+
 INLINE void add_slice(thread_work *w, uint index) {
   slice slices[ROWS];
   UNROLL
@@ -25,17 +51,14 @@ INLINE void add_slice(thread_work *w, uint index) {
     each_weight runs[ROWS];
     UNROLL
     for (int i = 0; i < ROWS; i++)
-      runs[i].whole = run_of(&slices[i], side);
+      runs[i].whole = run_to_multiply(&slices[i], side);
     UNROLL
     for (int j = 0; j < COLUMNS; j++) {
       const each_weight x = {load_weights(
           B_TYPE, B_RUN, w->columns[j] + start + side * RUN_GAP * size_of_type(B_TYPE))};
       UNROLL
-      for (int e = 0; e < RUN_WEIGHTS; e++) {
-        UNROLL
-        for (int i = 0; i < ROWS; i++)
-          w->sums[j * ROWS + i] += runs[i].each[e] * x.each[e];
-      }
+      for (int i = 0; i < ROWS; i++)
+        w->sums[j * ROWS + i] = plus_run(w->sums[j * ROWS + i], &slices[i], side, &runs[i], &x);
     }
   }
 }
@@ -94,6 +117,8 @@ KERNEL few_lanes(FEW_PARAMETERS) {
     float sum = totals[i / ROWS * SUMS + j * ROWS + i % ROWS];
     if (!IS_QUANTISED(A_TYPE))
       sum += plain_sum(&t.a, &t.b, t.row + i, t.col + j, whole_end, t.end);
+    else if (SCALES_SUMS && !isfinite(sum)) // codes may overflow where weights would not
+      sum = plain_sum(&t.a, &t.b, t.row + i, t.col + j, t.begin, t.end);
     finish_dense_element(&t.epilogue, &t.c, t.row + i, t.col + j, sum);
   }
 }

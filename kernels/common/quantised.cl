@@ -21,6 +21,10 @@ typedef uint4 codes;
 #define WORD_NUMBERS ((uint4)(0, 1, 2, 3))
 #endif
 
+#ifndef UNKNOWN_ZERO
+#define UNKNOWN_ZERO 0
+#endif
+
 #define EACH_BYTE(value) ((value)*0x01010101u)
 
 INLINE uint read_byte(stored_row row, uint at) {
@@ -64,7 +68,7 @@ INLINE float4 floats_of_word(uint word, float zero) {
   const uint4 bytes =
       (uint4)(word, word, word >> 16, word >> 16) & (uint4)(0xff, 0xff00, 0xff, 0xff00);
   const float4 base = (float4)(0x1p23f, 0x1p15f, 0x1p23f, 0x1p15f);
-  return as_float4(bytes | as_uint4(base)) - (base + zero);
+  return as_float4(bytes | (as_uint4(base) + UNKNOWN_ZERO)) - (base + zero);
 }
 
 // What a format gives for a slice.
@@ -75,21 +79,26 @@ typedef struct {
 
 #include "common/formats.cl"
 
-INLINE weights decoded(codes run, float factor, float offset) {
+// The codes less ZERO_POINT.
+INLINE weights unscaled(codes run) {
 #if ON_CPU
-  const weights whole =
-      JOIN(convert_float, RUN_WEIGHTS)(JOIN(as_uchar, RUN_WEIGHTS)(run)) - ZERO_POINT;
+  return JOIN(convert_float, RUN_WEIGHTS)(JOIN(as_uchar, RUN_WEIGHTS)(run)) - ZERO_POINT;
 #elif WORDS == 1
-  const weights whole = floats_of_word(run, ZERO_POINT);
+  return floats_of_word(run, ZERO_POINT);
 #elif WORDS == 2
-  const weights whole =
-      (weights)(floats_of_word(run.x, ZERO_POINT), floats_of_word(run.y, ZERO_POINT));
+  return (weights)(floats_of_word(run.x, ZERO_POINT), floats_of_word(run.y, ZERO_POINT));
 #else
-  const weights whole =
-      (weights)(floats_of_word(run.x, ZERO_POINT), floats_of_word(run.y, ZERO_POINT),
-                floats_of_word(run.z, ZERO_POINT), floats_of_word(run.w, ZERO_POINT));
+  return (weights)(floats_of_word(run.x, ZERO_POINT), floats_of_word(run.y, ZERO_POINT),
+                   floats_of_word(run.z, ZERO_POINT), floats_of_word(run.w, ZERO_POINT));
 #endif
-  return HAS_OFFSETS ? whole * factor + offset : whole * factor;
+}
+
+INLINE float scale_of_run(const slice *s, bool second) {
+  return second ? s->scales.y : s->scales.x;
+}
+
+INLINE float offset_of_run(const slice *s, bool second) {
+  return second ? s->offsets.y : s->offsets.x;
 }
 
 INLINE slice fetch_slice(stored_row row, uint index) {
@@ -97,8 +106,9 @@ INLINE slice fetch_slice(stored_row row, uint index) {
 }
 
 INLINE weights run_of(const slice *s, bool second) {
-  return decoded(second ? s->runs[1] : s->runs[0], second ? s->scales.y : s->scales.x,
-                 second ? s->offsets.y : s->offsets.x);
+  const weights whole = unscaled(second ? s->runs[1] : s->runs[0]);
+  return HAS_OFFSETS ? whole * scale_of_run(s, second) + offset_of_run(s, second)
+                     : whole * scale_of_run(s, second);
 }
 
 // The run that starts at weight k, a multiple of RUN_WEIGHTS.

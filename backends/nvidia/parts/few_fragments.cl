@@ -46,9 +46,9 @@ INLINE run_share read_share(stored_row row, int pair, int side) {
   const quad q = {{halves_of_bytes(s.runs[side], false, ZERO_POINT),
                    halves_of_bytes(s.runs[side], true, ZERO_POINT)}};
 #else
-  const quad q = quad_of_floats(floats_of_word(s.runs[side], ZERO_POINT));
+  const quad q = quad_of_floats(unscaled(s.runs[side]));
 #endif
-  const run_share share = {q, side ? s.scales.y : s.scales.x, side ? s.offsets.y : s.offsets.x};
+  const run_share share = {q, scale_of_run(&s, side), offset_of_run(&s, side)};
   return share;
 }
 
