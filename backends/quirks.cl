@@ -4,6 +4,8 @@
 //   UNROLLS_PANELS   a solve's loop over a panel is unrolled in full
 //   FIRST_USE_HERE(word)  keeps what is done with a loaded word from moving up to its load
 //   KEEP_LOADS_HERE()  keeps earlier loads from moving down; all threads must reach it
+//   UNKNOWN_ZERO     a zero that the compiler cannot fold into a constant
+//   SHORT_EXP2(x)    exp2 of a float in fewer steps, where a subnormal result may be zero
 //   DEVICE_FENCE()   orders a thread's accesses for the whole device; volatile ones must then pass
 //                    any cache that belongs to one core
 #pragma once

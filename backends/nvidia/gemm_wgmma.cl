@@ -273,11 +273,12 @@ INLINE void compute_tile(ring *r, memory maps, bool c_in_boxes, const task *t, c
   const long col = t->col + warp * PATCH_COLS;
   partial sums[THREAD_SUMS] = {0};
   prefetch_block(o, t->row, col, TILE_M, PATCH_COLS, lane_index(), WARP_SIZE);
+  const early_bias bias = load_early_bias(o, t->row);
   consume(r, CEIL_DIV((uint)(o->end - o->begin), TILE_K), warp / 4, sums);
   if (col >= o->n)
     return;
   if (c_in_boxes && suits_boxes(o, t->row, col, sums))
-    write_boxes(o, maps + C_MAP, t->row, col, t->result, sums, boxes);
+    write_boxes(o, &bias, maps + C_MAP, t->row, col, t->result, sums, boxes);
   else
     write_patches(o, t->row, col, sums, (local number *)boxes);
 }

@@ -25,6 +25,14 @@
 // the other in a register. No launch has an offset in this dimension.
 #define UNKNOWN_ZERO ((uint)get_global_offset(0))
 
+// exp2 is this instruction too, between three that serve subnormal results.
+#define SHORT_EXP2(x)                                                                              \
+  ({                                                                                               \
+    float power;                                                                                   \
+    __asm__("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(x));                                  \
+    power;                                                                                         \
+  })
+
 // mem_fence orders a thread's accesses for its work-group alone.
 #define DEVICE_FENCE() __asm__ volatile("membar.gl;" ::: "memory")
 

@@ -9,7 +9,7 @@ enum { TILE_M, TILE_N, STAGES, BAND, FILL };
 
 static const hn_parameter parameters[] = {
     [TILE_M] = {"tile_m", HN_COMPILED, 128, HN_VALUES(64, 128, 192, 256)},
-    [TILE_N] = {"tile_n", HN_COMPILED, 128, HN_VALUES(64, 128)},
+    [TILE_N] = {"tile_n", HN_COMPILED, 128, HN_VALUES(64, 128, 192)},
     [STAGES] = {"stages", HN_COMPILED, 6, HN_VALUES(3, 4, 5, 6, 8, 12)},
     [BAND] = {"band", HN_AT_LAUNCH, 8, HN_VALUES(1, 4, 8, 16)},
     // K is split until each core has this many work-groups; 0 never splits.
@@ -29,7 +29,11 @@ enum {
   C_BOX_BYTES = 2048, // a consumer warp stores its results in boxes of this size
   MAPS_BYTES = 3 * 128,
   UNIT_BYTES = 228 << 10, // a core's local memory; each work-group takes 1 KB more
-  SHORTEST_SPLIT = 128    // a shorter sum would not be as accurate as fp32's
+  // The rest of that is L1, through which patches are gathered. With less of it they take up to
+  // twice as long.
+  GATHERING_BYTES = 164 << 10,
+  FEWEST_STAGES = 3,
+  SHORTEST_SPLIT = 128 // a shorter sum would not be as accurate as fp32's
 };
 
 static int planes_of(hn_precision precision) {
@@ -87,16 +91,16 @@ static int local_bytes(const int *p, int c_boxes) {
 }
 
 // How many work-groups a core holds at once, where registers allow a second.
-static int residents(const int *p, hn_precision precision) {
+static int residents(const int *p, hn_precision precision, int room) {
   const bool light =
       p[TILE_M] * p[TILE_N] * (planes_of(precision) > 1 ? 3 : sets_of_sums(precision)) <= 128 * 64;
-  return light && 2 * (local_bytes(p, 1) + 1024) <= UNIT_BYTES ? 2 : 1;
+  return light && 2 * (local_bytes(p, 1) + 1024) <= room ? 2 : 1;
 }
 
 // As many as a tile fills, if the ring leaves room for them.
-static int c_boxes(const int *p, hn_precision precision, hone_type c_type) {
+static int c_boxes(const int *p, hn_precision precision, hone_type c_type, int room) {
   int boxes = p[TILE_M] * hn_size(c_type) / ROW_BYTES;
-  while (boxes > 1 && residents(p, precision) * (local_bytes(p, boxes) + 1024) > UNIT_BYTES)
+  while (boxes > 1 && residents(p, precision, room) * (local_bytes(p, boxes) + 1024) > room)
     boxes /= 2;
   return boxes;
 }
@@ -112,7 +116,8 @@ static const char *why_unsupported(const int *p, const hn_device *device, hn_pre
     return "it needs driver 555 or later";
   if (!hn_is_narrow(hn_input_type(precision)) && !precision.math)
     return "its instructions do not take this precision";
-  if (sets_of_sums(precision) > 1 && p[TILE_M] > (precision.math ? 128 : 192))
+  if ((sets_of_sums(precision) > 1 && p[TILE_M] > (precision.math ? 128 : 192)) ||
+      (p[TILE_N] > 128 && p[TILE_M] * sets_of_sums(precision) > 128))
     return "it needs too many registers";
   if (local_bytes(p, 1) > hn_nvidia_local_bytes(device))
     return "it needs too much local memory";
@@ -140,11 +145,15 @@ static hn_job_tiling tiling_of(const hn_problem *problem, const int *p) {
 }
 
 static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const hn_intake *intake) {
-  const int *p = intake->values;
+  const int room = inputs->gathered ? GATHERING_BYTES : UNIT_BYTES;
+  int p[HN_COUNT(parameters)];
+  memcpy(p, intake->values, sizeof p);
+  while (p[STAGES] > FEWEST_STAGES && local_bytes(p, 1) + 1024 > room)
+    p[STAGES]--;
   const hn_precision precision = hn_problem_shape(inputs->problem).precision;
   const hn_job_tiling tiling = tiling_of(inputs->problem, p);
   // Before the split of K, which takes what room there is.
-  const int most_groups = plan->device->profile.cores * residents(p, precision);
+  const int most_groups = plan->device->profile.cores * residents(p, precision, room);
   const hn_operand maps = hn_scratch(plan, HONE_I8, MAPS_BYTES, most_groups, 1, false);
 
   const by_threads copied =
@@ -160,8 +169,8 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const hn_intak
   hn_define(&run.variant, "b_by_threads", copied == ONLY_B);
   hn_define(&run.variant, "planes", tiling.planes);
   hn_define(&run.variant, "shift_registers", shifts_registers(p, precision));
-  hn_define(&run.variant, "residents", residents(p, precision));
-  hn_define(&run.variant, "c_boxes", c_boxes(p, precision, run.split.pass.c.type));
+  hn_define(&run.variant, "residents", residents(p, precision, room));
+  hn_define(&run.variant, "c_boxes", c_boxes(p, precision, run.split.pass.c.type, room));
 
   const int64_t groups = group_count(plan->device, &run, most_groups);
   const hn_argument own[] = {HN_SCRATCH, HN_LONG(maps.at.offset), HN_UINT(groups),
@@ -229,11 +238,14 @@ static hone_status plan_wgmma(hn_plan *plan, const hn_problem *problem, const in
   return hn_take_in(plan, problem, &intake);
 }
 
-// The smaller tiles leave room for a second work-group.
+// The smaller tiles leave room for a second work-group. The widest pays where it spares a second
+// pass over A.
 static bool retile(const hn_device *device, const hn_problem *problem, int tile_m, int tile_n,
                    hn_config *config) {
   int *p = config->values;
   (void)device;
+  if (tile_n > 128 && problem->c.cols > tile_n)
+    return false;
   const int lines = tile_m + tile_n;
   const bool is_paired =
       tile_m * tile_n <= 128 * 64 && hn_problem_shape(problem).precision.math != HONE_MATH_SPLIT;

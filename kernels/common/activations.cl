@@ -13,6 +13,12 @@
 #define CURVE 0
 #endif
 
+#if IS_DOUBLE || !defined(SHORT_EXP2)
+#define EXP2 exp2
+#else
+#define EXP2 SHORT_EXP2
+#endif
+
 // In each, minus infinity gives zero, as its neighbours do.
 #if !CURVE
 #define DEFINE_CURVE(name, type)                                                                   \
@@ -31,7 +37,7 @@
     const type slope = CURVE == SILU ? (type)(-CONSTANT(1.4426950408889634074))                    \
                                      : -CONSTANT(2.3022081981443248456) -                          \
                                            CONSTANT(0.10294323958002348742) * x * x;               \
-    const type root = rsqrt(1 + exp2(x * slope));                                                  \
+    const type root = rsqrt(1 + EXP2(x * slope));                                                  \
     return root == 0 ? (type)0 : x * root * root;                                                  \
   }
 #elif IS_DOUBLE
@@ -42,15 +48,15 @@
   }
 #else
 // x Phi(x) = max(x, 0) - |x| Phi(-|x|). The polynomial is a minimax fit of log2 Phi(-t) up to 6,
-// which gives Phi within 5e-8. It is a third as long as erf, of which a tile holds many copies.
+// which gives Phi within 5e-8. Beyond, it keeps falling, and gives zero at 16. It is a third as
+// long as erf, of which a tile holds many copies.
 #define DEFINE_CURVE(name, type)                                                                   \
   INLINE type name(type x) {                                                                       \
-    const type t = fabs(x);                                                                        \
+    const type t = fmin(fabs(x), (type)16);                                                        \
     type p = -1.80242353e-6f * t + 2.85411115e-5f;                                                 \
     p = ((p * t - 1.41712444e-4f) * t - 2.28011573e-4f) * t + 7.16188503e-3f;                      \
     p = (((p * t - 5.25506996e-2f) * t - 0.459194541f) * t - 1.15110636f) * t - 1;                 \
-    const type tail = t * exp2(p);                                                                 \
-    return (x < 0 ? (type)0 : x) - (t < 6 ? tail : (type)0);                                       \
+    return (x < 0 ? (type)0 : x) - t * EXP2(p);                                                    \
   }
 #endif
 

@@ -2,7 +2,7 @@
 // TMA stores them while the next tile is under way.
 #pragma once
 
-#include "nvidia/parts/results.cl"
+#include "nvidia/parts/early_bias.cl"
 #include "nvidia/ptx/tma.cl"
 #include "nvidia/ptx/wgmma.cl"
 
@@ -30,17 +30,27 @@ INLINE uint offset_in_box(int col, int byte) {
   return col * BOX_ROW_BYTES + (byte ^ col % 8 * 16);
 }
 
-INLINE void fill_box(const output *o, long row, long col, const partial *sums, local uchar *box) {
+// The tile's box of this index.
+INLINE void fill_box(const output *o, const early_bias *bias, long tile_row, long col, int index,
+                     const partial *sums, local uchar *box) {
+  const long row = tile_row + index * C_BOX_ROWS;
   number values[C_BOX_SUMS];
   UNROLL
   for (int i = 0; i < C_BOX_SUMS; i++)
-    values[i] =
-        scaled_sum(&o->epilogue, sums[i], place_of(o, row + row_of_sum(i), col + col_of_sum(i)));
-  if (HAS_OPERANDS(&o->epilogue)) {
+    values[i] = scaled_sum(&o->epilogue, sums[index * C_BOX_SUMS + i],
+                           place_of(o, row + row_of_sum(i), col + col_of_sum(i)));
+  epilogue rest = o->epilogue;
+  if (HAS_EARLY_BIAS && rest.has_bias) {
+    UNROLL
+    for (int i = 0; i < C_BOX_SUMS; i += 4)
+      add_early_bias(bias, (index * C_BOX_SUMS + i) / 4, &values[i]);
+  }
+  rest.has_bias &= !HAS_EARLY_BIAS;
+  if (HAS_OPERANDS(&rest)) {
     UNROLL
     for (int i = 0; i < C_BOX_SUMS; i++)
-      values[i] = with_operands(&o->epilogue, values[i],
-                                place_of(o, row + row_of_sum(i), col + col_of_sum(i)));
+      values[i] =
+          with_operands(&rest, values[i], place_of(o, row + row_of_sum(i), col + col_of_sum(i)));
   }
   activate(&o->epilogue, C_BOX_SUMS, values);
 #if C_BYTES == 2
@@ -62,8 +72,8 @@ INLINE void fill_box(const output *o, long row, long col, const partial *sums, l
 // The warp's C_BOXES boxes are filled all at once if they hold the tile, and else in turn.
 #define BOXES_AT_ONCE (C_BOXES * C_BOX_ROWS == TILE_M ? C_BOXES : 1)
 
-INLINE void write_boxes(const output *o, memory map, long row, long col, uint result,
-                        const partial sums[THREAD_SUMS], local uchar *boxes) {
+INLINE void write_boxes(const output *o, const early_bias *bias, memory map, long row, long col,
+                        uint result, const partial sums[THREAD_SUMS], local uchar *boxes) {
   UNROLL
   for (int first = 0; first < TILE_M / C_BOX_ROWS; first += BOXES_AT_ONCE) {
     if (lane_index() == 0)
@@ -71,8 +81,7 @@ INLINE void write_boxes(const output *o, memory map, long row, long col, uint re
     warp_barrier();
     UNROLL
     for (int i = first; i < first + BOXES_AT_ONCE; i++)
-      fill_box(o, row + i * C_BOX_ROWS, col, &sums[i * C_BOX_SUMS],
-               boxes + i % C_BOXES * C_BOX_BYTES);
+      fill_box(o, bias, row, col, i, sums, boxes + i % C_BOXES * C_BOX_BYTES);
     publish_local_writes();
     warp_barrier();
     if (lane_index() == 0) {

@@ -92,7 +92,8 @@ INLINE void add_products(float sums[4], quad top, quad bottom, const column_shar
     UNROLL
     for (int e = 0; e < (INPUT == F16 ? 2 : 4); e += 2) {
       const term left[] = {top.each[e], bottom.each[e], top.each[e + 1], bottom.each[e + 1]};
-      mma(sums, left, &x->planes[plane].each[e]);
+      const term right[] = {x->planes[plane].each[e], x->planes[plane].each[e + 1]};
+      mma(sums, left, right);
     }
   }
 }

@@ -82,6 +82,11 @@ INLINE float swap_with_neighbour(float value) {
   return value;
 }
 
+INLINE uint word_of_lane(uint word, int lane) {
+  PTX("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(lane));
+  return word;
+}
+
 INLINE bool whole_warp_agrees(bool condition) {
   uint agreed;
   PTX("{.reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.all.pred p, p, -1; selp.u32 %0, 1, 0, p;}"
