@@ -5,7 +5,9 @@
 // warp takes WARP_M rows and WARP_K steps of a stage. The instructions multiply the bare codes,
 // which every type holds exactly, and the scales are applied to their sums in fp32.
 //
-// INPUT is F16 if the columns are. Otherwise it is tf32, in which a float is the sum of two parts.
+// INPUT is F16 or BF16 if the columns are, and it holds the weights. A few columns of floats become
+// three lines of BF16 each, on their way to local memory. Otherwise INPUT is tf32, in which a float
+// is the sum of two parts.
 #define STAGES_ROWS
 #define DEPTH 2
 
@@ -16,9 +18,11 @@
 #define TILE_M (WARPS_M * WARP_M)
 #define TILE_K (WARPS_K * WARP_K)
 #define BLOCKS_M (WARP_M / 16)
-#define BLOCKS_N (COLUMNS / 8)
+#define PLANES (B_TYPE == F32 && INPUT == BF16 ? 3 : 1)
+#define LINES (PLANES * COLUMNS)
+#define BLOCKS_N CEIL_DIV(LINES, 8)
 #define BYTES_OF(steps) ((steps) / BLOCK_LENGTH * BLOCK_BYTES)
-#define B_SIZE (B_TYPE == F32 ? 4 : 2)
+#define B_SIZE (B_TYPE == F32 && PLANES == 1 ? 4 : 2)
 
 // A SKEWED row starts within a chunk of 16 bytes, and keeps that place in local memory. The pitches
 // send the rows that a warp reads to different banks.
@@ -26,20 +30,21 @@
 #define A_PITCH (BLOCK_BYTES == 64 ? 16 * A_CHUNKS + 32 : 16 * (A_CHUNKS | 1))
 #define B_CHUNKS (TILE_K * B_SIZE / 16)
 #define B_PITCH ((TILE_K + 16) * B_SIZE)
-#define STAGE_BYTES (TILE_M * A_PITCH + COLUMNS * B_PITCH)
+#define STAGE_BYTES (TILE_M * A_PITCH + (LINES < 8 ? LINES : 8 * BLOCKS_N) * B_PITCH)
 #define SUMS_PITCH (TILE_M + 4)
 
 #include "nvidia/parts/few_fragments.cl"
+#include "nvidia/parts/few_planes.cl"
 
 INLINE int skew_of(memory start) {
   return SKEWED ? (size_t)start % 16 : 0;
 }
 
 // Copies a stretch of each of some lines, of which `left` bytes exist. The rest become zeros, which
-// every format decodes to zero.
+// every format decodes to zero. A core's work-groups share the columns in L1.
 INLINE void start_lines(const few_task *t, bool is_a, ulong done, int left, bool is_whole,
                         local_address to) {
-  const int lines = is_a ? TILE_M : COLUMNS, chunks = is_a ? A_CHUNKS : B_CHUNKS;
+  const int lines = is_a ? TILE_M : PLANES == 1 ? COLUMNS : 0, chunks = is_a ? A_CHUNKS : B_CHUNKS;
   UNROLL
   for (int turn = 0; turn < CEIL_DIV(lines * chunks, GROUP_SIZE); turn++) {
     const uint index = thread_index() + turn * GROUP_SIZE;
@@ -48,7 +53,9 @@ INLINE void start_lines(const few_task *t, bool is_a, ulong done, int left, bool
     const int skew = is_a ? skew_of(start) : 0;
     const bool wanted = line < (is_a ? TILE_M : t->cols);
     const local_address place = to + line * (is_a ? A_PITCH : B_PITCH) + byte;
-    if (is_whole)
+    if (is_whole && !is_a)
+      copy_through_l1(wanted, place, start + byte);
+    else if (is_whole)
       copy_async(wanted, 16, place, start + (byte - skew));
     else
       copy_async_padded(wanted, 16, place, start + (byte - skew), clamp(left + skew - byte, 0, 16));
@@ -88,19 +95,20 @@ INLINE void multiply_stage(const few_task *t, uint k_step, const local uchar *st
     rows[i] = in_local(stage + row * A_PITCH + skew_of(start_of_row(t, row) + BYTES_OF(k_step)) +
                        BYTES_OF(first_step_of_warp()));
   }
-  const local uchar *column = stage + TILE_M * A_PITCH + lane_index() / 4 * B_PITCH +
+  const local uchar *column = stage + TILE_M * A_PITCH +
+                              min(lane_index() / 4, LINES - 1) * B_PITCH +
                               (first_step_of_warp() + lane_index() % 4 * 4) * B_SIZE;
   UNROLL
-  for (int pair = 0; pair < WARP_K / 32; pair += 2)
+  for (int pair = 0; pair < WARP_K / 32; pair += PAIRS_AT_ONCE)
     multiply_pairs(rows, column, pair, sums);
 }
 
 // Parts and codes make NaN of an infinity, and may overflow where weights would not. So a sum that
 // is not finite is taken again.
 INLINE void write_results(const few_task *t, warp_sums sums, local float *room) {
-  local float *own = room +
-                     (first_step_of_warp() / WARP_K * COLUMNS + lane_index() % 4 * 2) * SUMS_PITCH +
-                     first_row_of_lane();
+  local float *own =
+      room + (first_step_of_warp() / WARP_K * 8 * BLOCKS_N + lane_index() % 4 * 2) * SUMS_PITCH +
+      first_row_of_lane();
   UNROLL
   for (int s = 0; s < BLOCKS_M * BLOCKS_N * 4; s++) {
     const int i = s / (4 * BLOCKS_N), j = s / 4 % BLOCKS_N;
@@ -114,8 +122,8 @@ INLINE void write_results(const few_task *t, warp_sums sums, local float *room) 
       continue;
     float sum = 0;
     UNROLL
-    for (int part = 0; part < WARPS_K; part++)
-      sum += room[(part * COLUMNS + j) * SUMS_PITCH + i];
+    for (int part = WARPS_K * PLANES - 1; part >= 0; part--)
+      sum += room[(part % WARPS_K * 8 * BLOCKS_N + j * PLANES + part / WARPS_K) * SUMS_PITCH + i];
     if (!isfinite(sum))
       sum = plain_sum(&t->a, &t->b, t->row + i, t->col + j, t->begin, t->end);
     finish_dense_element(&t->epilogue, &t->c, t->row + i, t->col + j, sum);
@@ -123,7 +131,7 @@ INLINE void write_results(const few_task *t, warp_sums sums, local float *room) 
 }
 
 KERNEL few_mma(FEW_PARAMETERS) {
-  local uchar pool[MAX(STAGES * STAGE_BYTES, WARPS_K * COLUMNS * SUMS_PITCH * 4)]
+  local uchar pool[MAX(STAGES * STAGE_BYTES, WARPS_K * 8 * BLOCKS_N * SUMS_PITCH * 4)]
       __attribute__((aligned(128)));
   const few_task t = open_few_task(group_index(), FEW_ARGUMENTS);
   if (GROUPED && t.cols <= 0)
@@ -136,8 +144,10 @@ KERNEL few_mma(FEW_PARAMETERS) {
     AWAIT_COPIES(STAGES - 2);
     barrier(CLK_LOCAL_MEM_FENCE);
     start_stage(&t, g.k, next, address_of(pool) + writing);
+    const float_runs floats = load_floats(&t, next);
     if (next >= t.begin + (STAGES - 1) * TILE_K)
       multiply_stage(&t, next - (STAGES - 1) * TILE_K, pool + reading, sums);
+    store_planes(&floats, pool + writing + TILE_M * A_PITCH);
     writing = reading;
     reading = reading == (STAGES - 1) * STAGE_BYTES ? 0 : reading + STAGE_BYTES;
   }

@@ -2,15 +2,21 @@
 #pragma once
 
 // e5m2 is the upper byte of a half. With one more bit of exponent, e4m3 is a half that is 256 times
-// as small, but for its NaN. Rounding is to nearest, ties to even, and what is too large becomes
-// infinite, or in e4m3 NaN.
+// as small, but for its NaN. `ones` has a 1 for each byte of a word, which is in 16 bits of its
+// own.
+#define E4M3_OVER_HALF 256.0f
+#define HALVES_OF_FP8(type, bytes, ones)                                                           \
+  ((type) == E4M3 ? ((bytes)&0x80 * (ones)) << 8 | ((bytes)&0x7f * (ones)) << 7 |                  \
+                        ((((bytes)&0x7f * (ones)) + (ones)) & 0x80 * (ones)) << 7                  \
+                  : (bytes) << 8)
+
+// Rounding is to nearest, ties to even, and what is too large becomes infinite, or in e4m3 NaN.
 #define DEFINE_FP8(n)                                                                              \
   INLINE float##n fp8_to_float##n(int type, uchar##n bytes) {                                      \
     const uint##n bits = convert_uint##n(bytes);                                                   \
-    const uint##n size = bits & 0x7f;                                                              \
-    const uint##n e4m3 = (bits & 0x80) << 8 | size << 7 | ((size + 1) & 0x80) << 7;                \
-    const ushort##n halves = convert_ushort##n(type == E4M3 ? e4m3 : bits << 8);                   \
-    return vload_half##n(0, (const private half *)&halves) * (type == E4M3 ? 256.0f : 1.0f);       \
+    const ushort##n halves = convert_ushort##n(HALVES_OF_FP8(type, bits, 1));                      \
+    return vload_half##n(0, (const private half *)&halves) *                                       \
+           (type == E4M3 ? E4M3_OVER_HALF : 1.0f);                                                 \
   }                                                                                                \
   INLINE uchar##n fp8_of_real##n(int type, real##n value) {                                        \
     const uint dropped = type == E4M3 ? 20 : 21, bias = type == E4M3 ? 7 : 15;                     \

@@ -39,12 +39,10 @@ INLINE void fill_box(const output *o, const early_bias *bias, long tile_row, lon
   for (int i = 0; i < C_BOX_SUMS; i++)
     values[i] = scaled_sum(&o->epilogue, sums[index * C_BOX_SUMS + i],
                            place_of(o, row + row_of_sum(i), col + col_of_sum(i)));
+  UNROLL
+  for (int i = 0; i < C_BOX_SUMS; i += 4)
+    add_early_bias(bias, (index * C_BOX_SUMS + i) / 4, &values[i]);
   epilogue rest = o->epilogue;
-  if (HAS_EARLY_BIAS && rest.has_bias) {
-    UNROLL
-    for (int i = 0; i < C_BOX_SUMS; i += 4)
-      add_early_bias(bias, (index * C_BOX_SUMS + i) / 4, &values[i]);
-  }
   rest.has_bias &= !HAS_EARLY_BIAS;
   if (HAS_OPERANDS(&rest)) {
     UNROLL

@@ -7,6 +7,9 @@
 #define HAS_EARLY_BIAS (BIAS_BY_ROW && !BIAS_BY_COL)
 #define IS_SHORT_BIAS (BIAS_TYPE == F16 || BIAS_TYPE == BF16)
 
+// Adding minus zero changes nothing. With no branch around it, it joins the product with alpha.
+#define NO_BIAS (IS_INTEGER ? 0 : IS_SHORT_BIAS ? 0x8000 : 0x80000000)
+
 // Lane l has rows 2 l and the next of every 64. They stay bits, since a conversion would wait.
 typedef struct {
   uint bits[TILE_M / 32];
@@ -16,10 +19,12 @@ INLINE early_bias load_early_bias(const output *o, long row) {
   early_bias bias = {{0}};
 #if HAS_EARLY_BIAS
   UNROLL
-  for (int i = 0; i < TILE_M / 32 && o->epilogue.has_bias; i++) {
+  for (int i = 0; i < TILE_M / 32; i++) {
     const long2 place = place_of(o, row + i / 2 * 64 + 2 * lane_index() + i % 2, 0);
     memory from = spread_address(&o->epilogue.bias, BIAS_TYPE, true, false, place);
-    bias.bits[i] = IS_SHORT_BIAS ? *(global ushort *)from : as_uint(load(BIAS_TYPE, from));
+    bias.bits[i] = NO_BIAS;
+    if (o->epilogue.has_bias)
+      bias.bits[i] = IS_SHORT_BIAS ? *(global ushort *)from : as_uint(load(BIAS_TYPE, from));
   }
 #endif
   return bias;

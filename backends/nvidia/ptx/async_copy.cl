@@ -32,6 +32,10 @@ INLINE void copy_async_padded(bool wanted, int bytes, local_address to, global u
     COPY_PRESENT("cp.async.ca.shared.global [%1], [%2], 4");
 }
 
+INLINE void copy_through_l1(bool wanted, local_address to, global uchar *from) {
+  COPY("cp.async.ca.shared.global [%1], [%2], 16");
+}
+
 // A padded copy of 16 bytes, which can have its sectors kept in L1.
 INLINE void copy_chunk(bool through_l1, local_address to, global uchar *from, int present) {
   if (through_l1)

@@ -87,6 +87,12 @@ INLINE uint word_of_lane(uint word, int lane) {
   return word;
 }
 
+// The value that one of four neighbouring lanes has.
+INLINE float float_of_quad(float value, int lane) {
+  PTX("shfl.sync.idx.b32 %0, %0, %1, 0x1c1f, -1;" : "+f"(value) : "r"(lane));
+  return value;
+}
+
 INLINE bool whole_warp_agrees(bool condition) {
   uint agreed;
   PTX("{.reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.all.pred p, p, -1; selp.u32 %0, 1, 0, p;}"
@@ -102,4 +108,20 @@ INLINE uint halves_of_bytes(uint word, bool upper, uint zero) {
           : "=&r"(pair)
           : "r"(word), "r"(upper ? 0x4342 : 0x4140), "r"((0x6400 + zero) * 0x10001));
   return pair;
+}
+
+// The same as BF16, for bytes under 128. Before compute capability 9.0 that has no subtraction.
+INLINE uint bfloats_of_bytes(uint word, bool upper, uint zero) {
+  uint pair;
+  __asm__("prmt.b32 %0, %1, 0x43434343, %2; fma.rn.bf16x2 %0, %0, %3, %4;"
+          : "=&r"(pair)
+          : "r"(word), "r"(upper ? 0x4342 : 0x4140), "r"(0x3f803f80),
+            "r"((0xc300 + zero) * 0x10001));
+  return pair;
+}
+
+// Two bytes of a word, each in 16 bits.
+INLINE uint widened_bytes(uint word, bool upper) {
+  __asm__("prmt.b32 %0, %0, 0, %1;" : "+r"(word) : "r"(upper ? 0x4342 : 0x4140));
+  return word;
 }
