@@ -1,5 +1,7 @@
-// Turns a batch with any number of axes into calls of the library, whose batch has one.
+// Turns a batch with any number of axes into calls of the library, whose batch has one or two.
 #include "layouts.h"
+
+#include <stdlib.h>
 
 // The size of an axis of the batch, counted from its last, which is 1.
 static int64_t size_from_end(const py_matrices *operand, int place) {
@@ -80,19 +82,44 @@ static bool is_longer(const py_loop *a, const py_loop *b) {
   return false;
 }
 
-static py_loop take_longest_loop(py_plan *plan) {
-  py_loop *longest = plan->loops;
-  for (int i = 1; i < plan->loop_count; i++)
-    if (is_longer(&plan->loops[i], longest))
-      longest = &plan->loops[i];
-  const py_loop taken = *longest;
+// Leaves `taken` alone if no loop is short enough.
+static void take_longest_loop(py_plan *plan, int64_t most, py_loop *taken) {
+  py_loop *longest = NULL;
+  for (py_loop *loop = plan->loops; loop < plan->loops + plan->loop_count; loop++)
+    if (loop->count <= most && (!longest || is_longer(loop, longest)))
+      longest = loop;
+  if (!longest)
+    return;
+  *taken = *longest;
   *longest = plan->loops[--plan->loop_count];
-  return taken;
+}
+
+// The library finds its way through an output fastest if the inner axis is the finer one there.
+static bool is_finer_in_output(const py_kind *kind, const py_loop *a, const py_loop *b) {
+  for (int i = 0; i < kind->slot_count; i++)
+    if (kind->slots[i].written)
+      return llabs(a->strides[i]) < llabs(b->strides[i]);
+  return false;
+}
+
+static int64_t count_for(const py_kind *kind, const py_loop *loop, int i) {
+  const bool is_shared = loop->strides[i] == 0 && !kind->slots[i].written;
+  return is_shared ? 1 : loop->count;
+}
+
+static void set_axes(py_plan *plan, const py_loop *inner, const py_loop *outer) {
+  for (int i = 0; i < plan->kind->slot_count; i++) {
+    hone_view *view = &plan->views[i];
+    view->batch = count_for(plan->kind, inner, i);
+    view->batch_stride = inner->strides[i];
+    view->outer_batch = outer->count > 1 ? count_for(plan->kind, outer, i) : 0;
+    view->outer_stride = outer->strides[i];
+  }
 }
 
 void py_plan_batch(const py_matrices *operands, const py_shape *batch, py_plan *plan) {
   const py_kind *kind = plan->kind;
-  py_loop own = {.count = 1}; // the one that the library runs
+  py_loop own = {.count = 1}, second = {.count = 1}; // those that the library runs
   for (int place = 1; place <= batch->count; place++) {
     const int64_t size = batch->sizes[batch->count - place];
     if (size > 1)
@@ -102,15 +129,16 @@ void py_plan_batch(const py_matrices *operands, const py_shape *batch, py_plan *
   }
   if (own.count < 1)
     plan->loop_count = 0;
-  else if (kind->batched && plan->loop_count > 0)
-    own = take_longest_loop(plan);
+  if (kind->batch_axes > 0)
+    take_longest_loop(plan, INT64_MAX, &own);
+  if (kind->batch_axes > 1 && plan->loop_count > 0)
+    take_longest_loop(plan, INT32_MAX / own.count, &second);
 
   plan->call_count = 1;
   for (int i = 0; i < plan->loop_count; i++)
     plan->call_count = py_times(plan->call_count, plan->loops[i].count);
-  for (int i = 0; i < kind->slot_count; i++) {
-    const bool is_shared = own.strides[i] == 0 && !kind->slots[i].written;
-    plan->views[i].batch = is_shared ? 1 : own.count;
-    plan->views[i].batch_stride = own.strides[i];
-  }
+  if (second.count > 1 && is_finer_in_output(kind, &second, &own))
+    set_axes(plan, &second, &own);
+  else
+    set_axes(plan, &own, &second);
 }

@@ -9,13 +9,17 @@
 
 #include "hone.h"
 
-enum { MAX_OPERANDS = 5, MAX_AXES = 66, MAX_NAME_BYTES = 16 };
+enum { MAX_OPERANDS = 10, MAX_AXES = 66, MAX_NAME_BYTES = 16 };
+
+// The operands that a product may have after its factors and its result.
+typedef enum py_role { BIAS, ROW_SCALE, COL_SCALE, ADDEND, GATE, SIZES, INDICES, ROLES } py_role;
 
 // One call of the library.
 typedef struct py_call {
   hone_handle handle;
   hone_scalar alpha, beta;
   int option; // the function's one enum, such as an activation
+  const struct py_plan *plan;
   hone_view views[MAX_OPERANDS];
 } py_call;
 
@@ -32,7 +36,9 @@ typedef struct py_slot {
   char name[MAX_NAME_BYTES];
   char axes[3]; // a letter for the rows and one for the columns, or 1
   int has_rows, has_cols, written, stretches, may_be_out, transposed;
-  hone_view view; // without sizes, strides and memory
+  bool is_quantised;
+  int element_bytes; // of the array: 1 if it holds quantised blocks
+  hone_view view;    // without sizes, strides and memory
 } py_slot;
 
 typedef struct py_scalar_rule {
@@ -44,7 +50,10 @@ typedef struct py_scalar_rule {
 // All of a call that does not depend on sizes.
 typedef struct py_kind {
   py_routine routine;
-  int option, batched, transposed; // as in _routines.Routine
+  int option, batch_axes, transposed; // as in _routines.Routine
+  bool is_grouped, is_convolution;
+  hone_window window; // without the sizes of the image and the filters
+  int places[ROLES];  // among the slots; 0 for a role that is absent
   py_scalar_rule alpha, beta;
   int slot_count;
   py_slot slots[MAX_OPERANDS];
@@ -66,10 +75,16 @@ typedef struct py_plan {
   PyObject *kind_owner;
   hone_view views[MAX_OPERANDS]; // without memory; offsets count from an array's first element
   py_span spans[MAX_OPERANDS];
+  hone_window window;
+  bool out_is_new;
   int64_t call_count;
   int loop_count;
   py_loop loops[]; // around the library's call
 } py_plan;
+
+static inline bool py_is_line(const hone_view *view) {
+  return view->rows == 1 || view->cols == 1;
+}
 
 // errors.c: each raises an exception of honeblas, and returns NULL or false.
 // Takes over the reference to the message, which may be NULL after a failure.

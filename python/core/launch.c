@@ -53,7 +53,7 @@ static bool read_places(PyObject *places, const py_plan *plan, hone_view *views)
     if (!view->buffer && buffer != Py_None && !read_pointer(buffer, view))
       return py_refuse(view->name, "must lie in an OpenCL buffer, in SVM or in USM", buffer);
     const long long bytes = PyLong_AsLongLong(offset);
-    const long long size = (long long)hone_type_size(view->type);
+    const long long size = plan->kind->slots[i].element_bytes;
     if (PyErr_Occurred())
       return false;
     if (bytes % size != 0)
@@ -83,27 +83,31 @@ static cl_uint prepare_waits(cl_command_queue queue, bool in_order, cl_event *ev
   return kept;
 }
 
+// Moves the views from the call before to the one of that number, as an odometer turns.
 static void move_to_call(const py_plan *plan, int64_t number, hone_view *views) {
   for (const py_loop *loop = plan->loops; loop < plan->loops + plan->loop_count; loop++) {
+    const bool starts_again = number % loop->count == 0;
+    const uint64_t steps = starts_again ? (uint64_t)(1 - loop->count) : 1;
     for (int i = 0; i < plan->kind->slot_count; i++)
-      views[i].offset += (uint64_t)(number % loop->count) * (uint64_t)loop->strides[i];
+      views[i].offset += steps * (uint64_t)loop->strides[i];
+    if (!starts_again)
+      return;
     number /= loop->count;
   }
 }
 
 // An in-order queue needs only the last call's event. Elsewhere each call waits for the one before.
-static hone_status enqueue(const py_plan *plan, const py_call *first, bool in_order,
-                           py_events events) {
+static hone_status enqueue(const py_plan *plan, py_call *call, bool in_order, py_events events) {
   cl_event previous = NULL;
   hone_status status = HONE_SUCCESS;
   for (int64_t i = 0; i < plan->call_count && status == HONE_SUCCESS; i++) {
-    py_call call = *first;
-    move_to_call(plan, i, call.views);
+    if (i > 0)
+      move_to_call(plan, i, call->views);
     cl_event done = NULL;
     const bool with_event = !in_order || i + 1 == plan->call_count;
-    status = plan->kind->routine(&call, (py_events){events.wait_count,
-                                                    events.wait_count ? events.wait_list : NULL,
-                                                    with_event ? &done : NULL});
+    status = plan->kind->routine(call, (py_events){events.wait_count,
+                                                   events.wait_count ? events.wait_list : NULL,
+                                                   with_event ? &done : NULL});
     if (previous)
       clReleaseEvent(previous);
     previous = done;
@@ -123,8 +127,7 @@ static bool read_events(PyObject *list, cl_uint count, cl_event *events) {
   return true;
 }
 
-static PyObject *run_after(PyObject *awaited, const py_plan *plan, const py_call *call,
-                           bool in_order) {
+static PyObject *run_after(PyObject *awaited, const py_plan *plan, py_call *call, bool in_order) {
   const Py_ssize_t count = PyList_Size(awaited);
   if (count < 0)
     return NULL;
@@ -154,8 +157,11 @@ PyObject *py_launch(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_
   const py_plan *plan = py_plan_of(arguments[PLAN]);
   if (!plan)
     return NULL;
-  py_call call = {.handle = py_handle_of(arguments[HANDLE]), .option = plan->kind->option};
-  memcpy(call.views, plan->views, sizeof call.views);
+  py_call call; // not cleared, since most of its views go unused
+  call.handle = py_handle_of(arguments[HANDLE]);
+  call.option = plan->kind->option;
+  call.plan = plan;
+  memcpy(call.views, plan->views, sizeof *call.views * plan->kind->slot_count);
   if (!call.handle || !py_read_scalar(arguments[ALPHA], &plan->kind->alpha, &call.alpha) ||
       !py_read_scalar(arguments[BETA], &plan->kind->beta, &call.beta) ||
       !read_places(arguments[PLACES], plan, call.views))

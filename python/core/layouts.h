@@ -34,6 +34,7 @@ PyObject *py_tuple_of(const int64_t *numbers, int count);
 
 // views.c
 
+bool py_check_strides(const char *name, const py_layout *layout);
 // Fills in the rest from the layout. `band` is a _marks.Band, and counts for band storage only.
 bool py_make_view(const py_slot *slot, PyObject *band, py_matrices *operand);
 // The transpose, but for the triangle, which a slot has as the library is to see it.

@@ -1,15 +1,7 @@
 // Works out a call from its kind and its operands' sizes, and checks that those fit together.
-#include "layouts.h"
+#include "drafts.h"
 
 static const char capsule_name[] = "honeblas.plan";
-
-typedef struct draft {
-  const py_kind *kind;
-  py_matrices operands[MAX_OPERANDS];
-  const py_matrices *given[MAX_OPERANDS]; // NULL for an `out` that was left empty
-  py_shape batch;
-  int64_t new_bytes;
-} draft;
 
 const py_plan *py_plan_of(PyObject *capsule) {
   return PyCapsule_GetPointer(capsule, capsule_name);
@@ -21,7 +13,7 @@ static void destroy_plan(PyObject *capsule) {
   PyMem_Free(plan);
 }
 
-static bool read_operands(draft *call, PyObject *sizes) {
+static bool read_operands(py_draft *call, PyObject *sizes) {
   for (Py_ssize_t i = 0; i < call->kind->slot_count; i++) {
     const py_slot *slot = &call->kind->slots[i];
     py_matrices *operand = &call->operands[i];
@@ -29,10 +21,12 @@ static bool read_operands(draft *call, PyObject *sizes) {
     if (!band)
       return false;
     PyObject *shape = PyList_GetItem(sizes, 3 * i), *strides = PyList_GetItem(sizes, 3 * i + 1);
-    operand->layout.element_bytes = (int64_t)hone_type_size(slot->view.type);
+    operand->layout.element_bytes = slot->element_bytes;
     call->given[i] = shape == Py_None ? NULL : operand;
-    if (call->given[i] && !(py_read_layout(slot->name, shape, strides, &operand->layout) &&
-                            py_make_view(slot, band, operand)))
+    if (!call->given[i])
+      continue;
+    if (!py_read_layout(slot->name, shape, strides, &operand->layout) ||
+        (!call->kind->is_convolution && !py_make_view(slot, band, operand)))
       return false;
   }
   return true;
@@ -43,7 +37,7 @@ static bool is_stretched(const py_slot *slot, const hone_view *view) {
 }
 
 // The size of an axis, by the first operand that has it. The library checks the others.
-static int64_t size_of_axis(const draft *call, char axis) {
+static int64_t size_of_axis(const py_draft *call, char axis) {
   for (int i = 0; axis != '1' && i < call->kind->slot_count; i++) {
     const py_slot *slot = &call->kind->slots[i];
     const hone_view *view = &call->operands[i].view;
@@ -53,7 +47,7 @@ static int64_t size_of_axis(const draft *call, char axis) {
   return 1;
 }
 
-static void find_result_shape(const draft *call, const py_slot *out, py_shape *shape) {
+static void find_result_shape(const py_draft *call, const py_slot *out, py_shape *shape) {
   *shape = call->batch;
   if (out->has_rows)
     shape->sizes[shape->count++] = size_of_axis(call, out->axes[0]);
@@ -61,8 +55,8 @@ static void find_result_shape(const draft *call, const py_slot *out, py_shape *s
     shape->sizes[shape->count++] = size_of_axis(call, out->axes[1]);
 }
 
-static bool refuse_shape(const py_slot *slot, const py_shape *found, const char *link,
-                         const py_shape *wanted) {
+bool py_refuse_shape(const py_slot *slot, const py_shape *found, const char *link,
+                     const py_shape *wanted) {
   PyObject *tuple = py_tuple_of(wanted->sizes, wanted->count);
   if (tuple)
     py_fail_with(HONE_INVALID_SIZE, slot->name, "has shape", found->sizes, found->count, "%s %R",
@@ -76,7 +70,7 @@ static bool has_batch(const py_matrices *operand, const py_shape *batch) {
          memcmp(operand->layout.shape.sizes, batch->sizes, sizeof(int64_t) * batch->count) == 0;
 }
 
-static bool check_sizes(const draft *call, const py_slot *slot, const py_matrices *operand,
+static bool check_sizes(const py_draft *call, const py_slot *slot, const py_matrices *operand,
                         long long rows, long long cols) {
   const hone_view *view = &operand->view;
   const py_shape *shape = &operand->layout.shape;
@@ -84,7 +78,7 @@ static bool check_sizes(const draft *call, const py_slot *slot, const py_matrice
   if (!fits && strcmp(slot->name, "out") == 0) {
     py_shape result;
     find_result_shape(call, slot, &result);
-    return refuse_shape(slot, shape, "and the result", &result);
+    return py_refuse_shape(slot, shape, "and the result", &result);
   }
   if (!fits && slot->may_be_out) // where it is first copied to out, that would pad it
     return py_fail(HONE_INVALID_SIZE, slot->name, "is %lld x %lld, and must be %lld x %lld",
@@ -94,18 +88,11 @@ static bool check_sizes(const draft *call, const py_slot *slot, const py_matrice
     return py_fail(HONE_INVALID_SIZE, slot->name, "is empty, and the result is %lld x %lld", rows,
                    cols);
   if (slot->written && !has_batch(operand, &call->batch))
-    return refuse_shape(slot, shape, "and must have a batch of shape", &call->batch);
+    return py_refuse_shape(slot, shape, "and must have a batch of shape", &call->batch);
   return true;
 }
 
-// Repeats one element along the slot's last axis.
-static void stretch(const py_slot *slot, int64_t rows, int64_t cols, hone_view *view) {
-  const bool is_vector = slot->axes[1] == '1';
-  *(is_vector ? &view->rows : &view->cols) = is_vector ? rows : cols;
-  *(is_vector ? &view->row_stride : &view->col_stride) = 0;
-}
-
-static bool fit_operand(draft *call, int i) {
+static bool fit_operand(py_draft *call, int i) {
   const py_slot *slot = &call->kind->slots[i];
   py_matrices *operand = &call->operands[i];
   if (!call->given[i]) {
@@ -115,12 +102,35 @@ static bool fit_operand(draft *call, int i) {
       return false;
   }
   const int64_t rows = size_of_axis(call, slot->axes[0]), cols = size_of_axis(call, slot->axes[1]);
-  if (is_stretched(slot, &operand->view))
-    stretch(slot, rows, cols, &operand->view);
+  // The library itself repeats the operands of an epilogue.
+  if (is_stretched(slot, &operand->view) && slot->axes[1] == '1') {
+    operand->view.rows = rows;
+    operand->view.row_stride = 0;
+  }
   return check_sizes(call, slot, operand, rows, cols);
 }
 
-static PyObject *describe_new_array(const draft *call) {
+// The library takes one whole matrix to add, beside a row or a column.
+static bool check_addends(const py_draft *call) {
+  const int *places = call->kind->places;
+  if (!places[BIAS] || !places[ADDEND] || py_is_line(&call->operands[places[BIAS]].view) ||
+      py_is_line(&call->operands[places[ADDEND]].view))
+    return true;
+  return py_fail(HONE_INVALID_SIZE, "bias",
+                 "and addend both vary by row and by column, and only one of them may");
+}
+
+static bool fit_matrices(py_draft *call) {
+  if ((call->kind->is_grouped && !py_take_group_axes(call)) ||
+      !py_broadcast(call->given, call->kind->slot_count, &call->batch))
+    return false;
+  for (int i = 0; i < call->kind->slot_count; i++)
+    if (!fit_operand(call, i))
+      return false;
+  return true;
+}
+
+static PyObject *describe_new_array(const py_draft *call) {
   for (int i = 0; i < call->kind->slot_count; i++) {
     const py_layout *layout = &call->operands[i].layout;
     if (!call->given[i])
@@ -131,17 +141,24 @@ static PyObject *describe_new_array(const draft *call) {
   Py_RETURN_NONE;
 }
 
-static PyObject *finish(const draft *call, PyObject *kind_owner) {
-  py_plan *plan = PyMem_Calloc(1, sizeof *plan + sizeof(py_loop) * call->batch.count);
+static PyObject *finish(const py_draft *call, PyObject *kind_owner) {
+  py_plan *plan = PyMem_Malloc(sizeof *plan + sizeof(py_loop) * call->batch.count);
   if (!plan)
     return PyErr_NoMemory();
   plan->kind = call->kind;
+  plan->out_is_new = false;
+  plan->call_count = 1;
+  plan->loop_count = 0;
+  if (call->kind->is_convolution)
+    plan->window = call->window;
   for (int i = 0; i < call->kind->slot_count; i++) {
     const py_matrices *operand = &call->operands[i];
     plan->views[i] = call->kind->transposed ? py_swap_axes(operand->view) : operand->view;
     plan->spans[i] = py_span_of(&operand->layout);
+    plan->out_is_new |= !call->given[i];
   }
-  py_plan_batch(call->operands, &call->batch, plan);
+  if (!call->kind->is_grouped)
+    py_plan_batch(call->operands, &call->batch, plan);
 
   PyObject *capsule = PyCapsule_New(plan, capsule_name, destroy_plan);
   if (!capsule) {
@@ -149,21 +166,22 @@ static PyObject *finish(const draft *call, PyObject *kind_owner) {
     return NULL;
   }
   plan->kind_owner = Py_NewRef(kind_owner);
-  return Py_BuildValue("NLN", capsule, (long long)plan->call_count, describe_new_array(call));
+  return Py_BuildValue("NLNO", capsule, (long long)plan->call_count, describe_new_array(call),
+                       call->misfits ? call->misfits : Py_None);
 }
 
 PyObject *py_create_plan(PyObject *Py_UNUSED(module), PyObject *const *arguments,
                          Py_ssize_t count) {
-  enum { KIND, SIZES, COUNT };
+  enum { KIND, LAYOUTS, COUNT };
   if (count != COUNT)
     return PyErr_Format(PyExc_TypeError, "create_plan takes %d arguments", COUNT);
-  draft call; // not cleared, since most of its axes go unused
+  py_draft call; // not cleared, since most of its axes go unused
   call.kind = py_kind_of(arguments[KIND]);
-  if (!call.kind || !read_operands(&call, arguments[SIZES]) ||
-      !py_broadcast(call.given, call.kind->slot_count, &call.batch))
+  call.misfits = NULL;
+  if (!call.kind || !read_operands(&call, arguments[LAYOUTS]))
     return NULL;
-  for (int i = 0; i < call.kind->slot_count; i++)
-    if (!fit_operand(&call, i))
-      return NULL;
-  return finish(&call, arguments[KIND]);
+  const bool fits = call.kind->is_convolution ? py_fit_convolution(&call) : fit_matrices(&call);
+  PyObject *result = fits && check_addends(&call) ? finish(&call, arguments[KIND]) : NULL;
+  Py_XDECREF(call.misfits);
+  return result;
 }

@@ -42,7 +42,7 @@ bool py_an_output_may_overlap(const py_plan *plan, const hone_view *views) {
     places[i] = views[i].buffer ? place_of(views[i].buffer)
                                 : (place){NULL, (int64_t)(uintptr_t)views[i].pointer};
     const uint64_t first_element = views[i].offset - plan->views[i].offset;
-    places[i].first += (int64_t)(first_element * hone_type_size(views[i].type));
+    places[i].first += (int64_t)(first_element * (uint64_t)slots[i].element_bytes);
     for (int j = 0; j < i; j++) {
       const py_span *here = &plan->spans[i], *there = &plan->spans[j];
       const int64_t gap = places[i].first - places[j].first;

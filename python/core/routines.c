@@ -3,12 +3,69 @@
 
 #define EVENTS events.wait_count, events.wait_list, events.done
 
-// The views are a, b and out, and then the bias if there is one.
+// A product's views are its two factors and out, and then those of the roles that it has.
+static const hone_view *view_of(const py_call *call, py_role role) {
+  const int place = call->plan->kind->places[role];
+  return place ? &call->views[place] : NULL;
+}
+
+// NULL if there is none. The library's bias is a row or a column, so a whole one is its addend.
+static const hone_epilogue *epilogue_of(const py_call *call, hone_epilogue *epilogue) {
+  if (call->plan->kind->slot_count == 3 && !call->option)
+    return NULL;
+  const hone_view *bias = view_of(call, BIAS), *addend = view_of(call, ADDEND);
+  if (bias && !py_is_line(bias)) {
+    const hone_view *whole = bias;
+    bias = addend;
+    addend = whole;
+  }
+  *epilogue = (hone_epilogue){.activation = (hone_activation)call->option,
+                              .row_scale = view_of(call, ROW_SCALE),
+                              .col_scale = view_of(call, COL_SCALE),
+                              .addend = addend,
+                              .gate = view_of(call, GATE)};
+  if (bias && bias->rows == 1 && bias->cols == 1)
+    epilogue->bias = hone_broadcast(*bias, 1, call->views[2].cols);
+  else if (bias)
+    epilogue->bias = *bias;
+  return epilogue;
+}
+
 static hone_status run_gemm(const py_call *call, py_events events) {
   const hone_view *v = call->views;
-  const hone_epilogue epilogue = {.bias = v[3], .activation = (hone_activation)call->option};
-  return hone_gemm_fused(call->handle, call->alpha, v[0], v[1], call->beta, v[2], &epilogue,
-                         EVENTS);
+  hone_epilogue room;
+  return hone_gemm_fused(call->handle, call->alpha, v[0], v[1], call->beta, v[2],
+                         epilogue_of(call, &room), EVENTS);
+}
+
+static hone_status run_convgemm(const py_call *call, py_events events) {
+  const hone_view *v = call->views;
+  hone_epilogue room;
+  return hone_convgemm_fused(call->handle, &call->plan->window, call->alpha, v[0], v[1], call->beta,
+                             v[2], epilogue_of(call, &room), EVENTS);
+}
+
+static hone_status multiply_groups(const py_call *call, py_events events) {
+  const hone_view *v = call->views;
+  const hone_groups groups = {.sizes = view_of(call, SIZES), .indices = view_of(call, INDICES)};
+  hone_epilogue room;
+  return hone_gemm_grouped(call->handle, &groups, call->alpha, v[0], v[1], call->beta, v[2],
+                           epilogue_of(call, &room), EVENTS);
+}
+
+// Only the device knows whether the groups cover all rows, so a new result is cleared first.
+static hone_status run_grouped(const py_call *call, py_events events) {
+  if (!call->plan->out_is_new)
+    return multiply_groups(call, events);
+  const hone_view out = call->views[2];
+  cl_event cleared = NULL;
+  hone_status status = hone_copy(call->handle, hone_real(0), out, out, events.wait_count,
+                                 events.wait_list, &cleared);
+  if (status != HONE_SUCCESS)
+    return status;
+  status = multiply_groups(call, (py_events){1, &cleared, events.done});
+  clReleaseEvent(cleared);
+  return status;
 }
 
 // The factor that reflects a product onto c's structure.
@@ -106,8 +163,9 @@ py_routine py_find_routine(const char *name) {
   static const struct {
     const char *name;
     py_routine routine;
-  } table[] = {{"gemm", run_gemm}, {"syr", run_syr},   {"syrk", run_syrk},
-               {"trmm", run_trmm}, {"trsm", run_trsm}, PLAIN_ROUTINES(LIST)};
+  } table[] = {{"convgemm", run_convgemm}, {"gemm", run_gemm},  {"grouped", run_grouped},
+               {"syr", run_syr},           {"syrk", run_syrk},  {"trmm", run_trmm},
+               {"trsm", run_trsm},         PLAIN_ROUTINES(LIST)};
   for (size_t i = 0; i < sizeof table / sizeof *table; i++)
     if (strcmp(table[i].name, name) == 0)
       return table[i].routine;

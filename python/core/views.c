@@ -9,16 +9,21 @@ typedef struct axis {
   int64_t stride; // in elements
 } axis;
 
-static bool check_axes(const char *name, const py_layout *layout, int needed) {
+bool py_check_strides(const char *name, const py_layout *layout) {
   const py_shape *shape = &layout->shape;
-  if (shape->count < needed)
-    return py_fail_with(HONE_INVALID_SIZE, name, "has shape", shape->sizes, shape->count,
-                        "and needs at least %d %s", needed, needed > 1 ? "axes" : "axis");
   for (int i = 0; i < shape->count; i++)
     if (shape->sizes[i] > 1 && layout->strides[i] % layout->element_bytes != 0)
       return py_fail_with(HONE_INVALID_STRIDE, name, "has strides", layout->strides, shape->count,
                           "which must be whole elements of %d bytes", (int)layout->element_bytes);
   return true;
+}
+
+static bool check_axes(const char *name, const py_layout *layout, int needed) {
+  const py_shape *shape = &layout->shape;
+  if (shape->count < needed)
+    return py_fail_with(HONE_INVALID_SIZE, name, "has shape", shape->sizes, shape->count,
+                        "and needs at least %d %s", needed, needed > 1 ? "axes" : "axis");
+  return py_check_strides(name, layout);
 }
 
 // Takes the last axis from the batch. If there is none, the array is broadcast along it.
@@ -37,6 +42,20 @@ static void set_axes(hone_view *view, axis rows, axis cols) {
   view->col_stride = cols.stride;
 }
 
+// The last axis of a quantised array counts bytes, and that of its view counts elements.
+static bool count_elements(const py_slot *slot, const py_layout *layout, axis *blocks) {
+  const hone_type type = slot->view.type;
+  const py_span span = py_span_of(layout);
+  if (span.begin == span.end) // NumPy gives an empty array any strides
+    blocks->stride = 1;
+  if (blocks->stride != 1)
+    return py_fail_with(HONE_INVALID_STRIDE, slot->name, "is quantised and has strides",
+                        layout->strides, layout->shape.count, "of which the last must be 1");
+  blocks->size =
+      py_times(blocks->size / (int64_t)hone_block_size(type), (int64_t)hone_block_length(type));
+  return true;
+}
+
 static bool view_dense(const py_slot *slot, py_matrices *operand) {
   axis cols = slot->has_cols ? take_axis(operand) : (axis){1, 0};
   axis rows = slot->has_rows ? take_axis(operand) : (axis){1, 0};
@@ -45,6 +64,8 @@ static bool view_dense(const py_slot *slot, py_matrices *operand) {
     rows.stride = cols.size > 1 ? py_times(cols.size, llabs(cols.stride)) : 1;
   if (cols.size == 1)
     cols.stride = py_times(rows.size, llabs(rows.stride));
+  if (slot->is_quantised && !count_elements(slot, &operand->layout, slot->has_cols ? &cols : &rows))
+    return false;
   set_axes(&operand->view, rows, cols);
   return true;
 }

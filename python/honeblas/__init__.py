@@ -24,6 +24,7 @@ All routines follow the same rules:
 from typing import TYPE_CHECKING
 
 from . import _core, _loader, linalg
+from ._convolution import conv2d
 from ._errors import ArgumentError, Error, OutOfMemoryError
 from ._level1 import (
     asum,
@@ -45,8 +46,8 @@ from ._level1 import (
     swap,
 )
 from ._level2 import gemv, ger, syr, syr2, trmv, trsv
-from ._level3 import gemm, matmul, syr2k, syrk, trmm, trsm
-from ._marks import Marked, banded, conjugated, hermitian, packed, symmetric, triangular
+from ._level3 import gemm, grouped_matmul, matmul, syr2k, syrk, trmm, trsm
+from ._marks import Marked, banded, conjugated, hermitian, packed, quantized, symmetric, triangular
 from ._pointers import USM
 from ._prepare import prepare
 from ._queues import default_queue, release_memory
@@ -67,6 +68,7 @@ __all__ = [
     "axpy",
     "banded",
     "conjugated",
+    "conv2d",
     "copy",
     "default_queue",
     "div",
@@ -75,6 +77,7 @@ __all__ = [
     "gemm",
     "gemv",
     "ger",
+    "grouped_matmul",
     "had",
     "hermitian",
     "iamax",
@@ -85,6 +88,7 @@ __all__ = [
     "nrm2",
     "packed",
     "prepare",
+    "quantized",
     "release_memory",
     "rot",
     "rotg",

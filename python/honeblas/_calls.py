@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import pyopencl as cl
 from numpy.typing import DTypeLike
 from pyopencl.array import Array
@@ -13,7 +14,7 @@ from ._errors import Error, refusal
 from ._events import record, start_reads
 from ._kinds import Kind, kind_of
 from ._marks import UNMARKED, Marked, split, with_array
-from ._memory import Layout, buffer_of, wrap
+from ._memory import Layout, buffer_of, dense_layout, view_of, wrap
 from ._overlap import check_elements_apart, inputs_to_copy, twin_outputs
 from ._pointers import POINTERS, adopt, hold, hold_after_failure
 from ._process import enter, leave
@@ -88,7 +89,7 @@ def _run(
         awaited += array.events
 
     kind = kind_of(*fields)
-    plan, call_count, new_out = _core.create_plan(kind.core, sizes)
+    plan, call_count, new_out, misfits = _core.create_plan(kind.core, sizes)
     for i in kind.batched_outputs:
         check_elements_apart(routine.slots[i].name, arrays[i])
     station = station_of(queue)
@@ -96,6 +97,8 @@ def _run(
     if kind.to_widen:
         widened = _widened(operands, kind.to_widen, queue, awaited)
         return _run(routine, widened, queue, awaited, alpha, beta, dtype, math)
+    if misfits:
+        return _run_without_gaps(routine, operands, misfits, queue, awaited, dtype, math)
     if kind.wider_out is not None:
         return _run_in_wider_type(
             routine, operands, kind, new_out, queue, awaited, alpha, allocator, math
@@ -174,9 +177,13 @@ def as_events(wait_for: Iterable[cl.Event]) -> list[cl.Event]:
 
 def _copy_of(operand: Any, dtype: DType, queue: cl.CommandQueue, awaited: list[cl.Event]) -> Any:
     """It dies with work pending, so it cannot come from an allocator that other queues use."""
-    array = split(operand)[0]
+    array: Any = split(operand)[0]
     copy = _transfers.empty_like(queue, station_of(queue).pool, array, dtype)
-    return with_array(operand, call(COPY, (array, copy), queue, awaited))
+    pair = [array, copy]
+    if dtype == np.uint8:  # quantised blocks, which the library copies as int8
+        pair = [view_of(x, x.shape, x.strides, dtype=np.dtype(np.int8)) for x in pair]
+    call(COPY, pair, queue, awaited)
+    return with_array(operand, copy)
 
 
 def _widened(
@@ -213,6 +220,30 @@ def _run_in_wider_type(
     wide = _transfers.empty_like(queue, pool, array, kind.wider_out)
     _run(routine, (*inputs, with_array(out, wide)), queue, awaited, alpha, 0, None, math)
     return _run(COPY, (wide, array), queue, [], 1, 0, None, math)
+
+
+def _run_without_gaps(
+    routine: Routine,
+    operands: Sequence[Any],
+    misfits: "list[_core.Misfit]",
+    queue: cl.CommandQueue,
+    awaited: list[cl.Event],
+    dtype: DType | None,
+    math: Math | None,
+) -> Any:
+    """Runs a convolution on stand-ins for the arrays whose strides the library cannot take."""
+    pool = station_of(queue).pool
+    staged = list(operands)
+    for i, shape, strides in misfits:
+        array: Any = split(operands[i])[0]
+        layout = dense_layout(shape, array.dtype)
+        stand_in = wrap(queue, pool, layout, array.dtype, pool.take(layout[2]), None)
+        if not routine.slots[i].written:
+            call(COPY, (view_of(array, shape, strides), stand_in), queue, awaited)
+        staged[i] = with_array(operands[i], stand_in)
+    result = _run(routine, staged, queue, awaited, 1, 0, dtype, math)
+    out = operands[routine.last_written]
+    return result if staged[routine.last_written] is out else call(COPY, (result, out), queue, None)
 
 
 def _set_apart(
@@ -256,7 +287,12 @@ def _run_with_host(
     )
 
     given = (
-        Given(hosts.get(i, arrays[i]).dtype, i in hosts, type(arrays[i]) in (int, float, complex))
+        Given(
+            hosts.get(i, arrays[i]).dtype,
+            i in hosts,
+            type(arrays[i]) in (int, float, complex),
+            split(operands[i])[1].format is not None,
+        )
         if i in arrays
         else None
         for i in range(len(slots))
@@ -267,7 +303,7 @@ def _run_with_host(
         form = split(operands[i])[1]
         if i in twins:
             arrays[i] = arrays[twins[i]]
-        elif slots[i].name == "out" and not beta and form == UNMARKED:
+        elif slots[i].name == "out" and not (beta or routine.may_skip_rows) and form == UNMARKED:
             arrays[i] = _transfers.empty_like(queue, pool, host, types[i])
         else:
             compact = _transfers.compacted(slots[i], host, types[i], form)

@@ -1,16 +1,18 @@
 """The extension that holds the library. Its source is in python/core."""
 
 from collections.abc import Callable
-from typing import NewType
+from typing import NewType, TypeAlias
 
 import pyopencl as cl
 
 from ._kinds import ScalarRule, SlotRule
 from ._memory import Layout
+from ._routines import Window
 
 Handle = NewType("Handle", object)
 Kind = NewType("Kind", object)
 Plan = NewType("Plan", object)
+Misfit: TypeAlias = tuple[int, tuple[int, ...], tuple[int, ...]]
 
 def version() -> str:
     """The library's version."""
@@ -45,18 +47,23 @@ def abandon_handles() -> None:
 def create_kind(
     function: str,
     option: int,
-    batched: bool,
+    batch_axes: int,
     transposed: bool,
+    window: Window | None,
     scalars: list[ScalarRule],
     slots: list[SlotRule],
     /,
 ) -> Kind:
     """All of a call that does not depend on sizes."""
 
-def create_plan(kind: Kind, sizes: list[object], /) -> tuple[Plan, int, Layout | None]:
+def create_plan(
+    kind: Kind, sizes: list[object], /
+) -> tuple[Plan, int, Layout | None, list[Misfit] | None]:
     """The library's calls for these sizes, their number, and the array to make for an empty `out`.
 
-    `sizes` has each operand's shape, strides and band; all None for an empty `out`.
+    `sizes` has each operand's shape, strides and band; all None for an empty `out`. The plan is
+    void if there are misfits: operands that need a copy without gaps. Each comes as its place, and
+    the shape and strides by which to copy it.
     """
 
 def is_nested(

@@ -16,11 +16,13 @@ from ._dtypes import (
     DType,
     common_type,
     is_floating,
+    is_fp8,
     library_type,
     real_type,
     working_type,
 )
 from ._errors import refusal
+from ._formats import FORMATS
 from ._marks import Form
 from ._routines import Routine, Slot
 
@@ -86,7 +88,19 @@ def _given(routine: Routine, fields: Sequence[Any]) -> dict[Slot, _Operand]:
 def _contents(routine: Routine, slot: Slot) -> Contents:
     if routine.result == "index" and slot.written:
         return "indices"
+    if slot.holds_counts:
+        return "counts"
     return "pivots" if slot.name == "piv" else "elements"
+
+
+def _type_code(routine: Routine, slot: Slot, operand: _Operand) -> int:
+    format = operand.form.format
+    if format is None:
+        return library_type(slot.name, operand.dtype, _contents(routine, slot))
+    if slot.name not in routine.decoded:
+        fault = "which only the factors of matmul, gemm, gemv and grouped_matmul may be"
+        raise refusal(slot.name, f"is {format}, {fault}, and the input of copy")
+    return FORMATS[format].code
 
 
 def _is_matrix(form: Form) -> bool:
@@ -108,15 +122,22 @@ def _absent_axes(routine: Routine, given: dict[Slot, _Operand]) -> str:
 def _result_type(routine: Routine, given: dict[Slot, _Operand]) -> DType:
     if routine.result == "index":
         return np.dtype(np.int64)
-    common = common_type([x.dtype for slot, x in given.items() if slot.name != "bias"])
+    inputs = [x for slot, x in given.items() if not (slot.is_in_epilogue or slot.holds_counts)]
+    plain = [x.dtype for x in inputs if x.form.format is None]
+    if len(inputs) > 1:  # a factor of fp8 has no say, but a copy of fp8 keeps its type
+        plain = [dtype for dtype in plain if not is_fp8(dtype)]
+    if len(plain) < len(inputs):
+        return plain[0] if plain and is_floating(plain[0]) else np.dtype(np.float32)
+    common = common_type(plain)
     if routine.result == "sum" and common == np.int8:
-        return np.dtype(np.int32)
+        scales = [x.dtype for slot, x in given.items() if slot.is_scale]
+        return working_type(scales) if any(map(is_floating, scales)) else np.dtype(np.int32)
     return real_type(common) if routine.result == "real" else common
 
 
 def _check_marks(routine: Routine, slot: Slot, form: Form, absent: str) -> None:
     name, structure = slot.name, form.structure
-    if _is_matrix(form) and any(axis in absent for axis in slot.axes):
+    if _is_matrix(form) and (routine.window or any(axis in absent for axis in slot.axes)):
         raise refusal(name, "is marked as a matrix, and must be none here")
     if routine.needs_triangle and name == "a" and "triangular" not in structure:
         raise refusal(name, f'must be marked as triangular, as by triangular({name}, "lower")')
@@ -125,7 +146,10 @@ def _check_marks(routine: Routine, slot: Slot, form: Form, absent: str) -> None:
         raise refusal(name, f"must be marked as symmetric or Hermitian, as by {example}")
 
 
-def _slot_rule(routine: Routine, slot: Slot, form: Form, code: int, absent: str) -> SlotRule:
+def _slot_rule(routine: Routine, slot: Slot, operand: _Operand, code: int, absent: str) -> SlotRule:
+    form = operand.form
+    if slot.name == "row_scale" and operand.ndim == 1 and "m" not in absent:
+        absent += "n"  # a vector has a value for each row, since one for each column is no use here
     is_upper = (form.triangle == "upper") != routine.transposed
     return SlotRule(
         slot.name,
@@ -145,7 +169,11 @@ def _slot_rule(routine: Routine, slot: Slot, form: Form, code: int, absent: str)
 
 def _scalar_rules(routine: Routine, dtypes: list[DType], out: _Operand) -> list[ScalarRule]:
     """The library itself checks the scalars of int32."""
-    dtype = real_type(working_type(dtypes)) if is_floating(out.dtype) else out.dtype
+    dtype = (
+        real_type(working_type(dtypes))
+        if is_floating(out.dtype) or is_fp8(out.dtype)
+        else out.dtype
+    )
     code = library_type("out", dtype, _contents(routine, routine.slots[routine.last_written]))
     is_hermitian = out.form.structure == "hermitian"
     real = routine.real_scalars + (routine.real_if_hermitian if is_hermitian else ())
@@ -155,7 +183,12 @@ def _scalar_rules(routine: Routine, dtypes: list[DType], out: _Operand) -> list[
 def _to_widen(routine: Routine, dtypes: list[DType]) -> tuple[int, ...]:
     if routine.mixes_domains or any(dtypes[i].kind != "c" for i in routine.written):
         return ()
-    return tuple(i for i, dtype in enumerate(dtypes) if is_floating(dtype) and dtype.kind != "c")
+    return tuple(
+        i
+        for i, (slot, dtype) in enumerate(zip(routine.slots, dtypes, strict=True))
+        if (is_floating(dtype) and dtype.kind != "c")
+        or (slot.name in routine.decoded and (dtype == np.int8 or is_fp8(dtype)))
+    )
 
 
 def _wider_out(routine: Routine, dtypes: list[DType]) -> DType | None:
@@ -176,10 +209,7 @@ def _has_batch(slot: Slot, operand: _Operand, absent: str) -> bool:
 def kind_of(routine: Routine, dtype: DType | None, *fields: Any) -> Kind:
     """`fields` has each operand's number of axes, type and marks; all None for an empty `out`."""
     operands = _given(routine, fields)
-    codes = {
-        slot: library_type(slot.name, operand.dtype, _contents(routine, slot))
-        for slot, operand in operands.items()
-    }
+    codes = {slot: _type_code(routine, slot, operand) for slot, operand in operands.items()}
     absent = _absent_axes(routine, operands)
     for slot, operand in operands.items():
         _check_marks(routine, slot, operand.form, absent)
@@ -193,13 +223,15 @@ def kind_of(routine: Routine, dtype: DType | None, *fields: Any) -> Kind:
         raise refusal("dtype", f"is {dtype}, and out is {operands[out].dtype}")
 
     dtypes = [operands[slot].dtype for slot in slots]
+    is_dense = all(operand.form.storage == "dense" for operand in operands.values())
     core = _core.create_kind(
         routine.function,
         routine.option,
-        routine.batched,
+        routine.batch_axes if is_dense else min(routine.batch_axes, 1),
         routine.transposed,
+        routine.window,
         _scalar_rules(routine, dtypes, operands[out]),
-        [_slot_rule(routine, slot, operands[slot].form, codes[slot], absent) for slot in slots],
+        [_slot_rule(routine, slot, operands[slot], codes[slot], absent) for slot in slots],
     )
     batched = tuple(i for i in routine.written if _has_batch(slots[i], operands[slots[i]], absent))
     to_widen, wider_out = _to_widen(routine, dtypes), _wider_out(routine, dtypes)

@@ -50,8 +50,9 @@ def copy(
     """Returns `alpha * a`, for a vector or a matrix.
 
     It also changes the type, the layout and the storage: a marked `a` is written out in full, and a
-    marked `out` gets only its stored part. Integers keep their type, and their products with
-    `alpha` wrap as NumPy's do.
+    marked `out` gets only its stored part. Quantised values become float32, unless `dtype` or `out`
+    names another type. Integers may become floating-point numbers. If they keep their type, their
+    products with `alpha` wrap as NumPy's do.
     """
     return call(_routines.COPY, (a, out), queue, wait_for, alpha, 0, dtype)
 

@@ -23,7 +23,8 @@ def gemv(
 ) -> Any:
     """Returns `alpha * a @ x + beta * out`.
 
-    With marks on `a`, this is also SYMV, HEMV, GBMV, SBMV, HBMV, SPMV and HPMV.
+    With marks on `a`, this is also SYMV, HEMV, GBMV, SBMV, HBMV, SPMV and HPMV. A general `a` may be
+    `quantized`, fp8 or int8, as in `matmul`.
     """
     return call(_routines.GEMV, (a, x, out), queue, wait_for, alpha, beta, dtype)
 

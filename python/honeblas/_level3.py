@@ -8,12 +8,12 @@ from pyopencl.array import Array
 
 from . import _routines
 from ._calls import call
-from ._errors import bad_choice
+from ._epilogues import Activation, fuse
+from ._errors import bad_choice, refusal
 from ._marks import Marked, Operand
 from ._parameters import Output, Plain, Queue, WaitList
 from ._queues import Math
 
-Activation: TypeAlias = Literal["relu", "gelu"]
 Side: TypeAlias = Literal["left", "right"]
 
 
@@ -31,6 +31,10 @@ def matmul(
     out: Plain,
     *,
     bias: Operand | None = None,
+    addend: Operand | None = None,
+    gate: Operand | None = None,
+    row_scale: Operand | None = None,
+    col_scale: Operand | None = None,
     activation: Activation | None = None,
     dtype: DTypeLike | None = None,
     math: Math | None = None,
@@ -44,6 +48,10 @@ def matmul(
     out: None = None,
     *,
     bias: Operand | None = None,
+    addend: Operand | None = None,
+    gate: Operand | None = None,
+    row_scale: Operand | None = None,
+    col_scale: Operand | None = None,
     activation: Activation | None = None,
     dtype: DTypeLike | None = None,
     math: Math | None = None,
@@ -57,6 +65,10 @@ def matmul(
     out: Output | None = None,
     *,
     bias: Operand | None = None,
+    addend: Operand | None = None,
+    gate: Operand | None = None,
+    row_scale: Operand | None = None,
+    col_scale: Operand | None = None,
     activation: Activation | None = None,
     dtype: DTypeLike | None = None,
     math: Math | None = None,
@@ -69,6 +81,10 @@ def matmul(
     out: Output | None = None,
     *,
     bias: Operand | None = None,
+    addend: Operand | None = None,
+    gate: Operand | None = None,
+    row_scale: Operand | None = None,
+    col_scale: Operand | None = None,
     activation: Activation | None = None,
     dtype: DTypeLike | None = None,
     math: Math | None = None,
@@ -77,18 +93,27 @@ def matmul(
 ) -> Any:
     """Returns `activation(a @ b + bias)`, by the rules of `numpy.matmul`.
 
+    In full, `t = row_scale * col_scale * (a @ b) + bias + addend`, and the result is
+    `activation(t)`, or with a gate `t * activation(gate)`. All of these need real operands.
+
     Sums are in float32 at least, and are rounded once to the result's type. If any operand is a
     PyOpenCL array, so is a new result, and the call does not wait for the device.
 
     Args:
-        a: A matrix, a batch of them, or a vector.
+        a: A matrix, a batch of them, or a vector. It may be `quantized` or fp8.
         b: Likewise. The two batches are broadcast.
         out: Where the result goes. It may have any strides, and may overlap an input.
         bias: Broadcast to the result: a scalar, one value a column, or with shape (m, 1) one a row.
-        activation: "relu" or "gelu". Like the bias, it needs real operands.
-        dtype: The result's type. By default NumPy's for `a` and `b`, but int32 for int8.
+        addend: Likewise, such as a mask or a residual. One of the two may be a whole matrix.
+        gate: Broadcast to the result.
+        row_scale: A factor for each row, of shape (m,) or (..., m, 1), or a scalar.
+        col_scale: A factor for each column, of shape (n,) or (..., 1, n), or a scalar.
+        activation: "relu", "gelu", "gelu_tanh" or "silu".
+        dtype: The result's type. By default NumPy's for `a` and `b`, but the other's if one is
+            quantised or fp8, and float32 if both are. Two of int8 give int32, or float32 with a
+            floating-point scale.
         math: What the product may do: "default"; "tf32" or "split" for float32; "half" for
-            float16. Without it, the variable HONE_MATH selects.
+            float16; "narrow" for float32 beside a narrower type. Without it, HONE_MATH selects.
         queue: Where to run. By default the first operand's that has one, or `default_queue()`.
         wait_for: Events to wait for, beside the operands' own.
 
@@ -96,19 +121,11 @@ def matmul(
         ArgumentError: The operands do not fit together.
         Error: The device cannot do it, or the driver failed.
     """
-    if bias is None and activation is None:  # the most common call, by the shortest way
-        return call(_routines.GEMM[None], (a, b, out), queue, wait_for, 1, 0, dtype, math)
-    return gemm(
-        a,
-        b,
-        out,
-        bias=bias,
-        activation=activation,
-        dtype=dtype,
-        math=math,
-        queue=queue,
-        wait_for=wait_for,
-    )
+    if bias is addend is gate is row_scale is col_scale is activation is None:  # the shortest way
+        return call(_routines.GEMM, (a, b, out), queue, wait_for, 1, 0, dtype, math)
+    operands = [a, b, out]
+    routine = fuse(_routines.GEMM, operands, activation, bias, addend, gate, row_scale, col_scale)
+    return call(routine, operands, queue, wait_for, 1, 0, dtype, math)
 
 
 def gemm(
@@ -119,6 +136,10 @@ def gemm(
     alpha: complex = 1,
     beta: complex = 0,
     bias: Operand | None = None,
+    addend: Operand | None = None,
+    gate: Operand | None = None,
+    row_scale: Operand | None = None,
+    col_scale: Operand | None = None,
     activation: Activation | None = None,
     dtype: DTypeLike | None = None,
     math: Math | None = None,
@@ -130,11 +151,52 @@ def gemm(
     One of `a` and `b` may be `symmetric` or `hermitian` (SYMM, HEMM). Or else `out` may be, and then
     only its triangle is computed (GEMMT).
     """
-    if bias is None:
-        routine = _choose(_routines.GEMM, "activation", activation)
-        return call(routine, (a, b, out), queue, wait_for, alpha, beta, dtype, math)
-    routine = _choose(_routines.GEMM_WITH_BIAS, "activation", activation)
-    return call(routine, (a, b, out, bias), queue, wait_for, alpha, beta, dtype, math)
+    if bias is addend is gate is row_scale is col_scale is activation is None:
+        return call(_routines.GEMM, (a, b, out), queue, wait_for, alpha, beta, dtype, math)
+    operands = [a, b, out]
+    routine = fuse(_routines.GEMM, operands, activation, bias, addend, gate, row_scale, col_scale)
+    return call(routine, operands, queue, wait_for, alpha, beta, dtype, math)
+
+
+def grouped_matmul(
+    x: Operand,
+    weights: Operand,
+    out: Output | None = None,
+    *,
+    sizes: Operand | None = None,
+    indices: Operand | None = None,
+    bias: Operand | None = None,
+    addend: Operand | None = None,
+    gate: Operand | None = None,
+    row_scale: Operand | None = None,
+    col_scale: Operand | None = None,
+    activation: Activation | None = None,
+    dtype: DTypeLike | None = None,
+    math: Math | None = None,
+    queue: Queue = None,
+    wait_for: WaitList = None,
+) -> Any:
+    """Multiplies each group of neighbouring rows of `x` by one of the matrices in `weights`.
+
+    Rows past the last group, and those whose index names no matrix, are zero in a new result, and
+    keep their values in `out`.
+
+    Args:
+        x: A matrix of shape (m, k).
+        weights: Shape (count, k, n). Quantised ones come as `quantized(blocks, format).T`.
+        out: Where the result goes, of shape (m, n).
+        sizes: The rows in each group, as int32 if on the device. Without it, each row is a group.
+        indices: Each group's matrix, likewise. Without it, group g has `weights[g]`.
+
+    The rest is as in `matmul`. An operand of the epilogue with three axes, such as a bias of shape
+    (count, 1, n), has a part for each matrix.
+    """
+    if sizes is None and indices is None:
+        raise refusal("sizes", "or indices must be given, to tell each row's matrix")
+    operands = [x, weights, out, *(counts for counts in (sizes, indices) if counts is not None)]
+    routine = _routines.GROUPED[sizes is not None, indices is not None]
+    routine = fuse(routine, operands, activation, bias, addend, gate, row_scale, col_scale)
+    return call(routine, operands, queue, wait_for, 1, 0, dtype, math)
 
 
 def syrk(

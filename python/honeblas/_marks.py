@@ -1,13 +1,17 @@
 """Marks that tell a routine how to read an array. None of them touches its elements."""
 
+import functools
+import math
 import operator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from pyopencl.array import Array
 
 from ._errors import bad_choice, refusal
+from ._formats import FORMATS
 
 Triangle: TypeAlias = Literal["lower", "upper"]
 Structure: TypeAlias = Literal["general", "symmetric", "hermitian", "triangular", "unit triangular"]
@@ -29,15 +33,30 @@ class Form(NamedTuple):
     conjugated: bool = False
     structure: Structure = "general"
     triangle: Triangle = "lower"  # after `transposed`
+    format: str | None = None  # that of a quantised array's blocks
     band: Band | None = None  # last, since the others alone decide the kind of a call
 
 
 UNMARKED = Form()
 
+_BYTE = np.dtype(np.uint8)
+# The gguf package spells the names in capitals.
+_QUANTIZED = {
+    spelling: (Form(format=name), block.size)
+    for name, block in FORMATS.items()
+    for spelling in (name, name.upper())
+}
 
-@dataclass(frozen=True, eq=False, repr=False)
+
+@functools.lru_cache(maxsize=256)
+def _transposed(form: Form) -> Form:
+    other: Triangle = "upper" if form.triangle == "lower" else "lower"
+    return form._replace(transposed=not form.transposed, triangle=other)
+
+
+@dataclass(eq=False, repr=False, slots=True)  # a frozen one takes three times as long to make
 class Marked:
-    """An array with marks, as `symmetric`, `banded` and their like return it.
+    """An array with marks, as `symmetric`, `quantized` and their like return it.
 
     Attributes:
         array: The array that holds the elements.
@@ -49,18 +68,32 @@ class Marked:
     @property
     def T(self) -> "Marked":
         """The transpose of the matrix, or of each in a batch."""
-        form = self._form
-        other: Triangle = "upper" if form.triangle == "lower" else "lower"
-        return Marked(self.array, form._replace(transposed=not form.transposed, triangle=other))
+        return Marked(self.array, _transposed(self._form))
 
     @property
     def H(self) -> "Marked":
         """The conjugate transpose."""
         return conjugated(self.T)
 
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """That of the elements that the array stands for, however it stores them."""
+        array, form = self.array, self._form
+        shape = list(array.shape if isinstance(array, Array) else np.shape(array))
+        if form.format is not None:
+            block = FORMATS[form.format]
+            shape[-1] = shape[-1] // block.size * block.length
+        elif form.band is not None and len(shape) > 1:
+            shape[-2] = shape[-1] if form.band.rows is None else form.band.rows
+        elif form.storage == "packed" and shape:
+            shape[-1:] = [math.isqrt(2 * shape[-1])] * 2
+        if form.transposed:
+            shape[-2:] = reversed(shape[-2:])
+        return tuple(shape)
+
     def __repr__(self) -> str:
-        shape = getattr(self.array, "shape", "?")
-        return f"<honeblas.Marked: {self._form.structure}, {self._form.storage}, in {shape}>"
+        form, shape = self._form, getattr(self.array, "shape", "?")
+        return f"<honeblas.Marked: {form.structure}, {form.format or form.storage}, in {shape}>"
 
 
 Operand: TypeAlias = Array | ArrayLike | Marked
@@ -144,3 +177,29 @@ def packed(ap: Array | ArrayLike, *, order: Literal["F", "C"] = "F") -> Marked:
     if order not in ("F", "C"):
         raise bad_choice("order", order, "F", "C")
     return _stored("ap", ap, Form("packed", transposed=order == "C"))
+
+
+def quantized(blocks: Array | NDArray[np.uint8], format: str) -> Marked:
+    """Marks bytes as rows of GGUF's blocks, for a product or `copy` to read where they lie.
+
+    Args:
+        blocks: A uint8 array of shape (..., rows, bytes), as the `gguf` package gives it.
+        format: "q4_0", "q4_1", "q5_0", "q5_1", "q8_0", "q4_k", "q5_k", "q6_k" or "mxfp4".
+    """
+    try:
+        form, size = _QUANTIZED[format]
+    except (KeyError, TypeError):
+        raise bad_choice("format", format, *FORMATS) from None
+    if not isinstance(blocks, (Array, np.ndarray)):
+        raise refusal("blocks", f"must be a NumPy or PyOpenCL array, not {type(blocks)}")
+    if blocks.dtype != _BYTE or not blocks.shape:
+        fault = (
+            f"is {blocks.dtype} of shape {blocks.shape}, and must be uint8 with an axis of bytes"
+        )
+        raise refusal("blocks", fault)
+    if blocks.shape[-1] % size:
+        fault = (
+            f"has rows of {blocks.shape[-1]} bytes, which is no whole number of {format}'s blocks"
+        )
+        raise refusal("blocks", f"{fault} of {size}", "HONE_INVALID_SIZE")
+    return Marked(blocks, form)

@@ -12,6 +12,7 @@ from ._dtypes import (
     common_type,
     complex_type,
     is_floating,
+    is_fp8,
     native_type,
     real_type,
     working_type,
@@ -26,6 +27,7 @@ class Given(NamedTuple):
     dtype: DType
     on_host: bool
     is_python_scalar: bool
+    is_quantised: bool
 
 
 class Promotion(NamedTuple):
@@ -38,31 +40,60 @@ def _yields(slot: Slot, operand: Given) -> bool:
 
     NumPy makes float64 unasked, and one such bias would make the whole product double.
     """
-    return operand.is_python_scalar or (slot.name == "bias" and operand.on_host)
+    return operand.is_python_scalar or (slot.is_in_epilogue and operand.on_host)
+
+
+def _makes_floats(routine: Routine, dtype: DType | None, given: dict[int, Given]) -> bool:
+    """Whether the result or a scale has a routine read its integers as floating-point numbers."""
+    result = given[routine.last_written].dtype if routine.last_written in given else dtype
+    if result is None:
+        return any(routine.slots[i].is_scale and is_floating(x.dtype) for i, x in given.items())
+    return bool(routine.decoded) and (is_floating(result) or is_fp8(result))
 
 
 @functools.lru_cache(maxsize=512)
 def promote(routine: Routine, dtype: DType | None, *operands: Given | None) -> Promotion:
+    given, fixed = {}, {}
+    for i, (slot, operand) in enumerate(zip(routine.slots, operands, strict=True)):
+        if operand is None:
+            continue
+        if operand.is_quantised or (slot.name in routine.decoded and is_fp8(operand.dtype)):
+            fixed[i] = operand.dtype
+            given[i] = operand._replace(dtype=np.dtype(np.float32))  # what it is decoded to
+        elif slot.holds_counts:
+            fixed[i] = np.dtype(np.int32)
+        else:
+            given[i] = operand
+    types, result = _promote(routine, dtype, given)
+    return Promotion(types | fixed, result)
+
+
+def _promote(routine: Routine, dtype: DType | None, given: dict[int, Given]) -> Promotion:
     slots = routine.slots
-    given = {i: operand for i, operand in enumerate(operands) if operand is not None}
     types = {i: native_type(operand.dtype) for i, operand in given.items()}
-    inputs = [i for i in given if slots[i].name not in ("out", "bias")]
+    inputs = [i for i in given if slots[i].name != "out" and not slots[i].is_in_epilogue]
     weak = [i for i in given if _yields(slots[i], given[i])]
     if not any(is_floating(types[i]) for i in inputs if i not in weak):
         weak = [i for i in weak if i not in inputs]
     strong = [types[i] for i in inputs if i not in weak]
-    if not any(map(is_floating, strong)):
+    has_floats = any(map(is_floating, strong))
+    if not has_floats and not _makes_floats(routine, dtype, given):
         whole = {i: np.dtype(np.int32) for i in weak if types[i].kind != "c" and np.int8 in strong}
         return Promotion(types | whole, dtype)
 
-    common = common_type(strong)
+    asked = [] if dtype is None else [dtype]
+    common = (
+        common_type(strong)
+        if has_floats
+        else real_type(working_type([types[i] for i in given if i not in weak] + asked))
+    )
     for i in inputs:
-        if given[i].on_host and not (i in weak or slots[i].written or is_floating(types[i])):
+        is_read_as_it_is = is_floating(types[i]) or (types[i] == np.int8 and not has_floats)
+        if given[i].on_host and not (i in weak or slots[i].written or is_read_as_it_is):
             types[i] = common
-    deciding = [types[i] for i in given if i not in weak]
-    working = working_type(deciding if dtype is None else [*deciding, dtype])
+    working = working_type([types[i] for i in given if i not in weak] + asked)
     for i in weak:
-        if slots[i].name == "bias":
+        if slots[i].is_in_epilogue:
             types[i] = types[i] if types[i].kind == "c" else real_type(working)
         elif types[i].kind == "c":
             types[i], common = complex_type(working), complex_type(common)
@@ -82,7 +113,11 @@ def converted(slot: Slot, host: NDArray[Any], dtype: DType, order: Any) -> NDArr
         result = np.asarray(host, dtype, order)
     if dtype.kind == "i" or dtype.itemsize < 4:
         lost = (result != host) & ~np.isnan(result)
-    elif slot.name == "bias":  # what is only added may vanish, as it would in the sum
+    elif host.dtype.kind in "iu":
+        lost = False
+    elif slot.is_scale:
+        lost = (np.isinf(result) > np.isinf(host)) | ((result == 0) > (host == 0))
+    elif slot.is_in_epilogue:  # what is only added may vanish, as it would in the sum
         infinite = np.isinf(result)
         lost = infinite > np.isinf(host) if np.count_nonzero(infinite) else False
     else:

@@ -10,9 +10,9 @@ from ._dtypes import DType
 from ._errors import bad_choice, refusal
 from ._memory import Pool
 
-Math: TypeAlias = Literal["default", "tf32", "split", "half"]
+Math: TypeAlias = Literal["default", "tf32", "split", "half", "narrow"]
 
-_MODES = {None: -1, "default": 0, "tf32": 1, "split": 2, "half": 3}
+_MODES = {None: -1, "default": 0, "tf32": 1, "split": 2, "half": 3, "narrow": 4}
 
 
 class Station:

@@ -17,6 +17,28 @@ class Slot(NamedTuple):
     written: bool = False
     stretches: bool = False  # one element may stand for all, as NumPy broadcasts it
 
+    @property
+    def is_in_epilogue(self) -> bool:
+        return self in EPILOGUE
+
+    @property
+    def is_scale(self) -> bool:
+        return self.name in ("row_scale", "col_scale")
+
+    @property
+    def holds_counts(self) -> bool:
+        return self.name in ("sizes", "indices")
+
+
+class Window(NamedTuple):
+    """How a convolution's filters move over its images. A pair is for the height and the width."""
+
+    padding: tuple[int, int]
+    stride: tuple[int, int]
+    dilation: tuple[int, int]
+    groups: int
+    channels_last: bool
+
 
 @dataclass(frozen=True, eq=False)
 class Routine:
@@ -32,7 +54,10 @@ class Routine:
     needs_mirror: bool = False  # the output must be symmetric or Hermitian
     needs_triangle: bool = False  # `a` must be triangular
     transposed: bool = False  # the function gets the transpose of every operand
-    batched: bool = True  # the function takes a batch in one call
+    batch_axes: int = 1  # those that the function takes in one call
+    decoded: tuple[str, ...] = ()  # the inputs that may be quantised or fp8, or int8 beside floats
+    may_skip_rows: bool = False  # of `out`, which then keep their values
+    window: Window | None = None  # that of a convolution, whose axes core/convolutions.c reads
     copies_first: bool = False  # the second operand is copied to `out`, where the function works
     has_one_type: bool = False  # the operands cannot be mixed
     scalars: tuple[str, str] = ("alpha", "beta")  # their names
@@ -60,7 +85,13 @@ def _slots(signature: str) -> tuple[Slot, ...]:
 
 AXPBY = Routine("axpby", _slots("x:n1 *y:n1"))
 COPY = Routine(
-    "copy", _slots("a:mn *out:mn"), optional_axes="mn", may_be_out=("a",), mixes_domains=True
+    "copy",
+    _slots("a:mn *out:mn"),
+    optional_axes="mn",
+    may_be_out=("a",),
+    mixes_domains=True,
+    batch_axes=2,
+    decoded=("a",),
 )
 PAD = Routine("copy", _slots("a:mn *b:pq"), mixes_domains=True)
 DOT = Routine("dot", _slots("x:n1 y:n1 *out:11"))
@@ -68,10 +99,10 @@ HAD = Routine("had", _slots("~x:n1 ~y:n1 *out:n1"), may_be_out=("x", "y"))
 DIV = replace(HAD, function="div")
 DIV_NO_NAN = replace(HAD, function="div_no_nan")
 ROT = Routine("rot", _slots("*x:n1 *y:n1"), scalars=("c", "s"), real_scalars=("c",))
-ROTG = Routine("rotg", _slots("*a:11 *b:11 *c:11 *s:11"), mixes_domains=True, batched=False)
+ROTG = Routine("rotg", _slots("*a:11 *b:11 *c:11 *s:11"), mixes_domains=True, batch_axes=0)
 ROTM = Routine("rotm", _slots("*x:n1 *y:n1 param:p1"))
 ROTMG = Routine(
-    "rotmg", _slots("*d1:11 *d2:11 *x1:11 y1:11 *param:p1"), batched=False, has_one_type=True
+    "rotmg", _slots("*d1:11 *d2:11 *x1:11 y1:11 *param:p1"), batch_axes=0, has_one_type=True
 )
 SCAL = Routine("scal", _slots("*x:n1"))
 SWAP = Routine("swap", _slots("*x:n1 *y:n1"))
@@ -83,7 +114,7 @@ IAMIN = replace(IAMAX, option=5)
 ARGMAX = replace(IAMAX, option=8)
 SUM = Routine("reduce", NRM2.slots, option=3)
 
-GEMV = Routine("gemv", _slots("a:mn x:n1 *out:m1"))
+GEMV = Routine("gemv", _slots("a:mn x:n1 *out:m1"), batch_axes=2, decoded=("a", "x"))
 GER = Routine("rank_1", _slots("x:m1 y:n1 *a:mn"))
 SYR = Routine("syr", _slots("x:n1 *a:nn"), needs_mirror=True, real_if_hermitian=("alpha",))
 SYR2 = Routine("rank_2", _slots("x:n1 y:n1 *a:nn"), needs_mirror=True)
@@ -105,17 +136,32 @@ TRMM = {
 }
 TRSM = {side: replace(routine, function="trsm") for side, routine in TRMM.items()}
 
-# By activation.
-GEMM = {
-    activation: Routine(
-        "gemm", _slots("a:mk b:kn *out:mn"), option, optional_axes="mn", result="sum"
+GEMM = Routine(
+    "gemm",
+    _slots("a:mk b:kn *out:mn"),
+    optional_axes="mn",
+    result="sum",
+    batch_axes=2,
+    decoded=("a", "b"),
+)
+CONVGEMM = Routine("convgemm", _slots("x:mk w:kn *out:mn"))
+# By whether there are sizes, and indices.
+GROUPED = {
+    key: Routine(
+        "grouped",
+        _slots(f"x:mk weights:kn *out:mn {counts}"),
+        result="sum",
+        decoded=("x", "weights"),
+        may_skip_rows=True,
     )
-    for option, activation in enumerate((None, "relu", "gelu"))
+    for key, counts in {
+        (True, False): "sizes:g1",
+        (False, True): "indices:h1",
+        (True, True): "sizes:g1 indices:h1",
+    }.items()
 }
-GEMM_WITH_BIAS = {
-    activation: replace(routine, slots=routine.slots + _slots("~bias:mn"))
-    for activation, routine in GEMM.items()
-}
+# Any of these may follow the slots of those three.
+EPILOGUE = _slots("~bias:mn ~addend:mn ~gate:mn ~row_scale:mn ~col_scale:mn")
 
 POTRF = Routine("potrf", _slots("*a:nn *info:11"))
 POTRS = Routine("potrs", _slots("c:nn *b:nk"))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pyopencl.array import Array
 
 from . import _core
-from ._dtypes import DType, is_floating
+from ._dtypes import DType, is_floating, is_fp8
 from ._errors import refusal
 from ._marks import Form
 from ._memory import Pool, allocate, buffer_of, dense_layout, wrap
@@ -31,7 +31,7 @@ def as_host_array(slot: Slot, operand: Any) -> NDArray[Any]:
         raise refusal(slot.name, "is an output, and is read-only", "HONE_INVALID_BUFFER")
     if slot.written and not array.flags.forc:
         check_elements_apart(slot.name, array)
-    if array.dtype.kind not in "biufc" and not is_floating(array.dtype):
+    if array.dtype.kind not in "biufc" and not (is_floating(array.dtype) or is_fp8(array.dtype)):
         found = array.dtype if isinstance(operand, np.ndarray) else type(operand)
         raise refusal(slot.name, f"must be an array of numbers, not {found}")
     return array
@@ -39,7 +39,7 @@ def as_host_array(slot: Slot, operand: Any) -> NDArray[Any]:
 
 def compacted(slot: Slot, host: NDArray[Any], dtype: DType, form: Form) -> NDArray[Any]:
     """The same values without gaps, in the order that needs no copy if there is one."""
-    order = "F" if host.flags.fnc and form.storage != "packed" else "C"
+    order = "F" if host.flags.fnc and form.storage != "packed" and not form.format else "C"
     return converted(slot, host, dtype, order)
 
 

@@ -200,3 +200,25 @@ def test_a_new_shape_is_no_new_kind_of_call():
         check(honeblas.matmul(q, k[:, :n].transpose((0, 2, 1))), query @ keys[:, :n].swapaxes(1, 2))
         honeblas.gemv(honeblas.banded(ab[:n], n - 1, 0, rows=n), ab[0])
     assert honeblas._kinds.kind_of.cache_info().misses == 2
+
+
+def test_two_batch_axes_are_one_call(monkeypatch):
+    counts, create_plan = [], honeblas._core.create_plan
+
+    def counting(*arguments):
+        plan = create_plan(*arguments)
+        counts.append(plan[1])
+        return plan
+
+    monkeypatch.setattr(honeblas._core, "create_plan", counting)
+    queries, cache, mask = numbers((2, 3, 4, 5, 7)), numbers((2, 3, 1, 9, 7)), numbers((5, 6))
+    keys, on_host = device(cache)[:, :, :, :6].transpose((0, 1, 2, 4, 3)), cache[:, :, :, :6]
+    scores = honeblas.matmul(device(queries), keys, addend=device(mask))
+    check(scores, queries @ on_host.swapaxes(3, 4) + mask)
+    check(honeblas.copy(device(queries)[:, :2, 0]), queries[:, :2, 0])
+    assert counts == [1, 1]
+
+
+def test_further_batch_axes_are_looped_over():
+    a, b = numbers((3, 1, 2, 1, 5, 7)), numbers((2, 1, 4, 7, 3))
+    check(honeblas.matmul(device(a), device(b)), a @ b)
