@@ -32,6 +32,10 @@ static bool read_operands(py_draft *call, PyObject *sizes) {
   return true;
 }
 
+static bool is_in_epilogue(const py_slot *slot) {
+  return slot->stretches && slot->axes[1] != '1';
+}
+
 static bool is_stretched(const py_slot *slot, const hone_view *view) {
   return slot->stretches && view->rows == 1 && view->cols == 1;
 }
@@ -84,7 +88,7 @@ static bool check_sizes(const py_draft *call, const py_slot *slot, const py_matr
     return py_fail(HONE_INVALID_SIZE, slot->name, "is %lld x %lld, and must be %lld x %lld",
                    (long long)view->rows, (long long)view->cols, rows, cols);
   // An empty array has no buffer, which the library would take for no bias.
-  if (rows && cols && !(view->rows && view->cols) && strcmp(slot->name, "bias") == 0)
+  if (rows && cols && !(view->rows && view->cols) && is_in_epilogue(slot))
     return py_fail(HONE_INVALID_SIZE, slot->name, "is empty, and the result is %lld x %lld", rows,
                    cols);
   if (slot->written && !has_batch(operand, &call->batch))
@@ -103,7 +107,7 @@ static bool fit_operand(py_draft *call, int i) {
   }
   const int64_t rows = size_of_axis(call, slot->axes[0]), cols = size_of_axis(call, slot->axes[1]);
   // The library itself repeats the operands of an epilogue.
-  if (is_stretched(slot, &operand->view) && slot->axes[1] == '1') {
+  if (is_stretched(slot, &operand->view) && !is_in_epilogue(slot)) {
     operand->view.rows = rows;
     operand->view.row_stride = 0;
   }

@@ -13,24 +13,38 @@ _ACTIVATIONS = (None, "relu", "gelu", "silu", "gelu_tanh")  # in the order of ho
 
 
 @functools.lru_cache(maxsize=512)
-def _with_epilogue(routine: Routine, option: int, present: int) -> Routine:
-    slots = tuple(slot for i, slot in enumerate(EPILOGUE) if present >> i & 1)
-    return replace(routine, option=option, slots=routine.slots + slots)
+def _with_epilogue(routine: Routine, activation: Activation | None, names: str) -> Routine:
+    slots = tuple(EPILOGUE[name] for name in names.split())
+    return replace(routine, option=_ACTIVATIONS.index(activation), slots=routine.slots + slots)
 
 
 def fuse(
-    routine: Routine, operands: list[Any], activation: Activation | None, *extras: Any
+    routine: Routine,
+    operands: list[Any],
+    activation: Activation | None,
+    bias: Any,
+    addend: Any,
+    gate: Any = None,
+    row_scale: Any = None,
+    col_scale: Any = None,
 ) -> Routine:
-    """Appends the extras that are not None to the operands, and returns the routine for them all.
-
-    The extras come in the order of EPILOGUE.
-    """
+    """Appends those that are not None to the operands, and returns the routine for them all."""
     if activation not in _ACTIVATIONS:
         raise bad_choice("activation", activation, *_ACTIVATIONS)
-    present, bit = 0, 1
-    for extra in extras:
-        if extra is not None:
-            operands.append(extra)
-            present |= bit
-        bit += bit
-    return _with_epilogue(routine, _ACTIVATIONS.index(activation), present)
+    names = ""  # a loop here would add a twentieth to the time of a call
+    if bias is not None:
+        operands.append(bias)
+        names += "bias "
+    if addend is not None:
+        operands.append(addend)
+        names += "addend "
+    if gate is not None:
+        operands.append(gate)
+        names += "gate "
+    if row_scale is not None:
+        operands.append(row_scale)
+        names += "row_scale "
+    if col_scale is not None:
+        operands.append(col_scale)
+        names += "col_scale "
+    return _with_epilogue(routine, activation, names)

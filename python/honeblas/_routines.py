@@ -19,7 +19,7 @@ class Slot(NamedTuple):
 
     @property
     def is_in_epilogue(self) -> bool:
-        return self in EPILOGUE
+        return self.name in EPILOGUE
 
     @property
     def is_scale(self) -> bool:
@@ -161,7 +161,10 @@ GROUPED = {
     }.items()
 }
 # Any of these may follow the slots of those three.
-EPILOGUE = _slots("~bias:mn ~addend:mn ~gate:mn ~row_scale:mn ~col_scale:mn")
+EPILOGUE = {
+    name: Slot(name, "mn", stretches=True)
+    for name in ("bias", "addend", "gate", "row_scale", "col_scale")
+}
 
 POTRF = Routine("potrf", _slots("*a:nn *info:11"))
 POTRS = Routine("potrs", _slots("c:nn *b:nk"))

@@ -59,7 +59,7 @@ REFUSALS = {
     "gate is 3 x 4, and must be 4 x 4": lambda a, c: hb.matmul(a, a, c, gate=a[:3]),
     "row_scale is 4 x 4, and must be 4 x 1": lambda a, c: hb.matmul(a, a, c, row_scale=a),
     "col_scale is 4 x 1, and must be 1 x 1": lambda a, c: hb.matmul(a, a, c, col_scale=a[:, :1]),
-    "addend is 1 x 0, and must be 1 x 4": lambda a, c: hb.matmul(a, a, c, addend=[]),
+    "addend is empty": lambda a, c: hb.matmul(a, a, c, bias=a, addend=[]),
     "bias is empty, and the result is 4 x 4": lambda a, c: hb.matmul(a, a, c, bias=[]),
     "None, 'relu', 'gelu', 'silu' or 'gelu_tanh'": lambda a, c: hb.matmul(
         a, a, c, activation="tanh"
