@@ -9,7 +9,9 @@ ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/python.md").read_text()
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/python-linalg.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/python-linalg.md", "docs/python-networks.md"]
+)
 def test_the_samples_run(page):
     samples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert samples
