@@ -67,22 +67,33 @@ static double weight_in(hone_type type, const uint8_t *block, int i) {
   }
 }
 
-double cli_weight(hone_type type, const void *line, int64_t index) {
+static const uint8_t *block_of(hone_type type, const void *line, int64_t index) {
   const hn_type_traits *traits = hn_traits_of(type);
-  const uint8_t *block =
-      (const uint8_t *)line + index / traits->block_elements * traits->block_bytes;
-  return (float)weight_in(type, block, (int)(index % traits->block_elements));
+  return (const uint8_t *)line + index / traits->block_elements * traits->block_bytes;
 }
 
+double cli_weight(hone_type type, const void *line, int64_t index) {
+  return (float)weight_in(type, block_of(type, line, index),
+                          (int)(index % hn_traits_of(type)->block_elements));
+}
+
+double cli_weight_offset(hone_type type, const void *line, int64_t index) {
+  const uint8_t *block = block_of(type, line, index);
+  if (type == HONE_Q4_K || type == HONE_Q5_K)
+    return k_weight(block, 0, (int)(index % hn_traits_of(type)->block_elements));
+  return type == HONE_Q4_1 || type == HONE_Q5_1 ? half_at(block + 2) : 0;
+}
+
+// Where a block's halves lie, how many it has, and the most that they may be.
+static const struct {
+  int first, count;
+  double most;
+} halves[HN_TYPE_END] = {
+    [HONE_Q4_0] = {0, 1, 0x1p-3},  [HONE_Q4_1] = {0, 2, 0x1p-4},   [HONE_Q5_0] = {0, 1, 0x1p-4},
+    [HONE_Q5_1] = {0, 2, 0x1p-5},  [HONE_Q8_0] = {0, 1, 0x1p-7},   [HONE_Q4_K] = {0, 2, 0x1p-10},
+    [HONE_Q5_K] = {0, 2, 0x1p-11}, [HONE_Q6_K] = {208, 1, 0x1p-12}};
+
 void cli_draw_blocks(hone_type type, void *blocks, int64_t count, cli_random *random) {
-  // Where a block's halves lie, how many it has, and the most that they may be.
-  static const struct {
-    int first, count;
-    double most;
-  } halves[HN_TYPE_END] = {
-      [HONE_Q4_0] = {0, 1, 0x1p-3},  [HONE_Q4_1] = {0, 2, 0x1p-4},   [HONE_Q5_0] = {0, 1, 0x1p-4},
-      [HONE_Q5_1] = {0, 2, 0x1p-5},  [HONE_Q8_0] = {0, 1, 0x1p-7},   [HONE_Q4_K] = {0, 2, 0x1p-10},
-      [HONE_Q5_K] = {0, 2, 0x1p-11}, [HONE_Q6_K] = {208, 1, 0x1p-12}};
   const int bytes = hn_traits_of(type)->block_bytes;
   for (uint8_t *block = blocks; block < (uint8_t *)blocks + count * bytes; block += bytes) {
     for (int i = 0; i < bytes; i++)
@@ -92,5 +103,23 @@ void cli_draw_blocks(hone_type type, void *blocks, int64_t count, cli_random *ra
                       hone_real(halves[type].most * cli_uniform(random)));
     if (type == HONE_MXFP4)
       block[0] = (uint8_t)cli_between(random, 120, 124);
+  }
+}
+
+void cli_draw_whole_blocks(hone_type type, void *blocks, int64_t count, cli_random *random) {
+  static const double scales[] = {-2, -1, 1, 2};
+  const int bytes = hn_traits_of(type)->block_bytes;
+  cli_draw_blocks(type, blocks, count, random);
+  for (uint8_t *block = blocks; block < (uint8_t *)blocks + count * bytes; block += bytes) {
+    for (int i = 0; i < halves[type].count; i++)
+      hn_store_scalar(HONE_F16, block + halves[type].first, i,
+                      hone_real(CLI_BLOCK_GRAIN * scales[cli_between(random, 0, 3)]));
+    // The scales of sub-blocks get magnitudes of 3 at most.
+    for (int i = 4; i < 16 && (type == HONE_Q4_K || type == HONE_Q5_K); i++)
+      block[i] &= i < 12 ? 0x03 : 0x33;
+    for (int i = 192; i < 208 && type == HONE_Q6_K; i++)
+      block[i] = (uint8_t)cli_between(random, -3, 3);
+    if (type == HONE_MXFP4)
+      block[0] = (uint8_t)cli_between(random, 121, 124);
   }
 }

@@ -79,6 +79,18 @@ hone_transpose check_draw_direction(check_trial *trial, hn_family along, hn_fami
   return check_draw_transpose(trial, crosses != flipped);
 }
 
+void check_draw_axes(check_trial *trial) {
+  if (trial->batch < 2)
+    return;
+  const bool is_outer = cli_one_in(&trial->random, 3);
+  trial->inner = trial->batch >= 4 ? cli_between(&trial->random, 2, trial->batch / 2)
+                 : is_outer        ? 1
+                                   : trial->batch;
+  trial->batch -= trial->batch % trial->inner;
+  check_note(trial, " batch=%" PRId64 " outer_batch=%" PRId64, trial->inner,
+             trial->batch / trial->inner);
+}
+
 static double draw_part(check_trial *trial) {
   if (!trial->whole)
     return (float)(2 * cli_uniform(&trial->random));
@@ -129,6 +141,7 @@ check_operand check_matrix(const check_trial *trial, const char *name, int64_t r
                          .rows = rows,
                          .cols = cols,
                          .batch = trial->batch,
+                         .inner = trial->inner,
                          .layout = trial->layout,
                          .uplo = trial->uplo,
                          .listed = check_has(trial->routine, CHECK_LIST)};
@@ -140,9 +153,13 @@ check_operand check_vector(const check_trial *trial, const char *name, int64_t l
   return vector;
 }
 
+static int64_t alignment_of(const check_trial *trial, const check_operand *operand) {
+  return hn_max(check_alignment(trial->type), check_alignment(operand->type));
+}
+
 // At least `least`, and often exactly that.
-static int64_t draw_spacing(check_trial *trial, int64_t least) {
-  const int64_t alignment = check_alignment(trial);
+static int64_t draw_spacing(check_trial *trial, const check_operand *operand, int64_t least) {
+  const int64_t alignment = alignment_of(trial, operand);
   const int64_t gap = hn_max(0, cli_between(&trial->choices, -1, 3));
   return trial->aligned ? hn_round_up(least, alignment) + gap / 2 * alignment : least + gap;
 }
@@ -162,9 +179,8 @@ static int64_t draw_ld(check_trial *trial, const check_operand *operand) {
   if (operand->vector)
     return draw_increment(trial, operand->output);
   if (operand->storage == HONE_BAND)
-    return draw_spacing(trial, operand->kl + operand->ku + 1);
-  return draw_spacing(trial,
-                      hn_max(1, operand->layout == HONE_COL_MAJOR ? operand->rows : operand->cols));
+    return draw_spacing(trial, operand, operand->kl + operand->ku + 1);
+  return draw_spacing(trial, operand, hn_max(1, check_line_length(operand)));
 }
 
 static void shuffle_offsets(check_trial *trial, check_operand *operand) {
@@ -175,20 +191,41 @@ static void shuffle_offsets(check_trial *trial, check_operand *operand) {
   }
 }
 
+// Either axis may be the faster. Matrices often continue each other's lines, so that a product can
+// fold them into one.
+static void draw_two_strides(check_trial *trial, check_operand *operand) {
+  const int64_t inner = hn_max(operand->inner, 1);
+  const int64_t counts[] = {inner, operand->batch / inner};
+  int64_t *const strides[] = {&operand->stride, &operand->outer_stride};
+  const int faster = cli_one_in(&trial->choices, 4);
+  int64_t least = operand->vector ? check_extent(operand) : check_line_count(operand) * operand->ld;
+  for (int turn = 0; turn < 2; turn++) {
+    const int axis = turn ? !faster : faster;
+    const bool shared = cli_one_in(&trial->choices, 3) && !operand->output;
+    const int64_t spaced = draw_spacing(trial, operand, least);
+    const int64_t stride = cli_one_in(&trial->choices, 4) ? spaced : least;
+    *strides[axis] = shared ? 0 : stride;
+    least = shared ? least : stride * counts[axis];
+  }
+  if (operand->inner)
+    check_note(trial, " strides %" PRId64 " %" PRId64, operand->stride, operand->outer_stride);
+}
+
 static void place(check_trial *trial, check_operand *operand) {
   const bool strided = check_has(trial->routine, CHECK_STRIDED);
   const int64_t offset = cli_between(&trial->choices, 0, 9);
-  operand->offset = (uint64_t)(trial->aligned ? offset / 3 * check_alignment(trial) : offset);
+  operand->offset = (uint64_t)(trial->aligned ? offset / 3 * alignment_of(trial, operand) : offset);
   check_note(trial, ", %s at %" PRIu64, operand->name, operand->offset);
   if (operand->ld == 0 && operand->storage != HONE_PACKED) {
     operand->ld = draw_ld(trial, operand);
     check_note(trial, " %s %" PRId64, operand->vector ? "inc" : "ld", operand->ld);
   }
 
-  const int64_t extent = check_extent(operand);
-  if (operand->stride == 0) {
+  if (check_has(trial->routine, CHECK_TWO_AXES)) {
+    draw_two_strides(trial, operand);
+  } else if (operand->stride == 0) {
     const bool shared = strided && !operand->output && cli_one_in(&trial->random, 5);
-    const int64_t stride = draw_spacing(trial, extent);
+    const int64_t stride = draw_spacing(trial, operand, check_extent(operand));
     operand->stride = shared ? 0 : stride;
   }
   if (strided)
@@ -198,8 +235,7 @@ static void place(check_trial *trial, check_operand *operand) {
 
   // Some buffers end with their operand: that must be accepted, and a simulator sees any overrun.
   const int64_t guard = cli_one_in(&trial->random, 3) ? 0 : GUARD;
-  const int64_t used = hn_max(0, operand->batch - 1) * operand->stride + extent;
-  operand->count = hn_max(1, (int64_t)operand->offset + used + guard);
+  operand->count = hn_max(1, (int64_t)operand->offset + check_span(operand) + guard);
   trial->work +=
       WORK_PER_ELEMENT * (operand->count + operand->rows * operand->cols * operand->batch);
 }

@@ -40,7 +40,9 @@ static int range_count(const check_form *form, hn_device_kind kind) {
 }
 
 int check_round(const check_setting *setting, const check_routine *routine) {
-  return 2 * range_count(routine->form, setting->kind) + DEGENERATE_CASES;
+  const int recipes = check_has(routine, CHECK_RECIPES) ? routine->form->variants : 0;
+  return 2 * (int)hn_max(range_count(routine->form, setting->kind), hn_ceil_div(recipes, 2)) +
+         DEGENERATE_CASES;
 }
 
 int check_variant(const check_setting *setting, const check_routine *routine, int index) {
@@ -146,7 +148,7 @@ static void draw_sizes(check_trial *trial, const check_range *range, double shri
   for (int i = 0; i < HN_COUNT(sizes); i++) {
     *sizes[i] = draw_size(&trial->random, ranges[i], shrink, edges[i]);
     if (round && ranges[i][1] >= CHECK_ALIGNMENT && sizes[i] != &trial->batch)
-      *sizes[i] = hn_round_up(*sizes[i] - (*sizes[i] > 1), check_alignment(trial));
+      *sizes[i] = hn_round_up(*sizes[i] - (*sizes[i] > 1), check_alignment(trial->type));
   }
   for (int i = 0; i < HN_COUNT(sizes) && trial->setting->sizes; i++)
     *sizes[i] = trial->setting->sizes[i];
@@ -161,7 +163,7 @@ void check_draw(check_trial *trial, const check_setting *setting, const check_ro
   const check_form *form = routine->form;
   const int ranges = range_count(form, setting->kind);
   const int place = index % check_round(setting, routine);
-  const bool degenerate = !setting->focus && place >= 2 * ranges;
+  const bool degenerate = !setting->focus && place >= check_round(setting, routine) - DEGENERATE_CASES;
   const check_range range =
       setting->focus ? focused_range(form, setting, index)
                      : *find_range(form, setting->kind, degenerate ? 0 : place / 2 % ranges);
@@ -176,6 +178,7 @@ void check_draw(check_trial *trial, const check_setting *setting, const check_ro
                            .precision = precision,
                            .type = type,
                            .compute = check_compute_type(routine, precision),
+                           .math = precision.math,
                            .index = index,
                            .variant = variant,
                            .choices = {hn_hash_word(seed, 2 * (uint64_t)variant + 1)},

@@ -11,8 +11,8 @@ enum { CHECK_ALIGNMENT = 8 };
 enum { CHECK_MAX_INCREMENT = 3 };
 
 // Matrix units want 16 bytes.
-static inline int64_t check_alignment(const check_trial *trial) {
-  return trial->type == HONE_I8 ? 16 : CHECK_ALIGNMENT;
+static inline int64_t check_alignment(hone_type type) {
+  return hn_size(type) == 1 ? 16 : CHECK_ALIGNMENT;
 }
 
 // The lowest and highest of each size, in the sense of hn_shape. One that is left out is 1. A list
@@ -56,6 +56,10 @@ hone_transpose check_draw_transpose(check_trial *trial, bool transposed);
 // For a routine of one matrix that has a kernel family for each way through its memory.
 hone_transpose check_draw_direction(check_trial *trial, hn_family along, hn_family across);
 
+// Gives the batch two axes, which may make it a little smaller. An input that is placed after this
+// may serve all of either axis.
+void check_draw_axes(check_trial *trial);
+
 // Draws those that the routine takes; any other alpha is 1, and any other beta is `absent_beta`.
 void check_draw_scalars(check_trial *trial, double absent_beta);
 
@@ -87,9 +91,10 @@ extern const check_form check_form_gemv, check_form_gemv_batch, check_form_symv,
     check_form_syr, check_form_trmv, check_form_trsv;
 extern const check_form check_form_gemm, check_form_gemm_batch, check_form_gemmt, check_form_syrk,
     check_form_symm, check_form_trsm, check_form_trsm_batch;
-extern const check_form check_form_fused, check_form_accuracy;
-extern const check_form check_form_omatcopy, check_form_padcopy, check_form_convert;
-extern const check_form check_form_im2col, check_form_col2im, check_form_convgemm;
+extern const check_form check_form_fused, check_form_epilogue, check_form_two_axes, check_form_accuracy;
+extern const check_form check_form_few, check_form_weights, check_form_grouped;
+extern const check_form check_form_omatcopy, check_form_padcopy, check_form_convert, check_form_dequantise, check_form_to_fp8;
+extern const check_form check_form_im2col, check_form_col2im, check_form_convgemm, check_form_convgemm_fused;
 extern const check_form check_form_potrf, check_form_potrs, check_form_potri, check_form_trtri;
 extern const check_form check_form_getrf, check_form_getrs, check_form_getri, check_form_det,
     check_form_laswp;

@@ -1,7 +1,9 @@
-// The form of hone_gemm_fused, which also stands for results that are wider than their inputs.
+// The forms of hone_gemm_fused, which also stand for results that are wider than their inputs and
+// for batches with two axes.
 #include <inttypes.h>
 
 #include "base/integer.h"
+#include "check/epilogues.h"
 #include "check/products.h"
 
 static const check_range ranges[] = {
@@ -13,6 +15,14 @@ static const check_range ranges[] = {
     // One column, and one row with long sums: these run on the GEMV kernels.
     {HN_ON_ANY, .m = {1, 1500}, .k = {1, 600}, .batch = {1, 3}},
     {HN_ON_ANY, .n = {1, 300}, .k = {2048, 20000}, .batch = {1, 2}},
+    {0}};
+
+// Heads of attention for one token and for several, tiny matrices, and sums that are split.
+static const check_range heads[] = {
+    {HN_ON_ANY, .m = {1, 24}, .n = {1, 24}, .k = {1, 24}, .batch = {4, 24}},
+    {HN_ON_ANY, .m = {33, 140}, .n = {17, 140}, .k = {1, 130}, .batch = {4, 12}},
+    {HN_ON_ANY, .m = {17, 600}, .k = {17, 300}, .batch = {4, 16}},
+    {HN_ON_ANY, .m = {1, 40}, .n = {1, 20}, .k = {2048, 5000}, .batch = {4, 6}},
     {0}};
 
 typedef struct recipe {
@@ -53,18 +63,6 @@ static void add_structured_factors(check_trial *trial, check_operand c) {
   check_multiply(trial, check_op(&trial->a, HONE_NO_TRANS), check_op(&trial->b, HONE_NO_TRANS));
 }
 
-// A bias in double precision would widen the whole product, so only a double one gets it.
-static void add_bias(check_trial *trial) {
-  const hone_type types[] = {trial->c.type, trial->compute, HONE_F16, HONE_BF16};
-  const bool left = trial->side == HONE_LEFT;
-  check_operand bias =
-      check_vector(trial, left ? "bias column" : "bias row", left ? trial->m : trial->n);
-  bias.type =
-      types[cli_between(&trial->choices, 0, trial->type == HONE_I8 ? 0 : HN_COUNT(types) - 1)];
-  check_input(trial, &trial->d, bias, NULL);
-  check_note(trial, " in %s", hn_type_name(bias.type));
-}
-
 static void lay_out(check_trial *trial) {
   static const char *const activations[] = {"", " relu", " gelu"};
   const recipe *chosen = &recipes[trial->variant % RECIPES];
@@ -79,9 +77,32 @@ static void lay_out(check_trial *trial) {
   check_note(trial, " to %s%s", hn_type_name(c.type), activations[trial->activation]);
   (chosen->structured ? add_structured_factors : check_add_general_factors)(trial, c);
   if (chosen->bias)
-    add_bias(trial);
+    check_add_bias(trial, trial->batch);
   trial->idle &= !chosen->bias && !trial->activation;
+}
+
+static void add_product_with_axes(check_trial *trial) {
+  check_draw_axes(trial);
+  check_draw_layout(trial);
+  check_operand c = check_matrix(trial, "C", trial->m, trial->n);
+  c.type = cli_one_in(&trial->choices, 4) ? trial->compute : hn_result_type(trial->precision);
+  check_note(trial, " to %s", hn_type_name(c.type));
+  check_add_general_factors(trial, c);
+}
+
+static void lay_out_epilogue(check_trial *trial) {
+  add_product_with_axes(trial);
+  check_add_epilogue(trial, check_epilogues[trial->variant % CHECK_EPILOGUES]);
+}
+
+static void lay_out_two_axes(check_trial *trial) {
+  add_product_with_axes(trial);
+  check_add_epilogue(trial, check_draw_epilogue(trial));
 }
 
 const check_form check_form_fused = {lay_out, check_plant_special_values, check_judge_product,
                                      ranges, RECIPES};
+const check_form check_form_epilogue = {lay_out_epilogue, check_plant_special_values,
+                                        check_judge_product, ranges, CHECK_EPILOGUES};
+const check_form check_form_two_axes = {lay_out_two_axes, check_plant_special_values,
+                                        check_judge_product, heads, 4};

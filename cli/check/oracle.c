@@ -42,8 +42,20 @@ double check_underflow(hone_type type) {
   return type == HONE_F16 ? 0x1p-25 : hn_is_double(type) ? DBL_TRUE_MIN : FLT_MIN;
 }
 
+// Matrix units take narrow weights by floats too.
 static bool has_short_floats(const check_trial *trial) {
-  return hn_is_floating(trial->type) && hn_is_narrow(trial->type);
+  return (hn_is_floating(trial->type) && hn_is_narrow(trial->type)) ||
+         (trial->weights && hn_is_narrow(trial->weights) && !hn_is_double(trial->compute));
+}
+
+// What all terms are multiples of, in a case with whole values.
+static double grain_of(const check_trial *trial) {
+  const check_operand *const factors[] = {&trial->a, &trial->b, &trial->row_scale,
+                                          &trial->col_scale};
+  double grain = 1;
+  for (int i = 0; i < HN_COUNT(factors); i++)
+    grain *= factors[i]->scale == 0 ? 1 : factors[i]->scale;
+  return grain;
 }
 
 // Matrix units for narrow inputs cut their sums, where other arithmetic rounds them.
@@ -56,14 +68,15 @@ double check_bound(const check_trial *trial, hone_type output, check_value value
   const double unit = step_error(trial);
   const double own_unit = hn_is_double(trial->compute) ? (double)LDBL_EPSILON : DBL_EPSILON;
   const double steps = (double)value.roundings * (unit + own_unit);
-  const double grain = trial->a.scale == 0 ? 1 : trial->a.scale;
+  const double grain = grain_of(trial);
   const bool exact = value.roundings == 0 ||
                      (trial->whole && value.magnitude * hn_roundoff(trial->compute) <= grain);
   const double usual = steps / (1 - steps) * (value.magnitude + value.slack);
   // Where even small integers lose their last bits, a lost term must still show.
   const bool is_near =
       trial->setting->negates_inexactly && has_short_floats(trial) && !trial->c.vector;
-  double bound = value.slack + (!exact ? usual : is_near ? fmin(usual, grain / 4) : 0);
+  const double near = hn_is_coded(trial->weights) ? usual : fmin(usual, grain / 4); // codes are large
+  double bound = value.slack + (!exact ? usual : is_near ? near : 0);
   if (hn_roundoff(output) > hn_roundoff(trial->compute))
     bound +=
         check_underflow(output) +
@@ -75,9 +88,25 @@ static long double wrapped(const check_trial *trial, long double value) {
   return trial->compute == HONE_I32 ? (int32_t)(uint32_t)(int64_t)value : value;
 }
 
+check_value check_rescaled(const check_trial *trial, check_value value, double factor) {
+  if (trial->compute != HONE_I32)
+    return check_times(value, hone_real(factor));
+  const uint32_t product = (uint32_t)(int64_t)value.real * (uint32_t)(int64_t)factor;
+  return check_exactly(hone_real((int32_t)product));
+}
+
+// Each curve is x times this.
+static long double curve_weight(hone_activation activation, long double x) {
+  if (activation == HONE_ACTIVATION_GELU)
+    return erfcl(-x / sqrtl(2)) / 2;
+  if (activation == HONE_ACTIVATION_SILU)
+    return 1 / (1 + expl(-x));
+  return (1 + tanhl(sqrtl(2 / acosl(-1)) * (x + 0.044715L * x * x * x))) / 2;
+}
+
 check_value check_activated(const check_trial *trial, check_value value) {
-  // OpenCL allows erf 16 ulp.
-  const double steepest_gelu = 1.13, gelu_roundings = 24;
+  // No curve is steeper. OpenCL allows erf 16 ulp, which is more than the others' steps add up to.
+  const double steepest = 1.13, curve_roundings = 24;
   const long double x = wrapped(trial, value.real);
   if (!trial->activation || isnan(x) || x == INFINITY)
     return value;
@@ -86,9 +115,27 @@ check_value check_activated(const check_trial *trial, check_value value) {
   const double error = check_bound(trial, trial->compute, value);
   if (trial->activation == HONE_ACTIVATION_RELU)
     return (check_value){.real = fmaxl(x, 0), .slack = error};
-  return (check_value){.real = x * erfcl(-x / sqrtl(2)) / 2,
-                       .slack = steepest_gelu * error +
-                                gelu_roundings * hn_roundoff(trial->compute) * fabs((double)x)};
+  return (check_value){.real = x * curve_weight(trial->activation, x),
+                       .slack = steepest * error +
+                                curve_roundings * hn_roundoff(trial->compute) * fabs((double)x)};
+}
+
+check_value check_gated(const check_trial *trial, check_value value, double gate) {
+  const check_value factor = check_activated(trial, check_exactly(hone_real(gate)));
+  if (trial->compute == HONE_I32)
+    return check_rescaled(trial, value, (double)factor.real);
+  const double error = check_bound(trial, trial->compute, value);
+  const double size = fabs((double)value.real), factor_size = fabs((double)factor.real);
+  const double largest = (size + error) * (factor_size + factor.slack);
+  return (check_value){.real = value.real * factor.real,
+                       .slack = error * factor_size + (size + error) * factor.slack +
+                                hn_roundoff(trial->compute) * largest};
+}
+
+double check_rounded(hone_type type, double value) {
+  double room = 0;
+  hn_store_scalar(type, &room, 0, hone_real(value));
+  return hn_load_scalar(type, &room, 0).real;
 }
 
 void check_accept(const check_operand *output, int64_t address) {
@@ -130,19 +177,59 @@ void check_expect(check_trial *trial, const check_operand *output, int64_t i, in
              (double)(real_right ? imag : value.real));
 }
 
+void check_expect_nearest(check_trial *trial, const check_operand *output, int64_t i, int64_t j,
+                          int64_t b, double value) {
+  const int64_t address = check_address(output, i, j, b);
+  const double got = hn_load_scalar(output->type, output->after, address).real;
+  const double wanted = check_rounded(output->type, value);
+  check_accept(output, address);
+  if (!is_within(got, wanted, 0))
+    check_fail(trial,
+               "%s(%" PRId64 ", %" PRId64 ") of problem %" PRId64
+               " is %.17g, and should be %.17g, the nearest to %.17g",
+               output->name, i, j, b, got, wanted, value);
+}
+
 check_rows check_make_rows(check_trial *trial, int64_t count, int64_t length) {
   const size_t size = (size_t)(count * length);
   const bool is_complex = hn_is_complex(trial->type);
-  double *parts = calloc((is_complex ? 2 : 1) * size + 1, sizeof *parts);
+  double *parts = calloc((trial->weights ? 3 : is_complex ? 2 : 1) * size + 1, sizeof *parts);
   if (!parts)
     check_fail(trial, "the host is out of memory");
-  return (check_rows){count, length, parts, parts && is_complex ? parts + size : NULL, 0};
+  return (check_rows){.count = count,
+                      .length = length,
+                      .real = parts,
+                      .imag = parts && is_complex ? parts + size : NULL,
+                      .bulk = parts && trial->weights ? parts + size : NULL,
+                      .shift = parts && trial->weights ? parts + 2 * size : NULL};
 }
 
 void check_put(const check_rows *rows, int64_t row, int64_t place, hone_scalar value) {
   rows->real[row * rows->length + place] = value.real;
   if (rows->imag)
     rows->imag[row * rows->length + place] = value.imag;
+}
+
+// The type that a factor beside weights may be rounded to.
+static hone_type coarsest_type(const check_trial *trial, const check_operand *factor) {
+  if (trial->math == HONE_MATH_NARROW)
+    return trial->weights == HONE_BF16 ? HONE_BF16 : HONE_F16;
+  const hone_type other = (factor == &trial->a ? &trial->b : &trial->a)->type;
+  return hn_is_quantised(factor->type) && hn_is_floating(other) ? other : HONE_F64;
+}
+
+// A kernel may multiply by a block's offset and by its scaled codes apart.
+static void add_leeway(const check_trial *trial, check_factor factor, int64_t b,
+                       const check_rows *rows) {
+  const hone_type coarsest = coarsest_type(trial, factor.operand);
+  for (int64_t at = 0; at < rows->count * rows->length; at++) {
+    const int64_t row = at / rows->length, place = at % rows->length;
+    const double value = rows->real[at];
+    const double offset = check_block_offset(factor.operand, factor.transposed ? place : row,
+                                             factor.transposed ? row : place, b);
+    rows->bulk[at] = fabs(value - offset) + fabs(offset);
+    rows->shift[at] = fabs(check_rounded(coarsest, value) - value);
+  }
 }
 
 check_rows check_expand(check_trial *trial, check_factor factor, const void *contents, int64_t b) {
@@ -157,6 +244,8 @@ check_rows check_expand(check_trial *trial, check_factor factor, const void *con
     }
   if (operand->structure == HONE_TRIANGULAR || operand->structure == HONE_UNIT_TRIANGULAR)
     rows.triangle = (operand->uplo == HONE_LOWER) != factor.transposed ? HONE_LOWER : HONE_UPPER;
+  if (rows.bulk)
+    add_leeway(trial, factor, b, &rows);
   return rows;
 }
 
@@ -216,6 +305,33 @@ static double mode_error(const check_trial *trial, const double *x, const double
   return (trial->precision.math == HONE_MATH_TF32 ? 2 * cut + cut * cut : 16 * cut) * magnitude;
 }
 
+// Matrix units keep 14 bits within a run of fp8's products, and each term may lose a unit of those.
+static double fp8_run_error(const check_trial *trial, int64_t count, double magnitude) {
+  enum { RUN = 128 };
+  if (trial->whole || !hn_is_fp8(trial->a.type) || trial->a.type != trial->b.type ||
+      !hn_is_narrow(trial->c.type))
+    return 0;
+  const double steps = (double)hn_min(count, RUN) * 0x1p-13;
+  return steps / (1 - steps) * magnitude;
+}
+
+// Widens the bound of a sum with weights, whose terms start at x and y.
+static void allow_for_weights(const check_trial *trial, const check_rows *left, int64_t x,
+                              const check_rows *right, int64_t y, check_value *value) {
+  // A weight is rounded to single precision, a float may be cut to 23 bits, and the sums of parts
+  // are scaled and added.
+  enum { FURTHER_ROUNDINGS = 4 };
+  value->magnitude = 0;
+  for (int64_t l = 0; l < left->length; l++) {
+    const double shift = left->shift[x + l];
+    value->magnitude += left->bulk[x + l] * right->bulk[y + l];
+    value->slack += shift * fabs(right->real[y + l]) +
+                    (fabs(left->real[x + l]) + shift) * right->shift[y + l];
+  }
+  value->slack += fp8_run_error(trial, left->length, value->magnitude);
+  value->roundings += hn_is_narrow(trial->weights) ? FURTHER_ROUNDINGS : 0;
+}
+
 static void narrow_to_triangle(const check_rows *rows, int64_t row, int64_t *begin, int64_t *end) {
   if (rows->triangle == HONE_UPPER)
     *begin = row;
@@ -244,5 +360,7 @@ check_value check_dot(const check_trial *trial, const check_rows *left, int64_t 
     value.roundings *= 2;
   }
   value.slack = mode_error(trial, left->real + x, right->real + y, count, value.magnitude);
+  if (left->bulk && right->bulk)
+    allow_for_weights(trial, left, x, right, y, &value);
   return value;
 }

@@ -27,8 +27,14 @@ check_value check_exactly(hone_scalar value);
 check_value check_times(check_value value, hone_scalar factor);
 check_value check_plus(check_value a, check_value b);
 
-// The trial's activation of a value.
+// These three are for real numbers, and for integers, which wrap. The last multiplies the value by
+// the activation of the gate.
+check_value check_rescaled(const check_trial *trial, check_value value, double factor);
 check_value check_activated(const check_trial *trial, check_value value);
+check_value check_gated(const check_trial *trial, check_value value, double gate);
+
+// The nearest value of a real type.
+double check_rounded(hone_type type, double value);
 
 // Element (i, j) of an input, or of an output before the call.
 check_value check_given(const check_operand *operand, int64_t i, int64_t j, int64_t b);
@@ -47,6 +53,10 @@ double check_underflow(hone_type type);
 void check_expect(check_trial *trial, const check_operand *output, int64_t i, int64_t j, int64_t b,
                   check_value value);
 
+// The same for a real value that must be rounded once, to the nearest.
+void check_expect_nearest(check_trial *trial, const check_operand *output, int64_t i, int64_t j,
+                          int64_t b, double value);
+
 // Allows an element to have been written, by giving it its old contents again.
 void check_accept(const check_operand *output, int64_t address);
 
@@ -55,6 +65,9 @@ typedef struct check_rows {
   int64_t count, length;
   double *real, *imag;    // imag is NULL for real types
   hone_triangle triangle; // if set, the other is no part of any sum, even beside an infinity
+  // Beside weights, and otherwise NULL: the magnitudes of an element's parts, added up, and how far
+  // a rounding that is allowed would move it.
+  double *bulk, *shift;
 } check_rows;
 
 // These two fail the trial, and leave `real` NULL, if memory is short. The caller frees `real`.

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/integer.h"
-#include "check/oracle.h"
+#include "check/epilogues.h"
 
 check_operand check_op_matrix(const check_trial *trial, const char *name, hone_transpose transpose,
                               int64_t rows, int64_t cols) {
@@ -60,7 +60,7 @@ void check_plant_special_values(check_trial *trial) {
   for (int o = 0; o < CHECK_OPERANDS && trial->special && hn_is_floating(trial->type); o++) {
     check_operand *operand = &trial->operands[o];
     if ((operand != trial->left.operand && operand != trial->right.operand) ||
-        operand->rows * operand->cols * operand->batch == 0)
+        operand->rows * operand->cols * operand->batch == 0 || operand->type == HONE_I8)
       continue;
     // In this mode, an infinity times one of them may be either infinite or NaN.
     if (trial->precision.math == HONE_MATH_HALF && operand->type == HONE_F16)
@@ -74,6 +74,7 @@ void check_plant_special_values(check_trial *trial) {
         check_set(operand, row, col, b, hone_real(values[i]));
     }
   }
+  check_plant_mask(trial);
 }
 
 // Both factors with their sums along the rows.
@@ -122,11 +123,9 @@ static void judge_one_product(check_trial *trial, int64_t b) {
       check_value value = check_scaled(c, i, j, b, beta);
       for (int term = 0; term < terms; term++) {
         const check_value sum = check_dot(trial, &rows[term].left, i, &rows[term].right, j);
-        value = check_plus(value, check_times(sum, alphas[term]));
+        value = check_plus(value, check_times(check_with_scales(trial, sum, i, j, b), alphas[term]));
       }
-      if (trial->d.name)
-        value = check_plus(value, check_given(&trial->d, trial->side == HONE_LEFT ? i : j, 0, b));
-      check_expect(trial, c, i, j, b, check_activated(trial, value));
+      check_expect(trial, c, i, j, b, check_finished(trial, value, i, j, b));
     }
   release(&rows[0]);
   release(&rows[1]);

@@ -24,7 +24,7 @@ void check_multiply(check_trial *trial, check_factor left, check_factor right);
 // Puts a few infinities and NaNs in both factors, if the trial is to have them.
 void check_plant_special_values(check_trial *trial);
 
-// c = activation(alpha left right + beta c + d).
+// c = alpha left right + beta c, with the trial's epilogue.
 // CHECK_TWO_TERMS adds the product again with the operands exchanged.
 void check_judge_product(check_trial *trial);
 

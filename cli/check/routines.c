@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "check/calls.h"
 #include "check/form.h"
+#include "plan/solver.h"
 
 #define ROUTINE(name, precisions, form) #name, precisions, call_##name, &check_form_##form
 #define LAPACK(name)                                                                               \
@@ -127,6 +128,23 @@ const check_routine check_routines[] = {
     {"gemm_fused", "hsd" BF16 I8 MODES, check_call_views, &check_form_fused,
      .traits = ALPHA_BETA | CHECK_STRIDED},
     {"gemm_accuracy", "split", check_call_accuracy, &check_form_accuracy, .traits = 0},
+
+    {"gemm_epilogue", "hsd" BF16 I8 MODES, check_call_views, &check_form_epilogue,
+     .traits = ALPHA_BETA | CHECK_TWO_AXES | CHECK_RECIPES},
+    {"gemm_two_axes", "hsdcz" BF16 I8 MODES, check_call_views, &check_form_two_axes,
+     .traits = ALPHA_BETA | CHECK_TWO_AXES},
+    {"gemm_few", "hs" BF16, check_call_views, &check_form_few,
+     .traits = ALPHA_BETA | CHECK_TWO_AXES | CHECK_RECIPES},
+    {"gemm_weights", "hsd" BF16, check_call_views, &check_form_weights,
+     .traits = ALPHA_BETA | CHECK_TWO_AXES | CHECK_RECIPES, .needs = HN_CODED_FACTORS},
+    {"gemm_grouped", "hsd" BF16 I8, check_call_views, &check_form_grouped,
+     .traits = ALPHA_BETA | CHECK_RECIPES, .needs = HN_GROUPS},
+    {"dequantise", "hsd" BF16, check_call_views, &check_form_dequantise,
+     .traits = CHECK_ALPHA | CHECK_INEXACT | CHECK_TWO_AXES | CHECK_RECIPES},
+    {"to_fp8", "hsd" BF16, check_call_views, &check_form_to_fp8,
+     .traits = CHECK_ALPHA | CHECK_INEXACT | CHECK_TWO_AXES},
+    {"convgemm_fused", "hsdcz" BF16 MODES, check_call_views, &check_form_convgemm_fused,
+     .traits = ALPHA_BETA | CHECK_RECIPES},
 
     {LAPACK(potrf)},
     {LAPACK(potrs)},

@@ -24,7 +24,11 @@ enum {
   CHECK_LIST = 1 << 10,          // a batch by list
   CHECK_STRIDED = 1 << 11,       // a batch by stride
   CHECK_NO_NAN = 1 << 12,        // a quotient by 0 is 0
-  CHECK_LAPACK = 1 << 13         // a factorisation, or a routine that goes with one
+  CHECK_LAPACK = 1 << 13,        // a factorisation, or a routine that goes with one
+  CHECK_TWO_AXES = 1 << 14,      // a batch with two strides
+  // Each variant has a format or a feature of its own. So a round has them all, and a solver's
+  // sweep takes the next for each case.
+  CHECK_RECIPES = 1 << 15
 };
 
 typedef struct check_routine {
@@ -36,6 +40,7 @@ typedef struct check_routine {
   hone_structure structure;
   hone_storage storage;
   hone_reduction reduction;
+  unsigned needs; // what a GEMM solver must take to run it: a sum of hn_special
   // Unless it is the letter and then the name: ? is the letter, and # a complex type's real one.
   const char *spelling;
 } check_routine;

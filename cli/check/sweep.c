@@ -6,6 +6,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "check/trial.h"
+#include "plan/solver.h"
 
 enum { DEFAULT_WORK = 30000000 };
 
@@ -16,7 +17,22 @@ static int64_t value_named(const hn_config *config, const char *name) {
   return 0;
 }
 
+check_sweep check_sweep_of(hn_family family, hn_precision precision) {
+  check_sweep sweep = {.family = family, .precision = hn_unmixed(precision)};
+  const hone_type other = precision.a == HONE_F32 ? precision.b : precision.a;
+  if (family == HN_FEW) {
+    sweep.precision = hn_precision_of(precision.b);
+    sweep.weights = precision.a;
+  } else if (family == HN_GEMM && precision.sum == HONE_F32 && hn_is_narrow(other) &&
+             (precision.a == HONE_F32 || precision.b == HONE_F32)) {
+    sweep.routine = "gemm_weights";
+    sweep.weights = other;
+  }
+  return sweep;
+}
+
 void check_aim_sweep(check_sweep *sweep, const hn_config *config) {
+  sweep->declines = ~hn_solver_of(config->space)->takes;
   if (hn_families[config->space->family].is_factorisation) {
     sweep->edge_n = hn_max(value_named(config, "width"), value_named(config, "panel"));
     sweep->edge_m = hn_max(value_named(config, "threads"), sweep->edge_n);
@@ -28,12 +44,14 @@ void check_aim_sweep(check_sweep *sweep, const hn_config *config) {
   sweep->edge_k = value_named(config, "tile_k");
 }
 
-// The next of the named routines that has the sweep's precision, or NULL.
+// The next of the named routines that has the sweep's precision and suits its solver, or NULL.
 static const check_routine *next_routine(const check_sweep *sweep, const char **names) {
   char name[32];
-  while (hn_next_word(names, name, sizeof name))
-    if (check_offers(check_find_routine(name), sweep->precision))
-      return check_find_routine(name);
+  while (hn_next_word(names, name, sizeof name)) {
+    const check_routine *routine = check_find_routine(name);
+    if (check_offers(routine, sweep->precision) && !(routine->needs & sweep->declines))
+      return routine;
+  }
   return NULL;
 }
 

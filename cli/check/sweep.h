@@ -15,6 +15,8 @@ typedef struct check_sweep {
   hn_family family;
   hn_precision precision; // not a mixed one
   const char *routine;    // if set, the only one
+  hone_type weights;      // if set, their only type in gemm_few and gemm_weights
+  unsigned declines;      // a sum of hn_special: routines that need one of them are left out
   uint64_t seed;
   int cases;
   // The cases fall into this many groups, each with its own routine, transpositions and alignment.
@@ -29,7 +31,10 @@ typedef struct check_sweep {
   int64_t max_work;
 } check_sweep;
 
-// Sets the edges to the configuration's tile, if it has one.
+// Starts a sweep of the kernels that the family runs in a precision, which may be mixed.
+check_sweep check_sweep_of(hn_family family, hn_precision precision);
+
+// Sets the edges to the configuration's tile, if it has one, and keeps to what its solver takes.
 void check_aim_sweep(check_sweep *sweep, const hn_config *config);
 
 // The routine of a group. They come round again after check_routine_cycle groups.

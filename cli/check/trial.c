@@ -104,7 +104,7 @@ static bool make_buffers(check_trial *trial, hone_handle handle) {
 }
 
 static bool call(check_trial *trial, hone_handle handle, cl_event *event) {
-  hone_set_math(handle, trial->precision.math);
+  hone_set_math(handle, trial->math);
   const bool has_own_call =
       trial->setting->memory == HONE_BUFFER || trial->routine->call == check_call_accuracy;
   trial->status =
@@ -165,7 +165,7 @@ static void find_stray_write(check_trial *trial, const check_operand *operand) {
   while (operand->before[byte] == operand->after[byte])
     byte++;
   check_fail(trial, "element %zu of the buffer of %s was written, and must not be",
-             byte / hone_type_size(operand->type), operand->name);
+             byte / (size_t)hn_size(operand->type), operand->name);
 }
 
 bool check_judge(check_trial *trial) {

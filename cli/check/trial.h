@@ -25,7 +25,7 @@ typedef struct check_factor {
   bool transposed, conjugated;
 } check_factor;
 
-enum { CHECK_OPERANDS = 5, CHECK_ARGUMENT_BYTES = 448 };
+enum { CHECK_OPERANDS = 11, CHECK_ARGUMENT_BYTES = 704 };
 
 typedef struct check_block check_block;
 
@@ -34,7 +34,8 @@ struct check_trial {
   const check_setting *setting;
   const check_routine *routine;
   hn_precision precision;
-  hone_type type, compute; // `type` is that of the inputs
+  hone_type type, compute; // `type` is that of the inputs, or of the activations beside weights
+  hone_math math;          // that of the precision, unless the case draws HONE_MATH_NARROW
   int index;
 
   // Whatever may cost a compile is drawn from `choices`, which the cases of a variant share.
@@ -53,6 +54,7 @@ struct check_trial {
   hone_transpose transa, transb;
   hone_diagonal diag;
   int64_t m, n, k, batch;
+  int64_t inner; // the first axis of a batch that has two, or 0
   hone_scalar alpha[CHECK_MAX_LIST], beta[CHECK_MAX_LIST];
   hone_window window;
   // A bias is operand d: of the rows if `side` is left, or else of the columns.
@@ -62,11 +64,15 @@ struct check_trial {
   union {
     struct {
       check_operand a, b, c, d, e; // as a rule, a and b are read and c is written
+      check_operand row_scale, col_scale, addend, gate;
+      check_operand sizes, indices; // of groups
     };
     check_operand operands[CHECK_OPERANDS];
   };
 
   check_factor left, right; // of a product
+  hone_type weights;        // if its factors draw their own types, that of the weights
+  bool has_weights_in_b;    // and which factor those are
   bool idle;                // BLAS returns at once, and writes nothing
 
   // The member of a factorisation's batch that is singular or indefinite, unless `info` is 0.

@@ -1,5 +1,6 @@
 #include "check/views.h"
 
+#include "check/epilogues.h"
 #include "check/form.h"
 #include "check/products.h"
 
@@ -23,15 +24,24 @@ static hone_view stored_view(const check_operand *x) {
   return view;
 }
 
+// An input that serves all of an axis has a size of 1 there.
+static hone_view batched(hone_view view, const check_operand *x) {
+  if (!x->inner)
+    return hone_batched(view, x->batch, x->stride);
+  view = hone_batched(view, x->stride || x->output ? x->inner : 1, x->stride);
+  return hone_outer_batched(view, x->outer_stride || x->output ? x->batch / x->inner : 1,
+                            x->outer_stride);
+}
+
 hone_view check_view(const check_operand *operand) {
   hone_view view = hone_structured(stored_view(operand), operand->structure, operand->uplo);
   if (!operand->listed) {
     view.offset += operand->offset - pointer_offset(operand);
-    view = hone_batched(view, operand->batch, operand->stride);
+    view = batched(view, operand);
   }
   if (!operand->allocation.pointer)
     return view;
-  const size_t skipped = (size_t)pointer_offset(operand) * hone_type_size(operand->type);
+  const size_t skipped = (size_t)pointer_offset(operand) * (size_t)hn_size(operand->type);
   const char *pointer = (const char *)operand->allocation.pointer + skipped;
   return operand->allocation.kind == HONE_SVM
              ? hone_in_svm(view, pointer, check_bytes(operand) - skipped)
@@ -71,6 +81,42 @@ static hone_status call_triangular(hone_handle handle, const check_trial *t, HON
                                                                         EVENTS);
 }
 
+// NULL if the case has no such operand.
+static const hone_view *optional_view(const check_operand *operand, hone_view *room) {
+  if (!operand->name)
+    return NULL;
+  *room = check_view(operand);
+  return room;
+}
+
+// The routines that take an epilogue.
+static hone_status call_fused(hone_handle handle, const check_trial *t, hone_view a, hone_view b,
+                              HONE_EVENTS) {
+  const hone_scalar alpha = t->alpha[0], beta = t->beta[0];
+  const hone_view c = check_view(&t->c);
+  hone_view views[6];
+  hone_epilogue epilogue = {.activation = t->activation,
+                            .row_scale = optional_view(&t->row_scale, &views[0]),
+                            .col_scale = optional_view(&t->col_scale, &views[1]),
+                            .addend = optional_view(&t->addend, &views[2]),
+                            .gate = optional_view(&t->gate, &views[3])};
+  const hone_groups groups = {.sizes = optional_view(&t->sizes, &views[4]),
+                              .indices = optional_view(&t->indices, &views[5])};
+  if (t->d.name)
+    epilogue.bias = t->side == HONE_LEFT ? check_view(&t->d) : hone_transposed(check_view(&t->d));
+  if (groups.sizes || groups.indices)
+    return hone_gemm_grouped(handle, &groups, alpha, a, b, beta, c, &epilogue, EVENTS);
+  if (t->window.channels)
+    return hone_convgemm_fused(handle, &t->window, alpha, a, b, beta, c, &epilogue, EVENTS);
+  return hone_gemm_fused(handle, alpha, a, b, beta, c, &epilogue, EVENTS);
+}
+
+// hone_gemv too takes weights and two axes.
+static bool suits_gemv(const check_trial *t) {
+  return check_has(t->routine, CHECK_TWO_AXES) && t->c.cols == 1 && hn_is_floating(t->c.type) &&
+         !check_has_epilogue(t);
+}
+
 static hone_status call_product(hone_handle handle, const check_trial *t, HONE_EVENTS) {
   if (t->left.operand == &t->c || t->right.operand == &t->c)
     return call_triangular(handle, t, EVENTS);
@@ -78,7 +124,7 @@ static hone_status call_product(hone_handle handle, const check_trial *t, HONE_E
   const hone_view right = check_factor_view(t->right);
   const hone_view c = check_view(&t->c);
   const bool has_two_terms = check_has(t->routine, CHECK_TWO_TERMS);
-  if (t->c.vector) // BLAS does not even scale y if A is empty
+  if (t->c.vector || suits_gemv(t)) // BLAS does not even scale y if A is empty
     return hone_gemv(handle, t->alpha[0], left, right, t->idle ? HN_ONE : t->beta[0], c, EVENTS);
   if (t->a.vector && has_two_terms)
     return hone_rank_2(handle, t->alpha[0], left, check_view(&t->b), c, EVENTS);
@@ -89,10 +135,7 @@ static hone_status call_product(hone_handle handle, const check_trial *t, HONE_E
         handle, t->alpha[0], left,
         check_factor_view((check_factor){&t->b, t->left.transposed, t->left.conjugated}),
         t->beta[0], c, EVENTS);
-  hone_epilogue epilogue = {.activation = t->activation};
-  if (t->d.name)
-    epilogue.bias = t->side == HONE_LEFT ? check_view(&t->d) : hone_transposed(check_view(&t->d));
-  return hone_gemm_fused(handle, t->alpha[0], left, right, t->beta[0], c, &epilogue, EVENTS);
+  return call_fused(handle, t, left, right, EVENTS);
 }
 
 // Cholesky's routines take even the factor as a Hermitian view. A real one may be called symmetric.
@@ -175,5 +218,7 @@ hone_status check_call_views(hone_handle handle, const check_trial *t, HONE_EVEN
     return hone_col2im(handle, &t->window, a, beta, c, EVENTS);
   if (form == &check_form_convgemm)
     return hone_convgemm(handle, &t->window, HN_ONE, a, b, HN_ZERO, c, EVENTS);
+  if (form == &check_form_convgemm_fused)
+    return call_fused(handle, t, a, b, EVENTS);
   return hone_copy(handle, alpha, check_factor_view(check_op(&t->a, t->transa)), c, EVENTS);
 }

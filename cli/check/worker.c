@@ -8,10 +8,26 @@
 #include "process.h"
 #include "report.h"
 
+hn_precision check_pinned_precision(hn_family family, hn_precision precision) {
+  return family == HN_FEW ? hn_family_precision(family, hn_precision_by(HONE_Q4_0, precision.b))
+                          : precision;
+}
+
+// fp8 by fp8 is among the cases of half precision, but has pins of its own. Parameters that cannot
+// run in fp8 leave it to the database.
+static void pin_fp8(hone_handle handle, const char *parameters) {
+  for (hone_type type = HONE_F8_E4M3; type <= HONE_F8_E5M2; type++)
+    if (hn_pin_precision(handle, HN_GEMM, hn_precision_of(type), parameters) != HONE_SUCCESS)
+      hn_pin_precision(handle, HN_GEMM, hn_precision_of(type), NULL);
+}
+
 hone_status check_pin(hone_handle handle, const check_job *job, bool pinned) {
   for (hn_family family = 0; family < HN_FAMILY_COUNT; family++)
     if (job->pins[family][0])
-      HN_TRY(hn_pin_precision(handle, family, job->precision, pinned ? job->pins[family] : NULL));
+      HN_TRY(hn_pin_precision(handle, family, check_pinned_precision(family, job->precision),
+                              pinned ? job->pins[family] : NULL));
+  if (job->pins[HN_GEMM][0] && hn_same_precision(job->precision, hn_precision_of(HONE_F16)))
+    pin_fp8(handle, pinned ? job->pins[HN_GEMM] : NULL);
   return HONE_SUCCESS;
 }
 

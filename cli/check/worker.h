@@ -20,6 +20,10 @@ typedef struct check_answer {
   char failure[CHECK_FAILURE_BYTES];
 } check_answer;
 
+// What the family's parameters must suit, to run the cases of a precision. Those of gemm_few draw
+// their weights, and share one pin.
+hn_precision check_pinned_precision(hn_family family, hn_precision precision);
+
 // Sets the job's pins, or removes them.
 hone_status check_pin(hone_handle handle, const check_job *job, bool pinned);
 

@@ -223,7 +223,10 @@ const hn_family_traits hn_families[HN_FAMILY_COUNT] = {
     .classify = classify_gemm, PROBES(gemm_probes), .weights = gemm_weights,
     .checked_by = "gemm gemm gemm gemm gemm_strided_batched symm syrk trmm gemm_batched convgemm "
                   "hemm her2k gemmt gemm gemm gemm gemm gemm_fused gemm_fused gemm_fused "
-                  "gemm_fused gemm_fused gemm_fused syrk trmm syr2k gemm_accuracy gemm_accuracy"},
+                  "gemm_fused gemm_fused gemm_fused syrk trmm syr2k gemm_accuracy gemm_accuracy "
+                  "gemm_weights gemm_epilogue gemm_weights convgemm_fused gemm_two_axes "
+                  "gemm_weights gemm_grouped gemm_weights convgemm_fused gemm_epilogue "
+                  "gemm_grouped"},
   [HN_FEW] = {
     .name = "gemm_few", .routine = "gemm_few", .sizes = "mnk",
     .a.sizes = "mk", .b.sizes = "kn", .c.sizes = "mn", .sum = 'k', .density = 1,
