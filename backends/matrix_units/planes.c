@@ -122,6 +122,10 @@ static bool pays(const hn_device *device, const hn_problem *problem, int launche
 }
 
 static hone_status plan_planes(hn_plan *plan, const hn_problem *given, const int *p) {
+  // Its pin is that of single precision, and so meets other products too.
+  const char *reason = why_unsupported(p, plan->device, hn_problem_shape(given).precision);
+  if (reason)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "%s", reason);
   if (hn_form_of_a(given) != HN_FORM_GENERAL || !hn_is_general(&given->c) || given->items)
     return hn_fail(HONE_UNSUPPORTED, NULL, "it takes only general matrices, and no list");
   if (p[LAUNCHES] && !pays(plan->device, given, p[LAUNCHES]))

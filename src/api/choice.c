@@ -28,6 +28,15 @@ static const char *why_pin_unsupported(const hn_pin *pin, const hn_device *devic
   return hn_why_unsupported(&pin->config, device, precision);
 }
 
+// GEMM's pin of single precision also holds for narrow weights by floats, which is all that some
+// solvers take.
+static bool pin_fits(const hn_pin *pin, const hn_device *device, hn_precision precision) {
+  const bool covers_weights = pin->config.space->family == HN_GEMM &&
+                              hn_same_precision(precision, hn_precision_of(HONE_F32));
+  return !why_pin_unsupported(pin, device, precision) ||
+         (covers_weights && !why_pin_unsupported(pin, device, hn_precision_by(HONE_F16, HONE_F32)));
+}
+
 // Pins those of the precisions in which the parameters can run, and frees the others. If there are
 // none, the first tells why.
 static hone_status pin_each(hone_handle handle, hn_family family, const hn_precision *precisions,
@@ -39,7 +48,7 @@ static hone_status pin_each(hone_handle handle, hn_family family, const hn_preci
     HN_TRY(hn_device_require(device, precisions[0].sum));
     HN_TRY(hn_config_parse(hn_all_spaces(), family, parameters, &pin.config));
     for (int i = 0; i < count; i++)
-      fitting |= (unsigned)!why_pin_unsupported(&pin, device, precisions[i]) << i;
+      fitting |= (unsigned)pin_fits(&pin, device, precisions[i]) << i;
     if (!fitting)
       return hn_fail(HONE_UNSUPPORTED, "parameters", "%s cannot run these parameters: %s",
                      device->name, why_pin_unsupported(&pin, device, precisions[0]));

@@ -247,6 +247,37 @@ static void repacking_keeps_to_the_scratch_cap(void **state) {
   hone_destroy(handle);
 }
 
+static void count_splitting(const mock_launch *launch, void *count) {
+  *(int *)count += strcmp(launch->kernel, "split_columns") == 0;
+}
+
+static void pinned_planes_take_only_narrow_weights_by_floats(void **state) {
+  static const struct {
+    hone_type a, b;
+    int splits;
+  } cases[] = {{HONE_F16, HONE_F32, 1}, {HONE_F32, HONE_BF16, 1}, {HONE_I8, HONE_F32, 1},
+               {HONE_F32, HONE_F32, 0}, {HONE_F16, HONE_BF16, 0}, {HONE_Q4_0, HONE_F32, 0}};
+  enum { N = 256 };
+  (void)state;
+  hone_handle handle = open_gpu(90);
+  assert_refused(hone_pin(handle, "gemm", HONE_F16, "planes"), HONE_UNSUPPORTED, "by single");
+  assert_success(hone_pin(handle, "gemm", HONE_F32, "planes launches=0"));
+  cl_mem in = clCreateBuffer(hone_context(handle), 0, sizeof(float) * N * N, NULL, NULL);
+  cl_mem out = clCreateBuffer(hone_context(handle), 0, sizeof(float) * N * N, NULL, NULL);
+  for (int i = 0; i < HN_COUNT(cases); i++) {
+    int splits = 0;
+    mock_watch(count_splitting, &splits);
+    assert_success(hone_gemm(handle, HN_ONE, hone_matrix(in, cases[i].a, HONE_ROW_MAJOR, N, N),
+                             hone_matrix(in, cases[i].b, HONE_COL_MAJOR, N, N), HN_ZERO,
+                             hone_matrix(out, HONE_F32, HONE_COL_MAJOR, N, N), NO_EVENTS));
+    mock_watch(NULL, NULL);
+    assert_int_equal(splits, cases[i].splits);
+  }
+  clReleaseMemObject(in);
+  clReleaseMemObject(out);
+  hone_destroy(handle);
+}
+
 static void plan_the_checkers_cases(cl_uint capability, const char *name) {
   hone_handle handle = open_gpu(capability);
   const hn_device *device = &handle->planner->device;
@@ -292,6 +323,7 @@ int main(void) {
                                      mock_test(cooperation_is_used_once_it_has_passed),
                                      mock_test(a_short_sum_waits_for_no_self_test),
                                      mock_test(repacking_keeps_to_the_scratch_cap),
+                                     mock_test(pinned_planes_take_only_narrow_weights_by_floats),
                                      mock_test(the_solvers_take_most_of_the_checkers_cases)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
