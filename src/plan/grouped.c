@@ -88,6 +88,11 @@ hone_status hn_plan_grouped(hn_plan *plan, const hn_problem *given) {
   const int64_t item_bytes = ITEM_BYTES_BUT_SCALARS + 2LL * hn_size(problem.compute);
   l.list = hn_scratch(plan, HONE_I8, item_bytes, l.items, 1, false);
   HN_TRY(hn_add_helper_of(plan, &problem, &l, add_listing, 128));
-  const hn_problem listed = as_list(&problem, &l);
+  hn_problem listed = as_list(&problem, &l);
+  const hone_status status = hn_choose(plan, &listed);
+  if (status != HONE_UNSUPPORTED || listed.family == HN_GEMM)
+    return status;
+  // gemm_few must split a very long sum, which it cannot do by a list.
+  listed.family = HN_GEMM;
   return hn_choose(plan, &listed);
 }
