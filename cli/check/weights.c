@@ -8,16 +8,18 @@
 #include "check/products.h"
 #include "plan/few.h"
 
+enum { SOME_COLUMNS = 96 }; // the most that gemm_few takes, in several passes
+
 static const check_range few_columns[] = {
     {HN_ON_ANY, .m = {1, 140}, .n = {1, 16}, .k = {1, 600}, .batch = {1, 2}},
     {HN_ON_ANY, .m = {200, 1100}, .n = {1, 16}, .k = {300, 1024}},
     {HN_ON_ANY, .m = {1, 140}, .n = {1, 16}, .k = {2048, 9000}, .batch = {1, 2}},
-    {HN_ON_ANY, .m = {33, 300}, .n = {17, 96}, .k = {32, 800}},
+    {HN_ON_ANY, .m = {33, 300}, .n = {17, SOME_COLUMNS}, .k = {32, 800}},
     {HN_ON_ANY, .m = {17, 140}, .n = {1, 16}, .k = {200, 600}, .batch = {4, 9}},
     {0}};
 
 static const check_range many_columns[] = {
-    {HN_ON_ANY, .m = {1, 70}, .n = {17, 70}, .k = {1, 140}, .batch = {1, 3}},
+    {HN_ON_ANY, .m = {1, 70}, .n = {34, 70}, .k = {1, 140}, .batch = {1, 3}},
     {HN_ON_ANY, .m = {97, 400}, .n = {97, 300}, .k = {1, 520}},
     {HN_ON_ANY, .m = {17, 70}, .n = {97, 140}, .k = {2048, 5000}},
     {HN_ON_ANY, .m = {33, 140}, .n = {97, 140}, .k = {32, 300}, .batch = {2, 6}},
@@ -35,6 +37,11 @@ enum { FP8_BY_FP8 = CHECK_FORMATS, INT8_BY_INT8, ACROSS_K, NARROW, BOTH_QUANTISE
 
 static hone_type focused_weights(const check_trial *trial) {
   return trial->setting->focus ? trial->setting->focus->weights : 0;
+}
+
+// Whether a case may grow, so that the sweep's family takes it. A simulator's may not.
+static bool is_roomy_sweep(const check_trial *trial) {
+  return trial->setting->focus && !trial->setting->sizes && trial->setting->max_work >= 1 << 22;
 }
 
 static void add_product(check_trial *trial, recipe r, bool aligns_activations) {
@@ -77,15 +84,14 @@ static void add_product(check_trial *trial, recipe r, bool aligns_activations) {
 // Kernels are compiled for a power of two of columns. The family takes plain weights only if they
 // are many, and their columns several.
 static void fit_to_few_columns(check_trial *trial, hone_type weights) {
-  enum { MANY_WEIGHTS = 1 << 16, WORK_FOR_THOSE = 1 << 22 };
+  enum { MANY_WEIGHTS = 1 << 16 };
   const bool is_plain = !hn_is_coded(weights);
   const int64_t most = (int64_t)1 << cli_between(&trial->choices, is_plain, 4);
   if (trial->setting->sizes)
     return;
   if (trial->n > most && trial->n <= HN_FEW_COLUMNS)
     trial->n = cli_between(&trial->random, most / 2 + 1, most);
-  if (is_plain && trial->setting->focus && trial->setting->max_work >= WORK_FOR_THOSE &&
-      trial->m * trial->k < MANY_WEIGHTS) {
+  if (is_plain && is_roomy_sweep(trial) && trial->m * trial->k < MANY_WEIGHTS) {
     trial->k += 256;
     trial->m += MANY_WEIGHTS / trial->k;
   }
@@ -136,9 +142,9 @@ static recipe recipe_for_many(check_trial *trial) {
 static void lay_out_many(check_trial *trial) {
   recipe r = recipe_for_many(trial);
   r.lies_across_k |= cli_one_in(&trial->choices, 3) && !hn_is_quantised(r.weights);
-  // Fewer columns might go to gemm_few.
-  if (trial->setting->focus && trial->n <= HN_FEW_COLUMNS)
-    trial->n += HN_FEW_COLUMNS;
+  // A sweep keeps out of the reach of gemm_few, and n keeps its place within a tile.
+  if (is_roomy_sweep(trial) && trial->n <= SOME_COLUMNS)
+    trial->n += 128;
   add_product(trial, r, false);
 }
 

@@ -88,7 +88,7 @@ static void sizes_that_wrap_are_refused(void **state) {
 
 static bool remove_buffer(check_trial *copy, check_operand *operand) {
   operand->buffer = NULL;
-  return copy->routine->form != &check_form_fused || operand != &copy->d; // a bias may be absent
+  return !copy->side || operand != &copy->d; // a bias may be absent
 }
 
 static void null_arguments_are_refused(void **state) {
@@ -101,9 +101,8 @@ static void null_arguments_are_refused(void **state) {
 
 // The corners of a band or a triangle are not referenced, so those may hang over the end.
 static bool overrun_by_one(check_trial *copy, check_operand *operand) {
-  const int64_t used = (operand->batch - 1) * operand->stride + check_extent(operand);
   operand->offset = operand->offsets[0] =
-      (uint64_t)(operand->count + 1 - (operand->listed ? check_extent(operand) : used));
+      (uint64_t)(operand->count + 1 - (operand->listed ? check_extent(operand) : check_span(operand)));
   (void)copy;
   return operand->storage != HONE_BAND && operand->structure != HONE_UNIT_TRIANGULAR;
 }
@@ -125,8 +124,7 @@ static void remove_guards(check_trial *trial) {
   for (int i = 0; i < CHECK_OPERANDS; i++) {
     check_operand *operand = &trial->operands[i];
     if (operand->name)
-      operand->count =
-          (int64_t)operand->offset + (operand->batch - 1) * operand->stride + check_extent(operand);
+      operand->count = (int64_t)operand->offset + check_span(operand);
   }
 }
 

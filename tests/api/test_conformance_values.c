@@ -35,7 +35,7 @@ static void a_zero_beta_does_not_read_the_output(void **state) {
     band_widths[i] = (double)(hn_min(31, i + 2) - hn_max(0, i - 1) + 1);
   assert_buffer(handle, y, HONE_F32, 33, band_widths);
 
-  assert_int_equal(assert_each_routine(handle, has_zero_beta, NULL), 26);
+  assert_int_equal(assert_each_routine(handle, has_zero_beta, NULL), 32);
 }
 
 static bool has_zero_alpha(const check_trial *trial) {

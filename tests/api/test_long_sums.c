@@ -105,7 +105,7 @@ static void a_rank_k_update_and_a_convolution(void **state) {
                            hone_structured(c, HONE_SYMMETRIC, HONE_LOWER), NO_EVENTS));
   assert_sums(handle, c, 0.01 * TERMS);
 
-  const hone_window window = {TERMS, 1, 2, 1, 1, 0, 0, 1, 1, 1, 1, 0, {0}};
+  const hone_window window = {TERMS, 1, 2, 1, 1, 0, 0, 1, 1, 1, 1, .flip = 0};
   c = results(handle, HONE_F32, 2, 1);
   assert_success(hone_convgemm(handle, &window, HN_ONE, hone_vector(tenths, HONE_F32, 2 * TERMS),
                                hone_vector(ones, HONE_F32, TERMS), HN_ZERO, c, NO_EVENTS));

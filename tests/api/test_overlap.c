@@ -149,7 +149,8 @@ static void outputs_that_overlap_each_other_are_refused(void **state) {
 
 static int pairs;
 
-// Runs the case with two of its operands on these buffers, and the others on fresh ones.
+// Runs the case with two of its operands on these buffers, and the others on fresh ones. Quantised
+// inputs and groups keep the case's own.
 static void run_on(hone_handle handle, const check_trial *t, const int shared[2],
                    const cl_mem buffers[2], int64_t count) {
   check_trial copy;
@@ -158,7 +159,8 @@ static void run_on(hone_handle handle, const check_trial *t, const int shared[2]
     check_operand *operand = &copy.operands[i];
     if (i == shared[0] || i == shared[1])
       operand->buffer = buffers[i == shared[1]];
-    else if (operand->name)
+    else if (operand->name && !hn_is_quantised(operand->type) && operand != &copy.sizes &&
+             operand != &copy.indices)
       operand->buffer = buffer_of(handle, operand->type, operand->count, values + count);
   }
   assert_success(original_call(handle, &copy, NO_EVENTS));
@@ -168,7 +170,7 @@ static void compare_shared_with_apart(hone_handle handle, const check_trial *t, 
                                       int output) {
   const size_t bytes =
       hn_max((int64_t)check_bytes(&t->operands[input]), (int64_t)check_bytes(&t->operands[output]));
-  const int64_t count = (int64_t)(bytes / sizeof(float));
+  const int64_t count = hn_ceil_div((int64_t)bytes, sizeof(float));
   assert_true(8 * count < HN_COUNT(values));
   cli_random random = {(uint64_t)count};
   for (int64_t i = 0; i < HN_COUNT(values) / 2; i++)

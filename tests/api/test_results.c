@@ -1,8 +1,16 @@
 // Every routine in every precision, against the checker's oracle and against a host BLAS.
+#include <stdlib.h>
+
 #include "check/huge.h"
 #include "support/cases.h"
 
 enum { SIMULATED_CASES = 4 };
+
+// These compile a kernel for most cases. test_weights samples their other precisions.
+static bool is_left_out(const check_routine *routine, hone_type type) {
+  return check_has(routine, CHECK_RECIPES | CHECK_TWO_AXES) && type != HONE_F32 &&
+         !getenv("HONE_TEST_ALL");
+}
 
 // A compile takes far longer than a case. So the plainest type of a routine runs both an aligned
 // and an unaligned variant, and each other type one of the two.
@@ -10,7 +18,8 @@ static void sweep_type(hone_handle handle, hone_type type) {
   const check_setting setting = setting_for(handle);
   for (int r = 0; r < check_routine_count; r++) {
     const check_routine *routine = &check_routines[r];
-    if (check_has(routine, CHECK_LAPACK) && !runs_factorisations(handle))
+    if ((check_has(routine, CHECK_LAPACK) && !runs_factorisations(handle)) ||
+        is_left_out(routine, type))
       continue;
     const int cases = is_simulated(handle) ? SIMULATED_CASES : check_round(&setting, routine);
     for (int index = 0; index < cases && can_run(&setting, routine, hn_precision_of(type));

@@ -15,7 +15,7 @@ static void print_launch(const mock_launch *launch, void *context) {
 static void run_case(hone_handle handle, check_trial *trial) {
   if (trial->routine->form == &check_form_accuracy)
     return;
-  hone_set_math(handle, trial->precision.math);
+  hone_set_math(handle, trial->math);
   if (bind_case(trial, hone_context(handle)))
     trial->routine->call(handle, trial, NO_EVENTS);
   unbind_case(trial);
@@ -26,7 +26,8 @@ static void run_routines(hone_handle handle) {
   for (typed_routine at = {0}; next_routine(&setting, &at);)
     for (int index = 0; index < check_round(&setting, at.routine); index++) {
       check_trial trial;
-      check_draw(&trial, &setting, at.routine, at.precision, index, index % 8);
+      check_draw(&trial, &setting, at.routine, at.precision, index,
+                 check_has(at.routine, CHECK_RECIPES) ? index : index % 8);
       run_case(handle, &trial);
     }
 }
@@ -91,7 +92,7 @@ static void run_device(mock_device device) {
   hone_destroy(handle);
 }
 
-// Cooperation, its self-test, and what feeds the matrix units.
+// Cooperation, its self-test, what feeds the matrix units, and their kernel for few columns.
 static void run_nvidias_extras(void) {
   hone_handle handle = open_mock(mock_h100());
   hone_explain(handle, "sdot 100000000", &(hone_choice){0});
@@ -99,6 +100,8 @@ static void run_nvidias_extras(void) {
   run_routines(handle);
   run_solver(handle, hn_space_find(hn_all_spaces(), HN_GEMM, "wgmma"),
              hn_precision_in(HONE_MATH_SPLIT));
+  run_solver(handle, hn_space_find(hn_all_spaces(), HN_GEMM, "planes"), hn_precision_of(HONE_F32));
+  run_solver(handle, hn_space_find(hn_all_spaces(), HN_FEW, "mma"), hn_precision_of(HONE_F16));
   hone_destroy(handle);
 }
 

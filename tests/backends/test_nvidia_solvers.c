@@ -278,10 +278,10 @@ static void pinned_planes_take_only_narrow_weights_by_floats(void **state) {
   hone_destroy(handle);
 }
 
-static void plan_the_checkers_cases(cl_uint capability, const char *name) {
+static void plan_the_checkers_cases(cl_uint capability, hn_family family, const char *name) {
   hone_handle handle = open_gpu(capability);
   const hn_device *device = &handle->planner->device;
-  const hn_space *solver = hn_space_find(hn_all_spaces(), HN_GEMM, name);
+  const hn_space *solver = hn_space_find(hn_all_spaces(), family, name);
   int total = 0;
   const hn_precisions all = hn_unmixed_precisions();
   for (int i = 0; i < all.count; i++) {
@@ -299,16 +299,20 @@ static void plan_the_checkers_cases(cl_uint capability, const char *name) {
     }
     total += cases;
   }
-  assert_in_range(handle->pins.taken[HN_GEMM], total / 2, INT32_MAX);
+  assert_true(total > 0);
+  assert_in_range(handle->pins.taken[family], total / 2, INT32_MAX);
   hone_destroy(handle);
 }
 
 static void the_solvers_take_most_of_the_checkers_cases(void **state) {
   (void)state;
   do_without_disk_cache();
-  plan_the_checkers_cases(90, "wgmma");
-  plan_the_checkers_cases(90, "mma");
-  plan_the_checkers_cases(86, "mma");
+  plan_the_checkers_cases(90, HN_GEMM, "wgmma");
+  plan_the_checkers_cases(90, HN_GEMM, "mma");
+  plan_the_checkers_cases(86, HN_GEMM, "mma");
+  plan_the_checkers_cases(90, HN_GEMM, "planes");
+  plan_the_checkers_cases(90, HN_FEW, "mma");
+  plan_the_checkers_cases(86, HN_FEW, "mma");
 }
 
 int main(void) {

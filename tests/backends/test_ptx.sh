@@ -9,6 +9,13 @@ command -v clang >/dev/null && command -v ptxas >/dev/null || exit 77
 root=$(dirname "$0")/../..
 sample=$([[ ${HONE_TEST_ALL:-} ]] && echo 1 || echo 31)
 
+# The sample always has one kernel of each of these kinds.
+rare_kinds=(
+  '^few_mma .*-DSKEWED=1 .*-DTF32=0' '^few_mma .*-DSKEWED=0 .*-DTF32=1'
+  '^gemm_mma .*-DGATHERED=1' '^gemm_mma .*-DGATHERED=2' '^gemm_mma .*-DLISTED=2'
+  '^gemm_wgmma .*-DGATHERED=1' '^gemm_wgmma .*-DGATHERED=2' '^gemm_wgmma .*-DINPUT=1[12]'
+)
+
 # assemble TARGET KERNEL OPTION...
 assemble() {
   local target=$1 cap defines
@@ -33,8 +40,15 @@ assemble() {
 
 test_kernels_assemble() {
   HONE_LOG=info expect 0 "$build/tests/test_nvidia_solvers"
-  sed -En 's/.* compiled (gemm_(wg)?mma) in .* ms: [^D]*(-D.*)/\1 \3/p' "$work/stderr" |
-    awk -v sample="$sample" '!seen[$0]++ && count++ % sample == 0' >"$work/variants"
+  sed -En 's/.* compiled (gemm_(wg)?mma|few_mma) in .* ms: [^D]*(-D.*)/\1 \3/p' "$work/stderr" |
+    awk '!seen[$0]++' >"$work/all"
+  local kind
+  {
+    awk -v sample="$sample" '(NR - 1) % sample == 0' "$work/all"
+    for kind in "${rare_kinds[@]}"; do
+      grep -Em 1 -- "$kind" "$work/all" || fail "no case compiles /$kind/"
+    done
+  } | awk '!seen[$0]++' >"$work/variants"
   has variants '^gemm_wgmma .*A_BY_THREADS=0 -DB_BY_THREADS=0'
   has variants '^gemm_wgmma .*_BY_THREADS=1'
   has variants '^gemm_mma .*TALL_FP64=0'

@@ -26,7 +26,7 @@ static void larger_work_groups_are_refused(void **state) {
 static void a_wide_im2col_runs(void **state) {
   hone_handle handle = limited(state);
   const int64_t side = is_simulated(handle) ? 7 : 112;
-  const hone_window window = {32, side, side, 3, 3, 1, 1, 1, 1, 1, 1, 0, {0}};
+  const hone_window window = {32, side, side, 3, 3, 1, 1, 1, 1, 1, 1, .flip = 0};
   const int64_t count = 32 * 9 * side * side;
   cl_mem patches = buffer_filled(handle, HONE_F32, count, -1);
   assert_success(hone_sim2col(handle, &window, buffer_filled(handle, HONE_F32, count / 9, 1), 0,

@@ -46,7 +46,7 @@ static void note_launch(const mock_launch *launch, void *context) {
 
 rehearsal rehearse(hone_handle handle, const check_trial *trial, HONE_EVENTS) {
   rehearsal seen = {.queue = hone_queue(handle), .digest = HN_HASH_START};
-  hone_set_math(handle, trial->precision.math);
+  hone_set_math(handle, trial->math);
   mock_watch(note_launch, &seen);
   seen.status = trial->routine->call(handle, trial, wait_count, wait_list, event);
   mock_watch(NULL, NULL);

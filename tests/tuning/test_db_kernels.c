@@ -31,14 +31,13 @@ static bool is_right(hone_handle handle, const parameter_set *set) {
   char text[HN_CONFIG_TEXT_BYTES];
   char failure[CHECK_FAILURE_BYTES];
   hn_config_format(&set->config, text);
-  const hone_type pinned = hn_input_type(set->precision); // single precision's pin covers its modes
+  check_sweep sweep = check_sweep_of(family, set->precision);
+  const hone_type pinned = sweep.precision.a; // single precision's pin covers its modes
   assert_success(hone_pin(handle, hn_family_name(family), pinned, text));
-  const check_sweep sweep = {.family = family,
-                             .precision = set->precision,
-                             .seed = set->lot,
-                             .cases = 8,
-                             .variants = 1,
-                             .max_work = 2000000};
+  sweep.seed = set->lot;
+  sweep.cases = 8;
+  sweep.variants = 1;
+  sweep.max_work = family == HN_FEW ? 0 : 2000000; // it takes plain weights only if they are many
   const bool right = check_family(handle, &sweep, failure);
   assert_pin_ran(handle, hn_family_name(family));
   assert_success(hone_pin(handle, hn_family_name(family), pinned, NULL));
