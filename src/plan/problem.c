@@ -20,7 +20,8 @@ hone_type hn_decoded_type_of_a(const hn_problem *problem) {
 // A mode holds only for the types that it is made for.
 static hn_precision precision_of(const hn_problem *problem) {
   hn_precision precision = {problem->a.type, problem->b.type, problem->compute, HONE_MATH_DEFAULT};
-  if (hn_same_precision(precision, hn_without_mode(hn_precision_in(problem->math))))
+  if ((int)problem->math < HN_MODE_COUNT &&
+      hn_same_precision(precision, hn_without_mode(hn_precision_in(problem->math))))
     precision.math = problem->math;
   if (problem->family == HN_GEMM && hn_decodes(problem) && !problem->keeps_fp8) {
     precision.a = hn_decoded_type_of_a(problem);
