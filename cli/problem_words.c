@@ -6,8 +6,20 @@
 #include "base/text.h"
 #include "tuning/size_range.h"
 
+// Each quantised type, by half and by single precision.
+static void list_layers(const hn_routine_form *routine, cli_words *words) {
+  for (hone_type weights = 0; (int)weights < HN_TYPE_END; weights++)
+    for (hone_type columns = HONE_F16; hn_is_quantised(weights) && columns <= HONE_F32; columns++) {
+      hn_append(words->text, sizeof words->text, " ");
+      hn_append_routine(words->text, sizeof words->text, routine,
+                        hn_precision_by(weights, columns));
+    }
+}
+
 static void list_names(const hn_routine_form *routine, cli_words *words) {
   const hn_precisions all = hn_unmixed_precisions();
+  if (strcmp(routine->name, "gemm") == 0)
+    list_layers(routine, words);
   for (int i = 0; i < all.count; i++)
     if ((hn_is_classic_precision(all.items[i]) && hn_routine_has(routine, all.items[i])) ||
         strcmp(routine->name, "gemm") == 0) {

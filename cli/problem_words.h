@@ -11,7 +11,8 @@
   "  sgemm M N K [nn|nt|tn|tt]   sgemv M N [n|t]   ssymv N   sger M N\n"                           \
   "  somatcopy M N [n|t]         strsm M N         strsv N   saxpy N   sdot N\n"                   \
   "GEMM also comes as bf16gemm, i8gemm, hxsgemm for half by single, and tf32gemm, splitgemm "      \
-  "and f16accgemm for the modes. Every other routine is written with BLAS's "                      \
+  "and f16accgemm for the modes. A layer with quantised weights is q4_0xhgemm 4096 1 4096 tn. "    \
+  "Every other routine is written with BLAS's "                                                    \
   "sizes and flags: ssyrk N K un, dgbmv M N KL KU t, strmm M N rutn. The factorisations have "     \
   "LAPACK's, and no half precision: dpotrf N u, dgetrf M N, dgetrs N NRHS t, dgels M N NRHS."
 

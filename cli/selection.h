@@ -30,7 +30,14 @@ hn_precisions cli_selection_precisions(const cli_selection *chosen);
 
 enum { CLI_MAX_CLASS_CASES = HN_CLASS_COUNT * (HN_MAX_PRECISIONS + 5 * HN_FAMILY_COUNT) };
 
-// Lists every class of every family in those of the precisions that it has, and returns how many.
+// Whether gemm_few is tuned in this precision without being asked to.
+bool cli_is_usual_for_few(hn_precision precision);
+
+// Whether the device's calls reach a class at all. Some leave gemm_few's to GEMM and GEMV.
+bool cli_is_reached(const hn_device *device, const hn_case *tuned);
+
+// Lists every class of every family in those of the precisions that it has, and gemm_few's in its
+// usual ones too. Returns how many.
 int cli_list_class_cases(hn_device_kind kind, const hn_precisions *precisions,
                          hn_case cases[CLI_MAX_CLASS_CASES]);
 

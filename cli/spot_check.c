@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "residual.h"
 #include "workbench/elements.h"
+#include "workbench/groups.h"
 #include "workbench/reference.h"
 #include "workbench/scalars.h"
 
@@ -40,7 +41,7 @@ static cli_spot choose_spot(const hone_view *c, int number) {
   cli_spot spot = {.row = choose(number, &bits, 0, hn_min(c->rows, c->cols + stored.below) - 1)};
   spot.col = choose(number, &bits, hn_max(spot.row - stored.below, 0),
                     hn_min(spot.row + stored.above, c->cols - 1));
-  spot.batch = choose(number, &bits, 0, c->batch - 1);
+  spot.batch = choose(number, &bits, 0, cli_count_matrices(c) - 1);
   return spot;
 }
 
@@ -58,8 +59,12 @@ static hone_status answers_for(spot_checker *checker, const cli_workbench *bench
     return hn_fail_memory();
   answers->spec = bench->call.spec;
   answers->count = (int)hn_clamp(MAX_TERMS / bench->formula.terms, 1, MAX_SPOTS);
-  for (int i = 0; i < answers->count; i++)
-    answers->spots[i] = choose_spot(&bench->call.views[CLI_C], i);
+  for (int i = 0; i < answers->count; i++) {
+    cli_spot *spot = &answers->spots[i];
+    *spot = choose_spot(&bench->call.views[CLI_C], i);
+    if (hn_is_grouped(bench->call.spec.routine))
+      spot->batch = cli_matrix_of_row(&bench->call, spot->row);
+  }
   const hone_status status = cli_work_out(bench, answers->spots, answers->count);
   if (status != HONE_SUCCESS) {
     free(answers);
@@ -75,16 +80,15 @@ static hone_status answers_for(spot_checker *checker, const cli_workbench *bench
 // worst-case bound would accept anything. Where they have one sign, the error grows as that root
 // times the value. `stores` counts the roundings to the result's type.
 static double error_bound(const cli_workbench *bench, const cli_spot *sum, double stores) {
-  static const double cuts[HN_MODE_COUNT] = {[HONE_MATH_TF32] = 8, [HONE_MATH_HALF] = HN_HALF_RUN};
+  const double cuts = hn_spec_math(&bench->call.spec) == HONE_MATH_HALF ? HN_HALF_RUN : 8;
   const cli_formula *formula = &bench->formula;
   const double of_store = fmax(formula->cut, hn_roundoff(bench->call.views[CLI_C].type));
   const double terms = cli_gives_index(&bench->call) ? 1 : (double)formula->terms;
   const double value = cli_magnitude(sum->value);
-  // No term exceeds alpha, so this root is at least that of the sum of their squares.
-  const double spread = sqrt(sum->magnitude * fmax(fabs(formula->alpha), 1));
+  // This root is at least that of the sum of the terms' squares.
+  const double spread = sqrt(sum->magnitude * formula->largest * fmax(fabs(formula->alpha), 1));
   return hn_roundoff(formula->sum) * (64 * sum->magnitude + 4 * sqrt(terms) * value) +
-         cuts[bench->call.spec.precision.math] * formula->cut * spread +
-         2 * stores * of_store * (value + 0x1p-13);
+         cuts * formula->cut * spread + 2 * stores * of_store * (value + 0x1p-13);
 }
 
 static bool agrees(const cli_workbench *bench, const cli_spot *sum, hone_scalar other,

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "workbench/elements.h"
+#include "workbench/groups.h"
 #include "workbench/systems.h"
 
 static double stored_elements(const hone_view *view) {
@@ -55,13 +56,22 @@ static double element_flops(const hn_spec_call *call, const cli_formula *formula
   }
 }
 
+// Those that are not shared, and that a group chooses.
+static double distinct_matrices(const hn_spec_call *call, const hone_view *view) {
+  const int64_t inner = hn_is_grouped(call->spec.routine)
+                            ? hn_min(view->batch, cli_matrices_read(call))
+                            : view->batch;
+  return (view->batch_stride ? (double)inner : 1) *
+         (view->outer_stride ? (double)view->outer_batch : 1);
+}
+
 static double count_bytes(const hn_spec_call *call, const cli_formula *formula) {
   double bytes = 0;
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
     const hone_view *view = &call->views[role];
     const bool is_read = role != CLI_C || formula->in_place || formula->beta != 0;
     const double passes = is_read + (formula->written >> role & 1);
-    const double matrices = view->batch_stride ? (double)view->batch : 1;
+    const double matrices = distinct_matrices(call, view);
     if (view->type)
       bytes +=
           passes * (double)hn_bytes_of(view->type, (int64_t)(stored_elements(view) * matrices));
@@ -131,6 +141,6 @@ cli_work cli_work_of(const hn_spec *spec) {
                            ? product_flops(&call, &formula)
                            : element_flops(&call, &formula) * stored_elements(read);
   const bool is_level_3 = spec->routine->families & (1U << HN_GEMM | 1U << HN_SOLVE);
-  return (cli_work){flops * (double)spec->options[HN_BATCH], count_bytes(&call, &formula),
-                    is_level_3 && call.views[CLI_C].cols > 1};
+  return (cli_work){flops * (double)cli_count_matrices(&call.views[CLI_C]),
+                    count_bytes(&call, &formula), is_level_3 && call.views[CLI_C].cols > 1};
 }

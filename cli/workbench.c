@@ -12,7 +12,7 @@ static hone_status check_room(const hn_device *device, const hn_spec_call *call)
   int64_t total = 0;
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
     const hone_type type = call->views[role].type;
-    const int64_t bytes = type ? hn_bytes_of(type, call->elements[role]) : 0;
+    const int64_t bytes = hn_product(call->elements[role], hn_size(type));
     if (bytes > device->max_buffer_bytes)
       return hn_fail(HONE_OUT_OF_MEMORY, NULL,
                      "an operand needs %lld MiB, and the device's largest buffer holds %lld MiB",
@@ -32,6 +32,19 @@ hone_status cli_workbench_fits(const hn_device *device, const hn_spec *spec) {
   return check_room(device, &call);
 }
 
+// Blocks and groups can be laid out only for a call that the library takes.
+static hone_status check_call(hone_handle handle, const hn_spec_call *call) {
+  bool has_blocks = false;
+  for (cli_role role = CLI_A; role < CLI_ROLES; role++)
+    has_blocks |= hn_is_quantised(call->views[role].type);
+  if (!has_blocks && !hn_is_grouped(call->spec.routine))
+    return HONE_SUCCESS;
+  hn_explanation reached = {.shapes_only = true};
+  const hone_status status = hn_explain(handle, &call->spec, &reached);
+  hn_explanation_destroy(&reached);
+  return status;
+}
+
 static void forget_outputs(cli_workbench *bench) {
   for (cli_role role = CLI_A; role < CLI_ROLES; role++)
     if (cli_is_written(bench, role))
@@ -42,7 +55,8 @@ hone_status cli_workbench_load(cli_workbench *bench, const hn_spec *spec) {
   hn_spec_call call;
   HN_TRY(hn_spec_call_init(&call, spec));
   HN_TRY(check_room(cli_device_of(bench->handle), &call));
-  HN_TRY(hone_set_math(bench->handle, spec->precision.math));
+  HN_TRY(check_call(bench->handle, &call));
+  HN_TRY(hone_set_math(bench->handle, hn_spec_math(spec)));
   // A library may return at once from a SCAL by 1.
   if (cli_function_of(&call) == HN_FN_SCAL && spec->options[HN_ALPHA] == 1)
     call.spec.options[HN_ALPHA] = -1;

@@ -65,6 +65,7 @@ static const char *const synonyms[][3] = {
   {"gemm_strided_batched", "gemm", "gemm"}, {"gemm_batched", "gemm", "gemm"},
   {"gemv_strided_batched", "gemv", "gemv"}, {"gemm_fused", "gemm", "gemm"},
   {"trsm_strided_batched", "trsm", "trsm"}, {"convert", "omatcopy", "omatcopy"},
+  {"gemm_few", "gemm", "gemm"},
   {"dot", "dot", "dotu"},     {"dotu", "dot", "dotu"},  {"dotc", "dot", "dotc"},
   {"ger", "ger", "geru"},     {"geru", "ger", "geru"},  {"gerc", "ger", "gerc"},
   {"hemv", "symv", "hemv"},   {"hbmv", "sbmv", "hbmv"}, {"hpmv", "spmv", "hpmv"},
@@ -243,6 +244,20 @@ static void prefer_trsv(const hn_spec *spec, cli_call *call) {
   call->arrays[CLI_C].ld = 1;
 }
 
+// What the call needs that no peer has, or NULL.
+static const char *extension_of(const hn_spec_call *made) {
+  const int64_t *options = made->spec.options;
+  const hone_type result = made->views[CLI_C].type;
+  if (options[HN_BIAS] || options[HN_ACTIVATION] || options[HN_WITH])
+    return "epilogue";
+  if (options[HN_OUTER] > 1)
+    return "second axis of a batch";
+  if (options[HN_CHANNELS_LAST] || options[HN_GROUP_TOTAL] > 1)
+    return "groups, and no channels last";
+  return hn_is_coded(made->spec.precision.a) && !hn_is_integer(result) ? "decoder of this type"
+                                                                       : NULL;
+}
+
 hone_status cli_call_from_spec(const hn_spec *spec, cli_call *call) {
   hn_spec_call made;
   HN_TRY(hn_spec_call_init(&made, spec));
@@ -256,7 +271,9 @@ hone_status cli_call_from_spec(const hn_spec *spec, cli_call *call) {
                      .transb = hn_spec_flag(spec, 'b'),
                      .diag = hn_spec_flag(spec, 'd'),
                      .op = hn_spec_flag(spec, 'o')};
-  if (spec->options[HN_BIAS] || spec->options[HN_ACTIVATION] || !find_routine(spec, call))
+  if (extension_of(&made))
+    return hn_fail(HONE_UNSUPPORTED, NULL, "it has no %s", extension_of(&made));
+  if (!find_routine(spec, call))
     return hn_fail(HONE_UNSUPPORTED, NULL, "it has no %s", spec->routine->name);
   bool exists = read_sizes(spec, call) && takes_transposition(call) &&
                 takes_scalars(call->signature, spec->options[HN_ALPHA], spec->options[HN_BETA]);

@@ -13,7 +13,7 @@ typedef enum cli_chart_kind {
 
 typedef struct cli_chart {
   cli_chart_kind kind;
-  char title[CLI_LABEL_BYTES]; // "sgemm 4096 N 4096 tn", "hgemm", "versus cuBLAS"
+  char title[HN_SPEC_TEXT_BYTES]; // "sgemm 4096 N 4096 tn", "hgemm", "versus cuBLAS"
   const cli_results *results;
   const cli_row **rows; // one at least; a sweep's by rising size
   int row_count;

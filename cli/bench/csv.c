@@ -30,7 +30,8 @@ static void write_line(cli_document *out, const cli_results *results, const cli_
   cli_write(out, "%s,%.*s,", problem.text, (int)strcspn(problem.text, " "), problem.text);
   for (int i = 0; i < SIZE_COLUMNS; i++)
     cli_write(out, "%lld,", (long long)(i < count_sizes(&row->spec) ? row->spec.sizes[i] : 1));
-  cli_write(out, "%lld,", (long long)row->spec.options[HN_BATCH]);
+  cli_write(out, "%lld,",
+            (long long)hn_product(row->spec.options[HN_BATCH], row->spec.options[HN_OUTER]));
   write_field(out, results->device.text);
   write_field(out, results->entrants[entrant].library.text);
   write_field(out, results->entrants[entrant].pin.text);

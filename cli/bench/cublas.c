@@ -17,7 +17,7 @@ static int compute_type_of(const cli_peer *peer) {
   const cli_call *call = &peer->call;
   if (call->signature != CLI_GEMM)
     return 0;
-  if (peer->bench->call.spec.precision.math == HONE_MATH_TF32)
+  if (hn_spec_math(&peer->bench->call.spec) == HONE_MATH_TF32)
     return call->result == HONE_F32 ? COMPUTE_TF32 : 0;
   if (call->type == HONE_I8)
     return call->result == HONE_I32 ? COMPUTE_32I : 0;

@@ -62,8 +62,16 @@ static const problem sweeps[] = {
     {"sgeqrf 256..8192", "sgeqrf 64..2048"},
 };
 
-// The sizes that those lack: a band's diagonals, and a layer of a convolutional network.
-enum { BAND = 32 };
+// A network's layer. It is timed only for a word that names its family, or weights that are coded.
+static const problem few_tokens[] = {
+    {"sgemm_few 14336 1 4096 tn", "sgemm_few 4096 1 4096 tn"},
+    {"sgemm_few 14336 4 4096 tn", "sgemm_few 4096 4 4096 tn"},
+    {"sgemm_few 14336 16 4096 tn", "sgemm_few 4096 16 4096 tn"},
+};
+
+// The sizes that those lack: a band's diagonals, a layer's experts, and a layer of a convolutional
+// network.
+enum { BAND = 32, EXPERTS = 8 };
 static const int64_t layer[HN_MAX_SIZES] = {64, 56, 56, 3, 3, 64};
 
 // What a word names.
@@ -95,7 +103,12 @@ static hone_status read_choice(const char *name, choice *named) {
   const bool is_complex = routine && !hn_is_lapack(routine) &&
                           (routine->conjugates || routine->structure == HONE_HERMITIAN);
   if (!named->precision.a)
-    named->precision = hn_precision_of(is_complex ? HONE_C32 : HONE_F32);
+    named->precision = named->families == 1U << HN_FEW
+                           ? hn_precision_by(HONE_Q4_0, HONE_F16)
+                           : hn_precision_of(is_complex ? HONE_C32 : HONE_F32);
+  if (named->families >> HN_GEMM & 1 && hn_is_coded(named->precision.a) &&
+      hn_is_mixed(named->precision))
+    named->families |= 1U << HN_FEW;
   return HONE_SUCCESS;
 }
 
@@ -109,6 +122,8 @@ static hone_status add_if_it_fits(const collection *chosen, const hn_spec *spec)
 static int64_t borrow_size(const hn_routine_form *routine, const char *name, const hn_spec *model) {
   if (hn_is_lapack(routine))
     return strcmp(name, "NRHS") == 0 ? 1 : model->sizes[0];
+  if (name[0] == 'G')
+    return EXPERTS;
   if (name[0] == 'K')
     return routine->storage == HONE_BAND ? BAND : model->sizes[2];
   const bool is_second = name[0] == 'Q' || (name[0] == 'N' && strchr(routine->sizes, 'M'));
@@ -122,9 +137,11 @@ static hn_spec resembling(const choice *named, const hn_spec *model) {
   const char *rest = routine->sizes;
   for (int i = 0; hn_next_word(&rest, name, sizeof name); i++)
     spec.sizes[i] = hn_has_window(routine) ? layer[i] : borrow_size(routine, name, model);
-  if (routine->sizes[0] && !hn_has_window(routine))
+  if (hn_takes_option(routine, HN_BATCH) && !hn_has_window(routine))
     spec.options[HN_BATCH] = model->options[HN_BATCH];
-  if (hn_spec_flag(model, 'a') != 'n')
+  // A product's blocks run along K.
+  if (hn_spec_flag(model, 'a') != 'n' ||
+      (hn_is_quantised(spec.precision.a) && strchr(routine->flags, 'b')))
     hn_spec_set_flag(&spec, 'a',
                      routine->structure == HONE_HERMITIAN && hn_is_complex(spec.precision.a) ? 'c'
                                                                                              : 't');
@@ -148,12 +165,21 @@ static hone_status visit(void *context, const hn_spec *listed) {
   return add_if_it_fits(chosen, &spec);
 }
 
-static hone_status visit_list(bool as_sweeps, collection chosen) {
-  const problem *list = as_sweeps ? sweeps : single_problems;
-  for (int i = 0; i < (as_sweeps ? HN_COUNT(sweeps) : HN_COUNT(single_problems)); i++)
+static hone_status visit_each(const problem *list, int count, collection chosen) {
+  for (int i = 0; i < count; i++)
     HN_TRY(cli_each_size(chosen.device->kind == HN_CPU ? list[i].on_cpu : list[i].on_gpu, visit,
                          &chosen));
   return HONE_SUCCESS;
+}
+
+static hone_status visit_list(bool as_sweeps, collection chosen) {
+  static const problem token_sweep = {"sgemm_few 14336 1..16 4096 tn",
+                                      "sgemm_few 4096 1..16 4096 tn"};
+  if (chosen.named && chosen.named->families >> HN_FEW & 1)
+    HN_TRY(as_sweeps ? visit_each(&token_sweep, 1, chosen)
+                     : visit_each(few_tokens, HN_COUNT(few_tokens), chosen));
+  return as_sweeps ? visit_each(sweeps, HN_COUNT(sweeps), chosen)
+                   : visit_each(single_problems, HN_COUNT(single_problems), chosen);
 }
 
 hone_status cli_default_problems(const hn_device *device, bool as_sweeps, workload *problems) {

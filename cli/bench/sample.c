@@ -64,8 +64,10 @@ double cli_disagreement(const cli_workbench *bench, const cli_sample *a, const c
     scale = fmax(scale, fabs(x.real) + fabs(x.imag));
   }
   // OpenBLAS multiplies DSDOT's terms in single precision.
-  const hone_type sum_type =
-      a->sums_in_half || b->sums_in_half ? type : hn_compute_type(bench->call.spec.precision.a);
+  const hone_type input = bench->call.spec.precision.a;
+  const hone_type sum_type = a->sums_in_half || b->sums_in_half ? type
+                             : hn_is_coded(input)               ? formula->sum
+                                                                : hn_compute_type(input);
   const double roundoff = fmax(formula->cut, hn_roundoff(type));
   const double bound = scale * (16 * roundoff + 8 * hn_roundoff(sum_type) * growth);
   return difference == 0 ? 0 : bound > 0 ? difference / bound : INFINITY;

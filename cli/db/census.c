@@ -5,6 +5,7 @@
 #include "base/integer.h"
 #include "base/text.h"
 #include "plan/solver.h"
+#include "selection.h"
 #include "tuning/sections.h"
 #include "tuning/stored_profile.h"
 
@@ -61,6 +62,7 @@ json_t *db_pack_census(db_census census) {
 void db_add_precisions(const hn_device_file *file, hn_precisions *precisions) {
   hn_case held;
   for (int i = 0; i < file->section_count; i++)
-    if (hn_case_of(&file->sections[i]->heading, file->identity.kind, &held) && !held.exact)
+    if (hn_case_of(&file->sections[i]->heading, file->identity.kind, &held) && !held.exact &&
+        !(held.family == HN_FEW && cli_is_usual_for_few(held.precision)))
       hn_add_precision(precisions, held.precision);
 }

@@ -112,7 +112,7 @@ static hone_status show_class(survey *s, const hn_case *wanted) {
 static hone_status show_case(survey *s, const hn_case *wanted) {
   const hn_device *device = &s->subject->device;
   if (!cli_selection_has(&s->asked->chosen, wanted->family, wanted->precision) ||
-      (hn_is_double(wanted->precision.sum) && !device->has_fp64))
+      (hn_is_double(wanted->precision.sum) && !device->has_fp64) || !cli_is_reached(device, wanted))
     return HONE_SUCCESS;
   hn_advice *advice = NULL;
   if (wanted->exact)

@@ -27,13 +27,19 @@ static hn_precision tuned_as(const cli_selection *chosen, const hn_device *devic
              : hn_alias_precision(hn_all_spaces(), device, precision);
 }
 
+static bool is_tuned_apart(const cli_selection *chosen, const hn_device *device,
+                           const hn_case *tuned) {
+  return (tuned->family == HN_FEW && cli_is_usual_for_few(tuned->precision)) ||
+         hn_same_precision(tuned_as(chosen, device, tuned->precision), tuned->precision);
+}
+
 int cases_of_classes(const cli_selection *chosen, const hn_device *device, hn_case *cases) {
   const hn_precisions precisions = cli_selection_precisions(chosen);
   const int all = cli_list_class_cases(device->kind, &precisions, cases);
   int count = 0;
   for (int i = 0; i < all; i++)
     if (cli_selection_has(chosen, cases[i].family, cases[i].precision) &&
-        hn_same_precision(tuned_as(chosen, device, cases[i].precision), cases[i].precision) &&
+        is_tuned_apart(chosen, device, &cases[i]) && cli_is_reached(device, &cases[i]) &&
         hn_device_require(device, cases[i].precision.sum) == HONE_SUCCESS)
       cases[count++] = cases[i];
   return count;
@@ -124,10 +130,12 @@ static int list_cases(const reach *found, hn_case *cases) {
   const int end =
       shapes + cli_list_class_cases(found->device->kind, &found->precisions, cases + shapes);
   int count = shapes;
-  for (const hn_case *next = cases + shapes; next < cases + end; next++)
-    if (found->classes[hn_find_precision(&found->precisions, next->precision)][next->family] &
-        HN_FOR(next->shape_class))
+  for (const hn_case *next = cases + shapes; next < cases + end; next++) {
+    const int place = hn_find_precision(&found->precisions, next->precision);
+    if (place >= 0 && found->classes[place][next->family] & HN_FOR(next->shape_class) &&
+        cli_is_reached(found->device, next))
       cases[count++] = *next;
+  }
   return count;
 }
 

@@ -18,9 +18,9 @@ enum { DEFAULT_BUDGET = 5 * 60, EXHAUSTIVE = CLI_OWN_KEYS, PROFILE };
 static const cli_option options[] = {
     {'b', "budget", "TIME", "end within this time, such as 90s or 1h (default: 5m)", NULL},
     {'p', "precision", "LIST",
-     "some of h, s, d, c and z, and for gemm bf16, i8, tf32, split and f16acc (default: all that "
-     "the "
-     "device has; bf16 runs on half's results)",
+     "some of h, s, d, c and z; for gemm also bf16, i8, tf32, split and f16acc, and for gemm_few "
+     "pairs such as q4_kxh (default: all that the device has; bf16 runs on half's results, and "
+     "all quantised types on q4_0's)",
      cli_list_precisions},
     {'w', "workload", "FILE",
      "tune exactly the problems in FILE, one a line; - is standard input. HONE_RECORD=FILE makes "
@@ -71,11 +71,17 @@ static hone_status take_option(void *context, int key, const char *value) {
   }
 }
 
+static bool is_precision(const char *word) {
+  return hn_read_precision(&word).a && !*word;
+}
+
 static hone_status read_operands(const cli_arguments *arguments, request *asked) {
   if (cli_has_sizes(arguments->operand_count, arguments->operands))
     return workload_add_words(&asked->problems, arguments->operand_count, arguments->operands);
   for (int i = 0; i < arguments->operand_count; i++)
-    HN_TRY(cli_selection_add(&asked->chosen, arguments->operands[i]));
+    HN_TRY(is_precision(arguments->operands[i])
+               ? cli_parse_precisions(arguments->operands[i], &asked->chosen.precisions)
+               : cli_selection_add(&asked->chosen, arguments->operands[i]));
   return HONE_SUCCESS;
 }
 
@@ -134,7 +140,8 @@ static int tune(const request *asked) {
   else if (count == 0)
     code = cli_fail("%s", problems->count ? "none of the problems is left to tune"
                                           : "nothing is left to tune: only gemm has bf16, i8 and "
-                                            "the modes, and a mode is tuned only where it is used");
+                                            "the modes, and a mode or a precision of gemm_few is "
+                                            "tuned only where it is used");
   else if (asked->exhaustive)
     code = session_time_all(&settings, &cases[0], asked->exhaustive);
   else
@@ -168,12 +175,13 @@ const cli_command cli_tune = {
         "Searches for the fastest kernels on a device, and saves them where the library finds "
         "them. It can be stopped at any time, and the next run goes on from there.\n\n"
         "A ROUTINE is a routine, with or without its precision (sgemm, syrk, dgetrs), or a "
-        "family of kernels: gemm, gemv_n, gemv_t, symv, rank, solve, map, reduce, copy, "
+        "family of kernels: gemm, gemm_few, gemv_n, gemv_t, symv, rank, solve, map, reduce, copy, "
         "transpose, potrf, getrf, geqrf. It is tuned for all sizes, and a PROBLEM for its own "
         "alone. Without either, "
         "all are tuned, those that matter most first.\n\n" CLI_PROBLEM_HELP,
     .examples = "hone tune\n"
                 "hone tune gemm trsm --precision s,d --budget 15m\n"
+                "hone tune q4_kxh gemm_few\n"
                 "hone tune sgemm 4096 16 4096 tn\n"
                 "HONE_RECORD=problems.txt ./program; hone tune -w problems.txt\n"
                 "hone tune sgemm 512 512 512 --exhaustive 'tiled tile_m=* tile_k=8,16'",

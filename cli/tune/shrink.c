@@ -11,9 +11,11 @@ static bool halve(hn_shape *shape) {
   for (int i = 1; i < HN_COUNT(sizes); i++)
     if (*sizes[i] > *longest)
       longest = sizes[i];
-  if (*longest < SHORTEST_HALVED)
+  const int64_t half = *longest / 2 / ALIGNMENT * ALIGNMENT + *longest % ALIGNMENT;
+  if (*longest < SHORTEST_HALVED ||
+      (longest == &shape->k && half % hn_traits_of(shape->precision.a)->block_elements != 0))
     return false;
-  *longest = *longest / 2 / ALIGNMENT * ALIGNMENT + *longest % ALIGNMENT;
+  *longest = half;
   return true;
 }
 
@@ -28,7 +30,8 @@ static int64_t largest_operand(const hn_case *tuned) {
   int64_t elements = 0;
   for (int i = 0; i < tuned->problem_count; i++)
     elements = hn_max(elements, hn_most_elements(&tuned->problems[i]));
-  return elements * hn_size(hn_input_type(tuned->precision));
+  const hn_precision precision = tuned->precision;
+  return hn_bytes_of(tuned->family == HN_FEW ? precision.a : hn_input_type(precision), elements);
 }
 
 void shrink_to_fit(hn_case *tuned, const hn_device *device) {

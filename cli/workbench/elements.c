@@ -1,6 +1,6 @@
 #include "workbench/elements.h"
 
-#include "base/integer.h"
+#include "api/quantised.h"
 
 cli_diagonals cli_stored_diagonals(const hone_view *view) {
   cli_diagonals stored = {view->rows - 1, view->cols - 1};
@@ -42,8 +42,19 @@ static int64_t packed_address(const hone_view *view, int64_t row, int64_t col) {
   return place + line * (lines_grow ? line + 1 : 2 * view->rows - line - 1) / 2;
 }
 
+static int64_t matrix_address(const hone_view *view, int64_t batch) {
+  if (view->outer_batch > 1)
+    return batch % view->batch * view->batch_stride + batch / view->batch * view->outer_stride;
+  return view->batch > 1 ? batch * view->batch_stride : 0;
+}
+
 int64_t cli_address(const hone_view *view, int64_t row, int64_t col, int64_t batch) {
-  const int64_t start = (int64_t)view->offset + (view->batch > 1 ? batch * view->batch_stride : 0);
+  const int64_t start = (int64_t)view->offset + matrix_address(view, batch);
+  if (hn_is_quantised(view->type)) {
+    const hn_type_traits *type = hn_traits_of(view->type);
+    int64_t *along = hn_has_blocks_along_rows(view) ? &col : &row;
+    *along = *along / type->block_elements * type->block_bytes;
+  }
   return start + (view->storage == HONE_PACKED ? packed_address(view, row, col)
                                                : row * view->row_stride + col * view->col_stride);
 }

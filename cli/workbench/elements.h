@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "hone.h"
+#include "base/types.h"
 
 // So many diagonals on either side of the main one.
 typedef struct cli_diagonals {
@@ -31,7 +31,13 @@ cli_diagonals cli_nonzero_diagonals(const hone_view *view);
 // How many elements of one matrix lie on those diagonals.
 double cli_count_elements(const hone_view *view, cli_diagonals diagonals);
 
-// Of a stored element. A view with a batch of one serves a whole batch.
+// Along both axes of its batch.
+static inline int64_t cli_count_matrices(const hone_view *view) {
+  return hn_product(view->batch, hn_max(view->outer_batch, 1));
+}
+
+// Of a stored element, or of the block that holds a quantised one. `batch` counts along both axes.
+// A view with a batch of one serves a whole batch.
 int64_t cli_address(const hone_view *view, int64_t row, int64_t col, int64_t batch);
 
 #endif

@@ -4,11 +4,15 @@
 
 #include "random.h"
 #include "workbench/elements.h"
+#include "workbench/groups.h"
 #include "workbench/systems.h"
+#include "workbench/weights.h"
 
 // Different primes, so that a pattern lines up with no tile, and the products of two operands do
 // not repeat with them.
-static const int64_t periods[CLI_ROLES] = {CLI_LONGEST_PERIOD, 65519, 65497, 65479, 65449};
+static const int64_t periods[CLI_ROLES] = {
+    CLI_LONGEST_PERIOD, 65519, 65497, 65479, 65449, 65447, 65437, 65423, 65419, 65413};
+static const int64_t block_periods[] = {[CLI_A] = 2039, [CLI_B] = 2029};
 
 // TRMM and TRSM apply their triangle to c again on each call. With entries of at most
 // 1 / (16 sqrt(terms)) beside a diagonal of about 1, a call changes the magnitudes in c by a few
@@ -26,11 +30,11 @@ static bool squares_a(const cli_formula *formula) {
   return formula->product_count == 1 && product->left.role == product->right.role;
 }
 
-// The most that a sum of terms up to 1 comes to. With random signs it grows as their number's root.
+// The most that a sum comes to. With random signs it grows as their number's root.
 static double largest_sum(const hn_spec_call *call, const cli_formula *formula) {
   const hone_reduction reduction = call->spec.routine->reduction;
   const bool adds_up = squares_a(formula) || reduction == HONE_ASUM || reduction == HONE_SUM;
-  return adds_up ? (double)formula->terms : 4 * sqrt((double)formula->terms);
+  return formula->largest * (adds_up ? (double)formula->terms : 4 * sqrt((double)formula->terms));
 }
 
 static double range_of_result(const hn_spec_call *call) {
@@ -45,6 +49,8 @@ static double damping(const hn_spec_call *call, const cli_formula *formula) {
 }
 
 static double scale_of(const hn_spec_call *call, const cli_formula *formula, cli_role role) {
+  if (call->views[role].type == HONE_I8 && !hn_is_integer(call->views[CLI_C].type))
+    return CLI_DECODED_INT8;
   if (hn_is_integer(call->views[role].type))
     return INT8_MAX;
   if (hn_is_lapack(call->spec.routine))
@@ -95,6 +101,8 @@ static hone_status choose_pattern(const hn_spec_call *call, const cli_formula *f
   operand->elements = call->elements[role];
   if (!view->type)
     return HONE_SUCCESS;
+  if (role <= CLI_B && hn_is_quantised(view->type))
+    return cli_choose_weights(view, block_periods[role], operand);
   HN_TRY(
       cli_operand_make_pattern(operand, periods[role], view->type, scale_of(call, formula, role)));
   setter *set = setter_for(call, role);
@@ -109,7 +117,8 @@ hone_status cli_choose_values(const hn_spec_call *call, const cli_formula *formu
                               cli_operand operands[CLI_ROLES]) {
   for (cli_role role = CLI_A; role < CLI_ROLES; role++)
     HN_TRY(choose_pattern(call, formula, role, &operands[role]));
-  return hn_is_lapack(call->spec.routine) ? cli_make_system(call, operands) : HONE_SUCCESS;
+  return hn_is_lapack(call->spec.routine) ? cli_make_system(call, operands)
+                                          : cli_make_groups(call, operands);
 }
 
 int64_t cli_calls_per_reset(const hn_spec_call *call, const cli_formula *formula) {

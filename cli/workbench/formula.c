@@ -15,7 +15,7 @@ cli_factor cli_patches_of(const hn_spec_call *call) {
   const hone_window *window = &call->window;
   cli_factor patches = {.role = CLI_A, .view = call->views[CLI_A], .is_patches = true};
   patches.view.rows = call->views[CLI_C].rows;
-  patches.view.cols = window->channels * window->kernel_h * window->kernel_w;
+  patches.view.cols = window->channels / window->groups * window->kernel_h * window->kernel_w;
   return patches;
 }
 
@@ -30,6 +30,7 @@ static int find_products(const hn_spec_call *call, cli_product products[CLI_MAX_
   switch (cli_function_of(call)) {
   case HN_FN_GEMM:
   case HN_FN_GEMM_FUSED:
+  case HN_FN_GEMM_GROUPED:
   case HN_FN_GEMM_LIST:
   case HN_FN_GEMV:
     products[0] =
@@ -102,22 +103,42 @@ static unsigned written_beside_c(hn_function function) {
   }
 }
 
+// A quantised value may be rounded to the other factor's type, and fp8's sums have few bits.
+static double cut_of(const hn_spec_call *call) {
+  const hone_type a = call->views[CLI_A].type;
+  const hone_type b = call->views[CLI_B].type ? call->views[CLI_B].type : call->views[CLI_C].type;
+  const hone_math math = hn_spec_math(&call->spec);
+  const bool has_blocks = hn_is_quantised(a) || hn_is_quantised(b);
+  const bool is_rounded = (math == HONE_MATH_NARROW && (hn_is_narrow(a) || hn_is_narrow(b))) ||
+                          (has_blocks && (hn_is_narrow(hn_is_quantised(a) ? b : a))) ||
+                          (hn_is_fp8(a) && hn_is_fp8(b) && hn_is_narrow(call->views[CLI_C].type));
+  const double of_mode =
+      math && (int)math < HN_MODE_COUNT ? hn_precision_traits(hn_precision_in(math))->roundoff : 0;
+  const hone_type narrowest = a == HONE_BF16 || b == HONE_BF16 ? HONE_BF16 : HONE_F16;
+  return is_rounded && of_mode < hn_roundoff(narrowest) ? hn_roundoff(narrowest) : of_mode;
+}
+
 cli_formula cli_formula_of(const hn_spec_call *call) {
   const hn_function function = cli_function_of(call);
   const bool is_update = function == HN_FN_RANK_1 || function == HN_FN_RANK_2;
-  const hn_precision precision = call->spec.precision;
+  const bool is_in_integers = hn_is_integer(call->views[CLI_C].type);
   cli_formula formula = {.alpha = (double)call->spec.options[HN_ALPHA],
                          .beta = is_update ? 1 : (double)call->spec.options[HN_BETA],
                          .sum = HONE_F32,
-                         .cut = precision.math ? hn_precision_traits(precision)->roundoff : 0,
+                         .largest = 1,
+                         .cut = is_in_integers ? 0 : cut_of(call),
                          .written = 1U << CLI_C | written_beside_c(function)};
   formula.product_count = find_products(call, formula.products);
   formula.terms = count_terms(call, &formula);
   formula.in_place = function == HN_FN_TRMM || function == HN_FN_TRSM || function == HN_FN_SCAL ||
                      (written_beside_c(function) && function != HN_FN_ROTG) ||
                      (hn_is_lapack(call->spec.routine) && function != HN_FN_DET);
-  for (cli_role role = CLI_A; role <= CLI_C; role++)
-    if (call->views[role].type && !(role == CLI_B && hn_has_pivots(call->spec.routine)))
-      formula.sum = hn_common_type(formula.sum, call->views[role].type);
+  for (cli_role role = CLI_A; role <= CLI_C; role++) {
+    const hone_type type = call->views[role].type;
+    if (type && (is_in_integers || !hn_is_integer(type)))
+      formula.sum = hn_common_type(formula.sum, type);
+    if (type == HONE_I8 && !is_in_integers)
+      formula.largest *= CLI_DECODED_INT8;
+  }
   return formula;
 }

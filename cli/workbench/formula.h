@@ -7,7 +7,24 @@
 
 // The operands of an hn_spec_call. The result is c, and d is a bias, one of ROTG's scalars or
 // LAPACK's info.
-typedef enum cli_role { CLI_A, CLI_B, CLI_C, CLI_D, CLI_INFO = CLI_D, CLI_E, CLI_ROLES } cli_role;
+typedef enum cli_role {
+  CLI_A,
+  CLI_B,
+  CLI_C,
+  CLI_D,
+  CLI_INFO = CLI_D,
+  CLI_E,
+  CLI_ROW_SCALE = HN_ROLE_ROW_SCALE,
+  CLI_COL_SCALE = HN_ROLE_COL_SCALE,
+  CLI_ADDEND = HN_ROLE_ADDEND,
+  CLI_GATE = HN_ROLE_GATE,
+  CLI_SIZES = HN_SPEC_SIZES,
+  CLI_INDICES = HN_SPEC_INDICES,
+  CLI_ROLES = HN_SPEC_OPERANDS
+} cli_role;
+
+// The magnitude of int8 in a floating-point product, which keeps its sums within half's range.
+enum { CLI_DECODED_INT8 = 8 };
 
 // An operand as it enters a product.
 typedef struct cli_factor {
@@ -29,7 +46,8 @@ typedef struct cli_formula {
   double alpha, beta;
   int64_t terms;    // of the longest sum
   hone_type sum;    // the type that it is summed in
-  double cut;       // the roundoff of what the mode may cut, or 0
+  double largest;   // that a term may be, before alpha
+  double cut;       // the roundoff of what the mode or a decoder may cut, or 0
   bool in_place;    // c is an input too, whatever beta is
   unsigned written; // a bit for each role
 } cli_formula;

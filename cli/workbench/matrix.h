@@ -11,6 +11,7 @@ typedef struct cli_matrix {
   const cli_operand *operand;
   const hone_window *window;
   hone_scalar *values; // what its lines run over
+  int64_t group;       // of a convolution, whose patches it is
 } cli_matrix;
 
 // Part of a row or a column, as a walk through values that repeat.
@@ -23,7 +24,7 @@ typedef struct cli_line {
 hone_scalar cli_matrix_element(const cli_matrix *matrix, int64_t row, int64_t col, int64_t batch);
 
 // The element of the image that a window's tap meets at a position; -1 in the padding.
-int64_t cli_image_index(const hone_window *window, int64_t position, int64_t tap);
+int64_t cli_image_index(const hone_window *window, int64_t group, int64_t position, int64_t tap);
 
 // Makes it ready for lines of up to so many elements. The caller frees its values.
 hone_status cli_matrix_open(cli_matrix *matrix, int64_t longest);

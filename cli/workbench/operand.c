@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/types.h"
-#include "random.h"
+#include "blocks.h"
 
 // CLBlast wants room for a complex number where it writes a real result.
 enum { SMALLEST_BUFFER = sizeof(cl_double2) };
@@ -32,6 +32,14 @@ static double next_random(cli_random *random) {
   return 0.75 * uniform + copysign(0.25, uniform);
 }
 
+static void draw_values(hone_type type, void *values, int64_t count, double scale,
+                        cli_random *random) {
+  for (int64_t i = 0; i < count; i++) {
+    const double real = scale * next_random(random);
+    hn_store_scalar(type, values, i, hone_complex(real, scale * next_random(random)));
+  }
+}
+
 static void set_pattern(cli_operand *operand, void *pattern, int64_t period, double scale) {
   free(operand->pattern);
   operand->pattern = pattern;
@@ -44,14 +52,14 @@ hone_status cli_operand_make_pattern(cli_operand *operand, int64_t period, hone_
                                      double scale) {
   if (operand->period == period && operand->type == type && operand->scale == scale)
     return HONE_SUCCESS;
-  void *pattern = calloc((size_t)period, hone_type_size(type));
+  void *pattern = calloc((size_t)period, (size_t)hn_size(type));
   if (!pattern)
     return hn_fail_memory();
   cli_random random = {(uint64_t)period};
-  for (int64_t i = 0; i < period && hn_traits_of(type)->kind != HN_KIND_INDEX; i++) {
-    const double real = scale * next_random(&random);
-    hn_store_scalar(type, pattern, i, hone_complex(real, scale * next_random(&random)));
-  }
+  if (hn_is_quantised(type))
+    cli_draw_blocks(type, pattern, period / hn_traits_of(type)->block_bytes, &random);
+  else if (hn_traits_of(type)->kind != HN_KIND_INDEX)
+    draw_values(type, pattern, period, scale, &random);
   operand->type = type;
   set_pattern(operand, pattern, period, scale);
   return HONE_SUCCESS;
@@ -111,7 +119,7 @@ void cli_operand_copy(const cli_operand *operand, void *destination) {
 }
 
 size_t cli_operand_bytes(const cli_operand *operand) {
-  return (size_t)operand->elements * hone_type_size(operand->type);
+  return (size_t)(operand->elements * hn_size(operand->type));
 }
 
 hone_scalar cli_load_element(hone_type type, const void *array, int64_t index) {

@@ -4,10 +4,11 @@
 
 #include "hone.h"
 
-// No random pattern is longer.
+// No random pattern of plain values is longer.
 enum { CLI_LONGEST_PERIOD = 65521 };
 
-// The buffer repeats a pattern of random values, none of them zero. Start from {0}.
+// The buffer repeats a pattern of random values, none of them zero, or of random blocks. A
+// quantised operand's elements are its bytes. Start from {0}.
 typedef struct cli_operand {
   cl_mem buffer;
   int64_t capacity; // bytes
@@ -21,7 +22,8 @@ typedef struct cli_operand {
 
 void cli_operand_destroy(cli_operand *operand);
 
-// Keeps the pattern if it is that one already. The pattern of an index is all zeros.
+// Keeps the pattern if it is that one already. The pattern of an index is all zeros. That of a
+// quantised type has a whole number of blocks, and weights of up to 1 whatever the scale.
 hone_status cli_operand_make_pattern(cli_operand *operand, int64_t period, hone_type type,
                                      double scale);
 

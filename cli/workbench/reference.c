@@ -14,7 +14,7 @@ static void add_term(cli_spot *sum, hone_scalar term) {
 }
 
 static cli_matrix matrix_of(const cli_workbench *bench, cli_factor factor) {
-  return (cli_matrix){factor, &bench->operands[factor.role], &bench->call.window, NULL};
+  return (cli_matrix){factor, &bench->operands[factor.role], &bench->call.window, NULL, 0};
 }
 
 static cli_matrix operand_of(const cli_workbench *bench, cli_role role) {
@@ -40,6 +40,8 @@ static void add_row_times_column(cli_matrix *left, cli_matrix *right, cli_spot *
                               hn_min(spot->row + in_row.above, spot->col + in_col.below));
   if (last < first)
     return;
+  if (left->factor.is_patches)
+    left->group = spot->col * left->window->groups / right->factor.view.cols;
   cli_line row = cli_matrix_line(left, spot->row, first, spot->batch, true, last - first + 1);
   cli_line col = cli_matrix_line(right, first, spot->col, spot->batch, false, last - first + 1);
   cli_spot sum = *spot;
@@ -110,7 +112,7 @@ static void add_patches(const cli_workbench *bench, cli_spot *spot) {
   const int64_t first_tap = spot->row / (window->height * window->width) * taps;
   for (int64_t position = 0; position < bench->call.views[CLI_A].rows; position++)
     for (int64_t tap = first_tap; tap < first_tap + taps; tap++)
-      if (cli_image_index(window, position, tap) == spot->row)
+      if (cli_image_index(window, 0, position, tap) == spot->row)
         add_term(spot, element_of(bench, CLI_A, position, tap, spot->batch));
 }
 
@@ -166,30 +168,60 @@ static void add_function(const cli_workbench *bench, cli_spot *spot) {
 }
 
 static double activated(hone_activation activation, double x) {
-  if (activation == HONE_ACTIVATION_GELU)
+  switch (activation) {
+  case HONE_ACTIVATION_RELU:
+    return fmax(x, 0);
+  case HONE_ACTIVATION_GELU:
     return x * (1 + erf(x * M_SQRT1_2)) / 2;
-  return activation == HONE_ACTIVATION_RELU ? fmax(x, 0) : x;
+  case HONE_ACTIVATION_SILU:
+    return x / (1 + exp(-x));
+  case HONE_ACTIVATION_GELU_TANH:
+    return x * (1 + tanh(M_2_SQRTPI * M_SQRT1_2 * (x + 0.044715 * x * x * x))) / 2;
+  default:
+    return x;
+  }
+}
+
+static void scale(cli_spot *spot, double factor) {
+  spot->value = cli_scaled(factor, spot->value);
+  spot->magnitude *= fabs(factor);
+}
+
+// The spot's element of an epilogue's operand, which may be one row or one column.
+static double fused_or(const cli_workbench *bench, cli_role role, const cli_spot *spot,
+                       double absent) {
+  const hone_view *view = &bench->call.views[role];
+  if (!hn_spec_fuses(&bench->call.spec, (int)role))
+    return absent;
+  return element_of(bench, role, spot->row % view->rows, spot->col % view->cols, spot->batch).real;
+}
+
+static void wrap_if_integer(hone_type type, cli_spot *spot) {
+  if (!hn_is_integer(type))
+    return;
+  hone_scalar stored;
+  hn_store_scalar(type, &stored, 0, spot->value);
+  spot->value = hn_load_scalar(type, &stored, 0);
 }
 
 static void apply_epilogue(const cli_workbench *bench, cli_spot *spot) {
   const hn_spec *spec = &bench->call.spec;
   const cli_formula *formula = &bench->formula;
   const hone_view *c = &bench->call.views[CLI_C];
-  spot->value = cli_scaled(formula->alpha, spot->value);
-  spot->magnitude *= fabs(formula->alpha);
+  const hone_activation activation = (hone_activation)spec->options[HN_ACTIVATION];
+  scale(spot, formula->alpha * fused_or(bench, CLI_ROW_SCALE, spot, 1) *
+                  fused_or(bench, CLI_COL_SCALE, spot, 1));
   add_term(spot, cli_scaled(formula->beta, given(bench, CLI_C, spot)));
-  if (spec->options[HN_BIAS] == HN_COLUMN_BIAS)
-    add_term(spot, element_of(bench, CLI_D, spot->row, 0, spot->batch));
-  if (spec->options[HN_BIAS] == HN_ROW_BIAS)
-    add_term(spot, element_of(bench, CLI_D, 0, spot->col, spot->batch));
-  spot->value.real = activated((hone_activation)spec->options[HN_ACTIVATION], spot->value.real);
+  add_term(spot, hone_real(fused_or(bench, CLI_D, spot, 0)));
+  add_term(spot, hone_real(fused_or(bench, CLI_ADDEND, spot, 0)));
+  wrap_if_integer(c->type, spot);
+  if (hn_spec_fuses(spec, CLI_GATE))
+    scale(spot, activated(activation, given(bench, CLI_GATE, spot).real));
+  else
+    spot->value.real = activated(activation, spot->value.real);
+  wrap_if_integer(c->type, spot);
   if (c->structure == HONE_HERMITIAN && spot->row == spot->col)
     spot->value.imag = 0;
-  if (hn_is_integer(c->type)) { // it wraps
-    hone_scalar stored;
-    hn_store_scalar(c->type, &stored, 0, spot->value);
-    spot->value = hn_load_scalar(c->type, &stored, 0);
-  }
 }
 
 hone_status cli_work_out(const cli_workbench *bench, cli_spot *spots, int count) {

@@ -5,7 +5,7 @@
 #include "workbench.h"
 
 typedef struct cli_spot {
-  int64_t row, col, batch; // of a stored element of c
+  int64_t row, col, batch; // of a stored element of c; with groups, `batch` is its matrix of b
   hone_scalar value;
   double magnitude; // the sum of its terms' magnitudes
 } cli_spot;

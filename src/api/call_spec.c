@@ -14,6 +14,8 @@ enum { A = HN_ROLE_A, B = HN_ROLE_B, C = HN_ROLE_C, BIAS = HN_ROLE_BIAS, INFO = 
 // A call, with its operands as the spec's call must have them. An offset is that of the address.
 typedef struct call {
   const hn_problem *problem;
+  const hn_window *window; // or NULL
+  int64_t inner_batch;     // the matrices along the first axis
   hn_function function;
   hone_reduction reduction;
   bool from_right;
@@ -25,25 +27,35 @@ static bool is_triangular(hn_function function) {
 }
 
 static hn_function function_of_routine(hn_routine routine, const hn_problem *problem) {
-  const hn_function product = problem->window                   ? HN_FN_CONVGEMM
-                              : hn_is_fused(&problem->epilogue) ? HN_FN_GEMM_FUSED
-                                                                : HN_FN_GEMM;
+  const hn_function product = hn_is_fused(&problem->epilogue) ? HN_FN_GEMM_FUSED : HN_FN_GEMM;
   const struct {
     hn_routine routine;
     hn_function function;
-  } rows[] = {
-      {hn_plan_gemm, product},        {hn_plan_rank_2k, HN_FN_RANK_2K},
-      {hn_plan_trmm, HN_FN_TRMM},     {hn_plan_trsm, HN_FN_TRSM},
-      {hn_plan_gemv, HN_FN_GEMV},     {hn_plan_copy, problem->window ? HN_FN_IM2COL : HN_FN_COPY},
-      {hn_plan_col2im, HN_FN_COL2IM}, {hn_plan_rotg, HN_FN_ROTG},
-      {hn_plan_rotmg, HN_FN_ROTMG},   {hn_plan_potrf, HN_FN_POTRF},
-      {hn_plan_potrs, HN_FN_POTRS},   {hn_plan_potri, HN_FN_POTRI},
-      {hn_plan_getrf, HN_FN_GETRF},   {hn_plan_getrs, HN_FN_GETRS},
-      {hn_plan_getri, HN_FN_GETRI},   {hn_plan_det, HN_FN_DET},
-      {hn_plan_laswp, HN_FN_LASWP},   {hn_plan_trtri, HN_FN_TRTRI},
-      {hn_plan_geqrf, HN_FN_GEQRF},   {hn_plan_unmqr, HN_FN_UNMQR},
-      {hn_plan_ungqr, HN_FN_UNGQR},   {hn_plan_gels, HN_FN_GELS},
-      {hn_plan_gelsy, HN_FN_GELSY}};
+  } rows[] = {{hn_plan_gemm, product},
+              {hn_plan_rank_2k, HN_FN_RANK_2K},
+              {hn_plan_trmm, HN_FN_TRMM},
+              {hn_plan_trsm, HN_FN_TRSM},
+              {hn_plan_gemv, HN_FN_GEMV},
+              {hn_plan_copy, problem->window ? HN_FN_IM2COL : HN_FN_COPY},
+              {hn_plan_col2im, HN_FN_COL2IM},
+              {hn_plan_rotg, HN_FN_ROTG},
+              {hn_plan_rotmg, HN_FN_ROTMG},
+              {hn_plan_potrf, HN_FN_POTRF},
+              {hn_plan_potrs, HN_FN_POTRS},
+              {hn_plan_potri, HN_FN_POTRI},
+              {hn_plan_getrf, HN_FN_GETRF},
+              {hn_plan_getrs, HN_FN_GETRS},
+              {hn_plan_getri, HN_FN_GETRI},
+              {hn_plan_det, HN_FN_DET},
+              {hn_plan_laswp, HN_FN_LASWP},
+              {hn_plan_trtri, HN_FN_TRTRI},
+              {hn_plan_geqrf, HN_FN_GEQRF},
+              {hn_plan_unmqr, HN_FN_UNMQR},
+              {hn_plan_ungqr, HN_FN_UNGQR},
+              {hn_plan_gels, HN_FN_GELS},
+              {hn_plan_gelsy, HN_FN_GELSY},
+              {hn_plan_grouped, HN_FN_GEMM_GROUPED},
+              {hn_plan_convolution, HN_FN_CONVGEMM}};
   for (int i = 0; i < HN_COUNT(rows); i++)
     if (rows[i].routine == routine)
       return rows[i].function;
@@ -89,10 +101,12 @@ static void find_function(call *found, hn_routine routine) {
     found->function = HN_FN_DOT_WIDE;
 }
 
-// An empty operand counts as one element, which a scalar of 0 then leaves unread.
+// An empty operand counts as one element, which a scalar of 0 then leaves unread. One element is no
+// block, so it is not quantised.
 static hone_view view_of(const hn_operand *operand, bool must_be_triangular) {
   const hn_layout *at = &operand->at;
-  hone_view view = {.type = operand->type,
+  const bool lacks_blocks = hn_is_quantised(operand->type) && hn_is_empty(operand);
+  hone_view view = {.type = lacks_blocks ? HONE_F32 : operand->type,
                     .rows = hn_max(operand->rows, 1),
                     .cols = hn_max(operand->cols, 1),
                     .offset = (uint64_t)hn_start_bits(operand),
@@ -130,15 +144,33 @@ static bool is_mirrored(const hone_view *view) {
   return view->structure == HONE_SYMMETRIC || view->structure == HONE_HERMITIAN;
 }
 
+static const hn_operand *operand_of(const hn_problem *problem, int role) {
+  _Static_assert(HN_ROLE_COUNT - BIAS == HN_EPILOGUE_OPERANDS, "they are in the same order");
+  const hn_operand *factors[] = {&problem->a, &problem->b, &problem->c};
+  return role < BIAS ? factors[role] : &problem->epilogue.operands[role - BIAS];
+}
+
+// An operand has a second axis only if one stride does not serve both.
+static void find_axes(call *found) {
+  for (int role = 0; role < HN_ROLE_COUNT; role++)
+    if (operand_of(found->problem, role)->at.outer.inner_count)
+      found->inner_batch = operand_of(found->problem, role)->at.outer.inner_count;
+  for (int role = 0; role < HN_ROLE_COUNT; role++) {
+    const hn_layout *at = &operand_of(found->problem, role)->at;
+    found->views[role].outer_stride =
+        at->outer.inner_count ? at->outer.stride : hn_product(found->inner_batch, at->batch_stride);
+  }
+}
+
 // Undoes what the functions of hone.h and hn_spec_call_run do to their views.
 static void find_views(call *found) {
   const hn_problem *problem = found->problem;
-  const hn_operand *operands[] = {&problem->a, &problem->b, &problem->c,
-                                  &problem->epilogue.operands[HN_BIAS_OPERAND]};
   hone_view *v = found->views;
   for (int role = 0; role < HN_ROLE_COUNT; role++)
-    if (operands[role]->type)
-      v[role] = view_of(operands[role], role == A && is_triangular(found->function));
+    if (operand_of(problem, role)->type)
+      v[role] = view_of(operand_of(problem, role), role == A && is_triangular(found->function));
+  find_axes(found);
+  v[HN_ROLE_COL_SCALE] = hone_transposed(v[HN_ROLE_COL_SCALE]);
   if (v[BIAS].type && v[BIAS].row_stride == 0)
     v[BIAS] = hone_transposed(v[BIAS]);
   if (found->function == HN_FN_RANK_2 && v[C].structure == HONE_HERMITIAN)
@@ -161,7 +193,7 @@ static void find_lapack_views(call *found) {
   const hn_problem *problem = found->problem;
   const hn_operand *operands[] = {&problem->a, &problem->b, &problem->c, &problem->info};
   hone_view *v = found->views;
-  for (int role = 0; role < HN_ROLE_COUNT; role++) {
+  for (int role = 0; role < HN_COUNT(operands); role++) {
     v[role] = view_of(operands[role], false);
     v[role].rows = operands[role]->rows;
     v[role].cols = operands[role]->cols;
@@ -175,7 +207,9 @@ static void find_lapack_views(call *found) {
 }
 
 static const char *form_of(const hn_routine_form *routine, int role) {
-  return role == BIAS ? "?1 " : routine->operands + 3 * (size_t)role;
+  if (role >= BIAS)
+    return role < HN_ROLE_ADDEND ? "?1 " : "?? ";
+  return routine->operands + 3 * (size_t)role;
 }
 
 static bool is_vector(const hn_routine_form *routine, int role) {
@@ -245,19 +279,30 @@ static hn_precision precision_of(const call *found, const hn_routine_form *routi
   const hone_type b = hn_has_role(routine, HN_ROLE_B) ? found->views[B].type : a;
   const hn_precision in_mode = hn_precision_in(problem->math);
   const bool has_modes = routine->families & (1U << HN_GEMM | 1U << HN_GEMV_N);
-  if (has_modes && a == in_mode.a && b == in_mode.b)
+  if (has_modes && (int)problem->math < HN_MODE_COUNT && a == in_mode.a && b == in_mode.b)
     return in_mode;
-  return (hn_precision){a, b, hn_common_type(a, b), HONE_MATH_DEFAULT};
+  hn_precision precision = hn_precision_by(a, b);
+  if (hn_has_role(routine, HN_ROLE_B) && hn_is_integer(precision.sum) && hn_decodes(problem))
+    precision.sum = HONE_F32;
+  return precision;
+}
+
+// A mode that no precision tells may still reach a narrow factor, or the copy that decodes one.
+static hone_math math_of(const call *found, const hn_spec *spec) {
+  const hn_problem *problem = found->problem;
+  const bool rounds = problem->math == HONE_MATH_NARROW && hn_is_floating(problem->compute) &&
+                      (hn_is_narrow(problem->a.type) ||
+                       hn_is_narrow(problem->b.type ? problem->b.type : problem->c.type));
+  return hn_takes_option(spec->routine, HN_MATH) && !spec->precision.math &&
+                 (rounds || hn_decodes(problem))
+             ? problem->math
+             : HONE_MATH_DEFAULT;
 }
 
 // Takes a transposition off the view, if the routine has a flag for it.
 static void take_transposition(hn_spec *spec, char kind, hone_view *view) {
   if (is_by_rows(view))
     hn_spec_set_flag(spec, kind, view->conjugate ? 'c' : 't');
-}
-
-static hone_view as_stored(char flag, hone_view view) {
-  return flag == 'n' ? view : hone_transposed(flag == 'c' ? hone_conjugated(view) : view);
 }
 
 static void state_lapack_flags(call *found, hn_spec *spec) {
@@ -284,7 +329,7 @@ static void state_flags(call *found, hn_spec *spec) {
   take_transposition(spec, 'a', &v[A]);
   take_transposition(spec, 'b', &v[B]);
   for (int role = A; role <= C; role++) {
-    v[role] = as_stored(hn_spec_transposition(spec, role), v[role]);
+    v[role] = hn_transposed_by(hn_spec_transposition(spec, role), v[role]);
     if (routine->sizes[0] && has_structure(routine, role) && v[role].structure != HONE_GENERAL) {
       hn_spec_set_flag(spec, 'u', v[role].triangle == HONE_UPPER ? 'u' : 'l');
       hn_spec_set_flag(spec, 'd', v[role].structure == HONE_UNIT_TRIANGULAR ? 'u' : 'n');
@@ -298,7 +343,9 @@ static void state_window(const hn_window *window, hn_spec *spec) {
   const int sizes[] = {window->channels, window->height, window->width, window->kernel_h,
                        window->kernel_w};
   for (int i = 0; i < HN_COUNT(sizes); i++)
-    spec->sizes[i] = hn_max(sizes[i], 1);
+    spec->sizes[i] = hn_max(sizes[i], i == 0 ? window->groups : 1);
+  spec->options[HN_CHANNELS_LAST] = window->channels_last;
+  spec->options[HN_GROUP_TOTAL] = window->groups;
   const int down[] = {window->pad_h, window->stride_h, window->dilation_h};
   const int across[] = {window->pad_w, window->stride_w, window->dilation_w};
   for (int i = 0; i < HN_COUNT(down); i++) {
@@ -309,7 +356,7 @@ static void state_window(const hn_window *window, hn_spec *spec) {
 
 static void state_sizes(const call *found, hn_spec *spec) {
   const hn_routine_form *routine = spec->routine;
-  int64_t of['z' + 1] = {0};
+  int64_t of['z' + 1] = {['G'] = found->problem->batch};
   for (int role = C; role >= A; role--) {
     const hone_view *view = &found->views[role];
     const char *form = form_of(routine, role);
@@ -328,8 +375,8 @@ static void state_sizes(const call *found, hn_spec *spec) {
   for (const char *c = routine->sizes; *c; c++)
     if (c[1] == ' ' || !c[1])
       *next++ = of[(int)*c];
-  if (found->problem->window)
-    state_window(found->problem->window, spec);
+  if (found->window)
+    state_window(found->window, spec);
 }
 
 // Kernels tell apart no other values, and -1 keeps a repeated call's results finite.
@@ -337,14 +384,35 @@ static int64_t kind_of(hone_scalar value) {
   return hn_is_zero(value) ? 0 : hn_is_one(value) ? 1 : -1;
 }
 
+static void state_epilogue(const hn_epilogue *epilogue, hn_spec *spec) {
+  const hn_operand *of = epilogue->operands;
+  spec->options[HN_ACTIVATION] = epilogue->activation;
+  if (of[HN_BIAS_OPERAND].type)
+    spec->options[HN_BIAS] = of[HN_BIAS_OPERAND].at.row_stride ? HN_COLUMN_BIAS : HN_ROW_BIAS;
+  for (int i = HN_ROW_SCALE; i < HN_EPILOGUE_OPERANDS; i++)
+    spec->options[HN_WITH] |= (int64_t)(of[i].type != 0) << (i - HN_ROW_SCALE);
+}
+
+static void state_groups(const hn_problem *problem, hn_spec *spec) {
+  const hn_groups *groups = &problem->groups;
+  spec->options[HN_GROUPED_BY] =
+      (groups->sizes.type ? HN_BY_SIZES : 0) | (groups->indices.type ? HN_BY_INDICES : 0);
+  // A call with no groups launches nothing, and the nearest problem has one.
+  if (groups->sizes.type && groups->sizes.rows != problem->batch)
+    spec->options[HN_GROUP_TOTAL] = hn_max(groups->sizes.rows, 1);
+}
+
 static void state_options(const call *found, hn_spec *spec) {
   const hn_problem *problem = found->problem;
-  spec->options[HN_BATCH] =
-      problem->items ? hn_min(problem->batch, HN_LONGEST_LIST) : problem->batch;
-  spec->options[HN_ACTIVATION] = problem->epilogue.activation;
-  if (problem->epilogue.operands[HN_BIAS_OPERAND].type)
-    spec->options[HN_BIAS] =
-        problem->epilogue.operands[HN_BIAS_OPERAND].at.row_stride ? HN_COLUMN_BIAS : HN_ROW_BIAS;
+  if (hn_is_grouped(spec->routine)) {
+    state_groups(problem, spec);
+  } else {
+    spec->options[HN_BATCH] =
+        problem->items ? hn_min(problem->batch, HN_LONGEST_LIST) : found->inner_batch;
+    spec->options[HN_OUTER] = problem->batch / found->inner_batch;
+  }
+  state_epilogue(&problem->epilogue, spec);
+  spec->options[HN_MATH] = math_of(found, spec);
   if (hn_takes_option(spec->routine, HN_ALPHA) && !problem->items)
     spec->options[HN_ALPHA] = problem->a.rows && problem->a.cols ? kind_of(problem->alpha) : 0;
   if (hn_takes_option(spec->routine, HN_BETA) && !problem->items)
@@ -378,14 +446,14 @@ static int64_t alignment_of(int64_t bits) {
   return bits & -bits;
 }
 
-// Each of the next three states where the call's view departs from the spec's so far.
+// Each of the next four states where the call's view departs from the spec's so far.
 typedef void difference(const call *found, hn_spec *spec, int role, hone_view stated);
 
 static void state_type_and_ld(const call *found, hn_spec *spec, int role, hone_view stated) {
   const hone_view *view = &found->views[role];
   int64_t *options = spec->operands[role];
   const bool is_lapack = hn_is_lapack(spec->routine);
-  if (view->type != (role == BIAS && !is_lapack ? found->views[C].type : stated.type))
+  if (view->type != (hn_is_of_epilogue(spec->routine, role) ? found->views[C].type : stated.type))
     options[HN_OPERAND_TYPE] = view->type;
   // Only GEMM looks at a vector's, and it gets vectors only in a batch of tiny products.
   const bool may_be_gemm = !is_lapack &&
@@ -393,7 +461,7 @@ static void state_type_and_ld(const call *found, hn_spec *spec, int role, hone_v
                            hn_is_tiny_batch(found->problem);
   if (is_vector(spec->routine, role) && !may_be_gemm)
     return;
-  stated = as_stored(hn_spec_transposition(spec, role), stated);
+  stated = hn_transposed_by(hn_spec_transposition(spec, role), stated);
   if (view->col_stride !=
       (options[HN_OPERAND_FORM] & HN_IS_BY_ROWS ? stated.row_stride : stated.col_stride))
     options[HN_OPERAND_LD] = view->col_stride + (view->storage == HONE_BAND ? view->row_stride : 0);
@@ -413,6 +481,11 @@ static void state_stride(const call *found, hn_spec *spec, int role, hone_view s
   }
 }
 
+static void state_outer_stride(const call *found, hn_spec *spec, int role, hone_view stated) {
+  if (stated.outer_batch > 1 && found->views[role].outer_stride != stated.outer_stride)
+    spec->operands[role][HN_OPERAND_OUTER_STRIDE] = found->views[role].outer_stride;
+}
+
 // Offsets that are equally well aligned are written alike, which keeps a record short.
 static void state_offset(const call *found, hn_spec *spec, int role, hone_view stated) {
   const int64_t wanted =
@@ -427,7 +500,8 @@ static bool is_stated(const call *found, const hn_spec *spec, int role) {
 }
 
 static hone_status state_operands(call *found, hn_spec *spec) {
-  static difference *const differences[] = {state_type_and_ld, state_stride, state_offset};
+  static difference *const differences[] = {state_type_and_ld, state_stride, state_outer_stride,
+                                            state_offset};
   for (int role = 0; role < HN_ROLE_COUNT; role++)
     if (is_stated(found, spec, role))
       state_form(spec, role, &found->views[role]);
@@ -443,7 +517,9 @@ static hone_status state_operands(call *found, hn_spec *spec) {
 }
 
 static void record(hn_routine routine, const hn_problem *problem) {
-  call found = {.problem = problem};
+  call found = {.problem = problem,
+                .window = routine == hn_plan_convolution ? &problem->convolution : problem->window,
+                .inner_batch = hn_max(problem->batch, 1)};
   find_function(&found, routine);
   (found.function >= HN_FN_POTRF ? find_lapack_views : find_views)(&found);
   const hn_routine_form *form = find_routine(&found);
@@ -456,11 +532,7 @@ static void record(hn_routine routine, const hn_problem *problem) {
 }
 
 void hn_record_call(hn_routine routine, const hn_problem *problem) {
-  if (routine == hn_plan_convolution) {
-    hn_problem product = *problem;
-    product.window = &problem->convolution;
-    record(hn_plan_gemm, &product);
-  } else if (routine == hn_plan_rank_2k && hn_has_two_alphas(problem) && problem->a.cols > 0) {
+  if (routine == hn_plan_rank_2k && hn_has_two_alphas(problem) && problem->a.cols > 0) {
     // A problem's text has no complex scalars.
     for (int i = 0; i < 2; i++) {
       const hn_problem product = hn_product_of_rank_2k(problem, i);

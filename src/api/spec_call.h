@@ -6,7 +6,8 @@
 #include "runtime/kernel_list.h"
 #include "tuning/spec.h"
 
-enum { HN_SPEC_OPERANDS = 5 };
+// The operands that follow those with options. Where these two lie selects no kernel.
+enum { HN_SPEC_SIZES = HN_ROLE_COUNT, HN_SPEC_INDICES, HN_SPEC_OPERANDS };
 
 // A list is written out in the host's memory.
 enum { HN_LONGEST_LIST = 1 << 20 };
@@ -23,9 +24,14 @@ enum { HN_LONGEST_LIST = 1 << 20 };
 typedef struct hn_spec_call {
   hn_spec spec;
   hone_view views[HN_SPEC_OPERANDS];  // the caller sets their buffers
-  int64_t elements[HN_SPEC_OPERANDS]; // that each buffer must hold
+  int64_t elements[HN_SPEC_OPERANDS]; // that each buffer must hold; bytes, if it is quantised
   hone_window window;
 } hn_spec_call;
+
+// By a flag: n, t or c.
+static inline hone_view hn_transposed_by(char flag, hone_view view) {
+  return flag == 'n' ? view : hone_transposed(flag == 'c' ? hone_conjugated(view) : view);
+}
 
 hone_status hn_spec_call_init(hn_spec_call *call, const hn_spec *spec);
 

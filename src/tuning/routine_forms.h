@@ -62,6 +62,15 @@ static inline bool hn_has_pivots(const hn_routine_form *routine) {
   return routine->function >= HN_FN_GETRF && routine->function <= HN_FN_LASWP;
 }
 
+static inline bool hn_is_grouped(const hn_routine_form *routine) {
+  return routine->function == HN_FN_GEMM_GROUPED;
+}
+
+static inline bool hn_has_epilogue(const hn_routine_form *routine) {
+  return routine->function == HN_FN_GEMM_FUSED || routine->function == HN_FN_CONVGEMM ||
+         hn_is_grouped(routine);
+}
+
 // No factorisation has the narrow types, two types or a mode.
 static inline bool hn_routine_has(const hn_routine_form *routine, hn_precision precision) {
   return !hn_is_lapack(routine) || hn_family_has(HN_GETRF, precision);

@@ -118,7 +118,7 @@ hone_status hn_spec_parse(const char *text, hn_spec *spec) {
   if (!routine || !precision.a)
     return hn_fail(HONE_INVALID_ARGUMENT, "problem",
                    "\"%s\" names no problem: write a precision (h, s, d, c, z, bf16, i8, tf32, "
-                   "split, f16acc, or two like hxs) joined to a routine, as in sgemm",
+                   "split, f16acc, or two like hxs or q4_0xh) joined to a routine, as in sgemm",
                    name);
   HN_TRY(hn_require_precision(routine, precision, name));
   hn_spec parsed = hn_plain_spec(routine, precision);

@@ -5,7 +5,7 @@
 
 #include "tuning/spec_options.h"
 
-enum { HN_MAX_SIZES = 6, HN_MAX_FLAGS = 4, HN_SPEC_TEXT_BYTES = 512 };
+enum { HN_MAX_SIZES = 6, HN_MAX_FLAGS = 4, HN_SPEC_TEXT_BYTES = 1024 };
 
 // What the routine lacks is zero, or an option's default.
 struct hn_spec {
@@ -28,6 +28,17 @@ uint64_t hn_spec_hash(const hn_spec *spec);
 
 // Whether one of its matrices has no rows or no columns, as only those of LAPACK's routines may.
 bool hn_spec_is_empty(const hn_spec *spec);
+
+// The mode of its call.
+static inline hone_math hn_spec_math(const hn_spec *spec) {
+  return spec->precision.math ? spec->precision.math : (hone_math)spec->options[HN_MATH];
+}
+
+// Whether its call has this operand of an epilogue.
+static inline bool hn_spec_fuses(const hn_spec *spec, int role) {
+  return role == HN_ROLE_BIAS ? spec->options[HN_BIAS] != HN_NO_BIAS
+                              : spec->options[HN_WITH] >> (role - HN_ROLE_ROW_SCALE) & 1;
+}
 
 // Its letter for one kind of flag, or the default if the routine has no such flag.
 char hn_spec_flag(const hn_spec *spec, char kind);

@@ -24,16 +24,24 @@ static const option call_options[HN_OPTION_COUNT] = {
     [HN_PAD_W] = {"padw", .usual = HN_UNSET, .least = 0},
     [HN_STRIDE_W] = {"stridew", .usual = HN_UNSET, .least = 1},
     [HN_DILATION_W] = {"dilationw", .usual = HN_UNSET, .least = 1},
+    [HN_CHANNELS_LAST] = {"layout", .words = "nchw|nhwc"},
+    [HN_GROUPED_BY] = {"by", .usual = HN_BY_SIZES, .words = "sizes|indices", .is_set = true},
+    [HN_GROUP_TOTAL] = {"groups", .usual = 1, .least = 1},
     [HN_BIAS] = {"bias", .words = "none|column|row"},
     [HN_ACTIVATION] = {"activation", .words = "none|relu|gelu|silu|gelu_tanh"},
+    [HN_WITH] = {"with", .words = "rowscale|colscale|addend|gate", .is_set = true},
     [HN_BATCH] = {"batch", .usual = 1, .least = 1},
+    [HN_OUTER] = {"outer", .usual = 1, .least = 1},
+    [HN_MATH] = {"math", .words = "default|tf32|split|half|narrow"},
     [HN_ALPHA] = {"alpha", .usual = 1, .least = -MOST},
     [HN_BETA] = {"beta", .usual = 0, .least = -MOST},
     [HN_INC] = {"inc", .usual = 1, .least = -MOST},
     [HN_GAP] = {"gap", .usual = 0, .least = 0}};
 
 static const option operand_options[HN_OPERAND_OPTION_COUNT] = {
-    [HN_OPERAND_TYPE] = {"type", .least = HONE_F16, .words = "h|s|d|c|z|bf16|i8|i32|u32|u64"},
+    [HN_OPERAND_TYPE] = {"type", .least = HONE_F16,
+                         .words = "h|s|d|c|z|bf16|i8|i32|u32|u64|e4m3|e5m2|"
+                                  "q4_0|q4_1|q5_0|q5_1|q8_0|q4_k|q5_k|q6_k|mxfp4"},
     [HN_OPERAND_FORM] = {"form", .is_set = true,
                          .words = "symmetric|hermitian|triangular|unit|upper|packed|rows|conj"},
     [HN_OPERAND_KL] = {"kl", .usual = HN_UNSET, .least = 0},
@@ -41,10 +49,12 @@ static const option operand_options[HN_OPERAND_OPTION_COUNT] = {
     [HN_OPERAND_LD] = {"ld", .usual = HN_UNSET, .least = -MOST},
     [HN_OPERAND_INC] = {"inc", .usual = HN_UNSET, .least = -MOST},
     [HN_OPERAND_STRIDE] = {"stride", .usual = HN_UNSET, .least = -MOST},
+    [HN_OPERAND_OUTER_STRIDE] = {"outerstride", .usual = HN_UNSET, .least = -MOST},
     [HN_OPERAND_OFFSET] = {"offset", .usual = 0, .least = 0}};
 
 static const char *role_name(const hn_routine_form *routine, hn_role role) {
-  static const char *const names[HN_ROLE_COUNT] = {"a", "b", "c", "bias"};
+  static const char *const names[HN_ROLE_COUNT] = {"a",        "b",        "c",      "bias",
+                                                   "rowscale", "colscale", "addend", "gate"};
   return role == HN_ROLE_INFO && hn_is_lapack(routine) ? "info" : names[role];
 }
 
@@ -52,32 +62,60 @@ enum {
   WITH_BOTH_SCALARS = 1 << HN_FN_GEMM | 1 << HN_FN_GEMM_FUSED | 1 << HN_FN_GEMM_LIST |
                       1 << HN_FN_RANK_2K | 1 << HN_FN_GEMV | 1 << HN_FN_AXPBY |
                       1 << HN_FN_AXPBY_LIST | 1 << HN_FN_HAD | 1 << HN_FN_DIV |
-                      1 << HN_FN_DIV_NO_NAN | 1 << HN_FN_CONVGEMM,
+                      1 << HN_FN_DIV_NO_NAN | 1 << HN_FN_CONVGEMM | 1 << HN_FN_GEMM_GROUPED,
   WITH_ALPHA = WITH_BOTH_SCALARS | 1 << HN_FN_TRMM | 1 << HN_FN_TRSM | 1 << HN_FN_RANK_1 |
                1 << HN_FN_RANK_2 | 1 << HN_FN_COPY | 1 << HN_FN_SCAL,
-  WITH_BETA = WITH_BOTH_SCALARS | 1 << HN_FN_COL2IM
+  WITH_BETA = WITH_BOTH_SCALARS | 1 << HN_FN_COL2IM,
+  WITH_TWO_AXES = 1 << HN_FN_GEMM | 1 << HN_FN_GEMM_FUSED | 1 << HN_FN_GEMV | 1 << HN_FN_COPY,
+  WITH_MODES = 1 << HN_FN_GEMM | 1 << HN_FN_GEMM_FUSED | 1 << HN_FN_GEMM_GROUPED |
+               1 << HN_FN_GEMM_LIST | 1 << HN_FN_RANK_2K | 1 << HN_FN_TRMM | 1 << HN_FN_GEMV |
+               1 << HN_FN_CONVGEMM
 };
+
+static bool is_among(int functions, const hn_routine_form *routine) {
+  return !hn_is_lapack(routine) && functions >> routine->function & 1;
+}
 
 bool hn_takes_option(const hn_routine_form *routine, hn_option which) {
   if (which <= HN_DILATION_W)
     return hn_has_window(routine);
-  if (which == HN_BIAS || which == HN_ACTIVATION)
-    return routine->function == HN_FN_GEMM_FUSED;
-  if (which == HN_ALPHA || which == HN_BETA)
-    return !hn_is_lapack(routine) &&
-           (which == HN_ALPHA ? WITH_ALPHA : WITH_BETA) >> routine->function & 1;
-  return routine->sizes[0];
+  switch (which) {
+  case HN_CHANNELS_LAST:
+    return routine->function == HN_FN_IM2COL || routine->function == HN_FN_CONVGEMM;
+  case HN_GROUPED_BY:
+    return hn_is_grouped(routine);
+  case HN_GROUP_TOTAL:
+    return hn_is_grouped(routine) || routine->function == HN_FN_CONVGEMM;
+  case HN_BIAS:
+  case HN_ACTIVATION:
+  case HN_WITH:
+    return hn_has_epilogue(routine);
+  case HN_BATCH:
+    return routine->sizes[0] && !hn_is_grouped(routine);
+  case HN_OUTER:
+    return is_among(WITH_TWO_AXES, routine);
+  case HN_MATH:
+    return is_among(WITH_MODES, routine);
+  case HN_ALPHA:
+    return is_among(WITH_ALPHA, routine);
+  case HN_BETA:
+    return is_among(WITH_BETA, routine);
+  default:
+    return routine->sizes[0];
+  }
 }
 
 bool hn_has_role(const hn_routine_form *routine, hn_role role) {
   if (role == HN_ROLE_INFO && hn_is_lapack(routine))
     return strlen(routine->operands) > 3 * (size_t)role;
-  if (role == HN_ROLE_BIAS)
-    return routine->function == HN_FN_GEMM_FUSED;
+  if (role >= HN_ROLE_BIAS)
+    return hn_has_epilogue(routine);
   return routine->sizes[0] && !strchr("-=", routine->operands[3 * (size_t)role]);
 }
 
 static int64_t usual_value(const hn_routine_form *routine, hn_option which) {
+  if (which == HN_GROUP_TOTAL && hn_is_grouped(routine))
+    return HN_UNSET;
   return which == HN_BETA ? routine->adds : call_options[which].usual;
 }
 
@@ -123,13 +161,21 @@ static bool read_set(const char *words, const char *text, int64_t *value) {
       return false;
     *value |= (int64_t)1 << place;
   }
-  const int64_t structures = *value & (HN_IS_UPPER - 1);
-  return (structures & (structures - 1)) == 0;
+  return true;
+}
+
+static bool is_form(const option *kind) {
+  return kind == &operand_options[HN_OPERAND_FORM];
+}
+
+static bool has_two_structures(int64_t form) {
+  const int64_t structures = form & (HN_IS_UPPER - 1);
+  return (structures & (structures - 1)) != 0;
 }
 
 static bool read_value(const option *kind, const char *text, int64_t *value) {
   if (kind->is_set)
-    return read_set(kind->words, text, value);
+    return read_set(kind->words, text, value) && !(is_form(kind) && has_two_structures(*value));
   if (kind->words) {
     *value = kind->least + place_of(kind->words, text);
     return *value >= kind->least && !strchr(text, '+');
@@ -236,8 +282,8 @@ void hn_append_option_advice(char *text, size_t size, const hn_routine_form *rou
     return;
   hn_append(text, size, "; %.*s takes ", (int)strcspn(word, "="), word);
   if (kind->words)
-    hn_append(text, size, "%s%s", kind->words,
-              kind->is_set ? ", joined by +, with one structure at most" : "");
+    hn_append(text, size, "%s%s%s", kind->words, kind->is_set ? ", joined by +" : "",
+              is_form(kind) ? ", with one structure at most" : "");
   else if (kind->least >= 0)
     hn_append(text, size, "a whole number from %d to 2^48", (int)kind->least);
   else

@@ -14,9 +14,15 @@ typedef enum hn_option {
   HN_PAD_W, // these three across the image, if they differ
   HN_STRIDE_W,
   HN_DILATION_W,
-  HN_BIAS,       // an hn_bias
-  HN_ACTIVATION, // a hone_activation
+  HN_CHANNELS_LAST,
+  HN_GROUPED_BY,  // bits of hn_grouping
+  HN_GROUP_TOTAL, // of a convolution, or of a grouped product
+  HN_BIAS,        // an hn_bias
+  HN_ACTIVATION,  // a hone_activation
+  HN_WITH,        // a bit for each role from HN_ROLE_ROW_SCALE on
   HN_BATCH,
+  HN_OUTER, // the batch's second axis
+  HN_MATH,  // a hone_math, for the types that have no precision in that mode
   HN_ALPHA,
   HN_BETA,
   HN_INC, // of every vector
@@ -26,17 +32,23 @@ typedef enum hn_option {
 
 typedef enum hn_bias { HN_NO_BIAS, HN_COLUMN_BIAS, HN_ROW_BIAS } hn_bias;
 
-// The operands that have options, in the order of a routine's form.
+typedef enum hn_grouping { HN_BY_SIZES = 1 << 0, HN_BY_INDICES = 1 << 1 } hn_grouping;
+
+// The operands that have options, in the order of a routine's form, and then of an epilogue.
 typedef enum hn_role {
   HN_ROLE_A,
   HN_ROLE_B,
   HN_ROLE_C,
   HN_ROLE_BIAS,
   HN_ROLE_INFO = HN_ROLE_BIAS, // no routine has both
+  HN_ROLE_ROW_SCALE,
+  HN_ROLE_COL_SCALE,
+  HN_ROLE_ADDEND,
+  HN_ROLE_GATE,
   HN_ROLE_COUNT
 } hn_role;
 
-// Of the operand as it is stored, before a flag transposes it.
+// Of the operand as it is stored, before a flag transposes it. A quantised one counts bytes.
 typedef enum hn_operand_option {
   HN_OPERAND_TYPE, // a hone_type
   HN_OPERAND_FORM, // bits of hn_form_word
@@ -45,6 +57,7 @@ typedef enum hn_operand_option {
   HN_OPERAND_LD,
   HN_OPERAND_INC,
   HN_OPERAND_STRIDE, // between the matrices of a batch
+  HN_OPERAND_OUTER_STRIDE,
   HN_OPERAND_OFFSET, // of its lowest address, as in BLAS
   HN_OPERAND_OPTION_COUNT
 } hn_operand_option;
@@ -65,6 +78,10 @@ typedef struct hn_spec hn_spec;
 
 bool hn_takes_option(const hn_routine_form *routine, hn_option option);
 bool hn_has_role(const hn_routine_form *routine, hn_role role);
+
+static inline bool hn_is_of_epilogue(const hn_routine_form *routine, int role) {
+  return role >= HN_ROLE_BIAS && role < HN_ROLE_COUNT && hn_has_epilogue(routine);
+}
 
 // These take a spec that has its routine.
 void hn_reset_options(hn_spec *spec);

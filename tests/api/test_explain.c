@@ -308,6 +308,60 @@ static void call_factorisations(hone_handle h, cl_mem a, cl_mem b, cl_mem c, cl_
        hone_gelsy(h, HN_SPEC_RCOND, MATRIX(a, F32, 9, 12), MATRIX(c, F32, 12, 5), info, NO_EVENTS));
 }
 
+// A layer's weights, with a row of blocks for each output.
+static hone_view weights_in(cl_mem buffer, hone_type type, int64_t rows, int64_t cols) {
+  hone_view view = hone_matrix(buffer, type, HONE_ROW_MAJOR, rows, cols);
+  view.row_stride = hn_bytes_of(type, cols);
+  return view;
+}
+
+static void call_layers(hone_handle h, const cl_mem *of) {
+  const hone_view weights = weights_in(of[0], HONE_Q4_0, 512, 256);
+  const hone_view tokens = MATRIX(of[1], F16, 256, 4);
+  const hone_view out = MATRIX(of[2], F16, 512, 4);
+  const hone_view scale = VECTOR_OF(of[HN_ROLE_ROW_SCALE], F32, 512);
+  const hone_view gate = MATRIX(of[HN_ROLE_GATE], F16, 512, 4);
+  const hone_epilogue gated = {
+      .activation = HONE_ACTIVATION_SILU, .row_scale = &scale, .gate = &gate};
+  CASE("q4_0xhgemm_few 512 4 256 tn",
+       hone_gemm(h, HN_ONE, weights, tokens, HN_ZERO, out, NO_EVENTS));
+  CASE("q4_0xhgemm_fused 512 4 256 tn activation=silu with=rowscale+gate typerowscale=s",
+       hone_gemm_fused(h, HN_ONE, weights, tokens, HN_ZERO, out, &gated, NO_EVENTS));
+  CASE("q4_0xhgemv 256 512 t", hone_gemv(h, HN_ONE, weights, VECTOR_OF(of[1], F16, 256), HN_ZERO,
+                                         VECTOR_OF(of[2], F16, 512), NO_EVENTS));
+  CASE("q4_0omatcopy 256 512",
+       hone_copy(h, HN_ONE, hone_transposed(weights), MATRIX(of[2], F32, 256, 512), NO_EVENTS));
+  CASE("hgemm 64 4 256 nn batch=3 outer=5 stridea=0 ldc=72",
+       hone_gemm(
+           h, HN_ONE, hone_outer_batched(MATRIX(of[0], F16, 64, 256), 5, 16384),
+           hone_outer_batched(hone_batched(tokens, 3, 1024), 5, 3072), HN_ZERO,
+           hone_outer_batched(
+               hone_batched(hone_block(MATRIX(of[2], F16, 72, 4), 0, 0, 64, 4), 3, 288), 5, 864),
+           NO_EVENTS));
+
+  const hone_view sizes = hone_vector(of[HN_SPEC_SIZES], HONE_I32, 6);
+  const hone_view indices = hone_vector(of[HN_SPEC_INDICES], HONE_I32, 6);
+  const hone_view experts = hone_transposed(weights_in(of[1], HONE_Q4_K, 512, 256));
+  CASE("hxq4_kgemm_grouped 40 512 256 8 tn by=sizes+indices groups=6 formc=rows",
+       hone_gemm_grouped(h, &(hone_groups){.sizes = &sizes, .indices = &indices}, HN_ONE,
+                         hone_transposed(MATRIX(of[0], F16, 256, 40)),
+                         hone_batched(experts, 8, 73728), HN_ZERO,
+                         hone_transposed(MATRIX(of[2], F16, 512, 40)), NULL, NO_EVENTS));
+
+  const hone_window window = {16, 9, 9, 3, 3, 1, 1, 1, 1, 1, 1, .channels_last = 1, .groups = 2};
+  const hone_epilogue biased = {.bias = hone_transposed(VECTOR_OF(of[3], F16, 32))};
+  CASE("hconvgemm 16 9 9 3 3 32 pad=1 layout=nhwc groups=2 bias=row formc=rows",
+       hone_convgemm_fused(h, &window, HN_ONE, VECTOR_OF(of[0], F16, 1296),
+                           MATRIX(of[1], F16, 72, 32), HN_ZERO,
+                           hone_transposed(MATRIX(of[2], F16, 32, 81)), &biased, NO_EVENTS));
+
+  assert_success(hone_set_math(h, HONE_MATH_NARROW));
+  CASE("hxsgemm 300 200 100 nn math=narrow",
+       hone_gemm(h, HN_ONE, MATRIX(of[0], F16, 300, 100), MATRIX(of[1], F32, 100, 200), HN_ZERO,
+                 MATRIX(of[2], F32, 300, 200), NO_EVENTS));
+  assert_success(hone_set_math(h, HONE_MATH_DEFAULT));
+}
+
 static void compare_on(hone_handle handle) {
   seen = (comparison){.handle = handle};
   cl_mem *buffers = seen.buffers;
@@ -316,6 +370,7 @@ static void compare_on(hone_handle handle) {
         clCreateBuffer(hone_context(handle), CL_MEM_ALLOC_HOST_PTR, BUFFER_BYTES + i, NULL, NULL);
   call_with_options(handle, buffers[0], buffers[1], buffers[2], buffers[3]);
   call_factorisations(handle, buffers[0], buffers[1], buffers[2], buffers[3]);
+  call_layers(handle, buffers);
   call_every_routine(handle, buffers[0], buffers[1], buffers[2], buffers[3], buffers[4]);
   for (int i = 0; i < HN_SPEC_OPERANDS; i++)
     clReleaseMemObject(buffers[i]);
@@ -349,11 +404,13 @@ static void on_the_h100(void **state) {
 
 static void the_main_choice_is_that_of_the_calls_family(void **state) {
   (void)state;
-  static const char *const cases[][3] = {{"sgemm 4096 1 4096", "gemv_n", "sgemv 4096 4096"},
-                                         {"ssymm 900 800", "gemm", "sgemm 900 800 900 nn"},
-                                         {"htrsm 1 1", "solve", "htrsm 1 1"},
-                                         {"sgels 900 80 1", "geqrf", "sgeqrf 900 80"},
-                                         {"srotg", "", ""}};
+  static const char *const cases[][3] = {
+      {"sgemm 4096 1 4096", "gemv_n", "sgemv 4096 4096"},
+      {"ssymm 900 800", "gemm", "sgemm 900 800 900 nn"},
+      {"hxq4_kgemm 1 512 256 tn", "gemm_few", "q4_kxhgemm_few 512 1 256 tn"},
+      {"htrsm 1 1", "solve", "htrsm 1 1"},
+      {"sgels 900 80 1", "geqrf", "sgeqrf 900 80"},
+      {"srotg", "", ""}};
   hone_handle handle = open_mock(mock_roomy_gpu());
   int launches = 0;
   mock_watch(count_launch, &launches);
@@ -384,6 +441,17 @@ static void what_a_call_refuses_is_refused(void **state) {
                  "only the precisions s, d, c and z");
   assert_refused(hone_explain_steps(handle, "sormqr 8 4 5 rn", 0, NULL, &count), HONE_INVALID_SIZE,
                  "K must be N at most");
+  static const char *const wrong_sizes[][2] = {
+      {"q4_0xhgemm 64 1 100 tn", "A is q4_0, and a stored column of 100 elements is no whole"},
+      {"hxq6_kgemm 1 64 128", "B is q6_k, and a stored column of 128 elements is no whole"},
+      {"q8_0xsgemv 64 64 inca=2", "its inc must be 1"},
+      {"sgemm_grouped 8 8 8 4 groups=3", "one for each matrix"},
+      {"sconvgemm 6 9 9 3 3 8 groups=4", "must divide the 6 channels"}};
+  for (int i = 0; i < HN_COUNT(wrong_sizes); i++)
+    assert_refused(hone_explain_steps(handle, wrong_sizes[i][0], 0, NULL, &count),
+                   HONE_INVALID_SIZE, wrong_sizes[i][1]);
+  assert_refused(hone_explain_steps(handle, "tf32gemm 8 8 8 math=narrow", 0, NULL, &count),
+                 HONE_INVALID_ARGUMENT, "a mode already");
   assert_refused(hone_explain_steps(handle, "stbsv 4000000000 4000", 0, NULL, &count),
                  HONE_INVALID_SIZE, "too many to explain");
   hone_destroy(handle);

@@ -105,6 +105,39 @@ static void lu_has_to_exchange_most_rows(void **state) {
   cli_workbench_destroy(&bench);
 }
 
+static hone_status load(cli_workbench *bench, const char *problem) {
+  hn_spec spec;
+  assert_success(hn_spec_parse(problem, &spec));
+  return cli_workbench_load(bench, &spec);
+}
+
+static void blocks_that_cannot_have_values_are_refused(void **state) {
+  cli_workbench bench = {.handle = *state};
+  assert_refused(load(&bench, "q4_0xsgemm 8 2 64 tn lda=19"), HONE_UNSUPPORTED, "overlap in part");
+  assert_refused(load(&bench, "q4_0trsm 32 2 llnn"), HONE_INVALID_ARGUMENT, "A is q4_0");
+  cli_workbench_destroy(&bench);
+}
+
+static void groups_cover_all_rows_and_use_many_matrices(void **state) {
+  enum { ROWS = 21, MATRICES = 5, GROUPS = 8 };
+  cli_workbench bench = {.handle = *state};
+  assert_success(load(&bench, "sgemm_grouped 21 13 47 5 by=sizes+indices groups=8"));
+  int32_t sizes[GROUPS];
+  int32_t indices[GROUPS];
+  assert_success(cli_workbench_read(&bench, CLI_SIZES, 0, GROUPS, sizes));
+  assert_success(cli_workbench_read(&bench, CLI_INDICES, 0, GROUPS, indices));
+  int rows = 0;
+  unsigned used = 0;
+  for (int i = 0; i < GROUPS; i++) {
+    assert_in_range(indices[i], 0, MATRICES - 1);
+    rows += sizes[i];
+    used |= 1U << indices[i];
+  }
+  assert_int_equal(rows, ROWS);
+  assert_int_equal(used, (1U << MATRICES) - 1);
+  cli_workbench_destroy(&bench);
+}
+
 static cli_role spoilt_role;
 
 // Its first element is a little off, or one higher if it is an integer.
@@ -143,6 +176,8 @@ int main(void) {
       cmocka_unit_test(the_workload_has_every_routine),
       cmocka_unit_test(the_check_tells_a_call_from_none),
       cmocka_unit_test(repeated_calls_stay_finite),
+      cmocka_unit_test(blocks_that_cannot_have_values_are_refused),
+      cmocka_unit_test(groups_cover_all_rows_and_use_many_matrices),
       cmocka_unit_test(lu_has_to_exchange_most_rows),
       cmocka_unit_test(a_residual_shows_one_wrong_element_of_any_output),
   };

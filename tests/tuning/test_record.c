@@ -6,6 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "api/spec_call.h"
+#include "base/text.h"
 #include "support/decoder.h"
 #include "support/mock_setup.h"
 #include "tuning/record.h"
@@ -123,6 +125,58 @@ static void a_factorisation_is_written_by_lapacks_name(void **state) {
                           "sorgqr 6 4 0\n");
 }
 
+// A problem, and how its call is written if that is otherwise.
+static const char *const layers[][2] = {
+    {"q4_0xhgemm 512 4 256 tn"},
+    {"q5_kxsgemm_few 512 2 256 tn", "q5_kxsgemm 512 2 256 tn"},
+    {"q8_0xhgemv 64 96 t", "q8_0xhgemm 96 1 64 tn ldb=0 ldc=0"},
+    {"hxq4_kgemm 3 40 512 tn ldb=301 offsetb=2 formc=rows"},
+    {"i8xi8_sgemm_fused 64 32 48 tn with=rowscale+colscale typec=h typerowscale=s inccolscale=0"},
+    {"i8xsgemm 64 32 48 tn"},
+    {"e4m3gemm 64 32 48 tn"},
+    {"sgemm_fused 64 32 48 nn activation=silu with=addend+gate batch=2 ldaddend=0 formgate=rows"},
+    {"hgemm 64 2 48 tn batch=4 outer=3 stridea=0 outerstridec=-600"},
+    {"hgemm 64 2 48 tn batch=4 outer=3", "hgemm 64 2 48 tn batch=12"},
+    {"hxsgemm 64 32 48 nn math=narrow"},
+    {"sgemm 64 32 48 nn math=narrow", "sgemm 64 32 48 nn"},
+    {"q4_1xsgemm 64 200 32 tn math=tf32"},
+    {"q6_komatcopy 256 5 typec=h"},
+    {"sxe5m2convert 9 5 batch=2 outer=2 stridea=0",
+     "somatcopy 9 5 batch=2 outer=2 stridea=0 typec=e5m2"},
+    {"sgemm_grouped 20 16 8 4 nn bias=row stridebias=16"},
+    {"sxq4_0gemm_grouped 2 16 32 4 tn by=indices"},
+    {"hgemm_grouped 20 16 8 4 nt by=sizes+indices groups=9 beta=1"},
+    {"hconvgemm 8 9 9 3 3 16 pad=1 layout=nhwc groups=2 bias=row with=addend batch=2 formc=rows"},
+    {"sim2col 8 9 9 3 3 layout=nhwc"}};
+
+static void run_layers(int unused) {
+  (void)unused;
+  hone_handle handle = open_mock(mock_roomy_gpu());
+  cl_mem buffers[HN_SPEC_OPERANDS];
+  for (int i = 0; i < HN_COUNT(buffers); i++)
+    buffers[i] = clCreateBuffer(hone_context(handle), CL_MEM_READ_WRITE, 1 << 20, NULL, NULL);
+  for (int i = 0; i < HN_COUNT(layers); i++) {
+    hn_spec spec;
+    hn_spec_call call;
+    assert_success(hn_spec_parse(layers[i][0], &spec));
+    assert_success(hn_spec_call_init(&call, &spec));
+    for (int role = 0; role < HN_SPEC_OPERANDS; role++)
+      call.views[role].buffer = call.views[role].type ? buffers[role] : NULL;
+    assert_success(hone_set_math(handle, hn_spec_math(&spec)));
+    assert_success(hn_spec_call_run(handle, &call));
+  }
+}
+
+static void a_networks_call_is_written_as_its_problem(void **state) {
+  (void)state;
+  char wanted[4096] = "hone-workload 1\n";
+  for (int i = 0; i < HN_COUNT(layers); i++)
+    hn_append(wanted, sizeof wanted, "%s\n", layers[i][layers[i][1] != NULL]);
+  path = write_user_file("record", "");
+  run_program(run_layers, 0);
+  assert_file_holds(path, wanted);
+}
+
 static void record_length(int64_t length) {
   hn_spec spec;
   assert_success(hn_spec_parse("saxpy 1", &spec));
@@ -234,6 +288,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_call_is_written_once_with_what_selects_its_kernels),
       cmocka_unit_test(a_factorisation_is_written_by_lapacks_name),
+      cmocka_unit_test(a_networks_call_is_written_as_its_problem),
       cmocka_unit_test(a_file_may_change_meanwhile),
       cmocka_unit_test(a_decoder_takes_few_lines),
       cmocka_unit_test(threads_and_processes_lose_nothing),
