@@ -222,7 +222,7 @@ static hone_status choose(hn_plan *plan, const hn_problem *problem, bool only_be
   const choice c = {plan, problem, hn_problem_shape(problem), NULL, only_best};
   HN_TRY(check_sum_length(plan->device, &c.shape));
   if (plan->explanation && plan->explanation->shapes_only && !hn_families[c.shape.family].calls &&
-      !(specials_of(problem) & ~(HN_CODED_FACTORS | HN_GROUPS))) {
+      !(specials_of(problem) & ~(HN_CODED_FACTORS | HN_FP8_SUMS | HN_GROUPS))) {
     HN_TRY(hn_open_choice(plan->explanation, &c.shape, &(hn_candidate){0}));
     hn_close_choice(plan->explanation, true);
     return HONE_SUCCESS;
@@ -257,7 +257,11 @@ unsigned hn_specials_of_best(const hn_plan *plan, const hn_problem *problem) {
 }
 
 hone_status hn_choose_if_best_takes(hn_plan *plan, const hn_problem *problem) {
-  if (plan->explanation && plan->explanation->shapes_only)
+  // A product that decodes has other shapes than one of a decoded copy, so those must be told
+  // apart.
+  if (plan->explanation && plan->explanation->shapes_only &&
+      (!(specials_of(problem) & HN_CODED_FACTORS) ||
+       specials_of(problem) & ~hn_specials_of_best(plan, problem)))
     return HONE_UNSUPPORTED;
   const hone_status status = choose(plan, problem, true);
   return status == HONE_BUILD_FAILED ? HONE_UNSUPPORTED : status;
