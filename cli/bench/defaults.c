@@ -23,6 +23,7 @@ static const problem single_problems[] = {
     {"dgemm 2048 2048 2048", "dgemm 1024 1024 1024"},
     {"cgemm 2048 2048 2048", "cgemm 512 512 512"},
     {"zgemm 1024 1024 1024", "zgemm 512 512 512"},
+    {"q4_0xhgemm_few 28672 1 8192 tn", "q4_0xsgemm_few 4096 1 4096 tn"},
     {"strsm 4096 4096", "strsm 1024 1024"},
     {"sgemv 8192 8192", "sgemv 4096 4096"},
     {"sgemv 8192 8192 t", "sgemv 4096 4096 t"},
@@ -47,6 +48,7 @@ static const problem sweeps[] = {
     {"dgemm 64..4096", "dgemm 16..1024"},
     {"cgemm 64..4096", "cgemm 16..1024"},
     {"zgemm 64..2048", "zgemm 16..512"},
+    {"q4_0xhgemm_few 14336 1..16 4096 tn", "q4_0xsgemm_few 4096 1..16 4096 tn"},
     {"strsm 64..8192", "strsm 16..2048"},
     {"sgemv 256..16384", "sgemv 64..8192"},
     {"sgemv 256..16384 t", "sgemv 64..8192 t"},
@@ -62,7 +64,7 @@ static const problem sweeps[] = {
     {"sgeqrf 256..8192", "sgeqrf 64..2048"},
 };
 
-// A network's layer. It is timed only for a word that names its family, or weights that are coded.
+// These lend their sizes to a word that names gemm_few, or a product with coded weights.
 static const problem few_tokens[] = {
     {"sgemm_few 14336 1 4096 tn", "sgemm_few 4096 1 4096 tn"},
     {"sgemm_few 14336 4 4096 tn", "sgemm_few 4096 4 4096 tn"},

@@ -143,11 +143,10 @@ static hn_outcome verify(worker *self, const worker_request *request, worker_rep
       hn_config_parse(hn_all_spaces(), request->shape.family, request->parameters, &config);
   if (status != HONE_SUCCESS)
     return outcome_of(status);
-  check_sweep sweep = {.family = request->shape.family,
-                       .precision = hn_unmixed(request->shape.precision),
-                       .seed = 1,
-                       .cases = VERIFIED_CASES,
-                       .variants = worker_verified_variants(request->shape.family)};
+  check_sweep sweep = check_sweep_of(request->shape.family, request->shape.precision);
+  sweep.seed = 1;
+  sweep.cases = VERIFIED_CASES;
+  sweep.variants = worker_verified_variants(request->shape.family);
   check_aim_sweep(&sweep, &config);
   // Enough for two tiles each way.
   sweep.max_work = hn_max(VERIFIED_WORK, 8 * sweep.edge_m * sweep.edge_n * sweep.edge_k);

@@ -1,4 +1,5 @@
 // For every routine, what hone_explain_steps says is what the public call launches.
+#include <stdlib.h>
 #include <string.h>
 
 #include "api/spec_call.h"
@@ -23,7 +24,12 @@ typedef struct comparison {
 
 static comparison seen;
 
-// Each of the step's parameters that the kernel is compiled with has the same value there.
+static long value_of(const char *assignment) {
+  return strtol(strchr(assignment, '=') + 1, NULL, 10);
+}
+
+// Each of the step's parameters that the kernel is compiled with has the same value there. In
+// gemm_few a small problem narrows it.
 static bool has_parameters(const char *options, const hone_step *step) {
   if (strstr(step->kernel, "combine")) // it has its own
     return true;
@@ -36,7 +42,8 @@ static bool has_parameters(const char *options, const hone_step *step) {
     const char *found = hn_find_nocase(options, define);
     char given[sizeof word];
     if (found && hn_next_word(&(const char *){found + 2}, given, sizeof given))
-      agrees &= hn_equal_nocase(given, word);
+      agrees &= hn_equal_nocase(given, word) ||
+                (strcmp(step->choice.family, "gemm_few") == 0 && value_of(given) < value_of(word));
   }
   return agrees;
 }

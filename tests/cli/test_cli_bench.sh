@@ -29,6 +29,8 @@ test_every_routine_agrees_with_openblas() {
     c{t{r,b,p}{mv,sv},ger{u,c},h{e,p}r{,2},axpy,axpby,copy,scal,swap,rot,rotg,dot{u,c},omatcopy} \
     s{sbmv,spmv,ger,spr,spr2,rotm,rotmg,dot,dsdot,cnrm2,casum} dsdot icamax isamin \
     c{potr{f,s,i},getr{f,s,i},laswp,trtri,geqrf,un{m,g}qr,gels,gelsy}
+  has stdout "^q4_kxhgemm .*$figures +-$"
+  has stdout "^sgemm_grouped .*$figures +-$"
   has stderr 'cdet .*: leaving out OpenBLAS: it has no det$'
   has stdout '^first calls: [0-9.]+ m?s in all; longest'
   has stdout '^  complex +[0-9]{2}( +[0-9.]+){4}'

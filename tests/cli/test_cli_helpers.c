@@ -95,7 +95,12 @@ static void work_is_counted(void **state) {
                {"sorgqr 6 3 3", 90, 156},
                {"sgels 6 3 1", 153, 200},
                {"slaswp 9 2 1", 0, 36},
-               {"sconvgemm 2 4 4 3 3 5", 720, 568}};
+               {"sconvgemm 2 4 4 3 3 5", 720, 568},
+               {"sconvgemm 2 4 4 3 3 6 groups=2", 432, 440},
+               {"q4_0xhgemm 3 2 64 tn", 768, 108 + 256 + 12},
+               {"sgemm 2 1 4 batch=3 outer=5 stridea=0", 240, 160 + 240 + 120},
+               {"sgemm_fused 2 3 4 with=rowscale+gate", 48, 32 + 48 + 24 + 8 + 24},
+               {"sgemm_grouped 2 3 4 8 by=indices", 48, 32 + 2 * 48 + 24 + 8}};
   for (int i = 0; i < HN_COUNT(cases); i++) {
     const hn_spec spec = spec_of(cases[i].problem);
     const cli_work work = cli_work_of(&spec);
@@ -139,6 +144,21 @@ static void named_routines_get_their_familys_sizes(void **state) {
   for (int i = 0; i < HN_COUNT(wanted); i++)
     assert_true(hn_spec_equal(&problems.specs[i], (hn_spec[]){spec_of(wanted[i])}));
   workload_free(&problems);
+}
+
+static void quantised_weights_get_a_layers_sizes(void **state) {
+  (void)state;
+  const hn_device cpu = {.kind = HN_CPU, .global_bytes = 1 << 30, .max_buffer_bytes = 1 << 28};
+  static const char *const cases[][2] = {{"gemm_few", "q4_0xhgemm_few 4096 1 4096 tn"},
+                                         {"q6_kxsgemm", "q6_kxsgemm 4096 1 4096 tn"},
+                                         {"hgemm_grouped", "hgemm_grouped 256 256 256 8"}};
+  for (int i = 0; i < HN_COUNT(cases); i++) {
+    workload problems = {0};
+    assert_success(
+        cli_routine_problems(&cpu, false, 1, (char *const[]){(char *)cases[i][0]}, &problems));
+    assert_true(hn_spec_equal(&problems.specs[0], (hn_spec[]){spec_of(cases[i][1])}));
+    workload_free(&problems);
+  }
 }
 
 static void assert_buffer_follows_pattern(hone_handle handle, const cli_operand *operand) {
@@ -251,6 +271,7 @@ int main(void) {
       cmocka_unit_test(work_is_counted),
       cmocka_unit_test(default_problems_cover_every_family_and_suit_the_device),
       cmocka_unit_test(named_routines_get_their_familys_sizes),
+      cmocka_unit_test(quantised_weights_get_a_layers_sizes),
       cmocka_unit_test(the_host_knows_every_element_as_shapes_change),
       cmocka_unit_test(timing_resets_in_time_and_passes_failures_on),
       cmocka_unit_test(the_middle_mean_leaves_out_both_ends),

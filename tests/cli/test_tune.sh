@@ -152,6 +152,18 @@ test_the_library_uses_the_winner() {
     '.results[0] | .unit == "bytes_per_second" and .after >= .before and .before > 0'
 }
 
+test_few_columns_are_timed_and_their_results_are_shown() {
+  rm -rf "$XDG_DATA_HOME"
+  expect 0 "$hone" tune q4_kxhgemm 67 2 512 tn --exhaustive 'streams rows=1,2' --json
+  is_json hone-tune-exhaustive '.problem == "q4_kxhgemm_few 67 2 512 tn"' \
+    '[.results[].outcome] == ["timed", "timed"]'
+  expect 0 "$hone" db show -r gemm_few -p h
+  has stdout '^gemm_few q4_0xh skinny '
+  lacks stdout 'q4_0xs'
+  refused 2 'no whole number of its blocks of 256' q4_kxhgemm 67 2 96 tn
+  refused 1 'nothing is left' d gemm_few
+}
+
 test_a_killed_run_is_resumed() {
   unseat_incumbent FAULT_WRONG long-workload
   await "measuring" has_rows 2

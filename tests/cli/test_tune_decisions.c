@@ -1,4 +1,5 @@
 // What the tuner decides, given made-up times in place of its workers' answers.
+#include "device.h"
 #include "device/identity.h"
 #include "support/support.h"
 
@@ -417,11 +418,15 @@ static void test_routines_select_their_family(void **state) {
 
 static void test_every_routine_with_a_family_has_a_name(void **state) {
   (void)state;
+  // The checker's names for further cases of other routines.
+  const char *only_checks =
+      "gemm_epilogue gemm_two_axes gemm_weights dequantise to_fp8 convgemm_fused";
   for (int i = 0; i < check_routine_count; i++)
     for (hone_type type = HONE_F16; hn_is_classic(type); type++) {
       char name[CHECK_NAME_BYTES];
       check_routine_name(&check_routines[i], hn_precision_of(type), name);
-      const bool untuned = strstr("rotg rotmg col2im det laswp", check_routines[i].name) != NULL;
+      const bool untuned = hn_has_word("rotg rotmg col2im det laswp", check_routines[i].name) ||
+                           hn_has_word(only_checks, check_routines[i].name);
       cli_selection chosen = {0};
       if (check_offers(&check_routines[i], hn_precision_of(type)) && !untuned)
         assert_success(cli_selection_add(&chosen, name));
@@ -434,7 +439,8 @@ static int classes_in(const char *precisions, const char *prefix) {
   assert_success(cli_parse_precisions(precisions, &chosen.precisions));
   int found = 0;
   for (int i = cases_of_classes(&chosen, &gpu, cases) - 1; i >= 0; i--)
-    found += hn_equal_nocase(hn_precision_prefix(cases[i].precision).text, prefix);
+    found += cases[i].family == HN_GEMM &&
+             hn_equal_nocase(hn_precision_prefix(cases[i].precision).text, prefix);
   return found;
 }
 
@@ -498,6 +504,58 @@ static void test_a_factorisation_is_exact_and_its_steps_go_by_class(void **state
                  "only the precisions s, d, c and z");
 }
 
+// Each precision of gemm_few that a run visits, with its number of classes.
+static void assert_few_classes(mock_device device, const char *precisions, const char *routine,
+                               const char *expected) {
+  static hn_case cases[CLI_MAX_CLASS_CASES];
+  cli_selection chosen = {0};
+  if (precisions)
+    assert_success(cli_parse_precisions(precisions, &chosen.precisions));
+  if (routine)
+    assert_success(cli_selection_add(&chosen, routine));
+  hone_handle handle = open_mock(device);
+  const int count = cases_of_classes(&chosen, cli_device_of(handle), cases);
+  char found[256] = "";
+  for (int i = 0, classes = 0; i < count; i++) {
+    if (cases[i].family != HN_FEW)
+      continue;
+    for (int j = 0; j < cases[i].problem_count; j++) {
+      const hn_spec spec = hn_shape_spec(&cases[i].problems[j]);
+      hn_shape reached;
+      assert_success(cli_main_shape(handle, &spec, &reached));
+      assert_true(hn_shape_equal(&reached, &cases[i].problems[j]));
+    }
+    classes++;
+    if (i + 1 == count || cases[i + 1].family != HN_FEW ||
+        !hn_same_precision(cases[i + 1].precision, cases[i].precision)) {
+      hn_append(found, sizeof found, "%s%s %d", *found ? ", " : "",
+                hn_precision_prefix(cases[i].precision).text, classes);
+      classes = 0;
+    }
+  }
+  hone_destroy(handle);
+  assert_string_equal(found, expected);
+}
+
+static void test_few_columns_are_tuned_where_calls_reach_them(void **state) {
+  (void)state;
+  assert_few_classes(mock_h100(), NULL, NULL, "q4_0xh 3, q4_0xs 3, hxs 3");
+  assert_few_classes(mock_roomy_gpu(), NULL, NULL, "h 2, q4_0xh 3, q4_0xs 3, hxs 3");
+  assert_few_classes(mock_cpu(), "s", NULL, "s 2, q4_0xs 3, hxs 3");
+  assert_few_classes(mock_h100(), "q4_kxh", "gemm_few", "q4_kxh 3");
+  assert_few_classes(mock_h100(), NULL, "sxq6_kgemm", "q6_kxs 3");
+  assert_few_classes(mock_h100(), NULL, "e4m3xhgemm_few", "i8xh 3");
+  assert_few_classes(mock_h100(), NULL, "gemm", "");
+  assert_int_equal(classes_in("q4_kxh", "q4_kxh"), 0);
+}
+
+static void test_a_layer_tunes_the_shape_that_it_runs(void **state) {
+  (void)state;
+  assert_cases("hxq4_kgemm 1 4096 1024 tn", NULL, "q4_kxhgemm_few 4096 1 1024 tn");
+  assert_cases("q8_0xsgemv 1024 4096 t", NULL, "q8_0xsgemm_few 4096 1 1024 tn");
+  assert_cases("q4_0xhgemm 28672 2048 8192 tn", NULL, "hgemm 28672 2048 8192 tn");
+}
+
 #define ARENA_TEST(test) cmocka_unit_test_setup_teardown(test, open_arena, close_arena)
 
 static void test_no_time_goes_to_what_an_alias_tells(void **state) {
@@ -541,6 +599,8 @@ int main(void) {
       cmocka_unit_test(test_a_search_covers_all_its_solvers_once),
       cmocka_unit_test(test_every_routine_with_a_family_has_a_name),
       cmocka_unit_test(test_no_time_goes_to_what_an_alias_tells),
+      cmocka_unit_test(test_few_columns_are_tuned_where_calls_reach_them),
+      cmocka_unit_test(test_a_layer_tunes_the_shape_that_it_runs),
       cmocka_unit_test(test_a_solve_brings_the_classes_of_its_products),
       cmocka_unit_test(test_a_line_tunes_what_its_call_reaches),
       cmocka_unit_test(test_a_factorisation_is_exact_and_its_steps_go_by_class),

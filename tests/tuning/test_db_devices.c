@@ -128,8 +128,9 @@ static void assert_served(const db_subject *subject, bool from_database) {
     const hn_candidate *first = &advice->candidates[0];
     first +=
         advice->count > 1 && first->config.space->is_offered && !strcmp(first->origin, HN_BUILT_IN);
-    // Starting points come from CLBlast's results, and it has no factorisations.
+    // Starting points come from CLBlast's results, and it has no factorisations and no gemm_few.
     if (from_database && !hn_families[cases[i].family].is_factorisation &&
+        cases[i].family != HN_FEW &&
         hn_same_precision(cases[i].precision, hn_precision_of(HONE_F32)) &&
         !strstr(first->origin, subject->identity.vendor))
       fail_msg("%s gets %s", subject->identity.name, first->origin);
