@@ -27,6 +27,10 @@ check_sweep check_sweep_of(hn_family family, hn_precision precision) {
              (precision.a == HONE_F32 || precision.b == HONE_F32)) {
     sweep.routine = "gemm_weights";
     sweep.weights = other;
+  } else if (family == HN_GEMM && hn_is_fp8(sweep.precision.a)) {
+    sweep.precision = hn_precision_of(HONE_F16);
+    sweep.routine = "gemm_weights";
+    sweep.weights = precision.a;
   }
   return sweep;
 }

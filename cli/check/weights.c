@@ -121,6 +121,8 @@ static recipe recipe_for_many(check_trial *trial) {
   const int place = check_recipe_of(trial, MANY_RECIPES);
   const hone_type quantised = check_draw_format(trial, CHECK_QUANTISED_FORMATS);
   const hone_type fp8 = cli_one_in(&trial->choices, 2) ? HONE_F8_E4M3 : HONE_F8_E5M2;
+  if (hn_is_fp8(focused_weights(trial)) && trial->type == HONE_F16) // a sweep of fp8's own kernels
+    return (recipe){focused_weights(trial), focused_weights(trial), false};
   if (focused_weights(trial) || place < CHECK_FORMATS)
     return (recipe){focused_weights(trial) ? focused_weights(trial) : check_formats[place],
                     trial->type, false};
