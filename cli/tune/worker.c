@@ -14,6 +14,7 @@
 #include "tuning/shape_text.h"
 
 enum { BATCHES = 3, MOST_KERNELS_KEPT = 512, VERIFIED_CASES = 24, VERIFIED_WORK = 2000000 };
+enum { WORK_WITH_WEIGHTS = 1 << 22 };
 
 // Getting kernels takes longer than this only if they are compiled.
 static const double compile_threshold = 0.05;
@@ -148,8 +149,9 @@ static hn_outcome verify(worker *self, const worker_request *request, worker_rep
   sweep.cases = VERIFIED_CASES;
   sweep.variants = worker_verified_variants(request->shape.family);
   check_aim_sweep(&sweep, &config);
-  // Enough for two tiles each way.
-  sweep.max_work = hn_max(VERIFIED_WORK, 8 * sweep.edge_m * sweep.edge_n * sweep.edge_k);
+  // Enough for two tiles each way, and for weights to reach their family.
+  sweep.max_work = hn_max(sweep.weights ? WORK_WITH_WEIGHTS : VERIFIED_WORK,
+                          8 * sweep.edge_m * sweep.edge_n * sweep.edge_k);
   bool right = check_family(self->bench.handle, &sweep, reply->message);
   if (right && sweep.precision.math == HONE_MATH_SPLIT) {
     sweep.routine = "gemm_accuracy";

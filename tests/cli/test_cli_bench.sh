@@ -91,7 +91,7 @@ test_the_projects_workloads_name_valid_calls() {
   command -v python3 >/dev/null || return 0
   for kind in gpu cpu; do
     expect 0 python3 "$benchmarks/random_jobs.py" 1 2000 --device $kind
-    cat "$work/stdout" "$benchmarks"/{"$kind"-jobs,factorisations}.txt >"$work/jobs"
+    cat "$work/stdout" "$benchmarks"/{"$kind"-jobs,factorisations,{,cpu-}networks}.txt >"$work/jobs"
     # The workload is read before the peer's name is.
     expect 2 "$hone" bench --workload "$work/jobs" --peers nonesuch
     has stderr 'is no peer'

@@ -549,6 +549,19 @@ static void test_few_columns_are_tuned_where_calls_reach_them(void **state) {
   assert_int_equal(classes_in("q4_kxh", "q4_kxh"), 0);
 }
 
+static void test_every_tunable_precision_has_cases_to_verify_it(void **state) {
+  (void)state;
+  static const char *const problems[] = {"e4m3gemm 8 8 8", "hxsgemm 8 8 8", "i8xhgemm_few 8 2 8",
+                                         "q6_kxsgemm_few 256 2 256"};
+  for (int i = 0; i < HN_COUNT(problems); i++) {
+    hn_shape shape;
+    assert_success(hn_shape_parse(problems[i], &shape));
+    const check_sweep sweep = check_sweep_of(shape.family, shape.precision);
+    assert_true(check_offers(check_sweep_routine(&sweep, 0), sweep.precision));
+    assert_int_equal(sweep.weights, shape.precision.a);
+  }
+}
+
 static void test_a_layer_tunes_the_shape_that_it_runs(void **state) {
   (void)state;
   assert_cases("hxq4_kgemm 1 4096 1024 tn", NULL, "q4_kxhgemm_few 4096 1 1024 tn");
@@ -600,6 +613,7 @@ int main(void) {
       cmocka_unit_test(test_every_routine_with_a_family_has_a_name),
       cmocka_unit_test(test_no_time_goes_to_what_an_alias_tells),
       cmocka_unit_test(test_few_columns_are_tuned_where_calls_reach_them),
+      cmocka_unit_test(test_every_tunable_precision_has_cases_to_verify_it),
       cmocka_unit_test(test_a_layer_tunes_the_shape_that_it_runs),
       cmocka_unit_test(test_a_solve_brings_the_classes_of_its_products),
       cmocka_unit_test(test_a_line_tunes_what_its_call_reaches),
