@@ -567,6 +567,7 @@ static void test_a_layer_tunes_the_shape_that_it_runs(void **state) {
   assert_cases("hxq4_kgemm 1 4096 1024 tn", NULL, "q4_kxhgemm_few 4096 1 1024 tn");
   assert_cases("q8_0xsgemv 1024 4096 t", NULL, "q8_0xsgemm_few 4096 1 1024 tn");
   assert_cases("q4_0xhgemm 28672 2048 8192 tn", NULL, "hgemm 28672 2048 8192 tn");
+  assert_cases_on(mock_h100(), "e4m3gemm 4096 4096 4096 tn", NULL, "e4m3gemm 4096 4096 4096 tn");
 }
 
 #define ARENA_TEST(test) cmocka_unit_test_setup_teardown(test, open_arena, close_arena)
