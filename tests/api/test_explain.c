@@ -29,7 +29,7 @@ static long value_of(const char *assignment) {
 }
 
 // Each of the step's parameters that the kernel is compiled with has the same value there. In
-// gemm_few a small problem narrows it.
+// gemm_few a small problem narrows it, and a convolution may take fewer stages.
 static bool has_parameters(const char *options, const hone_step *step) {
   if (strstr(step->kernel, "combine")) // it has its own
     return true;
@@ -41,9 +41,10 @@ static bool has_parameters(const char *options, const hone_step *step) {
     hn_append(define, sizeof define, "-D%.*s=", (int)strcspn(word, "="), word);
     const char *found = hn_find_nocase(options, define);
     char given[sizeof word];
+    const bool may_shrink = strcmp(step->choice.family, "gemm_few") == 0 ||
+                            (strstr(seen.problem, "convgemm") && strstr(word, "stages="));
     if (found && hn_next_word(&(const char *){found + 2}, given, sizeof given))
-      agrees &= hn_equal_nocase(given, word) ||
-                (strcmp(step->choice.family, "gemm_few") == 0 && value_of(given) < value_of(word));
+      agrees &= hn_equal_nocase(given, word) || (may_shrink && value_of(given) < value_of(word));
   }
   return agrees;
 }
