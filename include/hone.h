@@ -383,8 +383,8 @@ HONE_API hone_status hone_rank_2(hone_handle handle, hone_scalar alpha, hone_vie
                                  cl_event *event);
 
 /* B = alpha A, converted to B's type, which may be complex where A's is real. A larger B is padded
- * with zeros. A may have any structure and storage; a structured B gets only its triangle. Integers
- * are copied to their own type only. */
+ * with zeros. A may have any structure and storage; a structured B gets only its triangle. An
+ * integer B takes only its own type. A may also be fp8 or quantised, and B fp8. */
 HONE_API hone_status hone_copy(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
                                cl_uint wait_count, const cl_event *wait_list, cl_event *event);
 

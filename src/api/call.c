@@ -32,7 +32,7 @@ static hone_status check_integers(const hn_call *call, const hone_view *view, un
   if (!(usage & (HN_OR_I8 | HN_OR_I32)))
     return hn_fail(HONE_INVALID_ARGUMENT, name,
                    "%s is %s, and only GEMM and hone_copy take integers", name, type);
-  if (call->first_name && hn_is_integer(view->type) != hn_is_integer(call->first_type))
+  if (call->first_name && hn_is_integer(view->type) != call->has_integers)
     return hn_fail(HONE_INVALID_ARGUMENT, name,
                    "%s is %s and %s is %s: both must be integers, or neither", name, type,
                    call->first_name, hn_type_name(call->first_type));
@@ -56,7 +56,7 @@ static hone_status check_type(const hn_call *call, const hone_view *view, unsign
     return hn_fail(HONE_INVALID_ARGUMENT, name, "%s must be HONE_I32 or HONE_U32", name);
   }
   const hone_type type = counted_type(view, usage);
-  if (hn_is_integer(type) || (hn_is_integer(call->first_type) && hn_is_floating(type)))
+  if (hn_is_integer(type) || (call->has_integers && hn_is_floating(type)))
     return check_integers(call, view, usage);
   if (hn_is_coded(type))
     return hn_fail(HONE_INVALID_ARGUMENT, name,
@@ -361,7 +361,8 @@ static hone_status add_operand(hn_call *call, const hone_view *view, unsigned us
   const hone_type type = counted_type(view, usage);
   if (!call->first_name) {
     call->first_name = view->name;
-    call->first_type = type;
+    call->first_type = view->type;
+    call->has_integers = hn_is_integer(type);
   }
   call->problem.compute = hn_common_type(call->problem.compute, type);
   return HONE_SUCCESS;
@@ -373,6 +374,7 @@ void hn_call_start(hn_call *call, hone_handle handle, int64_t batch) {
   call->problem = (hn_problem){.compute = HONE_F32, .math = hone_get_math(handle), .batch = batch};
   call->first_name = NULL;
   call->first_type = 0;
+  call->has_integers = false;
   call->inner_batch = batch;
   call->outer_batch = 1;
   call->may_overlap = false;

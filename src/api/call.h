@@ -25,6 +25,7 @@ typedef struct hn_call {
   hn_problem problem;
   const char *first_name; // of the first operand, which sets the domain: real, complex or integer
   hone_type first_type;
+  bool has_integers;                // and computes in them
   int64_t inner_batch, outer_batch; // whose product is the problem's batch
   bool may_overlap;                 // an output's buffer may share memory with another's
   int memory_count;

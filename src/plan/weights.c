@@ -159,8 +159,11 @@ static hone_status multiply_by_a(hn_plan *plan, const hn_problem *problem) {
     return hn_in_pieces(plan, problem, b->cols, 2 * b->rows, HONE_F16, multiply_rounded);
   if (!hn_decodes(problem))
     return HONE_UNSUPPORTED;
-  const hone_status status = multiply_some(plan, problem);
-  return status == HONE_UNSUPPORTED ? multiply_coded(plan, problem) : status;
+  // The modes of the type that A is decoded to do not hold for it.
+  hn_problem exact = *problem;
+  exact.math = HONE_MATH_DEFAULT;
+  const hone_status status = multiply_some(plan, &exact);
+  return status == HONE_UNSUPPORTED ? multiply_coded(plan, &exact) : status;
 }
 
 hone_status hn_multiply_weights(hn_plan *plan, const hn_problem *problem) {
