@@ -8,8 +8,8 @@ hn_sums hn_job_sums(const hn_problem *problem, const hn_job_tiling *tiling) {
 
 double hn_matrix_rate(const hn_device *device, hn_precision precision) {
   const hone_type input = hn_input_type(precision);
-  const hn_arithmetic arithmetic = input == HONE_I8    ? HN_INT8
-                                   : input == HONE_F16 ? HN_FP16
+  const hn_arithmetic arithmetic = input == HONE_I8 || hn_is_fp8(input) ? HN_INT8
+                                   : input == HONE_F16                  ? HN_FP16
                                    : input == HONE_BF16 || precision.math == HONE_MATH_SPLIT
                                        ? HN_BF16
                                    : precision.math == HONE_MATH_TF32 ? HN_FP19

@@ -1,14 +1,13 @@
-// Adds the three sums of each result of planes.c, and applies the epilogue. A sum that is not
-// finite, or so small that what split_columns.cl lost could matter, is taken again from the true
-// operands.
+// Adds the SUMS of each result of planes.c, three or one, and applies the epilogue. A sum that is
+// not finite, or so small that what split_columns.cl lost could matter, is taken again from the
+// true operands.
 //
 // A work-group takes a stretch of one column of C, or of one row, with WORK elements a thread.
 #define A_RUN 1
 #define BLOCK_ALIGNMENT 1
 #include "common/epilogue.cl"
 #include "common/weights.cl"
-
-#define STEP (PLANE_TYPE == F16 ? 0x1p-11f : 1)
+#include "matrix_units/parts/planes.cl"
 
 KERNEL join_planes(long m, long n, long k, uint by_rows, uint stretches, number alpha, number beta,
                    OPERAND(a), OPERAND(b), OPERAND(c), OPERAND(sums),
@@ -26,9 +25,10 @@ KERNEL join_planes(long m, long n, long k, uint by_rows, uint stretches, number 
     const long along = min(first + w * GROUP_SIZE, extent - 1);
     joined[w] = 0;
     UNROLL
-    for (int plane = 2; plane >= 0; plane--)
-      joined[w] = joined[w] * STEP + load(F32, dense_address(&sums, by_rows ? line : along,
-                                                             plane * n + (by_rows ? along : line)));
+    for (int plane = SUMS - 1; plane >= 0; plane--)
+      joined[w] = joined[w] * (1 / PLANE_STEP(PLANE_TYPE)) +
+                  load(F32, dense_address(&sums, by_rows ? line : along,
+                                          plane * n + (by_rows ? along : line)));
   }
 
   const matrix a = open_matrix(a_data, A_TYPE, a_layout, batch);

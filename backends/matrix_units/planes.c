@@ -1,18 +1,23 @@
 // Weights of 16 bits times float activations, on matrix units that take only the former. Each
-// column of floats is split into three planes of the weights' type. One product takes them all, and
-// a last kernel adds its three sums. See split_columns.cl and join_planes.cl.
+// column of floats is split into three planes of the weights' type. One product takes them all.
+// It adds the three sums of a result if its solver can, and else a last kernel does. See
+// split_columns.cl and join_planes.cl.
 #include "plan/gemm.h"
 #include "plan/routines.h"
 
-enum { LAUNCHES };
+enum { LAUNCHES, SIDE_BY_SIDE };
 
-// A product that would gain less than the time of so many launches is declined. 0 takes any.
 static const hn_parameter parameters[] = {
-    [LAUNCHES] = {"launches", HN_AT_LAUNCH, 3, HN_VALUES(0, 3)}};
+    // A product that would gain less than the time of so many launches is declined. 0 takes any.
+    [LAUNCHES] = {"launches", HN_AT_LAUNCH, 3, HN_VALUES(0, 3)},
+    // Up to so many columns, the planes have sums of their own, and share one pass over the
+    // weights.
+    [SIDE_BY_SIDE] = {"side_by_side", HN_AT_LAUNCH, 384, HN_VALUES(0, 384)},
+};
 
 static const hn_preset presets[] = {{HN_ON_GPU, HN_FOR_ALL, "launches=3"}};
 
-enum { PLANES = 3, ELEMENTS_A_THREAD = 4 };
+enum { PLANES = 3, ELEMENTS_A_THREAD = 8 };
 
 // The share of their peak that the units reach, and the bytes that pass through memory for a
 // result.
@@ -68,6 +73,7 @@ static hone_status add_joining(hn_plan *plan, const hn_problem *problem, const v
   hn_variant variant;
   hn_start_variant(&variant, &hn_join_planes_source, &joined, NULL, NULL, group_size);
   hn_define(&variant, "plane_type", p->columns.type);
+  hn_define(&variant, "sums", (int)(p->sums.cols / c->cols));
   hn_define(&variant, "work", ELEMENTS_A_THREAD);
   const hn_argument arguments[] = {HN_LONG(c->rows),
                                    HN_LONG(c->cols),
@@ -86,11 +92,11 @@ static hone_status add_joining(hn_plan *plan, const hn_problem *problem, const v
                              HN_COUNT(arguments));
 }
 
-static hone_status multiply_columns(hn_plan *plan, const hn_problem *problem, int64_t first,
-                                    int64_t count) {
+static hone_status multiply(hn_plan *plan, const hn_problem *problem, int64_t first, int64_t count,
+                            int sums) {
   const hn_problem part = hn_product_columns(problem, first, count);
   const hone_type type = plane_type(hn_problem_shape(problem).precision);
-  const hn_operand wide = hn_block(part.c, 0, 0, part.c.rows, PLANES * count);
+  const hn_operand wide = hn_block(part.c, 0, 0, part.c.rows, sums * count);
   planes p;
   p.columns =
       hn_scratch(plan, type, hn_round_up(part.b.rows, 64), PLANES * count, part.batch, false);
@@ -103,12 +109,40 @@ static hone_status multiply_columns(hn_plan *plan, const hn_problem *problem, in
                               .batch = part.batch,
                               .alpha = HN_ONE,
                               .a = part.a,
-                              .b = p.columns,
+                              .b = hn_block(p.columns, 0, 0, part.b.rows, sums * count),
                               .c = p.sums,
-                              .needs_matrix_units = true};
+                              .needs_matrix_units = true,
+                              .plane_gap = sums == 1 ? count : 0};
+  if (product.plane_gap && !hn_is_by_columns(&p.sums))
+    return HONE_UNSUPPORTED;
   const hn_problem turned = hn_is_by_columns(&p.sums) ? product : hn_transposed_product(&product);
   HN_TRY(hn_choose_if_best_takes(plan, &turned));
   return hn_add_helper_of(plan, &part, &p, add_joining, 256);
+}
+
+static hone_status multiply_in_turn(hn_plan *plan, const hn_problem *problem, int64_t first,
+                                    int64_t count) {
+  return multiply(plan, problem, first, count, 1);
+}
+
+static hone_status multiply_side_by_side(hn_plan *plan, const hn_problem *problem, int64_t first,
+                                         int64_t count) {
+  return multiply(plan, problem, first, count, PLANES);
+}
+
+// Leaves the plan as it was if the solver declines.
+static hone_status in_pieces(hn_plan *plan, const hn_problem *problem, int sums) {
+  const int64_t step_count = plan->steps.count;
+  const int64_t scratch_used = plan->scratch_used;
+  // In floats. The planes take half as many bytes each, and the product needs some room of its own.
+  const int64_t column = sums * (problem->c.rows + 8) + 2 * (problem->b.rows + 64);
+  const hone_status status = hn_in_pieces(plan, problem, problem->c.cols, column, HONE_F32,
+                                          sums == 1 ? multiply_in_turn : multiply_side_by_side);
+  if (status != HONE_SUCCESS) {
+    plan->steps.count = step_count;
+    plan->scratch_used = scratch_used;
+  }
+  return status;
 }
 
 static bool pays(const hn_device *device, const hn_problem *problem, int launches) {
@@ -131,9 +165,9 @@ static hone_status plan_planes(hn_plan *plan, const hn_problem *given, const int
   if (p[LAUNCHES] && !pays(plan->device, given, p[LAUNCHES]))
     return hn_fail(HONE_UNSUPPORTED, NULL, "the product is too small to repay its launches");
   const hn_problem problem = given->b.type == HONE_F32 ? *given : hn_transposed_product(given);
-  // In floats. The planes take half as many bytes each, and the product needs some room of its own.
-  const int64_t column = PLANES * (problem.c.rows + 8) + 2 * (problem.b.rows + 64);
-  return hn_in_pieces(plan, &problem, problem.c.cols, column, HONE_F32, multiply_columns);
+  const hone_status status =
+      problem.c.cols > p[SIDE_BY_SIDE] ? in_pieces(plan, &problem, 1) : HONE_UNSUPPORTED;
+  return status == HONE_UNSUPPORTED ? in_pieces(plan, &problem, PLANES) : status;
 }
 
 const hn_solver hn_gemm_planes_solver = {{"planes", HN_GEMM, 1, HN_ON_GPU, parameters,

@@ -4,8 +4,9 @@
 // more than the one before. Then only an element under 2^-38 of the column's largest loses bits.
 // What is lost sets the least sum that join_planes.cl trusts.
 #include "common/matrix.cl"
+#include "matrix_units/parts/planes.cl"
 
-#define STEP (C_TYPE == F16 ? 0x1p11f : 1)
+#define STEP PLANE_STEP(C_TYPE)
 #define HIGHEST_EXPONENT 14
 // So the loss stays under fp32's roundoff for weights up to 2^8, and under 2^-16 for any.
 #define TRUSTED_OVER_LOST 0x1p32f

@@ -8,11 +8,16 @@
 // or gathers it from an image.
 //
 // With three PLANES, each operand is three BF16 matrices whose sum is exactly the true one.
+//
+// With B_IN_PLANES, B alone has three, `plane_gap` lines apart. A tile takes a pass over K for
+// each, from the smallest on.
 #define TILE_K (128 / INPUT_BYTES)
 
+#include "matrix_units/parts/planes.cl"
 #include "nvidia/parts/box_copy.cl"
 #include "nvidia/parts/box_results.cl"
 
+#define PASSES (B_IN_PLANES ? 3 : 1)
 #define BOX_LINES 64
 #define BOX_BYTES (BOX_LINES * BOX_ROW_BYTES)
 #define A_BYTES (TILE_M * BOX_ROW_BYTES)
@@ -271,10 +276,21 @@ INLINE void write_patches(const output *o, long row, long col, const partial sum
 INLINE void compute_tile(ring *r, memory maps, bool c_in_boxes, const task *t, const output *o,
                          int warp, local uchar *boxes) {
   const long col = t->col + warp * PATCH_COLS;
+  const int tiles = CEIL_DIV((uint)(o->end - o->begin), TILE_K);
   partial sums[THREAD_SUMS] = {0};
   prefetch_block(o, t->row, col, TILE_M, PATCH_COLS, lane_index(), WARP_SIZE);
   const early_bias bias = load_early_bias(o, t->row);
-  consume(r, CEIL_DIV((uint)(o->end - o->begin), TILE_K), warp / 4, sums);
+#if B_IN_PLANES
+  NO_UNROLL
+  for (int pass = 0; pass < PASSES; pass++) {
+    UNROLL
+    for (int i = 0; i < THREAD_SUMS; i++)
+      sums[i] *= 1 / PLANE_STEP(INPUT);
+    consume(r, tiles, warp / 4, sums);
+  }
+#else
+  consume(r, tiles, warp / 4, sums);
+#endif
   if (col >= o->n)
     return;
   if (c_in_boxes && suits_boxes(o, t->row, col, sums))
@@ -301,12 +317,12 @@ INLINE tensor tensor_of(matrix operand, bool along_depth, long lines, long depth
 }
 
 // A buffer's address is known only on the device, so each work-group makes its own tensor maps.
-INLINE void make_maps(const job *work, matrix a, matrix b, matrix c, bool c_in_boxes, int warp,
-                      memory maps, local uchar *boxes) {
+INLINE void make_maps(const job *work, matrix a, matrix b, matrix c, bool c_in_boxes, long b_lines,
+                      int warp, memory maps, local uchar *boxes) {
   if (warp < 2 && warp + 1 != GATHERED) {
     const tensor input =
         warp == 0 ? tensor_of(a, A_ALONG_K, work->m, work->k, work->a_matrices, BOX_LINES)
-                  : tensor_of(b, B_ALONG_K, work->n, work->k, work->b_matrices, BOX_LINES);
+                  : tensor_of(b, B_ALONG_K, b_lines, work->k, work->b_matrices, BOX_LINES);
     make_tensor_map(maps + warp * B_MAP, (local uint *)boxes, &input, INPUT_BYTES, TF32);
   } else if (warp == 2 && c_in_boxes) {
     const tensor results = tensor_of(c, false, work->m, work->n, work->results, PATCH_COLS);
@@ -324,7 +340,8 @@ INLINE void make_mbarriers(ring r) {
 
 // With SHIFT_REGISTERS the producer has a whole warpgroup, whose registers go to the consumers.
 // `c_in_boxes` tells that C is aligned for TMA.
-KERNEL gemm_wgmma(memory scratch, long maps_offset, uint groups, uint c_in_boxes, JOB_PARAMETERS) {
+KERNEL gemm_wgmma(memory scratch, long maps_offset, uint groups, uint c_in_boxes, uint plane_gap,
+                  JOB_PARAMETERS) {
   local uchar pool[POOL_BYTES] __attribute__((aligned(1024)));
   PTX(DIRECTIVE ".minnctapersm %0" ::"n"(RESIDENTS));
   END_UNTIL_RETARGETED();
@@ -334,7 +351,7 @@ KERNEL gemm_wgmma(memory scratch, long maps_offset, uint groups, uint c_in_boxes
   local uchar *boxes = pool + BOXES_START + warp * WARP_BYTES;
   ring r = {address_of(pool), 0, 0};
   make_maps(&work, open_matrix(a_data, INPUT, a_layout, 0), open_matrix(b_data, INPUT, b_layout, 0),
-            OPEN_C(0), c_in_boxes, warp, maps, boxes);
+            OPEN_C(0), c_in_boxes, work.n + (PASSES - 1) * plane_gap, warp, maps, boxes);
   if (is_producer())
     make_mbarriers(r);
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -349,7 +366,10 @@ KERNEL gemm_wgmma(memory scratch, long maps_offset, uint groups, uint c_in_boxes
       const output o = OUTPUT_OF(t.result, t.row);
       const matrix a = open_matrix(a_data, INPUT, a_layout, t.result / work.splits);
       const matrix b = open_matrix(b_data, INPUT, b_layout, t.result / work.splits);
-      produce(&r, maps, &work, &t, &o, &a, &b, WINDOW);
+      t.col += (PASSES - 1) * plane_gap;
+      NO_UNROLL
+      for (int pass = 0; pass < PASSES; pass++, t.col -= plane_gap)
+        produce(&r, maps, &work, &t, &o, &a, &b, WINDOW);
     }
     if (BY_THREADS) {
       commit_copies();

@@ -168,13 +168,15 @@ static hone_status launch(hn_plan *plan, const hn_inputs *inputs, const hn_intak
   hn_define(&run.variant, "a_by_threads", copied == ONLY_A);
   hn_define(&run.variant, "b_by_threads", copied == ONLY_B);
   hn_define(&run.variant, "planes", tiling.planes);
+  hn_define(&run.variant, "b_in_planes", inputs->problem->plane_gap != 0);
   hn_define(&run.variant, "shift_registers", shifts_registers(p, precision));
   hn_define(&run.variant, "residents", residents(p, precision, room));
   hn_define(&run.variant, "c_boxes", c_boxes(p, precision, run.split.pass.c.type, room));
 
   const int64_t groups = group_count(plan->device, &run, most_groups);
   const hn_argument own[] = {HN_SCRATCH, HN_LONG(maps.at.offset), HN_UINT(groups),
-                             HN_UINT(hn_result_alignment(&run) >= 16)};
+                             HN_UINT(hn_result_alignment(&run) >= 16),
+                             HN_UINT(inputs->problem->plane_gap)};
   return hn_finish_job(plan, &run, groups, own, HN_COUNT(own));
 }
 
@@ -287,9 +289,10 @@ static hn_kernel_traits traits(const hn_device *device, const hn_problem *proble
 
 static const hn_gemm_model model = {TILE_M, TILE_N, FILL, traits, retile, 0};
 
-const hn_solver hn_gemm_wgmma_solver = {
-    {"wgmma", HN_GEMM, 1, HN_ON_GPU, parameters, HN_COUNT(parameters), presets, HN_COUNT(presets),
-     .why_unsupported = why_unsupported},
-    .plan = plan_wgmma,
-    .model = &model,
-    .takes = HN_CODED_FACTORS | HN_FOR_MATRIX_UNITS | HN_PATCHES_IN_B | HN_FP8_SUMS};
+const hn_solver hn_gemm_wgmma_solver = {{"wgmma", HN_GEMM, 1, HN_ON_GPU, parameters,
+                                         HN_COUNT(parameters), presets, HN_COUNT(presets),
+                                         .why_unsupported = why_unsupported},
+                                        .plan = plan_wgmma,
+                                        .model = &model,
+                                        .takes = HN_CODED_FACTORS | HN_FOR_MATRIX_UNITS |
+                                                 HN_PATCHES_IN_B | HN_FP8_SUMS | HN_PLANES_IN_B};

@@ -92,7 +92,8 @@ static unsigned specials_of(const hn_problem *problem) {
          (hn_form_of_a(problem) == HN_FORM_MIRRORED ? HN_MIRRORED_A : 0) |
          (hn_decodes(problem) ? HN_CODED_FACTORS : 0) | (problem->is_grouped ? HN_GROUPS : 0) |
          (problem->needs_matrix_units ? HN_FOR_MATRIX_UNITS : 0) |
-         (problem->keeps_fp8 ? HN_FP8_SUMS : 0) | (problem->has_patches_in_b ? HN_PATCHES_IN_B : 0);
+         (problem->keeps_fp8 ? HN_FP8_SUMS : 0) | (problem->plane_gap ? HN_PLANES_IN_B : 0) |
+         (problem->has_patches_in_b ? HN_PATCHES_IN_B : 0);
 }
 
 static bool takes(const hn_space *solver, const hn_problem *problem) {

@@ -48,7 +48,9 @@ typedef struct hn_problem {
   bool is_rank_2k;         // gemm: the product with the memory of a and b exchanged is added too
   bool needs_matrix_units; // gemm: it pays on no other solver
   bool keeps_fp8;          // gemm: it may be summed as fp8's matrix units do
-  hn_epilogue epilogue;    // gemm, gemv_n, gemv_t and symv
+  // gemm: if not 0, b stands for the sum of three planes, so many columns apart. See planes.c.
+  int64_t plane_gap;
+  hn_epilogue epilogue; // gemm, gemv_n, gemv_t and symv
   // gemm and copy: if set, a is the matrix of patches of an image, whose stride is a's row_stride.
   // Its rows may go on into further images, col_stride apart.
   const hn_window *window;

@@ -14,7 +14,8 @@ typedef enum hn_special {
   HN_GROUPS = 1 << 4,
   HN_FOR_MATRIX_UNITS = 1 << 5,
   HN_FP8_SUMS = 1 << 6,
-  HN_PATCHES_IN_B = 1 << 7
+  HN_PATCHES_IN_B = 1 << 7,
+  HN_PLANES_IN_B = 1 << 8
 } hn_special;
 
 typedef struct hn_solver {
