@@ -111,6 +111,8 @@ def _is_matrix(form: Form) -> bool:
 def _absent_axes(routine: Routine, given: dict[Slot, _Operand]) -> str:
     """The optional axes that the inputs lack, as a vector does in numpy.matmul."""
     absent = "1"
+    if not any("n" in slot.axes for slot in routine.slots if not slot.is_in_epilogue):
+        absent += "n"  # the epilogue of a vector
     for slot, operand in given.items():
         if not (slot.written or slot.stretches or _is_matrix(operand.form)):
             optional = [axis for axis in reversed(slot.axes) if axis in routine.optional_axes]

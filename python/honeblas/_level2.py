@@ -6,6 +6,7 @@ from numpy.typing import DTypeLike
 
 from . import _routines
 from ._calls import call
+from ._epilogues import Activation, fuse
 from ._marks import Marked, Operand
 from ._parameters import Output, Queue, WaitList
 
@@ -17,6 +18,11 @@ def gemv(
     *,
     alpha: complex = 1,
     beta: complex = 0,
+    bias: Operand | None = None,
+    addend: Operand | None = None,
+    gate: Operand | None = None,
+    row_scale: Operand | None = None,
+    activation: Activation | None = None,
     dtype: DTypeLike | None = None,
     queue: Queue = None,
     wait_for: WaitList = None,
@@ -24,9 +30,14 @@ def gemv(
     """Returns `alpha * a @ x + beta * out`.
 
     With marks on `a`, this is also SYMV, HEMV, GBMV, SBMV, HBMV, SPMV and HPMV. A general `a` may be
-    `quantized`, fp8 or int8, as in `matmul`.
+    `quantized`, fp8 or int8, as in `matmul`. A dense `a` may have that function's epilogue, whose
+    arrays are then broadcast to the resulting vectors.
     """
-    return call(_routines.GEMV, (a, x, out), queue, wait_for, alpha, beta, dtype)
+    if bias is addend is gate is row_scale is activation is None:
+        return call(_routines.GEMV, (a, x, out), queue, wait_for, alpha, beta, dtype)
+    operands = [a, x, out]
+    routine = fuse(_routines.FUSED_GEMV, operands, activation, bias, addend, gate, row_scale)
+    return call(routine, operands, queue, wait_for, alpha, beta, dtype)
 
 
 def trmv(

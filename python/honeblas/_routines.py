@@ -144,6 +144,8 @@ GEMM = Routine(
     batch_axes=2,
     decoded=("a", "b"),
 )
+# The library's GEMV has no epilogue, and its GEMM of one column runs the same kernels.
+FUSED_GEMV = replace(GEMV, function="gemm", slots=_slots("a:mk x:k1 *out:m1"))
 CONVGEMM = Routine("convgemm", _slots("x:mk w:kn *out:mn"))
 # By whether there are sizes, and indices.
 GROUPED = {
@@ -160,7 +162,7 @@ GROUPED = {
         (True, True): "sizes:g1 indices:h1",
     }.items()
 }
-# Any of these may follow the slots of those three.
+# Any of these may follow the slots of those products.
 EPILOGUE = {
     name: Slot(name, "mn", stretches=True)
     for name in ("bias", "addend", "gate", "row_scale", "col_scale")

@@ -1,5 +1,7 @@
 """Moves NumPy operands to the device, and results back."""
 
+import importlib
+import sys
 from typing import Any
 
 import numpy as np
@@ -9,12 +11,35 @@ from pyopencl.array import Array
 
 from . import _core
 from ._dtypes import DType, is_floating, is_fp8
-from ._errors import refusal
+from ._errors import ArgumentError, refusal
 from ._marks import Form
 from ._memory import Pool, allocate, buffer_of, dense_layout, wrap
 from ._overlap import check_elements_apart
 from ._promotion import converted
 from ._routines import Slot
+
+_NARROW_IN_TORCH = ("torch.bfloat16", "torch.float8_e4m3fn", "torch.float8_e5m2")
+
+
+def _from_torch(slot: Slot, tensor: Any) -> NDArray[Any]:
+    """PyTorch gives NumPy no type that NumPy itself lacks, so the bits come as integers."""
+    name = str(tensor.dtype).removeprefix("torch.")
+    try:
+        dtype = np.dtype(getattr(importlib.import_module("ml_dtypes"), name))
+    except ImportError:
+        raise refusal(slot.name, f"is {tensor.dtype}, which needs: pip install ml_dtypes") from None
+    whole = getattr(sys.modules["torch"], f"int{8 * dtype.itemsize}")
+    values: NDArray[Any] = np.asarray(tensor.view(whole)).view(dtype)
+    return values
+
+
+def _as_numpy(slot: Slot, operand: Any) -> NDArray[Any]:
+    try:
+        return np.asarray(operand)
+    except TypeError:
+        if str(getattr(operand, "dtype", None)) not in _NARROW_IN_TORCH:
+            raise
+        return _from_torch(slot, operand)
 
 
 def as_host_array(slot: Slot, operand: Any) -> NDArray[Any]:
@@ -24,8 +49,10 @@ def as_host_array(slot: Slot, operand: Any) -> NDArray[Any]:
     if type(operand) is int and operand.bit_length() > 63:  # NumPy would make an object of it
         operand = _core.as_scalar(operand, slot.name).real
     try:
-        array = np.asarray(operand)
-    except (TypeError, ValueError) as error:
+        array = _as_numpy(slot, operand)
+    except ArgumentError:
+        raise
+    except (TypeError, ValueError, RuntimeError) as error:
         raise refusal(slot.name, f"cannot become an array: {error}") from error
     if slot.written and not array.flags.writeable:
         raise refusal(slot.name, "is an output, and is read-only", "HONE_INVALID_BUFFER")

@@ -52,6 +52,17 @@ def test_a_vector_scales_the_rows():
     check(hb.matmul(A, B[:, 0], row_scale=scale), A @ B[:, 0] * scale)
 
 
+@both_places
+def test_gemv_has_the_epilogue(place):
+    x, bias, addend, gate, scale = map(numbers, [(4, 7), 5, (4, 5), (4, 5), (4, 5)])
+    products = np.einsum("bij,bj->bi", A, x)
+    result = hb.gemv(place(A), x, bias=place(bias), addend=addend, gate=gate, row_scale=scale)
+    check(result, (products * scale + bias + addend) * gate)
+    check(hb.gemv(place(A[0]), x[0], bias=1, activation="relu"), np.maximum(products[0] + 1, 0))
+    with pytest.raises(hb.ArgumentError, match="gate is 7 x 1, and must be 5 x 1"):
+        hb.gemv(place(A), x, gate=x)
+
+
 def test_a_residual_may_be_the_output():
     residual = numbers((4, 5, 3))
     out = device(residual)

@@ -1,6 +1,10 @@
 """Quantised weights, against the gguf package's dequantiser; fp8 and int8, against NumPy."""
 
+import json
+import os
 import re
+import sys
+from pathlib import Path
 
 import gguf
 import honeblas as hb
@@ -8,7 +12,7 @@ import numpy as np
 import pytest
 from ml_dtypes import bfloat16, float8_e4m3fn, float8_e5m2
 from pyopencl.array import Array
-from support import check, device, host, numbers
+from support import check, device, host, numbers, run_python
 
 both_places = pytest.mark.parametrize("place", [device, np.copy], ids=["device", "host"])
 
@@ -56,6 +60,11 @@ def check_product(result, a, b, dtype=np.float32):
     assert np.all(abs(result.astype(float) - a @ b) <= bound)
 
 
+def check_tokens(w, values, tokens):
+    x = random.standard_normal((tokens, values.shape[1]), np.float32)
+    check_product(hb.matmul(device(x), w.T), x, values.T)
+
+
 @pytest.mark.parametrize("name", HALVES)
 def test_every_format_agrees_with_gguf(name):
     blocks, values = weights(name, 37, 3)
@@ -63,8 +72,64 @@ def test_every_format_agrees_with_gguf(name):
     assert (w.shape, w.T.shape) == (values.shape, values.T.shape)
     np.testing.assert_allclose(host(hb.copy(w)), values, rtol=0, atol=2e-7 * abs(values).max())
     for tokens in 1, 5, 40:
-        x = random.standard_normal((tokens, values.shape[1]), np.float32)
-        check_product(hb.matmul(device(x), w.T), x, values.T)
+        check_tokens(w, values, tokens)
+
+
+def check_every_format(tokens):
+    for name in HALVES:
+        blocks, values = weights(name, 37, 3)
+        check_tokens(hb.quantized(askew(blocks), name), values, tokens)
+
+
+TUNING = """hone-tuning 1
+vendor {vendor}
+kind {kind}
+architecture {architecture}
+device {name}
+"""
+SECTION = """
+[{family} {precision} {class}]
+driver {driver}
+problem {precision}{family} 37 5 96 tn
+* 1.0 {solver}
+"""
+
+
+@pytest.fixture(scope="module")
+def shown():
+    return json.loads(run_python("-m", "honeblas", "db", "show", "--json").stdout)
+
+
+@pytest.mark.parametrize(
+    ("family", "solver", "tokens"),
+    [
+        ("gemm_few", "lanes@1", 1),
+        ("gemm_few", "streams@1", 5),
+        ("gemm", "tiled@1", 100),
+        ("gemm", "direct@2", 100),
+        ("gemm", "packed@2", 100),
+    ],
+)
+def test_every_format_with_a_solver(shown, tmp_path, family, solver, tokens):
+    """Python has no pins, so a tuning file makes the solver the winner of every class."""
+    name = solver.split("@")[0]
+    if (name in ("lanes", "tiled")) == (shown["identity"]["kind"] == "cpu"):
+        pytest.skip("the solver is for another kind of device")
+    sections = [
+        SECTION.format(**case, driver=shown["device"]["driver"], solver=solver)
+        for case in (choice["case"] for choice in shown["choices"])
+        if case["family"] == family and case["precision"] in ("s", "q4_0xs") and not case["problem"]
+    ]
+    (tmp_path / "hone").mkdir()
+    (tmp_path / "hone/a.tuning").write_text(TUNING.format(**shown["identity"]) + "".join(sections))
+    result = run_python(
+        "-Bc",
+        f"import test_quantized; test_quantized.check_every_format({tokens})",
+        cwd=Path(__file__).parent,
+        env={**os.environ, "XDG_DATA_HOME": str(tmp_path), "HONE_LOG": "trace"},
+    )
+    assert result.returncode == 0, result.stderr
+    assert re.findall(rf"{family} [^:]*: (\w+) ", result.stderr) == [name] * len(HALVES)
 
 
 @both_places
@@ -124,6 +189,17 @@ def test_fp8_is_a_factor(place):
     left, right = place(a.astype(float8_e4m3fn)), place(b.astype(float8_e5m2))
     check(hb.matmul(left, right), a @ b)
     check(hb.matmul(left, place(b.astype(np.float16))), (a @ b).astype(np.float16))
+
+
+@pytest.mark.parametrize("name", ["float8_e4m3fn", "float8_e5m2", "bfloat16"])
+def test_narrow_tensors_of_pytorch(name, monkeypatch):
+    torch = pytest.importorskip("torch")
+    a, b = numbers((5, 7)), numbers((3, 7))
+    tensor = torch.from_numpy(b).to(getattr(torch, name)).T
+    check(hb.matmul(a, tensor), a @ b.T)
+    monkeypatch.setitem(sys.modules, "ml_dtypes", None)
+    with pytest.raises(hb.ArgumentError, match=f"^b is torch.{name}, which needs: pip install"):
+        hb.matmul(a, tensor)
 
 
 @both_places
