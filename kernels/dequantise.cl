@@ -14,7 +14,8 @@ INLINE void write_run(const matrix *c, long i, long j, number alpha, weights run
     store_run(C_TYPE, C_RUN, dense_address(c, i, j + w), &values[w]);
 }
 
-KERNEL dequantise(long m, long slices, long all, uint share, number alpha, OPERAND(a), OPERAND(c)) {
+KERNEL dequantise(long m, long slices, long total, uint share, number alpha, OPERAND(a),
+                  OPERAND(c)) {
   const long first = (long)group_index() * share * GROUP_SIZE + thread_index();
   if (is_spare_group())
     return;
@@ -23,7 +24,7 @@ KERNEL dequantise(long m, long slices, long all, uint share, number alpha, OPERA
   long batch = line / m;
   line -= batch * m;
   NO_UNROLL
-  for (uint turn = 0; turn < share && first + turn * GROUP_SIZE < all; turn++) {
+  for (uint turn = 0; turn < share && first + turn * GROUP_SIZE < total; turn++) {
     const matrix a = open_matrix(a_data, A_TYPE, a_layout, batch);
     const matrix c = open_matrix(c_data, C_TYPE, c_layout, batch);
     const slice own = fetch_slice(in_global(dense_address(&a, line, 0)), index);

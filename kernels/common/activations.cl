@@ -14,7 +14,7 @@
 #endif
 
 #if IS_DOUBLE || !defined(SHORT_EXP2)
-#define EXP2 exp2
+#define EXP2(x) exp2(x)
 #else
 #define EXP2 SHORT_EXP2
 #endif

@@ -9,26 +9,27 @@ typedef float warp_sums[BLOCKS_M][BLOCKS_N][4];
 // Four values as the instruction takes them.
 typedef struct {
   term each[TF32 ? 4 : 2];
-} quad;
+} foursome;
 
-INLINE quad quad_of_floats(float4 values) {
+INLINE foursome foursome_of_floats(float4 values) {
 #if !TF32
-  const quad q = {{packed_pair(INPUT, values.x, values.y), packed_pair(INPUT, values.z, values.w)}};
+  const foursome q = {
+      {packed_pair(INPUT, values.x, values.y), packed_pair(INPUT, values.z, values.w)}};
 #else
-  const quad q = {{as_uint(values.x), as_uint(values.y), as_uint(values.z), as_uint(values.w)}};
+  const foursome q = {{as_uint(values.x), as_uint(values.y), as_uint(values.z), as_uint(values.w)}};
 #endif
   return q;
 }
 
-INLINE quad quad_of_shorts(int type, uint2 bits) {
+INLINE foursome foursome_of_shorts(int type, uint2 bits) {
 #if !TF32
-  const quad q = {{bits.x, bits.y}};
+  const foursome q = {{bits.x, bits.y}};
   return q;
 #else
   float values[4];
   unpack_pair(type, bits.x, &values[0]);
   unpack_pair(type, bits.y, &values[2]);
-  return quad_of_floats((float4)(values[0], values[1], values[2], values[3]));
+  return foursome_of_floats((float4)(values[0], values[1], values[2], values[3]));
 #endif
 }
 
@@ -54,16 +55,16 @@ INLINE float2 scale_and_offset(stored_row row, const slice *scales, int pair, in
 }
 
 // One row's share of a run.
-INLINE quad read_share(stored_row row, int pair, int side) {
+INLINE foursome read_share(stored_row row, int pair, int side) {
   const slice s = fetch_words(row, pair, lane_index() % 4);
 #if INPUT == F16
-  const quad q = {{halves_of_bytes(s.runs[side], false, ZERO_POINT),
-                   halves_of_bytes(s.runs[side], true, ZERO_POINT)}};
+  const foursome q = {{halves_of_bytes(s.runs[side], false, ZERO_POINT),
+                       halves_of_bytes(s.runs[side], true, ZERO_POINT)}};
 #elif INPUT == BF16 && ZERO_POINT < 64
-  const quad q = {{bfloats_of_bytes(s.runs[side], false, ZERO_POINT),
-                   bfloats_of_bytes(s.runs[side], true, ZERO_POINT)}};
+  const foursome q = {{bfloats_of_bytes(s.runs[side], false, ZERO_POINT),
+                       bfloats_of_bytes(s.runs[side], true, ZERO_POINT)}};
 #else
-  const quad q = quad_of_floats(unscaled(s.runs[side]));
+  const foursome q = foursome_of_floats(unscaled(s.runs[side]));
 #endif
   return q;
 }
@@ -81,24 +82,25 @@ INLINE float2 scale_and_offset(stored_row row, const slice *scales, int pair, in
 #endif
 }
 
-INLINE quad read_share(stored_row row, int pair, int side) {
+INLINE foursome read_share(stored_row row, int pair, int side) {
   const local uchar *from =
       row.in_local + (32 * pair + 16 * side + lane_index() % 4 * 4) * size_of_type(A_TYPE);
 #if A_TYPE == F16 || A_TYPE == BF16
-  return quad_of_shorts(A_TYPE, *(const local uint2 *)from);
+  return foursome_of_shorts(A_TYPE, *(const local uint2 *)from);
 #elif INPUT == F16
   const uint word = *(const local uint *)from;
-  return quad_of_shorts(F16, (uint2)(HALVES_OF_FP8(A_TYPE, widened_bytes(word, false), 0x10001),
-                                     HALVES_OF_FP8(A_TYPE, widened_bytes(word, true), 0x10001)));
+  return foursome_of_shorts(F16,
+                            (uint2)(HALVES_OF_FP8(A_TYPE, widened_bytes(word, false), 0x10001),
+                                    HALVES_OF_FP8(A_TYPE, widened_bytes(word, true), 0x10001)));
 #else
-  return quad_of_floats(fp8_to_float4(A_TYPE, *(const local uchar4 *)from));
+  return foursome_of_floats(fp8_to_float4(A_TYPE, *(const local uchar4 *)from));
 #endif
 }
 
 #endif
 
 typedef struct {
-  quad parts[PARTS];
+  foursome parts[PARTS];
 } column_share;
 
 // The instruction cuts the second part to 11 bits, so the two keep 23 of a float's 24.
@@ -106,15 +108,15 @@ INLINE column_share read_column(const local uchar *from) {
 #if PARTS == 2
   const float4 values = *(const local float4 *)from;
   const float4 high = as_float4((as_uint4(values) + 0x1000) & 0xffffe000);
-  const column_share share = {{quad_of_floats(high), quad_of_floats(values - high)}};
+  const column_share share = {{foursome_of_floats(high), foursome_of_floats(values - high)}};
 #else
-  const column_share share = {{quad_of_shorts(B_TYPE, *(const local uint2 *)from)}};
+  const column_share share = {{foursome_of_shorts(B_TYPE, *(const local uint2 *)from)}};
 #endif
   return share;
 }
 
 // The smaller part goes first, since the units truncate their sums.
-INLINE void add_products(float sums[4], quad top, quad bottom, const column_share *x) {
+INLINE void add_products(float sums[4], foursome top, foursome bottom, const column_share *x) {
   UNROLL
   for (int part = PARTS - 1; part >= 0; part--) {
     UNROLL
@@ -137,7 +139,7 @@ INLINE int2 pair_and_side(int first_pair, int run) {
 // `rows` are this lane's, 8 apart. An offset multiplies the sum of a column's steps.
 INLINE void multiply_pairs(const stored_row *rows, const local uchar *column, int first_pair,
                            warp_sums sums) {
-  const quad ones = quad_of_floats(1);
+  const foursome ones = foursome_of_floats(1);
   slice scales[2 * BLOCKS_M];
 #if BLOCK_LENGTH > 32
   UNROLL
@@ -156,7 +158,7 @@ INLINE void multiply_pairs(const stored_row *rows, const local uchar *column, in
     UNROLL
     for (int run = first; run < first + SHARING; run++) {
       const int2 at = pair_and_side(first_pair, run);
-      quad shares[2 * BLOCKS_M];
+      foursome shares[2 * BLOCKS_M];
       UNROLL
       for (int i = 0; i < 2 * BLOCKS_M; i++)
         shares[i] = read_share(rows[i], at.x, at.y);
