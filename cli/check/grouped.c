@@ -52,11 +52,15 @@ static void lay_out(check_trial *trial) {
   const int64_t groups = !has_sizes    ? trial->m
                          : has_indices ? cli_between(&trial->random, 1, 2 * trial->batch + 1)
                                        : trial->batch;
-  check_draw_storage_order(trial);
+  // Matrix units take a group's rows only if those of A and C are aligned.
+  if (trial->aligned)
+    trial->layout = HONE_ROW_MAJOR;
+  else
+    check_draw_storage_order(trial);
   check_note(trial, " m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " matrices=%" PRId64 " groups=%" PRId64,
              trial->m, trial->n, trial->k, trial->batch, groups);
   check_draw_scalars(trial, 0);
-  const bool a_by_rows = !cli_one_in(choices, 4);
+  const bool a_by_rows = trial->aligned || cli_one_in(choices, 2);
   const bool b_by_rows = cli_one_in(choices, 3) && !hn_is_quantised(type);
   check_add_typed(trial, &trial->a,
                   single(check_matrix_in(trial, "A", trial->type, a_by_rows, trial->m, trial->k)));
