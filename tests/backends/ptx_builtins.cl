@@ -9,6 +9,7 @@
 #define max(a, b) ((a) > (b) ? (a) : (b))
 #define clamp(x, low, high) min(max(x, low), high)
 #define fabs(x) __builtin_fabs(x)
+#define fmin(a, b) min(a, b)
 #define isfinite(x) __builtin_isfinite(x)
 #define mul_hi(a, b) ((uint)((ulong)(a) * (b) >> 32))
 #define rsqrt(x) (1 / (x))
