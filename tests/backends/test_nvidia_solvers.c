@@ -300,7 +300,9 @@ static void plan_the_checkers_cases(cl_uint capability, hn_family family, const 
     total += cases;
   }
   assert_true(total > 0);
-  assert_in_range(handle->pins.taken[family], total / 2, INT32_MAX);
+  // With 48 KB of local memory, gemm_few's wider presets hold only some formats.
+  const int share = family == HN_FEW && capability != 90 ? 3 : 2;
+  assert_in_range(handle->pins.taken[family], total / share, INT32_MAX);
   hone_destroy(handle);
 }
 

@@ -12,6 +12,7 @@ sample=$([[ ${HONE_TEST_ALL:-} ]] && echo 1 || echo 31)
 # The sample always has one kernel of each of these kinds.
 rare_kinds=(
   '^few_mma .*-DSKEWED=1 .*-DTF32=0' '^few_mma .*-DSKEWED=0 .*-DTF32=1'
+  '^few_mma .*-DB_TYPE=2 .*-DINPUT=6'
   '^gemm_mma .*-DGATHERED=1' '^gemm_mma .*-DGATHERED=2' '^gemm_mma .*-DLISTED=2'
   '^gemm_wgmma .*-DGATHERED=1' '^gemm_wgmma .*-DGATHERED=2' '^gemm_wgmma .*-DINPUT=1[12]'
 )
