@@ -10,7 +10,7 @@ static const hn_parameter parameters[] = {
     [COLUMNS] = {"columns", HN_COMPILED, 4, HN_VALUES(2, 4, 8)},
     [FILL] = HN_FILL_PARAMETER};
 
-static const hn_preset presets[] = {{HN_ON_CPU, HN_FOR(HN_LARGE), "rows=3 columns=8 fill=1"},
+static const hn_preset presets[] = {{HN_ON_CPU, HN_FOR(HN_LARGE), "rows=2 columns=8 fill=1"},
                                     {HN_ON_CPU, HN_FOR_ALL, "rows=4 fill=1"},
                                     {HN_ON_CPU, HN_FOR_ALL, "rows=2 fill=1"}};
 

@@ -18,6 +18,26 @@ APART float sum_of_rest(const few_task *t, int i, int j) {
   return plain_sum(&a, &b, t->row + i, t->col + j, t->end & -32, t->end);
 }
 
+// A whole block at once, so that its scales are decoded once. `start` is its place in the columns.
+INLINE void add_block(memory block, long ahead, const memory *columns, ulong start, vector *sums) {
+  UNROLL
+  for (int line = 0; line < BLOCK_BYTES; line += 64)
+    fetch_ahead(block + ahead + line);
+  UNROLL
+  for (int index = 0; index < BLOCK_LENGTH / (2 * VECTOR); index++) {
+    const slice own = fetch_slice(in_global(block), index);
+    UNROLL
+    for (int side = 0; side < 2; side++) {
+      const vector run = run_of(&own, side);
+      const int step = start_of_slice(index) + side * RUN_GAP;
+      UNROLL
+      for (int j = 0; j < COLUMNS; j++)
+        sums[j * ROWS] +=
+            run * load_vector(B_TYPE, columns[j] + start + step * size_of_type(B_TYPE));
+    }
+  }
+}
+
 // A tile of ROWS x COLUMNS dot products, each in a vector.
 APART void multiply_tile(const few_task *given, int top, int left) {
   few_task t = *given;
@@ -33,21 +53,11 @@ APART void multiply_tile(const few_task *given, int top, int left) {
   vector sums[ROWS * COLUMNS] = {0};
   const long ahead = ROWS * t.a.at.row_stride * size_of_type(A_TYPE);
   NO_UNROLL
-  for (uint index = t.begin / (2 * VECTOR); index < (t.end & -32) / (2 * VECTOR); index++) {
-    const ulong start = (ulong)start_of_slice(index) * size_of_type(B_TYPE);
+  for (uint block = t.begin / BLOCK_LENGTH; block < t.end / BLOCK_LENGTH; block++) {
     UNROLL
-    for (int i = 0; i < ROWS; i++) {
-      fetch_ahead(rows[i] + ahead + (ulong)index * 2 * VECTOR * BLOCK_BYTES / BLOCK_LENGTH);
-      const slice own = fetch_slice(in_global(rows[i]), index);
-      UNROLL
-      for (int side = 0; side < 2; side++) {
-        const vector run = run_of(&own, side);
-        UNROLL
-        for (int j = 0; j < COLUMNS; j++)
-          sums[j * ROWS + i] +=
-              run * load_vector(B_TYPE, columns[j] + start + side * RUN_GAP * size_of_type(B_TYPE));
-      }
-    }
+    for (int i = 0; i < ROWS; i++)
+      add_block(rows[i] + (ulong)block * BLOCK_BYTES, ahead, columns,
+                (ulong)block * BLOCK_LENGTH * size_of_type(B_TYPE), &sums[i]);
   }
   float totals[ROWS * COLUMNS];
   UNROLL

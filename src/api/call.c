@@ -5,6 +5,7 @@
 #include "api/overlap.h"
 #include "api/pointer.h"
 #include "api/quantised.h"
+#include "base/text.h"
 
 static bool is_empty(const hone_view *view) {
   return view->rows == 0 || view->cols == 0 || view->batch == 0;
@@ -251,14 +252,18 @@ static hone_status check_memory(const hn_call *call, const hone_view *view, unsi
   if (operand->rows >= HN_HUGE >> 12 || operand->cols >= HN_HUGE >> 12)
     return hn_fail(HONE_INVALID_SIZE, name, "%s is %lld x %lld, and a size must be under 2^48",
                    name, (long long)view->rows, (long long)view->cols);
-  if ((usage & HN_OUTPUT) && hn_overlaps_itself(operand, batch))
-    return hn_fail(
-        HONE_OVERLAPPING_OUTPUT, name,
-        "elements of %s overlap: it is %lld x %lld with strides %lld and %lld, in a batch "
-        "of %lld with stride %lld",
-        name, (long long)view->rows, (long long)view->cols, (long long)view->row_stride,
-        (long long)view->col_stride, (long long)view->batch, (long long)view->batch_stride);
-  return HONE_SUCCESS;
+  if (!(usage & HN_OUTPUT) || !hn_overlaps_itself(operand, batch))
+    return HONE_SUCCESS;
+  char outer[96] = "";
+  if (view->outer_batch > 1)
+    hn_append(outer, sizeof outer, ", and an outer batch of %lld with stride %lld",
+              (long long)view->outer_batch, (long long)view->outer_stride);
+  return hn_fail(HONE_OVERLAPPING_OUTPUT, name,
+                 "elements of %s overlap: it is %lld x %lld with strides %lld and %lld, in a batch "
+                 "of %lld with stride %lld%s",
+                 name, (long long)view->rows, (long long)view->cols, (long long)view->row_stride,
+                 (long long)view->col_stride, (long long)view->batch, (long long)view->batch_stride,
+                 outer);
 }
 
 static hone_status check_in_full(const hn_call *call, const hone_view *given, unsigned usage,

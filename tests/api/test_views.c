@@ -294,7 +294,7 @@ static void bad_views_are_refused_and_nothing_is_written(void **state) {
   assert_bad(a, type = HONE_U32, HONE_INVALID_ARGUMENT, "no floating-point type");
   assert_bad(a, structure = (hone_structure)9, HONE_INVALID_ARGUMENT, "unknown structure");
   assert_bad(a, storage = HONE_BAND, HONE_INVALID_ARGUMENT, "dense");
-  assert_bad(a, reserved[3] = 1, HONE_INVALID_ARGUMENT, "reserved");
+  assert_bad(a, outer_batch = 3, HONE_INVALID_SIZE, "outer batch of 3");
   assert_bad(c, type = HONE_C32, HONE_INVALID_ARGUMENT, "both must be real, or complex");
   assert_bad(c, col_stride = 1, HONE_OVERLAPPING_OUTPUT, "elements of C overlap");
   assert_bad(c, batch = 2, HONE_OVERLAPPING_OUTPUT, "elements of C overlap");
