@@ -60,8 +60,8 @@ static int64_t pixel_at(const hone_window *w, int64_t position, int64_t group, i
                           : (channel * w->height + y) * w->width + x;
 }
 
-static hone_scalar patch_element(const check_trial *trial, int64_t position, int64_t group, int64_t tap,
-                                 int64_t b) {
+static hone_scalar patch_element(const check_trial *trial, int64_t position, int64_t group,
+                                 int64_t tap, int64_t b) {
   const int64_t pixel = pixel_at(&trial->window, position, group, tap);
   return pixel == CHECK_NOWHERE ? HN_ZERO : check_element(&trial->a, trial->a.before, pixel, 0, b);
 }
@@ -165,9 +165,9 @@ typedef enum grouping { ONE_GROUP, GROUPS, DEPTHWISE } grouping;
 static const struct {
   bool channels_last;
   grouping grouping;
-} recipes[] = {{true, ONE_GROUP},  {true, GROUPS},     {false, ONE_GROUP},
-               {true, DEPTHWISE},  {true, GROUPS},     {true, ONE_GROUP},
-               {false, GROUPS},    {false, DEPTHWISE}, {true, ONE_GROUP}};
+} recipes[] = {{true, ONE_GROUP}, {true, GROUPS},     {false, ONE_GROUP},
+               {true, DEPTHWISE}, {true, GROUPS},     {true, ONE_GROUP},
+               {false, GROUPS},   {false, DEPTHWISE}, {true, ONE_GROUP}};
 
 enum { RECIPES = HN_COUNT(recipes) };
 

@@ -163,7 +163,8 @@ void check_draw(check_trial *trial, const check_setting *setting, const check_ro
   const check_form *form = routine->form;
   const int ranges = range_count(form, setting->kind);
   const int place = index % check_round(setting, routine);
-  const bool degenerate = !setting->focus && place >= check_round(setting, routine) - DEGENERATE_CASES;
+  const bool degenerate =
+      !setting->focus && place >= check_round(setting, routine) - DEGENERATE_CASES;
   const check_range range =
       setting->focus ? focused_range(form, setting, index)
                      : *find_range(form, setting->kind, degenerate ? 0 : place / 2 % ranges);

@@ -91,10 +91,13 @@ extern const check_form check_form_gemv, check_form_gemv_batch, check_form_symv,
     check_form_syr, check_form_trmv, check_form_trsv;
 extern const check_form check_form_gemm, check_form_gemm_batch, check_form_gemmt, check_form_syrk,
     check_form_symm, check_form_trsm, check_form_trsm_batch;
-extern const check_form check_form_fused, check_form_epilogue, check_form_two_axes, check_form_accuracy;
+extern const check_form check_form_fused, check_form_epilogue, check_form_two_axes,
+    check_form_accuracy;
 extern const check_form check_form_few, check_form_weights, check_form_grouped;
-extern const check_form check_form_omatcopy, check_form_padcopy, check_form_convert, check_form_dequantise, check_form_to_fp8;
-extern const check_form check_form_im2col, check_form_col2im, check_form_convgemm, check_form_convgemm_fused;
+extern const check_form check_form_omatcopy, check_form_padcopy, check_form_convert,
+    check_form_dequantise, check_form_to_fp8;
+extern const check_form check_form_im2col, check_form_col2im, check_form_convgemm,
+    check_form_convgemm_fused;
 extern const check_form check_form_potrf, check_form_potrs, check_form_potri, check_form_trtri;
 extern const check_form check_form_getrf, check_form_getrs, check_form_getri, check_form_det,
     check_form_laswp;

@@ -57,7 +57,8 @@ static void lay_out(check_trial *trial) {
     trial->layout = HONE_ROW_MAJOR;
   else
     check_draw_storage_order(trial);
-  check_note(trial, " m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " matrices=%" PRId64 " groups=%" PRId64,
+  check_note(trial,
+             " m=%" PRId64 " n=%" PRId64 " k=%" PRId64 " matrices=%" PRId64 " groups=%" PRId64,
              trial->m, trial->n, trial->k, trial->batch, groups);
   check_draw_scalars(trial, 0);
   const bool a_by_rows = trial->aligned || cli_one_in(choices, 2);
@@ -99,8 +100,8 @@ static int64_t integer_at(const check_operand *vector, int64_t index, int64_t if
   return vector->name ? (int64_t)check_given(vector, index, 0, 0).real : if_absent;
 }
 
-static void judge_row(check_trial *trial, const check_rows *left, const check_rows *right, int64_t i,
-                      int64_t matrix) {
+static void judge_row(check_trial *trial, const check_rows *left, const check_rows *right,
+                      int64_t i, int64_t matrix) {
   for (int64_t j = 0; j < trial->n; j++) {
     check_value value = check_scaled(&trial->c, i, j, 0, trial->beta[0]);
     if (!hn_is_zero(trial->alpha[0])) {

@@ -115,7 +115,8 @@ static void poison(check_operand *operand, unsigned tag) {
   const uint16_t nan16 = (uint16_t)((operand->type == HONE_BF16 ? 0x7fa0U : 0x7d00U) + tag);
   const uint32_t nan32 = 0x7fa5a500U + tag;
   const uint64_t nan64 = UINT64_C(0x7ff5a5a5a5a5a500) + tag;
-  const size_t part = (size_t)hn_size(hn_is_coded(operand->type) ? HONE_I8 : hn_real_type(operand->type));
+  const size_t part =
+      (size_t)hn_size(hn_is_coded(operand->type) ? HONE_I8 : hn_real_type(operand->type));
   const void *nan = part == 1   ? (const void *)&byte
                     : part == 2 ? (const void *)&nan16
                     : part == 4 ? (const void *)&nan32

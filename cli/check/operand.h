@@ -27,7 +27,7 @@ typedef struct check_operand {
   int64_t ld; // the increment of a vector
   int64_t stride;
   int64_t inner, outer_stride; // unless 0, the batch is rows of `inner` problems, this far apart
-  bool listed; // the batch has these offsets, and a factor for each problem
+  bool listed;                 // the batch has these offsets, and a factor for each problem
   uint64_t offsets[CHECK_MAX_LIST];
 
   const hone_scalar *factor; // if set and zero, the operand must not be read

@@ -75,7 +75,8 @@ double check_bound(const check_trial *trial, hone_type output, check_value value
   // Where even small integers lose their last bits, a lost term must still show.
   const bool is_near =
       trial->setting->negates_inexactly && has_short_floats(trial) && !trial->c.vector;
-  const double near = hn_is_coded(trial->weights) ? usual : fmin(usual, grain / 4); // codes are large
+  const double near =
+      hn_is_coded(trial->weights) ? usual : fmin(usual, grain / 4); // codes are large
   double bound = value.slack + (!exact ? usual : is_near ? near : 0);
   if (hn_roundoff(output) > hn_roundoff(trial->compute))
     bound +=
@@ -325,8 +326,8 @@ static void allow_for_weights(const check_trial *trial, const check_rows *left, 
   for (int64_t l = 0; l < left->length; l++) {
     const double shift = left->shift[x + l];
     value->magnitude += left->bulk[x + l] * right->bulk[y + l];
-    value->slack += shift * fabs(right->real[y + l]) +
-                    (fabs(left->real[x + l]) + shift) * right->shift[y + l];
+    value->slack +=
+        shift * fabs(right->real[y + l]) + (fabs(left->real[x + l]) + shift) * right->shift[y + l];
   }
   value->slack += fp8_run_error(trial, left->length, value->magnitude);
   value->roundings += hn_is_narrow(trial->weights) ? FURTHER_ROUNDINGS : 0;

@@ -123,7 +123,8 @@ static void judge_one_product(check_trial *trial, int64_t b) {
       check_value value = check_scaled(c, i, j, b, beta);
       for (int term = 0; term < terms; term++) {
         const check_value sum = check_dot(trial, &rows[term].left, i, &rows[term].right, j);
-        value = check_plus(value, check_times(check_with_scales(trial, sum, i, j, b), alphas[term]));
+        value =
+            check_plus(value, check_times(check_with_scales(trial, sum, i, j, b), alphas[term]));
       }
       check_expect(trial, c, i, j, b, check_finished(trial, value, i, j, b));
     }

@@ -33,7 +33,7 @@ static void add_presets(presets *found, const hn_device *device, const hn_space 
 }
 
 static void find_presets_in(presets *found, const hn_device *device, const hn_space *solver,
-                         hn_precision precision) {
+                            hn_precision precision) {
   found->count = 0;
   add_presets(found, device, solver, precision, 1U << device->kind);
   found->native = found->count > 0;

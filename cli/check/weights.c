@@ -50,9 +50,6 @@ static void add_product(check_trial *trial, recipe r, bool aligns_activations) {
   const bool activations_along_k = !cli_one_in(choices, 4) || hn_is_quantised(r.activations);
   int64_t *const along = r.lies_across_k ? &trial->m : &trial->k;
   *along = check_whole_blocks(r.weights, *along);
-  trial->k = check_whole_blocks(r.activations, trial->k);
-  if (hn_is_quantised(r.activations))
-    trial->k = check_whole_blocks(r.weights, trial->k);
   const int64_t m = in_b ? trial->n : trial->m, n = in_b ? trial->m : trial->n;
   trial->m = m;
   trial->n = n;
@@ -136,7 +133,7 @@ static recipe recipe_for_many(check_trial *trial) {
   case NARROW:
     trial->math = trial->type == HONE_F32 ? HONE_MATH_NARROW : trial->math;
     return (recipe){check_draw_format(trial, CHECK_FORMATS), trial->type, false};
-  default:
+  default: // its blocks divide those of any other type
     return (recipe){quantised, HONE_Q8_0, false};
   }
 }

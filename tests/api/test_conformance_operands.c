@@ -102,7 +102,8 @@ static void null_arguments_are_refused(void **state) {
 // The corners of a band or a triangle are not referenced, so those may hang over the end.
 static bool overrun_by_one(check_trial *copy, check_operand *operand) {
   operand->offset = operand->offsets[0] =
-      (uint64_t)(operand->count + 1 - (operand->listed ? check_extent(operand) : check_span(operand)));
+      (uint64_t)(operand->count + 1 -
+                 (operand->listed ? check_extent(operand) : check_span(operand)));
   (void)copy;
   return operand->storage != HONE_BAND && operand->structure != HONE_UNIT_TRIANGULAR;
 }

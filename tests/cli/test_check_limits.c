@@ -62,18 +62,17 @@ static void each_solver_meets_every_format_that_it_takes(void **state) {
     const char *name;
     hone_type type;
     int first, end;
-  } solvers[] = {
-      {mock_cpu(), HN_FEW, "streams", HONE_F32, 0, CHECK_FORMATS},
-      {mock_cpu(), HN_GEMM, "packed", HONE_F32, 0, CHECK_FORMATS},
-      {mock_roomy_gpu(), HN_FEW, "lanes", HONE_F32, 0, CHECK_FORMATS},
-      {mock_roomy_gpu(), HN_GEMM, "tiled", HONE_F32, 0, CHECK_FORMATS},
-      {mock_h100(), HN_FEW, "mma", HONE_F32, 0, CHECK_FORMATS},
-      {mock_h100(), HN_FEW, "mma", HONE_F16, 0, CHECK_CODED_FORMATS},
-      {mock_h100(), HN_GEMM, "mma", HONE_F16, 0, CHECK_CODED_FORMATS},
-      {mock_h100(), HN_GEMM, "wgmma", HONE_F16, 0, CHECK_CODED_FORMATS},
-      {mock_h100(), HN_GEMM, "planes", HONE_F32, CHECK_QUANTISED_FORMATS, CHECK_FORMATS},
-      {mock_amd("gfx1100", 32), HN_GEMM, "wmma", HONE_F16, 0, CHECK_CODED_FORMATS},
-      {mock_a770(), HN_GEMM, "dpas", HONE_BF16, 0, CHECK_CODED_FORMATS}};
+  } solvers[] = {{mock_cpu(), HN_FEW, "streams", HONE_F32, 0, CHECK_FORMATS},
+                 {mock_cpu(), HN_GEMM, "packed", HONE_F32, 0, CHECK_FORMATS},
+                 {mock_roomy_gpu(), HN_FEW, "lanes", HONE_F32, 0, CHECK_FORMATS},
+                 {mock_roomy_gpu(), HN_GEMM, "tiled", HONE_F32, 0, CHECK_FORMATS},
+                 {mock_h100(), HN_FEW, "mma", HONE_F32, 0, CHECK_FORMATS},
+                 {mock_h100(), HN_FEW, "mma", HONE_F16, 0, CHECK_CODED_FORMATS},
+                 {mock_h100(), HN_GEMM, "mma", HONE_F16, 0, CHECK_CODED_FORMATS},
+                 {mock_h100(), HN_GEMM, "wgmma", HONE_F16, 0, CHECK_CODED_FORMATS},
+                 {mock_h100(), HN_GEMM, "planes", HONE_F32, CHECK_QUANTISED_FORMATS, CHECK_FORMATS},
+                 {mock_amd("gfx1100", 32), HN_GEMM, "wmma", HONE_F16, 0, CHECK_CODED_FORMATS},
+                 {mock_a770(), HN_GEMM, "dpas", HONE_BF16, 0, CHECK_CODED_FORMATS}};
   (void)state;
   for (int i = 0; i < HN_COUNT(solvers); i++) {
     const unsigned taken =
@@ -88,6 +87,7 @@ static void each_solver_meets_every_format_that_it_takes(void **state) {
 int main(void) {
   use_mock_driver();
   do_without_disk_cache();
-  const struct CMUnitTest tests[] = {mock_test(plain_sgemm_shrinks_to_fit), mock_test(each_solver_meets_every_format_that_it_takes)};
+  const struct CMUnitTest tests[] = {mock_test(plain_sgemm_shrinks_to_fit),
+                                     mock_test(each_solver_meets_every_format_that_it_takes)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
