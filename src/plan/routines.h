@@ -10,7 +10,7 @@
 hone_status hn_plan_gemm(hn_plan *plan, const hn_problem *problem);
 
 // The same for each of the problem's groups of rows, with its matrix of the batch b.
-hone_status hn_plan_grouped(hn_plan *plan, const hn_problem *problem);
+hone_status hn_plan_grouped(hn_plan *plan, const hn_problem *given);
 
 // c = alpha a b' + alpha' b a' + beta c
 hone_status hn_plan_rank_2k(hn_plan *plan, const hn_problem *problem);

@@ -58,21 +58,21 @@ static void each_solver_meets_every_format_that_it_takes(void **state) {
   // A solver must take check_formats from `first` to before `end`.
   const struct {
     mock_device device;
-    hn_family family;
     const char *name;
+    hn_family family;
     hone_type type;
     int first, end;
-  } solvers[] = {{mock_cpu(), HN_FEW, "streams", HONE_F32, 0, CHECK_FORMATS},
-                 {mock_cpu(), HN_GEMM, "packed", HONE_F32, 0, CHECK_FORMATS},
-                 {mock_roomy_gpu(), HN_FEW, "lanes", HONE_F32, 0, CHECK_FORMATS},
-                 {mock_roomy_gpu(), HN_GEMM, "tiled", HONE_F32, 0, CHECK_FORMATS},
-                 {mock_h100(), HN_FEW, "mma", HONE_F32, 0, CHECK_FORMATS},
-                 {mock_h100(), HN_FEW, "mma", HONE_F16, 0, CHECK_CODED_FORMATS},
-                 {mock_h100(), HN_GEMM, "mma", HONE_F16, 0, CHECK_CODED_FORMATS},
-                 {mock_h100(), HN_GEMM, "wgmma", HONE_F16, 0, CHECK_CODED_FORMATS},
-                 {mock_h100(), HN_GEMM, "planes", HONE_F32, CHECK_QUANTISED_FORMATS, CHECK_FORMATS},
-                 {mock_amd("gfx1100", 32), HN_GEMM, "wmma", HONE_F16, 0, CHECK_CODED_FORMATS},
-                 {mock_a770(), HN_GEMM, "dpas", HONE_BF16, 0, CHECK_CODED_FORMATS}};
+  } solvers[] = {{mock_cpu(), "streams", HN_FEW, HONE_F32, 0, CHECK_FORMATS},
+                 {mock_cpu(), "packed", HN_GEMM, HONE_F32, 0, CHECK_FORMATS},
+                 {mock_roomy_gpu(), "lanes", HN_FEW, HONE_F32, 0, CHECK_FORMATS},
+                 {mock_roomy_gpu(), "tiled", HN_GEMM, HONE_F32, 0, CHECK_FORMATS},
+                 {mock_h100(), "mma", HN_FEW, HONE_F32, 0, CHECK_FORMATS},
+                 {mock_h100(), "mma", HN_FEW, HONE_F16, 0, CHECK_CODED_FORMATS},
+                 {mock_h100(), "mma", HN_GEMM, HONE_F16, 0, CHECK_CODED_FORMATS},
+                 {mock_h100(), "wgmma", HN_GEMM, HONE_F16, 0, CHECK_CODED_FORMATS},
+                 {mock_h100(), "planes", HN_GEMM, HONE_F32, CHECK_QUANTISED_FORMATS, CHECK_FORMATS},
+                 {mock_amd("gfx1100", 32), "wmma", HN_GEMM, HONE_F16, 0, CHECK_CODED_FORMATS},
+                 {mock_a770(), "dpas", HN_GEMM, HONE_BF16, 0, CHECK_CODED_FORMATS}};
   (void)state;
   for (int i = 0; i < HN_COUNT(solvers); i++) {
     const unsigned taken =
