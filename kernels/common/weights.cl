@@ -46,12 +46,19 @@ INLINE weights run_of(const slice *s, bool second) {
 
 INLINE float weight_at(const matrix *a, long i, long k) {
 #if A_TYPE >= Q4_0
-  const each_weight run = {read_run(in_global(dense_address(a, i, 0)), k & -RUN_WEIGHTS)};
-  float found = 0;
-  UNROLL
-  for (int w = 0; w < RUN_WEIGHTS; w++)
-    found = k % RUN_WEIGHTS == w ? run.each[w] : found;
-  return found;
+  // Each bit of k picks a half. An index would put the run in memory, and comparisons with each
+  // place become a switch that Oclgrind runs wrongly.
+  const weights run = read_run(in_global(dense_address(a, i, 0)), k & -RUN_WEIGHTS);
+#if RUN_WEIGHTS == 16
+  const float8 eight = k & 8 ? run.hi : run.lo;
+  const float4 four = k & 4 ? eight.hi : eight.lo;
+#elif RUN_WEIGHTS == 8
+  const float4 four = k & 4 ? run.hi : run.lo;
+#else
+  const float4 four = run;
+#endif
+  const float2 two = k & 2 ? four.hi : four.lo;
+  return k & 1 ? two.y : two.x;
 #else
   return load(A_TYPE, dense_address(a, i, k));
 #endif
