@@ -29,11 +29,10 @@ INLINE void add_block(memory block, long ahead, const memory *columns, ulong sta
     UNROLL
     for (int side = 0; side < 2; side++) {
       const vector run = run_of(&own, side);
-      const int step = start_of_slice(index) + side * RUN_GAP;
+      const int k = start_of_slice(index) + side * RUN_GAP;
       UNROLL
       for (int j = 0; j < COLUMNS; j++)
-        sums[j * ROWS] +=
-            run * load_vector(B_TYPE, columns[j] + start + step * size_of_type(B_TYPE));
+        sums[j * ROWS] += run * load_vector(B_TYPE, columns[j] + start + k * size_of_type(B_TYPE));
     }
   }
 }
