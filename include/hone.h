@@ -558,6 +558,27 @@ HONE_API hone_status hone_gelsy(hone_handle handle, double rcond, hone_view a, h
                                 hone_view rank, cl_uint wait_count, const cl_event *wait_list,
                                 cl_event *event);
 
+/* ---- Eigenvalues and singular values -----------------------------------------------------------
+ * These take the types of the factorisations, and batches. A is only read, and `values` is a vector
+ * of its real type. Vectors that are NULL are not computed. `info` gets 0, or one of these. */
+
+typedef enum hone_failure {
+  HONE_NOT_FINITE = 1,   /* A holds an infinity or a NaN; the values are NaN */
+  HONE_NOT_CONVERGED = 2 /* the results may be inaccurate */
+} hone_failure;
+
+/* A = V diag(values) V', for a Hermitian A, or a real symmetric one. The values ascend, and V is
+ * unitary. */
+HONE_API hone_status hone_heev(hone_handle handle, hone_view a, hone_view values,
+                               const hone_view *v, hone_view info, cl_uint wait_count,
+                               const cl_event *wait_list, cl_event *event);
+
+/* A = U diag(values) VH, for an m x n A and k = min(m, n) values, which descend. U is m x k, or
+ * m x m for all its columns. VH is k x n, or n x n. */
+HONE_API hone_status hone_gesvd(hone_handle handle, hone_view a, hone_view values,
+                                const hone_view *u, const hone_view *vh, hone_view info,
+                                cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+
 /* ---- Batches by list ------------------------------------------------------------------------- */
 
 /* One problem of a list. The list is copied before the call returns. */

@@ -29,8 +29,8 @@ KERNEL rotg(OPERAND(a), OPERAND(b), OPERAND(c), OPERAND(s)) {
     const real norm = sqrt(squared_length(a / size) + squared_length(b / size));
     // r points the way of a; if real, the way of the larger.
     const number way = direction(IS_COMPLEX || a_leads ? a : b);
-    cosine = is_zero(a) ? 0 : real_part(multiply(a / size, conjugate_if(true, way))) / norm;
-    sine = !IS_COMPLEX && is_zero(a) ? ONE : multiply(way, conjugate_if(true, b / size)) / norm;
+    cosine = is_zero(a) ? 0 : real_part(multiply(a / size, conjugate(way))) / norm;
+    sine = !IS_COMPLEX && is_zero(a) ? ONE : multiply(way, conjugate(b / size)) / norm;
     r = way * norm * size;
   }
   store(A_TYPE, a_place, r);

@@ -54,7 +54,7 @@ APART void reflect_later_columns(columns p, uint j, number tau) {
   NO_UNROLL
   for (uint k = j + 1; k < p.cols; k++) {
     global number *y = column_at(p, k);
-    const number factor = -multiply(conjugate_if(true, tau), y[j] + product_below(p, j, v, y));
+    const number factor = -multiply(conjugate(tau), y[j] + product_below(p, j, v, y));
     y[j] += factor;
     NO_UNROLL
     for (uint i = j + 1; i < p.rows; i += PER_VECTOR)

@@ -8,7 +8,7 @@ APART void factorise(columns p, uint first, global int *info) {
   for (uint j = 0; j < p.cols; j++) {
     NO_UNROLL
     for (uint k = 0; k < j; k++)
-      factors[k] = conjugate_if(true, column_at(p, k)[j]);
+      factors[k] = conjugate(column_at(p, k)[j]);
     subtract_columns(p, j, factors);
     const real square = real_part(column_at(p, j)[j]);
     const real diagonal = sqrt(square);

@@ -27,8 +27,8 @@ INLINE int headroom(const panel *p) {
 
 // conjugate(tau) v' a, for a column a with this sum, and this element in the diagonal's row.
 INLINE number multiple_of_v(const panel *p, const reflector *h, number sum, number on_diagonal) {
-  const number below = multiply(conjugate_if(true, h->factor), sum) * power_of_two(headroom(p));
-  return is_zero(h->tau) ? ZERO : multiply(conjugate_if(true, h->tau), on_diagonal + below);
+  const number below = multiply(conjugate(h->factor), sum) * power_of_two(headroom(p));
+  return is_zero(h->tau) ? ZERO : multiply(conjugate(h->tau), on_diagonal + below);
 }
 
 // Makes column s - 1 final, and takes `multiple` times v from column s.
@@ -76,7 +76,7 @@ INLINE scaled_sum reflect_column(const panel *p, local tiles *t, const local vec
       values[k] = multiply_add(-w->v[row + k], multiple, column[k]);
       const number x = w->x[row + k] * power_of_two(-exponent);
       const number y = own_column(p) == stage ? x : values[k] * power_of_two(-headroom(p));
-      sums[k % 2] = multiply_add(conjugate_if(true, x), y, sums[k % 2]);
+      sums[k % 2] = multiply_add(conjugate(x), y, sums[k % 2]);
     }
     if (own_column(p) > stage) {
       UNROLL

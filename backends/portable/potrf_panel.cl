@@ -104,7 +104,7 @@ INLINE real2 eliminate(const panel *p, local exchange_room *room, number *row, i
   local number *below = room->below[j % 2] + p->base / WIDTH * WIDTH;
   local real *next_diagonal = room->next_diagonal[j % 2] + p->base;
   if (p->lane < WIDTH)
-    below[(p->lane - j - 1) % WIDTH] = conjugate_if(true, factor);
+    below[(p->lane - j - 1) % WIDTH] = conjugate(factor);
   if (p->lane == j + 1)
     *next_diagonal = real_part(row[MIN(1, WIDTH - 1)]);
   barrier(CLK_LOCAL_MEM_FENCE);

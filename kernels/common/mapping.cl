@@ -82,7 +82,7 @@ INLINE void apply(const mapping *m, MAPPED *x, MAPPED y, MAPPED *z) {
     *z = old_x;
   } else if (OPERATION == ROT) {
     *x = real_part(m->beta) * old_x + SCALE_MAPPED(m->alpha, old_z);
-    *z = real_part(m->beta) * old_z - SCALE_MAPPED(conjugate_if(true, m->alpha), old_x);
+    *z = real_part(m->beta) * old_z - SCALE_MAPPED(conjugate(m->alpha), old_x);
   } else if (OPERATION == ROTM) {
     *x = m->h11 * old_x + m->h12 * old_z;
     *z = m->h21 * old_x + m->h22 * old_z;

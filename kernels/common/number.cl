@@ -30,6 +30,7 @@
 #define IS_COMPLEX (COMPUTE == C32 || COMPUTE == C64)
 #define IS_DOUBLE (COMPUTE == F64 || COMPUTE == C64)
 #define IS_INTEGER (COMPUTE == I32)
+#define REAL_TYPE (IS_DOUBLE ? F64 : F32)
 #define PARTS (IS_COMPLEX ? 2 : 1)
 
 #if IS_DOUBLE
@@ -122,6 +123,10 @@ INLINE bool is_zero(number x) {
 
 INLINE number conjugate_if(bool condition, number x) {
   return make_number(real_part(x), condition ? -imag_part(x) : imag_part(x));
+}
+
+INLINE number conjugate(number x) {
+  return conjugate_if(true, x);
 }
 
 #if !IS_INTEGER

@@ -46,7 +46,7 @@ INLINE void extend_vector(const matrix *r, const matrix *vectors, uint which, ui
   number own = ZERO;
   UNROLL_BY_4
   for (uint i = lane; i < stage; i += TEAM)
-    own = multiply_add(conjugate_if(true, x[i]), load(COMPUTE, dense_address(r, i, stage)), own);
+    own = multiply_add(conjugate(x[i]), load(COMPUTE, dense_address(r, i, stage)), own);
   const number alpha = merge_within_team(make_scaled_sum(own, 0), false, 1, TEAM, sums).sum;
   const extension best = extend(norms[which], alpha, gamma, which == 0);
   NO_UNROLL

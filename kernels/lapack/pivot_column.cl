@@ -51,7 +51,7 @@ INLINE number make_column(const pivoting *p, uint stage, local scaled_sums *room
     const number v = i == stage ? ONE : element_of_v(&h, load(COMPUTE, place));
     store(COMPUTE, place, i == stage ? h.beta : v);
     store(COMPUTE, dense_address(&p->vectors, i, 0), v);
-    store(COMPUTE, dense_address(&p->vectors, i, 1), multiply(conjugate_if(true, h.tau), v));
+    store(COMPUTE, dense_address(&p->vectors, i, 1), multiply(conjugate(h.tau), v));
   }
   barrier(CLK_GLOBAL_MEM_FENCE);
   return h.tau;
@@ -67,8 +67,7 @@ INLINE void reflect_column(const pivoting *p, uint stage, uint j) {
     for (int k = 0; k < RUN; k++) {
       const uint i = min(top + k, p->rows - 1);
       const number v = load(COMPUTE, dense_address(&p->vectors, i, 0));
-      const number term =
-          multiply(conjugate_if(true, v), load(COMPUTE, dense_address(&p->a, i, j)));
+      const number term = multiply(conjugate(v), load(COMPUTE, dense_address(&p->a, i, j)));
       product += top + k < p->rows ? term : ZERO;
     }
   }

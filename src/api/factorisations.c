@@ -245,3 +245,46 @@ hone_status hone_gelsy(hone_handle handle, double rcond, hone_view a, hone_view 
   call.problem.alpha = hone_real(rcond);
   return hn_call_run(&call, hn_plan_gelsy, wait_count, wait_list, event);
 }
+
+static void add_values(hn_call *call, hone_view *values, const hone_view *a) {
+  hn_call_operand(call, values, "values", HN_OUTPUT | HN_VECTOR | HN_ANY_DOMAIN, &call->problem.c);
+  hn_call_sizes(call, values, hn_min(a->rows, a->cols), 1);
+  hn_call_require(call, values->type == hn_real_type(a->type), values,
+                  "must have the real type of A");
+}
+
+// They lie in its columns, or else in its rows. It has one for each value, or is square.
+static void add_vectors(hn_call *call, const hone_view *given, const char *name, int64_t length,
+                        bool in_rows, hn_operand *operand) {
+  if (!given)
+    return;
+  hone_view view = *given;
+  add_matrix(call, &view, name, HN_OUTPUT, operand);
+  const int64_t count = (in_rows ? view.rows : view.cols) == length ? length : call->problem.c.rows;
+  hn_call_sizes(call, &view, in_rows ? count : length, in_rows ? length : count);
+}
+
+hone_status hone_heev(hone_handle handle, hone_view a, hone_view values, const hone_view *v,
+                      hone_view info, cl_uint wait_count, const cl_event *wait_list,
+                      cl_event *event) {
+  hn_call call;
+  hn_problem *problem = start(&call, handle, values.batch);
+  add_hermitian(&call, &a, HN_INPUT, &problem->a);
+  add_values(&call, &values, &a);
+  add_vectors(&call, v, "V", a.rows, false, &problem->vectors.right);
+  add_info(&call, &info, "info");
+  return hn_call_run(&call, hn_plan_heev, wait_count, wait_list, event);
+}
+
+hone_status hone_gesvd(hone_handle handle, hone_view a, hone_view values, const hone_view *u,
+                       const hone_view *vh, hone_view info, cl_uint wait_count,
+                       const cl_event *wait_list, cl_event *event) {
+  hn_call call;
+  hn_problem *problem = start(&call, handle, values.batch);
+  add_matrix(&call, &a, "A", HN_INPUT, &problem->a);
+  add_values(&call, &values, &a);
+  add_vectors(&call, u, "U", a.rows, false, &problem->vectors.left);
+  add_vectors(&call, vh, "VH", a.cols, true, &problem->vectors.right);
+  add_info(&call, &info, "info");
+  return hn_call_run(&call, hn_plan_gesvd, wait_count, wait_list, event);
+}

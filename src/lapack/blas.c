@@ -51,6 +51,12 @@ hone_status hn_subtract_rank_1(hn_plan *plan, const hn_problem *problem, hn_oper
       (hn_problem){.operation = HN_OP_RANK_1, .alpha = {-1, 0}, .a = x, .b = y, .c = c});
 }
 
+hone_status hn_subtract_rank_2k(hn_plan *plan, const hn_problem *problem, hn_operand a,
+                                hn_operand b, hn_operand c) {
+  return add_call(plan, problem, hn_plan_rank_2k,
+                  (hn_problem){.alpha = {-1, 0}, .beta = HN_ONE, .a = a, .b = b, .c = c});
+}
+
 hone_status hn_trmm(hn_plan *plan, const hn_problem *problem, double alpha, hn_operand a,
                     hn_operand c) {
   return add_call(plan, problem, hn_plan_trmm, (hn_problem){.alpha = {alpha, 0}, .a = a, .c = c});
@@ -87,16 +93,27 @@ hone_status hn_set_identity(hn_plan *plan, const hn_problem *problem, hn_operand
   return hn_copy(plan, problem, identity, c);
 }
 
+hn_operand hn_workspace(hn_plan *plan, hone_type type, int64_t rows, int64_t cols, int64_t batch) {
+  const int64_t before = plan->scratch_used;
+  const int64_t room = hn_scratch_room(plan);
+  const hn_operand operand = hn_scratch(plan, type, rows, cols, batch, true);
+  if (plan->scratch_used - before > room / 2)
+    plan->scratch_uncapped += plan->scratch_used - before;
+  return operand;
+}
+
 hone_status hn_in_batches(hn_plan *plan, const hn_problem *problem, int64_t elements,
                           hn_routine routine) {
   // The other half is left to the routines that it calls.
   const int64_t room = hn_scratch_room(plan) / 2 / hn_size(problem->compute);
   const int64_t step = hn_max(1, room / hn_max(elements, 1));
   const int64_t scratch_used = plan->scratch_used;
+  const int64_t scratch_uncapped = plan->scratch_uncapped;
   for (int64_t item = 0; item < problem->batch; item += step) {
     const hn_problem part = hn_problem_batch(problem, item, hn_min(step, problem->batch - item));
     HN_TRY(routine(plan, &part));
     plan->scratch_used = scratch_used;
+    plan->scratch_uncapped = scratch_uncapped;
   }
   return HONE_SUCCESS;
 }

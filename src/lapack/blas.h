@@ -42,6 +42,10 @@ hone_status hn_gemm(hn_plan *plan, const hn_problem *problem, double alpha, hn_o
 hone_status hn_subtract_rank_1(hn_plan *plan, const hn_problem *problem, hn_operand x, hn_operand y,
                                hn_operand c);
 
+// c -= a b' + b a', for a Hermitian c
+hone_status hn_subtract_rank_2k(hn_plan *plan, const hn_problem *problem, hn_operand a,
+                                hn_operand b, hn_operand c);
+
 // c = alpha a c and c = inverse(a) c, for a triangular a. Then the same from the right.
 hone_status hn_trmm(hn_plan *plan, const hn_problem *problem, double alpha, hn_operand a,
                     hn_operand c);
@@ -55,6 +59,9 @@ hone_status hn_copy(hn_plan *plan, const hn_problem *problem, hn_operand from, h
 // c may hold integers.
 hone_status hn_set_zero(hn_plan *plan, const hn_problem *problem, hn_operand c);
 hone_status hn_set_identity(hn_plan *plan, const hn_problem *problem, hn_operand c);
+
+// Aligned scratch memory that no method can do without, and that may therefore exceed the cap.
+hn_operand hn_workspace(hn_plan *plan, hone_type type, int64_t rows, int64_t cols, int64_t batch);
 
 // Runs a routine on as many matrices at a time as have room for `elements` of scratch memory each.
 hone_status hn_in_batches(hn_plan *plan, const hn_problem *problem, int64_t elements,

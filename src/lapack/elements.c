@@ -1,5 +1,6 @@
 #include "lapack/elements.h"
 
+#include "lapack/blas.h"
 #include "plan/emit.h"
 
 // kernels/lapack/parts/elements.cl declares it too.
@@ -8,11 +9,11 @@ typedef struct element_grid {
   cl_uint groups_each, by_rows;
 } element_grid;
 
-// A kernel's arguments start with the grid, c and another operand, and may have two more.
+// A kernel's arguments start with the grid, c and another operand, and may have three more.
 typedef struct element_job {
   const hn_source *source;
   hn_operand c, other;
-  hn_argument more[2];
+  hn_argument more[3];
 } element_job;
 
 static hone_status add_job(hn_plan *plan, const hn_problem *problem, const void *detail,
@@ -28,9 +29,11 @@ static hone_status add_job(hn_plan *plan, const hn_problem *problem, const void 
   hn_variant variant;
   hn_variant_init(&variant, job->source, problem->compute, group_size);
   const hn_argument arguments[] = {HN_VALUE(grid), HN_OPERAND(job->c), HN_OPERAND(job->other),
-                                   job->more[0], job->more[1]};
-  return hn_emit(plan, &variant, hn_product(grid.groups_each, problem->batch), arguments,
-                 HN_COUNT(arguments) - !job->more[0].value - !job->more[1].value);
+                                   job->more[0],   job->more[1],       job->more[2]};
+  int count = HN_COUNT(arguments);
+  while (!arguments[count - 1].value)
+    count--;
+  return hn_emit(plan, &variant, hn_product(grid.groups_each, problem->batch), arguments, count);
 }
 
 static hone_status for_each_element(hn_plan *plan, const hn_problem *problem,
@@ -51,12 +54,30 @@ hone_status hn_truncate_rows(hn_plan *plan, const hn_problem *problem, hn_operan
 
 hone_status hn_find_exponent(hn_plan *plan, const hn_problem *problem, hn_operand c,
                              hn_operand exponent) {
-  return for_each_element(plan, problem,
-                          &(element_job){&hn_largest_exponent_source, c, .other = exponent});
+  return for_each_element(
+      plan, problem, &(element_job){&hn_largest_exponent_source, c, exponent, {HN_UINT(false)}});
 }
 
 hone_status hn_rescale(hn_plan *plan, const hn_problem *problem, hn_operand c, hn_operand exponents,
                        int a_power, int b_power) {
   const element_job job = {&hn_rescale_source, c, exponents, {HN_LONG(a_power), HN_LONG(b_power)}};
   return for_each_element(plan, problem, &job);
+}
+
+static hone_status scale_by_size(hn_plan *plan, const hn_problem *problem, hn_operand c,
+                                 hn_operand size, bool restores) {
+  const element_job job = {
+      &hn_normalise_source, c, size, {HN_OPERAND(problem->info), HN_UINT(restores)}};
+  return for_each_element(plan, problem, &job);
+}
+
+hone_status hn_normalise(hn_plan *plan, const hn_problem *problem, hn_operand c, hn_operand size) {
+  HN_TRY(hn_set_zero(plan, problem, size));
+  HN_TRY(for_each_element(plan, problem,
+                          &(element_job){&hn_largest_exponent_source, c, size, {HN_UINT(true)}}));
+  return scale_by_size(plan, problem, c, size, false);
+}
+
+hone_status hn_restore_values(hn_plan *plan, const hn_problem *problem, hn_operand size) {
+  return scale_by_size(plan, problem, problem->c, size, true);
 }

@@ -21,4 +21,12 @@ hone_status hn_find_exponent(hn_plan *plan, const hn_problem *problem, hn_operan
 hone_status hn_rescale(hn_plan *plan, const hn_problem *problem, hn_operand c, hn_operand exponents,
                        int a_power, int b_power);
 
+// Scales c by a power of two, so that its largest part is about 1, and notes that in the integer
+// `size`. If c is not finite, it becomes zeros.
+hone_status hn_normalise(hn_plan *plan, const hn_problem *problem, hn_operand c, hn_operand size);
+
+// Undoes that for the real values in the problem's c. For a matrix that was not finite, they become
+// NaN, and `info` tells it.
+hone_status hn_restore_values(hn_plan *plan, const hn_problem *problem, hn_operand size);
+
 #endif

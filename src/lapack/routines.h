@@ -36,4 +36,8 @@ hone_status hn_plan_ungqr(hn_plan *plan, const hn_problem *problem);
 hone_status hn_plan_gels(hn_plan *plan, const hn_problem *problem);
 hone_status hn_plan_gelsy(hn_plan *plan, const hn_problem *problem);
 
+// c gets the values of a, and `vectors` those that it has. An SVD's right ones are VH.
+hone_status hn_plan_heev(hn_plan *plan, const hn_problem *problem);
+hone_status hn_plan_gesvd(hn_plan *plan, const hn_problem *problem);
+
 #endif

@@ -24,7 +24,7 @@ struct hn_plan {
   hn_steps steps;
   // Scratch is a stack: what a routine takes, it gives back by restoring this.
   int64_t scratch_used;
-  int64_t scratch_uncapped;    // its bottom, which holds copies of inputs and does not count
+  int64_t scratch_uncapped;    // what does not count: copies of inputs, and large workspaces
   hn_explanation *explanation; // if set, it gets the steps, and nothing will be launched
   hn_kernel_list *deferred;    // if set, it gets the kernels, which are not compiled at once
   int depth;                   // how many solvers are planning, one through another

@@ -90,6 +90,8 @@ hn_problem hn_problem_batch(const hn_problem *problem, int64_t first, int64_t co
   part.b = hn_batch_from(problem->b, first);
   part.c = hn_batch_from(problem->c, first);
   part.info = hn_batch_from(problem->info, first);
+  part.vectors.left = hn_batch_from(problem->vectors.left, first);
+  part.vectors.right = hn_batch_from(problem->vectors.right, first);
   part.epilogue = hn_epilogue_batch_from(problem->epilogue, first);
   return part;
 }

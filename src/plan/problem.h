@@ -21,6 +21,11 @@ typedef struct hn_groups {
   hn_operand sizes, indices;
 } hn_groups;
 
+// Eigenvectors are right ones. An absent operand has type 0.
+typedef struct hn_vectors {
+  hn_operand left, right;
+} hn_vectors;
+
 // kernels/common/items.cl has the same numbers.
 typedef enum hn_listing { HN_NO_LIST = 0, HN_LIST_OF_ITEMS = 1, HN_LIST_OF_GROUPS = 2 } hn_listing;
 
@@ -63,7 +68,10 @@ typedef struct hn_problem {
   // has some of the columns.
   bool is_grouped;
   int64_t group_items;
-  hn_groups groups; // of a call, before that
+  union {
+    hn_groups groups;   // of a call, before that
+    hn_vectors vectors; // of the eigenproblem and the SVD
+  };
 } hn_problem;
 
 static inline hn_listing hn_listing_of(const hn_problem *problem) {

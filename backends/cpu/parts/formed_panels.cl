@@ -134,7 +134,7 @@ INLINE void conjugate_panels(factor f, range lines, long depth, panels to) {
     for (long k_step = 0; k_step < depth; k_step++) {
       UNROLL
       for (int i = 0; i < f.unit; i++)
-        unit[k_step * f.width + i] = conjugate_if(true, unit[k_step * f.width + i]);
+        unit[k_step * f.width + i] = conjugate(unit[k_step * f.width + i]);
     }
   }
 }

@@ -4,7 +4,7 @@
 
 typedef float warp_sums[BLOCKS_M][BLOCKS_N][4];
 
-#define PARTS (B_SIZE == 4 ? 2 : 1)
+#define FLOAT_PARTS (B_SIZE == 4 ? 2 : 1)
 
 // Four values as the instruction takes them.
 typedef struct {
@@ -100,12 +100,12 @@ INLINE foursome read_share(stored_row row, int pair, int side) {
 #endif
 
 typedef struct {
-  foursome parts[PARTS];
+  foursome parts[FLOAT_PARTS];
 } column_share;
 
 // The instruction cuts the second part to 11 bits, so the two keep 23 of a float's 24.
 INLINE column_share read_column(const local uchar *from) {
-#if PARTS == 2
+#if FLOAT_PARTS == 2
   const float4 values = *(const local float4 *)from;
   const float4 high = as_float4((as_uint4(values) + 0x1000) & 0xffffe000);
   const column_share share = {{foursome_of_floats(high), foursome_of_floats(values - high)}};
@@ -118,7 +118,7 @@ INLINE column_share read_column(const local uchar *from) {
 // The smaller part goes first, since the units truncate their sums.
 INLINE void add_products(float sums[4], foursome top, foursome bottom, const column_share *x) {
   UNROLL
-  for (int part = PARTS - 1; part >= 0; part--) {
+  for (int part = FLOAT_PARTS - 1; part >= 0; part--) {
     UNROLL
     for (int e = 0; e < (TF32 ? 4 : 2); e += 2) {
       const term left[] = {top.each[e], bottom.each[e], top.each[e + 1], bottom.each[e + 1]};

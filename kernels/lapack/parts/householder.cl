@@ -23,7 +23,7 @@ INLINE reflector make_reflector(number alpha, real squares, int exponent) {
   const number gap = scaled - make_number(beta, 0);
   h.tau = -gap / beta;
   h.beta = make_number(beta * power_of_two(common), 0);
-  h.factor = conjugate_if(true, gap) / squared_length(gap) * shrink;
+  h.factor = conjugate(gap) / squared_length(gap) * shrink;
   return h;
 }
 

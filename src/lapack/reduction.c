@@ -1,0 +1,146 @@
+// Reduction to tridiagonal or bidiagonal form, by panels as in LAPACK's LATRD and LABRD. Within a
+// panel the matrix stays as it is, and stands for M - Q P'. Each reflector adds columns to P and Q,
+// and a product takes those to the rest of the matrix once the panel is full.
+//
+// M is the matrix for a reflector from the right, and its adjoint for one from the left. So the two
+// sides of a bidiagonal reduction take the same steps, each with the other's P as its Q.
+//
+// A reflector takes three launches: M x, P' x, and kernels/lapack/reduce_step.cl.
+#include "lapack/blas.h"
+#include "lapack/spectrum.h"
+#include "plan/emit.h"
+
+// A panel has x and M x, and then two columns for each of its WIDTH.
+enum { WIDTH = 32, X = 0, PRODUCT = 1, FIRST = 2, PANEL_COLUMNS = FIRST + 2 * WIDTH };
+enum { GPU_THREADS = 64, CPU_ROWS = 16 };
+
+// kernels/lapack/reduce_step.cl declares it too.
+typedef struct reduction_step {
+  cl_long panel_stride;
+  cl_uint order, top, groups_each, head, next_head, count, side, reflects, continues;
+} reduction_step;
+
+// Side 0 is the left. A Hermitian matrix has no other.
+typedef struct reduction {
+  hn_operand a, panels[2], dots, scalars, diagonals;
+  reduction_step step;
+} reduction;
+
+static bool is_hermitian(const reduction *r) {
+  return r->a.at.mirrored;
+}
+
+static hn_operand m_of(const reduction *r) {
+  return is_hermitian(r) || r->step.side ? r->a : hn_adjoint(r->a);
+}
+
+static hone_status add_step(hn_plan *plan, const hn_problem *problem, const void *detail,
+                            int group_size) {
+  const reduction *r = detail;
+  const int work = plan->device->kind == HN_CPU ? CPU_ROWS : 1;
+  const hn_operand m = m_of(r);
+  reduction_step step = r->step;
+  step.groups_each = (cl_uint)hn_ceil_div(step.order - step.top, (int64_t)work * group_size);
+  hn_variant variant;
+  hn_variant_init(&variant, &hn_reduce_step_source, problem->compute, group_size);
+  hn_define(&variant, "is_hermitian", is_hermitian(r));
+  hn_define(&variant, "work", work);
+  const hn_argument arguments[] = {HN_VALUE(step),
+                                   HN_OPERAND(m),
+                                   HN_OPERAND(r->panels[step.side]),
+                                   HN_OPERAND(r->panels[!step.side]),
+                                   HN_OPERAND(r->dots),
+                                   HN_OPERAND(r->scalars),
+                                   HN_OPERAND(r->diagonals)};
+  return hn_emit(plan, &variant, hn_product(step.groups_each, problem->batch), arguments,
+                 HN_COUNT(arguments));
+}
+
+// x has zeros above its head. So a panel's products all have one shape, and are aligned.
+static hone_status multiply_x(hn_plan *plan, const hn_problem *problem, const reduction *r) {
+  const int64_t top = r->step.top;
+  const hn_operand own = hn_trailing(r->panels[r->step.side], top, 0);
+  const hn_operand other = hn_trailing(r->panels[!r->step.side], top, 0);
+  const hn_operand x = hn_columns(own, X, 1);
+  HN_TRY(hn_gemm(plan, problem, 1, hn_trailing(m_of(r), top, top), x, 0,
+                 hn_columns(other, PRODUCT, 1)));
+  return hn_gemm(plan, problem, 1, hn_adjoint(own), x, 0, r->dots);
+}
+
+static hone_status reduce_panel(hn_plan *plan, const hn_problem *problem, reduction *r,
+                                cl_uint top) {
+  const bool both_sides = !is_hermitian(r);
+  reduction_step *s = &r->step;
+  *s = (reduction_step){.panel_stride = r->panels[0].at.col_stride,
+                        .order = (cl_uint)r->a.rows,
+                        .top = top,
+                        .head = top,
+                        .next_head = top + !both_sides,
+                        .side = both_sides,
+                        .continues = true};
+  HN_TRY(hn_add_helper_of(plan, problem, r, add_step, GPU_THREADS));
+  const cl_uint columns_each = both_sides ? 1 : 2;
+  for (s->reflects = true; s->continues && s->next_head < s->order; s->count += columns_each) {
+    s->side = both_sides && !s->side;
+    s->head = s->next_head;
+    s->next_head = s->head + !s->side;
+    s->continues = s->count + columns_each < 2 * WIDTH;
+    HN_TRY(multiply_x(plan, problem, r));
+    HN_TRY(hn_add_helper_of(plan, problem, r, add_step, GPU_THREADS));
+  }
+  return HONE_SUCCESS;
+}
+
+static hn_operand every_other_column(hn_operand panel, int64_t first) {
+  hn_operand some = hn_columns(panel, first, WIDTH);
+  some.at.col_stride *= 2;
+  return some;
+}
+
+static hone_status update_rest(hn_plan *plan, const hn_problem *problem, const reduction *r,
+                               int64_t top) {
+  const hn_operand rest = hn_trailing(r->a, top, top);
+  const hn_operand left = hn_trailing(r->panels[0], top, FIRST);
+  if (is_hermitian(r))
+    return hn_subtract_rank_2k(plan, problem, every_other_column(left, 0),
+                               every_other_column(left, 1), rest);
+  return hn_gemm(plan, problem, -1, left, hn_adjoint(hn_trailing(r->panels[1], top, FIRST)), 1,
+                 rest);
+}
+
+// A thread may read past the last row. Columns that are not written yet are multiplied too, and
+// would slow a CPU down if they held subnormal numbers.
+static hone_status start_panel(hn_plan *plan, const hn_problem *problem, hn_operand *panel) {
+  const int64_t order = problem->a.rows;
+  *panel = hn_scratch(plan, problem->compute, hn_round_up(order, WIDTH) + WIDTH, PANEL_COLUMNS,
+                      problem->batch, true);
+  HN_TRY(hn_set_zero(plan, problem, *panel));
+  panel->rows = order;
+  return HONE_SUCCESS;
+}
+
+hone_status hn_reduce(hn_plan *plan, const hn_problem *problem, hn_operand a, hn_reduced *result) {
+  const int64_t n = a.rows;
+  reduction r = {.a = a};
+  r.diagonals = hn_scratch(plan, hn_real_type(a.type), n, 2, problem->batch, false);
+  r.scalars = hn_scratch(plan, a.type, n, 4, problem->batch, false);
+  const int64_t scratch_used = plan->scratch_used;
+  r.dots = hn_scratch(plan, a.type, PANEL_COLUMNS, 1, problem->batch, false);
+  HN_TRY(start_panel(plan, problem, &r.panels[0]));
+  r.panels[1] = r.panels[0];
+  if (!is_hermitian(&r))
+    HN_TRY(start_panel(plan, problem, &r.panels[1]));
+  for (int64_t top = 0; top < n; top += WIDTH) {
+    if (top > 0)
+      HN_TRY(update_rest(plan, problem, &r, top));
+    HN_TRY(reduce_panel(plan, problem, &r, (cl_uint)top));
+  }
+  plan->scratch_used = scratch_used;
+
+  const hn_operand stored = hn_general(is_hermitian(&r) ? a : hn_transpose(a));
+  *result = (hn_reduced){
+      r.diagonals,
+      {a, hn_columns(r.scalars, 0, 1)},
+      {hn_block(stored, 1, 0, n - 1, n - 1), hn_block(r.scalars, 1, !is_hermitian(&r), n - 1, 1)}};
+  return HONE_SUCCESS;
+}
