@@ -3,6 +3,8 @@
 //
 // A round pairs all the indices, and diagonalises each pair's 2 x 2 block. The rounds of a sweep
 // have every pair once. Each thread then takes the rotations to a block of two pairs.
+#define C_TYPE REAL_TYPE // beside COMPUTE, memory holds this
+
 #include "lapack/parts/integers.cl"
 #include "lapack/parts/sizes.cl"
 #include "lapack/parts/two_by_two.cl"
@@ -26,11 +28,11 @@ typedef struct {
   for (uint item = thread_index(); item < matrices * (count); item += GROUP_SIZE)
 
 // As in a tournament, one index stays and the others go round.
-INLINE uint2 pair_in_round(uint pair, uint round, uint rounds) {
-  const uint ahead = round + pair, behind = round + rounds - pair;
-  return (uint2)(ahead < rounds ? ahead : ahead - rounds, pair == 0         ? rounds
-                                                          : behind < rounds ? behind
-                                                                            : behind - rounds);
+INLINE uint2 pair_in_round(uint pair, uint turn, uint turns) {
+  const uint ahead = turn + pair, behind = turn + turns - pair;
+  return (uint2)(ahead < turns ? ahead : ahead - turns, pair == 0        ? turns
+                                                        : behind < turns ? behind
+                                                                         : behind - turns);
 }
 
 INLINE block read_block(const local number *from, uint2 rows, uint2 cols) {
@@ -68,9 +70,9 @@ INLINE bool diagonalise_pair(local workspace *w, uint pair, uint2 both) {
   return changes;
 }
 
-INLINE void rotate_blocks(local workspace *w, uint2 pairs, uint round, uint rounds, uint wanted) {
-  const uint2 rows = pair_in_round(pairs.x, round, rounds),
-              cols = pair_in_round(pairs.y, round, rounds);
+INLINE void rotate_blocks(local workspace *w, uint2 pairs, uint turn, uint turns, uint wanted) {
+  const uint2 rows = pair_in_round(pairs.x, turn, turns),
+              cols = pair_in_round(pairs.y, turn, turns);
   if (pairs.x != pairs.y)
     write_block(w->a, rows, cols,
                 product(adjoint(w->rotations[SIDES - 1][pairs.x]),
@@ -108,7 +110,7 @@ KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), 
   if (is_spare_group())
     return;
   const uint first = group_index() * MATRICES, matrices = min(batch - first, (uint)MATRICES);
-  const uint pairs = (order + 1) / 2, rounds = 2 * pairs - 1;
+  const uint pairs = (order + 1) / 2, turns = 2 * pairs - 1;
   FOR_EACH_ITEM(item, 1) {
     spaces[item].size = spaces[item].last_sweep = 0;
     if (item == 0)
@@ -136,11 +138,11 @@ KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), 
   NO_UNROLL
   for (int sweep = 1; sweep <= MOST_SWEEPS && last_sweep >= sweep - 1; sweep++) {
     NO_UNROLL
-    for (uint round = 0; round < rounds; round++) {
+    for (uint turn = 0; turn < turns; turn++) {
       FOR_EACH_ITEM(item, PAIRS) {
         local workspace *w = &spaces[item / PAIRS];
         const uint pair = item % PAIRS;
-        if (pair < pairs && diagonalise_pair(w, pair, pair_in_round(pair, round, rounds))) {
+        if (pair < pairs && diagonalise_pair(w, pair, pair_in_round(pair, turn, turns))) {
           atomic_max(&w->last_sweep, sweep);
           atomic_max(&last_sweep, sweep);
         }
@@ -150,7 +152,7 @@ KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), 
         local workspace *w = &spaces[item / (PAIRS * PAIRS)];
         const uint2 own = (uint2)(item / PAIRS % PAIRS, item % PAIRS);
         if (max(own.x, own.y) < pairs && w->last_sweep == sweep)
-          rotate_blocks(w, own, round, rounds, wanted);
+          rotate_blocks(w, own, turn, turns, wanted);
       }
       barrier(CLK_LOCAL_MEM_FENCE);
     }

@@ -127,9 +127,9 @@ INLINE void deflate(const node *n) {
       pole_z = own_z;
       integers(n, PLACE)[count++] = i;
     } else if (counts) {
-      const real length = sqrt(pole_z * pole_z + own_z * own_z);
-      rotation = (real2)(pole_z, own_z) / length;
-      pole_z = length;
+      const real joint = sqrt(pole_z * pole_z + own_z * own_z);
+      rotation = (real2)(pole_z, own_z) / joint;
+      pole_z = joint;
     }
     if (counts)
       reals(n, POLE_Z)[count - 1] = pole_z;

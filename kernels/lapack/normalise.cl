@@ -1,5 +1,7 @@
 // Scales what C stores by its size, which largest_exponent.cl has found. Or else, if it `restores`,
 // undoes that for C's eigenvalues or singular values, and tells `info` if there was no size.
+#define C_TYPE REAL_TYPE // beside COMPUTE, memory holds this
+
 #include "lapack/parts/elements.cl"
 #include "lapack/parts/integers.cl"
 #include "lapack/parts/sizes.cl"

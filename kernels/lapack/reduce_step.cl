@@ -5,6 +5,8 @@
 //   M - Q P',
 // by giving P and Q new columns. It then forms the next x, from column `head` of the result. The
 // products came with x, not v, so no thread needs another's sum, and each has WORK rows.
+#define C_TYPE REAL_TYPE // beside COMPUTE, memory holds this
+
 #include "common/matrix.cl"
 #include "lapack/parts/householder.cl"
 
@@ -74,18 +76,18 @@ KERNEL reduce_step(const reduction_step s, OPERAND(m), OPERAND(own), OPERAND(oth
   UNROLL_BY_4
   for (uint k = 0; k < s.count; k++) {
     const number at_head = conjugate(p[s.head + (FIRST + k) * stride]);
-    const number dot = multiply_add(h.factor, dots[FIRST + k], at_head);
+    const number with_v = multiply_add(h.factor, dots[FIRST + k], at_head);
     UNROLL
     for (int w = 0; w < WORK; w++) {
       const number own = -q[first + column_in_q(k) * stride + w * GROUP_SIZE];
-      products[w] = multiply_add(own, dot, products[w]);
+      products[w] = multiply_add(own, with_v, products[w]);
       nexts[w] = multiply_add(own, at_head, nexts[w]);
     }
     if (IS_HERMITIAN) {
       const number partner = p[s.head + column_in_q(k) * stride];
-      head_product -= multiply(partner, dot);
-      form -=
-          real_part(multiply(partner + conjugate(multiply(h.factor, dots[column_in_q(k)])), dot));
+      head_product -= multiply(partner, with_v);
+      form -= real_part(
+          multiply(partner + conjugate(multiply(h.factor, dots[column_in_q(k)])), with_v));
     }
   }
 

@@ -66,6 +66,12 @@ static hn_problem as_list(const hn_problem *problem, const listing *l) {
   return listed;
 }
 
+// gemm_few would copy these whole, since only the device knows which it needs.
+static bool has_room_for_columns(const hn_plan *plan, const hn_operand *b) {
+  return (!hn_is_coded(b->type) && b->at.row_stride == 1) ||
+         hn_bytes_of(HONE_F32, hn_product(b->rows, b->cols)) <= hn_scratch_room(plan) / 2;
+}
+
 hone_status hn_plan_grouped(hn_plan *plan, const hn_problem *given) {
   if (group_count(&given->groups) == 0)
     return HONE_SUCCESS;
@@ -82,7 +88,8 @@ hone_status hn_plan_grouped(hn_plan *plan, const hn_problem *given) {
   l.items = group_count(&problem.groups) +
             (problem.groups.sizes.type ? hn_ceil_div(problem.c.cols, l.width) : 0);
   const hn_problem trial = as_list(&problem, &l);
-  if (!hn_is_zero(problem.alpha) && hn_has_few_columns(plan->device, &trial))
+  if (!hn_is_zero(problem.alpha) && hn_has_few_columns(plan->device, &trial) &&
+      has_room_for_columns(plan, &problem.b))
     HN_TRY(hn_prepare_few_columns(plan, &problem));
 
   const int64_t item_bytes = ITEM_BYTES_BUT_SCALARS + 2LL * hn_size(problem.compute);

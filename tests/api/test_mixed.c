@@ -127,9 +127,8 @@ static void integers_are_refused_by_name(void **state) {
   assert_refused(hone_gemv(*state, one, i8, i8, one, i32, NO_EVENTS), bad,
                  "A is int8, and only GEMM");
   assert_refused(hone_scal(*state, one, i32, NO_EVENTS), bad, "x is int32");
-  assert_refused(hone_gemm(*state, one, i8, i8, one, f32, NO_EVENTS), bad,
-                 "C is single and A is int8");
-  assert_refused(hone_gemm(*state, one, f32, i8, one, f32, NO_EVENTS), bad,
+  assert_refused(hone_gemm(*state, one, i32, i32, one, f32, NO_EVENTS), bad, "A is int32");
+  assert_refused(hone_gemm(*state, one, f32, i8, one, i32, NO_EVENTS), bad,
                  "B is int8 and A is single");
   assert_refused(hone_gemm(*state, one, i32, i8, one, i32, NO_EVENTS), bad, "it must be int8");
   assert_refused(hone_gemm(*state, one, i8, i8, one, i8, NO_EVENTS), bad, "it must be int32");
@@ -166,8 +165,8 @@ static void bad_epilogues_are_refused(void **state) {
   assert_refused(
       square_fused(*state, c, (hone_epilogue){.bias = hone_vector(c.buffer, HONE_C32, 2)}), bad,
       "bias is complex");
-  assert_refused(square_fused(*state, c, (hone_epilogue){.activation = (hone_activation)3}), bad,
-                 "activation is 3");
+  assert_refused(square_fused(*state, c, (hone_epilogue){.activation = (hone_activation)5}), bad,
+                 "activation is 5");
   assert_refused(square_fused(*state, c, (hone_epilogue){.reserved = {0, 1}}), bad, "reserved");
   assert_refused(square_fused(*state, hone_structured(c, HONE_SYMMETRIC, HONE_LOWER), relu), bad,
                  "C must be a general matrix");
@@ -198,7 +197,7 @@ static void a_mode_is_set_by_a_call_or_by_the_environment(void **state) {
   assert_refused(status, HONE_INVALID_ARGUMENT, "HONE_MATH is \"fast\"");
 
   assert_success(hone_set_math(*state, HONE_MATH_SPLIT));
-  assert_refused(hone_set_math(*state, (hone_math)4), HONE_INVALID_ARGUMENT, "math is 4");
+  assert_refused(hone_set_math(*state, (hone_math)5), HONE_INVALID_ARGUMENT, "math is 5");
   assert_refused(hone_set_math(NULL, HONE_MATH_TF32), HONE_INVALID_ARGUMENT, "handle");
   assert_int_equal(hone_get_math(*state), HONE_MATH_SPLIT);
   assert_success(hone_set_math(*state, HONE_MATH_DEFAULT));

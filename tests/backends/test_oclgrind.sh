@@ -40,7 +40,7 @@ test_gpu_solvers() {
   simulate --compute-units 4 "$build/tests/test_gpu_solvers"
 }
 
-# Kahan's matrix would take minutes.
+# The tests of the rank would take minutes.
 test_factorisations() {
   simulate --compute-units 4 "$build/tests/test_factorisations" 'the_rank_*'
 }

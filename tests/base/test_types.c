@@ -45,7 +45,8 @@ static void a_prefix_ends_where_types_do_not_mix(void **state) {
                                          {"splitgemm", "split", "gemm"},
                                          {"sxs", "single", ""},
                                          {"sxc", "single", "xc"},
-                                         {"i8xs", "int8", "xs"},
+                                         {"i8xs", "int8 by single", ""},
+                                         {"i8xc", "int8", "xc"},
                                          {"hx", "half", "x"}};
   for (int i = 0; i < HN_COUNT(cases); i++) {
     const char *rest = cases[i][0];

@@ -147,9 +147,7 @@ static void a_solve_may_overwrite_its_own_factors(void **state) {
 }
 
 // Past 2^15 elements, each column's pivot takes launches of its own.
-static void a_large_matrix_of_any_rank_is_pivoted(void **state) {
-  if (is_simulated(*state))
-    skip();
+static void the_rank_of_a_large_matrix_is_found(void **state) {
   assert_right_at(*state, "gelsy", HONE_F32, (int64_t[]){190, 185, 2, 1});
 }
 
@@ -217,7 +215,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(a_pivot_beyond_the_matrix_exchanges_nothing),
       cmocka_unit_test(the_rank_is_not_read_off_the_diagonal),
       cmocka_unit_test(a_solve_may_overwrite_its_own_factors),
-      cmocka_unit_test(a_large_matrix_of_any_rank_is_pivoted),
+      cmocka_unit_test(the_rank_of_a_large_matrix_is_found),
       cmocka_unit_test(bad_arguments_are_named)};
   return cmocka_run_group_tests(tests, open_handle, close_handle);
 }

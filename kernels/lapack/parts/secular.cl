@@ -28,34 +28,34 @@ INLINE real distance_from_root(real pole, real origin, real shift) {
 // The terms on one side of a point: the size of their sum, and the weight with which the nearest
 // pole alone would have their slope.
 typedef struct {
-  real sum, weight, distance;
+  real sum, weight, away;
 } side_terms;
 
 // From the farthest pole on, so that the small terms come first.
 INLINE side_terms terms_of_side(const secular *f, int nearest, int count, int outwards, root x) {
   side_terms terms = {0, 0, 1};
   if (count > 0)
-    terms.distance = distance_from_root(f->poles[nearest], x.origin, x.shift);
+    terms.away = distance_from_root(f->poles[nearest], x.origin, x.shift);
   UNROLL_BY_4
   for (int left = count - 1; left >= 0; left--) {
     const int k = nearest + left * outwards;
-    const real ratio = terms.distance / distance_from_root(f->poles[k], x.origin, x.shift);
+    const real ratio = terms.away / distance_from_root(f->poles[k], x.origin, x.shift);
     const real term = f->z[k] * f->z[k] * ratio;
     terms.sum += term;
     terms.weight += term * ratio;
   }
-  terms.distance = fabs(terms.distance);
-  terms.sum /= terms.distance;
+  terms.away = fabs(terms.away);
+  terms.sum /= terms.away;
   return terms;
 }
 
 // The distance from the origin at which two poles with those weights, and a constant, have a root.
 // This is Li's "middle way".
 INLINE real root_of_model(real value, side_terms own, side_terms other) {
-  const real rest = value + own.weight / own.distance - other.weight / other.distance;
+  const real rest = value + own.weight / own.away - other.weight / other.away;
   if (other.weight == 0)
     return own.weight / rest;
-  const real gap = own.distance + other.distance, c = rest * gap;
+  const real gap = own.away + other.away, c = rest * gap;
   const real b = c + own.weight + other.weight, odd = c + other.weight - own.weight;
   const real radical = sqrt(odd * odd + 4 * own.weight * other.weight);
   return gap * (b > 0 ? 2 * own.weight / (b + radical) : (b - radical) / (2 * c));
@@ -86,9 +86,9 @@ INLINE root find_root(const secular *f, int i) {
       low = f->z[i + is_upper] * f->z[i + is_upper] / size / 2;
     }
     // It grows with the distance from the origin.
-    const real value = way * (1 + above.sum - below.sum), distance = fabs(x.shift);
-    low = value < 0 ? distance : low;
-    high = value < 0 ? high : distance;
+    const real value = way * (1 + above.sum - below.sum), away = fabs(x.shift);
+    low = value < 0 ? away : low;
+    high = value < 0 ? high : away;
     const real next =
         way > 0 ? root_of_model(value, below, above) : root_of_model(value, above, below);
     const bool is_inside = next >= low && next <= high;
