@@ -106,7 +106,8 @@ INLINE int rank_of(const local workspace *w, uint order, uint i) {
 KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), OPERAND(right),
               OPERAND(left), OPERAND(info)) {
   local workspace spaces[MATRICES];
-  local int last_sweep;
+  local int
+      last_sweeps[2]; // of any matrix: an even one and an odd one, read while the other is set
   if (is_spare_group())
     return;
   const uint first = group_index() * MATRICES, matrices = min(batch - first, (uint)MATRICES);
@@ -114,7 +115,7 @@ KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), 
   FOR_EACH_ITEM(item, 1) {
     spaces[item].size = spaces[item].last_sweep = 0;
     if (item == 0)
-      last_sweep = 0;
+      last_sweeps[0] = last_sweeps[1] = 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   FOR_EACH_ITEM(item, ORDER * ORDER) {
@@ -124,8 +125,7 @@ KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), 
     const number x = max(i, j) < order ? element(&a, i, j) : ZERO;
     w->a[i * PITCH + j] = x;
     w->vectors[0][i * PITCH + j] = w->vectors[SIDES - 1][i * PITCH + j] = i == j ? ONE : ZERO;
-    if (size_of_element(x) > w->size)
-      atomic_max(&w->size, size_of_element(x));
+    atomic_max(&w->size, size_of_element(x));
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   FOR_EACH_ITEM(item, ORDER * ORDER) {
@@ -136,16 +136,14 @@ KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), 
   barrier(CLK_LOCAL_MEM_FENCE);
 
   NO_UNROLL
-  for (int sweep = 1; sweep <= MOST_SWEEPS && last_sweep >= sweep - 1; sweep++) {
+  for (int sweep = 1; sweep <= MOST_SWEEPS && last_sweeps[(sweep - 1) % 2] == sweep - 1; sweep++) {
     NO_UNROLL
     for (uint turn = 0; turn < turns; turn++) {
       FOR_EACH_ITEM(item, PAIRS) {
         local workspace *w = &spaces[item / PAIRS];
         const uint pair = item % PAIRS;
-        if (pair < pairs && diagonalise_pair(w, pair, pair_in_round(pair, turn, turns))) {
-          atomic_max(&w->last_sweep, sweep);
-          atomic_max(&last_sweep, sweep);
-        }
+        if (pair < pairs && diagonalise_pair(w, pair, pair_in_round(pair, turn, turns)))
+          w->last_sweep = last_sweeps[sweep % 2] = sweep;
       }
       barrier(CLK_LOCAL_MEM_FENCE);
       FOR_EACH_ITEM(item, PAIRS * PAIRS) {

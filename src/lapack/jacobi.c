@@ -3,7 +3,7 @@
 #include "plan/emit.h"
 
 // Jacobi's method takes several times the arithmetic of a reduction, and a CPU has little to spare.
-enum { LARGEST_ORDER = 32, LARGEST_CPU_ORDER = 8, LAUNCHES_AS_CPU_MATRICES = 4, THREADS = 256 };
+enum { LARGEST_ORDER = 32, LARGEST_CPU_ORDER = 16, LAUNCHES_AS_CPU_MATRICES = 4, THREADS = 256 };
 
 static int padded_order(int64_t order) {
   int padded = 4;

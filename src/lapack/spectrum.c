@@ -8,7 +8,7 @@
 #include "lapack/routines.h"
 
 // For each matrix of a batch: the panels, and the columns of divide and conquer.
-enum { VECTORS_IN_SCRATCH = 160, PANEL_PADDING = 64 };
+enum { VECTORS_IN_SCRATCH = 160, PANEL_PADDING = 96 };
 
 typedef struct scaled_copy {
   hn_operand a, size;
