@@ -50,8 +50,8 @@ INLINE void write_block(local number *to, uint2 rows, uint2 cols, block x) {
 // Beside its own diagonal, not the whole matrix, so that a graded one keeps its small values.
 INLINE bool is_negligible(block x) {
   const real off = fmax(largest_part(x.b), largest_part(x.c));
-  return off <=
-         fmax(EPSILON / 2 * sqrt(largest_part(x.a)) * sqrt(largest_part(x.d)), SMALLEST / EPSILON);
+  return off <= fmax((IS_SVD ? 2 : 1) * EPSILON * sqrt(largest_part(x.a)) * sqrt(largest_part(x.d)),
+                     SMALLEST / EPSILON);
 }
 
 // Returns whether the block changed.
