@@ -15,9 +15,9 @@
 
 #include "common/epilogue.cl"
 #include "common/forms.cl"
-#include "common/long_sums.cl"
 #include "common/tile_order.cl"
 #include "portable/parts/local_runs.cl"
+#include "portable/parts/long_totals.cl"
 
 #if A_FORM == BLOCKS
 #include "common/quantised.cl"
@@ -230,30 +230,17 @@ INLINE void accumulate(const task *t, long begin, long end, local number *a_tile
 
 #if LONG_SUMS
 
-#define BLOCK_K 4096
-DEFINE_CARRY(carry, number)
-
-// The totals are volatile to keep them in memory, since the main loop needs the registers.
 INLINE void accumulate_all(const task *t, long begin, long end, local number *a_tiles,
                            local number *b_tiles, number sums[WORK_N][WORK_M]) {
   volatile number totals[WORK_N * WORK_M];
-  UNROLL
-  for (int i = 0; i < WORK_N * WORK_M; i++)
-    totals[i] = ZERO;
+  clear_totals(totals);
   NO_UNROLL
   for (; begin < end; begin += BLOCK_K) {
     accumulate(t, begin, min(end, begin + BLOCK_K), a_tiles, b_tiles, sums);
     barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL
-    for (int i = 0; i < WORK_N * WORK_M; i++) {
-      number total = totals[i];
-      carry(&total, &sums[i / WORK_M][i % WORK_M]);
-      totals[i] = total;
-    }
+    carry_to_totals(totals, sums);
   }
-  UNROLL
-  for (int i = 0; i < WORK_N * WORK_M; i++)
-    sums[i / WORK_M][i % WORK_M] += totals[i];
+  add_totals(totals, sums);
 }
 
 #else

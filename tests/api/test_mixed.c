@@ -14,12 +14,6 @@ static hone_view matrix_of(hone_handle handle, hone_type type, int64_t rows, int
                      cols);
 }
 
-static hone_view filled(hone_handle handle, hone_type type, int64_t rows, int64_t cols,
-                        double value) {
-  return hone_matrix(buffer_filled(handle, type, rows * cols, value), type, HONE_COL_MAJOR, rows,
-                     cols);
-}
-
 // Each value, and the bfloat16 nearest to it.
 static const double roundings[][2] = {
     {1 + 0x1p-8, 1},                    // a tie, down to even
@@ -58,7 +52,7 @@ static void the_device_rounds_to_bfloat16_once(void **state) {
     given[i] = roundings[i % HN_COUNT(roundings)][0];
     wanted[i] = roundings[i % HN_COUNT(roundings)][1];
   }
-  const hone_view narrow = filled(*state, HONE_BF16, LENGTH, 1, 7);
+  const hone_view narrow = matrix_filled(*state, HONE_BF16, LENGTH, 1, 7);
   const hone_status status = hone_copy(
       *state, hone_real(1), matrix_of(*state, HONE_F64, LENGTH, 1, given), narrow, NO_EVENTS);
   if (status == HONE_UNSUPPORTED)
@@ -85,7 +79,7 @@ static void integers_are_copied_exactly(void **state) {
     const hone_type type = kinds[i].type;
     const double low = kinds[i].low, high = kinds[i].high;
     const hone_view a = matrix_of(*state, type, 2, 2, (double[]){low, -1, 2, high});
-    const hone_view b = filled(*state, type, 3, 2, 9);
+    const hone_view b = matrix_filled(*state, type, 3, 2, 9);
     assert_success(hone_copy(*state, hone_real(1), a, b, NO_EVENTS));
     assert_buffer(*state, b.buffer, type, 6, ((double[]){low, -1, 0, 2, high, 0}));
     assert_success(hone_copy(*state, hone_real(1), hone_transposed(a), b, NO_EVENTS));
@@ -99,16 +93,16 @@ static void integers_are_copied_exactly(void **state) {
 // 2048 + 1 + 1 is a half, and neither of its partial sums with the product is.
 static void the_epilogue_rounds_once(void **state) {
   const hone_view a = matrix_of(*state, HONE_F16, 3, 1, (double[]){2048, -5, NAN});
-  const hone_view c = filled(*state, HONE_F16, 3, 1, 1);
-  const hone_epilogue epilogue = {.bias = filled(*state, HONE_F32, 1, 1, 1),
+  const hone_view c = matrix_filled(*state, HONE_F16, 3, 1, 1);
+  const hone_epilogue epilogue = {.bias = matrix_filled(*state, HONE_F32, 1, 1, 1),
                                   .activation = HONE_ACTIVATION_RELU};
-  assert_success(hone_gemm_fused(*state, hone_real(1), a, filled(*state, HONE_F16, 1, 1, 1),
+  assert_success(hone_gemm_fused(*state, hone_real(1), a, matrix_filled(*state, HONE_F16, 1, 1, 1),
                                  hone_real(1), c, &epilogue, NO_EVENTS));
   assert_buffer(*state, c.buffer, HONE_F16, 3, ((double[]){2050, 0, NAN}));
 }
 
 static void an_empty_product_leaves_the_epilogue(void **state) {
-  const hone_view c = filled(*state, HONE_F32, 2, 5, NAN);
+  const hone_view c = matrix_filled(*state, HONE_F32, 2, 5, NAN);
   const hone_epilogue epilogue = {
       .bias = matrix_of(*state, HONE_F32, 1, 5, (double[]){-INFINITY, -30, 0, 30, INFINITY}),
       .activation = HONE_ACTIVATION_GELU};
@@ -121,8 +115,9 @@ static void an_empty_product_leaves_the_epilogue(void **state) {
 
 static void integers_are_refused_by_name(void **state) {
   const hone_scalar one = hone_real(1);
-  const hone_view i8 = filled(*state, HONE_I8, 1, 1, 1), i32 = filled(*state, HONE_I32, 1, 1, 1),
-                  f32 = filled(*state, HONE_F32, 1, 1, 1);
+  const hone_view i8 = matrix_filled(*state, HONE_I8, 1, 1, 1),
+                  i32 = matrix_filled(*state, HONE_I32, 1, 1, 1),
+                  f32 = matrix_filled(*state, HONE_F32, 1, 1, 1);
   const hone_status bad = HONE_INVALID_ARGUMENT;
   assert_refused(hone_gemv(*state, one, i8, i8, one, i32, NO_EVENTS), bad,
                  "A is int8, and only GEMM");
@@ -148,12 +143,12 @@ static void integers_are_refused_by_name(void **state) {
 }
 
 static hone_status square_fused(hone_handle handle, hone_view c, hone_epilogue epilogue) {
-  const hone_view a = filled(handle, c.type, c.rows, c.rows, 1);
+  const hone_view a = matrix_filled(handle, c.type, c.rows, c.rows, 1);
   return hone_gemm_fused(handle, hone_real(1), a, a, hone_real(0), c, &epilogue, NO_EVENTS);
 }
 
 static void bad_epilogues_are_refused(void **state) {
-  const hone_view c = filled(*state, HONE_F32, 2, 2, 5);
+  const hone_view c = matrix_filled(*state, HONE_F32, 2, 2, 5);
   const hone_epilogue relu = {.activation = HONE_ACTIVATION_RELU};
   const hone_status bad = HONE_INVALID_ARGUMENT;
   assert_refused(square_fused(*state, c, (hone_epilogue){.bias = c}), HONE_INVALID_SIZE,
@@ -170,7 +165,7 @@ static void bad_epilogues_are_refused(void **state) {
   assert_refused(square_fused(*state, c, (hone_epilogue){.reserved = {0, 1}}), bad, "reserved");
   assert_refused(square_fused(*state, hone_structured(c, HONE_SYMMETRIC, HONE_LOWER), relu), bad,
                  "C must be a general matrix");
-  assert_refused(square_fused(*state, filled(*state, HONE_C32, 2, 2, 5), relu), bad,
+  assert_refused(square_fused(*state, matrix_filled(*state, HONE_C32, 2, 2, 5), relu), bad,
                  "C must be real");
   assert_buffer(*state, c.buffer, HONE_F32, 4, ((double[]){5, 5, 5, 5}));
 }

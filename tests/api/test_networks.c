@@ -14,12 +14,6 @@ static hone_view matrix_of(hone_handle handle, hone_type type, int64_t rows, int
                      cols);
 }
 
-static hone_view filled(hone_handle handle, hone_type type, int64_t rows, int64_t cols,
-                        double value) {
-  return hone_matrix(buffer_filled(handle, type, rows * cols, value), type, HONE_ROW_MAJOR, rows,
-                     cols);
-}
-
 // Two rows of one block of q8_0, after an odd byte: 0.5 (0, 1, ... 31) and -2 (1, 1, ... 1).
 static hone_view two_blocks(hone_handle handle) {
   double bytes[4 * BLOCK_BYTES] = {[2] = 0x38, [BLOCK_BYTES + 2] = 0xc0 - 256};
@@ -35,8 +29,8 @@ static hone_view two_blocks(hone_handle handle) {
 
 static void blocks_are_read_where_they_lie(void **state) {
   const hone_view w = two_blocks(*state);
-  const hone_view x = filled(*state, HONE_F32, BLOCK, 1, 1);
-  const hone_view y = filled(*state, HONE_F32, 2, 1, NAN);
+  const hone_view x = matrix_filled(*state, HONE_F32, BLOCK, 1, 1);
+  const hone_view y = matrix_filled(*state, HONE_F32, 2, 1, NAN);
   assert_int_equal(w.row_stride, BLOCK_BYTES);
   assert_success(hone_gemv(*state, HN_ONE, w, x, HN_ZERO, y, NO_EVENTS));
   assert_buffer(*state, y.buffer, HONE_F32, 2, ((double[]){248, -64}));
@@ -49,15 +43,15 @@ static void blocks_are_read_where_they_lie(void **state) {
 static void the_result_may_lie_over_the_blocks(void **state) {
   const hone_view w = two_blocks(*state);
   const hone_view y = hone_vector(w.buffer, HONE_F32, 2);
-  assert_success(
-      hone_gemm(*state, HN_ONE, w, filled(*state, HONE_F32, BLOCK, 1, 1), HN_ZERO, y, NO_EVENTS));
+  assert_success(hone_gemm(*state, HN_ONE, w, matrix_filled(*state, HONE_F32, BLOCK, 1, 1), HN_ZERO,
+                           y, NO_EVENTS));
   assert_buffer(*state, y.buffer, HONE_F32, 2, ((double[]){248, -64}));
 }
 
 static void bad_quantised_views_are_refused_by_name(void **state) {
   const hone_view good = two_blocks(*state);
-  const hone_view x = filled(*state, HONE_F32, BLOCK, 1, 1);
-  const hone_view y = filled(*state, HONE_F32, 2, 1, 7);
+  const hone_view x = matrix_filled(*state, HONE_F32, BLOCK, 1, 1);
+  const hone_view y = matrix_filled(*state, HONE_F32, 2, 1, 7);
   hone_view w = good;
   w.cols = BLOCK - 1;
   assert_refused(hone_gemm(*state, HN_ONE, w, x, HN_ZERO, y, NO_EVENTS), HONE_INVALID_SIZE,
@@ -73,23 +67,24 @@ static void bad_quantised_views_are_refused_by_name(void **state) {
   assert_refused(
       hone_gemm(*state, HN_ONE, hone_block(good, 0, 16, 2, BLOCK), x, HN_ZERO, y, NO_EVENTS),
       HONE_INVALID_ARGUMENT, "start with a block of 32");
-  assert_refused(hone_copy(*state, HN_ONE, filled(*state, HONE_F32, 2, BLOCK, 1), good, NO_EVENTS),
-                 HONE_INVALID_ARGUMENT, "B is q8_0");
   assert_refused(
-      hone_gemm(*state, HN_ONE, good, filled(*state, HONE_C32, BLOCK, 1, 1), HN_ZERO, y, NO_EVENTS),
-      HONE_INVALID_ARGUMENT, "A is q8_0");
+      hone_copy(*state, HN_ONE, matrix_filled(*state, HONE_F32, 2, BLOCK, 1), good, NO_EVENTS),
+      HONE_INVALID_ARGUMENT, "B is q8_0");
+  assert_refused(hone_gemm(*state, HN_ONE, good, matrix_filled(*state, HONE_C32, BLOCK, 1, 1),
+                           HN_ZERO, y, NO_EVENTS),
+                 HONE_INVALID_ARGUMENT, "A is q8_0");
   assert_buffer(*state, y.buffer, HONE_F32, 2, ((double[]){7, 7}));
 }
 
 // ReLU of the gate multiplies the rest. C is also the addend, turned.
 static void every_part_of_the_epilogue_has_its_place(void **state) {
-  const hone_view ones = filled(*state, HONE_F32, 2, 2, 1);
+  const hone_view ones = matrix_filled(*state, HONE_F32, 2, 2, 1);
   const hone_view c = matrix_of(*state, HONE_F32, 2, 2, (double[]){0, 100, 200, 0});
   const hone_view row_scale = matrix_of(*state, HONE_F16, 2, 1, (double[]){1, 2});
   const hone_view col_scale = matrix_of(*state, HONE_BF16, 1, 2, (double[]){3, 5});
   const hone_view gate = matrix_of(*state, HONE_F32, 2, 2, (double[]){1, 2, 3, -4});
   const hone_view addend = hone_transposed(c);
-  const hone_epilogue epilogue = {.bias = filled(*state, HONE_F32, 2, 1, 1),
+  const hone_epilogue epilogue = {.bias = matrix_filled(*state, HONE_F32, 2, 1, 1),
                                   .activation = HONE_ACTIVATION_RELU,
                                   .row_scale = &row_scale,
                                   .col_scale = &col_scale,
@@ -107,9 +102,9 @@ static void activations_keep_their_limits(void **state) {
   static const double wanted[] = {0, 0, 0, 0, 200, 0x1p100, INFINITY, NAN};
   const hone_view a = matrix_of(*state, HONE_F32, HN_COUNT(given), 1, given);
   for (hone_activation kind = HONE_ACTIVATION_GELU; kind <= HONE_ACTIVATION_GELU_TANH; kind++) {
-    const hone_view c = filled(*state, HONE_BF16, HN_COUNT(given), 1, 7);
-    assert_success(hone_gemm_fused(*state, HN_ONE, a, filled(*state, HONE_F32, 1, 1, 1), HN_ZERO, c,
-                                   &(hone_epilogue){.activation = kind}, NO_EVENTS));
+    const hone_view c = matrix_filled(*state, HONE_BF16, HN_COUNT(given), 1, 7);
+    assert_success(hone_gemm_fused(*state, HN_ONE, a, matrix_filled(*state, HONE_F32, 1, 1, 1),
+                                   HN_ZERO, c, &(hone_epilogue){.activation = kind}, NO_EVENTS));
     assert_buffer(*state, c.buffer, HONE_BF16, HN_COUNT(wanted), wanted);
   }
 }
@@ -119,7 +114,7 @@ static void wild_groups_leave_their_rows_alone(void **state) {
   const hone_view a = matrix_of(*state, HONE_F32, 6, 1, (double[]){1, 2, 3, 4, 5, 6});
   const hone_view b = hone_batched(
       hone_block(matrix_of(*state, HONE_F32, 2, 1, (double[]){10, 100}), 0, 0, 1, 1), 2, 1);
-  const hone_view c = filled(*state, HONE_F32, 6, 1, 7);
+  const hone_view c = matrix_filled(*state, HONE_F32, 6, 1, 7);
   const hone_view sizes =
       matrix_of(*state, HONE_I32, 7, 1, (double[]){1, INT32_MIN, 1, 1, 1, INT32_MAX, INT32_MAX});
   const hone_view indices = matrix_of(*state, HONE_I32, 7, 1, (double[]){1, 0, -1, 2, 0, 1, 0});
@@ -140,7 +135,7 @@ static void wild_groups_leave_their_rows_alone(void **state) {
 static void each_factor_may_serve_an_axis_of_the_batch(void **state) {
   const hone_view values = matrix_of(*state, HONE_F32, 3, 1, (double[]){2, 3, 5});
   const hone_view one = hone_block(values, 0, 0, 1, 1);
-  const hone_view all = filled(*state, HONE_F32, 8, 1, 7);
+  const hone_view all = matrix_filled(*state, HONE_F32, 8, 1, 7);
   const hone_view c = hone_outer_batched(hone_batched(hone_block(all, 0, 0, 1, 1), 3, 1), 2, 4);
   assert_success(hone_gemm(*state, HN_ONE, hone_batched(one, 3, 1), hone_outer_batched(one, 2, 2),
                            HN_ZERO, c, NO_EVENTS));

@@ -80,6 +80,12 @@ static cl_mem make_buffer(hone_handle handle, hone_type type, int64_t count, con
   return keep(buffer);
 }
 
+hone_view matrix_filled(hone_handle handle, hone_type type, int64_t rows, int64_t cols,
+                        double value) {
+  return hone_matrix(buffer_filled(handle, type, rows * cols, value), type, HONE_COL_MAJOR, rows,
+                     cols);
+}
+
 cl_mem sub_buffer_of(cl_mem buffer, size_t origin) {
   size_t bytes = 0;
   assert_int_equal(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL), CL_SUCCESS);

@@ -37,6 +37,10 @@ cl_mem buffer_of(hone_handle handle, hone_type type, int64_t count, const double
 // The same with `value` in every element, and in both parts of a complex one.
 cl_mem buffer_filled(hone_handle handle, hone_type type, int64_t count, double value);
 
+// A matrix in such a buffer, stored by columns.
+hone_view matrix_filled(hone_handle handle, hone_type type, int64_t rows, int64_t cols,
+                        double value);
+
 // The part of a buffer from byte `origin` on, which must suit the device's alignment.
 cl_mem sub_buffer_of(cl_mem buffer, size_t origin);
 

@@ -8,8 +8,8 @@
 //   read_block(count, from, terms)   with A_BLOCK_READS or B_BLOCK_READS
 #include "common/epilogue.cl"
 #include "common/items.cl"
-#include "common/long_sums.cl"
 #include "common/tile_order.cl"
+#include "portable/parts/long_totals.cl"
 #include "portable/parts/terms.cl"
 
 #define THREADS_M (TILE_M / WORK_M)
@@ -143,28 +143,15 @@ INLINE void accumulate(reader *a, reader *b, block_offset count, number sums[WOR
 
 #if LONG_SUMS
 
-#define BLOCK_K 4096
-DEFINE_CARRY(carry, number)
-
-// The totals are volatile to keep them in memory, since the main loop needs the registers.
 INLINE void accumulate_all(reader *a, reader *b, block_offset count, number sums[WORK_N][WORK_M]) {
   volatile number totals[WORK_N * WORK_M];
-  UNROLL
-  for (int i = 0; i < WORK_N * WORK_M; i++)
-    totals[i] = ZERO;
+  clear_totals(totals);
   NO_UNROLL
   for (; count > 0; count -= BLOCK_K) {
     accumulate(a, b, MIN(count, BLOCK_K), sums);
-    UNROLL
-    for (int i = 0; i < WORK_N * WORK_M; i++) {
-      number total = totals[i];
-      carry(&total, &sums[i / WORK_M][i % WORK_M]);
-      totals[i] = total;
-    }
+    carry_to_totals(totals, sums);
   }
-  UNROLL
-  for (int i = 0; i < WORK_N * WORK_M; i++)
-    sums[i / WORK_M][i % WORK_M] += totals[i];
+  add_totals(totals, sums);
 }
 
 #else
