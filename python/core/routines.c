@@ -122,6 +122,11 @@ static hone_status run_trsm(const py_call *call, py_events events) {
   return on_copy(hone_trsm, call, events);
 }
 
+// The vectors come last, and are left out if they are not wanted.
+static const hone_view *vectors_at(const py_call *call, int place) {
+  return place < call->plan->kind->slot_count ? &call->views[place] : NULL;
+}
+
 // X(name, the arguments of hone_name)
 #define PLAIN_ROUTINES(X)                                                                          \
   X(axpby, call->alpha, v[0], call->beta, v[1])                                                    \
@@ -133,10 +138,12 @@ static hone_status run_trsm(const py_call *call, py_events events) {
   X(gelsy, call->alpha.real, v[0], v[1], v[2])                                                     \
   X(gemv, call->alpha, v[0], v[1], call->beta, v[2])                                               \
   X(geqrf, v[0], v[1])                                                                             \
+  X(gesvd, v[0], v[1], vectors_at(call, 3), vectors_at(call, 4), v[2])                             \
   X(getrf, v[0], v[1], v[2])                                                                       \
   X(getri, v[0], v[1], v[2])                                                                       \
   X(getrs, (hone_transpose)call->option, v[0], v[1], v[2])                                         \
   X(had, call->alpha, v[0], v[1], call->beta, v[2])                                                \
+  X(heev, v[0], v[1], vectors_at(call, 3), v[2])                                                   \
   X(potrf, v[0], v[1])                                                                             \
   X(potrs, v[0], v[1])                                                                             \
   X(rank_1, call->alpha, v[0], v[1], v[2])                                                         \
@@ -149,7 +156,8 @@ static hone_status run_trsm(const py_call *call, py_events events) {
   X(rotmg, v[0], v[1], v[2], v[3], v[4])                                                           \
   X(scal, call->alpha, v[0])                                                                       \
   X(swap, v[0], v[1])                                                                              \
-  X(ungqr, v[0], v[1])
+  X(ungqr, v[0], v[1])                                                                             \
+  X(unmqr, (hone_transpose)call->option, v[0], v[1], v[2])
 
 #define DEFINE(name, ...)                                                                          \
   static hone_status run_##name(const py_call *call, py_events events) {                           \

@@ -11,13 +11,15 @@ from pyopencl.array import Array
 from . import _transfers
 from ._calls import as_events, call, new_memory
 from ._dtypes import DType
-from ._memory import as_vector, dense_layout, is_dense, wrap
+from ._memory import allocate, as_vector, dense_layout, is_dense, view_of, wrap
 from ._parameters import Queue, WaitList
 from ._process import enter, leave
-from ._queues import default_queue, station_of
+from ._queues import Math, default_queue, station_of
 from ._routines import COPY, Routine, Slot
 
 AnyArray: TypeAlias = Array | NDArray[Any]
+
+_POWERS = 64
 
 
 def as_array(name: str, operand: Any, written: bool = False) -> AnyArray:
@@ -54,8 +56,19 @@ class Job:
     def __exit__(self, *exception: object) -> None:
         leave()
 
-    def run(self, routine: Routine, *operands: Any, alpha: complex = 1) -> None:
-        call(routine, operands, self.queue, self._awaited, alpha)
+    def run(
+        self, routine: Routine, *operands: Any, alpha: complex = 1, math: Math | None = None
+    ) -> None:
+        call(routine, operands, self.queue, self._awaited, alpha, 0, None, math)
+
+    def ones(self, shape: tuple[int, ...], dtype: DType, halvings: int = 0) -> Array:
+        """An input of 2 ** -halvings, which is one element of a table that the queue keeps."""
+        tables = self.station.powers_of_half
+        if (table := tables.get(dtype)) is None:
+            powers = (0.5 ** np.arange(_POWERS)).astype(dtype)
+            table = tables[dtype] = allocate(self.station.pool.context, powers.nbytes, powers)
+        whole = Array(self.queue, _POWERS, dtype, data=table)
+        return view_of(whole, shape, (0,) * len(shape), halvings * dtype.itemsize)
 
     def empty(
         self, shape: Sequence[int], dtype: DType, is_result: bool = False, by_columns: bool = False

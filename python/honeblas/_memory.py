@@ -7,6 +7,7 @@ therefore returns to its pool only if honeblas alone has used it, and only on th
 
 import functools
 import math
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import pyopencl as cl
@@ -107,7 +108,7 @@ class Lease:
 
 
 class _LeasedBuffer:
-    """Notices when other code asks for the `base_data` of an array that holds a lease.
+    """Notices when other code asks for the `base_data` of a leased or `deferred` array.
 
     A subclass could do that too, but PyOpenCL warns when it joins arrays of two classes. Python
     comes here only for an array without that attribute, so other arrays stay as they are.
@@ -116,6 +117,10 @@ class _LeasedBuffer:
     def __get__(self, array: Any, owner: type | None = None) -> Any:
         if array is None:
             return self
+        if (fill := vars(array).get("_honeblas_fill")) is not None:
+            buffer = vars(array).setdefault("base_data", fill())
+            vars(array).pop("_honeblas_fill", None)
+            return buffer
         lease = array._honeblas_lease
         lease.pool = None
         array.base_data = lease.buffer
@@ -194,6 +199,23 @@ def view_of(
         view._honeblas_lease = lease  # type: ignore[attr-defined]
         del view.base_data
     return view
+
+
+def deferred(array: Array, compute: Callable[[Array], None]) -> Array:
+    """A stand-in for `array`. The first use of its memory has `compute` fill that.
+
+    `compute` must wait for the device, since the user may have read the events already.
+    """
+
+    def fill() -> Any:
+        compute(array)
+        return array.base_data
+
+    stand_in = view_of(array, array.shape, array.strides)
+    for name in ("base_data", "_honeblas_lease"):
+        vars(stand_in).pop(name, None)
+    vars(stand_in)["_honeblas_fill"] = fill
+    return stand_in
 
 
 def is_dense(array: Array, by_columns: bool = False) -> bool:

@@ -14,14 +14,13 @@ from . import _routines, _transfers
 from ._dtypes import DType, as_dtype, is_floating, native_type, real_type, working_type
 from ._errors import refusal
 from ._jobs import AnyArray, Job, as_array
-from ._memory import allocate, view_of
+from ._memory import view_of
 from ._parameters import Queue, WaitList
 
 Axes: TypeAlias = int | tuple[int, ...] | None
 
 _LONG_LINE = 4096  # elements side by side that keep a reduction's work-groups busy
 _FEWEST_ROWS = 8  # that are worth a GEMV of their own
-_POWERS = 64
 
 
 class _Axis(NamedTuple):
@@ -66,16 +65,6 @@ def _longest_last(axes: Sequence[_Axis]) -> list[_Axis]:
     return sorted(axes, key=lambda axis: axis.size) or [_Axis(1, 0)]
 
 
-def _weights(job: Job, dtype: DType, shape: tuple[int, ...], halvings: int) -> Array:
-    """An array of 2 ** -halvings, which is one element of a table that the queue keeps."""
-    tables = job.station.powers_of_half
-    if (table := tables.get(dtype)) is None:
-        powers = (0.5 ** np.arange(_POWERS)).astype(dtype)
-        table = tables[dtype] = allocate(job.station.pool.context, powers.nbytes, powers)
-    whole = Array(job.queue, _POWERS, dtype, data=table)
-    return view_of(whole, shape, (0,) * len(shape), halvings * dtype.itemsize)
-
-
 def _add_along(
     job: Job, a: Array, kept: Sequence[_Axis], line: _Axis, result: Array, halvings: int
 ) -> None:
@@ -87,7 +76,7 @@ def _add_along(
     if not others or (is_finest and line.size >= _LONG_LINE):
         lines, sums = _operand_view(a, [*others, line]), _result_view(result, others)
         if halvings:
-            job.run(_routines.DOT, lines, _weights(job, working, (line.size,), halvings), sums)
+            job.run(_routines.DOT, lines, job.ones((line.size,), working, halvings), sums)
         else:
             job.run(_routines.SUM, lines, sums)
         return
@@ -100,7 +89,7 @@ def _add_along(
     by_finest = not is_finest and others[0].size >= _FEWEST_ROWS
     others = others[::-1] if by_finest else _longest_last(others)
     matrices = _operand_view(a, [*others, line], types[0])
-    weights = _weights(job, working, (line.size,), halvings)
+    weights = job.ones((line.size,), working, halvings)
     job.run(_routines.GEMV, matrices, weights, _result_view(result, others, types[1]))
 
 
@@ -125,7 +114,7 @@ def _average(job: Job, a: Array, axes: Sequence[int], result: Array) -> None:
     sums, divisor = job.empty(result.shape, working), job.empty((), working)
     add_up(job, a, axes, sums, halvings)
     # A product with the reciprocal would not give 1 as the mean of 49 ones.
-    job.run(_routines.COPY, _weights(job, working, (), halvings), divisor, alpha=count)
+    job.run(_routines.COPY, job.ones((), working, halvings), divisor, alpha=count)
     each = _longest_last(_merged(map(_Axis, sums.shape, sums.strides, result.strides)))
     job.run(_routines.DIV, _operand_view(sums, each), divisor, _result_view(result, each))
 

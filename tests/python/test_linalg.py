@@ -104,10 +104,8 @@ def test_qr(place, mode, shape):
 
 
 def compare_lstsq(place, a, b, rcond=None):
-    *result, singular_values = linalg.lstsq(place(a), place(b), rcond)
-    x, residuals, rank, _ = np.linalg.lstsq(a, b, rcond)
-    close(tuple(result), (x, residuals, np.int32(rank)), place)
-    assert singular_values is None
+    x, residuals, rank, s = np.linalg.lstsq(a, b, rcond)
+    close(tuple(linalg.lstsq(place(a), place(b), rcond)), (x, residuals, np.int32(rank), s), place)
 
 
 @PLACES
@@ -137,11 +135,35 @@ def test_many_rows_in_single_precision_keep_their_rank():
 
 def test_lstsq_of_a_batch():
     a, b = normal(2, 1, 9, 4), normal(3, 9, 2)
-    x, residuals, rank, _ = linalg.lstsq(device(a), device(b))
+    x, residuals, rank, s = linalg.lstsq(device(a), device(b))
     expected = np.linalg.pinv(a) @ b
     close(x, expected)
     close(residuals, ((a @ expected - b) ** 2).sum(-2))
     close(rank, np.full((2, 3), 4, np.int32))
+    close(s, np.linalg.svd(a, compute_uv=False).repeat(3, 1))
+
+
+@pytest.mark.parametrize(("of_a", "of_b"), [(1e308, 1e308), (2.0**-1060, 2.0**-1060), (1, 0)])
+def test_lstsq_near_the_ends_of_the_range(of_a, of_b):
+    a, b = np.vander([0.5, 0.25, -0.75, 1], 2) / [1, 2], np.array([1, 0.5, 1, 0.75])
+    x, _, rank, s = linalg.lstsq(device(a * of_a), b * of_b)
+    close((x, rank), (np.linalg.lstsq(a, b, None)[0] * (of_b / of_a), np.int32(2)))
+    np.testing.assert_allclose(s.get() / of_a, np.linalg.svd(a, compute_uv=False), rtol=1e-3)
+
+
+@pytest.mark.parametrize("shape", [(40, 6), (6, 9)])
+def test_lstsq_computes_singular_values_at_their_first_use(shape, other_queue, monkeypatch):
+    a, b = normal(*shape), normal(shape[0])
+    expected, calls, find = np.linalg.svd(a, compute_uv=False), [], linalg._svd.find_values
+    monkeypatch.setattr(linalg._svd, "find_values", lambda *x: calls.append(1) or find(*x))
+    for use in (lambda s: s, lambda s: s[:], lambda s: s.copy(other_queue), hb.copy):
+        x = device(a)
+        *_, s = linalg.lstsq(x, b)
+        assert (s.shape, s.dtype, calls) == (expected.shape, expected.dtype, [])
+        x.set(np.zeros_like(a))
+        close(use(s), expected)
+        close(s, expected)
+        assert calls.pop() and not calls
 
 
 def test_complex_single_precision():
@@ -357,7 +379,7 @@ def test_results_come_from_the_operands_allocator(queue):
     a, b = definite(6, 6), normal(6)
     x = to_device(queue, a, allocator)
     close(linalg.solve(x, b), np.linalg.solve(a, b))
-    results = [*linalg.solve_ex(x, b), *linalg.lstsq(x[:, :4], b)[:3], *linalg.lu_factor(x)]
+    results = [*linalg.solve_ex(x, b), *linalg.lstsq(x[:, :4], b), *linalg.lu_factor(x)]
     for result in (*results, *linalg.qr(x), linalg.cholesky(x), linalg.det(x), hb.mean(x, 0)):
         assert isinstance(result.base_data, cl.SVMPointer)
 

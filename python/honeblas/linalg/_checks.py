@@ -21,6 +21,10 @@ _MOST_READ = 4096  # elements of `info`; to read more takes longer than a launch
 SINGULAR = "Singular matrix: {matrix} has a zero pivot in column {column}"
 INDEFINITE = "Matrix is not positive definite: {matrix} has no positive pivot in column {column}"
 _ZERO_PIVOT = "Diagonal number {number} is exactly zero. " + SINGULAR
+# They start as NumPy's do.
+NO_EIGENVALUES = "Eigenvalues did not converge: {matrix} {cause}"
+NO_SVD = "SVD did not converge: {matrix} {cause}"
+_CAUSES = {1: "has an infinity or a NaN", 2: "took too many iterations"}  # by hone_failure
 
 
 def _digest_of_info(job: Job, info: Array) -> Array:
@@ -66,12 +70,22 @@ def _failure(job: Job, info: Array, form: str) -> str | None:
         return None
     numbers = job.to_host(info)
     matrix, index, note = _first_member("a", numbers != 0)
-    return form.format(matrix=matrix, number=numbers[index], column=numbers[index] - 1) + note
+    number = int(numbers[index])
+    fields = {"number": number, "column": number - 1, "cause": _CAUSES.get(number)}
+    return form.format(matrix=matrix, **fields) + note
 
 
 def check_info(job: Job, info: Array, form: str) -> None:
     if message := _failure(job, info, form):
         raise LinAlgError(message, argument="a")
+
+
+def results(job: Job, arrays: list[Array], info: Array, form: str | None) -> list[Any]:
+    """The arrays as results, once `info` is checked. With no form for that, `info` follows them."""
+    if form is None:
+        return [*map(job.result, arrays), job.result(info)]
+    check_info(job, info, form)
+    return [*map(job.result, arrays)]
 
 
 def check_solution(job: Job, x: Array) -> None:

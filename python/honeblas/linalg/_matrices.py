@@ -132,6 +132,10 @@ def as_columns(vectors: Array) -> Array:
     return view_of(vectors, (*vectors.shape, 1), (*vectors.strides, vectors.dtype.itemsize))
 
 
+def as_rows(vectors: Array) -> Array:
+    return transposed(as_columns(vectors))
+
+
 def transposed(a: Array) -> Array:
     *batch, rows, cols = a.shape
     *batch_strides, row_stride, col_stride = a.strides
