@@ -3,7 +3,9 @@ import runpy
 from pathlib import Path
 
 import honeblas
+import numpy as np
 import pytest
+from sklearn.decomposition import PCA
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/python.md").read_text()
@@ -34,6 +36,15 @@ def test_every_name_of_linalg_is_documented():
 def test_the_least_squares_example(capsys):
     runpy.run_path(str(ROOT / "examples/least_squares.py"))
     assert "rank 11" in capsys.readouterr().out
+
+
+def test_the_pca_example(capsys, monkeypatch, tmp_path):
+    monkeypatch.setattr("sys.argv", ["pca.py", str(tmp_path / "pca.png")])
+    found = runpy.run_path(str(ROOT / "examples/pca.py"))
+    assert "Two components hold 28.5% of the variance" in capsys.readouterr().out
+    assert (tmp_path / "pca.png").read_bytes().startswith(b"\x89PNG")
+    expected = PCA(2, svd_solver="full").fit_transform(found["pixels"])
+    np.testing.assert_allclose(abs(found["scores"].get()), abs(expected), atol=0.01)
 
 
 def test_the_layer_example(capsys):

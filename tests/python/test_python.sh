@@ -17,7 +17,7 @@ skip() {
 [[ $(configured CMAKE_C_FLAGS) != *-fsanitize* ]] || skip "the wheel is not built with the sanitizer"
 has_python 2>/dev/null || skip "it needs Python 3.10, with venv and headers (python3-venv, python3-dev)"
 make_venv "$venv" 'scikit-build-core>=1.0' numpy pyopencl ml_dtypes pytest scipy \
-  gguf huggingface_hub safetensors 'tokenizers>=1' ||
+  scikit-learn matplotlib gguf huggingface_hub safetensors 'tokenizers>=1' ||
   skip "pip cannot install NumPy, PyOpenCL and the rest"
 
 # The build folder is kept, so that a second run compiles only what has changed.
