@@ -103,6 +103,13 @@ def test_qr(place, mode, shape):
     compare("qr", place, normal(*shape), mode=mode)
 
 
+@pytest.fixture(params=["copy", "r"])
+def either_way(request, monkeypatch):
+    """For its singular values, lstsq keeps a copy of a small matrix, and the R of a large one."""
+    if request.param == "r":
+        monkeypatch.setattr(linalg._least_squares, "_MOST_COPIED", 0)
+
+
 def compare_lstsq(place, a, b, rcond=None):
     x, residuals, rank, s = np.linalg.lstsq(a, b, rcond)
     close(tuple(linalg.lstsq(place(a), place(b), rcond)), (x, residuals, np.int32(rank), s), place)
@@ -111,17 +118,20 @@ def compare_lstsq(place, a, b, rcond=None):
 @PLACES
 @pytest.mark.parametrize("shape", [(40, 6), (6, 9), (6, 6), (0, 3), (3, 0), (0, 0)])
 @pytest.mark.parametrize("sides", [(), (3,), (0,)])
+@pytest.mark.usefixtures("either_way")
 def test_lstsq(place, shape, sides):
     compare_lstsq(place, normal(*shape), normal(shape[0], *sides))
 
 
 @pytest.mark.parametrize(("rows", "cols"), [(40, 6), (6, 9)])
+@pytest.mark.usefixtures("either_way")
 def test_lstsq_of_deficient_rank(rows, cols):
     compare_lstsq(device, normal(rows, 3) @ normal(3, cols), normal(rows))
     compare_lstsq(device, np.zeros((rows, cols)), normal(rows))
 
 
 @pytest.mark.parametrize("rcond", [None, -1, 0, 1e-12, 1e-6, 2])
+@pytest.mark.usefixtures("either_way")
 def test_rcond_decides_the_rank(rcond):
     compare_lstsq(np.asarray, np.eye(5, 3) * [1, 1e-9, 1e-3], normal(5), rcond)
 
@@ -133,6 +143,7 @@ def test_many_rows_in_single_precision_keep_their_rank():
     assert linalg.lstsq(a, a[:, 0]).rank == 2
 
 
+@pytest.mark.usefixtures("either_way")
 def test_lstsq_of_a_batch():
     a, b = normal(2, 1, 9, 4), normal(3, 9, 2)
     x, residuals, rank, s = linalg.lstsq(device(a), device(b))
@@ -144,6 +155,7 @@ def test_lstsq_of_a_batch():
 
 
 @pytest.mark.parametrize(("of_a", "of_b"), [(1e308, 1e308), (2.0**-1060, 2.0**-1060), (1, 0)])
+@pytest.mark.usefixtures("either_way")
 def test_lstsq_near_the_ends_of_the_range(of_a, of_b):
     a, b = np.vander([0.5, 0.25, -0.75, 1], 2) / [1, 2], np.array([1, 0.5, 1, 0.75])
     x, _, rank, s = linalg.lstsq(device(a * of_a), b * of_b)
@@ -152,6 +164,7 @@ def test_lstsq_near_the_ends_of_the_range(of_a, of_b):
 
 
 @pytest.mark.parametrize("shape", [(40, 6), (6, 9)])
+@pytest.mark.usefixtures("either_way")
 def test_lstsq_computes_singular_values_at_their_first_use(shape, other_queue, monkeypatch):
     a, b = normal(*shape), normal(shape[0])
     expected, calls, find = np.linalg.svd(a, compute_uv=False), [], linalg._svd.find_values
@@ -166,12 +179,14 @@ def test_lstsq_computes_singular_values_at_their_first_use(shape, other_queue, m
         assert calls.pop() and not calls
 
 
-def test_complex_single_precision():
+def test_complex_single_precision(monkeypatch):
     a, b = normal(7, 7, dtype=np.complex64), normal(7, 2, dtype=np.float32)
     compare("solve", device, a, b)
     compare("slogdet", device, a)
     compare("cholesky", device, definite(7, 7, dtype=np.complex64), upper=True)
     compare("qr", device, a[:, :4].copy())
+    monkeypatch.setattr(linalg._least_squares, "_MOST_COPIED", 0)
+    compare_lstsq(device, a[:, :4].copy(), b.astype(a.dtype))
     for trans in range(3):
         expected = scipy.linalg.lu_solve(scipy.linalg.lu_factor(a), b, trans)
         close(linalg.lu_solve(linalg.lu_factor(device(a)), b, trans), expected)
@@ -309,10 +324,13 @@ def test_a_nan_stays_in_its_member(place):
 
 
 @PLACES
+@pytest.mark.usefixtures("either_way")
 def test_least_squares_refuses_a_result_that_is_not_finite(place):
     for value in np.nan, np.inf:
         with pytest.raises(linalg.LinAlgError, match=r"result\[1\] is not finite"):
             linalg.lstsq(place(np.stack([np.eye(2), np.diag([1, value])])), np.ones(2))
+        with pytest.raises(linalg.LinAlgError, match="result is not finite"):
+            linalg.lstsq(place(np.eye(3, 2)), [1, 1, value])
     huge = np.full(2, 1.5e308)
     close(linalg.lstsq(place(np.eye(2)), huge)[0], huge)  # only the check's sum overflows
 

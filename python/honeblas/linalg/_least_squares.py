@@ -1,5 +1,6 @@
 """Least squares, by QR with column pivoting."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from .._routines import ASUM, GELSY, HAD, NRM2, PAD, UNMQR_ADJOINT
 from . import _checks, _matrices, _qr, _svd
 from ._matrices import INT32, Input, as_matrices, block, numpy_type, transposed, working_copy
 from ._tolerances import as_rcond
+
+_MOST_COPIED = 1 << 18  # elements of `a`; so small a copy costs less than the calls that avoid it
 
 
 class LstsqResult(NamedTuple):
@@ -59,12 +62,13 @@ def _solve_whole(job: Job, system: _System) -> _Solved:
     return _Solved(x, rank, sides, kept)
 
 
-def _sizes(job: Job, dense: Array) -> Array:
-    """The sum of each matrix's magnitudes, for a batch without gaps."""
-    *batch, rows, cols = dense.shape
-    sums = job.empty(batch, real_type(dense.dtype))
-    elements = view_of(dense, (*batch, rows * cols), (*dense.strides[:-2], dense.dtype.itemsize))
-    job.run(ASUM, elements, sums)
+def _sizes(job: Job, *batches: Array) -> Array:
+    """The sum of each matrix's magnitudes, for batches of one shape that have no gaps."""
+    batch = batches[0].shape[:-2]
+    sums = job.empty((len(batches), *batch), real_type(batches[0].dtype))
+    for i, a in enumerate(batches):
+        elements = view_of(a, (*batch, math.prod(a.shape[-2:])), (*a.strides[:-2], a.strides[-1]))
+        job.run(ASUM, elements, view_of(sums, batch, sums.strides[1:], i * sums.strides[0]))
     return sums
 
 
@@ -78,11 +82,11 @@ def _solve_through_r(job: Job, system: _System) -> _Solved | None:
     job.run(UNMQR_ADJOINT, factors, _qr.factorise(job, factors), sides)
     r = _qr.copy_of_r(job, factors, cols)
     x = job.copy(block(sides, cols, sides.shape[-1]), system.dtype, is_result=True)
-    sizes = _sizes(job, r), _sizes(job, x)
+    sizes = _sizes(job, r, x)
     job.run(GELSY, working_copy(job, r, system.dtype), x, rank, alpha=system.rcond)
     limits = np.finfo(system.dtype)
-    least = limits.tiny / limits.eps**2
-    if not all(np.all((least < size) & (size < 1 / least)) for size in map(job.to_host, sizes)):
+    least, found = limits.tiny / limits.eps**2, job.to_host(sizes)
+    if not np.all((least < found) & (found < 1 / least)):
         return None
     _checks.check_solution(job, x)
     return _Solved(x, rank, sides, r)
@@ -147,7 +151,8 @@ def lstsq(
         sides = job.to_device(b, dtype)
         sides = _matrices.as_columns(sides) if b.ndim == 1 else sides
         system = _System(a, sides, batch, dtype, threshold)
-        solved = _solve_through_r(job, system) if rows > cols and a.size and b.size else None
+        keeps_r = rows > cols and a.size > _MOST_COPIED and b.size > 0
+        solved = _solve_through_r(job, system) if keeps_r else None
         x, rank, sides, kept = solved or _solve_whole(job, system)
         residuals = _residuals(job, sides, rank, rows, cols)
         if b.ndim == 1:
