@@ -211,3 +211,10 @@ check_dense check_draw_reflectors(check_trial *trial, cli_random *random, check_
   }
   return tau;
 }
+
+check_dense check_draw_orthonormal(check_trial *trial, cli_random *random, int64_t rows,
+                                   int64_t cols) {
+  const check_dense v = check_zeros(trial, rows, cols);
+  const check_dense tau = check_draw_reflectors(trial, random, v, cols);
+  return check_reflect(check_identity(trial, rows, cols), v, tau, false);
+}

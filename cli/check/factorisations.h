@@ -88,4 +88,7 @@ void check_expect_column(check_trial *trial, int64_t b, const char *what, int64_
 check_dense check_draw_reflectors(check_trial *trial, cli_random *random, check_dense v,
                                   int64_t count);
 
+check_dense check_draw_orthonormal(check_trial *trial, cli_random *random, int64_t rows,
+                                   int64_t cols);
+
 #endif

@@ -85,7 +85,7 @@ extern const hone_scalar check_unread;
 
 extern const check_form check_form_map, check_form_map_batch, check_form_div, check_form_scal,
     check_form_swap, check_form_rot, check_form_rotm, check_form_dot, check_form_sum,
-    check_form_index;
+    check_form_index, check_form_argmax;
 extern const check_form check_form_rotg, check_form_rotmg;
 extern const check_form check_form_gemv, check_form_gemv_batch, check_form_symv, check_form_ger,
     check_form_syr, check_form_trmv, check_form_trsv;
@@ -103,5 +103,6 @@ extern const check_form check_form_getrf, check_form_getrs, check_form_getri, ch
     check_form_laswp;
 extern const check_form check_form_geqrf, check_form_unmqr, check_form_ungqr;
 extern const check_form check_form_gels, check_form_gelsy;
+extern const check_form check_form_heev, check_form_gesvd;
 
 #endif

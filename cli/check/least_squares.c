@@ -31,22 +31,15 @@ static void note_system(check_trial *trial) {
                    (double)trial->m * (double)trial->n * (4 * order + 3 * (double)trial->k));
 }
 
-static check_dense draw_orthonormal(check_trial *trial, cli_random *random, int64_t rows,
-                                    int64_t cols) {
-  const check_dense v = check_zeros(trial, rows, cols);
-  const check_dense tau = check_draw_reflectors(trial, random, v, cols);
-  return check_reflect(check_identity(trial, rows, cols), v, tau, false);
-}
-
 // V, which plant and judge both draw. Without full rank its first row is zero, and so is A's first
 // column, which only pivoting gets out of the way.
 static check_dense row_space(check_trial *trial, int64_t b, bool may_lack_rank) {
   cli_random random = check_member_random(trial, b);
   const int64_t full = hn_min(trial->m, trial->n);
   if (!may_lack_rank || full == 0 || cli_one_in(&random, 3))
-    return draw_orthonormal(trial, &random, trial->n, full);
+    return check_draw_orthonormal(trial, &random, trial->n, full);
   const int64_t rank = cli_between(&random, 0, full - 1);
-  const check_dense rest = draw_orthonormal(trial, &random, trial->n - 1, rank);
+  const check_dense rest = check_draw_orthonormal(trial, &random, trial->n - 1, rank);
   const check_dense v = check_zeros(trial, trial->n, rank);
   for (int64_t j = 0; j < rank; j++)
     for (int64_t i = 1; i < trial->n; i++)
@@ -56,7 +49,7 @@ static check_dense row_space(check_trial *trial, int64_t b, bool may_lack_rank) 
 
 // The rows of B that only get X hold NaN.
 static void plant_system(check_trial *trial, int64_t b, check_dense v) {
-  const check_dense u = draw_orthonormal(trial, &trial->random, trial->m, v.cols);
+  const check_dense u = check_draw_orthonormal(trial, &trial->random, trial->m, v.cols);
   const check_dense s = check_zeros(trial, v.cols, v.cols);
   for (int64_t i = 0; i < v.cols; i++)
     check_assign(s, i, i, hone_real(pow(LEAST_SINGULAR_VALUE, fabs(cli_uniform(&trial->random)))));

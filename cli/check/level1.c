@@ -267,7 +267,31 @@ static void plant_extremes(check_trial *trial) {
     check_set(&trial->a, cli_between(random, 0, trial->n - 1), 0, 0, extremes[i / 2]);
 }
 
-static void judge_index(check_trial *trial) {
+// The largest real part stands three times, and the largest value twice. Some cases have NaNs.
+static void plant_argmax(check_trial *trial) {
+  static const hone_scalar rivals[] = {{-9, 9}, {5, -3}, {5, 1}, {5, 1}, {1, NAN}, {NAN, 1}};
+  cli_random *random = &trial->random;
+  const int count = HN_COUNT(rivals) - (cli_one_in(random, 3) ? 0 : 2);
+  for (int i = 0; i < count && i < trial->n; i++)
+    check_set(&trial->a, cli_between(random, 0, trial->n - 1), 0, 0, rivals[i]);
+}
+
+static int64_t find_argmax(const check_trial *trial) {
+  int64_t wanted = 0;
+  check_value best = {0};
+  for (int64_t i = 0; i < trial->n; i++) {
+    const check_value x = check_given(&trial->a, i, 0, 0);
+    if (isnan(x.magnitude))
+      return i;
+    if (i == 0 || x.real > best.real || (x.real == best.real && x.imag > best.imag)) {
+      best = x;
+      wanted = i;
+    }
+  }
+  return wanted;
+}
+
+static int64_t find_extreme(const check_trial *trial) {
   const hone_reduction reduction = trial->routine->reduction;
   const bool by_magnitude =
       reduction == HONE_IAMAX || reduction == HONE_IAMIN || hn_is_complex(trial->type);
@@ -282,6 +306,12 @@ static void judge_index(check_trial *trial) {
       wanted = i;
     }
   }
+  return wanted;
+}
+
+static void judge_index(check_trial *trial) {
+  const int64_t wanted =
+      trial->routine->reduction == HONE_ARGMAX ? find_argmax(trial) : find_extreme(trial);
   uint64_t got = 0;
   memcpy(&got, trial->c.after + trial->c.offset * sizeof got, sizeof got);
   check_accept(&trial->c, (int64_t)trial->c.offset);
@@ -299,3 +329,4 @@ const check_form check_form_rotm = {lay_out_rotm, plant_rotm, judge_rotm, length
 const check_form check_form_dot = {lay_out_dot, NULL, judge_dot, lengths, 2};
 const check_form check_form_sum = {lay_out_sum, NULL, judge_sum, lengths, 2};
 const check_form check_form_index = {lay_out_index, plant_extremes, judge_index, lengths, 2};
+const check_form check_form_argmax = {lay_out_index, plant_argmax, judge_index, lengths, 2};

@@ -121,6 +121,8 @@ const check_routine check_routines[] = {
     {ROUTINE(trsm_strided_batched, "hsdcz", trsm_batch),
      .traits = CHECK_ALPHA | CHECK_INEXACT | CHECK_STRIDED, .structure = HONE_TRIANGULAR},
 
+    {"iargmax", "hsdcz", check_call_views, &check_form_argmax, .traits = CHECK_FORWARD,
+     .reduction = HONE_ARGMAX, .spelling = "i?argmax"},
     {"div", "hsdcz", check_call_views, &check_form_div,
      .traits = ALPHA_BETA | CHECK_TWO_TERMS | CHECK_INEXACT | CHECK_ZERO_INCREMENT},
     {"div_no_nan", "hsdcz", check_call_views, &check_form_div,
@@ -160,6 +162,8 @@ const check_routine check_routines[] = {
     {LAPACK(ungqr)},
     {LAPACK(gels)},
     {LAPACK(gelsy)},
+    {LAPACK(heev)},
+    {LAPACK(gesvd)},
 };
 
 const int check_routine_count = HN_COUNT(check_routines);

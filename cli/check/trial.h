@@ -75,7 +75,8 @@ struct check_trial {
   bool has_weights_in_b;    // and which factor those are
   bool idle;                // BLAS returns at once, and writes nothing
 
-  // The member of a factorisation's batch that is singular or indefinite, unless `info` is 0.
+  // The member of a factorisation's batch that is singular, indefinite or not finite, unless `info`
+  // is 0.
   struct {
     int64_t member, info;
   } flaw;

@@ -174,6 +174,12 @@ static hone_status call_lapack(hone_handle handle, const check_trial *t, HONE_EV
     return hone_ungqr(handle, c, b, EVENTS);
   if (form == &check_form_gels)
     return hone_gels(handle, t->transa, a, c, info, EVENTS);
+  hone_view u, vh;
+  if (form == &check_form_heev)
+    return hone_heev(handle, hermitian(t, a), c, optional_view(&t->b, &u), info, EVENTS);
+  if (form == &check_form_gesvd)
+    return hone_gesvd(handle, a, c, optional_view(&t->b, &u), optional_view(&t->e, &vh), info,
+                      EVENTS);
   return hone_gelsy(handle, t->rcond, a, c, info, EVENTS);
 }
 
@@ -210,7 +216,7 @@ hone_status check_call_views(hone_handle handle, const check_trial *t, HONE_EVEN
   if (form == &check_form_dot)
     return hone_dot(handle, check_has(t->routine, CHECK_CONJUGATES) ? hone_conjugated(a) : a, b, c,
                     EVENTS);
-  if (form == &check_form_sum || form == &check_form_index)
+  if (t->routine->reduction)
     return hone_reduce(handle, t->routine->reduction, a, c, EVENTS);
   if (form == &check_form_im2col)
     return hone_im2col(handle, &t->window, a, c, EVENTS);

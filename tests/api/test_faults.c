@@ -112,7 +112,7 @@ static int sweep_case(hone_handle owner, ordeal *o, bool unordered, int repeats)
 // A sweep's time grows with the square of a routine's kernels, and these have dozens.
 static bool has_many_kernels(const check_routine *routine) {
   return check_has(routine, CHECK_LAPACK) &&
-         strstr("potri getri unmqr ungqr gels gelsy", routine->name);
+         strstr("potri getri unmqr ungqr gels gelsy heev gesvd", routine->name);
 }
 
 static void sweep_routines(mock_device device, int stride) {

@@ -5,6 +5,7 @@
 
 #include "base/integer.h"
 #include "check/factorisations.h"
+#include "check/hard_matrices.h"
 #include "plan/solver.h"
 #include "support/cases.h"
 #include "support/host_lapack.h"
@@ -48,7 +49,7 @@ static void the_host_lapack_meets_every_bound(void **state) {
       }
   }
   assert_int_equal(failures, 0);
-  assert_int_equal(routines, 14);
+  assert_int_equal(routines, 16);
 }
 
 static void run(check_trial *trial, const char *name, hone_type type,
@@ -238,6 +239,65 @@ static void least_squares_are_judged_in_full(void **state) {
   assert_fault(&t, "A' A - R' R");
 }
 
+static bool has_both_sides(const check_trial *trial) {
+  return is_sound(trial) && trial->k > 3 && trial->b.name &&
+         (trial->e.name || trial->a.structure != HONE_GENERAL) &&
+         !strcmp(check_hard_kind(trial, 0), "random");
+}
+
+static bool has_only_u(const check_trial *trial) {
+  return is_sound(trial) && trial->k > 3 && trial->b.name && !trial->e.name &&
+         !strcmp(check_hard_kind(trial, 0), "geometric");
+}
+
+static bool has_square_u(const check_trial *trial) {
+  return is_sound_and_tall(trial) && trial->b.cols == trial->m;
+}
+
+static bool has_only_repeated_values(const check_trial *trial) {
+  return is_sound(trial) && trial->k > 3 && !trial->b.name && !trial->e.name &&
+         !strcmp(check_hard_kind(trial, 0), "repeated");
+}
+
+static void exchange_columns(const check_operand *x, int64_t j, int64_t other) {
+  for (int64_t i = 0; i < x->rows; i++) {
+    const hone_scalar kept = result_at(x, i, j, 0);
+    set_result(x, i, j, 0, result_at(x, i, other, 0));
+    set_result(x, i, other, 0, kept);
+  }
+}
+
+static void spectra_are_judged_in_full(void **state) {
+  (void)state;
+  static const char *const names[] = {"heev", "gesvd"};
+  check_trial t;
+  for (int i = 0; i < HN_COUNT(names); i++) {
+    run(&t, names[i], HONE_C64, has_both_sides);
+    exchange_columns(&t.b, 0, 1);
+    assert_fault(&t, "S V'");
+
+    run(&t, names[i], HONE_F64, has_only_repeated_values);
+    multiply(&t.c, 0, 0, 0, hone_real(1 + 1e-12));
+    assert_fault(&t, "should be within");
+
+    run(&t, names[i], HONE_F32, has_one_flaw_among_several);
+    set_result(&t.c, t.k - 1, 0, t.flaw.member, HN_ZERO);
+    assert_fault(&t, "should be NaN");
+  }
+  run(&t, "gesvd", HONE_F64, has_only_repeated_values);
+  set_result(&t.c, 0, 0, 0, hone_real(nextafter(result_at(&t.c, 1, 0, 0).real, 0)));
+  assert_fault(&t, "out of order");
+
+  // These two values are so small that their squares tell nothing.
+  run(&t, "gesvd", HONE_F64, has_only_u);
+  exchange_columns(&t.b, (t.k + 1) / 2, t.k - 1);
+  assert_fault(&t, "stretches");
+
+  run(&t, "gesvd", HONE_F64, has_square_u);
+  set_result(&t.b, 0, t.m - 1, 0, hone_real(result_at(&t.b, 0, t.m - 1, 0).real + 1e-10));
+  assert_fault(&t, "U' U - I");
+}
+
 static void the_other_triangle_must_be_untouched(void **state) {
   (void)state;
   static const char *const names[] = {"potrf", "potri", "trtri"};
@@ -297,6 +357,7 @@ int main(void) {
       cmocka_unit_test(one_lost_row_of_a_high_panel_is_noticed),
       cmocka_unit_test(a_wrong_op_is_noticed),
       cmocka_unit_test(least_squares_are_judged_in_full),
+      cmocka_unit_test(spectra_are_judged_in_full),
       cmocka_unit_test(the_other_triangle_must_be_untouched),
       cmocka_unit_test(a_round_has_every_op_kind_of_pivots_and_scale),
       cmocka_unit_test(a_sweep_has_high_panels_and_passes_a_block)};

@@ -10,10 +10,10 @@
 #include "support/support.h"
 
 // Fortran takes every argument by its address, and then the length of each string.
-enum { MOST_ARGUMENTS = 16 };
+enum { MOST_ARGUMENTS = 17 };
 typedef const void *word;
 typedef void fortran_routine(word, word, word, word, word, word, word, word, word, word, word, word,
-                             word, word, word, word);
+                             word, word, word, word, word);
 #define LETTER ((word)1)
 #define CALL(type, name, ...) call(type, name, (word[MOST_ARGUMENTS]){__VA_ARGS__})
 
@@ -33,7 +33,7 @@ static void call(hone_type type, const char *name, const word a[MOST_ARGUMENTS])
   fortran_routine *routine = NULL;
   memcpy((void *)&routine, (const void *)&address, sizeof routine);
   routine(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13],
-          a[14], a[15]);
+          a[14], a[15], a[16]);
 }
 
 // One member of an operand as LAPACK takes it: by columns, and with pivots that count from 1.
@@ -100,10 +100,41 @@ static hone_scalar determinant(hone_determinant form, const array *lu, const arr
 
 enum { WORK = 1 << 14 };
 
+static cl_double2 work[WORK];
+static double real_work[WORK];
+static const int room = WORK;
+
+static const char *job_of(const check_operand *vectors) {
+  return !vectors->name ? "N" : vectors->rows == vectors->cols ? "A" : "S";
+}
+
+// LAPACK promises nothing for a matrix that is not finite, and leaves an empty one's vectors unset.
+static int run_spectrum(const check_trial *t, int64_t member, const array x[CHECK_OPERANDS]) {
+  const array *a = &x[0], *u = &x[1], *values = &x[2], *vh = &x[4];
+  if (t->flaw.info > 0 && (t->flaw.member == member || t->a.stride == 0)) {
+    for (int i = 0; i < values->rows; i++)
+      set(values, i, 0, hone_real(NAN));
+    return HONE_NOT_FINITE;
+  }
+  for (const array *vectors = u; vectors <= vh; vectors += vh - u)
+    for (int i = 0; i < hn_min(vectors->rows, vectors->cols); i++)
+      set(vectors, i, i, HN_ONE);
+  const bool is_complex = hn_is_complex(t->type);
+  int info = 0;
+  const word last[] = {real_work, &info, LETTER, LETTER, NULL}, *rest = last + !is_complex;
+  if (t->routine->form == &check_form_gesvd) {
+    CALL(t->type, "gesvd", job_of(&t->b), job_of(&t->e), &a->rows, &a->cols, a->data, &a->ld,
+         values->data, u->data, &u->ld, vh->data, &vh->ld, work, &room, rest[0], rest[1], rest[2],
+         rest[3]);
+    return info;
+  }
+  CALL(t->type, is_complex ? "heev" : "syev", t->b.name ? "V" : "N", "L", &a->rows, a->data, &a->ld,
+       values->data, work, &room, rest[0], rest[1], rest[2], rest[3]);
+  memcpy(u->data, a->data, (size_t)(u->rows * u->cols) * hone_type_size(t->type));
+  return info;
+}
+
 static int run_member(const check_trial *t, const array *a, const array *b, const array *c) {
-  static cl_double2 work[WORK];
-  static double real_work[WORK];
-  const int room = WORK;
   const char *name = t->routine->name;
   const bool is_complex = hn_is_complex(t->type);
   const char *uplo = t->uplo == HONE_UPPER ? "U" : "L";
@@ -164,7 +195,10 @@ void host_run_lapack(check_trial *trial) {
     // The transpose is the adjoint, for the conjugate of what it acts on.
     if (trial->transa == HONE_TRANS)
       conjugate(&arrays[2]);
-    const int info = run_member(trial, &arrays[0], &arrays[1], &arrays[2]);
+    const check_form *form = trial->routine->form;
+    const int info = form == &check_form_heev || form == &check_form_gesvd
+                         ? run_spectrum(trial, b, arrays)
+                         : run_member(trial, &arrays[0], &arrays[1], &arrays[2]);
     if (trial->transa == HONE_TRANS)
       conjugate(&arrays[2]);
     memcpy(arrays[3].data, &info, sizeof info);
