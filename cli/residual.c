@@ -6,6 +6,7 @@
 #include "workbench/elements.h"
 #include "workbench/factors.h"
 #include "workbench/scalars.h"
+#include "workbench/spectra.h"
 #include "workbench/systems.h"
 
 // Of a batch: the first, the last, and others evenly between them.
@@ -195,15 +196,21 @@ static bool has_right_info(const member *one) {
 }
 
 // The matrices are well conditioned, and their terms have random signs. So errors grow as the root
-// of a sum's length.
+// of a sum's length. A spectrum takes several such steps.
 static hone_status judge(const member *one, bool *right) {
   double residual = 0;
+  const cli_dense *found = one->found;
+  const bool is_spectrum = hn_is_spectrum(one->call->spec.routine);
   if (cli_function_of(one->call) == HN_FN_DET)
     residual = error_of_determinant(one);
+  else if (is_spectrum)
+    HN_TRY(cli_spectrum_residual(
+        (cli_spectrum){found[CLI_A], found[CLI_C], found[CLI_B], found[CLI_VH]},
+        (uint64_t)one->index, &residual));
   else
     HN_TRY(find_residual(one, &residual));
-  const double bound =
-      hn_roundoff(one->call->spec.precision.a) * (64 + 16 * sqrt((double)longest_side(one->call)));
+  const double bound = hn_roundoff(one->call->spec.precision.a) * (is_spectrum ? 4 : 1) *
+                       (64 + 16 * sqrt((double)longest_side(one->call)));
   hn_set_error(NULL, "the residual of matrix %lld is %.3g, and rounding allows %.3g",
                (long long)one->index, residual, bound);
   *right = has_right_info(one) && residual <= bound;

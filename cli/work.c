@@ -69,7 +69,9 @@ static double count_bytes(const hn_spec_call *call, const cli_formula *formula) 
   double bytes = 0;
   for (cli_role role = CLI_A; role < CLI_ROLES; role++) {
     const hone_view *view = &call->views[role];
-    const bool is_read = role != CLI_C || formula->in_place || formula->beta != 0;
+    const bool is_read = hn_is_spectrum(call->spec.routine)
+                             ? role == CLI_A
+                             : role != CLI_C || formula->in_place || formula->beta != 0;
     const double passes = is_read + (formula->written >> role & 1);
     const double matrices = distinct_matrices(call, view);
     if (view->type)
@@ -77,6 +79,17 @@ static double count_bytes(const hn_spec_call *call, const cli_formula *formula) 
           passes * (double)hn_bytes_of(view->type, (int64_t)(stored_elements(view) * matrices));
   }
   return bytes;
+}
+
+// A reduction, and for each side's vectors divide and conquer and the way back. Iterations and what
+// deflates depend on the values, and do not count. A matrix that is not square first takes a QR.
+static double spectrum_flops(const hn_spec_call *call, double longer, double n) {
+  const hone_view *a = &call->views[CLI_A], *u = &call->views[CLI_B], *vh = &call->views[CLI_VH];
+  const double reduction = cli_function_of(call) == HN_FN_HEEV ? 4 : 8;
+  const double of_square = n * n * n * (reduction + 10 * ((u->type != 0) + (vh->type != 0))) / 3;
+  const double long_vectors = (double)(a->rows > a->cols ? u->cols : vh->rows);
+  return of_square +
+         (longer == n ? 0 : 2 * n * n * (longer - n / 3) + long_vectors * n * (4 * longer - 2 * n));
 }
 
 // The leading terms of LAPACK's counts, for real matrices. GELSY counts as GELS.
@@ -108,6 +121,9 @@ static double lapack_flops(const hn_spec_call *call) {
   case HN_FN_GELS:
   case HN_FN_GELSY:
     return 2 * of_lu + cols * n * (4 * longer - n);
+  case HN_FN_HEEV:
+  case HN_FN_GESVD:
+    return spectrum_flops(call, longer, n);
   case HN_FN_DET:
     return n;
   default:
@@ -125,7 +141,8 @@ static cli_work lapack_work(hn_spec_call call, const cli_formula *formula) {
   if (function == HN_FN_LASWP)
     c->rows = hn_min(c->rows, 2 * call.views[CLI_B].rows);
   const bool is_level_3 =
-      call.spec.routine->families && (c->cols > 1 || formula->written >> CLI_A & 1);
+      call.spec.routine->families &&
+      (c->cols > 1 || formula->written >> CLI_A & 1 || hn_is_spectrum(call.spec.routine));
   return (cli_work){flops * (double)c->batch, count_bytes(&call, formula), is_level_3};
 }
 

@@ -54,6 +54,8 @@ static const char *const names_by_signature[] = {[CLI_COPY] = "copy swap",
                                                  [CLI_UNGQR] = "ungqr",
                                                  [CLI_GELS] = "gels",
                                                  [CLI_GELSY] = "gelsy",
+                                                 [CLI_HEEV] = "heev",
+                                                 [CLI_GESVD] = "gesvd",
 
                                                  [CLI_IM2COL] = "im2col",
                                                  [CLI_COL2IM] = "col2im",
@@ -103,6 +105,9 @@ static bool find_routine(const hn_spec *spec, cli_call *call) {
   if (call->signature == CLI_ROT && hn_is_complex(call->type)) // its sine is real
     return hn_append(call->name, sizeof call->name, "%s",
                      hn_is_double(call->type) ? "zdrot" : "csrot");
+  if (call->signature == CLI_HEEV)
+    return hn_append(call->name, sizeof call->name, "%s%s", hn_traits_of(call->type)->prefix,
+                     hn_is_complex(call->type) ? "heevd" : "syevd");
   const hn_routine_form *form = hn_routine_forms;
   while (strcmp(form->name, name) != 0)
     form++;
@@ -184,6 +189,9 @@ static bool read_array(const hn_spec_call *made, cli_role role, cli_call *call) 
   const hone_view view = as_stored(made, call, role);
   cli_array *array = &call->arrays[role];
   *array = (cli_array){.role = role, .stride = view.batch > 1 ? view.batch_stride : 0, .ld = 1};
+  // A library may want a leading dimension that fits even for vectors that it does not find.
+  if (!view.type && call->signature == CLI_GESVD)
+    array->ld = role == CLI_B ? call->m : call->n;
   if (!view.type || (role > CLI_C && !cli_is_lapack_call(call)))
     return true;
   array->offset = made->spec.operands[role][HN_OPERAND_OFFSET];
@@ -270,7 +278,9 @@ hone_status cli_call_from_spec(const hn_spec *spec, cli_call *call) {
                      .transa = hn_spec_flag(spec, 'a'),
                      .transb = hn_spec_flag(spec, 'b'),
                      .diag = hn_spec_flag(spec, 'd'),
-                     .op = hn_spec_flag(spec, 'o')};
+                     .op = hn_spec_flag(spec, 'o'),
+                     .job = hn_spec_job(spec, CLI_B),
+                     .job_vh = hn_spec_job(spec, CLI_VH)};
   if (extension_of(&made))
     return hn_fail(HONE_UNSUPPORTED, NULL, "it has no %s", extension_of(&made));
   if (!find_routine(spec, call))

@@ -14,7 +14,7 @@ typedef enum cli_signature {
   CLI_GEMM, CLI_GEMMT, CLI_SYMM, CLI_SYRK, CLI_HERK, CLI_SYR2K, CLI_HER2K, CLI_TRSM, CLI_TRMM,
   CLI_OMATCOPY,
   CLI_POTRF, CLI_POTRS, CLI_GETRF, CLI_GETRS, CLI_GETRI, CLI_LASWP, CLI_TRTRI, CLI_GEQRF, CLI_UNMQR,
-  CLI_UNGQR, CLI_GELS, CLI_GELSY,
+  CLI_UNGQR, CLI_GELS, CLI_GELSY, CLI_HEEV, CLI_GESVD,
   CLI_IM2COL, CLI_COL2IM, CLI_CONVGEMM
 } cli_signature;
 // clang-format on
@@ -44,12 +44,18 @@ typedef struct cli_call {
   bool by_list;              // the batch has a list of offsets, and not a stride
   int m, n, k, kl, ku, nrhs, batch;
   char side, uplo, transa, transb, diag, op; // BLAS's letters, in lower case
+  char job, job_vh;                          // of a spectrum's b and vh
   cli_scalar alpha, beta; // in the type that it computes in; ROT's c and s, GELSY's rcond
   cli_array arrays[CLI_ROLES];
 } cli_call;
 
 static inline bool cli_is_lapack_call(const cli_call *call) {
-  return call->signature >= CLI_POTRF && call->signature <= CLI_GELSY;
+  return call->signature >= CLI_POTRF && call->signature <= CLI_GESVD;
+}
+
+// LAPACK destroys the A of these, and leaves the eigenvectors there.
+static inline bool cli_is_spectrum_call(const cli_call *call) {
+  return call->signature == CLI_HEEV || call->signature == CLI_GESVD;
 }
 
 // HONE_UNSUPPORTED if there is no such routine, or if it cannot state these operands in its 32-bit

@@ -11,7 +11,6 @@
 #include "plan/solver.h"
 #include "process.h"
 #include "report.h"
-#include "residual.h"
 
 enum { USUAL_ROUNDS = 7, MOST_ROUNDS = 255, FEWEST_ROUNDS = 3 };
 
@@ -150,7 +149,7 @@ static void tell_gap(const cli_contest *contest, cli_runner *runner) {
 // its own residual.
 static hone_status check_peers_residual(cli_peer *peer, cli_timing *timing) {
   bool right = false;
-  HN_TRY(cli_check_residual(peer->bench, peer->kind->read, peer, &right));
+  HN_TRY(cli_peer_check_residual(peer, &right));
   timing->outcome = right ? CLI_RIGHT : CLI_DIFFERS;
   return HONE_SUCCESS;
 }

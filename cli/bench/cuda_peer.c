@@ -102,7 +102,7 @@ hone_status cli_cuda_peer_finish(void *peer) {
 hone_status cli_cuda_peer_reset(void *peer) {
   const cli_cuda_peer *self = peer;
   for (cli_role role = CLI_A; role < CLI_ROLES; role++)
-    if (cli_is_written(self->peer.bench, role))
+    if (cli_peer_overwrites(&self->peer, role))
       HN_TRY(cli_cuda_fill(&self->cuda, self->peer.bench, role));
   return HONE_SUCCESS;
 }

@@ -10,6 +10,7 @@ typedef struct cusolver {
   void *handle;
   int (*destroy)(void *handle);
   cli_function apply_q, solve; // the two steps of least squares after the peer's routine, GEQRF
+  void *of_syevj, *of_gesvdj;  // the settings of Jacobi's method, made when first needed
 
   // The present problem's. The first three lie in CUDA's workspace.
   void *work, *tau;
@@ -22,9 +23,11 @@ typedef struct cusolver {
 #define TYPE_OWN void *
 #define TYPE_WIDE int64_t
 #define TYPE_BYTES size_t
+#define TYPE_JOB signed char
 #define VALUE_OWN(value) (value)
 #define VALUE_WIDE VALUE_INT
 #define VALUE_BYTES(value) (value)
+#define VALUE_JOB(field) (signed char)hn_upper(call->field)
 
 #define INFO(_) BARE(_, INFO)
 #define STATUS(_) _(OWN, solver->status)
@@ -43,6 +46,12 @@ typedef struct cusolver {
 #define WITH_WORK_TRTRI(_)                                                                         \
   WIDE_TRTRI(_), _(OWN, solver->work), _(BYTES, solver->work_bytes), _(OWN, solver->host_work),    \
       _(BYTES, solver->host_bytes), INFO(_)
+
+#define WANTS_VECTORS(_) _(CODE, call->job != 'n')
+#define HEEV(_) WANTS_VECTORS(_), SQUARE(_), SPACED(_, A), BARE(_, C)
+#define WITH_WORK_HEEV(_) HEEV(_), WORK(_), INFO(_)
+#define WITH_WORK_GESVD(_)                                                                         \
+  _(JOB, job), _(JOB, job_vh), GESVD(_), WORK(_), _(OWN, solver->tau), INFO(_)
 
 // Least squares as cuSOLVER's manual builds it. Its own GELS refines a solution, out of place.
 #define QR_OF_A(_) M_N(_), SPACED(_, A)
@@ -63,6 +72,10 @@ typedef struct cusolver {
 #define BATCH_GETRS(_) GETRS(_), ON_HOST(_), _(INT, batch)
 #define BATCH_GEQRF(_) GEQRF(_), ON_HOST(_), _(INT, batch)
 #define BATCH_GELS(_) GELS(_), ON_HOST(_), INFO(_), _(INT, batch)
+#define SYEVJ(_) _(OWN, solver->of_syevj), _(INT, batch)
+#define GESVDJ(_) _(OWN, solver->of_gesvdj), _(INT, batch)
+#define BATCH_HEEV(_) WITH_WORK_HEEV(_), SYEVJ(_)
+#define BATCH_GESVD(_) WANTS_VECTORS(_), GESVD(_), WORK(_), INFO(_), GESVDJ(_)
 
 #define SOLVER_CALL(function, LIST) check(CUDA_CALL(function, solver->handle, LIST), "run")
 #define BLAS_CALL(function, LIST) cli_cublas_check(CUDA_CALL(function, self->handle, LIST), "run")
@@ -90,6 +103,10 @@ static hone_status call_batch(const cusolver *solver) {
     return BLAS_CALL(routine, BATCH_GETRS);
   case CLI_GEQRF:
     return BLAS_CALL(routine, BATCH_GEQRF);
+  case CLI_HEEV:
+    return SOLVER_CALL(routine, BATCH_HEEV);
+  case CLI_GESVD:
+    return SOLVER_CALL(routine, BATCH_GESVD);
   default:
     return BLAS_CALL(routine, BATCH_GELS);
   }
@@ -115,6 +132,8 @@ static hone_status launch(void *peer) {
     CASE(GEQRF)
     CASE(UNMQR)
     CASE(UNGQR)
+    CASE(HEEV)
+    CASE(GESVD)
   default:
     HN_TRY(SOLVER_CALL(self->peer.routine, FACTORISE_A));
     HN_TRY(SOLVER_CALL(solver->apply_q, APPLY_Q_OF_A));
@@ -135,9 +154,30 @@ static const char *name_of_unmqr(const cli_call *call) {
   return hn_is_complex(call->type) ? "unmqr" : "ormqr";
 }
 
+static const char *name_of_jacobi(const cli_call *call) {
+  return call->signature == CLI_GESVD ? "gesvdjBatched"
+         : hn_is_complex(call->type)  ? "heevjBatched"
+                                      : "syevjBatched";
+}
+
+static const char *why_no_jacobi(const cli_call *call) {
+  enum { LARGEST_SVD = 32 };
+  const bool is_svd = call->signature == CLI_GESVD;
+  if (is_svd &&
+      (call->m != call->n || call->n > LARGEST_SVD || call->job == 'n' || call->job_vh == 'n'))
+    return "its batches are of square matrices of order 32 at most, with the vectors of both sides";
+  bool has_gaps = call->arrays[CLI_C].stride != call->n || call->arrays[CLI_INFO].stride != 1;
+  const cli_role matrices[] = {CLI_A, CLI_B, CLI_VH};
+  for (int i = 0; i < (is_svd ? HN_COUNT(matrices) : 1); i++)
+    has_gaps |= call->arrays[matrices[i]].stride != (int64_t)call->arrays[matrices[i]].ld * call->n;
+  return has_gaps ? "its batches have no gaps between their members" : NULL;
+}
+
 static const char *why_no_batch(const cli_peer *peer) {
   const cli_call *call = &peer->call;
   const hone_view *views = peer->bench->call.views;
+  if (cli_is_spectrum_call(call))
+    return why_no_jacobi(call);
   if (call->signature == CLI_POTRS && call->nrhs > 1)
     return "its batches have one right-hand side";
   if (call->signature == CLI_GETRF && call->m != call->n)
@@ -155,6 +195,8 @@ static const char *why_not(const cli_peer *peer) {
     return "it solves least squares only for a high matrix that is not transposed";
   if (call->signature == CLI_LASWP && call->op != 'n')
     return "it makes exchanges only from first to last";
+  if (call->signature == CLI_GESVD && call->m < call->n)
+    return "its gesvd takes no wide matrix";
   return call->batch > 1 ? why_no_batch(peer) : NULL;
 }
 
@@ -169,6 +211,9 @@ static cli_function find_batch(cli_peer *peer) {
   case CLI_GEQRF:
   case CLI_GELS:
     return cli_peer_function(peer, "cublas%c%sBatched", hn_upper(call->name[0]), call->name + 1);
+  case CLI_HEEV:
+  case CLI_GESVD:
+    return solver_function(peer, name_of_jacobi(call), "");
   default:
     return NULL;
   }
@@ -190,6 +235,10 @@ static cli_function find(cli_peer *peer) {
 #define SIZE_OF_GETRF(_) GETRF(_), _(OWN, &solver->work_elements)
 #define SIZE_OF_UNMQR(_) UNMQR(_), _(OWN, &solver->work_elements)
 #define SIZE_OF_UNGQR(_) UNGQR(_), _(OWN, &solver->work_elements)
+#define SIZE_OF_HEEV(_) HEEV(_), _(OWN, &solver->work_elements)
+#define SIZE_OF_GESVD(_) M_N(_), _(OWN, &solver->work_elements)
+#define SIZE_OF_SYEVJ(_) SIZE_OF_HEEV(_), SYEVJ(_)
+#define SIZE_OF_GESVDJ(_) WANTS_VECTORS(_), GESVD(_), _(OWN, &solver->work_elements), GESVDJ(_)
 #define SIZE_OF_TRTRI(_) WIDE_TRTRI(_), _(OWN, &solver->work_bytes), _(OWN, &solver->host_bytes)
 #define SIZE_OF_QR_OF_A(_) QR_OF_A(_), _(OWN, &solver->work_elements)
 #define SIZE_OF_Q_OF_A(_) Q_OF_A(_), _(OWN, &of_q)
@@ -213,10 +262,39 @@ static hone_status size_least_squares(cusolver *solver) {
   return HONE_SUCCESS;
 }
 
+// With cuSOLVER's defaults.
+static hone_status make_settings(const cusolver *solver, const char *name, void **settings) {
+  if (*settings)
+    return HONE_SUCCESS;
+  const cli_function create = cli_library_function(solver->base.solver_library, name);
+  return create ? check(((int (*)(void **))create)(settings), "start") : lack_function();
+}
+
+static void free_settings(const cusolver *solver, const char *name, void *settings) {
+  const cli_function destroy =
+      settings ? cli_library_function(solver->base.solver_library, name) : NULL;
+  if (destroy)
+    ((int (*)(void *))destroy)(settings);
+}
+
+static hone_status size_jacobi(cusolver *solver) {
+  const cli_cuda_peer *self = &solver->base;
+  const cli_call *call = &self->peer.call;
+  const cli_function query = solver_function(&self->peer, name_of_jacobi(call), "_bufferSize");
+  if (!query)
+    return lack_function();
+  HN_TRY(make_settings(solver, "cusolverDnCreateSyevjInfo", &solver->of_syevj));
+  HN_TRY(make_settings(solver, "cusolverDnCreateGesvdjInfo", &solver->of_gesvdj));
+  return call->signature == CLI_HEEV ? SOLVER_CALL(query, SIZE_OF_SYEVJ)
+                                     : SOLVER_CALL(query, SIZE_OF_GESVDJ);
+}
+
 static hone_status size_work(cusolver *solver) {
   const cli_cuda_peer *self = &solver->base;
   const cli_call *call = &self->peer.call;
   const cli_signature signature = call->signature;
+  if (call->batch > 1 && cli_is_spectrum_call(call))
+    return size_jacobi(solver);
   if (call->batch > 1 || signature == CLI_POTRS || signature == CLI_GETRS || signature == CLI_LASWP)
     return HONE_SUCCESS;
   if (signature == CLI_GELS)
@@ -233,19 +311,26 @@ static hone_status size_work(cusolver *solver) {
     return SOLVER_CALL(query, SIZE_OF_UNMQR);
   case CLI_UNGQR:
     return SOLVER_CALL(query, SIZE_OF_UNGQR);
+  case CLI_HEEV:
+    return SOLVER_CALL(query, SIZE_OF_HEEV);
+  case CLI_GESVD:
+    return SOLVER_CALL(query, SIZE_OF_GESVD);
   default:
     return SOLVER_CALL(query, SIZE_OF_GETRF); // GEQRF's is the same
   }
 }
 
-// A batch has lists of its matrices and of its tau, and arrays of its pivots and info.
+// A batch of factorisations has lists of its matrices and of its tau, and arrays of its pivots and
+// info.
 static hone_status prepare(cli_peer *peer) {
   enum { ALIGNMENT = 256 };
   cusolver *solver = (cusolver *)peer;
   const cli_call *call = &peer->call;
   const unsigned listed =
       1U << CLI_A | 1U << CLI_C | (unsigned)(call->signature == CLI_GEQRF) << CLI_B;
-  HN_TRY(cli_cuda_peer_prepare(&solver->base, call->batch > 1 ? listed : 0));
+  HN_TRY(cli_cuda_peer_prepare(&solver->base,
+                               call->batch > 1 && !cli_is_spectrum_call(call) ? listed : 0));
+  peer->gives_v = call->batch > 1 && call->signature == CLI_GESVD;
   solver->work_elements = 0;
   solver->work_bytes = solver->host_bytes = 0;
   HN_TRY(size_work(solver));
@@ -285,6 +370,8 @@ static hone_status open_library(cli_peer *peer) {
 static void close_library(cli_peer *peer) {
   cusolver *solver = (cusolver *)peer;
   free(solver->host_work);
+  free_settings(solver, "cusolverDnDestroySyevjInfo", solver->of_syevj);
+  free_settings(solver, "cusolverDnDestroyGesvdjInfo", solver->of_gesvdj);
   if (solver->handle)
     solver->destroy(solver->handle);
   cli_cuda_peer_close(peer);

@@ -141,6 +141,9 @@ static hn_spec resembling(const choice *named, const hn_spec *model) {
     spec.sizes[i] = hn_has_window(routine) ? layer[i] : borrow_size(routine, name, model);
   if (hn_takes_option(routine, HN_BATCH) && !hn_has_window(routine))
     spec.options[HN_BATCH] = model->options[HN_BATCH];
+  hn_spec_set_flag(&spec, 'j', 'v');
+  hn_spec_set_flag(&spec, 'l', 's');
+  hn_spec_set_flag(&spec, 'r', 's');
   // A product's blocks run along K.
   if (hn_spec_flag(model, 'a') != 'n' ||
       (hn_is_quantised(spec.precision.a) && strchr(routine->flags, 'b')))

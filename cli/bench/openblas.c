@@ -16,10 +16,10 @@ enum { ALIGNMENT = 128 };
 typedef struct openblas {
   cli_peer peer;
   char *operands[CLI_ROLES];
-  // LAPACK's workspaces, of which the last two are GELSY's.
-  void *work, *norms;
-  int *columns;
-  int work_elements;
+  // LAPACK's workspaces.
+  void *work, *reals;
+  int *integers;
+  int work_elements, real_elements, integer_elements;
 } openblas;
 
 #define TYPE_ARRAY void *
@@ -92,9 +92,18 @@ static void call_reduction(const cli_peer *peer, void *const *arrays) {
 #define WHOLE_UNMQR(_) UNMQR(_), WORK(_), INFO(_)
 #define WHOLE_UNGQR(_) UNGQR(_), WORK(_), INFO(_)
 #define WHOLE_GELS(_) GELS(_), WORK(_), INFO(_)
-#define RANKED(_) GELSY(_), _(OWN, blas->columns), _(REAL, alpha), INFO(_), WORK(_)
+#define RANKED(_) GELSY(_), _(OWN, blas->integers), _(REAL, alpha), INFO(_), WORK(_)
 #define REAL_GELSY(_) RANKED(_), _(OWN, &ignored)
-#define COMPLEX_GELSY(_) RANKED(_), _(OWN, blas->norms), _(OWN, &ignored)
+#define COMPLEX_GELSY(_) RANKED(_), _(OWN, blas->reals), _(OWN, &ignored)
+#define INTEGERS(_) _(OWN, blas->integers), _(OWN, &blas->integer_elements)
+#define EIGENPROBLEM(_) _(OWN, &call->job), SQUARE(_), SPACED(_, A), BARE(_, C), WORK(_)
+#define REAL_HEEV(_) EIGENPROBLEM(_), INTEGERS(_), INFO(_)
+#define COMPLEX_HEEV(_)                                                                            \
+  EIGENPROBLEM(_), _(OWN, blas->reals), _(OWN, &blas->real_elements), INTEGERS(_), INFO(_)
+// GESDD has one job, and only the longer side's makes a difference.
+#define SVD(_) _(OWN, call->m >= call->n ? &call->job : &call->job_vh), GESVD(_), WORK(_)
+#define REAL_GESVD(_) SVD(_), _(OWN, blas->integers), INFO(_)
+#define COMPLEX_GESVD(_) SVD(_), _(OWN, blas->reals), _(OWN, blas->integers), INFO(_)
 
 // Fortran takes the length of each flag after the other arguments, and there are two at most.
 #define LAPACK_CALL(LIST)                                                                          \
@@ -103,6 +112,8 @@ static void call_reduction(const cli_peer *peer, void *const *arrays) {
   case CLI_##LIST:                                                                                 \
     LAPACK_CALL(WHOLE_##LIST);                                                                     \
     break;
+#define CALL_BY_DOMAIN(LIST)                                                                       \
+  (hn_is_complex(call->type) ? LAPACK_CALL(COMPLEX_##LIST) : LAPACK_CALL(REAL_##LIST))
 
 static void call_lapack(const openblas *blas, void *const *arrays) {
   const cli_call *call = &blas->peer.call;
@@ -120,12 +131,15 @@ static void call_lapack(const openblas *blas, void *const *arrays) {
     LAPACK_CASE(UNMQR)
     LAPACK_CASE(UNGQR)
     LAPACK_CASE(GELS)
+  case CLI_HEEV:
+    CALL_BY_DOMAIN(HEEV);
+    break;
+  case CLI_GESVD:
+    CALL_BY_DOMAIN(GESVD);
+    break;
   default:
-    memset(blas->columns, 0, (size_t)call->n * sizeof *blas->columns); // all are free to move
-    if (hn_is_complex(call->type))
-      LAPACK_CALL(COMPLEX_GELSY);
-    else
-      LAPACK_CALL(REAL_GELSY);
+    memset(blas->integers, 0, (size_t)call->n * sizeof *blas->integers); // all are free to move
+    CALL_BY_DOMAIN(GELSY);
   }
 }
 
@@ -168,10 +182,19 @@ static hone_status launch(void *self) {
   return HONE_SUCCESS;
 }
 
+static const char *why_not(const cli_peer *peer) {
+  const cli_call *call = &peer->call;
+  return call->signature == CLI_GESVD && (call->job == 'n') != (call->job_vh == 'n')
+             ? "its gesdd finds the vectors of both sides or of neither"
+             : NULL;
+}
+
 static cli_function find(cli_peer *peer) {
   const cli_call *call = &peer->call;
   if (!cli_is_classic_call(call) || call->type == HONE_F16 || call->signature >= CLI_IM2COL)
     return NULL;
+  if (call->signature == CLI_GESVD)
+    return cli_peer_function(peer, "%cgesdd_", call->name[0]);
   if (returns_value(call))
     return cli_peer_function(peer, "cblas_%s%s", call->name,
                              hn_is_complex(call->result) ? "_sub" : "");
@@ -185,9 +208,9 @@ static void free_operands(cli_peer *peer) {
     blas->operands[role] = NULL;
   }
   cli_free_aligned(blas->work);
-  free(blas->norms);
-  free(blas->columns);
-  blas->work = blas->norms = blas->columns = NULL;
+  free(blas->reals);
+  free(blas->integers);
+  blas->work = blas->reals = blas->integers = NULL;
 }
 
 static void *allocate(int64_t bytes) {
@@ -197,9 +220,19 @@ static void *allocate(int64_t bytes) {
 // Asked for a size of -1, a routine only tells the best one. One that takes no workspace just runs.
 static hone_status make_workspace(openblas *blas) {
   const cli_call *call = &blas->peer.call;
-  blas->norms = calloc(2 * (size_t)call->n, sizeof(double));
-  blas->columns = calloc((size_t)call->n, sizeof *blas->columns);
-  if (!blas->norms || !blas->columns)
+  // These two are enough for GELSY, HEEVD and GESDD.
+  const int64_t longer = hn_max(call->m, call->n);
+  const int64_t shorter = call->m ? hn_min(call->m, call->n) : call->n;
+  const bool has_real_vectors = hn_is_complex(call->type) && call->job != 'n';
+  const int64_t linear = 8 * longer + 3;
+  const int64_t reals = linear + (has_real_vectors ? shorter * (3 * shorter + 2 * longer) : 0);
+  if (reals > INT_MAX)
+    return hn_fail(HONE_UNSUPPORTED, NULL, "its workspace is too large for its 32-bit integers");
+  blas->real_elements = (int)reals;
+  blas->integer_elements = (int)linear;
+  blas->reals = calloc((size_t)reals, sizeof(double));
+  blas->integers = calloc((size_t)linear, sizeof *blas->integers);
+  if (!blas->reals || !blas->integers)
     return hn_fail_memory();
   cli_scalar best = {.wide = {{0, 0}}};
   openblas query = *blas;
@@ -251,7 +284,7 @@ static hone_status finish(void *self) {
 static hone_status reset(void *self) {
   const openblas *blas = self;
   for (cli_role role = CLI_A; role < CLI_ROLES; role++)
-    if (cli_is_written(blas->peer.bench, role))
+    if (cli_peer_overwrites(&blas->peer, role))
       cli_operand_copy(&blas->peer.bench->operands[role], blas->operands[role]);
   return HONE_SUCCESS;
 }
@@ -272,6 +305,7 @@ const cli_peer_kind cli_openblas = {.name = "OpenBLAS",
                                     .runs_on = runs_on,
                                     .open = open_library,
                                     .close = free_operands,
+                                    .why_not = why_not,
                                     .find = find,
                                     .prepare = prepare,
                                     .launch = launch,

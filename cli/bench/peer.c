@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "residual.h"
 
 const cli_peer_kind *const cli_peer_kinds[CLI_PEER_KINDS] = {&cli_cublas, &cli_cusolver,
                                                              &cli_openblas, &cli_clblast};
@@ -67,4 +68,21 @@ cli_function cli_peer_function(const cli_peer *peer, const char *format, ...) {
   vsnprintf(name, sizeof name, format, values);
   va_end(values);
   return cli_library_function(peer->library, name);
+}
+
+static hone_status read_output(void *self, cli_role role, int64_t first, int64_t count,
+                               void *result) {
+  cli_peer *peer = self;
+  const bool lies_in_a = peer->call.signature == CLI_HEEV && role == CLI_B;
+  return peer->kind->read(peer, lies_in_a ? CLI_A : role, first, count, result);
+}
+
+hone_status cli_peer_check_residual(cli_peer *peer, bool *right) {
+  cli_workbench left = *peer->bench;
+  hone_view *views = left.call.views;
+  if (peer->call.signature == CLI_HEEV && views[CLI_B].type)
+    views[CLI_B] = hone_structured(views[CLI_A], HONE_GENERAL, 0);
+  if (peer->gives_v)
+    views[CLI_VH] = hn_transposed_by('c', views[CLI_VH]);
+  return cli_check_residual(&left, read_output, peer, right);
 }

@@ -17,6 +17,7 @@ typedef struct cli_peer {
   char details[128]; // its version and the like, or ""
   cli_call call;
   cli_function routine;
+  bool gives_v; // the routine leaves an SVD's V in place of VH
 } cli_peer;
 
 // The functions that take a void pointer take the peer, and make up its cli_subject.
@@ -53,6 +54,14 @@ void cli_peer_close(cli_peer *peer);
 
 // Takes on the workbench's present problem. HONE_UNSUPPORTED, with the reason, if it cannot.
 hone_status cli_peer_prepare(cli_peer *peer, cli_subject *subject);
+
+// Whether its routine changes the operand, which `reset` must then restore.
+static inline bool cli_peer_overwrites(const cli_peer *peer, cli_role role) {
+  return cli_is_written(peer->bench, role) || (role == CLI_A && cli_is_spectrum_call(&peer->call));
+}
+
+// cli_check_residual, on what its routine has left.
+hone_status cli_peer_check_residual(cli_peer *peer, bool *right);
 
 // For a kind's `open`: loads the first of `names`, which NULL ends.
 hone_status cli_peer_load(cli_peer *peer, const char *const *names);

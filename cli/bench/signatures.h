@@ -70,6 +70,7 @@
 #define UNGQR(_) M_N(_), _(INT, k), SPACED(_, C), BARE(_, B)
 #define GELSY(_) M_N(_), _(INT, nrhs), SPACED(_, A), SPACED(_, C)
 #define GELS(_) _(TRANS, op), GELSY(_)
+#define GESVD(_) M_N(_), SPACED(_, A), BARE(_, C), SPACED(_, B), SPACED(_, VH)
 
 #define STRIDED(_, role) SPACED(_, role), _(STRIDE, arrays[CLI_##role].stride)
 #define STRIDED_PRODUCT(_)                                                                         \

@@ -103,6 +103,14 @@ static unsigned written_beside_c(hn_function function) {
   }
 }
 
+// A spectrum only reads A, and only writes the rest.
+static unsigned outputs_of_spectrum(const hn_spec_call *call) {
+  unsigned written = 0;
+  for (cli_role role = CLI_B; role <= CLI_VH; role++)
+    written |= call->views[role].type ? 1U << role : 0;
+  return written;
+}
+
 // A quantised value may be rounded to the other factor's type, and fp8's sums have few bits.
 static double cut_of(const hn_spec_call *call) {
   const hone_type a = call->views[CLI_A].type;
@@ -133,6 +141,10 @@ cli_formula cli_formula_of(const hn_spec_call *call) {
   formula.in_place = function == HN_FN_TRMM || function == HN_FN_TRSM || function == HN_FN_SCAL ||
                      (written_beside_c(function) && function != HN_FN_ROTG) ||
                      (hn_is_lapack(call->spec.routine) && function != HN_FN_DET);
+  if (hn_is_spectrum(call->spec.routine)) {
+    formula.written = outputs_of_spectrum(call);
+    formula.in_place = false;
+  }
   for (cli_role role = CLI_A; role <= CLI_C; role++) {
     const hone_type type = call->views[role].type;
     if (type && (is_in_integers || !hn_is_integer(type)))

@@ -1,7 +1,7 @@
 // A matrix is small random elements, whose norm is under a half, and one element near 1 in each row
 // and column. A matrix to factorise by LU or QR has those in random places, so that nearly every
 // step exchanges two rows. Elsewhere they are the diagonal. Any such triangles, with any pivots,
-// are the factors of some well-conditioned matrix.
+// are the factors of some well-conditioned matrix. A spectrum is that of random elements alone.
 #include "workbench/systems.h"
 
 #include <stdlib.h>
@@ -35,7 +35,7 @@ static bool has_its_type(const hn_spec_call *call, cli_role role) {
 hone_status cli_check_system(const hn_spec_call *call) {
   if (hn_spec_is_empty(&call->spec))
     return hn_fail(HONE_INVALID_SIZE, NULL, "a size is 0, so there is nothing to time");
-  for (cli_role role = CLI_A; role <= CLI_INFO; role++) {
+  for (cli_role role = CLI_A; role <= CLI_VH; role++) {
     const hone_view *view = &call->views[role];
     if (view->type && (view->storage != HONE_DENSE || !has_its_type(call, role)))
       return hn_fail(
@@ -51,7 +51,8 @@ double cli_system_scale(const hn_spec_call *call, cli_role role) {
   const hn_function function = cli_function_of(call);
   if (role != cli_matrix_role(call) || function == HN_FN_LASWP)
     return 1;
-  return (takes_reflectors(function) ? 1 : 0.125) / sqrt((double)hn_max(view->rows, view->cols));
+  const bool is_only_random = takes_reflectors(function) || hn_is_spectrum(call->spec.routine);
+  return (is_only_random ? 1 : 0.125) / sqrt((double)hn_max(view->rows, view->cols));
 }
 
 hone_scalar cli_large_element(const hone_view *view, cli_random *random) {
@@ -81,6 +82,16 @@ static hone_status set_large_elements(const hone_view *view, bool scatters, cli_
   }
   free(rows);
   return HONE_SUCCESS;
+}
+
+// A peer may read the imaginary parts that Hone ignores.
+static void make_diagonal_real(const hone_view *view, cli_operand *operand) {
+  for (int64_t member = 0; member < view->batch; member++)
+    for (int64_t i = 0; i < view->rows; i++) {
+      const int64_t address = cli_address(view, i, i, member);
+      hn_store_scalar(view->type, operand->pattern, address,
+                      hone_real(cli_operand_element(operand, address).real));
+    }
 }
 
 static void set_pivots(const hone_view *view, int64_t rows, cli_operand *operand) {
@@ -116,6 +127,10 @@ hone_status cli_make_system(const hn_spec_call *call, cli_operand operands[CLI_R
   for (cli_role role = CLI_A; role <= CLI_C; role++)
     if (call->views[role].type)
       HN_TRY(cli_operand_spell_out(&operands[role]));
+  if (function == HN_FN_HEEV)
+    make_diagonal_real(view, matrix);
+  if (hn_is_spectrum(call->spec.routine))
+    return HONE_SUCCESS;
   if (takes_reflectors(function)) {
     set_tau(&call->views[CLI_B], view, matrix->pattern, &operands[CLI_B]);
     return HONE_SUCCESS;

@@ -54,6 +54,8 @@ static hn_function function_of_routine(hn_routine routine, const hn_problem *pro
               {hn_plan_ungqr, HN_FN_UNGQR},
               {hn_plan_gels, HN_FN_GELS},
               {hn_plan_gelsy, HN_FN_GELSY},
+              {hn_plan_heev, HN_FN_HEEV},
+              {hn_plan_gesvd, HN_FN_GESVD},
               {hn_plan_grouped, HN_FN_GEMM_GROUPED},
               {hn_plan_convolution, HN_FN_CONVGEMM}};
   for (int i = 0; i < HN_COUNT(rows); i++)
@@ -191,7 +193,14 @@ static void find_views(call *found) {
 // Its text may have sizes of 0, and takes a real symmetric matrix as Hermitian.
 static void find_lapack_views(call *found) {
   const hn_problem *problem = found->problem;
-  const hn_operand *operands[] = {&problem->a, &problem->b, &problem->c, &problem->info};
+  static const hn_operand none;
+  const hn_operand *operands[] = {&problem->a, &problem->b, &problem->c, &problem->info, &none};
+  if (found->function == HN_FN_HEEV)
+    operands[B] = &problem->vectors.right;
+  if (found->function == HN_FN_GESVD) {
+    operands[B] = &problem->vectors.left;
+    operands[HN_ROLE_VH] = &problem->vectors.right;
+  }
   hone_view *v = found->views;
   for (int role = 0; role < HN_COUNT(operands); role++) {
     v[role] = view_of(operands[role], false);
@@ -207,7 +216,7 @@ static void find_lapack_views(call *found) {
 }
 
 static const char *form_of(const hn_routine_form *routine, int role) {
-  if (role >= BIAS)
+  if (role >= BIAS && !hn_is_lapack(routine))
     return role < HN_ROLE_ADDEND ? "?1 " : "?? ";
   return routine->operands + 3 * (size_t)role;
 }
@@ -305,11 +314,18 @@ static void take_transposition(hn_spec *spec, char kind, hone_view *view) {
     hn_spec_set_flag(spec, kind, view->conjugate ? 'c' : 't');
 }
 
+static char job_of(const hone_view *vectors, int64_t count, int64_t values) {
+  return (char)(!vectors->type ? 'n' : count == values ? 's' : 'a');
+}
+
 static void state_lapack_flags(call *found, hn_spec *spec) {
   const hn_problem *problem = found->problem;
   hone_view *v = found->views;
   if (problem->operation != HN_OP_DETERMINANT)
     hn_spec_set_flag(spec, 'f', problem->operation == HN_OP_SIGN ? 's' : 'l');
+  hn_spec_set_flag(spec, 'j', v[B].type ? 'v' : 'n');
+  hn_spec_set_flag(spec, 'l', job_of(&v[B], v[B].cols, v[C].rows));
+  hn_spec_set_flag(spec, 'r', job_of(&v[HN_ROLE_VH], v[HN_ROLE_VH].rows, v[C].rows));
   if (!problem->is_transposed)
     return;
   hn_spec_set_flag(spec, 'o', v[A].conjugate ? 'c' : 't');

@@ -186,6 +186,11 @@ hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call) {
     return hone_gels(handle, op_of(&call->spec), v[A], v[C], v[INFO], NO_EVENTS);
   case HN_FN_GELSY:
     return hone_gelsy(handle, HN_SPEC_RCOND, v[A], v[C], v[INFO], NO_EVENTS);
+  case HN_FN_HEEV:
+    return hone_heev(handle, v[A], v[C], view_or_null(call, B), v[INFO], NO_EVENTS);
+  case HN_FN_GESVD:
+    return hone_gesvd(handle, v[A], v[C], view_or_null(call, B), view_or_null(call, HN_ROLE_VH),
+                      v[INFO], NO_EVENTS);
   }
   return hn_fail(HONE_INVALID_ARGUMENT, "problem", "%s has no function", routine->name);
 }

@@ -48,6 +48,8 @@ static hone_status find_sizes(const hn_spec *spec, sizes *found, hone_window *wi
   of['x'] = of[hn_spec_flag(spec, 's') == 'l' ? 'M' : 'N'];
   of['k'] = hn_min(of['M'], of['N']);
   of['l'] = hn_max(of['M'], of['N']);
+  of['u'] = of[hn_spec_job(spec, B) == 'a' ? 'M' : 'k'];
+  of['v'] = of[hn_spec_job(spec, HN_ROLE_VH) == 'a' ? 'N' : 'k'];
   if (hn_is_lapack(routine))
     return check_lapack_sizes(spec, of);
   if (routine->sizes_stored && hn_spec_flag(spec, 'a') != 'n')
@@ -90,7 +92,7 @@ static hone_type type_of(const hn_spec *spec, int role) {
     return type_of(spec, C);
   if ((role == INFO && hn_is_lapack(routine)) || (role == B && hn_has_pivots(routine)))
     return HONE_I32;
-  if (role == C && hn_spec_flag(spec, 'f') == 'l')
+  if (role == C && (hn_spec_flag(spec, 'f') == 'l' || hn_is_spectrum(routine)))
     return hn_real_type(precision.a);
   if (role != C)
     return role == B ? precision.b : precision.a;
@@ -258,6 +260,11 @@ static bool is_list(const hn_spec *spec) {
   return spec->routine->function == HN_FN_GEMM_LIST || spec->routine->function == HN_FN_AXPBY_LIST;
 }
 
+static bool are_unwanted_vectors(const hn_spec *spec, int role) {
+  return hn_is_spectrum(spec->routine) && (role == B || role == HN_ROLE_VH) &&
+         hn_spec_job(spec, role) == 'n';
+}
+
 hone_status hn_spec_call_init(hn_spec_call *call, const hn_spec *spec) {
   *call = (hn_spec_call){.spec = *spec};
   sizes size = {{0}};
@@ -273,7 +280,7 @@ hone_status hn_spec_call_init(hn_spec_call *call, const hn_spec *spec) {
       return hn_fail(HONE_INVALID_SIZE, "problem", "a batch by list takes no negative stride");
   const char *forms = spec->routine->operands;
   for (size_t role = 0; 3 * role < strlen(forms); role++)
-    if (!strchr("-=", forms[3 * role]))
+    if (!strchr("-=", forms[3 * role]) && !are_unwanted_vectors(spec, (int)role))
       HN_TRY(add_view(call, &size, (int)role, forms + 3 * role));
   for (int role = BIAS; role < HN_ROLE_COUNT; role++)
     if (hn_spec_fuses(spec, role))

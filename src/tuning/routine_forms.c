@@ -132,21 +132,36 @@ const hn_routine_form hn_routine_forms[] = {
   {"ungqr", HN_FN_UNGQR, GEMM, "M N K", "", "-- K1 MN", .adds = false},
   {"gels", HN_FN_GELS, GEQRF, "M N NRHS", "o", "MN -- lS 11", .adds = false},
   {"gelsy", HN_FN_GELSY, GEQRF, "M N NRHS", "", "MN -- lS 11", .adds = false},
+  {"heev", HN_FN_HEEV, GEMM | GEMV | SYMV, "N", "ju", "NN*NN N1 11", .structure = HONE_HERMITIAN},
+  {"gesvd", HN_FN_GESVD, GEMM | GEMV | GEQRF, "M N", "lr", "MN Mu k1 11 vN", .adds = false},
 };
 // clang-format on
 
 const int hn_routine_form_count = HN_COUNT(hn_routine_forms);
 
-// BLAS's names with two precisions, LAPACK's for a real Q, and what they are here. The last six are
-// only read. Four of those have a real scalar, and make the same launches as with a complex one.
+// BLAS's names with two precisions, LAPACK's for a real Q, and what they are here. The last four
+// are only read. They have a real scalar, and make the same launches as with a complex one.
 static const char *const spellings[][2] = {
     {"scnrm2", "cnrm2"},  {"dznrm2", "znrm2"},  {"scasum", "casum"},   {"dzasum", "zasum"},
     {"scsum", "csum"},    {"dzsum", "zsum"},    {"dsdot", "sxs_ddot"}, {"sdsdot", "sxs_ddot_wide"},
     {"sormqr", "sunmqr"}, {"dormqr", "dunmqr"}, {"sorgqr", "sungqr"},  {"dorgqr", "dungqr"},
-    {"csscal", "cscal"},  {"zdscal", "zscal"},  {"csrot", "crot"},     {"zdrot", "zrot"},
-    {"ormqr", "unmqr"},   {"orgqr", "ungqr"}};
+    {"csscal", "cscal"},  {"zdscal", "zscal"},  {"csrot", "crot"},     {"zdrot", "zrot"}};
 
-enum { NAME_BYTES = 64, WRITTEN_SPELLINGS = HN_COUNT(spellings) - 6 };
+enum { NAME_BYTES = 64, WRITTEN_SPELLINGS = HN_COUNT(spellings) - 4 };
+
+// LAPACK's other names for a routine, which follow the precision if there is one.
+static const char *own_name(const char *name, hn_precision precision) {
+  static const struct {
+    const char *other, *own;
+    bool is_real;
+  } synonyms[] = {{"ormqr", "unmqr", true}, {"orgqr", "ungqr", true}, {"syev", "heev", true},
+                  {"syevd", "heev", true},  {"heevd", "heev", false}, {"gesdd", "gesvd", false}};
+  for (int i = 0; i < HN_COUNT(synonyms); i++)
+    if (hn_equal_nocase(name, synonyms[i].other) &&
+        !(synonyms[i].is_real && hn_is_complex(precision.a)))
+      return synonyms[i].own;
+  return name;
+}
 
 // A routine that gives an index has its precision after the "i", which may be left out.
 static bool gives_index(const hn_routine_form *routine) {
@@ -169,11 +184,11 @@ const hn_routine_form *hn_find_routine(const char *name, hn_precision *precision
   const bool has_i = hn_lower(name[0]) == 'i' && !hn_is_digit(name[1]);
   const char *rest = name + has_i;
   *precision = hn_read_precision(&rest);
-  const hn_routine_form *found = precision->a ? find_bare(rest, has_i) : NULL;
+  const hn_routine_form *found = precision->a ? find_bare(own_name(rest, *precision), has_i) : NULL;
   if (found)
     return found;
   *precision = (hn_precision){0};
-  return find_bare(name, false);
+  return find_bare(own_name(name, *precision), false);
 }
 
 hone_status hn_require_precision(const hn_routine_form *routine, hn_precision precision,

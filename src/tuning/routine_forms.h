@@ -15,7 +15,8 @@ typedef enum hn_function {
   HN_FN_IM2COL, HN_FN_COL2IM, HN_FN_CONVGEMM,
   // The factorisations come last.
   HN_FN_POTRF, HN_FN_POTRS, HN_FN_POTRI, HN_FN_GETRF, HN_FN_GETRS, HN_FN_GETRI, HN_FN_DET,
-  HN_FN_LASWP, HN_FN_TRTRI, HN_FN_GEQRF, HN_FN_UNMQR, HN_FN_UNGQR, HN_FN_GELS, HN_FN_GELSY
+  HN_FN_LASWP, HN_FN_TRTRI, HN_FN_GEQRF, HN_FN_UNMQR, HN_FN_UNGQR, HN_FN_GELS, HN_FN_GELSY,
+  HN_FN_HEEV, HN_FN_GESVD
 } hn_function;
 // clang-format on
 
@@ -25,13 +26,15 @@ typedef struct hn_routine_form {
   unsigned families; // a bit for each that does most of its work
   const char *sizes; // as the usage shows them; each goes by its last letter
   // In BLAS's order: side, uplo, the transpositions of a and b, diag. A factorisation may have an
-  // op, which leaves its views as they are, or the form of a determinant.
+  // op, which leaves its views as they are, or the form of a determinant. The job of an
+  // eigenproblem, and those of an SVD's left and right sides, say which vectors are wanted.
   const char *flags;
   // The rows and columns of a, b, c and any others, each followed by "*" if it has the structure
   // and the storage, or else by a space. "--" is none, and "==" is a again. Besides the sizes, x is
   // the order on the side's side, k and l are the lesser and the greater of M and N, and a window
   // has p positions, t taps and an image of i elements. A factorisation has its pivots or tau as b,
-  // and its info after c.
+  // and its info after c. A spectrum has its values as c, u left vectors as b, and v right ones
+  // last.
   const char *operands;
   hone_structure structure;
   hone_storage storage;
@@ -56,6 +59,11 @@ void hn_append_routine(char *text, size_t size, const hn_routine_form *routine,
 // Whether it is one of LAPACK's routines, which make factors or use them.
 static inline bool hn_is_lapack(const hn_routine_form *routine) {
   return routine->function >= HN_FN_POTRF;
+}
+
+// Whether it finds eigenvalues or singular values.
+static inline bool hn_is_spectrum(const hn_routine_form *routine) {
+  return routine->function >= HN_FN_HEEV;
 }
 
 static inline bool hn_has_pivots(const hn_routine_form *routine) {

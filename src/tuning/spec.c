@@ -11,6 +11,10 @@ enum { WORD_BYTES = 64 };
 static const char *letters_of(char kind) {
   if (kind == 'f')
     return "d|s|l"; // the determinant, its sign or its logarithm
+  if (kind == 'j')
+    return "n|v";
+  if (kind == 'l' || kind == 'r')
+    return "n|s|a"; // no vectors, one for each value, or all
   return kind == 's' ? "l|r" : kind == 'u' ? "l|u" : kind == 'd' ? "u|n" : "n|t|c";
 }
 
@@ -39,6 +43,12 @@ char hn_spec_transposition(const hn_spec *spec, int role) {
   return (char)(role == HN_ROLE_B ? hn_spec_flag(spec, 'b') : 'n');
 }
 
+char hn_spec_job(const hn_spec *spec, int role) {
+  if (spec->routine->function == HN_FN_HEEV && role == HN_ROLE_B)
+    return hn_spec_flag(spec, 'j');
+  return hn_spec_flag(spec, role == HN_ROLE_B ? 'l' : 'r');
+}
+
 void hn_spec_set_flag(hn_spec *spec, char kind, char letter) {
   const char *place = strchr(spec->routine->flags, kind);
   if (place)
@@ -53,14 +63,20 @@ hn_spec hn_plain_spec(const hn_routine_form *routine, hn_precision precision) {
   return spec;
 }
 
+// What a spectrum's second flag is if it is left out: the lower triangle, or the first side's job.
+static char implied_flag(const hn_spec *spec) {
+  return *(spec->routine->function == HN_FN_GESVD ? spec->flags : letters_of('u'));
+}
+
 void hn_spec_format(const hn_spec *spec, char text[HN_SPEC_TEXT_BYTES]) {
   const hn_spec plain = hn_plain_spec(spec->routine, spec->precision);
   text[0] = '\0';
   hn_append_routine(text, HN_SPEC_TEXT_BYTES, spec->routine, spec->precision);
   for (int i = 0; i < size_count(spec->routine); i++)
     hn_append(text, HN_SPEC_TEXT_BYTES, " %lld", (long long)spec->sizes[i]);
+  const bool is_short = hn_is_spectrum(spec->routine) && spec->flags[1] == implied_flag(spec);
   if (strcmp(spec->flags, plain.flags) != 0 || strchr(spec->routine->flags, 'b'))
-    hn_append(text, HN_SPEC_TEXT_BYTES, " %s", spec->flags);
+    hn_append(text, HN_SPEC_TEXT_BYTES, " %.*s", is_short ? 1 : HN_MAX_FLAGS, spec->flags);
   hn_append_options(text, HN_SPEC_TEXT_BYTES, spec);
 }
 
@@ -95,6 +111,8 @@ static const char *read_arguments(const char *cursor, hn_spec *spec, char word[W
     else if (!hn_read_option(word, spec) && !read_flags(word, spec, &flags))
       return word;
   }
+  if (flags == 1 && hn_is_spectrum(routine))
+    spec->flags[flags++] = implied_flag(spec);
   return sizes < wanted || (flags > 0 && routine->flags[flags]) ? "" : NULL;
 }
 

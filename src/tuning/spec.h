@@ -46,6 +46,9 @@ char hn_spec_flag(const hn_spec *spec, char kind);
 // The flag that transposes one of its operands.
 char hn_spec_transposition(const hn_spec *spec, int role);
 
+// The flag that says which of a spectrum's vectors it has as b, or as vh.
+char hn_spec_job(const hn_spec *spec, int role);
+
 // Does nothing if the routine has no such flag.
 void hn_spec_set_flag(hn_spec *spec, char kind, char letter);
 

@@ -55,7 +55,9 @@ static const option operand_options[HN_OPERAND_OPTION_COUNT] = {
 static const char *role_name(const hn_routine_form *routine, hn_role role) {
   static const char *const names[HN_ROLE_COUNT] = {"a",        "b",        "c",      "bias",
                                                    "rowscale", "colscale", "addend", "gate"};
-  return role == HN_ROLE_INFO && hn_is_lapack(routine) ? "info" : names[role];
+  if (hn_is_lapack(routine) && (role == HN_ROLE_INFO || role == HN_ROLE_VH))
+    return role == HN_ROLE_INFO ? "info" : "vh";
+  return names[role];
 }
 
 enum {
@@ -106,7 +108,7 @@ bool hn_takes_option(const hn_routine_form *routine, hn_option which) {
 }
 
 bool hn_has_role(const hn_routine_form *routine, hn_role role) {
-  if (role == HN_ROLE_INFO && hn_is_lapack(routine))
+  if (role >= HN_ROLE_INFO && hn_is_lapack(routine))
     return strlen(routine->operands) > 3 * (size_t)role;
   if (role >= HN_ROLE_BIAS)
     return hn_has_epilogue(routine);

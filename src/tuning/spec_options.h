@@ -42,6 +42,7 @@ typedef enum hn_role {
   HN_ROLE_BIAS,
   HN_ROLE_INFO = HN_ROLE_BIAS, // no routine has both
   HN_ROLE_ROW_SCALE,
+  HN_ROLE_VH = HN_ROLE_ROW_SCALE,
   HN_ROLE_COL_SCALE,
   HN_ROLE_ADDEND,
   HN_ROLE_GATE,

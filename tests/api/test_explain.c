@@ -316,6 +316,24 @@ static void call_factorisations(hone_handle h, cl_mem a, cl_mem b, cl_mem c, cl_
        hone_gelsy(h, HN_SPEC_RCOND, MATRIX(a, F32, 9, 12), MATRIX(c, F32, 12, 5), info, NO_EVENTS));
 }
 
+static void call_spectra(hone_handle h, cl_mem a, cl_mem b, cl_mem c, cl_mem d) {
+  const hone_view info = one_element(d, HONE_I32);
+  const hone_view values = VECTOR(c, 40);
+  const hone_view square = MATRIX(a, C32, 40, 40), v = MATRIX(b, C32, 40, 40);
+  const hone_view high = MATRIX(a, F32, 70, 40);
+  const hone_view thin = MATRIX(b, F32, 70, 40), whole = MATRIX(b, F32, 70, 70);
+  const hone_view vh = MATRIX(seen.buffers[HN_ROLE_VH], F32, 40, 40);
+  CASE("cheev 40 v",
+       hone_heev(h, hone_structured(square, HONE_HERMITIAN, LOW), values, &v, info, NO_EVENTS));
+  CASE("cheev 40 nu",
+       hone_heev(h, hone_structured(square, HONE_HERMITIAN, UP), values, NULL, info, NO_EVENTS));
+  CASE("sgesvd 70 40", hone_gesvd(h, high, values, NULL, NULL, info, NO_EVENTS));
+  CASE("sgesvd 70 40 s", hone_gesvd(h, high, values, &thin, &vh, info, NO_EVENTS));
+  CASE("sgesvd 70 40 an", hone_gesvd(h, high, values, &whole, NULL, info, NO_EVENTS));
+  const hone_view turned = hone_transposed(vh);
+  CASE("sgesvd 70 40 ns formvh=rows", hone_gesvd(h, high, values, NULL, &turned, info, NO_EVENTS));
+}
+
 // A layer's weights, with a row of blocks for each output.
 static hone_view weights_in(cl_mem buffer, hone_type type, int64_t rows, int64_t cols) {
   hone_view view = hone_matrix(buffer, type, HONE_ROW_MAJOR, rows, cols);
@@ -378,6 +396,7 @@ static void compare_on(hone_handle handle) {
         clCreateBuffer(hone_context(handle), CL_MEM_ALLOC_HOST_PTR, BUFFER_BYTES + i, NULL, NULL);
   call_with_options(handle, buffers[0], buffers[1], buffers[2], buffers[3]);
   call_factorisations(handle, buffers[0], buffers[1], buffers[2], buffers[3]);
+  call_spectra(handle, buffers[0], buffers[1], buffers[2], buffers[3]);
   call_layers(handle, buffers);
   call_every_routine(handle, buffers[0], buffers[1], buffers[2], buffers[3], buffers[4]);
   for (int i = 0; i < HN_SPEC_OPERANDS; i++)

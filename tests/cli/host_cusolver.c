@@ -9,11 +9,12 @@ typedef const cuComplex *in;
 typedef cublasOperation_t op;
 typedef cublasFillMode_t fill;
 typedef cublasSideMode_t side;
+typedef cusolverEigMode_t mode;
 
 // Fortran takes every argument by address, and then the lengths of two flags at most.
 typedef void routine(const void *first, ...);
 routine cpotrf_, cpotrs_, cpotri_, cgetrf_, cgetrs_, claswp_, ctrtri_, cgeqrf_, cunmqr_, cungqr_,
-    cgels_;
+    cgels_, cheev_, cgesvd_;
 #define LAPACK(name, ...) name##_(__VA_ARGS__, (size_t)1, (size_t)1)
 #ifdef FORGETS_TO_TRANSPOSE
 #define OP(t) "n"
@@ -69,6 +70,28 @@ static void spoil_other_triangle(fill u, int n, out a, int lda) {
 }
 
 static cuComplex spare[WORK];
+static float reals[WORK];
+
+#define JOB (j == CUSOLVER_EIG_MODE_VECTOR ? "v" : "n")
+#define SETTINGS(Name, type)                                                                       \
+  static int own_##type;                                                                           \
+  cusolverStatus_t cusolverDnCreate##Name(type *settings) {                                        \
+    *settings = (type)&own_##type;                                                                 \
+    return CUSOLVER_STATUS_SUCCESS;                                                                \
+  }
+SETTINGS(SyevjInfo, syevjInfo_t)
+SETTINGS(GesvdjInfo, gesvdjInfo_t)
+#define SIZE_WITH(type) ((int *)settings == &own_##type ? WORK : 0)
+
+// The batched SVD gives V, and not its adjoint.
+static void find_u_and_v(int n, out a, int lda, float *s, out u, int ldu, out v, int ldv,
+                         int *info) {
+  static cuComplex vh[WORK];
+  LAPACK(cgesvd, "a", "a", &n, &n, a, &lda, s, u, &ldu, vh, &n, spare, &(int){WORK}, reals, info);
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      v[j * ldv + i] = cuConjf(vh[i * n + j]);
+}
 
 // clang-format off
 SOLVER(Cpotrf_bufferSize, (fill u, int n, out a, int lda, int *size), *size = WORK)
@@ -78,6 +101,16 @@ SOLVER(Cgeqrf_bufferSize, (int m, int n, out a, int lda, int *size), *size = WOR
 SOLVER(Cunmqr_bufferSize, (side s, op t, int m, int n, int k, in a, int lda, in tau, in c, int ldc,
                            int *size), *size = WORK)
 SOLVER(Cungqr_bufferSize, (int m, int n, int k, in a, int lda, in tau, int *size), *size = WORK)
+SOLVER(Cheevd_bufferSize, (mode j, fill u, int n, in a, int lda, const float *w, int *size),
+       *size = WORK)
+SOLVER(Cgesvd_bufferSize, (int m, int n, int *size), *size = WORK)
+SOLVER(CheevjBatched_bufferSize, (mode j, fill u, int n, in a, int lda, const float *w, int *size,
+                                  syevjInfo_t settings, int count),
+       *size = SIZE_WITH(syevjInfo_t))
+SOLVER(CgesvdjBatched_bufferSize, (mode j, int m, int n, in a, int lda, const float *s, in u,
+                                   int ldu, in v, int ldv, int *size, gesvdjInfo_t settings,
+                                   int count),
+       *size = SIZE_WITH(gesvdjInfo_t))
 SOLVER(Xtrtri_bufferSize, (fill u, cublasDiagType_t d, int64_t n, cudaDataType type, void *a,
                            int64_t lda, size_t *bytes, size_t *host_bytes),
        *bytes = WORK * sizeof(cuComplex); *host_bytes = HOST_BYTES)
@@ -108,7 +141,24 @@ SOLVER(Cunmqr, (side s, op t, int m, int n, int k, in a, int lda, in tau, out c,
                          c, &ldc, work, &size, info))
 SOLVER(Cungqr, (int m, int n, int k, out a, int lda, in tau, out work, int size, int *info),
        USE(size); LAPACK(cungqr, &m, &n, &k, a, &lda, tau, work, &size, info))
+SOLVER(Cheevd, (mode j, fill u, int n, out a, int lda, float *w, out work, int size, int *info),
+       USE(size); LAPACK(cheev, JOB, UPLO, &n, a, &lda, w, work, &size, reals, info))
+SOLVER(Cgesvd, (signed char left, signed char right, int m, int n, out a, int lda, float *s, out u,
+                int ldu, out vh, int ldvh, out work, int size, float *unconverged, int *info),
+       USE(left < 'a' && right < 'a' ? size : 0); memset(unconverged, 0, (n - 1) * sizeof *s);
+       LAPACK(cgesvd, &left, &right, &m, &n, a, &lda, s, u, &ldu, vh, &ldvh, work, &size, reals,
+              info))
 
+SOLVER(CheevjBatched, (mode j, fill u, int n, out a, int lda, float *w, out work, int size,
+                       int *info, syevjInfo_t settings, int count),
+       USE(size); USE(SIZE_WITH(syevjInfo_t));
+       EACH LAPACK(cheev, JOB, UPLO, &n, a + (size_t)i * lda * n, &lda, w + (size_t)i * n, work,
+                   &size, reals, info + i))
+SOLVER(CgesvdjBatched, (mode j, int m, int n, out a, int lda, float *s, out u, int ldu, out v,
+                        int ldv, out work, int size, int *info, gesvdjInfo_t settings, int count),
+       USE(j == CUSOLVER_EIG_MODE_VECTOR ? size : 0); USE(SIZE_WITH(gesvdjInfo_t));
+       EACH find_u_and_v(n, a + (size_t)i * lda * n, lda, s + (size_t)i * n,
+                         u + (size_t)i * ldu * m, ldu, v + (size_t)i * ldv * n, ldv, info + i))
 SOLVER(CpotrfBatched, (fill u, int n, out a[], int lda, int *info, int count),
        EACH { LAPACK(cpotrf, UPLO, &n, a[i], &lda, info + i); spoil_other_triangle(u, n, a[i], lda); })
 SOLVER(CpotrsBatched, (fill u, int n, int nrhs, out a[], int lda, out b[], int ldb, int *info,

@@ -28,7 +28,7 @@ test_every_routine_agrees_with_openblas() {
   has_ratios c{gemm{,_strided_batched,_batched},{sy,he}{mm,rk,r2k},tr{mm,sm},{ge,gb,he,hb,hp}mv} \
     c{t{r,b,p}{mv,sv},ger{u,c},h{e,p}r{,2},axpy,axpby,copy,scal,swap,rot,rotg,dot{u,c},omatcopy} \
     s{sbmv,spmv,ger,spr,spr2,rotm,rotmg,dot,dsdot,cnrm2,casum} dsdot icamax isamin \
-    c{potr{f,s,i},getr{f,s,i},laswp,trtri,geqrf,un{m,g}qr,gels,gelsy}
+    c{potr{f,s,i},getr{f,s,i},laswp,trtri,geqrf,un{m,g}qr,gels,gelsy,heev,gesvd}
   has stdout "^q4_kxhgemm .*$figures +-$"
   has stdout "^sgemm_grouped .*$figures +-$"
   has stderr 'cdet .*: leaving out OpenBLAS: it has no det$'
@@ -60,11 +60,13 @@ test_cusolver_gets_its_arguments_in_order() {
   sed -n '/^cpotrf/,$p' "$every_routine" >"$work/jobs"
   expect 0 "${on_stand_ins[@]}" --peers cusolver --workload "$work/jobs"
   has stdout '^peer +cuSOLVER, version [0-9]+\.'
-  has_ratios c{potr{f,s,i},getr{f,s},laswp,trtri,geqrf,un{m,g}qr,gels}
+  has_ratios c{potr{f,s,i},getr{f,s},laswp,trtri,geqrf,un{m,g}qr,gels,heev,gesvd}
   has stderr 'cgetri 21: leaving out cuSOLVER: it has no cgetri$'
 
   expect 0 "${on_stand_ins[@]}" --peers cublas,cusolver cgetrf 9 7 batch=5 cpotrs 9 3 batch=5 \
-    cpotrf 21 formc=rows
+    cpotrf 21 formc=rows cgesvd 7 9 cheev 9 batch=5 stridec=10
+  has stderr 'leaving out cuSOLVER: its gesvd takes no wide matrix'
+  has stderr 'leaving out cuSOLVER: its batches have no gaps between their members'
   has stderr 'leaving out cuSOLVER: its batches are of square matrices'
   has stderr 'leaving out cuSOLVER: its batches have one right-hand side'
   has stderr 'leaving out cuSOLVER: its cpotrf cannot take these flags and operands'
@@ -91,7 +93,7 @@ test_the_projects_workloads_name_valid_calls() {
   command -v python3 >/dev/null || return 0
   for kind in gpu cpu; do
     expect 0 python3 "$benchmarks/random_jobs.py" 1 2000 --device $kind
-    cat "$work/stdout" "$benchmarks"/{"$kind"-jobs,factorisations,{,cpu-}networks}.txt >"$work/jobs"
+    cat "$work/stdout" "$benchmarks"/{"$kind"-jobs,factorisations,{,cpu-}{networks,spectra}}.txt >"$work/jobs"
     # The workload is read before the peer's name is.
     expect 2 "$hone" bench --workload "$work/jobs" --peers nonesuch
     has stderr 'is no peer'

@@ -425,9 +425,8 @@ static void test_every_routine_with_a_family_has_a_name(void **state) {
     for (hone_type type = HONE_F16; hn_is_classic(type); type++) {
       char name[CHECK_NAME_BYTES];
       check_routine_name(&check_routines[i], hn_precision_of(type), name);
-      const bool untuned =
-          hn_has_word("rotg rotmg col2im det laswp heev gesvd", check_routines[i].name) ||
-          hn_has_word(only_checks, check_routines[i].name);
+      const bool untuned = hn_has_word("rotg rotmg col2im det laswp", check_routines[i].name) ||
+                           hn_has_word(only_checks, check_routines[i].name);
       cli_selection chosen = {0};
       if (check_offers(&check_routines[i], hn_precision_of(type)) && !untuned)
         assert_success(cli_selection_add(&chosen, name));

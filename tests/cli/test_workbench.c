@@ -160,7 +160,7 @@ static void a_residual_shows_one_wrong_element_of_any_output(void **state) {
       continue;
     assert_success(cli_workbench_load(&bench, spec));
     assert_success(cli_workbench_launch(&bench));
-    for (spoilt_role = CLI_B; spoilt_role <= CLI_INFO; spoilt_role++) {
+    for (spoilt_role = CLI_B; spoilt_role <= CLI_VH; spoilt_role++) {
       bool right = false;
       assert_success(cli_check_residual(&bench, read_spoilt, &bench, &right));
       if (right == cli_is_written(&bench, spoilt_role))
