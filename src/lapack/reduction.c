@@ -88,6 +88,21 @@ static hone_status multiply_x(hn_plan *plan, const hn_problem *problem, const re
              : hn_gemm(plan, problem, 1, hn_adjoint(own), x, 0, hn_transpose(r->dots[0]));
 }
 
+typedef struct planned_steps {
+  int64_t first, count;
+} planned_steps;
+
+// Within a panel every other x takes the same steps, and planning them would keep a GPU waiting.
+static hone_status multiply_x_as_before(hn_plan *plan, const hn_problem *problem,
+                                        const reduction *r, planned_steps *before) {
+  if (before->count > 0 && !plan->explanation)
+    return hn_steps_repeat(&plan->steps, before->first, before->count);
+  before->first = plan->steps.count;
+  HN_TRY(multiply_x(plan, problem, r));
+  before->count = plan->steps.count - before->first;
+  return HONE_SUCCESS;
+}
+
 static hone_status reduce_panel(hn_plan *plan, const hn_problem *problem, reduction *r,
                                 cl_uint top) {
   const bool both_sides = !is_hermitian(r);
@@ -100,6 +115,7 @@ static hone_status reduce_panel(hn_plan *plan, const hn_problem *problem, reduct
                         .side = both_sides,
                         .continues = true};
   HN_TRY(take_step(plan, problem, r));
+  planned_steps products[2] = {{0}};
   const cl_uint columns_each = both_sides ? 1 : 2;
   for (s->reflects = true; s->continues && s->next_head < s->order; s->count += columns_each) {
     s->side = both_sides && !s->side;
@@ -107,7 +123,7 @@ static hone_status reduce_panel(hn_plan *plan, const hn_problem *problem, reduct
     s->head = s->next_head;
     s->next_head = s->head + !s->side;
     s->continues = s->count + columns_each < 2 * WIDTH;
-    HN_TRY(multiply_x(plan, problem, r));
+    HN_TRY(multiply_x_as_before(plan, problem, r, &products[s->x]));
     HN_TRY(take_step(plan, problem, r));
   }
   return HONE_SUCCESS;

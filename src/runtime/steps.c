@@ -78,3 +78,12 @@ hone_status hn_steps_add(hn_steps *steps, hn_kernel *kernel, int64_t groups,
   steps->count += groups > 0;
   return HONE_SUCCESS;
 }
+
+hone_status hn_steps_repeat(hn_steps *steps, int64_t first, int64_t count) {
+  for (int64_t i = first; i < first + count; i++) {
+    if (steps->count == steps->capacity)
+      HN_TRY(grow(steps));
+    steps->items[steps->count++] = steps->items[i];
+  }
+  return HONE_SUCCESS;
+}

@@ -44,4 +44,7 @@ void hn_steps_destroy(hn_steps *steps);
 hone_status hn_steps_add(hn_steps *steps, hn_kernel *kernel, int64_t groups,
                          const hn_argument *arguments, int argument_count);
 
+// Adds copies of `count` steps, from `first` on.
+hone_status hn_steps_repeat(hn_steps *steps, int64_t first, int64_t count);
+
 #endif
