@@ -143,6 +143,12 @@ def test_many_rows_in_single_precision_keep_their_rank():
     assert linalg.lstsq(a, a[:, 0]).rank == 2
 
 
+def test_long_constant_columns_have_rank_one():
+    a = np.ones((20_000, 30), np.float32)
+    assert linalg.lstsq(a, a[:, 0]).rank == 1
+    assert np.allclose(linalg.pinv(a) * a.size, 1, atol=1e-3)
+
+
 @pytest.mark.usefixtures("either_way")
 def test_lstsq_of_a_batch():
     a, b = normal(2, 1, 9, 4), normal(3, 9, 2)

@@ -131,7 +131,7 @@ def lstsq(
 
     Args:
         rcond: The rank is the largest whose estimated condition number is 1 / rcond at most. By
-            default it is the type's epsilon times max(m, n), or times 128 if that is less in single
+            default it is the type's epsilon times max(m, n), or times 512 if that is less in single
             precision. A value that is not between 0 and 1 means the epsilon itself.
 
     Returns:

@@ -94,7 +94,7 @@ def pinv(
     Args:
         rcond: Singular values up to this share of the largest count as zero. It is a number, or
             has one for each matrix. By default it is 1e-15, and in single precision the type's
-            epsilon times max(m, n), with that factor kept between 8 and 128.
+            epsilon times max(m, n), with that factor kept between 8 and 512.
         hermitian: `a` is Hermitian, and only its lower triangle is read.
         rtol: Another name for `rcond`, but None means the type's epsilon times max(m, n).
 
