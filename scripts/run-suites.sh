@@ -1,17 +1,19 @@
 #!/usr/bin/env bash
 # Runs outside programs and test suites under `hone run`, with every call on the device that may go:
-#   scripts/run-suites.sh HONE [lapack|numpy|hpl|r|octave|conda]...
+#   scripts/run-suites.sh HONE [lapack|eigen|numpy|hpl|r|octave|conda]...
 # HONE is the program: build/bin/hone, or PREFIX/bin/hone. What Debian or PyPI has gets installed.
-# For LAPACK's tests, PRECISIONS narrows "s d c z", and SIZES replaces Debian's "0 1 2 3 5 10 50".
+# For LAPACK's tests, PRECISIONS narrows "s d c z". In the suite `lapack`, SIZES replaces Debian's
+# "0 1 2 3 5 10 50".
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
-[[ -f ${1-} && -x $1 ]] || die "usage: $0 HONE [lapack|numpy|hpl|r|octave|conda]..."
+[[ -f ${1-} && -x $1 ]] || die "usage: $0 HONE [lapack|eigen|numpy|hpl|r|octave|conda]..."
 hone=$(realpath "$1")
 shift
-(($# > 0)) || set -- lapack numpy hpl r octave conda
+(($# > 0)) || set -- lapack eigen numpy hpl r octave conda
 system=/usr/lib/$("${compiler[@]}" -print-multiarch)
+testers=$system/lapack
 cd "$probes"
 
 # on_device NAME ROUTINES COMMAND...: each of the routines must have run there. The output is left
@@ -33,22 +35,44 @@ on_device() {
   done
 }
 
-lapack_suite() {
-  local testers=$system/lapack p q sizes
+# lapack_tester PROGRAM ROUTINES PATHS: runs it on the file `input`, which has that many paths.
+lapack_tester() {
+  # The testers check the error exits and the block sizes of Netlib's own library.
+  on_device "$1" "$2" env LD_LIBRARY_PATH="$testers" "$testers/$1" <input
+  grep -E 'passed the threshold' output || true
+  ! grep -iE 'fail|\*\*\*|error (code|message)|returned info' output || die "$1 failed a test."
+  (($(grep -c 'passed the threshold' output) == $3)) || die "$1 skipped a path."
+}
+
+install_testers() {
   need "LAPACK's testers" "liblapack-test liblapack3" test -x "$testers/xlintstd"
   install_missing
+}
+
+lapack_suite() {
+  local p q sizes
+  install_testers
   read -ra sizes <<<"${SIZES-}"
   for p in ${PRECISIONS:-s d c z}; do
     sed -E '17,${/^.(GE|PO|QR|LS) /!d}' "$testers/${p}test.in" >input
     ((${#sizes[@]} == 0)) || sed -i -e "2c${#sizes[@]}" -e "3c${sizes[*]}" \
       -e "4c${#sizes[@]}" -e "5c${sizes[*]}" input
     [[ $p == [sd] ]] && q=or || q=un
-    # The testers check the error exits and the block sizes of Netlib's own library.
-    on_device "xlintst$p" "$(echo "$p"{ge,po}{trf,trs,tri,sv} "$p"{geqrf,"$q"{m,g}qr,gels})" \
-      env LD_LIBRARY_PATH="$testers" "$testers/xlintst$p" <input
-    grep -E 'passed the threshold' output
-    ! grep -iE 'fail|\*\*\*|error (code|message)' output || die "xlintst$p failed a test."
-    (($(grep -c 'passed the threshold' output) == 6)) || die "xlintst$p skipped a path."
+    lapack_tester "xlintst$p" "$(echo "$p"{ge,po}{trf,trs,tri,sv} "$p"{geqrf,"$q"{m,g}qr,gels})" 6
+  done
+}
+
+# Few of Debian's sizes are beyond the kernel for small matrices, so two larger ones go first.
+eigen_suite() {
+  local p q drivers_only='/test the LAPACK routines/s/^T/F/'
+  install_testers
+  for p in ${PRECISIONS:-s d c z}; do
+    [[ $p == [sd] ]] && q=sy || q=he
+    sed -E -e "$drivers_only" -e '2s/^6 /8 /' -e '3s/^/33 70 /' "$testers/sep.in" >input
+    lapack_tester "xeigtst$p" "$p${q}ev $p${q}evd" 5
+    sed -E -e "$drivers_only" -e '2s/^19 /21 /' -e '3s/^/70 33 /' -e '4s/^/33 70 /' \
+      "$testers/svd.in" >input
+    lapack_tester "xeigtst$p" "${p}gesvd ${p}gesdd" 5
   done
 }
 
@@ -57,7 +81,7 @@ numpy_suite() {
   install_missing
   python3 -m venv wheels
   wheels/bin/pip install --quiet --only-binary :all: numpy pytest hypothesis
-  on_device "numpy.linalg from PyPI" "$(echo {d,z}{gemm,gesv,getrf,potrf,geqrf} dorgqr zungqr)" \
+  on_device "numpy.linalg from PyPI" "$(echo {d,z}{gemm,gesv,getrf,potrf,geqrf,gesdd} dorgqr zungqr dsyevd zheevd)" \
     wheels/bin/python -m pytest -q -m 'not slow' -p no:cacheprovider --pyargs numpy.linalg
   tail -n 1 output
 }
@@ -87,20 +111,23 @@ hpl_suite() {
 r_suite() {
   need R r-base-core has_program Rscript
   install_missing
-  on_device R "dgemm dgesv dgetrf dpotrf dpotri" Rscript -e '
+  on_device R "dgemm dgesv dgetrf dpotrf dpotri dgesdd" Rscript -e '
 set.seed(1); n <- 300; x <- matrix(runif(n * n), n); a <- x %*% t(x) + n * diag(n)
 same <- function(left, right) stopifnot(isTRUE(all.equal(left, right)))
 same(a %*% solve(a, x), x); same(crossprod(chol(a)), a); same(chol2inv(chol(a)) %*% a, diag(n))
-same(c(determinant(a)[["modulus"]]), 2 * sum(log(diag(chol(a)))))'
+same(c(determinant(a)[["modulus"]]), 2 * sum(log(diag(chol(a)))))
+with(svd(x), same(u %*% (d * t(v)), x))'
 }
 
 octave_suite() {
   need Octave octave has_program octave-cli
   install_missing
-  on_device Octave "dgemm dgetrf dgetrs dgetri dpotrf dgeqrf dorgqr" octave-cli --norc --eval '
+  on_device Octave "dgemm dgetrf dgetrs dgetri dpotrf dgeqrf dorgqr dsyev dgesvd" \
+    octave-cli --norc --eval '
 n = 300; x = rand(n) + n * eye(n); a = x * transpose(x); [q, r] = qr(x); [l, u, p] = lu(x); c = chol(a);
 assert(q * r, x, 1e-9); assert(l * u, p * x, 1e-9); assert(transpose(c) * c, a, 1e-7);
-assert(x * (x \ a), a, 1e-7); assert(inv(x) * x, eye(n), 1e-9);'
+assert(x * (x \ a), a, 1e-7); assert(inv(x) * x, eye(n), 1e-9);
+[v, d] = eig(a); [u, s, w] = svd(x); assert(a * v, v * d, 1e-7); assert(x * w, u * s, 1e-9);'
 }
 
 for suite; do

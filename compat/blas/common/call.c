@@ -1,5 +1,7 @@
 #include "common/call.h"
 
+#include "common/spectra.h"
+
 hone_scalar blas_load(hone_type type, const void *from) {
   const bool two_parts = blas_is_complex(type);
   if (blas_real_type(type) == HONE_F32) {
@@ -84,7 +86,7 @@ bool blas_is_idle(const blas_call *call) {
 
 int blas_rows_of_a(const blas_call *call) {
   const blas_operation operation = call->routine->operation;
-  const bool has_m = operation == BLAS_GETRF || operation >= BLAS_GEQRF;
+  const bool has_m = operation == BLAS_GETRF || (operation >= BLAS_GEQRF && operation != BLAS_HEEV);
   return has_m && call->side != 'R' ? call->m : call->n;
 }
 
@@ -114,6 +116,9 @@ double blas_lapack_work(const blas_call *call) {
     return (call->side == 'L' ? n : call->m) * k * (2 * m - k);
   case BLAS_UNGQR:
     return k * (2 * m * n - (m + n) * k + 2 * k * k / 3);
+  case BLAS_GESVD:
+  case BLAS_HEEV:
+    return blas_spectrum_work(call);
   default: // GEQRF, GELS, and GETRI, which happens to take as many
     return qr + k * shorter * (2 * longer - shorter / 2);
   }

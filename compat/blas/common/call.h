@@ -53,7 +53,9 @@ typedef enum blas_operation {
   BLAS_GEQRF,
   BLAS_UNMQR,
   BLAS_UNGQR,
-  BLAS_GELS
+  BLAS_GELS,
+  BLAS_GESVD,
+  BLAS_HEEV
 } blas_operation;
 
 typedef enum blas_trait {
@@ -62,7 +64,8 @@ typedef enum blas_trait {
   BLAS_PACKED = 2,
   BLAS_CONJUGATES = 4, // the Hermitian routines, DOTC and GERC
   BLAS_REAL_ALPHA = 8,
-  BLAS_REAL_BETA = 16
+  BLAS_REAL_BETA = 16,
+  BLAS_DIVIDES = 32 // and conquers: SYEVD, HEEVD and GESDD
 } blas_trait;
 
 typedef enum blas_place {
@@ -81,6 +84,7 @@ typedef enum blas_kind {
   BLAS_KIND_UPLO,
   BLAS_KIND_TRANS,
   BLAS_KIND_DIAG,
+  BLAS_KIND_JOB,
   BLAS_KIND_ARRAY, // this and the rest are addresses in a call
   BLAS_KIND_SCALAR,
   BLAS_KIND_REAL
@@ -91,7 +95,7 @@ typedef struct blas_parameter {
   size_t field; // its offset in a call
 } blas_parameter;
 
-enum { BLAS_MOST_PARAMETERS = 13 };
+enum { BLAS_MOST_PARAMETERS = 15 };
 
 // A row of the table in one precision.
 typedef struct blas_routine {
@@ -114,8 +118,9 @@ struct blas_call {
   int lda, ldb, ldc, incx, incy;
   const void *alpha, *beta;
   void *a, *b, *c, *x, *y;
-  void *pivots, *tau, *work, *info; // LAPACK's
-  int lwork;
+  // LAPACK's. Its values are x, U is b, and VT is c.
+  void *pivots, *tau, *work, *rwork, *iwork, *info;
+  int job, right_job, lwork, lrwork, liwork;
   void *result; // of a function; it starts as zero
   // Row-major calls of level 2 may need what Fortran cannot ask for: the conjugate of A in a
   // product or a solve, and of the vectors in an update.
@@ -184,6 +189,11 @@ static inline bool blas_is_lapack(const blas_routine *routine) {
   return routine->operation >= BLAS_GETRF;
 }
 
+// It finds eigenvalues or singular values.
+static inline bool blas_is_spectral(const blas_routine *routine) {
+  return routine->operation >= BLAS_GESVD;
+}
+
 // It applies a factorisation that another call has made.
 static inline bool blas_keeps_factors(blas_operation operation) {
   return operation == BLAS_GETRS || operation == BLAS_POTRS || operation == BLAS_UNMQR;
@@ -239,7 +249,8 @@ static inline uint64_t blas_work_bound(blas_operation operation, uint32_t m, uin
   if (operation >= BLAS_GETRF) {
     const uint32_t rows = m ? m : n;
     const uint64_t area = (uint64_t)rows * n;
-    const uint64_t depth = (uint64_t)(blas_keeps_factors(operation) ? 0 : rows < n ? rows : n) + k;
+    const uint64_t steps = blas_keeps_factors(operation) ? 0 : rows < n ? rows : n;
+    const uint64_t depth = operation == BLAS_GESVD ? 3 * (uint64_t)(m > n ? m : n) : steps + k;
     return area < INT32_MAX && depth < INT32_MAX ? 3 * area * depth : UINT64_MAX - 1;
   }
   const bool sided = operation == BLAS_SYMM || operation == BLAS_TRMM || operation == BLAS_TRSM;

@@ -1,9 +1,11 @@
 #include "common/operands.h"
 
+#include "common/spectra.h"
+
 enum { ROTM_PARAMETERS = 5 };
 
 static void add(blas_operands *operands, blas_region region, blas_access access) {
-  operands->list[operands->count++] = (blas_operand){region, access};
+  operands->list[operands->count++] = (blas_operand){region, access, false};
 }
 
 static void add_array(blas_operands *operands, hone_type type, const void *data, int64_t count,
@@ -153,6 +155,29 @@ static void describe_lapack(const blas_call *call, blas_operands *operands) {
     add_array(operands, HONE_I32, call->info, 1, BLAS_WRITTEN);
 }
 
+static void add_vectors(blas_operands *operands, const blas_call *call, int job, void *data, int ld,
+                        int trans, int length) {
+  if (job == 'N')
+    return;
+  const bool in_a = job == 'O';
+  add_matrix(operands, call->routine->type, in_a ? call->a : data, in_a ? call->lda : ld, trans,
+             length, blas_vector_count(call, job, length), BLAS_WRITTEN);
+  operands->list[operands->count - 1].replaces_a = in_a;
+}
+
+// LAPACK may destroy A, and need not.
+static void describe_spectral(const blas_call *call, blas_operands *operands) {
+  const hone_type type = call->routine->type;
+  const int rows = blas_rows_of_a(call);
+  const blas_jobs jobs = blas_jobs_of(call);
+  add(operands, (blas_region){call->a, type, {.uplo = call->uplo}, rows, call->n, 1, call->lda},
+      BLAS_READ);
+  add_array(operands, blas_real_type(type), call->x, blas_min(rows, call->n), BLAS_WRITTEN);
+  add_vectors(operands, call, jobs.left, call->b, call->ldb, 'N', rows);
+  add_vectors(operands, call, jobs.right, call->c, call->ldc, 'T', call->n);
+  add_array(operands, HONE_I32, call->info, 1, BLAS_WRITTEN);
+}
+
 blas_region blas_input_part(const blas_call *call, const blas_region *operand) {
   blas_region part = *operand;
   if (call->routine->operation == BLAS_UNGQR && part.data == call->a) {
@@ -174,6 +199,8 @@ void blas_describe(const blas_call *call, blas_operands *operands) {
     describe_level_2(call, factor, sum, operands);
   else if (blas_level(call->routine) == 3)
     describe_level_3(call, factor, sum, operands);
+  else if (blas_is_spectral(call->routine))
+    describe_spectral(call, operands);
   else
     describe_lapack(call, operands);
 }

@@ -15,7 +15,7 @@
 #include "common/settings.h"
 
 enum {
-  BLAS_PROTOCOL = 3,      // raise it with any change here, or in the table of routines
+  BLAS_PROTOCOL = 4,      // raise it with any change here, or in the table of routines
   BLAS_WORKER_SOCKET = 3, // the descriptor that the worker starts with
   BLAS_PARCELS = 3,
   BLAS_PARCEL_BYTES = 16 << 20,

@@ -74,4 +74,18 @@
   _(SIDE, side), _(TRANS, transa), M(_), N(_), K(_), A(_), TAU(_), C(_), WORK(_), INFO(_)
 #define GELS(_) _(TRANS, transa), M(_), N(_), K(_), A(_), B(_), WORK(_), INFO(_)
 
+#define EIGEN(_) _(JOB, job), SQUARE(_), A(_), _(ARRAY, x), WORK(_)
+#define SVD(_) M(_), N(_), A(_), _(ARRAY, x), B(_), C(_), WORK(_)
+#define RWORK(_) _(ARRAY, rwork)
+#define IWORK(_) _(ARRAY, iwork)
+
+#define SYEV(_) EIGEN(_), INFO(_)
+#define HEEV(_) EIGEN(_), RWORK(_), INFO(_)
+#define SYEVD(_) EIGEN(_), IWORK(_), _(INT, liwork), INFO(_)
+#define HEEVD(_) EIGEN(_), RWORK(_), _(INT, lrwork), IWORK(_), _(INT, liwork), INFO(_)
+#define REAL_GESVD(_) _(JOB, job), _(JOB, right_job), SVD(_), INFO(_)
+#define COMPLEX_GESVD(_) _(JOB, job), _(JOB, right_job), SVD(_), RWORK(_), INFO(_)
+#define REAL_GESDD(_) _(JOB, job), SVD(_), IWORK(_), INFO(_)
+#define COMPLEX_GESDD(_) _(JOB, job), SVD(_), RWORK(_), IWORK(_), INFO(_)
+
 #endif

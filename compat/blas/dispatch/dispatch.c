@@ -137,7 +137,7 @@ static void finish_tiles(blas_tiling *tiling, int64_t first_tile) {
       (blas_host_serves(&step) ? blas_run_on_host : blas_run_loops)(&step);
 }
 
-// LAPACK leaves in WORK(1) what a query for the best size of the workspace would.
+// LAPACK leaves in WORK(1), and the like, what a query for the best sizes would.
 static void tell_best_workspace(const blas_call *call, bool has_host) {
   blas_call query = *call;
   blas_integer info;
@@ -146,7 +146,7 @@ static void tell_best_workspace(const blas_call *call, bool has_host) {
   if (has_host)
     blas_call_host(&query);
   else
-    blas_store(call->routine->type, blas_real(call->lwork), call->work);
+    blas_answer_query(call, (blas_workspaces){call->lwork, call->lrwork, call->liwork});
 }
 
 bool blas_dispatch(const blas_call *call, bool can_pass) {

@@ -15,6 +15,7 @@
 #include "common/operands.h"
 #include "common/routines.h"
 #include "common/settings.h"
+#include "common/spectra.h"
 #include "common/system.h"
 #include "host/host.h"
 #include "remote/probe.h"
@@ -30,6 +31,11 @@ enum { WORK_CLASSES = 16, DENSITY_CLASSES = 8, TYPES = 4 };
 #define PROBE_WORTHY 0x1p37 // the work beside which a probe of the host costs little
 #define CONTENDER 4         // a loser within this factor may have been unlucky,
 #define RETRIAL 32          // and runs again when the winner has run so many times as long
+
+// The reduction of an eigenproblem or an SVD is bound by launches and by memory.
+#define REDUCTION_LATENCY 18e-6 // for each column, and twice that in an SVD
+#define CARD_PER_BYTE 4e-12     // of a modest card's own memory, which no probe measures
+#define HOST_PER_ELEMENT 16     // real products of the host's GEMM, for an element from memory
 
 // Seconds for a product, before a device is measured: on a modest card, and on one core of a CPU.
 // The second is far below a tuned host BLAS, which the same cores are not going to beat.
@@ -107,6 +113,13 @@ static call_class *class_of(const blas_call *call) {
                          [class_index(work / elements_moved(call), DENSITY_CLASSES)];
 }
 
+static double reduction_seconds(const blas_call *call, const blas_device_speed *speed,
+                                double columns) {
+  const double bytes = blas_elements_streamed(call) * (double)blas_type_size(call->routine->type);
+  return REDUCTION_LATENCY * (call->uplo ? 1 : 2) * columns +
+         bytes * (device_cores ? speed->per_byte : CARD_PER_BYTE);
+}
+
 static double model_seconds(const blas_call *call) {
   const precision *known = precision_of(call);
   const blas_device_speed assumed = {device_cores ? ASSUMED_CORE / device_cores : ASSUMED_CARD,
@@ -118,16 +131,25 @@ static double model_seconds(const blas_call *call) {
   if (!blas_is_lapack(call->routine))
     return moving + computing;
   const double columns = (double)blas_min(blas_rows_of_a(call), blas_cols_of_a(call));
-  return moving + LAPACK_SLOWDOWN * computing + COLUMN_LATENCY * columns;
+  return moving + LAPACK_SLOWDOWN * computing +
+         (blas_is_spectral(call->routine) ? reduction_seconds(call, speed, columns)
+                                          : COLUMN_LATENCY * columns);
 }
 
 static double device_seconds(const blas_call *call, const call_class *history) {
   return model_seconds(call) * (history->device_over_model > 0 ? history->device_over_model : 1);
 }
 
+// The products of a GEMM that would take the host as long. A complex one is four times the
+// arithmetic, for twice the bytes.
+static double host_work(const blas_call *call) {
+  const double per_element = HOST_PER_ELEMENT / (blas_is_complex(call->routine->type) ? 2.0 : 1.0);
+  return blas_work(call) + per_element * blas_elements_streamed(call);
+}
+
 // 0 for a class's first call, which then runs on the host, unless it is too long to spend on that.
 static double host_seconds(const blas_call *call, const call_class *history) {
-  const double work = blas_work(call);
+  const double work = host_work(call);
   if (history->host_per_product > 0 || work < PROBE_WORTHY)
     return work * history->host_per_product;
   precision *known = precision_of(call);
@@ -230,7 +252,7 @@ void blas_record(const blas_call *call, blas_place place, double seconds) {
     history->streak = seconds + (history->last_place == place ? history->streak : 0);
     history->last_place = place;
     if (place == BLAS_HOST)
-      history->host_per_product = blended(history->host_per_product, seconds / blas_work(call));
+      history->host_per_product = blended(history->host_per_product, seconds / host_work(call));
     else if (!history->device_has_run) // the first compiles and allocates
       history->device_has_run = true;
     else

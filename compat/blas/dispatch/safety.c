@@ -53,7 +53,7 @@ bool blas_is_aliased(const blas_call *call) {
     if ((output->row_step == 0 && output->rows > 1) || holds_scalar(call, output, call->alpha) ||
         holds_scalar(call, output, call->beta))
       return true;
-    for (int j = 0; j < operands.count; j++)
+    for (int j = operands.list[i].replaces_a ? 1 : 0; j < operands.count; j++)
       if (j != i && operands.list[j].access && blas_overlap(output, &operands.list[j].region))
         return true;
   }

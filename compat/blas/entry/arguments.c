@@ -14,7 +14,8 @@ static const struct {
 } flags[] = {[BLAS_KIND_SIDE] = {"LR", 141},
              [BLAS_KIND_UPLO] = {"UL", 121},
              [BLAS_KIND_TRANS] = {"NTCR", 111}, // the last conjugates, in OpenBLAS alone
-             [BLAS_KIND_DIAG] = {"NU", 131}};
+             [BLAS_KIND_DIAG] = {"NU", 131},
+             [BLAS_KIND_JOB] = {"NVASO", 0}};
 
 // The routine that this thread has passed to the host's CBLAS, which may call Fortran's for it.
 static _Thread_local const blas_routine *passed;

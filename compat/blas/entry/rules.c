@@ -1,5 +1,10 @@
 #include "entry/rules.h"
 
+#include <string.h>
+
+#include "common/spectra.h"
+#include "entry/workspaces.h"
+
 // A set of arguments, with a bit for each field of blas_call.
 typedef uint64_t argument_set;
 #define BIT(offset) ((argument_set)1 << (offset) / sizeof(int))
@@ -45,14 +50,28 @@ static argument_set bad_at_level_3(const blas_call *call, bool by_rows) {
                 ldb);
 }
 
-int64_t blas_least_workspace(const blas_call *call) {
-  const int64_t order = blas_min(call->m, call->n);
-  if (call->routine->operation == BLAS_GELS)
-    return blas_max(1, order + blas_max(order, call->k));
-  return blas_max(1, call->side == 'R' ? call->m : call->n);
+// A query for their sizes counts as bad, since that too is for the host to answer.
+static argument_set bad_workspaces(const blas_call *call) {
+  const blas_workspaces least = blas_least_workspaces(call);
+  return BAD_IF(call->lwork < least.work, lwork) | BAD_IF(call->lrwork < least.reals, lrwork) |
+         BAD_IF(call->liwork < least.integers, liwork);
 }
 
-// A query for the workspace's size counts as bad, since that too is for the host to answer.
+static bool is_among(int flag, const char *letters) {
+  return flag && strchr(letters, flag);
+}
+
+static argument_set bad_in_spectrum(const blas_call *call) {
+  const blas_jobs jobs = blas_jobs_of(call);
+  const int u_rows = is_among(jobs.left, "AS") ? call->m : 0;
+  const int vt_rows = is_among(jobs.right, "AS") ? blas_vector_count(call, jobs.right, call->n) : 0;
+  return BAD_IF(!is_among(call->job, call->uplo ? "NV" : "NASO"), job) |
+         BAD_IF(!is_among(call->right_job, call->job == 'O' ? "NAS" : "NASO"), right_job) |
+         BAD_IF(call->lda < blas_max(1, blas_rows_of_a(call)), lda) |
+         BAD_IF(call->ldb < blas_max(1, u_rows), ldb) |
+         BAD_IF(call->ldc < blas_max(1, vt_rows), ldc) | bad_workspaces(call);
+}
+
 static argument_set bad_in_lapack(const blas_call *call) {
   const blas_operation operation = call->routine->operation;
   const int rows = blas_rows_of_a(call), cols = blas_cols_of_a(call);
@@ -64,8 +83,7 @@ static argument_set bad_in_lapack(const blas_call *call) {
          BAD_IF(operation == BLAS_UNMQR && call->k > rows, k) |
          BAD_IF(call->lda < blas_max(1, rows), lda) |
          BAD_IF(call->ldb < blas_max(1, blas_max(rows, cols)), ldb) |
-         BAD_IF(call->ldc < blas_max(1, call->m), ldc) |
-         BAD_IF(call->lwork < blas_least_workspace(call), lwork);
+         BAD_IF(call->ldc < blas_max(1, call->m), ldc) | bad_workspaces(call);
 }
 
 static argument_set bad_arguments(const blas_call *call, bool by_rows) {
@@ -74,7 +92,8 @@ static argument_set bad_arguments(const blas_call *call, bool by_rows) {
          BAD_IF(call->transb == BLAS_BAD_FLAG, transb) | BAD_IF(call->diag == BLAS_BAD_FLAG, diag) |
          BAD_IF(call->m < 0, m) | BAD_IF(call->n < 0, n) | BAD_IF(call->k < 0, k) |
          BAD_IF(call->kl < 0, kl) | BAD_IF(call->ku < 0, ku) |
-         (blas_is_lapack(call->routine)    ? bad_in_lapack(call)
+         (blas_is_spectral(call->routine)  ? bad_in_spectrum(call)
+          : blas_is_lapack(call->routine)  ? bad_in_lapack(call)
           : blas_level(call->routine) == 2 ? bad_at_level_2(call, by_rows)
                                            : bad_at_level_3(call, by_rows));
 }

@@ -7,7 +7,4 @@
 // The position of the first bad argument in the Fortran signature, counted from 1; or 0.
 int blas_first_bad_argument(const blas_call *call, bool by_rows);
 
-// The least LWORK that LAPACK accepts.
-int64_t blas_least_workspace(const blas_call *call);
-
 #endif

@@ -43,6 +43,7 @@
 #define UPLO_SIZE(value) 0
 #define TRANS_SIZE(value) 0
 #define DIAG_SIZE(value) 0
+#define JOB_SIZE(value) 0
 #define ARRAY_SIZE(value) NULL
 #define SCALAR_SIZE(value) NULL
 #define REAL_SIZE(value) NULL

@@ -1,6 +1,7 @@
 #include "host/host.h"
 
 #include <dlfcn.h>
+#include <float.h>
 #include <stdio.h>
 
 #include "common/settings.h"
@@ -116,12 +117,27 @@ void blas_bind_host(void *scope, blas_host *host) {
   blas_settle_host(host);
 }
 
+// A float must not round it down.
+static void store_length(hone_type type, int64_t length, void *array) {
+  const bool may_round = blas_real_type(type) == HONE_F32 && length >> FLT_MANT_DIG;
+  blas_store(type, blas_real((double)length * (may_round ? 1 + FLT_EPSILON : 1)), array);
+}
+
+void blas_answer_query(const blas_call *call, blas_workspaces lengths) {
+  store_length(call->routine->type, lengths.work, call->work);
+  if (call->routine->operation != BLAS_HEEV || !blas_has(call, BLAS_DIVIDES))
+    return;
+  if (call->rwork)
+    store_length(blas_real_type(call->routine->type), lengths.reals, call->rwork);
+  blas_write_integer(call->host, lengths.integers, call->iwork);
+}
+
 // Every argument takes a word, and a function ignores those beyond its own.
 #define CALL(Result, w)                                                                            \
   ((Result(*)(word, word, word, word, word, word, word, word, word, word, word, word, word, word,  \
-              word, word, word))function)((w)[0], (w)[1], (w)[2], (w)[3], (w)[4], (w)[5], (w)[6],  \
-                                          (w)[7], (w)[8], (w)[9], (w)[10], (w)[11], (w)[12],       \
-                                          (w)[13], (w)[14], (w)[15], (w)[16])
+              word, word, word, word, word))function)(                                             \
+      (w)[0], (w)[1], (w)[2], (w)[3], (w)[4], (w)[5], (w)[6], (w)[7], (w)[8], (w)[9], (w)[10],     \
+      (w)[11], (w)[12], (w)[13], (w)[14], (w)[15], (w)[16], (w)[17], (w)[18])
 
 typedef uintptr_t word;
 

@@ -74,6 +74,14 @@ static inline void blas_write_integer(const blas_host *host, int64_t value, void
     *(int32_t *)integer = (int32_t)value;
 }
 
+// The lengths of LAPACK's WORK, RWORK and IWORK.
+typedef struct blas_workspaces {
+  int64_t work, reals, integers;
+} blas_workspaces;
+
+// Writes each to the start of its array, if a query to the routine does so.
+void blas_answer_query(const blas_call *call, blas_workspaces lengths);
+
 // Calls the host's Fortran routine, which it must have.
 void blas_call_host(const blas_call *call);
 

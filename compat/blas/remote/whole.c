@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "common/spectra.h"
 #include "remote/connection.h"
 #include "remote/stream.h"
 
@@ -17,7 +18,7 @@ typedef struct trip {
   int64_t targets[BLAS_MOST_OPERANDS]; // of the results, in the landing
 } trip;
 
-static hone_status check_room(const blas_operands *operands) {
+static hone_status check_room(const blas_operands *operands, double workspace) {
   const int64_t memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   int64_t all = 0, results = 0, largest = 0;
   for (int i = 0; i < operands->count; i++) {
@@ -26,7 +27,8 @@ static hone_status check_room(const blas_operands *operands) {
     results += operands->list[i].access & BLAS_WRITTEN ? bytes : 0;
     largest = blas_max(largest, bytes);
   }
-  if (all > blas_device.allowance || largest > blas_device.largest_buffer ||
+  if (workspace > (double)blas_min(blas_device.allowance - all, blas_device.largest_buffer) ||
+      largest > blas_device.largest_buffer ||
       results > memory / HOST_SHARE / blas_settings.local_ranks)
     return blas_trouble(HONE_BUFFER_TOO_SMALL, "the operands exceed the memory allowed");
   return HONE_SUCCESS;
@@ -103,7 +105,7 @@ hone_status blas_run_whole(const blas_call *call, double limit, bool *differs) {
   trip run = {.call = call};
   *differs = false;
   blas_describe(call, &run.operands);
-  BLAS_TRY(check_room(&run.operands));
+  BLAS_TRY(check_room(&run.operands, blas_workspace_bytes(call)));
   BLAS_TRY(blas_end_stream(go_and_return(&run, limit, differs)));
   *differs = limit > 0 && !results_are_lapacks(&run, limit);
   if (*differs)

@@ -1,6 +1,7 @@
 #include "worker/compute.h"
 
 #include "common/routines.h"
+#include "common/spectra.h"
 #include "worker/transfer.h"
 
 static hone_view conjugated_if(bool condition, hone_view view) {
@@ -123,6 +124,16 @@ static hone_status apply_q(const blas_call *call, const hone_view *views, cl_uin
                     hone_transposed(V(2)), EVENTS);
 }
 
+static hone_status find_spectrum(const blas_call *call, hone_view a, const hone_view *views,
+                                 hone_view info, cl_uint wait_count, const cl_event *wait_list,
+                                 cl_event *event) {
+  const blas_jobs jobs = blas_jobs_of(call);
+  const hone_view *left = jobs.left == 'N' ? NULL : &V(2);
+  const hone_view *right = jobs.right == 'N' ? NULL : &V(left ? 3 : 2);
+  return call->uplo ? hone_heev(blas_opencl.handle, a, V(1), left, info, EVENTS)
+                    : hone_gesvd(blas_opencl.handle, a, V(1), left, right, info, EVENTS);
+}
+
 // One routine of LAPACK. `info` is the call's last operand, and a driver's solve is the operation
 // GETRS or POTRS on the driver's own operands.
 static hone_status enqueue_lapack(const blas_call *call, blas_operation operation,
@@ -155,6 +166,9 @@ static hone_status enqueue_lapack(const blas_call *call, blas_operation operatio
     return apply_q(call, views, EVENTS);
   case BLAS_UNGQR:
     return hone_ungqr(handle, a, V(1), EVENTS);
+  case BLAS_GESVD:
+  case BLAS_HEEV:
+    return find_spectrum(call, a, views, info, EVENTS);
   default:
     return hone_gels(handle, op_of(call->transa), a, V(1), info, EVENTS);
   }
