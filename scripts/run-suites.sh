@@ -62,17 +62,21 @@ lapack_suite() {
   done
 }
 
-# Few of Debian's sizes are beyond the kernel for small matrices, so two larger ones go first.
+# Few of Debian's sizes are beyond the kernel for small matrices, so each input runs again with larger
+# ones. The testers have room for bands up to order 66.
 eigen_suite() {
-  local p q drivers_only='/test the LAPACK routines/s/^T/F/'
+  local p q sizes drivers_only='/test the LAPACK routines/s/^T/F/'
   install_testers
   for p in ${PRECISIONS:-s d c z}; do
     [[ $p == [sd] ]] && q=sy || q=he
-    sed -E -e "$drivers_only" -e '2s/^6 /8 /' -e '3s/^/33 70 /' "$testers/sep.in" >input
-    lapack_tester "xeigtst$p" "$p${q}ev $p${q}evd" 5
-    sed -E -e "$drivers_only" -e '2s/^19 /21 /' -e '3s/^/70 33 /' -e '4s/^/33 70 /' \
-      "$testers/svd.in" >input
-    lapack_tester "xeigtst$p" "${p}gesvd ${p}gesdd" 5
+    for sizes in '' $'2c2\n3c33 66'; do
+      sed -e "$drivers_only" -e "$sizes" "$testers/sep.in" >input
+      lapack_tester "xeigtst$p" "$p${q}ev $p${q}evd" 5
+    done
+    for sizes in '' $'2c2\n3c66 33\n4c33 66'; do
+      sed -e "$drivers_only" -e "$sizes" "$testers/svd.in" >input
+      lapack_tester "xeigtst$p" "${p}gesvd ${p}gesdd" 5
+    done
   done
 }
 

@@ -102,6 +102,13 @@ if(WIDE_OPENBLAS_LIBRARY AND CBLAS_LIBRARY MATCHES openblas)
   hone_add_renamed_solver(scipy scipy_ "" int32_t "${CBLAS_LIBRARY}")
   hone_add_renamed_solver(numpy scipy_ 64_ int64_t "${WIDE_OPENBLAS_LIBRARY}")
 
+  add_executable(lapack_spectra spectra.c)
+  hone_add_solver(lapack_spectra "" "" int32_t "${CBLAS_LIBRARY}")
+  add_library(numpy_spectra MODULE spectra.c)
+  add_dependencies(numpy_spectra numpy_lapack)
+  set_target_properties(numpy_spectra PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
+  hone_add_solver(numpy_spectra scipy_ 64_ int64_t "$<TARGET_FILE:numpy_lapack>")
+
   add_library(jumper MODULE jumper.c)
   target_compile_options(jumper PRIVATE -O2 -fno-sanitize=all)
   target_link_libraries(jumper PRIVATE "${CBLAS_LIBRARY}")

@@ -7,6 +7,9 @@
 typedef int64_t wide;
 __attribute__((weak)) void scipy_dgesv_64_(wide *n, wide *count, double *a, wide *lda, wide *pivots,
                                            double *b, wide *ldb, wide *info);
+__attribute__((weak)) void scipy_dsyevd_64_(const char *job, const char *uplo, wide *n, double *a,
+                                            wide *lda, double *values, double *work, wide *lwork,
+                                            wide *iwork, wide *liwork, wide *info);
 __attribute__((weak)) void cblas_dgemm(int layout, int transa, int transb, int m, int n, int k,
                                        double alpha, double *a, int lda, double *b, int ldb,
                                        double beta, double *c, int ldc);
@@ -27,6 +30,11 @@ __attribute__((visibility("default"))) int main(void) {
   if (scipy_dgesv_64_) {
     scipy_dgesv_64_(&one, &one, &a, &one, &pivot, &b, &one, &info);
     printf("solution %g, info %d\n", b, (int)info);
+  }
+  if (scipy_dsyevd_64_) {
+    wide n = 10, query = -1, integers = 0;
+    scipy_dsyevd_64_("V", "L", &n, &a, &n, &b, &c, &one, &integers, &query, &info);
+    printf("workspaces %g and %d, info %d\n", c, (int)integers, (int)info);
   }
   return 0;
 }

@@ -12,7 +12,9 @@ static void pass_on(const char *symbol, void *const *words) {
 #define RENAME(name)                                                                               \
   __attribute__((visibility("default"))) lapack_routine SYMBOL(name);                              \
   void SYMBOL(name)(void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h,        \
-                    void *i, void *j, void *k, void *l, void *m, void *n, void *o) {               \
-    pass_on(#name "_", (void *[]){a, b, c, d, e, f, g, h, i, j, k, l, m, n, o});                   \
+                    void *i, void *j, void *k, void *l, void *m, void *n, void *o, void *p,        \
+                    void *q) {                                                                     \
+    pass_on(#name "_", (void *[]){a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q});             \
   }
 EACH_ROUTINE(RENAME)
+EACH_SPECTRAL_ROUTINE(RENAME)

@@ -20,6 +20,7 @@ static const machine server = {.host_flops = 5e11, .device_flops = 5e13, .bus_by
 static machine simulated;
 static blas_routine gemm = {.name = "dgemm", .operation = BLAS_GEMM, .type = HONE_F64};
 static blas_routine potrf = {.id = 1, .operation = BLAS_POTRF, .type = HONE_F64};
+static blas_routine syevd = {.id = 2, .operation = BLAS_HEEV, .type = HONE_F64};
 static double clock_seconds;
 static int device_runs;
 static bool driver_started;
@@ -48,9 +49,10 @@ bool blas_probe_device(hone_type type, blas_device_speed *speed) {
 
 static void boot(machine to_simulate) {
   simulated = to_simulate;
-  free(histories[gemm.id]);
-  free(histories[potrf.id]);
-  histories[gemm.id] = histories[potrf.id] = NULL;
+  for (int id = 0; id <= syevd.id; id++) {
+    free(histories[id]);
+    histories[id] = NULL;
+  }
   memset(precisions, 0, sizeof precisions);
   stage = UNSEEN;
   forgone = gained = 0;
@@ -205,6 +207,36 @@ static void test_one_slow_call_does_not_rule_the_device_out(void **state) {
   assert_int_equal(factorise(8192, 1000), 1000);
 }
 
+// How many of them run on the device. A host reads memory at 50 GB/s, and a device at 1 TB/s.
+static int diagonalise(int n, int calls) {
+  const blas_call call = {.routine = &syevd, .job = 'V', .uplo = 'L', .n = n};
+  const double flops = 14.0 / 3 * n * n * n, bytes = 8.0 / 6 * n * n * n;
+  int moved = 0;
+  for (int i = 0; i < calls; i++) {
+    const blas_place place = blas_choose(&call);
+    blas_record(&call, place,
+                place == BLAS_HOST ? flops / simulated.host_flops + bytes / 5e10
+                                   : flops / simulated.device_flops + bytes / 1e12 + 2e-5 * n);
+    moved += place == BLAS_DEVICE;
+  }
+  return moved;
+}
+
+// Its arithmetic alone would not pay for the start.
+static void test_one_eigenproblem_moves_for_its_passes_over_memory(void **state) {
+  (void)state;
+  boot(server);
+  assert_int_equal(diagonalise(6000, 1), 1);
+}
+
+static void test_small_eigenproblems_do_not_pay_for_their_launches(void **state) {
+  (void)state;
+  boot(server);
+  assert_int_equal(diagonalise(500, 10000), 0);
+  assert_false(driver_started);
+  assert_true(diagonalise(2000, 100) >= 85);
+}
+
 static void test_without_a_device(void **state) {
   (void)state;
   machine bare = server;
@@ -228,6 +260,8 @@ int main(void) {
       cmocka_unit_test(test_what_the_device_has_saved_pays_for_a_factorisations_kernels),
       cmocka_unit_test(test_a_factorisation_that_stops_early_tells_nothing),
       cmocka_unit_test(test_one_slow_call_does_not_rule_the_device_out),
+      cmocka_unit_test(test_one_eigenproblem_moves_for_its_passes_over_memory),
+      cmocka_unit_test(test_small_eigenproblems_do_not_pay_for_their_launches),
       cmocka_unit_test(test_without_a_device)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@ source "$(dirname "$0")/../support/support.sh"
 hone=$build/bin/hone
 helpers=$(realpath "$build")/tests/libblas
 solver=$helpers/lapack_solver
+spectra=$helpers/lapack_spectra
 [[ -e $solver ]] || exit 77
 unset HONE_DEVICE_MEMORY
 export OPENBLAS_NUM_THREADS=1 HONE_OFFLOAD=always HONE_LOG=info
@@ -149,6 +150,39 @@ FAULTS
   ran dgesv 0 1
 }
 
+test_eigenvalues_and_singular_values_run_on_the_device() {
+  solves "$spectra"
+  moved 102
+  ran zheevd 4 0
+  has stderr 'blas: dgesdd: device 20, host 0,'
+  solves ROUTINES="zheevd dgesdd" "$helpers/blas_modules" "$helpers/libnumpy_spectra.so"
+  moved 24
+}
+
+test_spectra_that_could_differ_are_the_librarys() {
+  local flaw
+  for flaw in nan overlap query bad_job; do
+    solves FLAW=$flaw ROUTINES="dsyevd zheevd dgesdd" "$spectra"
+    lacks stderr 'blas: .(syevd|heevd|gesdd): device [1-9]'
+  done
+  # U is not used with JOBZ = N, nor with O unless the matrix is wide.
+  solves FLAW=short_u ROUTINES=dgesdd "$spectra"
+  ran dgesdd 8 0
+}
+
+# Without vectors, the operands alone would fit.
+test_an_eigenproblems_workspace_counts_as_memory() {
+  solves HONE_DEVICE_MEMORY=256K ROUTINES=zheev ORDER=100 "$spectra"
+  ran zheev 0 2
+  has stderr '2 on the host: too large'
+}
+
+test_a_failure_leaves_the_matrix_that_vectors_would_replace() {
+  solves ROUTINES=dsyev OWN_MEMORY=1 FAIL_IN=clEnqueueReadBuffer FAIL_AFTER=4 \
+    LD_PRELOAD="$helpers/libfailing_driver.so" "$spectra"
+  ran dsyev 1 1
+}
+
 test_the_report_tells_why_calls_stayed() {
   solves HONE_OFFLOAD=auto ROUTINES=dgesv
   has stderr '1 on the host: too small'
@@ -170,6 +204,7 @@ test_a_modules_weak_references_can_be_called() {
   solves "${prober[@]}"
   has stdout '^product 12$'
   has stdout '^solution 3, info 0$'
+  has stdout '^workspaces 261 and 53, info 0$'
   lacks stdout found
   solves OCL_ICD_VENDORS="$work" "${prober[@]}"
   has stdout '^product 12$'
