@@ -83,7 +83,7 @@ static void sizes_that_wrap_are_refused(void **state) {
 
   assert_true(refuse_in_each_routine(handle, wrap_offset) > 2 * routines_with_a_plainest_type());
   assert_true(refuse_in_each_routine(handle, wrap_spacing) > routines_with_a_plainest_type());
-  assert_int_equal(refuse_in_each_routine(handle, wrap_stride), 47);
+  assert_int_equal(refuse_in_each_routine(handle, wrap_stride), 56);
 }
 
 static bool remove_buffer(check_trial *copy, check_operand *operand) {
@@ -118,7 +118,7 @@ static bool overlap_outputs(check_trial *copy, check_operand *operand) {
 }
 
 static void overlapping_outputs_are_refused(void **state) {
-  assert_int_equal(refuse_in_each_routine(*state, overlap_outputs), 29);
+  assert_int_equal(refuse_in_each_routine(*state, overlap_outputs), 36);
 }
 
 static void remove_guards(check_trial *trial) {
@@ -227,7 +227,7 @@ static void interleave_outputs(check_trial *trial) {
 }
 
 static void batches_of_vectors_may_interleave(void **state) {
-  assert_int_equal(assert_each_routine(*state, is_batch_of_vectors, interleave_outputs), 3);
+  assert_int_equal(assert_each_routine(*state, is_batch_of_vectors, interleave_outputs), 5);
 }
 
 static bool has_no_rows(const check_trial *trial) {

@@ -89,6 +89,11 @@ static void assert_largest_runs(hone_handle handle, check_setting setting, typed
     assert_outcome(&trial, status, false);
 }
 
+// It is larger than their operands, and must fit one buffer.
+static bool needs_workspace(const check_routine *routine) {
+  return routine->form == &check_form_heev || routine->form == &check_form_gesvd;
+}
+
 static void operands_may_fill_the_largest_buffer(void **state) {
   static const int64_t proportions[][4] = {{0, 0, 0, 1}, {0, 9, 9, 1}, {9, 0, 9, 1}, {9, 9, 0, 1}};
   (void)state;
@@ -96,7 +101,7 @@ static void operands_may_fill_the_largest_buffer(void **state) {
     hone_handle handle = open_mock(shrunk(kind ? mock_cpu() : mock_roomy_gpu()));
     const check_setting setting = check_setting_for(&handle->planner->device, 1);
     for (typed_routine at = {0}; next_routine(&setting, &at);)
-      for (int i = 0; i < HN_COUNT(proportions); i++)
+      for (int i = 0; i < HN_COUNT(proportions) && !needs_workspace(at.routine); i++)
         assert_largest_runs(handle, setting, at, proportions[i], i);
     hone_destroy(handle);
   }
@@ -119,6 +124,8 @@ static void what_does_not_fit_is_refused_by_name(void **state) {
   b.offset = 1000;
   assert_refused(hone_gemm(handle, hone_real(1), a, b, hone_real(0), a, NO_EVENTS),
                  HONE_OUT_OF_MEMORY, "the device's largest buffer holds 134217728");
+  assert_refused(hone_explain(handle, "sheev 4000 v", &(hone_choice){0}), HONE_OUT_OF_MEMORY,
+                 "the device's largest buffer holds 134217728");
   clReleaseMemObject(buffer);
   hone_destroy(handle);
 }
