@@ -124,8 +124,13 @@ static void what_does_not_fit_is_refused_by_name(void **state) {
   b.offset = 1000;
   assert_refused(hone_gemm(handle, hone_real(1), a, b, hone_real(0), a, NO_EVENTS),
                  HONE_OUT_OF_MEMORY, "the device's largest buffer holds 134217728");
-  assert_refused(hone_explain(handle, "sheev 4000 v", &(hone_choice){0}), HONE_OUT_OF_MEMORY,
-                 "the device's largest buffer holds 134217728");
+  cl_mem results = clCreateBuffer(hone_context(handle), 0, MIB, NULL, NULL);
+  hone_view info = hone_vector(results, HONE_I32, 1);
+  info.offset = (uint64_t)a.rows;
+  assert_refused(hone_heev(handle, hone_structured(a, HONE_SYMMETRIC, HONE_LOWER),
+                           hone_vector(results, HONE_F32, a.rows), &a, info, NO_EVENTS),
+                 HONE_OUT_OF_MEMORY, "the device's largest buffer holds 134217728");
+  clReleaseMemObject(results);
   clReleaseMemObject(buffer);
   hone_destroy(handle);
 }
