@@ -50,6 +50,12 @@ static void a_flat_gemm_runs(void **state) {
   assert_right_at(handle, "gemm", HONE_F32, is_simulated(handle) ? simulated : real);
 }
 
+// The simulator's local memory is too small for Jacobi's method, even at this order.
+static void small_spectra_are_found(void **state) {
+  assert_right_at(limited(state), "heev", HONE_F32, (int64_t[]){9, 9, 1, 2});
+  assert_right_at(limited(state), "gesvd", HONE_F32, (int64_t[]){9, 9, 1, 2});
+}
+
 static void every_family_runs(void **state) {
   for (hn_family family = 0; family < HN_FAMILY_COUNT; family++)
     assert_family_right(limited(state), (check_sweep){.family = family,
@@ -62,6 +68,7 @@ static void every_family_runs(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(larger_work_groups_are_refused), cmocka_unit_test(a_wide_im2col_runs),
-      cmocka_unit_test(a_flat_gemm_runs), cmocka_unit_test(every_family_runs)};
+      cmocka_unit_test(a_flat_gemm_runs), cmocka_unit_test(small_spectra_are_found),
+      cmocka_unit_test(every_family_runs)};
   return cmocka_run_group_tests(tests, open_limited, close_handle);
 }

@@ -151,6 +151,14 @@ static void the_rank_of_a_large_matrix_is_found(void **state) {
   assert_right_at(*state, "gelsy", HONE_F32, (int64_t[]){190, 185, 2, 1});
 }
 
+// Small enough for the simulator: Jacobi's method for several matrices in a work-group, also after
+// a QR, and a reduction of two panels.
+static void each_method_finds_a_spectrum(void **state) {
+  assert_right_at(*state, "heev", HONE_F32, (int64_t[]){7, 7, 1, 3});
+  assert_right_at(*state, "gesvd", HONE_F32, (int64_t[]){7, 4, 1, 2});
+  assert_right_at(*state, "heev", HONE_F32, (int64_t[]){33, 33, 1, 1});
+}
+
 static void bad_arguments_are_named(void **state) {
   hone_handle h = *state;
   const hone_view a = matrix_of(h, 3, 2, (double[]){1, 2, 3, 4, 5, 6});
@@ -216,6 +224,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(the_rank_is_not_read_off_the_diagonal),
       cmocka_unit_test(a_solve_may_overwrite_its_own_factors),
       cmocka_unit_test(the_rank_of_a_large_matrix_is_found),
+      cmocka_unit_test(each_method_finds_a_spectrum),
       cmocka_unit_test(bad_arguments_are_named)};
   return cmocka_run_group_tests(tests, open_handle, close_handle);
 }
