@@ -102,6 +102,8 @@ static hone_status multiply(hn_plan *plan, const hn_problem *problem, int64_t fi
       hn_scratch(plan, type, hn_round_up(part.b.rows, 64), PLANES * count, part.batch, false);
   p.columns.rows = part.b.rows;
   p.sums = hn_scratch_like(plan, &part, &wide, HONE_F32);
+  if (sums == 1 && !hn_is_by_columns(&p.sums))
+    return HONE_UNSUPPORTED;
   p.notes = hn_scratch(plan, HONE_F32, 2, count, part.batch, false);
   HN_TRY(hn_add_helper_of(plan, &part, &p, add_splitting, 256));
   const hn_problem product = {.family = HN_GEMM,
@@ -113,8 +115,6 @@ static hone_status multiply(hn_plan *plan, const hn_problem *problem, int64_t fi
                               .c = p.sums,
                               .needs_matrix_units = true,
                               .plane_gap = sums == 1 ? count : 0};
-  if (product.plane_gap && !hn_is_by_columns(&p.sums))
-    return HONE_UNSUPPORTED;
   const hn_problem turned = hn_is_by_columns(&p.sums) ? product : hn_transposed_product(&product);
   HN_TRY(hn_choose_if_best_takes(plan, &turned));
   return hn_add_helper_of(plan, &part, &p, add_joining, 256);
@@ -132,16 +132,13 @@ static hone_status multiply_side_by_side(hn_plan *plan, const hn_problem *proble
 
 // Leaves the plan as it was if the solver declines.
 static hone_status in_pieces(hn_plan *plan, const hn_problem *problem, int sums) {
-  const int64_t step_count = plan->steps.count;
-  const int64_t scratch_used = plan->scratch_used;
+  const hn_plan_mark before = hn_mark_plan(plan);
   // In floats. The planes take half as many bytes each, and the product needs some room of its own.
   const int64_t column = sums * (problem->c.rows + 8) + 2 * (problem->b.rows + 64);
   const hone_status status = hn_in_pieces(plan, problem, problem->c.cols, column, HONE_F32,
                                           sums == 1 ? multiply_in_turn : multiply_side_by_side);
-  if (status != HONE_SUCCESS) {
-    plan->steps.count = step_count;
-    plan->scratch_used = scratch_used;
-  }
+  if (status != HONE_SUCCESS)
+    hn_rewind_plan(plan, &before);
   return status;
 }
 

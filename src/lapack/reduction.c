@@ -182,18 +182,16 @@ hone_status hn_reduce(hn_plan *plan, const hn_problem *problem, hn_operand a, hn
                                     device->local_bytes >= hn_bytes_of(a.type, LOCAL_ELEMENTS)};
   r.diagonals = hn_scratch(plan, hn_real_type(a.type), n, 2, problem->batch, false);
   r.scalars = hn_scratch(plan, a.type, n, 4, problem->batch, false);
-  const int64_t step_count = plan->steps.count;
-  const int64_t scratch_used = plan->scratch_used;
+  const hn_plan_mark before = hn_mark_plan(plan);
   hone_status status = reduce(plan, problem, &r);
-  if (status == HONE_BUILD_FAILED &&
-      r.step_takes_dots) { // the compiled kernel may allow fewer threads
-    plan->steps.count = step_count;
-    plan->scratch_used = scratch_used;
+  // The compiled kernel may allow fewer threads than the device.
+  if (status == HONE_BUILD_FAILED && r.step_takes_dots) {
+    hn_rewind_plan(plan, &before);
     r.step_takes_dots = false;
     status = reduce(plan, problem, &r);
   }
   HN_TRY(status);
-  plan->scratch_used = scratch_used;
+  plan->scratch_used = before.scratch_used;
 
   const hn_operand stored = hn_general(is_hermitian(&r) ? a : hn_transpose(a));
   *result = (hn_reduced){

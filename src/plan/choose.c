@@ -40,20 +40,17 @@ static hone_status plan_candidate(const choice *c, const hn_candidate *candidate
 // Leaves the plan as it was if the candidate fails.
 static hone_status try_candidate(const choice *c, const hn_candidate *candidate) {
   hn_plan *plan = c->plan;
-  const int64_t step_count = plan->steps.count;
-  const int64_t scratch_bytes = plan->steps.scratch_bytes;
-  const int64_t scratch_used = plan->scratch_used;
+  const hn_plan_mark before = hn_mark_plan(plan);
   if (plan->explanation)
     HN_TRY(hn_open_choice(plan->explanation, &c->shape, candidate));
   plan->depth++;
   const hone_status status = plan_candidate(c, candidate);
   plan->depth--;
   if (plan->explanation)
-    hn_close_choice(plan->explanation, status == HONE_SUCCESS);
-  plan->scratch_used = scratch_used;
+    hn_close_choice(plan->explanation);
+  plan->scratch_used = before.scratch_used;
   if (status != HONE_SUCCESS) {
-    plan->steps.count = step_count;
-    plan->steps.scratch_bytes = scratch_bytes;
+    hn_rewind_plan(plan, &before);
     pass_over(c, candidate->config.space, hone_error_message());
     return status;
   }
@@ -225,7 +222,7 @@ static hone_status choose(hn_plan *plan, const hn_problem *problem, bool only_be
   if (plan->explanation && plan->explanation->shapes_only && !hn_families[c.shape.family].calls &&
       !(specials_of(problem) & ~(HN_CODED_FACTORS | HN_FP8_SUMS | HN_GROUPS))) {
     HN_TRY(hn_open_choice(plan->explanation, &c.shape, &(hn_candidate){0}));
-    hn_close_choice(plan->explanation, true);
+    hn_close_choice(plan->explanation);
     return HONE_SUCCESS;
   }
 

@@ -36,21 +36,16 @@ hone_status hn_open_choice(hn_explanation *explanation, const hn_shape *shape,
                                           &explanation->choice_room, sizeof *choices);
   if (!choices)
     return hn_fail_memory();
-  choices[explanation->choice_count] = (hn_noted_choice){
-      *shape, *candidate, candidate->config, explanation->open - 1, explanation->step_count};
+  choices[explanation->choice_count] =
+      (hn_noted_choice){*shape, *candidate, candidate->config, explanation->open - 1};
   explanation->choices = choices;
   explanation->open = ++explanation->choice_count;
   return HONE_SUCCESS;
 }
 
-void hn_close_choice(hn_explanation *explanation, bool planned) {
-  const int index = explanation->open - 1;
-  explanation->open = explanation->choices[index].outer + 1;
+void hn_close_choice(hn_explanation *explanation) {
+  explanation->open = explanation->choices[explanation->open - 1].outer + 1;
   explanation->split = 0;
-  if (!planned) {
-    explanation->choice_count = index;
-    explanation->step_count = explanation->choices[index].first_step;
-  }
 }
 
 hone_status hn_note_step(hn_explanation *explanation, const hn_variant *variant, int64_t groups,

@@ -10,7 +10,6 @@ typedef struct hn_noted_choice {
   hn_candidate candidate;
   hn_config tuned; // the same, before it was fitted
   int outer;       // the choice whose solver cut this problem from its own, or -1
-  int first_step;  // how many came before it
 } hn_noted_choice;
 
 typedef struct hn_noted_step {
@@ -38,10 +37,10 @@ void hn_explanation_destroy(hn_explanation *explanation);
 // Forgets all that was noted.
 void hn_explanation_clear(hn_explanation *explanation);
 
-// These stand around a solver's planning. If that failed, its choices and steps are dropped.
+// These stand around a solver's planning.
 hone_status hn_open_choice(hn_explanation *explanation, const hn_shape *shape,
                            const hn_candidate *candidate);
-void hn_close_choice(hn_explanation *explanation, bool planned);
+void hn_close_choice(hn_explanation *explanation);
 
 hone_status hn_note_step(hn_explanation *explanation, const hn_variant *variant, int64_t groups,
                          int64_t scratch_bytes);

@@ -26,6 +26,22 @@ void hn_plan_destroy(hn_plan *plan) {
   hn_steps_destroy(&plan->steps);
 }
 
+hn_plan_mark hn_mark_plan(const hn_plan *plan) {
+  const hn_explanation *noted = plan->explanation;
+  return (hn_plan_mark){plan->steps.count, plan->steps.scratch_bytes, plan->scratch_used,
+                        noted ? noted->choice_count : 0, noted ? noted->step_count : 0};
+}
+
+void hn_rewind_plan(hn_plan *plan, const hn_plan_mark *mark) {
+  plan->steps.count = mark->step_count;
+  plan->steps.scratch_bytes = mark->scratch_bytes;
+  plan->scratch_used = mark->scratch_used;
+  if (plan->explanation) {
+    plan->explanation->choice_count = mark->noted_choices;
+    plan->explanation->step_count = mark->noted_steps;
+  }
+}
+
 static hone_status add_step(hn_plan *plan, const hn_variant *variant, int64_t groups,
                             const hn_argument *arguments, int argument_count) {
   hn_kernel *kernel = hn_kernel_cache_find(&plan->planner->kernels, variant);

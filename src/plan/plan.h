@@ -35,6 +35,17 @@ struct hn_plan {
 void hn_plan_init(hn_plan *plan, hn_planner *planner, hn_pins *pins);
 void hn_plan_destroy(hn_plan *plan);
 
+// How far a plan has come.
+typedef struct hn_plan_mark {
+  int64_t step_count, scratch_bytes, scratch_used;
+  int noted_choices, noted_steps;
+} hn_plan_mark;
+
+hn_plan_mark hn_mark_plan(const hn_plan *plan);
+
+// Drops all that was added since the mark, from the explanation too.
+void hn_rewind_plan(hn_plan *plan, const hn_plan_mark *mark);
+
 // Has a routine add its steps for what is a call in its own right, and so belongs in a record.
 static inline hone_status hn_plan_call(hn_plan *plan, hn_routine routine,
                                        const hn_problem *problem) {
