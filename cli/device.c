@@ -1,7 +1,9 @@
 #include "device.h"
 
+#include "api/explain.h"
 #include "api/handle.h"
-#include "api/spec_call.h"
+#include "plan/solver.h"
+#include "tuning/stored_profile.h"
 
 hone_status cli_open_handle(const char *selector, hone_handle *handle) {
   cl_device_id device = NULL;
@@ -28,5 +30,13 @@ hone_status cli_main_shape(hone_handle handle, const hn_spec *spec, hn_shape *sh
   else if (status == HONE_SUCCESS)
     status = hn_fail(HONE_UNSUPPORTED, NULL, "its kernel has nothing to tune");
   hn_explanation_destroy(&reached);
+  return status;
+}
+
+hone_status cli_use_stored_profile(hn_device *device) {
+  hn_database database;
+  HN_TRY(hn_database_open(hn_all_spaces(), &database));
+  const hone_status status = hn_use_stored_profile(&database, device);
+  hn_database_close(&database);
   return status;
 }

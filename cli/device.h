@@ -18,4 +18,7 @@ bool cli_exceeds_limits(hone_status status);
 // kernel has nothing to tune.
 hone_status cli_main_shape(hone_handle handle, const hn_spec *spec, hn_shape *shape);
 
+// Gives the device the profile that the database holds now, if any.
+hone_status cli_use_stored_profile(hn_device *device);
+
 #endif

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/spec_call.h"
+#include "api/explain.h"
 #include "base/hash.h"
 #include "commands.h"
 #include "device.h"
@@ -68,9 +68,7 @@ static void link_repeats(answer *found, int *latest, size_t slots) {
 
 static hone_status fold_repeats(answer *found, bool may_summarise) {
   const size_t count = (size_t)found->explanation.step_count;
-  size_t slots = 2;
-  while (slots < 2 * count)
-    slots *= 2;
+  const size_t slots = (size_t)hn_power_of_two_from(2 * (int64_t)count);
   found->next_alike = calloc(count + 1, sizeof *found->next_alike);
   found->is_repeat = calloc(count + 1, sizeof *found->is_repeat);
   int *latest = calloc(slots, sizeof *latest);

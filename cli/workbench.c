@@ -1,5 +1,6 @@
 #include "workbench.h"
 
+#include "api/explain.h"
 #include "device.h"
 #include "tuning/shape_text.h"
 #include "workbench/first_values.h"

@@ -14,7 +14,7 @@ static const hn_preset presets[] = {{HN_ON_CPU, HN_FOR(HN_LARGE), "rows=2 column
                                     {HN_ON_CPU, HN_FOR_ALL, "rows=4 fill=1"},
                                     {HN_ON_CPU, HN_FOR_ALL, "rows=2 fill=1"}};
 
-enum { LONGEST_BLOCK = 256, TALLEST_SHARE = 1 << 24, TERMS_AT_ONCE = 4 };
+enum { TALLEST_SHARE = 1 << 24, TERMS_AT_ONCE = 4 };
 
 static const char *why_unsupported(const int *p, const hn_device *device, hn_precision precision) {
   const char *reason = hn_why_strips_unsupported(p, device, precision);
@@ -35,7 +35,7 @@ static hone_status plan_streams(hn_plan *plan, const hn_problem *problem, const 
       .problem = problem,
       .tiling = {.tile_m = hn_min(hn_share_length(a->rows, shares), TALLEST_SHARE),
                  .tile_n = HN_FEW_COLUMNS,
-                 .tile_k = LONGEST_BLOCK,
+                 .tile_k = HN_LONGEST_BLOCK,
                  .longest = (int64_t)TERMS_AT_ONCE * HN_LONGEST_CHAIN,
                  .run = 1}};
   HN_TRY(

@@ -7,7 +7,7 @@
 #include "matrix_units/parts/planes.cl"
 
 #define STEP PLANE_STEP(C_TYPE)
-#define HIGHEST_EXPONENT 14
+#define PLANE_EXPONENT 14
 // So the loss stays under fp32's roundoff for weights up to 2^8, and under 2^-16 for any.
 #define TRUSTED_OVER_LOST 0x1p32f
 
@@ -54,7 +54,7 @@ KERNEL split_columns(long k, uint n, OPERAND(b), OPERAND(planes), OPERAND(notes)
     largest = size > largest && size < INFINITY ? size : largest;
   }
   largest = over_group(largest, false, shared);
-  const int exponent = largest > 0 ? ilogb(largest) - HIGHEST_EXPONENT : 0;
+  const int exponent = largest > 0 ? ilogb(largest) - PLANE_EXPONENT : 0;
 
   float lost = 0;
   UNROLL_BY_4

@@ -22,14 +22,7 @@ static const hn_preset presets[] = {{HN_ON_GPU, HN_FOR(HN_SKINNY), "warps_m=1 wa
                                     {HN_ON_GPU, HN_FOR_ALL, "warps_m=4 warp_m=32"},
                                     {HN_ON_GPU, HN_FOR_ALL, "warps_m=2 warp_k=128"}};
 
-enum {
-  MOST_WARPS = 8,
-  PLANES = 3,
-  MOST_LINES = 32,
-  CHUNK = 16,
-  LONGEST_BLOCK = 256,
-  MOST_PASSES = 3
-};
+enum { MOST_WARPS = 8, PLANES = 3, MOST_LINES = 32, CHUNK = 16, MOST_PASSES = 3 };
 
 // What the parameters come to for one problem.
 typedef struct geometry {
@@ -90,7 +83,7 @@ static geometry geometry_of(const hn_device *device, const hn_problem *problem, 
                                        : p[WARP_K],
                          hn_max(a->block_elements, 64));
   if (hn_is_quantised(rows.type))
-    g.warp_k = (int)hn_max(g.warp_k, hn_min(p[WARP_K], LONGEST_BLOCK / p[WARPS_K]));
+    g.warp_k = (int)hn_max(g.warp_k, hn_min(p[WARP_K], HN_LONGEST_BLOCK / p[WARPS_K]));
   g.tile_k = p[WARPS_K] * g.warp_k;
   const int64_t span = hn_bytes_of(problem->a.type, g.tile_k);
   g.is_skewed = span % CHUNK != 0 || !is_in_chunks(problem, &rows);
@@ -126,7 +119,7 @@ static hone_status plan_few(hn_plan *plan, const hn_problem *problem, const int 
   hn_few_launch launch = {.problem = problem,
                           .tiling = {.tile_m = g.tile_m,
                                      .tile_n = g.columns,
-                                     .tile_k = (int)hn_max(g.tile_k, LONGEST_BLOCK),
+                                     .tile_k = (int)hn_max(g.tile_k, HN_LONGEST_BLOCK),
                                      .longest = 16LL * HN_LONGEST_CHAIN,
                                      .fill = p[FILL],
                                      .run = 1}};

@@ -20,13 +20,7 @@ static const hn_preset presets[] = {
     {HN_ON_ANY, HN_FOR_ALL, "threads=1 lanes=1 rows=1"},
 };
 
-enum {
-  SMALLEST_TEAM = 8,
-  MOST_SUMS = 64,
-  SUMS_AT_ONCE = 16,
-  MOST_COLUMNS = 32,
-  LONGEST_BLOCK = 256
-};
+enum { SMALLEST_TEAM = 8, MOST_SUMS = 64, SUMS_AT_ONCE = 16, MOST_COLUMNS = 32 };
 
 static int group_size(const int *p) {
   return p[THREADS];
@@ -72,7 +66,7 @@ static hone_status plan_lanes(hn_plan *plan, const hn_problem *problem, const in
   hn_few_launch launch = {.problem = problem,
                           .tiling = {.tile_m = (int64_t)p[THREADS] / p[LANES] * p[ROWS],
                                      .tile_n = columns,
-                                     .tile_k = LONGEST_BLOCK,
+                                     .tile_k = HN_LONGEST_BLOCK,
                                      .longest = (int64_t)p[LANES] * HN_LONGEST_CHAIN,
                                      .fill = p[FILL] / 2,
                                      .lanes = p[LANES],

@@ -15,7 +15,7 @@ typedef struct {
 } thread_work;
 
 // With one or two columns it takes fewer steps to scale a run's sum than its weights.
-#define SCALES_SUMS (A_TYPE >= Q4_0 && COLUMNS <= 2)
+#define SCALES_SUMS (HAS_BLOCKS(A_TYPE) && COLUMNS <= 2)
 
 INLINE weights run_to_multiply(const slice *s, int side) {
 #if SCALES_SUMS

@@ -64,10 +64,7 @@ typedef struct panel_grid {
 } panel_grid;
 
 static int power_of_two_from(int64_t least, int most) {
-  int power = (int)hn_min(NARROW, most);
-  while (power < least && power < most)
-    power *= 2;
-  return power;
+  return most < NARROW ? most : (int)hn_power_of_two_from(hn_clamp(least, NARROW, most));
 }
 
 // A batch that fills the device repays a kernel that is no wider than its matrices.

@@ -188,7 +188,7 @@ static bool has_small_tiles(const hn_operand *operand, int rows, int cols) {
 enum { TINY_ORDER = 16 };
 
 // A work-group for each would take longer to start than to work.
-static bool is_tiny_batch(const hn_plan *plan, const hn_problem *problem) {
+static bool has_many_tiny_systems(const hn_plan *plan, const hn_problem *problem) {
   return problem->c.rows <= TINY_ORDER && problem->c.cols <= 4 && hn_is_dense(&problem->a) &&
          problem->batch >= hn_lanes(plan->device) / 4;
 }
@@ -208,7 +208,7 @@ static hone_status add_tiny(hn_plan *plan, const hn_problem *lower, const void *
 
 // With few strips, the wait for the diagonal hides the products, so GEMM would not repay a launch.
 static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const int *p) {
-  if (is_tiny_batch(plan, problem)) {
+  if (has_many_tiny_systems(plan, problem)) {
     const hn_problem lower = hn_as_lower(problem);
     return hn_add_helper(plan, &lower, NULL, add_tiny);
   }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "api/handle.h"
-#include "check/oracle.h"
+#include "check/dot_products.h"
 #include "check/products.h"
 #include "check/views.h"
 #include "device.h"

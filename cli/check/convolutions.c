@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/integer.h"
+#include "check/dot_products.h"
 #include "check/epilogues.h"
 #include "check/form.h"
 

@@ -69,9 +69,9 @@ void check_add_epilogue(check_trial *trial, check_epilogue epilogue) {
   const double per_code = 0x1p-7;
   const int64_t m = trial->c.rows, n = trial->c.cols;
   const bool scales_a = needs_scale(trial, &trial->a), scales_b = needs_scale(trial, &trial->b);
-  const bool is_curved = epilogue.activation > HONE_ACTIVATION_RELU;
+  const bool is_smooth = epilogue.activation > HONE_ACTIVATION_RELU;
   trial->activation =
-      is_curved && trial->type == HONE_I8 ? HONE_ACTIVATION_RELU : epilogue.activation;
+      is_smooth && trial->type == HONE_I8 ? HONE_ACTIVATION_RELU : epilogue.activation;
   if (epilogue.operands & CHECK_BIAS) {
     trial->side = cli_one_in(&trial->choices, 2) ? HONE_LEFT : HONE_RIGHT;
     check_add_bias(trial, draw_batch(trial));
@@ -82,7 +82,7 @@ void check_add_epilogue(check_trial *trial, check_epilogue epilogue) {
     add_matrix(trial, &trial->col_scale, "col_scale", 1, n, scales_b ? per_code : 0);
   if (epilogue.operands & CHECK_ADDEND)
     add_matrix(trial, &trial->addend, "addend", m, n, 0);
-  if (epilogue.operands & CHECK_GATE) // wide enough for the curves' tails
+  if (epilogue.operands & CHECK_GATE) // wide enough for the activations' tails
     add_matrix(trial, &trial->gate, "gate", m, n, trial->whole ? 0 : 8);
   check_note(trial, "%s", activations[trial->activation]);
   trial->idle &= !check_has_epilogue(trial);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "check/dot_products.h"
 #include "check/epilogues.h"
 #include "check/formats.h"
 #include "check/products.h"

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check/dot_products.h"
 #include "check/form.h"
-#include "check/oracle.h"
 
 // The root, and a scaling on the way in and out.
 enum { NORM_ROUNDINGS = 10 };

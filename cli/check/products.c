@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/integer.h"
+#include "check/dot_products.h"
 #include "check/epilogues.h"
 
 check_operand check_op_matrix(const check_trial *trial, const char *name, hone_transpose transpose,

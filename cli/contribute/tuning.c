@@ -22,11 +22,7 @@ static session_settings settings_for(const contribute_run *run, double deadline)
 
 hone_status contribute_profiled_device(const contribute_run *run, hn_device *device) {
   *device = *cli_device_of(run->handle);
-  hn_database database;
-  HN_TRY(hn_database_open(hn_all_spaces(), &database));
-  const hone_status status = hn_use_stored_profile(&database, device);
-  hn_database_close(&database);
-  return status;
+  return cli_use_stored_profile(device);
 }
 
 hone_status contribute_profile(contribute_run *run, double deadline, bool *is_whole) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/explain.h"
 #include "api/handle.h"
 #include "base/log.h"
 #include "bench/contest.h"

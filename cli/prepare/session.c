@@ -1,6 +1,6 @@
 #include "prepare/session.h"
 
-#include "api/spec_call.h"
+#include "api/explain.h"
 #include "base/array.h"
 #include "base/log.h"
 #include "prepare/worker.h"

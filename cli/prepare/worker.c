@@ -1,6 +1,6 @@
 #include "prepare/worker.h"
 
-#include "api/spec_call.h"
+#include "api/explain.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "commands.h"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "api/spec_call.h"
+#include "api/explain.h"
 #include "base/text.h"
 #include "device.h"
 #include "plan/solver.h"

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "device.h"
 #include "devices/profile.h"
 #include "plan/solver.h"
 #include "report.h"
@@ -75,16 +76,8 @@ static void show_progress(session *run) {
   progress_show(&run->clock, state);
 }
 
-static hone_status use_stored_profile(hn_device *device) {
-  hn_database database;
-  HN_TRY(hn_database_open(hn_all_spaces(), &database));
-  const hone_status status = hn_use_stored_profile(&database, device);
-  hn_database_close(&database);
-  return status;
-}
-
 static hone_status work_until_done(session *run) {
-  HN_TRY(use_stored_profile(&run->device));
+  HN_TRY(cli_use_stored_profile(&run->device));
   while (time_left(run) > 0 && !cli_interrupted()) {
     bool more = false;
     HN_TRY(schedule_work(&run->times, time_left(run), &more));
@@ -176,7 +169,7 @@ static int run_session(session *run, const session_settings *settings) {
 
 static hone_status print_profile(const session_settings *settings, const char *path) {
   hn_device device = *settings->device;
-  HN_TRY(use_stored_profile(&device));
+  HN_TRY(cli_use_stored_profile(&device));
   if (settings->prints_json) {
     cli_json_print("hone-tune-profile",
                    json_pack("{so so so}", "device", cli_json_device(&device), "path",

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "api/explain.h"
 #include "api/handle.h"
 #include "base/text.h"
 #include "commands.h"

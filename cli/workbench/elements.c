@@ -15,7 +15,7 @@ cli_diagonals cli_stored_diagonals(const hone_view *view) {
 cli_diagonals cli_nonzero_diagonals(const hone_view *view) {
   const cli_diagonals stored = cli_stored_diagonals(view);
   const int64_t widest = hn_max(stored.below, stored.above);
-  return cli_is_mirrored(view) ? (cli_diagonals){widest, widest} : stored;
+  return hn_is_mirrored(view->structure) ? (cli_diagonals){widest, widest} : stored;
 }
 
 static double triangle_of(int64_t side) {

@@ -11,10 +11,6 @@ typedef struct cli_diagonals {
   int64_t below, above;
 } cli_diagonals;
 
-static inline bool cli_is_mirrored(const hone_view *view) {
-  return view->structure == HONE_SYMMETRIC || view->structure == HONE_HERMITIAN;
-}
-
 static inline bool cli_is_triangular(const hone_view *view) {
   return view->structure == HONE_TRIANGULAR || view->structure == HONE_UNIT_TRIANGULAR;
 }

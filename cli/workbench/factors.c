@@ -74,10 +74,11 @@ void cli_multiply(cli_vector *x, cli_dense matrix) {
   for (int64_t i = 0; i < hn_min(view->rows, view->cols); i++) {
     const hone_scalar stored =
         view->structure == HONE_UNIT_TRIANGULAR ? HN_ONE : load(&matrix, i, i);
-    y[i] = cli_times(cli_is_mirrored(view) ? hone_real(stored.real) : stored, x->values[i]);
+    y[i] =
+        cli_times(hn_is_mirrored(view->structure) ? hone_real(stored.real) : stored, x->values[i]);
   }
   add_off_diagonal(&matrix, x->values, y);
-  if (cli_is_mirrored(view)) {
+  if (hn_is_mirrored(view->structure)) {
     const cli_dense reflection = cli_dense_op('c', matrix);
     add_off_diagonal(&reflection, x->values, y);
   }

@@ -57,7 +57,7 @@ hone_scalar cli_matrix_element(const cli_matrix *matrix, int64_t row, int64_t co
     return is_hermitian && row == col ? hone_real(value.real) : value;
   }
   // NOLINTBEGIN(readability-suspicious-call-argument): it is the reflection
-  if (!cli_is_mirrored(view) || !cli_lies_within(stored, col, row))
+  if (!hn_is_mirrored(view->structure) || !cli_lies_within(stored, col, row))
     return HN_ZERO;
   const hone_scalar value = value_at(matrix, cli_address(view, col, row, batch));
   // NOLINTEND(readability-suspicious-call-argument)

@@ -43,7 +43,7 @@ static void times_values(cli_vector *x, const cli_dense *values) {
 
 static double squared_norm(const cli_dense *a) {
   const cli_diagonals stored = cli_stored_diagonals(&a->view);
-  const bool is_mirrored = cli_is_mirrored(&a->view);
+  const bool is_mirrored = hn_is_mirrored(a->view.structure);
   double squares = 0;
   for (int64_t j = 0; j < a->view.cols; j++) {
     double of_column = 0;
@@ -57,7 +57,7 @@ static double squared_norm(const cli_dense *a) {
 
 // Their squares add up to those of A's elements.
 static void check_values(sides *both, const cli_spectrum *found) {
-  const double sign = cli_is_mirrored(&found->a.view) ? 1 : -1;
+  const double sign = hn_is_mirrored(found->a.view.structure) ? 1 : -1;
   double squares = 0;
   for (int64_t i = 0; i < found->values.view.rows; i++) {
     const double value = value_at(&found->values, i);
@@ -107,7 +107,7 @@ hone_status cli_spectrum_residual(cli_spectrum found, uint64_t seed, double *res
     check_right_vectors(&both, cli_dense_op('c', found.a), &found.values, found.u);
   if (found.vh.view.type)
     check_right_vectors(&both, found.a, &found.values, cli_dense_op('c', found.vh));
-  if (cli_is_mirrored(&found.a.view))
+  if (hn_is_mirrored(found.a.view.structure))
     found.vh = cli_dense_op('c', found.u);
   if (found.u.view.type && found.vh.view.type)
     check_product(&both, &found);

@@ -58,7 +58,7 @@ double cli_system_scale(const hn_spec_call *call, cli_role role) {
 hone_scalar cli_large_element(const hone_view *view, cli_random *random) {
   const double magnitude = 1 + spread * cli_uniform(random);
   const double phase = M_PI * cli_uniform(random);
-  if (cli_is_mirrored(view)) // positive definite, or a Cholesky factor
+  if (hn_is_mirrored(view->structure)) // positive definite, or a Cholesky factor
     return hone_real(magnitude);
   return hn_is_complex(view->type) ? hone_complex(magnitude * cos(phase), magnitude * sin(phase))
                                    : hone_real(copysign(magnitude, phase));

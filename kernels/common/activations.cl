@@ -8,9 +8,9 @@
 #define SILU 3
 #define GELU_TANH 4
 
-// Beside ReLU, a kernel has the one activation that the host names.
-#ifndef CURVE
-#define CURVE 0
+// Beside ReLU, a kernel has the one smooth activation that the host names.
+#ifndef SMOOTH_ACTIVATION
+#define SMOOTH_ACTIVATION 0
 #endif
 
 #if IS_DOUBLE || !defined(SHORT_EXP2)
@@ -20,28 +20,28 @@
 #endif
 
 // In each, minus infinity gives zero, as its neighbours do.
-#if !CURVE
-#define DEFINE_CURVE(name, type)                                                                   \
+#if !SMOOTH_ACTIVATION
+#define DEFINE_SMOOTH(name, type)                                                                  \
   INLINE type name(type x) {                                                                       \
     return x;                                                                                      \
   }
-#elif CURVE != GELU
+#elif SMOOTH_ACTIVATION != GELU
 // x / (1 + 2^u). The root is squared, since an exact division is several times as long.
 #if IS_DOUBLE
 #define CONSTANT(value) value
 #else
 #define CONSTANT(value) value##f
 #endif
-#define DEFINE_CURVE(name, type)                                                                   \
+#define DEFINE_SMOOTH(name, type)                                                                  \
   INLINE type name(type x) {                                                                       \
-    const type slope = CURVE == SILU ? (type)(-CONSTANT(1.4426950408889634074))                    \
-                                     : -CONSTANT(2.3022081981443248456) -                          \
-                                           CONSTANT(0.10294323958002348742) * x * x;               \
+    const type slope = SMOOTH_ACTIVATION == SILU ? (type)(-CONSTANT(1.4426950408889634074))        \
+                                                 : -CONSTANT(2.3022081981443248456) -              \
+                                                       CONSTANT(0.10294323958002348742) * x * x;   \
     const type root = rsqrt(1 + EXP2(x * slope));                                                  \
     return root == 0 ? (type)0 : x * root * root;                                                  \
   }
 #elif IS_DOUBLE
-#define DEFINE_CURVE(name, type)                                                                   \
+#define DEFINE_SMOOTH(name, type)                                                                  \
   INLINE type name(type x) {                                                                       \
     const type weight = (1 + erf(x * 0.70710678118654752440)) * 0.5;                               \
     return weight == 0 ? (type)0 : x * weight;                                                     \
@@ -50,7 +50,7 @@
 // x Phi(x) = max(x, 0) - |x| Phi(-|x|). The polynomial is a minimax fit of log2 Phi(-t) up to 6,
 // which gives Phi within 5e-8. Beyond, it keeps falling, and gives zero at 16. It is a third as
 // long as erf, of which a tile holds many copies.
-#define DEFINE_CURVE(name, type)                                                                   \
+#define DEFINE_SMOOTH(name, type)                                                                  \
   INLINE type name(type x) {                                                                       \
     const type t = fmin(fabs(x), (type)16);                                                        \
     type p = -1.80242353e-6f * t + 2.85411115e-5f;                                                 \
@@ -70,4 +70,4 @@
   INLINE type relu##suffix(type x) {                                                               \
     return IS_NEGATIVE(x) ? (type)0 : x;                                                           \
   }                                                                                                \
-  DEFINE_CURVE(curve##suffix, type)
+  DEFINE_SMOOTH(smooth_activation##suffix, type)

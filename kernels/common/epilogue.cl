@@ -5,7 +5,7 @@
 #include "common/activations.cl"
 #include "common/items.cl"
 
-// hn_strides, hn_fusion and hn_extension, in src/plan/epilogue.h.
+// hn_strides, hn_bias_argument and hn_further_argument, in src/plan/epilogue.h.
 typedef struct {
   long offset, row_stride, col_stride, batch_stride;
   outer_axis outer;
@@ -14,22 +14,22 @@ typedef struct {
 typedef struct {
   strides bias;
   int has_bias, activation;
-} fusion;
+} bias_argument;
 
 typedef struct {
   strides row_scale, col_scale, addend, gate;
-} extension;
+} further_argument;
 
 // A kernel is either plain, or has a BIAS_TYPE and is fused. A fused one learns from its arguments
 // whether there is a bias, and which activation follows. Any other operand has a type if it exists.
 #if IS_EXTENDED
 #define EPILOGUE_PARAMETERS                                                                        \
-  , memory bias_data, const fusion fused, memory row_scale_data, memory col_scale_data,            \
-      memory addend_data, memory gate_data, const extension extended
+  , memory bias_data, const bias_argument fused, memory row_scale_data, memory col_scale_data,     \
+      memory addend_data, memory gate_data, const further_argument extended
 #define EPILOGUE_ARGUMENTS                                                                         \
   , bias_data, fused, row_scale_data, col_scale_data, addend_data, gate_data, extended
 #elif BIAS_TYPE
-#define EPILOGUE_PARAMETERS , memory bias_data, const fusion fused
+#define EPILOGUE_PARAMETERS , memory bias_data, const bias_argument fused
 #define EPILOGUE_ARGUMENTS , bias_data, fused
 #else
 #define BIAS_BY_ROW 0
@@ -42,14 +42,14 @@ typedef struct {
 typedef struct {
   memory origin;
   long row_stride, col_stride;
-} spread;
+} broadcast;
 
 typedef struct {
   number alpha, beta;
-  spread bias;
+  broadcast bias;
   int has_bias, activation;
 #if IS_EXTENDED
-  spread row_scale, col_scale, addend, gate;
+  broadcast row_scale, col_scale, addend, gate;
 #endif
 } epilogue;
 
@@ -58,10 +58,10 @@ INLINE epilogue plain_epilogue(number alpha, number beta) {
   return plain;
 }
 
-INLINE spread open_spread(memory data, int type, strides at, long batch, long first_col) {
+INLINE broadcast open_broadcast(memory data, int type, strides at, long batch, long first_col) {
   const long offset =
       at.offset + batch_offset(batch, at.batch_stride, at.outer) + first_col * at.col_stride;
-  const spread opened = {data + offset * size_of_type(type), at.row_stride, at.col_stride};
+  const broadcast opened = {data + offset * size_of_type(type), at.row_stride, at.col_stride};
   return opened;
 }
 
@@ -69,15 +69,15 @@ INLINE epilogue open_epilogue_from(number alpha, number beta, long batch,
                                    long col EPILOGUE_PARAMETERS) {
   epilogue e = plain_epilogue(alpha, beta);
 #if BIAS_TYPE
-  e.bias = open_spread(bias_data, BIAS_TYPE, fused.bias, batch, col);
+  e.bias = open_broadcast(bias_data, BIAS_TYPE, fused.bias, batch, col);
   e.has_bias = fused.has_bias;
   e.activation = fused.activation;
 #endif
 #if IS_EXTENDED
-  e.row_scale = open_spread(row_scale_data, ROW_SCALE_TYPE, extended.row_scale, batch, col);
-  e.col_scale = open_spread(col_scale_data, COL_SCALE_TYPE, extended.col_scale, batch, col);
-  e.addend = open_spread(addend_data, ADDEND_TYPE, extended.addend, batch, col);
-  e.gate = open_spread(gate_data, GATE_TYPE, extended.gate, batch, col);
+  e.row_scale = open_broadcast(row_scale_data, ROW_SCALE_TYPE, extended.row_scale, batch, col);
+  e.col_scale = open_broadcast(col_scale_data, COL_SCALE_TYPE, extended.col_scale, batch, col);
+  e.addend = open_broadcast(addend_data, ADDEND_TYPE, extended.addend, batch, col);
+  e.gate = open_broadcast(gate_data, GATE_TYPE, extended.gate, batch, col);
 #endif
   return e;
 }
@@ -100,20 +100,23 @@ INLINE epilogue open_item_epilogue(item own, long batch EPILOGUE_PARAMETERS) {
 #define APPLIES(e, wanted) (BIAS_TYPE && (wanted) && (e)->activation == (wanted))
 
 // Where a kernel is compiled for one direction, elements that share a value share its load.
-INLINE memory spread_address(const spread *s, int type, bool by_row, bool by_col, long2 place) {
+INLINE memory broadcast_address(const broadcast *s, int type, bool by_row, bool by_col,
+                                long2 place) {
   const long row = by_row ? place.x * s->row_stride : 0;
   const long col = by_col ? place.y * s->col_stride : 0;
   return s->origin + (row + col) * size_of_type(type);
 }
 
-INLINE number spread_at(const spread *s, int type, bool by_row, bool by_col, long2 place) {
-  return load(type, spread_address(s, type, by_row, by_col, place));
+INLINE number broadcast_at(const broadcast *s, int type, bool by_row, bool by_col, long2 place) {
+  return load(type, broadcast_address(s, type, by_row, by_col, place));
 }
 
 DEFINE_ACTIVATIONS(, number)
 
 INLINE number activated(const epilogue *e, number value) {
-  return APPLIES(e, RELU) ? relu(value) : APPLIES(e, CURVE) ? curve(value) : value;
+  return APPLIES(e, RELU)                ? relu(value)
+         : APPLIES(e, SMOOTH_ACTIVATION) ? smooth_activation(value)
+                                         : value;
 }
 
 // ---- The stages ----
@@ -124,10 +127,10 @@ INLINE number activated(const epilogue *e, number value) {
 
 INLINE number scaled_sum(const epilogue *e, number sum, long2 place) {
 #if ROW_SCALE_TYPE
-  sum *= spread_at(&e->row_scale, ROW_SCALE_TYPE, true, false, place);
+  sum *= broadcast_at(&e->row_scale, ROW_SCALE_TYPE, true, false, place);
 #endif
 #if COL_SCALE_TYPE
-  sum *= spread_at(&e->col_scale, COL_SCALE_TYPE, false, true, place);
+  sum *= broadcast_at(&e->col_scale, COL_SCALE_TYPE, false, true, place);
 #endif
   return scale(e->alpha, sum);
 }
@@ -144,12 +147,12 @@ INLINE number plus_c(const epilogue *e, number value, number old) {
 // The bias, the addend and the gate. It is left out unless HAS_OPERANDS.
 INLINE number with_operands(const epilogue *e, number value, long2 place) {
   if (!(ADDEND_TYPE || GATE_TYPE) || e->has_bias)
-    value += spread_at(&e->bias, BIAS_TYPE, BIAS_BY_ROW, BIAS_BY_COL, place);
+    value += broadcast_at(&e->bias, BIAS_TYPE, BIAS_BY_ROW, BIAS_BY_COL, place);
 #if ADDEND_TYPE
-  value += spread_at(&e->addend, ADDEND_TYPE, true, true, place);
+  value += broadcast_at(&e->addend, ADDEND_TYPE, true, true, place);
 #endif
 #if GATE_TYPE
-  value *= activated(e, spread_at(&e->gate, GATE_TYPE, true, true, place));
+  value *= activated(e, broadcast_at(&e->gate, GATE_TYPE, true, true, place));
 #endif
   return value;
 }
@@ -159,10 +162,10 @@ INLINE void activate(const epilogue *e, int count, number *values) {
     UNROLL
     for (int i = 0; i < count; i++)
       values[i] = relu(values[i]);
-  } else if (!GATE_TYPE && APPLIES(e, CURVE)) {
+  } else if (!GATE_TYPE && APPLIES(e, SMOOTH_ACTIVATION)) {
     UNROLL
     for (int i = 0; i < count; i++)
-      values[i] = curve(values[i]);
+      values[i] = smooth_activation(values[i]);
   }
 }
 
@@ -198,7 +201,7 @@ INLINE void finish_dense_element(const epilogue *e, const matrix *c, long i, lon
 
 DEFINE_ACTIVATIONS(_vector, vector)
 
-INLINE bool suits_vectors(const spread *s) {
+INLINE bool suits_vectors(const broadcast *s) {
   return s->row_stride == 0 || s->row_stride == 1;
 }
 
@@ -210,33 +213,35 @@ INLINE bool finishes_vectors(const epilogue *e, const matrix *c) {
   return suits;
 }
 
-INLINE vector spread_vector(const spread *s, int type, long i, long j) {
-  memory from = spread_address(s, type, true, true, (long2)(i, j));
+INLINE vector broadcast_vector(const broadcast *s, int type, long i, long j) {
+  memory from = broadcast_address(s, type, true, true, (long2)(i, j));
   return s->row_stride ? load_vector(type, from) : (vector)load_1(type, from);
 }
 
 INLINE vector activated_vector(const epilogue *e, vector value) {
-  return APPLIES(e, RELU) ? relu_vector(value) : APPLIES(e, CURVE) ? curve_vector(value) : value;
+  return APPLIES(e, RELU)                ? relu_vector(value)
+         : APPLIES(e, SMOOTH_ACTIVATION) ? smooth_activation_vector(value)
+                                         : value;
 }
 
 INLINE void finish_vector(const epilogue *e, const matrix *c, long i, long j, vector sums) {
   memory to = dense_address(c, i, j);
 #if ROW_SCALE_TYPE
-  sums *= spread_vector(&e->row_scale, ROW_SCALE_TYPE, i, j);
+  sums *= broadcast_vector(&e->row_scale, ROW_SCALE_TYPE, i, j);
 #endif
 #if COL_SCALE_TYPE
-  sums *= spread_vector(&e->col_scale, COL_SCALE_TYPE, i, j);
+  sums *= broadcast_vector(&e->col_scale, COL_SCALE_TYPE, i, j);
 #endif
   vector value = scale_vector(e->alpha, sums);
   if (reads_c(e))
     value += scale_vector(e->beta, load_vector(C_TYPE, to));
   if (HAS_BIAS(e))
-    value += spread_vector(&e->bias, BIAS_TYPE, i, j);
+    value += broadcast_vector(&e->bias, BIAS_TYPE, i, j);
 #if ADDEND_TYPE
-  value += spread_vector(&e->addend, ADDEND_TYPE, i, j);
+  value += broadcast_vector(&e->addend, ADDEND_TYPE, i, j);
 #endif
 #if GATE_TYPE
-  value *= activated_vector(e, spread_vector(&e->gate, GATE_TYPE, i, j));
+  value *= activated_vector(e, broadcast_vector(&e->gate, GATE_TYPE, i, j));
 #else
   value = activated_vector(e, value);
 #endif

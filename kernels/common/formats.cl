@@ -105,9 +105,9 @@ INLINE slice fetch_words(stored_row row, uint pair, uint word) {
   return s;
 }
 
-#else
+#elif A_TYPE == MXFP4
 
-// mxfp4: a byte for the scale's exponent, and 16 bytes of floats with four bits. Doubled, their
+// A byte for the scale's exponent, and 16 bytes of floats with four bits. Doubled, their
 // magnitudes are 0, 1, 2, 3, 4, 6, 8 and 12.
 #define BLOCK_LENGTH 32
 #define BLOCK_BYTES 17
@@ -131,4 +131,6 @@ INLINE slice fetch_words(stored_row row, uint pair, uint word) {
   return s;
 }
 
+#else
+#error "A_TYPE has no decoder"
 #endif

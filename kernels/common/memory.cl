@@ -46,7 +46,7 @@ typedef global uchar *memory;
 #define IS_COMPLEX_TYPE(type) (IS_TYPE(type, C32) || IS_TYPE(type, C64))
 #define IS_DOUBLE_TYPE(type) (IS_TYPE(type, F64) || IS_TYPE(type, C64))
 #define IS_FP8_TYPE(type) (IS_TYPE(type, E4M3) || IS_TYPE(type, E5M2))
-#define IS_QUANTISED(type) ((A_TYPE >= Q4_0 || B_TYPE >= Q4_0) && (type) >= Q4_0)
+#define IS_QUANTISED(type) ((HAS_BLOCKS(A_TYPE) || HAS_BLOCKS(B_TYPE)) && HAS_BLOCKS(type))
 
 // Strides count in this. Those of a quantised type count bytes.
 INLINE int size_of_type(int type) {

@@ -26,6 +26,7 @@
 #define Q5_K 19
 #define Q6_K 20
 #define MXFP4 21
+#define HAS_BLOCKS(type) ((type) >= Q4_0 && (type) <= MXFP4)
 
 #define IS_COMPLEX (COMPUTE == C32 || COMPUTE == C64)
 #define IS_DOUBLE (COMPUTE == F64 || COMPUTE == C64)

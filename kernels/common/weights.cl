@@ -18,7 +18,7 @@ INLINE weights load_weights(int type, int run, memory from) {
 #endif
 }
 
-#define HAS_CODES (A_TYPE >= Q4_0 || A_TYPE == I8)
+#define HAS_CODES (HAS_BLOCKS(A_TYPE) || A_TYPE == I8)
 
 #if HAS_CODES
 #include "common/quantised.cl"
@@ -45,7 +45,7 @@ INLINE weights run_of(const slice *s, bool second) {
 #endif
 
 INLINE float weight_at(const matrix *a, long i, long k) {
-#if A_TYPE >= Q4_0
+#if HAS_BLOCKS(A_TYPE)
   // Each bit of k picks a half. An index would put the run in memory, and comparisons with each
   // place become a switch that Oclgrind runs wrongly.
   const weights run = read_run(in_global(dense_address(a, i, 0)), k & -RUN_WEIGHTS);

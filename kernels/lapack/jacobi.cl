@@ -5,8 +5,8 @@
 // have every pair once. Each thread then takes the rotations to a block of two pairs.
 #define C_TYPE REAL_TYPE // beside COMPUTE, memory holds this
 
+#include "lapack/parts/exponents.cl"
 #include "lapack/parts/integers.cl"
-#include "lapack/parts/sizes.cl"
 #include "lapack/parts/two_by_two.cl"
 
 #define PAIRS (ORDER / 2)
@@ -18,7 +18,7 @@
 typedef struct {
   number a[ORDER * PITCH], vectors[SIDES][ORDER * PITCH];
   block rotations[SIDES][PAIRS];
-  int size, last_sweep; // the last in which it changed
+  int exponent, last_sweep; // the last in which it changed
   int ranks[ORDER];
 } workspace;
 
@@ -113,7 +113,7 @@ KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), 
   const uint first = group_index() * MATRICES, matrices = min(batch - first, (uint)MATRICES);
   const uint pairs = (order + 1) / 2, turns = 2 * pairs - 1;
   FOR_EACH_ITEM(item, 1) {
-    spaces[item].size = spaces[item].last_sweep = 0;
+    spaces[item].exponent = spaces[item].last_sweep = 0;
     if (item == 0)
       last_sweeps[0] = last_sweeps[1] = 0;
   }
@@ -125,13 +125,13 @@ KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), 
     const number x = max(i, j) < order ? element(&a, i, j) : ZERO;
     w->a[i * PITCH + j] = x;
     w->vectors[0][i * PITCH + j] = w->vectors[SIDES - 1][i * PITCH + j] = i == j ? ONE : ZERO;
-    atomic_max(&w->size, size_of_element(x));
+    atomic_max(&w->exponent, exponent_of_element(x));
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   FOR_EACH_ITEM(item, ORDER * ORDER) {
     local workspace *w = &spaces[item / (ORDER * ORDER)];
     local number *x = &w->a[item / ORDER % ORDER * PITCH + item % ORDER];
-    *x = normalised(*x, w->size);
+    *x = normalised(*x, w->exponent);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -162,13 +162,14 @@ KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), 
     const uint i = item % ORDER;
     if (i < order) {
       w->ranks[i] = rank_of(w, order, i);
-      *(global real *)dense_address(&values, w->ranks[i], 0) = restored(value_at(w, i), w->size);
+      *(global real *)dense_address(&values, w->ranks[i], 0) =
+          restored(value_at(w, i), w->exponent);
     }
     if (i == 0)
-      *integer_at(info_data, info_layout, first + item / ORDER, 0) = w->size == NO_SIZE ? NOT_FINITE
-                                                                     : w->last_sweep == MOST_SWEEPS
-                                                                         ? NOT_CONVERGED
-                                                                         : 0;
+      *integer_at(info_data, info_layout, first + item / ORDER, 0) =
+          w->exponent == NO_EXPONENT     ? NOT_FINITE
+          : w->last_sweep == MOST_SWEEPS ? NOT_CONVERGED
+                                         : 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   FOR_EACH_ITEM(item, ORDER * ORDER) {

@@ -1,8 +1,8 @@
-// The size of what C stores, into an integer that starts as 0. Unless it `needs_finite` elements,
-// NaN is passed over, and an infinity counts as the largest number.
+// The exponent of what C stores, into an integer that starts as 0. Unless it `needs_finite`
+// elements, NaN is passed over, and an infinity counts as the largest number.
 #include "lapack/parts/elements.cl"
+#include "lapack/parts/exponents.cl"
 #include "lapack/parts/integers.cl"
-#include "lapack/parts/sizes.cl"
 
 KERNEL largest_exponent(const element_grid g, OPERAND(c), OPERAND(exponent), uint needs_finite) {
   local int highest;
@@ -24,7 +24,7 @@ KERNEL largest_exponent(const element_grid g, OPERAND(c), OPERAND(exponent), uin
     highest = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   atomic_max(&highest,
-             needs_finite && !are_finite ? NO_SIZE : exponent_of(largest) - LOWEST_EXPONENT);
+             needs_finite && !are_finite ? NO_EXPONENT : exponent_of(largest) - LOWEST_EXPONENT);
   barrier(CLK_LOCAL_MEM_FENCE);
   if (thread_index() == 0)
     atomic_max(integer_at(exponent_data, exponent_layout, w.batch, 0), highest);

@@ -4,9 +4,9 @@
 // in an SVD are the right ones. In the basis of those, the node is diag(values) + z z', or in an
 // SVD diag(values) with z for its first row. A thread has one of a node's indices, or deflates it
 // all.
+#include "lapack/parts/exponents.cl"
 #include "lapack/parts/integers.cl"
 #include "lapack/parts/secular.cl"
-#include "lapack/parts/sizes.cl"
 
 // src/lapack/divide_and_conquer.c declares these too.
 enum { START, SORT, DEFLATE, FIND_ROOTS, FIND_Z, FORM_VECTORS };

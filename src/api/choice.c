@@ -1,8 +1,8 @@
 // Pinning a solver, and telling which would run.
 #include <string.h>
 
+#include "api/explain.h"
 #include "api/handle.h"
-#include "api/spec_call.h"
 #include "plan/solver.h"
 
 static hone_status read_family(const char *name, hn_family *family) {

@@ -78,10 +78,6 @@ hone_status hone_window_output(const hone_window *window, int64_t *out_h, int64_
   return HONE_SUCCESS;
 }
 
-static int64_t position_count(const hn_window *window) {
-  return (int64_t)window->out_h * window->out_w;
-}
-
 static int64_t tap_count(const hn_window *window) {
   return (int64_t)window->channels / window->groups * window->kernel_h * window->kernel_w;
 }
@@ -99,7 +95,7 @@ static void add_patches_of(hn_call *call, const hn_window *window, hone_view *im
   hn_operand *a = &call->problem.a;
   add_image(call, window, image, HN_INPUT, a);
   a->cols = a->rows == 0 ? 0 : tap_count(window);
-  a->rows = position_count(window);
+  a->rows = hn_positions_of(window);
   a->at.col_stride = 0;
 }
 
@@ -120,7 +116,7 @@ hone_status hone_im2col(hone_handle handle, const hone_window *window, hone_view
   hn_call_start(&call, handle, patches.batch);
   add_patches_of(&call, &checked, &image);
   hn_call_operand(&call, &patches, "patches", HN_OUTPUT, &call.problem.c);
-  hn_call_sizes(&call, &patches, position_count(&checked), tap_count(&checked));
+  hn_call_sizes(&call, &patches, hn_positions_of(&checked), tap_count(&checked));
   call.problem.alpha = HN_ONE;
   return hn_call_run(&call, hn_plan_copy, wait_count, wait_list, event);
 }
@@ -136,7 +132,7 @@ hone_status hone_col2im(hone_handle handle, const hone_window *window, hone_view
   hn_call call;
   hn_call_start(&call, handle, image.batch);
   hn_call_operand(&call, &patches, "patches", HN_INPUT, &call.problem.a);
-  hn_call_sizes(&call, &patches, position_count(&checked), tap_count(&checked));
+  hn_call_sizes(&call, &patches, hn_positions_of(&checked), tap_count(&checked));
   add_image(&call, &checked, &image, HN_OUTPUT, &call.problem.c);
   call.problem.beta = hn_call_scalar(&call, "beta", beta);
   return hn_call_run(&call, hn_plan_col2im, wait_count, wait_list, event);
@@ -154,7 +150,7 @@ hone_status hone_convgemm_fused(hone_handle handle, const hone_window *window, h
   hn_call_operand(&call, &kernels, "kernels", HN_INPUT, &call.problem.b);
   hn_call_operand(&call, &result, "result", HN_OUTPUT, &call.problem.c);
   hn_call_sizes(&call, &kernels, tap_count(&checked), kernels.cols);
-  hn_call_sizes(&call, &result, position_count(&checked), kernels.cols);
+  hn_call_sizes(&call, &result, hn_positions_of(&checked), kernels.cols);
   hn_call_require_size(&call, kernels.cols % checked.groups == 0, &kernels,
                        "must have as many columns for each group");
   hn_call_require_size(

@@ -24,19 +24,19 @@ static hone_status check_fields(const hone_epilogue *epilogue, hone_type compute
   return HONE_SUCCESS;
 }
 
-// Checks a view, and spreads it over all of C: a size of 1 gets a stride of zero.
-static void add_spread(hn_call *call, hone_view *view, const char *name, hn_epilogue_role role) {
-  hn_operand *spread = &call->problem.epilogue.operands[role];
+// Checks a view, and broadcasts it over all of C: a size of 1 gets a stride of zero.
+static void add_broadcast(hn_call *call, hone_view *view, const char *name, hn_epilogue_role role) {
+  hn_operand *broadcast = &call->problem.epilogue.operands[role];
   const hn_operand *c = &call->problem.c;
-  hn_call_operand(call, view, name, HN_OR_I32 | HN_TWO_AXES, spread);
-  spread->at.row_stride = view->rows == 1 ? 0 : spread->at.row_stride;
-  spread->at.col_stride = view->cols == 1 ? 0 : spread->at.col_stride;
-  spread->rows = c->rows;
-  spread->cols = c->cols;
+  hn_call_operand(call, view, name, HN_OR_I32 | HN_TWO_AXES, broadcast);
+  broadcast->at.row_stride = view->rows == 1 ? 0 : broadcast->at.row_stride;
+  broadcast->at.col_stride = view->cols == 1 ? 0 : broadcast->at.col_stride;
+  broadcast->rows = c->rows;
+  broadcast->cols = c->cols;
 }
 
 static void add_bias(hn_call *call, hone_view bias, const hone_view *c) {
-  add_spread(call, &bias, "bias", HN_BIAS_OPERAND);
+  add_broadcast(call, &bias, "bias", HN_BIAS_OPERAND);
   const bool column = bias.rows == c->rows && bias.cols == 1;
   if (call->status == HONE_SUCCESS && !column && (bias.rows != 1 || bias.cols != c->cols))
     call->status =
@@ -50,7 +50,7 @@ static void add_other(hn_call *call, const hone_view *given, const char *name,
   if (!given)
     return;
   hone_view view = *given;
-  add_spread(call, &view, name, role);
+  add_broadcast(call, &view, name, role);
   hn_call_sizes(call, &view, view.rows == 1 || role == HN_COL_SCALE ? 1 : c->rows,
                 view.cols == 1 || role == HN_ROW_SCALE ? 1 : c->cols);
 }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "api/call_spec.h"
+#include "api/record_call.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "runtime/counters.h"

@@ -179,11 +179,8 @@ hone_status hone_gemm_list(hone_handle handle, int64_t count, const hone_batch_i
   hn_call_sizes(&call, &b, a.cols, b.cols);
   hn_call_sizes(&call, &c, a.rows, b.cols);
   problem->family = HN_GEMM;
-  // Solvers need a K. With every alpha zero, they read nothing of it.
-  if (a.cols == 0) {
-    problem->a = hn_dense_in(problem->c.place, a.type, problem->c.rows, 1);
-    problem->b = hn_dense_in(problem->c.place, b.type, 1, problem->c.cols);
-  }
+  if (a.cols == 0)
+    hn_give_unread_factors(problem, a.type, b.type);
   return run_list(&call, &batch, a.cols == 0, (hn_events){wait_count, wait_list, event});
 }
 

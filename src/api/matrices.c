@@ -2,10 +2,6 @@
 #include "api/call.h"
 #include "plan/routines.h"
 
-static bool is_mirrored(const hone_view *view) {
-  return view->structure == HONE_SYMMETRIC || view->structure == HONE_HERMITIAN;
-}
-
 hone_status hone_rank_2k(hone_handle handle, hone_scalar alpha, hone_view a, hone_view b,
                          hone_scalar beta, hone_view c, cl_uint wait_count,
                          const cl_event *wait_list, cl_event *event) {
@@ -15,7 +11,7 @@ hone_status hone_rank_2k(hone_handle handle, hone_scalar alpha, hone_view a, hon
   hn_call_operand(&call, &a, "A", HN_INPUT, &problem->a);
   hn_call_operand(&call, &b, "B", HN_INPUT, &problem->b);
   hn_call_operand(&call, &c, "C", HN_OUTPUT | HN_STRUCTURED, &problem->c);
-  hn_call_require(&call, is_mirrored(&c), &c, "must be symmetric or Hermitian");
+  hn_call_require(&call, hn_is_mirrored(c.structure), &c, "must be symmetric or Hermitian");
   hn_call_sizes(&call, &b, a.rows, a.cols);
   hn_call_sizes(&call, &c, a.rows, a.rows);
   problem->alpha = hn_call_scalar(&call, "alpha", alpha);
@@ -96,7 +92,7 @@ hone_status hone_rank_2(hone_handle handle, hone_scalar alpha, hone_view x, hone
     y = hone_conjugated(y);
   hn_call call;
   start_rank(&call, handle, alpha, &x, &y, &a);
-  hn_call_require(&call, is_mirrored(&a), &a, "must be symmetric or Hermitian");
+  hn_call_require(&call, hn_is_mirrored(a.structure), &a, "must be symmetric or Hermitian");
   call.problem.operation = HN_OP_RANK_2;
   return hn_call_run(&call, hn_plan_rank, wait_count, wait_list, event);
 }

@@ -1,8 +1,8 @@
 // Compiling a workload's kernels ahead.
 #include <stdlib.h>
 
+#include "api/explain.h"
 #include "api/handle.h"
-#include "api/spec_call.h"
 #include "base/system.h"
 #include "runtime/preparation.h"
 #include "tuning/workload.h"

@@ -1,9 +1,7 @@
-// Turns a call's text, once it is read, into the call itself: to run it, or only to plan it.
+// Turns a call's text, once it is read, into the call itself.
 #ifndef HONE_API_SPEC_CALL_H
 #define HONE_API_SPEC_CALL_H
 
-#include "plan/explanation.h"
-#include "runtime/kernel_list.h"
 #include "tuning/spec.h"
 
 // The operands that follow those with options. Where these two lie selects no kernel.
@@ -40,15 +38,5 @@ hone_status hn_read_call(const char *text, hn_spec *spec);
 
 // Calls the routine's function in hone.h, in the handle's mode.
 hone_status hn_spec_call_run(hone_handle handle, const hn_spec_call *call);
-
-// Checks and plans that call as the handle would, but in the spec's mode and with no buffers, and
-// launches nothing. The caller destroys the explanation, also after a failure.
-hone_status hn_explain(hone_handle handle, const hn_spec *spec, hn_explanation *explanation);
-
-// Plans it likewise, but only lists its kernels, as if all will compile. Self-tests still run.
-hone_status hn_list_kernels(hone_handle handle, const hn_spec *spec, hn_kernel_list *list);
-
-// hone_explain, for a problem that has been read.
-hone_status hn_explain_choice(hone_handle handle, const hn_spec *spec, hone_choice *choice);
 
 #endif

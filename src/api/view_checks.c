@@ -178,7 +178,7 @@ static void fill_operand(const hone_view *view, hn_operand *operand) {
   at->conjugate = view->conjugate && hn_is_complex(view->type);
   at->unit_diagonal = view->structure == HONE_UNIT_TRIANGULAR;
   at->hermitian = view->structure == HONE_HERMITIAN && hn_is_complex(view->type);
-  at->mirrored = view->structure == HONE_SYMMETRIC || view->structure == HONE_HERMITIAN;
+  at->mirrored = hn_is_mirrored(view->structure);
   if (view->storage == HONE_PACKED)
     lay_out_packed(view, at);
   if (view->storage == HONE_BAND) {

@@ -34,6 +34,14 @@ static inline int64_t hn_round_up(int64_t value, int64_t multiple) {
   return hn_ceil_div(value, multiple) * multiple;
 }
 
+// The least power of two that is at least `value`, which must be at most 2^62.
+static inline int64_t hn_power_of_two_from(int64_t value) {
+  int64_t power = 1;
+  while (power < value)
+    power *= 2;
+  return power;
+}
+
 // a * b, held within +-HN_HUGE, so that an overflow fails the next comparison with a real size.
 static inline int64_t hn_product(int64_t a, int64_t b) {
   if (((uint64_t)a | (uint64_t)b) < 1 << 30)

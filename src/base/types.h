@@ -10,6 +10,9 @@
 // The size of arrays indexed by type.
 enum { HN_TYPE_END = HONE_MXFP4 + 1 };
 
+// In elements. It is a whole number of any type's blocks.
+enum { HN_LONGEST_BLOCK = 256 };
+
 typedef enum hn_type_kind {
   HN_NO_KIND,
   HN_KIND_FLOATING,
@@ -126,6 +129,11 @@ static inline hone_type hn_common_type(hone_type a, hone_type b) {
   if (hn_is_complex(a) || hn_is_complex(b))
     return wide ? HONE_C64 : HONE_C32;
   return wide ? HONE_F64 : HONE_F32;
+}
+
+// Whether what is not stored of a matrix is the reflection of what is.
+static inline bool hn_is_mirrored(hone_structure structure) {
+  return structure == HONE_SYMMETRIC || structure == HONE_HERMITIAN;
 }
 
 #define HN_ZERO ((hone_scalar){0, 0})

@@ -64,20 +64,21 @@ hone_status hn_rescale(hn_plan *plan, const hn_problem *problem, hn_operand c, h
   return for_each_element(plan, problem, &job);
 }
 
-static hone_status scale_by_size(hn_plan *plan, const hn_problem *problem, hn_operand c,
-                                 hn_operand size, bool restores) {
+static hone_status scale_by_exponent(hn_plan *plan, const hn_problem *problem, hn_operand c,
+                                     hn_operand exponent, bool restores) {
   const element_job job = {
-      &hn_normalise_source, c, size, {HN_OPERAND(problem->info), HN_UINT(restores)}};
+      &hn_normalise_source, c, exponent, {HN_OPERAND(problem->info), HN_UINT(restores)}};
   return for_each_element(plan, problem, &job);
 }
 
-hone_status hn_normalise(hn_plan *plan, const hn_problem *problem, hn_operand c, hn_operand size) {
-  HN_TRY(hn_set_zero(plan, problem, size));
-  HN_TRY(for_each_element(plan, problem,
-                          &(element_job){&hn_largest_exponent_source, c, size, {HN_UINT(true)}}));
-  return scale_by_size(plan, problem, c, size, false);
+hone_status hn_normalise(hn_plan *plan, const hn_problem *problem, hn_operand c,
+                         hn_operand exponent) {
+  HN_TRY(hn_set_zero(plan, problem, exponent));
+  HN_TRY(for_each_element(
+      plan, problem, &(element_job){&hn_largest_exponent_source, c, exponent, {HN_UINT(true)}}));
+  return scale_by_exponent(plan, problem, c, exponent, false);
 }
 
-hone_status hn_restore_values(hn_plan *plan, const hn_problem *problem, hn_operand size) {
-  return scale_by_size(plan, problem, problem->c, size, true);
+hone_status hn_restore_values(hn_plan *plan, const hn_problem *problem, hn_operand exponent) {
+  return scale_by_exponent(plan, problem, problem->c, exponent, true);
 }

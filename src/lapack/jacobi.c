@@ -6,10 +6,7 @@
 enum { LARGEST_ORDER = 32, LARGEST_CPU_ORDER = 16, LAUNCHES_AS_CPU_MATRICES = 4, THREADS = 256 };
 
 static int padded_order(int64_t order) {
-  int padded = 4;
-  while (padded < order)
-    padded *= 2;
-  return padded;
+  return (int)hn_power_of_two_from(hn_max(order, 4));
 }
 
 // The kernel's `workspace`.

@@ -11,16 +11,16 @@
 enum { VECTORS_IN_SCRATCH = 160, PANEL_PADDING = 96 };
 
 typedef struct scaled_copy {
-  hn_operand a, size;
+  hn_operand a, exponent;
 } scaled_copy;
 
 static hone_status copy_scaled(hn_plan *plan, const hn_problem *problem, scaled_copy *copy) {
   const hn_operand *given = &problem->a;
   copy->a = hn_workspace(plan, given->type, given->rows, given->cols, problem->batch);
   copy->a = given->at.mirrored ? hn_hermitian(copy->a) : copy->a;
-  copy->size = hn_scratch(plan, HONE_I32, 1, 1, problem->batch, false);
+  copy->exponent = hn_scratch(plan, HONE_I32, 1, 1, problem->batch, false);
   HN_TRY(hn_copy(plan, problem, *given, copy->a));
-  return hn_normalise(plan, problem, copy->a, copy->size);
+  return hn_normalise(plan, problem, copy->a, copy->exponent);
 }
 
 static hone_status solve_by_reduction(hn_plan *plan, const hn_problem *problem) {
@@ -37,7 +37,7 @@ static hone_status solve_by_reduction(hn_plan *plan, const hn_problem *problem) 
     HN_TRY(hn_apply_q(plan, problem, b.right, false, hn_trailing(vectors->right, 1, 0)));
   if (vectors->left.type)
     HN_TRY(hn_apply_q(plan, problem, b.left, false, vectors->left));
-  return hn_restore_values(plan, problem, copy.size);
+  return hn_restore_values(plan, problem, copy.exponent);
 }
 
 static hone_status solve_square(hn_plan *plan, const hn_problem *problem) {
@@ -72,7 +72,7 @@ static hone_status solve_high(hn_plan *plan, const hn_problem *problem) {
     HN_TRY(hn_set_identity(plan, problem, hn_trailing(u, n, n)));
     HN_TRY(hn_apply_q(plan, problem, (hn_reflectors){copy.a, qr.b}, false, u));
   }
-  return hn_restore_values(plan, problem, copy.size);
+  return hn_restore_values(plan, problem, copy.exponent);
 }
 
 hone_status hn_plan_heev(hn_plan *plan, const hn_problem *problem) {

@@ -6,10 +6,6 @@
 // but empty.
 enum { FEW_OUTPUTS = 4, CHUNK_BYTES = 16 };
 
-static int64_t positions_of(const hn_window *window) {
-  return (int64_t)window->out_h * window->out_w;
-}
-
 static int64_t taps_of(const hn_window *window) {
   return (int64_t)window->kernel_h * window->kernel_w;
 }
@@ -170,7 +166,7 @@ static bool gains_from_repacking(const hn_plan *plan, const hn_problem *problem)
   const int64_t elements = hn_product(channels * w->groups, (int64_t)w->height * w->width) +
                            hn_product(channels * taps_of(w), problem->b.cols);
   const bool has_reuse =
-      taps_of(w) * positions_of(w) * w->channels >= 2 * channels * w->height * w->width;
+      taps_of(w) * hn_positions_of(w) * w->channels >= 2 * channels * w->height * w->width;
   return !hn_can_gather(&product) && has_reuse && (w->groups == 1 || channels == w->channels) &&
          problem->a.type == problem->b.type && hn_is_shared(&problem->b) &&
          channels * taps_of(w) <= HN_LONGEST_CHAIN &&

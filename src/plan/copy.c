@@ -24,7 +24,7 @@ static bool turns(const hn_plan *plan, const hn_problem *copy) {
 
 // The tuned kernels give each matrix a work-group at least, and these would take many waves of
 // them.
-static bool is_tiny_batch(const hn_plan *plan, const hn_problem *copy) {
+static bool has_many_tiny_copies(const hn_plan *plan, const hn_problem *copy) {
   enum { MOST_ELEMENTS = 256, LEAST_PER_CORE = 16 };
   return plan->device->kind != HN_CPU && !copy->window &&
          hn_product(copy->c.rows, copy->c.cols) <= MOST_ELEMENTS &&
@@ -105,7 +105,7 @@ hone_status hn_plan_copy(hn_plan *plan, const hn_problem *problem) {
     copy.c = hn_transpose(copy.c);
   }
 
-  if (is_tiny_batch(plan, &copy))
+  if (has_many_tiny_copies(plan, &copy))
     return hn_add_helper(plan, &copy, NULL, add_tiny);
   if (is_vector_copy(&copy)) {
     copy.family = HN_MAP;

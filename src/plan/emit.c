@@ -24,16 +24,16 @@ hone_status hn_emit_with_extras(hn_plan *plan, const hn_problem *problem, const 
   hn_argument all[HN_MAX_ARGUMENTS + HN_EPILOGUE_OPERANDS + 4]; // hn_emit refuses too many
   int count = (int)hn_min(argument_count, HN_MAX_ARGUMENTS);
   memcpy(all, arguments, (size_t)count * sizeof *all);
-  const hn_fusion fusion = hn_fusion_of(epilogue);
-  const hn_extension extension = hn_extension_of(epilogue);
+  const hn_bias_argument fused = hn_bias_argument_of(epilogue);
+  const hn_further_argument extended = hn_further_argument_of(epilogue);
   if (hn_needs_fused_kernel(epilogue)) {
     all[count++] = (hn_argument)HN_PLACE(epilogue->operands[HN_BIAS_OPERAND].place);
-    all[count++] = (hn_argument)HN_VALUE(fusion);
+    all[count++] = (hn_argument)HN_VALUE(fused);
   }
   if (hn_is_extended(epilogue)) {
     for (int i = HN_ROW_SCALE; i < HN_EPILOGUE_OPERANDS; i++)
       all[count++] = (hn_argument)HN_PLACE(epilogue->operands[i].place);
-    all[count++] = (hn_argument)HN_VALUE(extension);
+    all[count++] = (hn_argument)HN_VALUE(extended);
   }
   if (problem->items)
     all[count++] = (hn_argument)HN_VALUE(problem->items);

@@ -36,7 +36,7 @@ hn_epilogue hn_epilogue_deferred(hn_epilogue epilogue) {
 
 // A kernel has ReLU and one other activation. That is GELU if none is wanted, except in double
 // precision, where it is too long to carry along unused.
-static hone_activation curve_of(const hn_epilogue *epilogue, hone_type compute) {
+static hone_activation smooth_activation_of(const hn_epilogue *epilogue, hone_type compute) {
   if (epilogue->activation > HONE_ACTIVATION_RELU)
     return epilogue->activation;
   return compute == HONE_F32 && !hn_is_extended(epilogue) ? HONE_ACTIVATION_GELU
@@ -54,7 +54,7 @@ void hn_define_epilogue(hn_variant *variant, const hn_epilogue *epilogue, hone_t
   hn_define(variant, names[HN_BIAS_OPERAND], (int)(bias->type ? bias->type : c_type));
   hn_define(variant, "bias_by_row", epilogue->is_generic || !by_col);
   hn_define(variant, "bias_by_col", epilogue->is_generic || by_col);
-  hn_define(variant, "curve", (int)curve_of(epilogue, compute));
+  hn_define(variant, "smooth_activation", (int)smooth_activation_of(epilogue, compute));
   for (int i = HN_ROW_SCALE; i < HN_EPILOGUE_OPERANDS && hn_is_extended(epilogue); i++)
     hn_define(variant, names[i], (int)epilogue->operands[i].type);
 }
@@ -64,16 +64,16 @@ static hn_strides strides_of(const hn_operand *operand) {
   return (hn_strides){at->offset, at->row_stride, at->col_stride, at->batch_stride, at->outer};
 }
 
-hn_fusion hn_fusion_of(const hn_epilogue *epilogue) {
+hn_bias_argument hn_bias_argument_of(const hn_epilogue *epilogue) {
   const hn_operand *bias = &epilogue->operands[HN_BIAS_OPERAND];
   if (!hn_is_fused(epilogue))
-    return (hn_fusion){0};
-  return (hn_fusion){strides_of(bias), bias->type != 0, (cl_int)epilogue->activation};
+    return (hn_bias_argument){0};
+  return (hn_bias_argument){strides_of(bias), bias->type != 0, (cl_int)epilogue->activation};
 }
 
-hn_extension hn_extension_of(const hn_epilogue *epilogue) {
-  hn_extension extension;
-  for (int i = 0; i < HN_COUNT(extension.of); i++)
-    extension.of[i] = strides_of(&epilogue->operands[HN_ROW_SCALE + i]);
-  return extension;
+hn_further_argument hn_further_argument_of(const hn_epilogue *epilogue) {
+  hn_further_argument extended;
+  for (int i = 0; i < HN_COUNT(extended.of); i++)
+    extended.of[i] = strides_of(&epilogue->operands[HN_ROW_SCALE + i]);
+  return extended;
 }

@@ -61,16 +61,16 @@ typedef struct hn_strides {
   hn_outer_axis outer;
 } hn_strides;
 
-typedef struct hn_fusion {
+typedef struct hn_bias_argument {
   hn_strides bias;
   cl_int has_bias, activation;
-} hn_fusion;
+} hn_bias_argument;
 
-typedef struct hn_extension {
+typedef struct hn_further_argument {
   hn_strides of[HN_EPILOGUE_OPERANDS - 1];
-} hn_extension;
+} hn_further_argument;
 
-hn_fusion hn_fusion_of(const hn_epilogue *epilogue);
-hn_extension hn_extension_of(const hn_epilogue *epilogue);
+hn_bias_argument hn_bias_argument_of(const hn_epilogue *epilogue);
+hn_further_argument hn_further_argument_of(const hn_epilogue *epilogue);
 
 #endif

@@ -8,6 +8,11 @@
 // A solver may take more, in several passes.
 enum { HN_FEW_COLUMNS = 16 };
 
+// Whether its solvers read these columns where they lie. Others are copied first.
+static inline bool hn_few_reads(const hn_operand *b) {
+  return !hn_is_coded(b->type) && b->at.row_stride == 1;
+}
+
 // How a solver cuts the product up.
 typedef struct hn_few_tiling {
   int64_t tile_m;
@@ -35,10 +40,7 @@ hone_status hn_finish_few(hn_plan *plan, const hn_few_launch *launch);
 
 // The least power of two, from `least` on, that holds the columns, or else `most`.
 static inline int hn_few_columns(const hn_problem *problem, int least, int most) {
-  int columns = least;
-  while (columns < hn_min(problem->c.cols, most))
-    columns *= 2;
-  return columns;
+  return (int)hn_power_of_two_from(hn_clamp(problem->c.cols, least, most));
 }
 
 #endif

@@ -24,7 +24,7 @@ bool hn_can_gather(const hn_problem *problem) {
                        w->all_channels | hn_batch_bits(&patches, problem->batch);
   const int64_t height = hn_max(w->height + 2 * w->pad_h, w->kernel_h * w->dilation_h);
   const int64_t width = hn_max(w->width + 2 * w->pad_w, w->kernel_w * w->dilation_w);
-  const int64_t images = patches.rows / ((int64_t)w->out_h * w->out_w);
+  const int64_t images = patches.rows / hn_positions_of(w);
   const int64_t reach = hn_product(images, hn_abs(patches.at.col_stride)) +
                         hn_product(hn_product(height, width), w->all_channels);
   return w->channels_last && patches.at.row_stride == 1 && bits % (16 / size) == 0 &&

@@ -49,10 +49,7 @@ static int64_t item_width(const hn_problem *problem) {
   const int64_t most = hn_is_coded(problem->a.type) && !hn_is_by_columns(&problem->a)
                            ? HN_FEW_COLUMNS
                            : MOST_COLUMNS;
-  int64_t width = 4;
-  while (width < hn_min(2 * average, most))
-    width *= 2;
-  return hn_min(width, problem->c.cols);
+  return hn_min(hn_power_of_two_from(hn_clamp(2 * average, 4, most)), problem->c.cols);
 }
 
 static hn_problem as_list(const hn_problem *problem, const listing *l) {
@@ -68,7 +65,7 @@ static hn_problem as_list(const hn_problem *problem, const listing *l) {
 
 // gemm_few would copy these whole, since only the device knows which it needs.
 static bool has_room_for_columns(const hn_plan *plan, const hn_operand *b) {
-  return (!hn_is_coded(b->type) && b->at.row_stride == 1) ||
+  return hn_few_reads(b) ||
          hn_bytes_of(HONE_F32, hn_product(b->rows, b->cols)) <= hn_scratch_room(plan) / 2;
 }
 
@@ -78,11 +75,9 @@ hone_status hn_plan_grouped(hn_plan *plan, const hn_problem *given) {
   // From here on the groups are of columns, and the matrices are a, as weights are elsewhere.
   hn_problem problem = hn_transposed_product(given);
   problem.family = HN_GEMM;
-  // Solvers need a K. With an alpha of zero, they read nothing of it.
   if (problem.a.cols == 0 || hn_is_zero(problem.alpha)) {
     problem.alpha = HN_ZERO;
-    problem.a = hn_dense_in(problem.c.place, problem.c.type, problem.c.rows, 1);
-    problem.b = hn_dense_in(problem.c.place, problem.c.type, 1, problem.c.cols);
+    hn_give_unread_factors(&problem, problem.c.type, problem.c.type);
   }
   listing l = {.width = item_width(&problem)};
   l.items = group_count(&problem.groups) +

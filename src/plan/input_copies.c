@@ -4,9 +4,6 @@
 
 #include "plan/routines.h"
 
-// Elements. A stretch starts at a multiple of this, so that its copy is as well aligned.
-enum { ALIGNMENT = 128 };
-
 // Coded values move as the bytes that they are.
 static hone_type copied_type(const hn_operand *input) {
   return hn_is_coded(input->type) ? HONE_I8 : input->type;
@@ -32,7 +29,8 @@ hn_input_copy hn_copy_of_elements(const hn_operand *input, int64_t batch) {
 }
 
 hn_input_copy hn_copy_of_stretch(const hn_operand *input, int64_t lowest, int64_t highest) {
-  const int64_t first = lowest / ALIGNMENT * ALIGNMENT;
+  // From there, its copy is as well aligned as it is.
+  const int64_t first = lowest / HN_WIDEST_ALIGNMENT * HN_WIDEST_ALIGNMENT;
   hn_operand source = hn_dense_in(input->place, copied_type(input), highest + 1 - first, 1);
   source.at.offset = first;
   return (hn_input_copy){source, 1, true};

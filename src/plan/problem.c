@@ -120,6 +120,11 @@ hn_problem hn_product_columns(const hn_problem *problem, int64_t first, int64_t 
   return part;
 }
 
+void hn_give_unread_factors(hn_problem *problem, hone_type a_type, hone_type b_type) {
+  problem->a = hn_dense_in(problem->c.place, a_type, problem->c.rows, 1);
+  problem->b = hn_dense_in(problem->c.place, b_type, 1, problem->c.cols);
+}
+
 hn_problem hn_transposed_product(const hn_problem *problem) {
   hn_problem result = *problem;
   result.a = hn_transpose(problem->b);

@@ -16,6 +16,11 @@ typedef struct hn_window {
   cl_uint per_channel, per_column;
 } hn_window;
 
+// Those of one output channel.
+static inline int64_t hn_positions_of(const hn_window *window) {
+  return (int64_t)window->out_h * window->out_w;
+}
+
 // A checked hone_groups. An absent operand has type 0.
 typedef struct hn_groups {
   hn_operand sizes, indices;
@@ -107,10 +112,13 @@ hone_type hn_decoded_type_of_a(const hn_problem *problem);
 
 hn_shape hn_problem_shape(const hn_problem *problem);
 
-// The plainest problem of a shape, for the tuner, the benchmark and hone_explain: operands a, b and
-// c are dense and start their buffers; alpha is 1; beta is 0, but 1 for AXPY; a triangle is lower
+// The plainest problem of a shape, for estimates, self-tests and timings: operands a, b and c
+// are dense and start their buffers; alpha is 1; beta is 0, but 1 for AXPY; a triangle is lower
 // with a unit diagonal. The buffers may be NULL if it is not launched.
 hn_problem hn_problem_from_shape(const hn_shape *shape, const cl_mem buffers[3]);
+
+// Solvers need a K. This gives a product whose alphas are all zero factors that they never read.
+void hn_give_unread_factors(hn_problem *problem, hone_type a_type, hone_type b_type);
 
 // The same product as transpose(c) = transpose(b) transpose(a).
 hn_problem hn_transposed_product(const hn_problem *problem);

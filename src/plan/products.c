@@ -32,28 +32,21 @@ static bool is_matrix_times_vector(const hn_problem *problem) {
          !problem->items && hn_is_floating(problem->compute) && !hn_is_tiny_batch(problem);
 }
 
+static hone_type copied_type(const hn_problem *problem) {
+  return hn_is_coded(problem->a.type) ? hn_decoded_type_of_a(problem) : problem->a.type;
+}
+
 static hone_status multiply_copied_rows(hn_plan *plan, const hn_problem *problem, int64_t first,
-                                        int64_t count, hone_type type) {
+                                        int64_t count) {
   hn_problem part = hn_product_rows(problem, first, count);
-  HN_TRY(hn_replace_by_copy(plan, problem, type, !hn_is_by_columns(&part.a), &part.a));
+  HN_TRY(
+      hn_replace_by_copy(plan, problem, copied_type(problem), !hn_is_by_columns(&part.a), &part.a));
   return hn_plan_gemm(plan, &part);
 }
 
-static hone_status multiply_as_it_is(hn_plan *plan, const hn_problem *problem, int64_t first,
-                                     int64_t count) {
-  return multiply_copied_rows(plan, problem, first, count, problem->a.type);
-}
-
-static hone_status multiply_decoded(hn_plan *plan, const hn_problem *problem, int64_t first,
-                                    int64_t count) {
-  return multiply_copied_rows(plan, problem, first, count, hn_decoded_type_of_a(problem));
-}
-
 hone_status hn_multiply_copy_of_a(hn_plan *plan, const hn_problem *problem) {
-  const bool decodes = hn_is_coded(problem->a.type);
-  return hn_in_pieces(plan, problem, problem->a.rows, problem->a.cols,
-                      decodes ? hn_decoded_type_of_a(problem) : problem->a.type,
-                      decodes ? multiply_decoded : multiply_as_it_is);
+  return hn_in_pieces(plan, problem, problem->a.rows, problem->a.cols, copied_type(problem),
+                      multiply_copied_rows);
 }
 
 // A kernel that mirrors A as it reads is slower. This tells if writing A out would cost more still.
@@ -106,8 +99,8 @@ hone_status hn_plan_gemm(hn_plan *plan, const hn_problem *problem) {
                                            : hn_add_scaling(plan, problem, problem->beta);
   if (problem->batch == 1)
     return multiply(plan, problem);
-  const hn_problem folded = hn_fold_batch(problem);
-  return multiply(plan, &folded);
+  const hn_problem merged = hn_merge_batch(problem);
+  return multiply(plan, &merged);
 }
 
 static hn_operand adjoint_for(const hn_operand *c, hn_operand operand) {

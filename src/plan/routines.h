@@ -64,7 +64,7 @@ hone_status hn_multiply_copy_of_a(hn_plan *plan, const hn_problem *problem);
 
 // The same product with fewer and larger matrices, if those along an axis of the batch share a
 // factor, and the others follow each other as their columns or their rows do.
-hn_problem hn_fold_batch(const hn_problem *problem);
+hn_problem hn_merge_batch(const hn_problem *problem);
 
 // to = factor from
 hone_status hn_add_copy(hn_plan *plan, const hn_problem *problem, hone_scalar factor,

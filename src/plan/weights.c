@@ -50,7 +50,7 @@ bool hn_has_few_columns(const hn_device *device, const hn_problem *problem) {
 hone_status hn_prepare_few_columns(hn_plan *plan, hn_problem *problem) {
   hn_operand *b = &problem->b;
   problem->family = HN_FEW;
-  if (!hn_is_coded(b->type) && b->at.row_stride == 1)
+  if (hn_few_reads(b))
     return HONE_SUCCESS;
   return hn_replace_by_copy(plan, problem, hn_is_coded(b->type) ? HONE_F16 : b->type, false, b);
 }
@@ -64,8 +64,7 @@ static hone_status multiply_few(hn_plan *plan, const hn_problem *problem, int64_
 
 static hone_status multiply_some(hn_plan *plan, const hn_problem *problem) {
   if (problem->c.cols > SOME_COLUMNS || !hn_is_coded(problem->a.type) ||
-      hn_is_coded(problem->b.type) || problem->b.at.row_stride != 1 ||
-      !suits_few(plan->device, problem))
+      !hn_few_reads(&problem->b) || !suits_few(plan->device, problem))
     return HONE_UNSUPPORTED;
   hn_problem some = *problem;
   some.family = HN_FEW;
@@ -152,9 +151,8 @@ static bool has_weights_in_b(const hn_problem *problem) {
 static hone_status multiply_by_a(hn_plan *plan, const hn_problem *problem) {
   const hn_operand *b = &problem->b;
   if (hn_has_few_columns(plan->device, problem))
-    return b->at.row_stride == 1 && !hn_is_coded(b->type)
-               ? multiply_few(plan, problem, 0, b->cols)
-               : hn_in_pieces(plan, problem, b->cols, b->rows, HONE_F32, multiply_few);
+    return hn_few_reads(b) ? multiply_few(plan, problem, 0, b->cols)
+                           : hn_in_pieces(plan, problem, b->cols, b->rows, HONE_F32, multiply_few);
   if (gains_from_rounding(plan->device, problem))
     return hn_in_pieces(plan, problem, b->cols, 2 * b->rows, HONE_F16, multiply_rounded);
   if (!hn_decodes(problem))

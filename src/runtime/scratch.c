@@ -117,10 +117,8 @@ hone_status hn_scratch_borrow(hn_scratch_pool *pool, int64_t bytes, cl_uint wait
                    "holds %lld",
                    (long long)bytes, (long long)pool->largest);
   // Powers of two, so that slowly growing problems allocate seldom.
-  int64_t size = SMALLEST_BLOCK;
-  while (size < bytes)
-    size *= 2;
-  size = hn_max(bytes, hn_min(size, pool->cap));
+  const int64_t size =
+      hn_max(bytes, hn_min(hn_power_of_two_from(hn_max(bytes, SMALLEST_BLOCK)), pool->cap));
 
   hn_lock(&pool->lock);
   drop_failed(pool);

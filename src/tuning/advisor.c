@@ -95,9 +95,7 @@ static hone_status index_exact_shapes(hn_advisor *advisor) {
   const size_t count = visit_exact_shapes(advisor);
   if (count == 0)
     return HONE_SUCCESS;
-  size_t slot_count = 2;
-  while (slot_count < 2 * count)
-    slot_count *= 2;
+  const size_t slot_count = (size_t)hn_power_of_two_from(2 * (int64_t)count);
   advisor->by_shape = calloc(slot_count, sizeof *advisor->by_shape);
   if (!advisor->by_shape)
     return hn_fail_memory();

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/integer.h"
+#include "check/dot_products.h"
 #include "check/oracle.h"
 #include "check/products.h"
 #include "support/cases.h"

@@ -278,6 +278,28 @@ static void pinned_planes_take_only_narrow_weights_by_floats(void **state) {
   hone_destroy(handle);
 }
 
+// Its first way, with the planes in turn, is declined after the splitting has been planned.
+static void explain_drops_the_steps_of_a_way_that_was_declined(void **state) {
+  static const char *const problems[] = {"sxhgemm 1024 4096 4096 nn", "hxsgemm 4096 1024 4096 nn"};
+  (void)state;
+  hone_handle handle = open_gpu(90);
+  assert_success(hone_pin(handle, "gemm", HONE_F32, "planes launches=0"));
+  for (int i = 0; i < HN_COUNT(problems); i++) {
+    hone_step steps[64];
+    size_t count = 0;
+    assert_success(hone_explain_steps(handle, problems[i], HN_COUNT(steps), steps, &count));
+    assert_in_range(count, 3, HN_COUNT(steps));
+    int splits = 0, joins = 0;
+    for (size_t j = 0; j < count; j++) {
+      splits += strcmp(steps[j].kernel, "split_columns") == 0;
+      joins += strcmp(steps[j].kernel, "join_planes") == 0;
+    }
+    assert_true(splits > 0);
+    assert_int_equal(splits, joins);
+  }
+  hone_destroy(handle);
+}
+
 static void plan_the_checkers_cases(cl_uint capability, hn_family family, const char *name) {
   hone_handle handle = open_gpu(capability);
   const hn_device *device = &handle->planner->device;
@@ -330,6 +352,7 @@ int main(void) {
                                      mock_test(a_short_sum_waits_for_no_self_test),
                                      mock_test(repacking_keeps_to_the_scratch_cap),
                                      mock_test(pinned_planes_take_only_narrow_weights_by_floats),
+                                     mock_test(explain_drops_the_steps_of_a_way_that_was_declined),
                                      mock_test(the_solvers_take_most_of_the_checkers_cases)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

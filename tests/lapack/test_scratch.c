@@ -1,6 +1,6 @@
 // However large a factorisation or its batch, scratch memory stays under its cap.
+#include "api/explain.h"
 #include "api/handle.h"
-#include "api/spec_call.h"
 #include "runtime/scratch.h"
 #include "support/mock_setup.h"
 

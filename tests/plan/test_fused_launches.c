@@ -14,7 +14,7 @@ typedef struct launches {
 
 static void note_launch(const mock_launch *launch, void *context) {
   launches *seen = context;
-  const bool fused = strstr(launch->options, "CURVE=2") != NULL;
+  const bool fused = strstr(launch->options, "SMOOTH_ACTIVATION=2") != NULL;
   hn_append(seen->kernels, sizeof seen->kernels, "%s%s%s", seen->kernels[0] ? " " : "",
             launch->kernel, fused ? "*" : "");
   seen->last_options[0] = '\0';

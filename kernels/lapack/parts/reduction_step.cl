@@ -1,5 +1,5 @@
 // The work between two products with the matrix, as it is reduced to tridiagonal or bidiagonal
-// form. src/lapack/reduction.c tells the method.
+// form. src/lapack/condensed_form.c tells the method.
 //
 // A step makes the reflector I - tau v v' of the vector x, and takes it to the matrix M - Q P', by
 // giving P and Q new columns. It then forms the next x, from column `head` of the result. M and P'
@@ -11,7 +11,7 @@
 #include "common/matrix.cl"
 #include "lapack/parts/householder.cl"
 
-// src/lapack/reduction.c declares it too.
+// src/lapack/condensed_form.c declares it too.
 typedef struct {
   long panel_stride;
   uint order, top, groups_each;

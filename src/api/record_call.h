@@ -1,6 +1,6 @@
 // Turns a checked call back into a problem's text: the inverse of api/spec_call.h.
-#ifndef HONE_API_CALL_SPEC_H
-#define HONE_API_CALL_SPEC_H
+#ifndef HONE_API_RECORD_CALL_H
+#define HONE_API_RECORD_CALL_H
 
 #include "plan/plan.h"
 

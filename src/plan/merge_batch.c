@@ -50,7 +50,7 @@ static bool continues_columns(hn_problem *problem, int index, int64_t inner, int
   return operand->cols == 1 || stride == hn_product(operand->cols, operand->at.col_stride);
 }
 
-static bool fold_into_columns(hn_problem *problem, int64_t inner, int axis) {
+static bool merge_into_columns(hn_problem *problem, int64_t inner, int axis) {
   const int64_t count = axis == 0 ? inner : problem->batch / inner;
   if (count == 1 || axes_of(&problem->a, inner).strides[axis] != 0)
     return false;
@@ -69,17 +69,17 @@ static bool fold_into_columns(hn_problem *problem, int64_t inner, int axis) {
   return true;
 }
 
-hn_problem hn_fold_batch(const hn_problem *problem) {
-  hn_problem folded = *problem;
-  const int64_t inner = inner_count(&folded);
+hn_problem hn_merge_batch(const hn_problem *problem) {
+  hn_problem merged = *problem;
+  const int64_t inner = inner_count(&merged);
   if (inner == 0 || !hn_is_general(&problem->a) || !hn_is_general(&problem->b) ||
       !hn_is_general(&problem->c))
-    return folded;
+    return merged;
   for (int turn = 0; turn < 2; turn++) {
-    for (int axis = 0; axis < 2 && !hn_is_quantised(folded.b.type); axis++)
-      if (fold_into_columns(&folded, inner, axis))
-        return folded.batch > 1 ? hn_fold_batch(&folded) : folded;
-    folded = hn_transposed_product(&folded);
+    for (int axis = 0; axis < 2 && !hn_is_quantised(merged.b.type); axis++)
+      if (merge_into_columns(&merged, inner, axis))
+        return merged.batch > 1 ? hn_merge_batch(&merged) : merged;
+    merged = hn_transposed_product(&merged);
   }
-  return folded;
+  return merged;
 }
