@@ -1,5 +1,10 @@
 #include "lapack/blas.h"
 
+#include "plan/split.h"
+
+// The terms in a piece of a long sum, and how many times the result's sides such a sum is.
+enum { PIECE = 512, TALL = 16 };
+
 hn_operand hn_general(hn_operand operand) {
   const hn_operand model = hn_dense(NULL, operand.type, 1, 1);
   return hn_structured_like(operand, &model);
@@ -42,6 +47,40 @@ hone_status hn_gemm(hn_plan *plan, const hn_problem *problem, double alpha, hn_o
                     hn_operand b, double beta, hn_operand c) {
   return add_call(plan, problem, hn_plan_gemm,
                   (hn_problem){.alpha = {alpha, 0}, .beta = {beta, 0}, .a = a, .b = b, .c = c});
+}
+
+// The columns of `a` in `count` pieces, which become the first axis of its batch.
+static hn_operand in_pieces(hn_operand a, int64_t count) {
+  a = hn_columns(a, 0, a.cols / count);
+  a.at.outer = (hn_outer_axis){.stride = a.at.batch_stride, .inner_count = (cl_uint)count};
+  a.at.batch_stride = a.cols * a.at.col_stride;
+  return a;
+}
+
+static hone_status multiply_pieces(hn_plan *plan, const hn_problem *problem) {
+  const hn_operand a = problem->a, b = hn_transpose(problem->b);
+  const int64_t count = hn_min(a.cols / PIECE, hn_most_pieces(plan, problem) / 2);
+  if (count < 2)
+    return hn_plan_gemm(plan, problem);
+  const int64_t covered = a.cols / count / HN_WIDEST_ALIGNMENT * HN_WIDEST_ALIGNMENT * count;
+  hn_split split;
+  hn_split_into(plan, problem, count, &split);
+  HN_TRY(hn_gemm(plan, &(hn_problem){.batch = problem->batch * count}, 1,
+                 in_pieces(hn_columns(a, 0, covered), count),
+                 hn_transpose(in_pieces(hn_columns(b, 0, covered), count)), 0, split.pass.c));
+  HN_TRY(hn_combine(plan, problem, &split));
+  return hn_gemm(plan, problem, 1, hn_trailing(a, 0, covered), hn_trailing(problem->b, covered, 0),
+                 1, problem->c);
+}
+
+hone_status hn_gemm_in_pieces(hn_plan *plan, const hn_problem *problem, hn_operand a, hn_operand b,
+                              double beta, hn_operand c) {
+  // A GPU's solvers cut such a product anyway, until each core has a piece.
+  const int64_t cores = plan->device->kind == HN_CPU ? 1 : plan->device->profile.cores;
+  const bool cuts = hn_real_type(c.type) == HONE_F32 && a.cols >= TALL * hn_max(c.rows, c.cols) &&
+                    a.cols > PIECE * hn_max(2, cores / problem->batch);
+  return add_call(plan, problem, cuts ? multiply_pieces : hn_plan_gemm,
+                  (hn_problem){.alpha = HN_ONE, .beta = {beta, 0}, .a = a, .b = b, .c = c});
 }
 
 hone_status hn_subtract_rank_1(hn_plan *plan, const hn_problem *problem, hn_operand x, hn_operand y,

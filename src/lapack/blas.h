@@ -38,6 +38,11 @@ static inline hn_operand hn_trailing(hn_operand operand, int64_t row, int64_t co
 hone_status hn_gemm(hn_plan *plan, const hn_problem *problem, double alpha, hn_operand a,
                     hn_operand b, double beta, hn_operand c);
 
+// c = a b + beta c, with a long sum cut into short pieces. Equal terms all round the same way, and
+// in single precision a whole sum of them would lose enough to hide that columns are dependent.
+hone_status hn_gemm_in_pieces(hn_plan *plan, const hn_problem *problem, hn_operand a, hn_operand b,
+                              double beta, hn_operand c);
+
 // c -= x transpose(y)
 hone_status hn_subtract_rank_1(hn_plan *plan, const hn_problem *problem, hn_operand x, hn_operand y,
                                hn_operand c);

@@ -36,8 +36,8 @@ static bool is_cheap_to_copy(const hn_plan *plan, const hn_problem *problem, hn_
 // w = V' c, for a c in the same two parts.
 static hone_status multiply_adjoint(hn_plan *plan, const hn_problem *problem, written_out v,
                                     written_out c, hn_operand w) {
-  HN_TRY(hn_gemm(plan, problem, 1, hn_adjoint(v.top), c.top, 0, w));
-  return hn_gemm(plan, problem, 1, hn_adjoint(v.rest), c.rest, 1, w);
+  HN_TRY(hn_gemm_in_pieces(plan, problem, hn_adjoint(v.top), c.top, 0, w));
+  return hn_gemm_in_pieces(plan, problem, hn_adjoint(v.rest), c.rest, 1, w);
 }
 
 // `work` has room for V' V on the left, and W on the right, which becomes Y.

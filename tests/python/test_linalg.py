@@ -143,10 +143,20 @@ def test_many_rows_in_single_precision_keep_their_rank():
     assert linalg.lstsq(a, a[:, 0]).rank == 2
 
 
-def test_long_constant_columns_have_rank_one():
-    a = np.ones((20_000, 30), np.float32)
-    assert linalg.lstsq(a, a[:, 0]).rank == 1
-    assert np.allclose(linalg.pinv(a) * a.size, 1, atol=1e-3)
+@pytest.mark.parametrize("shape", [(20_000, 30), (130_001, 12), (3, 64_000, 12)])
+def test_long_constant_columns_have_rank_one(shape):
+    a = np.ones(shape, np.float32)
+    assert np.all(linalg.lstsq(a, a[..., :1]).rank == 1)
+    errors = linalg.pinv(a) * shape[-2] * shape[-1] - 1
+    assert np.sqrt(np.mean(errors**2)) < 1e-4
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_qr_of_a_batch_whose_long_sums_are_cut(order):
+    a = (normal(3, 2777, 20) + 1j * normal(3, 2777, 20)[::-1]).astype(np.complex64, order=order)
+    q, r = linalg.qr(a)
+    assert np.allclose(q @ r, a, atol=1e-4)
+    assert np.allclose(q.conj().swapaxes(1, 2) @ q, np.eye(20), atol=1e-5)
 
 
 @pytest.mark.usefixtures("either_way")

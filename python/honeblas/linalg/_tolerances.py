@@ -17,7 +17,7 @@ from ._matrices import Input, as_input, as_rows
 
 # NumPy solves single precision in double. Its factor of max(m, n), taken to single precision, would
 # cut the rank of 200000 rows at a condition number of 42. Long constant columns leave errors of
-# over 200 epsilons, so it can be no less.
+# up to 300 epsilons, so it can be no less.
 _MOST_SINGLE_EPSILONS = 512
 
 
