@@ -12,10 +12,21 @@ APART void finish_sum(const few_task *t, int i, int j, float sum) {
 
 #if ALONG_K
 
-// The steps of K that fill no pair.
-APART float sum_of_rest(const few_task *t, int i, int j) {
+// With one column it takes fewer steps to scale a block's sum than its weights, if one scale
+// serves.
+#if HAS_BLOCKS(A_TYPE) && COLUMNS == 1
+#define SCALES_SUMS (BLOCK_LENGTH == 32 && !HAS_OFFSETS)
+#else
+#define SCALES_SUMS 0
+#endif
+
+// Adds the steps of K that fill no pair. Codes may overflow where weights would not, so a sum of
+// codes that is not finite is taken again.
+APART float completed_sum(const few_task *t, int i, int j, float sum) {
   const matrix a = typed(&t->a, A_TYPE), b = typed(&t->b, B_TYPE);
-  return plain_sum(&a, &b, t->row + i, t->col + j, t->end & -32, t->end);
+  const bool starts_over = SCALES_SUMS && !isfinite(sum);
+  return (starts_over ? 0 : sum) +
+         plain_sum(&a, &b, t->row + i, t->col + j, starts_over ? t->begin : t->end & -32, t->end);
 }
 
 // A whole block at once, so that its scales are decoded once. `start` is its place in the columns.
@@ -23,18 +34,28 @@ INLINE void add_block(memory block, long ahead, const memory *columns, ulong sta
   UNROLL
   for (int line = 0; line < BLOCK_BYTES; line += 64)
     fetch_ahead(block + ahead + line);
+#if SCALES_SUMS
+  vector sum = -0.0f; // which the compiler need not add
+#endif
   UNROLL
   for (int index = 0; index < BLOCK_LENGTH / (2 * VECTOR); index++) {
     const slice own = fetch_slice(in_global(block), index);
     UNROLL
     for (int side = 0; side < 2; side++) {
+      const ulong at = start + (start_of_slice(index) + side * RUN_GAP) * size_of_type(B_TYPE);
+#if SCALES_SUMS
+      sum += unscaled(own.runs[side]) * load_vector(B_TYPE, columns[0] + at);
+#else
       const vector run = run_of(&own, side);
-      const int k = start_of_slice(index) + side * RUN_GAP;
       UNROLL
       for (int j = 0; j < COLUMNS; j++)
-        sums[j * ROWS] += run * load_vector(B_TYPE, columns[j] + start + k * size_of_type(B_TYPE));
+        sums[j * ROWS] += run * load_vector(B_TYPE, columns[j] + at);
+#endif
     }
   }
+#if SCALES_SUMS
+  sums[0] += sum * fetch_slice(in_global(block), 0).scales.x;
+#endif
 }
 
 // A tile of ROWS x COLUMNS dot products, each in a vector.
@@ -65,8 +86,9 @@ APART void multiply_tile(const few_task *given, int top, int left) {
   NO_UNROLL
   for (int s = 0; s < ROWS * COLUMNS; s++) {
     const int i = top + s % ROWS, j = left + s / ROWS;
+    const bool is_complete = t.end % 32 == 0 && (!SCALES_SUMS || isfinite(totals[s]));
     if (i < t.rows && j < t.cols)
-      finish_sum(given, i, j, totals[s] + (t.end % 32 ? sum_of_rest(given, i, j) : 0));
+      finish_sum(given, i, j, is_complete ? totals[s] : completed_sum(given, i, j, totals[s]));
   }
 }
 

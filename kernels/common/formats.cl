@@ -4,7 +4,7 @@
 
 // The low half of each byte is a code of the first run, and the high half one of the second.
 INLINE slice slice_of_nibbles(codes bytes, float2 scales, float2 offsets) {
-  const slice s = {{bytes & EACH_BYTE(15), bytes >> 4 & EACH_BYTE(15)}, scales, offsets};
+  const slice s = {{bytes & EACH_CODE(15), bytes >> 4 & EACH_CODE(15)}, scales, offsets};
   return s;
 }
 
@@ -18,9 +18,13 @@ INLINE slice slice_of_nibbles(codes bytes, float2 scales, float2 offsets) {
 #define BLOCK_BYTES (18 + 2 * HAS_OFFSETS + 4 * HAS_FIFTH_BITS)
 #define ZERO_POINT (HAS_OFFSETS ? 0 : HAS_FIFTH_BITS ? 16 : 8)
 
-// The product moves each of four bits into a byte of its own.
 INLINE codes fifth_bits(uint bits, uint word) {
-  return (((codes)bits >> 4 * (word + WORD_NUMBERS) & 15) * 0x02040810) & EACH_BYTE(16);
+#if ON_CPU
+  const uint places[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return (codes)(bits << 4 >> 4 * word) >> JOIN(vload, RUN_WEIGHTS)(0, places) & 16;
+#else // the product moves each of four bits into a byte of its own
+  return (((codes)bits >> 4 * (word + WORD_NUMBERS) & 15) * 0x02040810) & EACH_CODE(16);
+#endif
 }
 
 INLINE slice fetch_words(stored_row row, uint pair, uint word) {
@@ -44,8 +48,8 @@ INLINE slice fetch_words(stored_row row, uint pair, uint word) {
 
 INLINE slice fetch_words(stored_row row, uint pair, uint word) {
   const stored_row block = further(row, pair * BLOCK_BYTES), own = further(block, 4 * word);
-  const slice s = {{read_codes(own, BLOCK_BYTES - 32) ^ EACH_BYTE(128),
-                    read_codes(own, BLOCK_BYTES - 16) ^ EACH_BYTE(128)},
+  const slice s = {{read_codes(own, BLOCK_BYTES - 32) ^ EACH_CODE(128),
+                    read_codes(own, BLOCK_BYTES - 16) ^ EACH_CODE(128)},
                    (float2)(A_TYPE == I8 ? 1 : read_half(block, 0)),
                    (float2)0};
   return s;
@@ -76,8 +80,8 @@ INLINE slice fetch_words(stored_row row, uint pair, uint word) {
                              floats_of_word(offsets, 0).lo * -read_half(block, 2));
   if (A_TYPE == Q5_K) {
     const codes high = read_codes(further(block, place % 2 * 16 + 4 * word), 16) >> (place & 6);
-    s.runs[0] |= high << 4 & EACH_BYTE(16);
-    s.runs[1] |= high << 3 & EACH_BYTE(16);
+    s.runs[0] |= high << 4 & EACH_CODE(16);
+    s.runs[1] |= high << 3 & EACH_CODE(16);
   }
   return s;
 }
@@ -100,8 +104,8 @@ INLINE slice fetch_words(stored_row row, uint pair, uint word) {
                              floats_of_word(scales ^ 0x8080, 128).lo * read_half(block, 208), 0);
   const codes high =
       read_codes(further(block, place / 4 * 32 + place % 2 * 16 + 4 * word), 128) >> (place & 2);
-  s.runs[0] |= high << 4 & EACH_BYTE(0x30);
-  s.runs[1] |= high & EACH_BYTE(0x30);
+  s.runs[0] |= high << 4 & EACH_CODE(0x30);
+  s.runs[1] |= high & EACH_CODE(0x30);
   return s;
 }
 
@@ -115,10 +119,10 @@ INLINE slice fetch_words(stored_row row, uint pair, uint word) {
 #define HAS_OFFSETS 0
 
 INLINE codes doubled_and_raised(codes fp4) {
-  const codes large = fp4 >> 2 & EACH_BYTE(1), odd = fp4 & large, even = fp4 >> 1 & large;
-  const codes size = (fp4 & EACH_BYTE(7)) + odd + 2 * (even + (odd & even));
-  const codes negative = (fp4 >> 3 & EACH_BYTE(1)) * 255;
-  return EACH_BYTE(ZERO_POINT) + (size & ~negative) - (size & negative);
+  const codes large = fp4 >> 2 & EACH_CODE(1), odd = fp4 & large, even = fp4 >> 1 & large;
+  const codes size = (fp4 & EACH_CODE(7)) + odd + 2 * (even + (odd & even));
+  const codes negative = (fp4 >> 3 & EACH_CODE(1)) * 255;
+  return EACH_CODE(ZERO_POINT) + (size & ~negative) - (size & negative);
 }
 
 INLINE slice fetch_words(stored_row row, uint pair, uint word) {

@@ -2,15 +2,18 @@
 //
 // A weight is scale (code - ZERO_POINT) + offset. In every format, 16 neighbours share a scale, and
 // go with 16 others, RUN_GAP further on, whose codes lie in the same bytes or beside them. Those 32
-// are a pair. A word holds four codes, a byte each, and a slice is WORDS words of both halves of a
-// pair: two runs of RUN_WEIGHTS.
+// are a pair. A stored word holds four codes, a byte each, and a slice is WORDS words of both
+// halves of a pair: two runs of RUN_WEIGHTS.
 //
 // The host defines BLOCK_ALIGNMENT, which every block's address is a multiple of: 1, 2 or 4.
 #pragma once
 
 #include "common/slices.cl"
 
-#if WORDS == 1
+// A CPU gives each code a word of its own, since it widens bytes best while it loads them.
+#if ON_CPU
+typedef JOIN(uint, RUN_WEIGHTS) codes;
+#elif WORDS == 1
 typedef uint codes;
 #define WORD_NUMBERS 0
 #elif WORDS == 2
@@ -26,6 +29,7 @@ typedef uint4 codes;
 #endif
 
 #define EACH_BYTE(value) ((value)*0x01010101u)
+#define EACH_CODE(value) (ON_CPU ? (value) : EACH_BYTE(value))
 
 INLINE uint read_byte(stored_row row, uint at) {
   return READ_STORED(uchar, row, at);
@@ -42,16 +46,18 @@ INLINE uint read_word(stored_row row, uint at) {
 }
 
 INLINE float read_half(stored_row row, uint at) {
+#if ON_CPU // PoCL converts a single half in software
+  const ushort8 bits = (ushort)read_short(row, at);
+  return vload_half8(0, (const private half *)&bits).s0;
+#else
   const ushort bits = read_short(row, at);
   return vload_half(0, (const private half *)&bits);
+#endif
 }
 
 INLINE codes read_codes(stored_row row, uint at) {
 #if ON_CPU
-  return ((const global struct __attribute__((packed, may_alias)) {
-           codes value;
-         } *)(row.in_global + at))
-      ->value;
+  return JOIN(convert_uint, RUN_WEIGHTS)(JOIN(vload, RUN_WEIGHTS)(0, row.in_global + at));
 #elif WORDS == 1
   return read_word(row, at);
 #elif WORDS == 2
@@ -82,7 +88,7 @@ typedef struct {
 // The codes less ZERO_POINT.
 INLINE weights unscaled(codes run) {
 #if ON_CPU
-  return JOIN(convert_float, RUN_WEIGHTS)(JOIN(as_uchar, RUN_WEIGHTS)(run)) - ZERO_POINT;
+  return JOIN(convert_float, RUN_WEIGHTS)(JOIN(as_int, RUN_WEIGHTS)(run) - ZERO_POINT);
 #elif WORDS == 1
   return floats_of_word(run, ZERO_POINT);
 #elif WORDS == 2

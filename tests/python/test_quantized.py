@@ -65,6 +65,14 @@ def check_tokens(w, values, tokens):
     check_product(hb.matmul(device(x), w.T), x, values.T)
 
 
+def test_codes_may_overflow_where_weights_do_not():
+    values = np.full((5, 64), 1e-3, np.float32)
+    blocks = gguf.quantize(values, gguf.GGMLQuantizationType.Q8_0)
+    x = np.full((1, 64), 1e38, np.float32)
+    product = hb.matmul(device(x), hb.quantized(device(blocks), "q8_0").T)
+    np.testing.assert_allclose(host(product), np.full((1, 5), 64e35), rtol=1e-2)
+
+
 @pytest.mark.parametrize("name", HALVES)
 def test_every_format_agrees_with_gguf(name):
     blocks, values = weights(name, 37, 3)
