@@ -27,7 +27,7 @@ static bool is_eigenproblem(const check_trial *trial) {
 }
 
 // The letters are LAPACK's: no vectors, one for each value, or all.
-static void add_vectors(check_trial *trial, check_operand *slot, const char *name, char job) {
+static void add_vectors(check_trial *trial, check_operand *slot, const char *name, int job) {
   if (job == 'n')
     return;
   const bool is_left = slot == &trial->b;

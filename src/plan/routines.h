@@ -37,8 +37,8 @@ hone_status hn_plan_reduction(hn_plan *plan, const hn_problem *problem);
 // c = alpha a, padded with zeros
 hone_status hn_plan_copy(hn_plan *plan, const hn_problem *problem);
 
-// c = alpha a b + beta c, for the patches a of problem->convolution
-hone_status hn_plan_convolution(hn_plan *plan, const hn_problem *problem);
+// c = alpha a b + beta c, for the patches a of call->convolution
+hone_status hn_plan_convolution(hn_plan *plan, const hn_problem *call);
 
 // The image c = beta c + the patches a
 hone_status hn_plan_col2im(hn_plan *plan, const hn_problem *problem);
