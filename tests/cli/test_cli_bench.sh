@@ -28,7 +28,9 @@ test_every_routine_agrees_with_openblas() {
   has_ratios c{gemm{,_strided_batched,_batched},{sy,he}{mm,rk,r2k},tr{mm,sm},{ge,gb,he,hb,hp}mv} \
     c{t{r,b,p}{mv,sv},ger{u,c},h{e,p}r{,2},axpy,axpby,copy,scal,swap,rot,rotg,dot{u,c},omatcopy} \
     s{sbmv,spmv,ger,spr,spr2,rotm,rotmg,dot,dsdot,cnrm2,casum} dsdot icamax isamin \
-    c{potr{f,s,i},getr{f,s,i},laswp,trtri,geqrf,un{m,g}qr,gels,gelsy,heev,gesvd}
+    c{potr{f,s,i},getr{f,s,i},laswp,trtri,geqrf,un{m,g}qr,gels,gelsy,heev} 'cgesvd 21 13 [sa]'
+  has stdout "^cgesvd 21 13$figures$ratio$"
+  has stderr 'cgesvd 21 13 ns: leaving out OpenBLAS'
   has stdout "^q4_kxhgemm .*$figures +-$"
   has stdout "^sgemm_grouped .*$figures +-$"
   has stderr 'cdet .*: leaving out OpenBLAS: it has no det$'

@@ -66,7 +66,7 @@ test_completion() {
   completes 'db ' 'show add export import check'
   completes 'contribute --' '--budget --device --json --help'
   completes 'db show --' '--routine --precision --device --json --help'
-  completes 'check gemm isa' 'isamax isamin'
+  completes 'check gemm isa' 'isamax isamin isargmax'
   completes 'check --huge ztrs' 'ztrsv ztrsm ztrsm_strided_batched'
   completes 'check -p s,t' 's,tf32'
   completes 'check --solver gemm:ti' 'tiny tiled'

@@ -20,9 +20,10 @@ make_venv "$venv" 'scikit-build-core>=1.0' numpy pyopencl ml_dtypes pytest scipy
   scikit-learn matplotlib gguf huggingface_hub safetensors 'tokenizers>=1' ||
   skip "pip cannot install NumPy, PyOpenCL and the rest"
 
-# The build folder is kept, so that a second run compiles only what has changed.
+# The build folder is kept, so that a second run compiles only what has changed. Optimising would
+# double the time, and scripts/check-python tries the wheel that users get.
 expect 0 pip_in "$venv" wheel --no-deps --no-build-isolation --wheel-dir "$work" \
-  --config-settings "build-dir=$folder/wheel" \
+  --config-settings "build-dir=$folder/wheel" --config-settings cmake.build-type=None \
   --config-settings "cmake.define.HONE_WERROR=$(configured HONE_WERROR)" "$root"
 expect 0 pip_in "$venv" install --no-deps --force-reinstall "$work"/honeblas-*-abi3-*.whl
 

@@ -11,7 +11,7 @@
 #include "tuning/database.h"
 #include "tuning/sections.h"
 
-enum { SHIPPED_PER_SOLVER = 2, RANDOM_PER_SOLVER = 2, MAX_SETS = 4096 };
+enum { SHIPPED_PER_SOLVER = 1, RANDOM_PER_SOLVER = 1, MAX_SETS = 4096 };
 
 typedef struct parameter_set {
   hn_config config;

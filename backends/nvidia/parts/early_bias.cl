@@ -21,7 +21,7 @@ INLINE early_bias load_early_bias(const output *o, long row) {
   UNROLL
   for (int i = 0; i < TILE_M / 32; i++) {
     const long2 place = place_of(o, row + i / 2 * 64 + 2 * lane_index() + i % 2, 0);
-    memory from = spread_address(&o->epilogue.bias, BIAS_TYPE, true, false, place);
+    memory from = broadcast_address(&o->epilogue.bias, BIAS_TYPE, true, false, place);
     bias.bits[i] = NO_BIAS;
     if (o->epilogue.has_bias)
       bias.bits[i] = IS_SHORT_BIAS ? *(global ushort *)from : as_uint(load(BIAS_TYPE, from));
