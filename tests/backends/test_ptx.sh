@@ -7,7 +7,7 @@ set -euo pipefail
 source "$(dirname "$0")/../support/support.sh"
 command -v clang >/dev/null && command -v ptxas >/dev/null || exit 77
 root=$(dirname "$0")/../..
-sample=$([[ ${HONE_TEST_ALL:-} ]] && echo 1 || echo 31)
+sample=$([[ ${HONE_TEST_ALL:-} ]] && echo 1 || echo 53)
 
 # The sample always has one kernel of each of these kinds.
 rare_kinds=(
