@@ -266,9 +266,17 @@ static hone_status plan_mma(hn_plan *plan, const hn_problem *problem, const int 
   return hn_take_in(plan, problem, &intake);
 }
 
+// A cap is of no use, and may cause spills, if local memory runs out before the registers do.
+static bool gains_by_cap(const hn_device *device, const int *p, hn_precision precision) {
+  enum { MOST_LOCAL_BYTES_OF_A_CORE = 228 << 10 };
+  return device->profile.quirks.registers / (256 * group_size(p)) <
+         MOST_LOCAL_BYTES_OF_A_CORE / local_bytes(p, precision);
+}
+
 // Four warps where the tile allows, and room for several work-groups at once. The fp64
 // instructions, whose results wait long, get as many as the registers hold.
-static void arrange_warps(int *p, hn_precision precision, bool has_room) {
+static void arrange_warps(const hn_device *device, int *p, hn_precision precision) {
+  const bool has_room = hn_nvidia_local_bytes(device) > HN_NVIDIA_REPORTED_LOCAL_BYTES;
   p[WARP_M] = p[TILE_M] >= 128 && !hn_is_complex(precision.sum) ? 64 : 32;
   p[WARP_N] = (int)hn_clamp(p[TILE_N] * (p[TILE_M] / p[WARP_M]) / 4, 16, hn_min(64, p[TILE_N]));
   while (sum_registers(p, precision) > 128)
@@ -283,7 +291,8 @@ static void arrange_warps(int *p, hn_precision precision, bool has_room) {
     p[DEPTH] = 2;
   }
   const hn_parameter *caps = &parameters[REGISTERS];
-  for (int i = 1; is_on_fp64(precision) && i < caps->value_count; i++) {
+  const bool is_capped = is_on_fp64(precision) && gains_by_cap(device, p, precision);
+  for (int i = 1; is_capped && i < caps->value_count; i++) {
     p[REGISTERS] = caps->values[i];
     if (spare_registers(p, precision) >= 0)
       return;
@@ -312,7 +321,7 @@ static bool retile(const hn_device *device, const hn_problem *problem, int tile_
     return false;
   p[TILE_M] = tile_m;
   p[TILE_N] = tile_n;
-  arrange_warps(p, precision, has_room);
+  arrange_warps(device, p, precision);
   while (grows && local_bytes(p, precision) > room && p[K_BYTES] > 64)
     p[K_BYTES] /= 2;
   return true;
