@@ -33,7 +33,7 @@ static bool is_matrix_times_vector(const hn_problem *problem) {
 }
 
 static hone_type copied_type(const hn_problem *problem) {
-  return hn_is_coded(problem->a.type) ? hn_decoded_type_of_a(problem) : problem->a.type;
+  return hn_decodes(problem) ? hn_decoded_type_of_a(problem) : problem->a.type;
 }
 
 static hone_status multiply_copied_rows(hn_plan *plan, const hn_problem *problem, int64_t first,

@@ -278,6 +278,31 @@ static void pinned_planes_take_only_narrow_weights_by_floats(void **state) {
   hone_destroy(handle);
 }
 
+static void count_other_than_int8(const mock_launch *launch, void *count) {
+  *(int *)count += strstr(launch->options, "-DA_TYPE=7 -DB_TYPE=7 ") == NULL;
+}
+
+static void a_symmetric_factor_of_an_integer_product_stays_int8(void **state) {
+  enum { N = 512 };
+  (void)state;
+  hone_handle handle = open_gpu(90);
+  assert_success(hone_pin(handle, "gemm", HONE_I8, "mma"));
+  cl_mem in = clCreateBuffer(hone_context(handle), 0, (size_t)N * N, NULL, NULL);
+  cl_mem out = clCreateBuffer(hone_context(handle), 0, sizeof(cl_int) * N * N, NULL, NULL);
+  const hone_view factor = hone_matrix(in, HONE_I8, HONE_COL_MAJOR, N, N);
+  int others = 0;
+  mock_watch(count_other_than_int8, &others);
+  assert_success(hone_gemm(handle, HN_ONE, hone_structured(factor, HONE_SYMMETRIC, HONE_LOWER),
+                           factor, HN_ZERO, hone_matrix(out, HONE_I32, HONE_COL_MAJOR, N, N),
+                           NO_EVENTS));
+  mock_watch(NULL, NULL);
+  assert_int_equal(others, 0);
+  assert_true(handle->pins.taken[HN_GEMM] > 0);
+  clReleaseMemObject(in);
+  clReleaseMemObject(out);
+  hone_destroy(handle);
+}
+
 // Its first way, with the planes in turn, is declined after the splitting has been planned.
 static void explain_drops_the_steps_of_a_way_that_was_declined(void **state) {
   static const char *const problems[] = {"sxhgemm 1024 4096 4096 nn", "hxsgemm 4096 1024 4096 nn"};
@@ -352,6 +377,7 @@ int main(void) {
                                      mock_test(a_short_sum_waits_for_no_self_test),
                                      mock_test(repacking_keeps_to_the_scratch_cap),
                                      mock_test(pinned_planes_take_only_narrow_weights_by_floats),
+                                     mock_test(a_symmetric_factor_of_an_integer_product_stays_int8),
                                      mock_test(explain_drops_the_steps_of_a_way_that_was_declined),
                                      mock_test(the_solvers_take_most_of_the_checkers_cases)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,6 +17,25 @@ rare_kinds=(
   '^gemm_wgmma .*-DGATHERED=1' '^gemm_wgmma .*-DGATHERED=2' '^gemm_wgmma .*-DINPUT=1[12]'
 )
 
+# parse FILE: has clang parse the variants that it lists. That is quick, so it can take many.
+parse() {
+  local front_end=(clang -cc1 -x cl -cl-std=CL1.2 -triple nvptx64-nvidia-nvcl -target-cpu sm_80 -w
+    -I "$root/kernels" -I "$root/backends" -I "$(clang -print-resource-dir)/include")
+  mkdir "$work/sources"
+  awk -v folder="$work/sources" '{
+    file = folder "/" NR ".cl"
+    for (i = 2; i <= NF; i++)
+      if (sub(/^-D/, "", $i) && sub(/=/, " ", $i))
+        print "#define", $i > file
+    print "#include \"nvidia/" $1 ".cl\"" > file
+    close(file)
+  }' "$1"
+  expect 0 "${front_end[@]}" -emit-pch -o "$work/built-ins.pch" -include opencl-c.h \
+    "$root/tests/backends/ptx_builtins.cl"
+  expect 0 "${front_end[@]}" -fsyntax-only -include-pch "$work/built-ins.pch" "$work"/sources/*.cl
+  echo "$(wc -l <"$1") kernels parse."
+}
+
 # assemble TARGET KERNEL OPTION...
 assemble() {
   local target=$1 cap defines
@@ -43,6 +62,10 @@ test_kernels_assemble() {
   HONE_LOG=info expect 0 "$build/tests/test_nvidia_solvers"
   sed -En 's/.* compiled (gemm_(wg)?mma|few_mma) in .* ms: [^D]*(-D.*)/\1 \3/p' "$work/stderr" |
     awk '!seen[$0]++' >"$work/all"
+  # The first of each kernel with each set of types.
+  awk -v sample="$sample" '{ key = $1; for (i = 2; i <= NF; i++) if ($i ~ /^-D(COMPUTE|INPUT|[AB]_TYPE)=/) key = key $i }
+    sample == 1 || !seen[key]++' "$work/all" >"$work/types"
+  parse "$work/types"
   local kind
   {
     awk -v sample="$sample" '(NR - 1) % sample == 0' "$work/all"
