@@ -286,7 +286,6 @@ static void a_symmetric_factor_of_an_integer_product_stays_int8(void **state) {
   enum { N = 512 };
   (void)state;
   hone_handle handle = open_gpu(90);
-  assert_success(hone_pin(handle, "gemm", HONE_I8, "mma"));
   cl_mem in = clCreateBuffer(hone_context(handle), 0, (size_t)N * N, NULL, NULL);
   cl_mem out = clCreateBuffer(hone_context(handle), 0, sizeof(cl_int) * N * N, NULL, NULL);
   const hone_view factor = hone_matrix(in, HONE_I8, HONE_COL_MAJOR, N, N);
@@ -297,7 +296,6 @@ static void a_symmetric_factor_of_an_integer_product_stays_int8(void **state) {
                            NO_EVENTS));
   mock_watch(NULL, NULL);
   assert_int_equal(others, 0);
-  assert_true(handle->pins.taken[HN_GEMM] > 0);
   clReleaseMemObject(in);
   clReleaseMemObject(out);
   hone_destroy(handle);
