@@ -60,7 +60,7 @@ static const char *why_no_tile(const int *p, const hn_device *device, hn_precisi
 // parts/panel.cl declares it too, and explains it.
 typedef struct panel_grid {
   cl_long batch, mailbox;
-  cl_uint rows, cols, first, team, parts, part_rows, first_stage, end_stage, first_index;
+  cl_uint rows, cols, first, team, parts, part_rows, first_stage, end_stage, first_index, padding;
 } panel_grid;
 
 static int power_of_two_from(int64_t least, int most) {

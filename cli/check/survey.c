@@ -186,7 +186,8 @@ hone_status check_run_survey(hone_handle handle, check_survey *survey) {
   if (survey->selector)
     cli_set_variable("HONE_DEVICE", survey->selector);
 
-  const int64_t room = c.device->global_bytes / BYTES_PER_WORKER;
+  // Cases shrink with the device's memory, so two always fit.
+  const int64_t room = hn_max(c.device->global_bytes / BYTES_PER_WORKER, 2);
   const int count = (int)hn_clamp(hn_min(hn_cores(), room), 1, CHECK_MAX_WORKERS);
   worker workers[CHECK_MAX_WORKERS] = {0};
   for (int i = 0; i < count; i++)

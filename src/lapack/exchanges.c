@@ -7,7 +7,7 @@
 // kernels/lapack/parts/exchanges.cl declares it too, and explains it.
 typedef struct exchange_grid {
   cl_long cols, owners, owners_each, share;
-  cl_uint rows, first, count, strip, first_index, is_backward, skipped;
+  cl_uint rows, first, count, strip, first_index, is_backward, skipped, padding;
 } exchange_grid;
 
 enum {

@@ -17,6 +17,7 @@ typedef struct {
   uint parts, part_rows;
   uint first_stage, end_stage;
   uint first_index; // that pivots count from
+  uint padding;     // Rusticl counts none that has no name
 } panel_grid;
 
 typedef struct {

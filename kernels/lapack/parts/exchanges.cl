@@ -15,6 +15,7 @@ typedef struct {
   long cols, owners, owners_each, share;
   uint rows, first, count, strip, first_index, is_backward;
   uint skipped; // columns from `first` on, which `cols` leaves out; only with strips of one
+  uint padding; // Rusticl counts none that has no name
 } exchange_grid;
 
 INLINE long column_of(exchange_grid g, long index) {
