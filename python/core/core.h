@@ -86,6 +86,10 @@ static inline bool py_is_line(const hone_view *view) {
   return view->rows == 1 || view->cols == 1;
 }
 
+// arrays.c
+PyObject *py_bind_arrays(PyObject *module, PyObject *arguments);
+PyObject *py_read_operands(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
+
 // errors.c: each raises an exception of honeblas, and returns NULL or false.
 // Takes over the reference to the message, which may be NULL after a failure.
 PyObject *py_raise(hone_status status, PyObject *message, const char *argument, cl_int opencl_code);
@@ -125,6 +129,9 @@ PyObject *py_bind_opencl(PyObject *module, PyObject *find);
 // plans.c
 PyObject *py_create_plan(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 const py_plan *py_plan_of(PyObject *capsule);
+
+// pools.c
+bool py_add_pools(PyObject *module);
 
 // regions.c
 PyObject *py_locate(PyObject *module, PyObject *address);

@@ -15,6 +15,8 @@ static PyMethodDef functions[] = {
     {"prepare_file", py_prepare_file, METH_VARARGS, NULL},
     {"count_busy_queues", py_count_busy_queues, METH_NOARGS, NULL},
     {"abandon_handles", py_abandon_handles, METH_NOARGS, NULL},
+    {"bind_arrays", py_bind_arrays, METH_VARARGS, NULL},
+    {"read_operands", (PyCFunction)(void (*)(void))py_read_operands, METH_FASTCALL, NULL},
     {"create_kind", py_create_kind, METH_VARARGS, NULL},
     {"create_plan", (PyCFunction)(void (*)(void))py_create_plan, METH_FASTCALL, NULL},
     {"is_nested", py_is_nested, METH_VARARGS, NULL},
@@ -27,5 +29,8 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "honeblas._cor
                                  .m_methods = functions};
 
 PyMODINIT_FUNC PyInit__core(void) { // NOLINT(bugprone-reserved-identifier): Python's name
-  return py_prepare_launches() ? PyModule_Create(&definition) : NULL;
+  PyObject *module = py_prepare_launches() ? PyModule_Create(&definition) : NULL;
+  if (module && !py_add_pools(module))
+    Py_CLEAR(module);
+  return module;
 }

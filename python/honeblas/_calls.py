@@ -22,8 +22,9 @@ from ._promotion import Given, promote
 from ._queues import Math, Station, default_queue, station_of
 from ._routines import COPY, Routine
 
-_NOTHING = (None,) * 3
 _NO_POINTERS = frozenset((cl.Buffer, int, type(None)))  # the usual types among a call's places
+
+_core.bind_arrays(Array, Marked, buffer_of)
 
 
 def call(
@@ -60,34 +61,10 @@ def _run(
     overlap_is_settled: bool = False,
 ) -> Any:
     # What comes before the launch delays the device, so it is kept short.
-    arrays: list[Any] = []
-    fields: list[Any] = [routine, dtype]
-    sizes: list[Any] = []
-    places: list[Any] = []
-    allocator = None
-    for operand in operands:
-        if type(operand) is Marked:
-            array, marks, band = operand.array, operand._form[:-1], operand._form.band
-        else:
-            array, marks, band = operand, None, None
-        arrays.append(array)
-        if array is None:
-            fields += _NOTHING
-            sizes += _NOTHING
-            places += None, 0
-            continue
-        if not isinstance(array, Array):
-            return _run_with_host(routine, operands, queue, awaited, alpha, beta, dtype, math)
-        if queue is None:
-            queue = array.queue
-        if allocator is None:
-            allocator = array.allocator
-        fields += len(array.shape), array.dtype, marks
-        sizes += array.shape, array.strides, band
-        is_leased = hasattr(array, "_honeblas_lease")
-        places += buffer_of(array, queue) if is_leased else array.base_data, array.offset
-        awaited += array.events
-
+    found = _core.read_operands(routine, dtype, operands, queue, awaited)
+    if found is None:
+        return _run_with_host(routine, operands, queue, awaited, alpha, beta, dtype, math)
+    arrays, fields, sizes, places, queue, allocator = found
     kind = kind_of(*fields)
     plan, call_count, new_out, misfits = _core.create_plan(kind.core, sizes)
     for i in kind.batched_outputs:

@@ -1,18 +1,39 @@
 """The extension that holds the library. Its source is in python/core."""
 
-from collections.abc import Callable
-from typing import NewType, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, NewType, TypeAlias
 
 import pyopencl as cl
+from pyopencl.array import Array
 
+from ._dtypes import DType
 from ._kinds import ScalarRule, SlotRule
+from ._marks import Marked
 from ._memory import Layout
-from ._routines import Window
+from ._routines import Routine, Window
 
 Handle = NewType("Handle", object)
 Kind = NewType("Kind", object)
 Plan = NewType("Plan", object)
 Misfit: TypeAlias = tuple[int, tuple[int, ...], tuple[int, ...]]
+
+class IdleBuffers:
+    """At most 16 buffers, of so many bytes in all. The stalest go first."""
+
+    def __init__(self, most_bytes: int, /) -> None: ...
+    def take(self, size: int, /) -> cl.Buffer | None:
+        """A buffer of at least that size, or None for 0. A subclass's `allocate` makes new ones."""
+
+    def clear(self) -> None: ...
+
+class Lease:
+    """Gives a buffer back to its pool, unless that has become None, when it dies."""
+
+    queue: cl.CommandQueue
+    pool: IdleBuffers | None
+    buffer: cl.Buffer
+
+    def __init__(self, queue: cl.CommandQueue, pool: IdleBuffers, buffer: cl.Buffer, /) -> None: ...
 
 def version() -> str:
     """The library's version."""
@@ -43,6 +64,28 @@ def count_busy_queues() -> int:
 
 def abandon_handles() -> None:
     """From now on a handle that dies makes no OpenCL call."""
+
+def bind_arrays(
+    array: type[Array],
+    marked: type[Marked],
+    buffer_of: Callable[[Array, cl.CommandQueue | None], Any],
+    /,
+) -> None:
+    """It must come before `read_operands`, which calls `buffer_of` for an array with a lease."""
+
+def read_operands(
+    routine: Routine,
+    dtype: DType | None,
+    operands: Sequence[Any],
+    queue: cl.CommandQueue | None,
+    awaited: list[cl.Event],
+    /,
+) -> tuple[list[Any], list[Any], list[object], list[Any], cl.CommandQueue | None, Any] | None:
+    """Adds the operands' events to `awaited`, and returns None if one is not on the device.
+
+    Otherwise it returns the arrays without their marks, the arguments of `kind_of`, the sizes for
+    `create_plan`, the places for `launch`, and the first queue and allocator.
+    """
 
 def create_kind(
     function: str,

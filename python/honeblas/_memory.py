@@ -13,14 +13,13 @@ from typing import Any, TypeAlias
 import pyopencl as cl
 from pyopencl.array import Array
 
+from . import _core
 from ._dtypes import DType
 from ._errors import Error, OutOfMemoryError
 
 Layout: TypeAlias = tuple[tuple[int, ...], tuple[int, ...], int]  # shape, strides and bytes
 
-_MOST_BUFFERS = 16
 _SHARE_OF_DEVICE = 16
-_BITS_OF_BIN = 4  # a buffer is at most an eighth larger than its array
 _LEAST_CHECKED_BYTES = 1 << 30
 
 
@@ -47,64 +46,15 @@ def allocate(context: cl.Context, size: int, contents: Any = None) -> cl.Buffer:
         raise Error(message, "HONE_OPENCL_ERROR", "", error.code) from None
 
 
-def _bin_of(size: int) -> int:
-    """Sizes are rounded up, so that a result that grows from call to call finds a buffer."""
-    step = 1 << max(size.bit_length() - _BITS_OF_BIN, 0)
-    return -(-size // step) * step
-
-
-class Pool:
-    """The idle buffers of one queue.
-
-    A buffer comes back from a finaliser, which may interrupt any thread at any point. So there is
-    no lock, and each change is one operation on a dictionary or a list.
-    """
+class Pool(_core.IdleBuffers):
+    """Where the new arrays of one queue get their buffers."""
 
     def __init__(self, queue: cl.CommandQueue, in_order: bool) -> None:
+        super().__init__(queue.device.global_mem_size // _SHARE_OF_DEVICE if in_order else 0)
         self.context = queue.context
-        self._most_bytes = queue.device.global_mem_size // _SHARE_OF_DEVICE if in_order else 0
-        self._idle: dict[int, list[cl.Buffer]] = {}
 
-    def take(self, size: int) -> cl.Buffer | None:
-        size = _bin_of(size) if size <= self._most_bytes else size
-        try:
-            return self._idle[size].pop()
-        except LookupError:
-            return allocate(self.context, size) if size else None
-
-    def give_back(self, buffer: cl.Buffer) -> None:
-        size = buffer.size
-        if size > self._most_bytes:
-            return
-        # Sizes are in the order of their last return, and the stalest go first.
-        buffers = self._idle.pop(size, [])
-        buffers.append(buffer)
-        del buffers[: -min(_MOST_BUFFERS, self._most_bytes // size)]
-        count, held = len(buffers), len(buffers) * size
-        for other, others in reversed(self._idle.copy().items()):
-            count += len(others)
-            held += len(others) * other
-            if not others or count > _MOST_BUFFERS or held > self._most_bytes:
-                self._idle.pop(other, None)
-        self._idle[size] = buffers
-
-    def clear(self) -> None:
-        self._idle.clear()
-
-
-class Lease:
-    """Gives a buffer back to its pool when the array that holds it dies."""
-
-    __slots__ = ("buffer", "pool", "queue")
-
-    def __init__(self, queue: cl.CommandQueue, pool: Pool, buffer: cl.Buffer) -> None:
-        self.queue = queue
-        self.pool: Pool | None = pool
-        self.buffer = buffer
-
-    def __del__(self) -> None:
-        if self.pool is not None:
-            self.pool.give_back(self.buffer)
+    def allocate(self, size: int) -> cl.Buffer:
+        return allocate(self.context, size)
 
 
 class _LeasedBuffer:
@@ -157,7 +107,7 @@ def wrap(
         _queue=queue,
     )
     if allocator is None and buffer is not None:
-        array._honeblas_lease = Lease(queue, pool, buffer)  # type: ignore[attr-defined]
+        array._honeblas_lease = _core.Lease(queue, pool, buffer)  # type: ignore[attr-defined]
         del array.base_data
     return array
 

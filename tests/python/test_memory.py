@@ -1,5 +1,6 @@
 import gc
 import time
+import weakref
 
 import honeblas as hb
 import numpy as np
@@ -44,9 +45,30 @@ def test_the_pool_is_bounded(other_queue, allocations):
         results = [hb.matmul(x, x) for _ in range(20)]
         del results
     assert len(allocations) == 20 + 4
-    for rows in range(1, 40):
-        hb.matmul(device(numbers((rows, 5)), other_queue), x)
-    assert sum(map(len, other_queue._honeblas.pool._idle.values())) <= 16
+    inputs = [device(numbers((64 << i // 4, 4 + i % 4)), other_queue) for i in range(17)]
+    for x in inputs + inputs[::-1]:
+        hb.copy(x)
+    assert len(allocations) == 20 + 4 + 17 + 1, "only the stalest size must have gone"
+
+
+def test_the_pool_is_bounded_in_bytes(other_queue, allocations, monkeypatch):
+    share = other_queue.device.global_mem_size // 1000
+    monkeypatch.setattr(hb._memory, "_SHARE_OF_DEVICE", share)
+    x = device(numbers((10, 10)).astype(np.float32), other_queue)
+    for _ in range(2):
+        results = [hb.matmul(x, x) for _ in range(5)]
+        del results
+    assert len(allocations) == 5 + 3
+
+
+def test_a_result_that_its_queue_holds_dies_with_it(queue):
+    own = cl.CommandQueue(queue.context)
+    own.result = hb.copy(device(numbers((5, 5)), own))
+    own.finish()
+    station = weakref.ref(own._honeblas)
+    del own
+    gc.collect()
+    assert station() is None
 
 
 def test_a_view_keeps_its_memory():
