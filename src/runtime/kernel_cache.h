@@ -24,6 +24,9 @@ typedef struct hn_kernel {
   // The arguments that the object has now, other than those of a buffer's size, as in a step.
   uint64_t held_step; // the serial of the step that set them; 0 if they are unknown
   unsigned char held_values[HN_ARGUMENT_BYTES];
+  // Its other arguments, which are known only to the call that set them, and while the rest are.
+  uint64_t held_call;
+  const void *held_memories[HN_MAX_ARGUMENTS];
   _Atomic(uint64_t) step_count;
   char *refusal;        // why it does not run here, so that not every call compiles it again
   hone_status cause;    // of that: see hn_error_cause

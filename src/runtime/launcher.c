@@ -10,6 +10,7 @@
 // The commands of one call so far.
 typedef struct chain {
   const hn_launcher *launcher;
+  uint64_t serial; // among the calls of several steps in the process; 0 for a single step
   const hn_memory *memories;
   cl_mem scratch;
   cl_uint wait_count; // what the next command waits for
@@ -78,42 +79,52 @@ static cl_int set_changed_values(const hn_step *step) {
   return CL_SUCCESS;
 }
 
-static cl_int set_slot(const chain *commands, cl_kernel kernel, cl_uint index, int slot) {
-  if (slot == HN_SCRATCH_SLOT)
-    return clSetKernelArg(kernel, index, sizeof(cl_mem), &commands->scratch);
-  const hn_memory *memory = &commands->memories[slot - HN_FIRST_SLOT];
-  if (memory->kind == HONE_BUFFER)
-    return clSetKernelArg(kernel, index, sizeof(cl_mem), &memory->address);
+static hn_memory memory_of(const chain *commands, const hn_step *step, int argument) {
+  const unsigned char *value = step->values + step->places[argument];
+  hn_memory memory = {.kind = HONE_BUFFER, .address = commands->scratch};
+  if (step->sizes[argument])
+    memcpy(&memory.address, value, sizeof(cl_mem));
+  else if (*value != HN_SCRATCH_SLOT)
+    memory = commands->memories[*value - HN_FIRST_SLOT];
+  return memory;
+}
+
+static cl_int set_memory(const chain *commands, cl_kernel kernel, cl_uint index, hn_memory memory) {
+  if (memory.kind == HONE_BUFFER)
+    return clSetKernelArg(kernel, index, sizeof(cl_mem), &memory.address);
   const hn_pointer_functions *pointers = &commands->launcher->pointers;
-  return (memory->kind == HONE_SVM ? pointers->set_svm : pointers->set_usm)(kernel, index,
-                                                                            memory->address);
+  return (memory.kind == HONE_SVM ? pointers->set_svm : pointers->set_usm)(kernel, index,
+                                                                           memory.address);
 }
 
 static cl_int select_object(const chain *commands, const hn_step *step) {
   uint32_t pointer_arguments = 0;
-  for (int b = 0; b < step->buffer_count; b++) {
-    const int i = step->buffers[b];
-    const int slot = step->sizes[i] ? HN_SCRATCH_SLOT : step->values[step->places[i]];
-    if (slot != HN_SCRATCH_SLOT && commands->memories[slot - HN_FIRST_SLOT].kind != HONE_BUFFER)
-      pointer_arguments |= 1U << i;
-  }
+  for (int b = 0; b < step->buffer_count; b++)
+    if (memory_of(commands, step, step->buffers[b]).kind != HONE_BUFFER)
+      pointer_arguments |= 1U << step->buffers[b];
   return pointer_arguments == step->kernel->pointer_arguments
              ? CL_SUCCESS
              : hn_kernel_take_pointers(step->kernel, pointer_arguments);
 }
 
-// What may be a buffer is always set: it may be a new one at the address of one since released.
+// Each call sets its buffers, since one may be new at the address of another since released. Its
+// later steps pass over those that have not changed.
 static cl_int set_arguments(const chain *commands, const hn_step *step) {
-  const hn_kernel *kernel = step->kernel;
+  hn_kernel *kernel = step->kernel;
   cl_int error = select_object(commands, step);
+  const bool holds_memories =
+      kernel->held_step != 0 && commands->serial != 0 &&kernel->held_call == commands->serial;
+  kernel->held_call = 0;
   if (error == CL_SUCCESS && kernel->held_step != step->serial)
     error = set_changed_values(step);
   for (int b = 0; b < step->buffer_count && error == CL_SUCCESS; b++) {
     const cl_uint i = step->buffers[b];
-    const unsigned char *value = step->values + step->places[i];
-    error = step->sizes[i] ? clSetKernelArg(kernel->object, i, sizeof(cl_mem), value)
-                           : set_slot(commands, kernel->object, i, *value);
+    const hn_memory memory = memory_of(commands, step, (int)i);
+    if (!holds_memories || kernel->held_memories[i] != memory.address)
+      error = set_memory(commands, kernel->object, i, memory);
+    kernel->held_memories[i] = memory.address;
   }
+  kernel->held_call = error == CL_SUCCESS ? commands->serial : 0;
   return error;
 }
 
@@ -211,7 +222,11 @@ static hone_status enqueue_nothing(const hn_launcher *launcher, hn_events events
 hone_status hn_launch(hn_launcher *launcher, const hn_steps *steps, hn_events events) {
   if (steps->count == 0)
     return enqueue_nothing(launcher, events);
+  static _Atomic(uint64_t) calls;
   chain commands = {.launcher = launcher,
+                    .serial = steps->count > 1
+                                  ? atomic_fetch_add_explicit(&calls, 1, memory_order_relaxed) + 1
+                                  : 0,
                     .memories = steps->memories,
                     .wait_count = events.wait_count,
                     .wait_list = events.wait_count ? events.wait_list : NULL,

@@ -74,6 +74,7 @@ typedef struct mock_launch {
   cl_mem scratch; // an argument that was made without CL_MEM_ALLOC_HOST_PTR or contents, or NULL
   const void *pointers[MOCK_MOST_POINTERS]; // the arguments in SVM
   int pointer_count;
+  int kept_buffers; // arguments that were last set for an earlier launch
   cl_uint wait_count;
   const cl_event *wait_list;
   cl_event event; // NULL if none was asked for

@@ -28,6 +28,7 @@ typedef struct kernel_object {
   char name[64];
   uint64_t digest;
   cl_uint argument_count;
+  uint64_t newly_set; // a bit for each argument, since the last launch
   argument arguments[MAX_ARGUMENTS];
 } kernel_object;
 
@@ -174,6 +175,7 @@ static cl_int set_argument(cl_kernel id, cl_uint index, size_t size, const void 
   if (value && size == sizeof set.buffer)
     memcpy(&set.buffer, value, size);
   kernel->arguments[index] = set;
+  kernel->newly_set |= (uint64_t)1 << index;
   kernel->argument_count = (cl_uint)hn_max(kernel->argument_count, index + 1);
   return CL_SUCCESS;
 }
@@ -189,7 +191,7 @@ static cl_int set_pointer(cl_kernel id, cl_uint index, const void *pointer) {
   return error;
 }
 
-static cl_int read_arguments(const kernel_object *kernel, mock_launch *launch) {
+static cl_int read_arguments(kernel_object *kernel, mock_launch *launch) {
   for (cl_uint i = 0; i < kernel->argument_count; i++) {
     const argument *given = &kernel->arguments[i];
     uint64_t digest = given->digest;
@@ -198,17 +200,20 @@ static cl_int read_arguments(const kernel_object *kernel, mock_launch *launch) {
       return mock_misuse(CL_INVALID_KERNEL_ARGS, "an argument is not set");
     if (given->pointer && launch->pointer_count < MOCK_MOST_POINTERS)
       launch->pointers[launch->pointer_count++] = given->pointer;
-    if (mock_identify_buffer(given->buffer, &digest, &is_scratch) && is_scratch)
+    if (mock_identify_buffer(given->buffer, &digest, &is_scratch))
+      launch->kept_buffers += !(kernel->newly_set >> i & 1);
+    if (is_scratch)
       launch->scratch = (cl_mem)given->buffer;
     launch->digest = hn_hash_word(launch->digest, digest);
   }
+  kernel->newly_set = 0;
   return CL_SUCCESS;
 }
 
 static cl_int launch_kernel(cl_command_queue queue, cl_kernel id, cl_uint dimensions,
                             const size_t *offset, const size_t *global, const size_t *local,
                             EVENTS) {
-  const kernel_object *kernel = (const kernel_object *)id;
+  kernel_object *kernel = (kernel_object *)id;
   if (!mock_is(kernel, KERNEL))
     return CL_INVALID_KERNEL;
   mock_launch launch = {.queue = queue,
