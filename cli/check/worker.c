@@ -46,10 +46,11 @@ static check_answer run_job(hone_handle *handle, check_job *job) {
     atomic_uint *taken = &(*handle)->pins.taken[job->sweep.family];
     *taken = 0;
     check_run(&trial, *handle);
-    answer.solver_ran = *taken > 0;
     // The library passes over such a preset, as over a solver that declines.
-    if (job->sweep.precision.a && cli_exceeds_limits(trial.status))
+    const bool is_passed_over = job->sweep.precision.a && cli_exceeds_limits(trial.status);
+    if (is_passed_over)
       trial.failure[0] = '\0';
+    answer.solver_ran = *taken > 0 && !is_passed_over;
     check_pin(*handle, job, false);
   } else {
     check_fail(&trial, "%s", hone_error_message());

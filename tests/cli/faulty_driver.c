@@ -20,11 +20,9 @@ static bool has_fault(const char *variable, const char *options) {
   return part && options && strstr(options, part);
 }
 
-static void read_options(cl_command_queue queue, cl_kernel kernel, char *options, size_t size) {
+static void read_options(cl_device_id device, cl_kernel kernel, char *options, size_t size) {
   cl_program program = NULL;
-  cl_device_id device = NULL;
   clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
-  clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
   clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, size, options, NULL);
 }
 
@@ -41,12 +39,27 @@ EXPORTED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_devic
   return real(program, count, devices, options, notify, data);
 }
 
+EXPORTED cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                         cl_kernel_work_group_info key, size_t size, void *value,
+                                         size_t *used) {
+  __typeof__(clGetKernelWorkGroupInfo) *real = NULL;
+  *(void **)&real = dlsym(RTLD_NEXT, "clGetKernelWorkGroupInfo");
+  const cl_int error = real(kernel, device, key, size, value, used);
+  char options[2048] = "";
+  read_options(device, kernel, options, sizeof options);
+  if (key == CL_KERNEL_WORK_GROUP_SIZE && value && has_fault("FAULT_NO_ROOM", options))
+    *(size_t *)value = 0;
+  return error;
+}
+
 EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                                        const size_t *offset, const size_t *global,
                                        const size_t *local, cl_uint wait_count,
                                        const cl_event *wait_list, cl_event *event) {
   char options[2048] = "";
-  read_options(queue, kernel, options, sizeof options);
+  cl_device_id device = NULL;
+  clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
+  read_options(device, kernel, options, sizeof options);
   if (has_fault("FAULT_CRASH", options))
     raise(SIGSEGV);
   // As from outside: every time, or only until the file that FAULT_KILL_ONCE names exists.

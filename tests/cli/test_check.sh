@@ -64,6 +64,15 @@ test_one_solver_is_checked_alone() {
   has stderr 'cannot run the solver map:blocks'
 }
 
+test_a_solver_whose_kernels_exceed_the_devices_limits_is_not_checked() {
+  # Hone remembers the refusals in its cache, and PoCL's need not be a new one.
+  expect 1 env "LD_PRELOAD=$build/tests/libfaulty_driver.so ${LD_PRELOAD:-}" FAULT_NO_ROOM=-DLISTED= \
+    "POCL_CACHE_DIR=$XDG_CACHE_HOME/pocl/kcache" "XDG_CACHE_HOME=$work/refusals" \
+    "$hone" check --solver map:blocks --precision s --cases 3
+  has stdout '3 ok, ran 0'
+  has stderr 'ran none of the cases'
+}
+
 test_bad_usage_names_the_cause() {
   local cause arguments
   while IFS='|' read -r cause arguments; do
