@@ -88,7 +88,7 @@ static hn_cache_key verdict_key(const hn_device *device, const hn_self_test *tes
                                 const char *subject) {
   char request[2 * HN_NAME_BYTES] = "";
   hn_append(request, sizeof request, "%s%s", subject, device->disabled);
-  return hn_disk_cache_key(device, test->source->text, request);
+  return hn_disk_cache_key(device, test->source->digest, request);
 }
 
 static hn_cache_key refusal_key(const hn_device *device, const hn_self_test *test) {
@@ -96,7 +96,7 @@ static hn_cache_key refusal_key(const hn_device *device, const hn_self_test *tes
   hn_config_format(&test->config, request);
   hn_append(request, sizeof request, " in %s%s", hn_precision_name(test->precision).text,
             device->disabled);
-  return hn_refusal_key(device, test->source->text, request);
+  return hn_refusal_key(device, test->source->digest, request);
 }
 
 static bool load_finding(hn_cache_key key, hn_finding *finding) {

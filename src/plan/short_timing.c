@@ -126,7 +126,7 @@ static hone_status run(hn_attempt *attempt, const hn_self_test *test) {
 hone_status hn_require_short_timing(const hn_plan *plan, const hn_space *solver,
                                     hn_precision precision) {
   // The verdict lasts as long as the solver's version, and holds for all its parameters.
-  static const hn_source any_source = {"", ""};
+  static const hn_source any_source = {"", "", ""};
   const hn_self_test test = {.config = {.space = solver},
                              .kind = "short timing",
                              .precision = hn_unmixed(precision),

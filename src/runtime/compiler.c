@@ -197,7 +197,7 @@ static void describe_build(build *job, cl_context context, const hn_device *devi
                            const hn_variant *variant) {
   *job = (build){.context = context, .device = device, .variant = variant};
   hn_variant_options(variant, device, job->options);
-  job->key = hn_disk_cache_key(device, variant->source->text, job->options);
+  job->key = hn_disk_cache_key(device, variant->source->digest, job->options);
 }
 
 hone_status hn_compile(cl_context context, const hn_device *device, const hn_variant *variant,

@@ -19,8 +19,9 @@ typedef struct trailer {
   uint64_t checksum;
 } trailer;
 
-hn_cache_key hn_disk_cache_key(const hn_device *device, const char *source, const char *options) {
-  const char *const parts[] = {source,          options,        device->name,
+hn_cache_key hn_disk_cache_key(const hn_device *device, const char *source_digest,
+                               const char *options) {
+  const char *const parts[] = {source_digest,   options,        device->name,
                                device->version, device->driver, device->platform_version};
   hn_cache_key key = {HN_HASH_START, HN_HASH_START};
   for (int i = 0; i < HN_COUNT(parts); i++) {

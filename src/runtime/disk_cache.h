@@ -14,7 +14,8 @@ typedef struct hn_cache_key {
   uint64_t digest; // stored inside it, against a collision of names
 } hn_cache_key;
 
-hn_cache_key hn_disk_cache_key(const hn_device *device, const char *source, const char *options);
+hn_cache_key hn_disk_cache_key(const hn_device *device, const char *source_digest,
+                               const char *options);
 
 // The stored binary, which the caller frees; NULL if there is none that can be trusted.
 unsigned char *hn_disk_cache_load(hn_cache_key key, size_t *size);

@@ -76,7 +76,7 @@ hn_kernel *hn_kernel_cache_find(hn_kernel_cache *cache, const hn_variant *varian
 static hn_cache_key refusal_key(const hn_kernel *kernel) {
   char options[HN_OPTIONS_BYTES];
   hn_variant_options(&kernel->variant, kernel->cache->device, options);
-  return hn_refusal_key(kernel->cache->device, kernel->variant.source->text, options);
+  return hn_refusal_key(kernel->cache->device, kernel->variant.source->digest, options);
 }
 
 // An earlier process's refusal dates from before every round of retries.

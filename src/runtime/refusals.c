@@ -14,8 +14,9 @@ typedef struct refusal {
   char reason[1024];
 } refusal;
 
-hn_cache_key hn_refusal_key(const hn_device *device, const char *source, const char *request) {
-  const hn_cache_key key = hn_disk_cache_key(device, source, request);
+hn_cache_key hn_refusal_key(const hn_device *device, const char *source_digest,
+                            const char *request) {
+  const hn_cache_key key = hn_disk_cache_key(device, source_digest, request);
   return (hn_cache_key){hn_hash_string(key.name, "refused"), hn_hash_string(key.digest, "refused")};
 }
 

@@ -7,7 +7,8 @@
 #include "runtime/disk_cache.h"
 
 // `request` is what was asked for, with this source.
-hn_cache_key hn_refusal_key(const hn_device *device, const char *source, const char *request);
+hn_cache_key hn_refusal_key(const hn_device *device, const char *source_digest,
+                            const char *request);
 
 // The reason that was stored, which the caller frees; NULL if none holds.
 char *hn_refusal_load(hn_cache_key key, hone_status *cause);

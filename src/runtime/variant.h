@@ -10,6 +10,7 @@
 // A file with one kernel, its includes expanded at build time.
 typedef struct hn_source {
   const char *name;
+  const char *digest; // of the text, which is too long to hash for each key of the disk cache
   const char *text;
 } hn_source;
 

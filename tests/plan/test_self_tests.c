@@ -34,7 +34,7 @@ static hone_status plan_missing_column(hn_plan *plan, const hn_problem *problem,
 // Each test's source is new, so that no earlier run's verdict is found.
 static hn_source new_source(char text[64]) {
   snprintf(text, 64, "%.9f", hn_now());
-  return (hn_source){.name = "toy", .text = text};
+  return (hn_source){.name = "toy", .digest = text, .text = text};
 }
 
 static hone_status prove(hone_handle handle, const hn_solver *solver, const hn_source *source,
