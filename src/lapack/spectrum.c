@@ -42,9 +42,13 @@ static hone_status solve_by_reduction(hn_plan *plan, const hn_problem *problem) 
 
 static hone_status solve_square(hn_plan *plan, const hn_problem *problem) {
   const bool is_svd = !problem->a.at.mirrored;
-  if (hn_suits_jacobi(plan, problem, is_svd))
-    return hn_jacobi(plan, problem, is_svd);
   const int64_t n = problem->a.rows;
+  if (hn_suits_jacobi(plan, problem, is_svd)) {
+    // The compiled kernel may need more local memory than its arrays do.
+    const hone_status status = hn_jacobi(plan, problem, is_svd);
+    if (status != HONE_BUILD_FAILED || n == 1)
+      return status;
+  }
   const int64_t sides = (problem->vectors.left.type != 0) + (problem->vectors.right.type != 0);
   return hn_in_batches(plan, problem,
                        hn_product(n + PANEL_PADDING, (1 + 3 * sides) * n + VECTORS_IN_SCRATCH),

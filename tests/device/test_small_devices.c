@@ -135,6 +135,37 @@ static void what_does_not_fit_is_refused_by_name(void **state) {
   hone_destroy(handle);
 }
 
+static cl_int refuse_jacobi(mock_stage stage, bool from_source, const char *options) {
+  (void)from_source;
+  return stage == MOCK_BUILD && strstr(options, "-DMATRICES=") ? CL_BUILD_PROGRAM_FAILURE
+                                                               : CL_SUCCESS;
+}
+
+static void count_reduction_steps(const mock_launch *launch, void *count) {
+  *(int *)count += strstr(launch->kernel, "reduce_step") != NULL;
+}
+
+static void a_small_eigenproblem_does_without_jacobis_kernel(void **state) {
+  enum { N = 31 };
+  (void)state;
+  hone_handle handle = open_mock(mock_roomy_gpu());
+  cl_mem buffer = clCreateBuffer(hone_context(handle), 0, MIB, NULL, NULL);
+  const hone_view a = hone_matrix(buffer, HONE_F32, HONE_COL_MAJOR, N, N);
+  hone_view values = hone_vector(buffer, HONE_F32, N), info = hone_vector(buffer, HONE_I32, 1);
+  values.offset = (uint64_t)N * N;
+  info.offset = values.offset + N;
+  int steps = 0;
+  mock_set_judge(refuse_jacobi);
+  mock_watch(count_reduction_steps, &steps);
+  assert_success(hone_heev(handle, hone_structured(a, HONE_SYMMETRIC, HONE_LOWER), values, NULL,
+                           info, NO_EVENTS));
+  mock_watch(NULL, NULL);
+  mock_set_judge(NULL);
+  assert_in_range(steps, N - 1, 2 * N);
+  clReleaseMemObject(buffer);
+  hone_destroy(handle);
+}
+
 static void llvmpipe_gets_no_long_loops(void **state) {
   (void)state;
   mock_device device = mock_cpu();
@@ -164,6 +195,7 @@ int main(void) {
                                      mock_test(compiled_kernels_may_allow_less_than_their_device),
                                      mock_test(operands_may_fill_the_largest_buffer),
                                      mock_test(what_does_not_fit_is_refused_by_name),
+                                     mock_test(a_small_eigenproblem_does_without_jacobis_kernel),
                                      mock_test(llvmpipe_gets_no_long_loops)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,9 @@ typedef struct {
   number tau, beta;
   number factor; // turns the scaled x into the rest of v
   real power;    // scales
+#if COMPUTE == C32
+  real padding; // Mesa 22 mislays a struct whose padding is left to it
+#endif
 } reflector;
 
 INLINE reflector make_reflector(number alpha, real squares, int exponent) {

@@ -8,6 +8,9 @@
 typedef struct {
   number sum;
   int exponent;
+#if COMPUTE == C32
+  int padding; // Mesa 22 mislays a struct whose padding is left to it
+#endif
 } scaled_sum;
 
 INLINE scaled_sum make_scaled_sum(number sum, int exponent) {
