@@ -170,3 +170,9 @@ build_instrumented() {
 with_fixed_addresses() {
   if setarch -R true 2>/dev/null; then setarch -R "$@"; else "$@"; fi
 }
+
+# Oclgrind would spend a fifth of its time giving memory back to the system and asking for it again.
+with_roomy_heap() {
+  MALLOC_TRIM_THRESHOLD_=$((1 << 30)) MALLOC_TOP_PAD_=$((64 << 20)) \
+    MALLOC_MMAP_THRESHOLD_=$((32 << 20)) "$@"
+}

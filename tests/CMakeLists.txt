@@ -98,6 +98,6 @@ target_link_libraries(list_kernels PRIVATE hone_cli -Wl,--wrap=hn_compile)
 add_subdirectory(../benchmarks "${PROJECT_BINARY_DIR}/benchmarks")
 
 # The longest start first, so that the others run beside them.
-set_tests_properties(test_oclgrind test_results test_db_kernels test_parameters test_gemm_edges
+set_tests_properties(test_results test_db_kernels test_parameters test_gemm_edges test_ptx
                      test_cpu_solvers test_faults test_libblas_netlib test_python test_tune
                      test_subproject PROPERTIES COST 1000)

@@ -1,5 +1,5 @@
 // Every routine, precision and class of shape on devices with tight limits, which the mock driver
-// enforces. test_oclgrind runs the kernels that such devices get.
+// enforces. oclgrind.sh runs the kernels that such devices get.
 #include <string.h>
 
 #include "api/handle.h"

@@ -1,7 +1,9 @@
 # shellcheck shell=bash
-# What every test script needs. Its first argument is the build folder.
+# What every test script needs. Its first argument is the build folder. A second one names the only
+# test to run.
 
 build=${1:?give the build folder}
+only=${2:-test_}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 last_command=
@@ -43,7 +45,7 @@ symbols() {
 # Runs every function whose name starts with test_.
 run_tests() {
   local name
-  for name in $(compgen -A function test_); do
+  for name in $(compgen -A function "$only"); do
     echo "$name"
     "$name"
   done

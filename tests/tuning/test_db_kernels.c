@@ -101,7 +101,7 @@ static void shipped_sets_are_right(void **state) {
     skip();
 }
 
-// PoCL takes seconds to compile each of a GPU's panel kernels. test_oclgrind runs them.
+// PoCL takes seconds to compile each of a GPU's panel kernels. oclgrind.sh runs them.
 static bool is_slow_to_compile(hone_handle handle, const hn_space *space) {
   return hn_families[space->family].is_factorisation &&
          !(space->kinds & 1U << cli_device_of(handle)->kind);

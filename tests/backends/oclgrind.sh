@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # Other tests again, on a simulated GPU that reports stray accesses, races and misuse of OpenCL.
+# `scripts/sanitize kernels` runs this.
 set -euo pipefail
 # shellcheck source=tests/support/support.sh
 source "$(dirname "$0")/../support/support.sh"
-command -v oclgrind >/dev/null || exit 77
-unset HONE_DEVICE
+unset HONE_DEVICE HONE_LOG HONE_RECORD
+export XDG_DATA_HOME=$work/data XDG_CACHE_HOME=$work/cache
 
 # simulate [OCLGRIND'S OPTION]... PROGRAM [ARGUMENT]...
 simulate() {
