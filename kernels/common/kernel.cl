@@ -31,6 +31,12 @@
 #define NO_UNROLL _Pragma("unroll 1")
 #endif
 
+// A single thread waits for nobody. PoCL 7 crashes as it compiles some loops around barriers.
+#if ON_CPU && GROUP_SIZE == 1
+#undef barrier
+#define barrier(flags) mem_fence(flags)
+#endif
+
 // A kernel's file may define one more attribute, before it includes anything.
 #ifndef KERNEL_ATTRIBUTE
 #define KERNEL_ATTRIBUTE
