@@ -29,4 +29,5 @@ expect 0 pip_in "$venv" install --no-deps --force-reinstall "$work"/honeblas-*-a
 
 mkdir "$work/empty"
 cd "$work/empty"
-"$venv/bin/python" -B -m pytest --quiet -p no:cacheprovider "$root/tests/python"
+PYTHONDONTWRITEBYTECODE='' PYTHONPYCACHEPREFIX=$folder/bytecode \
+  "$venv/bin/python" -m pytest --quiet -p no:cacheprovider "$root/tests/python"
