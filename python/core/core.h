@@ -9,6 +9,15 @@
 
 #include "hone.h"
 
+// The headers of Python 3.12 and 3.13 take these objects for immortal even in the stable ABI, and
+// the wheel also runs on 3.10.
+#undef Py_RETURN_NONE
+#undef Py_RETURN_TRUE
+#undef Py_RETURN_FALSE
+#define Py_RETURN_NONE return Py_NewRef(Py_None)
+#define Py_RETURN_TRUE return Py_NewRef(Py_True)
+#define Py_RETURN_FALSE return Py_NewRef(Py_False)
+
 enum { MAX_OPERANDS = 10, MAX_AXES = 66, MAX_NAME_BYTES = 16 };
 
 // The operands that a product may have after its factors and its result.

@@ -47,10 +47,13 @@ static long long bin_of(long long bytes) {
 
 static PyObject *take(PyObject *object, PyObject *size) {
   pool *self = (pool *)object;
-  long long bytes = PyLong_AsLongLong(size);
+  int overflow = 0;
+  long long bytes = PyLong_AsLongLongAndOverflow(size, &overflow);
+  if (overflow || bytes > self->most_bytes)
+    return PyObject_CallMethod(object, "allocate", "O", size);
   if (bytes <= 0)
     return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
-  bytes = bytes <= self->most_bytes ? bin_of(bytes) : bytes;
+  bytes = bin_of(bytes);
   for (int place = self->count - 1; place >= 0; place--)
     if (self->idle[place].bytes == bytes)
       return remove_idle(self, place);
@@ -105,10 +108,11 @@ static PyObject *create_lease(PyTypeObject *type, PyObject *arguments,
   return (PyObject *)self;
 }
 
-// A user may keep an array in an attribute of its queue.
+// A user may keep an array in an attribute of its queue or its buffer.
 static int traverse_lease(PyObject *object, visitproc visit, void *arg) {
   Py_VISIT(((lease *)object)->queue);
   Py_VISIT(((lease *)object)->pool);
+  Py_VISIT(((lease *)object)->buffer);
   return 0;
 }
 

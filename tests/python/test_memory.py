@@ -121,3 +121,8 @@ def test_nothing_outlives_its_queue(queue):
         assert context.reference_count == alone
     finally:
         gc.enable()
+
+
+def test_a_size_beyond_64_bits_is_out_of_memory(queue):
+    with pytest.raises(hb.OutOfMemoryError):
+        hb._queues.station_of(queue).pool.take(1 << 70)

@@ -3,7 +3,7 @@
 # test to run.
 
 build=${1:?give the build folder}
-only=${2:-test_}
+only=${2:-}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 last_command=
@@ -45,7 +45,7 @@ symbols() {
 # Runs every function whose name starts with test_.
 run_tests() {
   local name
-  for name in $(compgen -A function "$only"); do
+  for name in ${only:-$(compgen -A function test_)}; do
     echo "$name"
     "$name"
   done
