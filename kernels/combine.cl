@@ -45,7 +45,7 @@ KERNEL combine(long m, long n, long strips, long strips_across, uint splits, uin
   UNROLL
   for (int w = 0; w < WORK; w++)
     shared[w][thread_index()] = sums[w];
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 
   const epilogue e = open_epilogue(alpha, beta, batch EPILOGUE_ARGUMENTS);
   NO_UNROLL

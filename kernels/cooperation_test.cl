@@ -27,14 +27,14 @@ KERNEL cooperation_test(uint groups, global tally *counts) {
   local uint ticket, is_last;
   if (thread_index() == 0)
     ticket = take_ticket(&counts->tickets, groups);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   global word *own = mailbox + ticket * GROUP_SIZE;
   post_word(own, 1 + (ticket % LINKS ? await_word(own - GROUP_SIZE, &counts->stalls) : 0));
 
-  barrier(CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_GLOBAL_MEM_FENCE);
   if (thread_index() == 0)
     is_last = is_last_to_arrive(&counts->arrivals, groups);
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (!is_last)
     return;
   uint sum = 0;

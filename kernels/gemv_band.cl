@@ -80,7 +80,7 @@ KERNEL gemv_band(long m, long n, uint lanes, number alpha, number beta, OPERAND(
       const line column = line_of(&a, &x, top + j, n, true);
       column_sums[j][lane] = sum_line(&a, &x, column, column.first + lane, lanes, ROWS);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     for (uint other = 0; other < lanes && own < m; other++)
       sum += column_sums[thread_index()][other];
   }

@@ -20,7 +20,7 @@ KERNEL list_groups(uint groups, uint matrices, uint n, uint width, uint item_cou
   for (uint g = begin; g < end; g++)
     total = min(total + (has_sizes ? max(*integer_at(sizes_data, sizes_layout, 0, g), 0) : 1), n);
   totals[thread_index()] = total;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   uint first = 0;
   NO_UNROLL
   for (uint t = 0; t < thread_index(); t++)

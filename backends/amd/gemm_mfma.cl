@@ -94,15 +94,15 @@ INLINE int2 place_from_first(int e) {
 
 // `flag` is in the pool: one more word would leave room for one work-group fewer.
 INLINE bool is_true_anywhere(bool condition, local int *flag) {
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   if (thread_index() == 0)
     *flag = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   if (condition)
     atomic_or(flag, 1);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   const bool is_true = *flag;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   return is_true;
 }
 

@@ -12,17 +12,17 @@
 #define TRUSTED_OVER_LOST 0x1p32f
 
 INLINE float over_group(float own, bool adds, local float *shared) {
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   shared[thread_index()] = own;
   NO_UNROLL
   for (uint gap = GROUP_SIZE / 2; gap > 0; gap /= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     if (thread_index() < gap) {
       own = adds ? own + shared[thread_index() + gap] : max(own, shared[thread_index() + gap]);
       shared[thread_index()] = own;
     }
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   return shared[0];
 }
 

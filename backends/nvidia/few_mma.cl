@@ -114,7 +114,7 @@ INLINE void write_results(const few_task *t, warp_sums sums, local float *room) 
     const int i = s / (4 * BLOCKS_N), j = s / 4 % BLOCKS_N;
     own[(8 * j + s % 2) * SUMS_PITCH + 16 * i + s / 2 % 2 * 8] = sums[i][j][s % 4];
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   NO_UNROLL
   for (uint index = thread_index(); index < t->cols * TILE_M; index += GROUP_SIZE) {
     const int i = index % TILE_M, j = index / TILE_M;
@@ -142,7 +142,7 @@ KERNEL few_mma(FEW_PARAMETERS) {
   NO_UNROLL
   for (uint next = t.begin; next < t.end + (STAGES - 1) * TILE_K; next += TILE_K) {
     AWAIT_COPIES(STAGES - 2);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     start_stage(&t, g.k, next, address_of(pool) + writing);
     const float_runs floats = load_floats(&t, next);
     if (next >= t.begin + (STAGES - 1) * TILE_K)
@@ -151,6 +151,6 @@ KERNEL few_mma(FEW_PARAMETERS) {
     writing = reading;
     reading = reading == (STAGES - 1) * STAGE_BYTES ? 0 : reading + STAGE_BYTES;
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   write_results(&t, sums, (local float *)pool);
 }

@@ -193,7 +193,7 @@ INLINE void accumulate(loader *s, int whole_tiles, int last_steps, uint2 offsets
     finish_tiles(s, TILE_K, whole_tiles - stage, pool, stage * STAGE_BYTES);
   }
   AWAIT_COPIES(STAGES - 2);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 
   fragments f[2];
   read_fragments(pool, offsets, 0, &f[0]);
@@ -211,7 +211,7 @@ INLINE void accumulate(loader *s, int whole_tiles, int last_steps, uint2 offsets
     }
     finish_tiles(s, TILE_K, tiles_left - (STAGES - 1), pool, writing);
     AWAIT_COPIES(STAGES - 2);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     writing = reading;
     reading = reading == RING_BYTES - STAGE_BYTES ? 0 : reading + STAGE_BYTES;
     read_fragments(pool, offsets + reading, 0, &f[0]);
@@ -219,7 +219,7 @@ INLINE void accumulate(loader *s, int whole_tiles, int last_steps, uint2 offsets
     multiply_fragments(&f[1], sums);
     first_step = (whole_tiles - tiles_left) * TILE_K;
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 }
 
 INLINE number sum_at(plane sums[PARTS], int j, int i) {

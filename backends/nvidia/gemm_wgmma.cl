@@ -354,7 +354,7 @@ KERNEL gemm_wgmma(memory scratch, long maps_offset, uint groups, uint c_in_boxes
             OPEN_C(0), c_in_boxes, work.n + (PASSES - 1) * plane_gap, warp, maps, boxes);
   if (is_producer())
     make_mbarriers(r);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 
   task t;
   if (warp >= CONSUMER_WARPS) {

@@ -72,7 +72,7 @@ INLINE void add_up_teams(const thread_work *w, uint lanes, local float *shares,
     UNROLL
     for (int s = 0; s < SUMS_AT_ONCE; s++)
       shares[s * PITCH + thread_index()] = w->sums[first + s];
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     NO_UNROLL
     for (uint own = thread_index(); own < teams * SUMS_AT_ONCE; own += GROUP_SIZE) {
       const local float *from = shares + own % SUMS_AT_ONCE * PITCH + own / SUMS_AT_ONCE * lanes;
@@ -82,7 +82,7 @@ INLINE void add_up_teams(const thread_work *w, uint lanes, local float *shares,
         total += from[lane];
       totals[own / SUMS_AT_ONCE * SUMS + first + own % SUMS_AT_ONCE] = total;
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
   }
 }
 

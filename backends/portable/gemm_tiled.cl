@@ -186,7 +186,7 @@ INLINE void accumulate(const task *t, long begin, long end, local number *a_tile
   b_corner += first_steps * b_step;
   a_store_local(&t->a, a_conjugate, a_held, a_tiles);
   b_store_local(&t->b, t->b.at.conjugate, b_held, b_tiles);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 
   fragments f[2];
   read_fragments(a_tiles, b_tiles, 0, &f[0]);
@@ -216,13 +216,13 @@ INLINE void accumulate(const task *t, long begin, long end, local number *a_tile
     }
 
     if (BUFFERS == 1)
-      barrier(CLK_LOCAL_MEM_FENCE);
+      BARRIER(CLK_LOCAL_MEM_FENCE);
     buffer ^= BUFFERS - 1;
     local number *a_tile = a_tiles + buffer * TILE_K * A_PITCH;
     local number *b_tile = b_tiles + buffer * TILE_K * B_PITCH;
     a_store_local(&t->a, a_conjugate, a_held, a_tile);
     b_store_local(&t->b, t->b.at.conjugate, b_held, b_tile);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     read_fragments(a_tile, b_tile, 0, &f[0]);
     multiply_fragments(&f[1], sums);
   }
@@ -237,7 +237,7 @@ INLINE void accumulate_all(const task *t, long begin, long end, local number *a_
   NO_UNROLL
   for (; begin < end; begin += BLOCK_K) {
     accumulate(t, begin, min(end, begin + BLOCK_K), a_tiles, b_tiles, sums);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     carry_to_totals(totals, sums);
   }
   add_totals(totals, sums);
@@ -279,7 +279,7 @@ INLINE void accumulate_diagonal(const task *t, local number *a_tile, local numbe
   for (int first = 0; first < t->rows; first += TILE_K) {
     a_store_local(&t->a, t->a.at.conjugate, a_held, a_tile);
     b_store_local(&t->b, t->b.at.conjugate, b_held, b_tile);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     if (first + TILE_K < t->rows)
       fetch_diagonal(t, first + TILE_K, a_held, b_held);
     UNROLL_BY_4
@@ -295,7 +295,7 @@ INLINE void accumulate_diagonal(const task *t, local number *a_tile, local numbe
         }
       }
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
   }
 }
 
@@ -353,7 +353,7 @@ KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, 
   long end = min(k, begin + split_k);
   if (A_FORM == TRIANGULAR) {
     accumulate_diagonal(&t, a_tiles, b_tiles, sums);
-    barrier(CLK_GLOBAL_MEM_FENCE); // B may be C, if one tile has all its rows
+    BARRIER(CLK_GLOBAL_MEM_FENCE); // B may be C, if one tile has all its rows
     begin = is_lower(&t.a) ? 0 : t.row + t.rows;
     end = is_lower(&t.a) ? t.row : k;
   }
@@ -365,7 +365,7 @@ KERNEL gemm_tiled(long m, long n, long k, long split_k, uint splits, uint band, 
     a_find_offsets(&t.a, t.rows, t.a_offsets);
     b_find_offsets(&t.b, t.cols, t.b_offsets);
     accumulate_all(&t, begin, end, a_tiles, b_tiles, sums);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
   }
 #else
   if ((A_FORM != TRIANGULAR || begin < end) && !(LISTED && is_zero(own.alpha)))

@@ -154,7 +154,7 @@ KERNEL geqrf_panel(const panel_grid g, OPERAND(a), OPERAND(tau), MAILBOX_PARAMET
   for (uint stage = g.first_stage; stage < g.end_stage; stage++) {
     if (HAS_PARTS)
       keep_sums(&t, &room, collect_sums(&p, &t, scratch, stage, &room));
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     const uint last = max(stage, 1U) - 1, next = min(stage, WIDTH - 1U);
     const reflector h =
         make_reflector(diagonal[last], real_part(sums[last]), room.exponents[p.base]);
@@ -172,7 +172,7 @@ KERNEL geqrf_panel(const panel_grid g, OPERAND(a), OPERAND(tau), MAILBOX_PARAMET
       if (!STAYS)
         begin_tile(&p, &t, top, last);
       reflect_rows(&p, &t, &w, top, stage, &h, of_next);
-      barrier(CLK_LOCAL_MEM_FENCE);
+      BARRIER(CLK_LOCAL_MEM_FENCE);
       const scaled_sum sum = reflect_column(&p, &t, &w, stage, of_own);
       own = STAYS ? sum : merged(own, sum, own_column(&p) == stage);
       if (!STAYS)

@@ -82,7 +82,7 @@ INLINE candidate work_on_tile(const panel *p, local tiles *t, uint top, uint sta
                               candidate best) {
   if (stage > 0 && p->lane < WIDTH)
     exchange_in_tile(p, t, top, stage - 1, pivot);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   UNROLL
   for (int own = 0; own < ROWS; own++) {
     const uint i = p->lane + own * GROUP_SIZE;

@@ -70,11 +70,11 @@ INLINE void load_row(const panel *p, local exchange_room *room, number *row) {
   }
   UNROLL
   for (int left = WIDTH - STRIP; left >= 0; left -= STRIP) {
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     UNROLL
     for (int turn = 0; turn < STRIP; turn++)
       *strip_at(p, room, place_in_block(p, STRIP, turn)) = row[left + turn];
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     UNROLL
     for (int j = 0; j < STRIP; j++)
       row[left + j] = *strip_at(p, room, (uint2)(p->lane, j));
@@ -107,7 +107,7 @@ INLINE real2 eliminate(const panel *p, local exchange_room *room, number *row, i
     below[(p->lane - j - 1) % WIDTH] = conjugate(factor);
   if (p->lane == j + 1)
     *next_diagonal = real_part(row[MIN(1, WIDTH - 1)]);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   *strip_at(p, room, (uint2)(p->lane, j % STRIP)) = p->lane == j ? make_number(pivot.x, 0) : factor;
   const real2 next = pivot_of(*next_diagonal - squared_length(below[0]));
   UNROLL
@@ -155,7 +155,7 @@ KERNEL potrf_panel(const panel_grid g, OPERAND(a), OPERAND(info)
       pivot = eliminate(&p, &room, row, WIDTH - 1 - left, j, pivot);
     }
     finish_diagonal(&p, &room, left);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     store_strip(&p, &room, left, stores_triangle);
   }
   if (is_leader(&p)) {

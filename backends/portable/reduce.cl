@@ -58,13 +58,13 @@ INLINE state reduce_range(const matrix *x, const matrix *y, long i, long end) {
 INLINE state merge_threads(state own, local state *shared) {
   const int gatherers = MIN(GROUP_SIZE, 16);
   shared[thread_index()] = own;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   if (thread_index() < gatherers) {
     for (int other = gatherers; other < GROUP_SIZE; other += gatherers)
       own = merge(own, shared[other + thread_index()]);
     shared[thread_index()] = own;
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   if (thread_index() == 0) {
     for (int other = 1; other < gatherers; other++)
       own = merge(own, shared[other]);
@@ -132,7 +132,7 @@ KERNEL reduce(long n, long share, uint groups_each, uint partial_count, number a
     post_state(partials + group_index(), own);
     is_last = is_last_to_arrive(counters + batch, groups_each);
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   own = collect_states(partials + batch * groups_each, is_last ? groups_each : 0);
   own = merge_threads(own, shared);
 #else

@@ -79,7 +79,7 @@ INLINE void cross_panels(const task *t, long end, number share[WORK_M][WORK_N],
     if ((row < 0 || !SUBTRACTS_ITSELF) && first_row() >= row + PANEL && first_row() < t->rows &&
         has_off_diagonals(t))
       subtract_products(a_tile, x_tile, share);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
   }
 }
 
@@ -102,7 +102,7 @@ KERNEL solve_tiled(long m, long n, long given, long wanted, long height, uint st
   local uint ticket;
   if (thread_index() == 0)
     ticket = take_ticket(counter, CEIL_DIV(m, ROWS) * strips);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   const uint group = ticket;
   t.mailbox = (global number *)scratch + mailbox_offset +
               group % strips * CEIL_DIV(m, PANEL) * PANEL * COLUMNS + thread_index();
@@ -122,7 +122,7 @@ KERNEL solve_tiled(long m, long n, long given, long wanted, long height, uint st
     t.rows = min(m - t.top, (long)ROWS);
     move_share(&t, false, share);
     load_diagonal(&t, &d);
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     cross_panels(&t, t.top < wanted ? t.top + t.rows : given, share, a_tile, x_tile, &d);
     if (!CHAINED && t.top >= wanted)
       move_share(&t, true, share);

@@ -100,13 +100,13 @@ KERNEL substitute(long m, long n, OPERAND(a), OPERAND(b)) {
   NO_UNROLL
   for (long top = 0; top < end; top += PANEL) {
     load_panel(&s, top, triangle, solved);
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     // Every thread takes as many turns: PoCL 3.1 miscompiles this loop if some take none.
     NO_UNROLL
     for (int first = 0; first < COLUMNS; first += GROUP_SIZE)
       if (first + thread_index() < s.cols)
         solve_column(&s, triangle, solved[first + thread_index()]);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
 
     for (int index = thread_index(); index < PANEL * s.cols; index += GROUP_SIZE)
       if (top + index % PANEL < m)
@@ -116,6 +116,6 @@ KERNEL substitute(long m, long n, OPERAND(a), OPERAND(b)) {
     NO_UNROLL
     for (int index = thread_index(); index < below * CEIL_DIV(s.cols, WORK); index += GROUP_SIZE)
       update_row(&s, top, top + PANEL + index % below, index / below * WORK, solved);
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   }
 }

@@ -106,7 +106,7 @@ KERNEL symv_tiled(long n, long tiles, long pairs, GEMV_PARAMETERS) {
   UNROLL
   for (int r = 0; r < WORK; r++)
     row_sums[team * TILE + r * THREADS_M + lane] = w.row_sums[r];
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 
   // A split's number tells how far ahead on the ring the other tile lies.
   const partial_sums out = OPEN_PARTIAL_SUMS(batch, n, tiles);

@@ -75,7 +75,7 @@ KERNEL transpose(long m, long n, long a_rows, long a_cols, uint skewed, number a
     load_mirrored(&a, row, col, rows, cols, alpha, tile);
   else
     load_by_rows(&a, row, col, rows, cols, alpha, tile);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 
   const int lane = thread_index() % TILE;
   const int line = thread_index() / TILE;

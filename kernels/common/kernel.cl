@@ -33,8 +33,9 @@
 
 // A single thread waits for nobody. PoCL 7 crashes as it compiles some loops around barriers.
 #if ON_CPU && GROUP_SIZE == 1
-#undef barrier
-#define barrier(flags) mem_fence(flags)
+#define BARRIER(flags) mem_fence(flags)
+#else
+#define BARRIER(flags) barrier(flags)
 #endif
 
 // A kernel's file may define one more attribute, before it includes anything.

@@ -52,10 +52,10 @@ INLINE void extend_vector(const matrix *r, const matrix *vectors, uint which, ui
   NO_UNROLL
   for (uint i = lane; i <= stage; i += TEAM)
     x[i] = i < stage ? multiply(best.kept, x[i]) : best.added;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   if (lane == 0)
     norms[which] = best.norm;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 }
 
 KERNEL estimate_rank(uint order, number rcond, OPERAND(r), OPERAND(vectors), OPERAND(rank)) {
@@ -69,7 +69,7 @@ KERNEL estimate_rank(uint order, number rcond, OPERAND(r), OPERAND(vectors), OPE
     store(COMPUTE, dense_address(&vectors, 0, which), ONE);
     norms[which] = length_of(load(COMPUTE, r.origin));
   }
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   uint rank = norms[0] != 0;
   NO_UNROLL
   for (uint stage = 1; stage < order; stage++) {

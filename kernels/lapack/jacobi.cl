@@ -117,7 +117,7 @@ KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), 
     if (item == 0)
       last_sweeps[0] = last_sweeps[1] = 0;
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   FOR_EACH_ITEM(item, ORDER * ORDER) {
     local workspace *w = &spaces[item / (ORDER * ORDER)];
     const matrix a = open_matrix(a_data, COMPUTE, a_layout, first + item / (ORDER * ORDER));
@@ -127,13 +127,13 @@ KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), 
     w->vectors[0][i * PITCH + j] = w->vectors[SIDES - 1][i * PITCH + j] = i == j ? ONE : ZERO;
     atomic_max(&w->exponent, exponent_of_element(x));
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   FOR_EACH_ITEM(item, ORDER * ORDER) {
     local workspace *w = &spaces[item / (ORDER * ORDER)];
     local number *x = &w->a[item / ORDER % ORDER * PITCH + item % ORDER];
     *x = normalised(*x, w->exponent);
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 
   NO_UNROLL
   for (int sweep = 1; sweep <= MOST_SWEEPS && last_sweeps[(sweep - 1) % 2] == sweep - 1; sweep++) {
@@ -145,14 +145,14 @@ KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), 
         if (pair < pairs && diagonalise_pair(w, pair, pair_in_round(pair, turn, turns)))
           w->last_sweep = last_sweeps[sweep % 2] = sweep;
       }
-      barrier(CLK_LOCAL_MEM_FENCE);
+      BARRIER(CLK_LOCAL_MEM_FENCE);
       FOR_EACH_ITEM(item, PAIRS * PAIRS) {
         local workspace *w = &spaces[item / (PAIRS * PAIRS)];
         const uint2 own = (uint2)(item / PAIRS % PAIRS, item % PAIRS);
         if (max(own.x, own.y) < pairs && w->last_sweep == sweep)
           rotate_blocks(w, own, turn, turns, wanted);
       }
-      barrier(CLK_LOCAL_MEM_FENCE);
+      BARRIER(CLK_LOCAL_MEM_FENCE);
     }
   }
 
@@ -171,7 +171,7 @@ KERNEL jacobi(uint order, uint batch, uint wanted, OPERAND(a), OPERAND(values), 
           : w->last_sweep == MOST_SWEEPS ? NOT_CONVERGED
                                          : 0;
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   FOR_EACH_ITEM(item, ORDER * ORDER) {
     local workspace *w = &spaces[item / (ORDER * ORDER)];
     const uint own = first + item / (ORDER * ORDER), i = item / ORDER % ORDER, j = item % ORDER;

@@ -22,10 +22,10 @@ KERNEL largest_exponent(const element_grid g, OPERAND(c), OPERAND(exponent), uin
   }
   if (thread_index() == 0)
     highest = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   atomic_max(&highest,
              needs_finite && !are_finite ? NO_EXPONENT : exponent_of(largest) - LOWEST_EXPONENT);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   if (thread_index() == 0)
     atomic_max(integer_at(exponent_data, exponent_layout, w.batch, 0), highest);
 }

@@ -49,9 +49,9 @@ KERNEL permute_rows(const exchange_grid g, OPERAND(a), OPERAND(pivots)) {
   NO_UNROLL
   for (uint done = 0; done < g.count; done += ROUND) {
     const uint next_row = row_in_round(g, pivots_data, pivots_layout, batch, done + ROUND);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     sources[thread] = source_of_row(rows, min(g.count - done, (uint)ROUND));
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
 
     number values[COLUMNS];
     UNROLL
@@ -61,14 +61,14 @@ KERNEL permute_rows(const exchange_grid g, OPERAND(a), OPERAND(pivots)) {
       values[turn] =
           moves ? load(COMPUTE, dense_address(&a, sources[at.x], column_of(g, left + at.y))) : ZERO;
     }
-    barrier(CLK_GLOBAL_MEM_FENCE);
+    BARRIER(CLK_GLOBAL_MEM_FENCE);
     UNROLL
     for (int turn = 0; turn < COLUMNS; turn++) {
       const uint2 at = element_at(by_rows, turn);
       if (left + at.y < g.cols && sources[at.x] != rows[at.x])
         store(COMPUTE, dense_address(&a, rows[at.x], column_of(g, left + at.y)), values[turn]);
     }
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     rows[thread] = next_row;
   }
 }

@@ -22,7 +22,7 @@ INLINE uint find_pivot(const pivoting *p, uint stage, local candidates *room) {
     const real norm = *(global real *)dense_address(&p->norms, j, 0);
     best = better_of(best, candidate_of(norm, j, j == stage));
   }
-  barrier(CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_GLOBAL_MEM_FENCE);
   return best_of_team(best, GROUP_SIZE, room).index;
 }
 
@@ -34,7 +34,7 @@ INLINE void exchange_columns(const pivoting *p, uint stage, uint pivot) {
   for (uint j = thread_index(); j < 2; j += GROUP_SIZE)
     *(global real *)dense_address(&p->norms, pivot, j) =
         *(global real *)dense_address(&p->norms, stage, j);
-  barrier(CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_GLOBAL_MEM_FENCE);
 }
 
 // Returns tau.
@@ -44,7 +44,7 @@ INLINE number make_column(const pivoting *p, uint stage, local scaled_sums *room
       column_squares(&p->a, stage, stage + 1 + thread_index(), p->rows, GROUP_SIZE);
   const scaled_sum squares = merge_within_team(own, true, 1, GROUP_SIZE, room);
   const reflector h = make_reflector(alpha, real_part(squares.sum), squares.exponent);
-  barrier(CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_GLOBAL_MEM_FENCE);
   NO_UNROLL
   for (uint i = stage + thread_index(); i < p->rows; i += GROUP_SIZE) {
     memory place = dense_address(&p->a, i, stage);
@@ -53,7 +53,7 @@ INLINE number make_column(const pivoting *p, uint stage, local scaled_sums *room
     store(COMPUTE, dense_address(&p->vectors, i, 0), v);
     store(COMPUTE, dense_address(&p->vectors, i, 1), multiply(conjugate(h.tau), v));
   }
-  barrier(CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_GLOBAL_MEM_FENCE);
   return h.tau;
 }
 

@@ -92,7 +92,7 @@ KERNEL reduce_step_and_dots(STEP_PARAMETERS, OPERAND(dots), OPERAND(next_dots)) 
   const matrix dots = open_matrix(dots_data, COMPUTE, dots_layout, batch);
   if (s.reflects)
     gather_dots(&r, &dots, &room);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 
   const reflector h = reflector_of(head_x, s.reflects ? real_part(sum_of_lanes(&room, s.x)) : 0);
   if (thread < s.count)
@@ -104,7 +104,7 @@ KERNEL reduce_step_and_dots(STEP_PARAMETERS, OPERAND(dots), OPERAND(next_dots)) 
       form += room.forms[thread + other];
     room.forms[thread] = form;
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 
   row_sums sums = {ZERO, ZERO};
   head_sums head = {ZERO, 0};
@@ -119,7 +119,7 @@ KERNEL reduce_step_and_dots(STEP_PARAMETERS, OPERAND(dots), OPERAND(next_dots)) 
   room.sums.rows[thread] = sums;
   if (thread % ROWS == 0)
     room.heads[share] = head;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 
   if (share == 0 && i < s.order) {
     real form = 0;
@@ -137,11 +137,11 @@ KERNEL reduce_step_and_dots(STEP_PARAMETERS, OPERAND(dots), OPERAND(next_dots)) 
     }
     finish_row(&r, &h, head, i, x, sums);
   }
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
   const uint columns = s.continues ? FIRST + s.count + s.reflects * (1 + IS_HERMITIAN) : 0;
   take_next_dots(&r, first, columns, &room);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   const matrix next_dots = open_matrix(next_dots_data, COMPUTE, next_dots_layout, batch);
   if (thread < columns)
     store(COMPUTE, dense_address(&next_dots, group, thread), sum_of_lanes(&room, thread));

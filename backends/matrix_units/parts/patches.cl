@@ -107,9 +107,9 @@ INLINE void write_runs(const task *t, const local number *patch, int patch_index
 INLINE void write_results(const task *t, local uint4 *pool, warp_sums sums) {
   NO_UNROLL
   for (uint patch_index = 0, turn = 1; patch_index < BLOCKS_N; patch_index++, turn *= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     put_patch(sums, turn, (local number *)pool);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     NO_UNROLL
     for (uint first = 0; first < PATCH_RUNS; first += RUNS_AT_ONCE * GROUP_SIZE)
       write_runs(t, (const local number *)pool, patch_index, first + thread_index());

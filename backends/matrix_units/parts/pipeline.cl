@@ -123,7 +123,7 @@ INLINE void accumulate(const task *t, local uint4 *pool, int form, warp_sums sum
 
   NO_UNROLL
   for (int reading = 0; tiles_left >= 0; tiles_left--, reading = BUFFER_CHUNKS - reading) {
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     if (tiles_left > 0)
       stage_tiles(&held, pool + BUFFER_CHUNKS - reading);
     if (tiles_left > 1)

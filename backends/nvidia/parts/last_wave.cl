@@ -29,13 +29,13 @@ INLINE bool join_pieces(const last_wave *wave, memory scratch, global uint *coun
   UNROLL
   for (int i = 0; i < count / 2; i++)
     first[task.y * pairs + i * GROUP_SIZE] = (partial2)(sums[2 * i], sums[2 * i + 1]);
-  barrier(CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_GLOBAL_MEM_FENCE);
   if (thread_index() == 0)
     *room = is_last_to_arrive(counters + late, wave->pieces);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   if (!*room)
     return false;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 
   UNROLL
   for (int i = 0; i < count; i++)

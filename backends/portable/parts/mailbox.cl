@@ -32,10 +32,10 @@ INLINE void open_mailbox(const panel *p, global number *scratch, global uint *co
     if (p->part == 0)
       post(letter_of(p, scratch, 0, p->g.parts) + i, ZERO);
   }
-  barrier(CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_GLOBAL_MEM_FENCE);
   if (thread_index() == 0)
     meet(counters + p->item, p->g.parts);
-  barrier(CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_GLOBAL_MEM_FENCE);
 }
 
 #else
@@ -87,5 +87,5 @@ INLINE global number *diagonal_letter(const panel *p, global number *scratch, ui
 // A lone part reads its own letters within the launch.
 INLINE void end_stage(void) {
   if (HAS_PARTS && !MEET)
-    barrier(CLK_GLOBAL_MEM_FENCE);
+    BARRIER(CLK_GLOBAL_MEM_FENCE);
 }

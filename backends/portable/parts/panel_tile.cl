@@ -60,13 +60,13 @@ INLINE void move_tile(const panel *p, local tiles *t, uint top, uint left, bool 
 // These two stand around the work on a tile: that of the launch if it stays, or else of a stage.
 INLINE void begin_tile(const panel *p, local tiles *t, uint top, uint left) {
   move_tile(p, t, top, left, false);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 }
 
 INLINE void end_tile(const panel *p, local tiles *t, uint top, uint left) {
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   move_tile(p, t, top, left, true);
-  barrier(CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_GLOBAL_MEM_FENCE);
 }
 
 // For the first WIDTH lanes: their element of one of the part's rows, after a stage.

@@ -83,15 +83,15 @@ INLINE void reduce_tile(const partial_sums *o, long first, int tile_size, bool w
 INLINE void reduce_if_last(const partial_sums *o, uint tile, uint other_tile, int tile_size,
                            local number *room) {
   const int count = !o->counters ? 0 : tile == other_tile ? 1 : 2;
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (thread_index() < count) {
     global uint *counter = o->counters + (thread_index() ? other_tile : tile);
     room[thread_index()] = is_last_to_arrive(counter, o->splits) ? ONE : ZERO;
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   const bool last = count > 0 && !is_zero(room[0]);
   const bool last_of_other = count > 1 && !is_zero(room[1]);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   NO_UNROLL
   for (int turn = 0; turn < count; turn++)
     reduce_tile(o, (long)(turn ? other_tile : tile) * tile_size, tile_size,

@@ -69,8 +69,8 @@ INLINE void solve_column(const task *t, const local number *triangle, const loca
 INLINE void solve_panel(const task *t, int row, number share[WORK_M][WORK_N],
                         const local number *a_tile, local number *x_tile, const local diagonal *d) {
   hand_over(row, share, x_tile);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   if (row >= 0 && thread_index() < t->cols)
     solve_column(t, a_tile + row, d, row, x_tile + thread_index());
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 }

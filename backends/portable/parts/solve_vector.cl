@@ -74,7 +74,7 @@ INLINE void solve_panel(const task *t, int row, number share[1][1], const local 
                         local number *x_tile, const local diagonal *d) {
   const uint place = thread_index() - row;
   local number *sides = x_tile + PANEL;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   NO_UNROLL
   for (int first = row >= 0 ? 0 : PANEL; first < PANEL; first += FEW) {
     if (place - first < FEW)
@@ -82,7 +82,7 @@ INLINE void solve_panel(const task *t, int row, number share[1][1], const local 
     factors f;
     read_factors(a_tile + first * A_PITCH, d, row + first, &f);
     const bool ordinary = are_ordinary(t, &f);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     number x[FEW];
     read_few(sides + first, x);
     if (ordinary)
@@ -95,5 +95,5 @@ INLINE void solve_panel(const task *t, int row, number share[1][1], const local 
         store_local_run(WIDEST_RUN, x_tile + first + j, &x[j]);
     }
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
 }

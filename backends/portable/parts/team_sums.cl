@@ -7,7 +7,7 @@
 // of them. Both are powers of two.
 INLINE void add_within_teams(local number *shared, int count, uint least, uint team) {
   local number *own = shared + thread_index();
-  barrier(CLK_LOCAL_MEM_FENCE);
+  BARRIER(CLK_LOCAL_MEM_FENCE);
   NO_UNROLL
   for (uint gap = team / 2; gap >= least; gap /= 2) {
     if ((thread_index() & (team - 1)) < gap) {
@@ -15,6 +15,6 @@ INLINE void add_within_teams(local number *shared, int count, uint least, uint t
       for (int i = 0; i < count; i++)
         own[i * GROUP_SIZE] += own[i * GROUP_SIZE + gap];
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
   }
 }

@@ -20,12 +20,12 @@ INLINE int2 result_step(int i, int j) {
 INLINE void regroup(local number *room, number sums[WORK_N][WORK_M]) {
   UNROLL
   for (int j = 0; j < WORK_N; j++) {
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     UNROLL
     for (int i = 0; i < WORK_M; i += RUN_M)
       store_local_run(RUN_M, room + first_col() / RUN_N * A_PITCH + first_row() + ROW_OF(i),
                       &sums[j][i]);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     const local number *own = room + result_origin().y / RUN_N * A_PITCH + result_origin().x;
     UNROLL
     for (int i = 0; i < WORK_M; i++)

@@ -41,7 +41,7 @@ INLINE scaled_sum merge_within_team(scaled_sum own, bool of_squares, uint least,
   for (uint gap = least; gap < team; gap *= 4) {
     room->sums[thread] = own.sum;
     room->exponents[thread] = own.exponent;
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     const uint first = thread & ~(3 * gap & (team - 1));
     scaled_sum found[4];
     UNROLL
@@ -49,7 +49,7 @@ INLINE scaled_sum merge_within_team(scaled_sum own, bool of_squares, uint least,
       found[k] = k * gap < team ? make_scaled_sum(room->sums[first + k * gap],
                                                   room->exponents[first + k * gap])
                                 : NO_TERMS;
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     own = merged(merged(found[0], found[1], of_squares), merged(found[2], found[3], of_squares),
                  of_squares);
   }

@@ -41,13 +41,13 @@ INLINE candidate best_of_team(candidate own, uint team, local candidates *room) 
   for (uint count = team; count > 1; count /= MAX(RADIX, 2)) {
     room->keys[thread] = own.key;
     room->indices[thread] = own.index;
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     const uint first = ((thread & -team) + (thread * RADIX & (count - 1))) / RADIX * RADIX;
     candidate found[RADIX];
     UNROLL
     for (int k = 0; k < RADIX; k++)
       found[k] = make_candidate(room->keys[first + k], room->indices[first + k]);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    BARRIER(CLK_LOCAL_MEM_FENCE);
     UNROLL
     for (int gap = RADIX / 2; gap > 0; gap /= 2) {
       UNROLL
