@@ -15,7 +15,7 @@
 #include "common/settings.h"
 
 enum {
-  BLAS_PROTOCOL = 4,      // raise it with any change here, or in the table of routines
+  BLAS_PROTOCOL = 5,      // raise it with any change here, or in the table of routines
   BLAS_WORKER_SOCKET = 3, // the descriptor that the worker starts with
   BLAS_PARCELS = 3,
   BLAS_PARCEL_BYTES = 16 << 20,
@@ -72,6 +72,7 @@ typedef struct blas_device_facts {
   bool is_cpu, shares_memory; // known after BLAS_FIND
   int64_t allowance; // the bytes that operands may take on the device; this on after BLAS_OPEN
   int64_t largest_buffer;
+  int64_t host_memory; // this rank's share
 } blas_device_facts;
 
 typedef struct blas_reply {

@@ -1,7 +1,5 @@
 #include "remote/whole.h"
 
-#include <unistd.h>
-
 #include "common/spectra.h"
 #include "remote/connection.h"
 #include "remote/stream.h"
@@ -19,7 +17,6 @@ typedef struct trip {
 } trip;
 
 static hone_status check_room(const blas_operands *operands, double workspace) {
-  const int64_t memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   int64_t all = 0, results = 0, largest = 0;
   for (int i = 0; i < operands->count; i++) {
     const int64_t bytes = blas_packed_bytes(&operands->list[i].region);
@@ -28,8 +25,7 @@ static hone_status check_room(const blas_operands *operands, double workspace) {
     largest = blas_max(largest, bytes);
   }
   if (workspace > (double)blas_min(blas_device.allowance - all, blas_device.largest_buffer) ||
-      largest > blas_device.largest_buffer ||
-      results > memory / HOST_SHARE / blas_settings.local_ranks)
+      largest > blas_device.largest_buffer || results > blas_device.host_memory / HOST_SHARE)
     return blas_trouble(HONE_BUFFER_TOO_SMALL, "the operands exceed the memory allowed");
   return HONE_SUCCESS;
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/host_memory.h"
 #include "common/log.h"
 #include "common/system.h"
 
@@ -102,9 +103,14 @@ static hone_status measure_memory(void) {
     error = clGetDeviceInfo(blas_opencl.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest,
                             NULL);
   BLAS_TRY(blas_from_opencl(error, "measure the device's memory"));
+  // Drivers report the machine's memory, whatever a container allows.
+  const int64_t host = blas_host_memory("");
+  const int64_t usable =
+      blas_opencl.facts.shares_memory ? blas_min((int64_t)total, host) : (int64_t)total;
   const int64_t allowance = blas_settings.device_memory
-                                ? blas_min(blas_settings.device_memory, (int64_t)total)
-                                : (int64_t)total / 2 / sharers;
+                                ? blas_min(blas_settings.device_memory, usable)
+                                : usable / 2 / sharers;
+  blas_opencl.facts.host_memory = host / blas_settings.local_ranks;
   blas_opencl.facts.allowance = blas_max(allowance, BLAS_LEAST_DEVICE_MEMORY);
   blas_opencl.facts.largest_buffer = blas_max((int64_t)largest, BLAS_LEAST_DEVICE_MEMORY);
   blas_log(BLAS_LOG_INFO, "operands may take %lld KiB of the device",
