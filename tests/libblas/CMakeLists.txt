@@ -73,7 +73,7 @@ target_compile_definitions(test_libblas_faults PRIVATE DROP_IN="$<TARGET_FILE:fa
                            REFERENCE="${NETLIB_BLAS_DIR}/libblas.so.3")
 
 target_link_libraries(test_libblas_policy PRIVATE hone_blas_common)
-target_link_libraries(test_libblas_host_memory PRIVATE hone_blas_common)
+target_link_libraries(test_libblas_host_memory PRIVATE hone_objects hone_blas_server hone_blas_common)
 
 # For `hone run`.
 function(hone_add_solver target prefix suffix integer library)

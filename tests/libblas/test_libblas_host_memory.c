@@ -2,8 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/host_memory.h"
 #include "support/folders.h"
+#include "worker/host_memory.h"
 
 static const char *root;
 

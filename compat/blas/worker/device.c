@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/host_memory.h"
 #include "common/log.h"
 #include "common/system.h"
+#include "worker/host_memory.h"
 
 enum { MOST_DEVICES = 64, NAME_BYTES = 256 };
 

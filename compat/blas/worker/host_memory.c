@@ -1,4 +1,4 @@
-#include "common/host_memory.h"
+#include "worker/host_memory.h"
 
 #include <limits.h>
 #include <stdio.h>
