@@ -106,6 +106,7 @@ void hone_destroy(hone_handle handle) {
     clReleaseMemObject(handle->counters);
   if (handle->seats)
     clReleaseMemObject(handle->seats);
+  hn_recent_destroy(&handle->recent);
   hn_pins_destroy(&handle->pins);
   hn_launcher_destroy(&handle->launcher);
   hn_planner_release(handle->planner);
@@ -215,10 +216,6 @@ hone_status hn_run_again(hone_handle handle, hn_routine routine, const hn_proble
   hn_plan *plan = &entry->plan;
   hone_status status = entry->routine ? HONE_SUCCESS : make_plan(handle, routine, problem, plan);
   status = launch_if_planned(handle, status, plan, memories, events);
-  const bool kept = status == HONE_SUCCESS && plan->steps.items == plan->steps.first;
-  entry->routine = kept ? routine : NULL;
-  if (!kept)
-    hn_plan_destroy(plan);
-  hn_recent_give_back(&handle->recent);
+  hn_recent_give_back(&handle->recent, entry, status == HONE_SUCCESS ? routine : NULL);
   return status;
 }

@@ -22,6 +22,12 @@ static bool serves(const hn_recent_plan *entry, hn_routine routine, const hn_pro
   return entry->routine == routine && memcmp(known, (const void *)problem, sizeof *problem) == 0;
 }
 
+static void forget(hn_recent_plan *entry) {
+  if (entry->routine)
+    hn_plan_destroy(&entry->plan);
+  entry->routine = NULL;
+}
+
 // Calls of one tag on the same memory take turns in one entry, so that one whose scalars keep
 // changing does not push all others out.
 static hn_recent_plan *replace(hn_recent *recent, unsigned alike, uint64_t tag,
@@ -36,7 +42,7 @@ static hn_recent_plan *replace(hn_recent *recent, unsigned alike, uint64_t tag,
     recent->tags[recent->oldest] = tag;
     recent->oldest = (recent->oldest + 1) % HN_RECENT_PLANS;
   }
-  entry->routine = NULL;
+  forget(entry);
   entry->a = a;
   entry->c = c;
   memcpy(&entry->problem, problem, sizeof *problem);
@@ -59,6 +65,14 @@ hn_recent_plan *hn_recent_take(hn_recent *recent, hn_routine routine, const hn_p
   return replace(recent, alike, tag, problem, memories);
 }
 
-void hn_recent_give_back(hn_recent *recent) {
+void hn_recent_give_back(hn_recent *recent, hn_recent_plan *entry, hn_routine routine) {
+  entry->routine = entry->plan.steps.capacity <= HN_MOST_KEPT_STEPS ? routine : NULL;
+  if (!entry->routine)
+    hn_plan_destroy(&entry->plan);
   atomic_store_explicit(&recent->taken, false, memory_order_release);
+}
+
+void hn_recent_destroy(hn_recent *recent) {
+  for (int i = 0; i < HN_RECENT_PLANS; i++)
+    forget(&recent->entries[i]);
 }

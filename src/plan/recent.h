@@ -1,14 +1,15 @@
 // The plans of a handle's last few calls. Programs repeat themselves, and planning takes about as
-// long as all the rest that the host does for a call.
+// long as all the rest that the host does for a call. An idle device waits for all of it.
 #ifndef HONE_PLAN_RECENT_H
 #define HONE_PLAN_RECENT_H
 
 #include "plan/plan.h"
 
-enum { HN_RECENT_PLANS = 8 };
+// A step takes about 1.4 KB.
+enum { HN_RECENT_PLANS = 8, HN_MOST_KEPT_STEPS = 4096 };
 
 typedef struct hn_recent_plan {
-  hn_routine routine; // NULL unless the plan is complete, and holds no memory of its own
+  hn_routine routine; // NULL unless there is a complete plan
   hn_problem problem;
   const void *a, *c; // the memories that it was first made for; only ever compared
   hn_plan plan;
@@ -29,6 +30,10 @@ typedef struct hn_recent {
 hn_recent_plan *hn_recent_take(hn_recent *recent, hn_routine routine, const hn_problem *problem,
                                const hn_memory *memories);
 
-void hn_recent_give_back(hn_recent *recent);
+// The entry has a plan by now, which is destroyed unless `routine` is given and the plan is short
+// enough to keep.
+void hn_recent_give_back(hn_recent *recent, hn_recent_plan *entry, hn_routine routine);
+
+void hn_recent_destroy(hn_recent *recent);
 
 #endif
