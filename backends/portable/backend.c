@@ -5,8 +5,9 @@
 
 extern const hn_solver hn_gemm_tiny_solver, hn_gemm_tiled_solver, hn_few_lanes_solver,
     hn_gemv_n_solver, hn_gemv_t_solver, hn_symv_tiled_solver, hn_symv_halves_solver, hn_rank_solver,
-    hn_solve_tiled_solver, hn_solve_solver, hn_map_solver, hn_reduce_solver, hn_copy_solver,
-    hn_transpose_solver, hn_potrf_solver, hn_getrf_solver, hn_geqrf_solver;
+    hn_solve_tiled_solver, hn_solve_left_looking_solver, hn_solve_solver, hn_map_solver,
+    hn_reduce_solver, hn_copy_solver, hn_transpose_solver, hn_potrf_solver, hn_getrf_solver,
+    hn_geqrf_solver;
 extern const hn_pipelined hn_gemm_dot;
 
 static const hn_solver *const solvers[] = {&hn_gemm_tiny_solver,
@@ -19,6 +20,7 @@ static const hn_solver *const solvers[] = {&hn_gemm_tiny_solver,
                                            &hn_symv_halves_solver,
                                            &hn_rank_solver,
                                            &hn_solve_tiled_solver,
+                                           &hn_solve_left_looking_solver,
                                            &hn_solve_solver,
                                            &hn_map_solver,
                                            &hn_reduce_solver,

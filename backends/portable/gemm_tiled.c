@@ -169,19 +169,45 @@ static hn_kernel_traits traits(const hn_device *device, const hn_problem *proble
                                 registers ? device->profile.quirks.registers / registers : 0};
 }
 
-// The one other tile is the tuned one laid on its side, which needs the same registers.
+static void swap_values(int *p, int first, int second) {
+  const int kept = p[first];
+  p[first] = p[second];
+  p[second] = kept;
+}
+
+// With less work than this along a side, a thread would mostly read local memory.
+enum { LEAST_HALVED_WORK = 4 };
+
+// The same threads take half as much of a side, under the highest cap on registers that suits that.
+static bool halve_side(const hn_device *device, const hn_problem *problem, int side, int work,
+                       int *p) {
+  if (p[work] < 2 * LEAST_HALVED_WORK)
+    return false;
+  p[side] /= 2;
+  p[work] /= 2;
+  const hn_precision precision = hn_problem_shape(problem).precision;
+  const hn_parameter *caps = &parameters[REGISTERS];
+  for (int i = hn_value_index(caps, p[REGISTERS]); i > 1 && why_unsupported(p, device, precision);)
+    p[REGISTERS] = caps->values[--i];
+  return true;
+}
+
+// The other tiles are the tuned one laid on its side, and either with its shorter side halved.
 static bool retile(const hn_device *device, const hn_problem *problem, int tile_m, int tile_n,
                    hn_config *config) {
   int *p = config->values;
-  (void)device;
-  if (tile_m != p[TILE_N] || tile_n != p[TILE_M] || problem->in_place)
+  if (problem->in_place)
     return false;
-  const int work_m = p[WORK_M];
-  p[TILE_M] = tile_m;
-  p[TILE_N] = tile_n;
-  p[WORK_M] = p[WORK_N];
-  p[WORK_N] = work_m;
-  return true;
+  if (p[TILE_M] != p[TILE_N] && (tile_m > tile_n) != (p[TILE_M] > p[TILE_N])) {
+    swap_values(p, TILE_M, TILE_N);
+    swap_values(p, WORK_M, WORK_N);
+  }
+  if (tile_m == p[TILE_M] && tile_n == p[TILE_N])
+    return true;
+  if (tile_m == p[TILE_M] && 2 * tile_n == p[TILE_N] && tile_m >= p[TILE_N])
+    return halve_side(device, problem, TILE_N, WORK_N, p);
+  return tile_n == p[TILE_N] && 2 * tile_m == p[TILE_M] && tile_n >= p[TILE_M] &&
+         halve_side(device, problem, TILE_M, WORK_M, p);
 }
 
 static const hn_gemm_model model = {TILE_M, TILE_N, FILL, traits, retile, 0};

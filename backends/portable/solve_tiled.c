@@ -2,7 +2,8 @@
 //
 // A strip of columns is a stack of tiles, each of which needs those above. If there are many
 // strips, one work-group goes down each. Otherwise every tile has a group: all in one launch where
-// groups can cooperate, and elsewhere in a launch for each row of tiles.
+// groups can cooperate, and elsewhere in a launch for each row of tiles. There,
+// solve_left_looking.c takes a dense triangle with one or two columns, in fewer launches.
 #include "plan/cooperation.h"
 #include "plan/emit.h"
 #include "plan/halving.h"
@@ -76,7 +77,7 @@ typedef struct pass {
 
 enum { CHAIN_ARGUMENTS = 3 };
 
-extern const hn_solver hn_solve_tiled_solver;
+extern const hn_solver hn_solve_tiled_solver, hn_solve_left_looking_solver;
 
 static hone_status emit(hn_plan *plan, const hn_problem *lower, const int *p, pass part) {
   const hn_operand *b = &lower->c;
@@ -129,12 +130,18 @@ static hone_status solve_in_steps(hn_plan *plan, const hn_problem *lower, const 
   return HONE_SUCCESS;
 }
 
+// Two tiles, or a narrow band, leave too little to do side by side, and many strips enough.
+static bool suits_one_group(const hn_plan *plan, const hn_problem *problem, const int *p) {
+  const hn_layout *at = &problem->a.at;
+  return problem->c.rows <= 2 * (int64_t)p[ROWS] ||
+         at->last_diagonal - at->first_diagonal <= p[ROWS] ||
+         4 * count_strips(problem, p) >= 3 * (int64_t)plan->device->profile.cores * p[FILL];
+}
+
 static hone_status solve_leaf(hn_plan *plan, const hn_problem *problem, const int *p) {
   const hn_problem lower = hn_as_lower(problem);
   const int64_t m = lower.c.rows;
-  // Two tiles, or a narrow band, leave too little to do side by side.
-  if (m <= 2 * (int64_t)p[ROWS] || -lower.a.at.first_diagonal <= p[ROWS] ||
-      4 * count_strips(&lower, p) >= 3 * (int64_t)plan->device->profile.cores * p[FILL])
+  if (suits_one_group(plan, &lower, p))
     return emit(plan, &lower, p, (pass){0, m, m, NULL});
   if (mailbox_size(&lower, p) <= hn_scratch_room(plan) / hn_size(lower.compute) &&
       hn_may_cooperate(plan))
@@ -179,12 +186,6 @@ static bool reshape(const hn_device *device, const hn_problem *problem, int *p) 
          set_rows(device, shape.precision, ROWS_FOR_A_LAUNCH, 2, p);
 }
 
-static bool has_small_tiles(const hn_operand *operand, int rows, int cols) {
-  return hn_product(hn_abs(operand->at.row_stride), hn_min(rows, operand->rows) - 1) +
-             hn_product(hn_abs(operand->at.col_stride), hn_min(cols, operand->cols) - 1) <=
-         INT32_MAX;
-}
-
 enum { TINY_ORDER = 16 };
 
 // A work-group for each would take longer to start than to work.
@@ -206,15 +207,25 @@ static hone_status add_tiny(hn_plan *plan, const hn_problem *lower, const void *
                  arguments, HN_COUNT(arguments));
 }
 
+// The database may hold this solver best by timings with cooperation, on this GPU or on another.
+static bool needs_many_launches(hn_plan *plan, const hn_problem *problem, const int *p) {
+  return is_for_vector(p) && problem->c.cols <= 2 && !suits_one_group(plan, problem, p) &&
+         !hn_may_cooperate(plan);
+}
+
 // With few strips, the wait for the diagonal hides the products, so GEMM would not repay a launch.
 static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const int *p) {
   if (has_many_tiny_systems(plan, problem)) {
     const hn_problem lower = hn_as_lower(problem);
     return hn_add_helper(plan, &lower, NULL, add_tiny);
   }
-  if (!has_small_tiles(&problem->a, p[ROWS], p[PANEL]) ||
-      !has_small_tiles(&problem->c, p[PANEL], p[COLUMNS]))
-    return hn_fail(HONE_UNSUPPORTED, NULL, "a stride is too long for 32 bits");
+  if (needs_many_launches(plan, problem, p)) {
+    const hone_status status = hn_choose_within(plan, problem, &hn_solve_left_looking_solver.space);
+    if (status != HONE_UNSUPPORTED && status != HONE_BUILD_FAILED)
+      return status;
+  }
+  HN_TRY(hn_check_tile_strides(&problem->a, p[ROWS], p[PANEL]));
+  HN_TRY(hn_check_tile_strides(&problem->c, p[PANEL], p[COLUMNS]));
   const int64_t units_each = hn_max(1, plan->device->profile.cores / count_strips(problem, p));
   const int64_t largest = hn_min(p[BLOCK] * units_each, HN_LONGEST_CHAIN);
   return hn_solve_by_halves(plan, problem, &(hn_leaves){largest, p[ROWS], solve_leaf, p});

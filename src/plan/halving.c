@@ -20,6 +20,13 @@ hn_problem hn_diagonal_part(const hn_problem *problem, int64_t first, int64_t si
   return part;
 }
 
+hone_status hn_check_tile_strides(const hn_operand *operand, int rows, int cols) {
+  const int64_t span = hn_product(hn_abs(operand->at.row_stride), hn_min(rows, operand->rows) - 1) +
+                       hn_product(hn_abs(operand->at.col_stride), hn_min(cols, operand->cols) - 1);
+  return span <= INT32_MAX ? HONE_SUCCESS
+                           : hn_fail(HONE_UNSUPPORTED, NULL, "a stride is too long for 32 bits");
+}
+
 // Takes from `count` rows, starting at `target`, the products with `terms` solved ones.
 static hone_status eliminate(hn_plan *plan, const hn_problem *problem, int64_t target,
                              int64_t count, int64_t solved, int64_t terms) {

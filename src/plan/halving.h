@@ -17,6 +17,9 @@ hone_status hn_solve_by_halves(hn_plan *plan, const hn_problem *problem, const h
 // The system of `size` unknowns from `first` on, by itself.
 hn_problem hn_diagonal_part(const hn_problem *problem, int64_t first, int64_t size);
 
+// Fails unless 32 bits can count the elements between the corners of such a tile.
+hone_status hn_check_tile_strides(const hn_operand *operand, int rows, int cols);
+
 // The same system with a lower triangle: an upper one is read from its last row and column back.
 hn_problem hn_as_lower(const hn_problem *problem);
 

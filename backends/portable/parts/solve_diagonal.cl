@@ -1,4 +1,4 @@
-// Division by A's diagonal, for solve_tiled.cl.
+// Division by A's diagonal, for solve_tiled.cl and solve_left_looking.cl.
 #pragma once
 #include "common/division.cl"
 #include "portable/parts/solve_panels.cl"
@@ -8,13 +8,15 @@ typedef struct {
   number elements[ROWS], reciprocals[ROWS];
 } diagonal;
 
+INLINE void set_diagonal(local diagonal *d, int i, number element) {
+  const real size = fabs(real_part(element)) + fabs(imag_part(element));
+  d->elements[i] = element;
+  d->reciprocals[i] = size > 0x1p-40f && size < 0x1p40f ? divide(ONE, element) : ZERO;
+}
+
 INLINE void load_diagonal(const task *t, local diagonal *d) {
-  for (int i = thread_index(); i < ROWS && !UNIT; i += GROUP_SIZE) {
-    const number element = i < t->rows ? stored_element(&t->a, t->top + i, t->top + i) : ONE;
-    const real size = fabs(real_part(element)) + fabs(imag_part(element));
-    d->elements[i] = element;
-    d->reciprocals[i] = size > 0x1p-40f && size < 0x1p40f ? divide(ONE, element) : ZERO;
-  }
+  for (int i = thread_index(); i < ROWS && !UNIT; i += GROUP_SIZE)
+    set_diagonal(d, i, i < t->rows ? stored_element(&t->a, t->top + i, t->top + i) : ONE);
 }
 
 // A division would hold up every row that follows. One step of refinement makes a product with the

@@ -1,4 +1,4 @@
-// How solve_tiled.cl brings panels of A, and the unknowns that they multiply, to local memory.
+// How a solve brings panels of A, and the unknowns that they multiply, to local memory.
 #pragma once
 #include "common/matrix.cl"
 #include "portable/parts/local_runs.cl"

@@ -1,6 +1,6 @@
-// How solve_tiled.cl solves a panel on the diagonal if there is one column, and a thread for each
-// row. Every thread solves for the next few unknowns by itself, and takes their products from its
-// row. So they pass from thread to thread only once, and not there and back.
+// How a panel on the diagonal is solved if there is one column, and a thread for each row. Each of
+// those threads solves for the next few unknowns by itself, and takes their products from its row.
+// So they pass from thread to thread only once, and not there and back.
 #pragma once
 #include "portable/parts/solve_diagonal.cl"
 
@@ -73,6 +73,8 @@ INLINE void substitute_slowly(const task *t, const local number *columns, const 
 INLINE void solve_panel(const task *t, int row, number share[1][1], const local number *a_tile,
                         local number *x_tile, const local diagonal *d) {
   const uint place = thread_index() - row;
+  // A branch delays the threads with rows, and pays only if it keeps many others out of their way.
+  const bool has_row = GROUP_SIZE <= 2 * ROWS || thread_index() < ROWS;
   local number *sides = x_tile + PANEL;
   BARRIER(CLK_LOCAL_MEM_FENCE);
   NO_UNROLL
@@ -80,9 +82,14 @@ INLINE void solve_panel(const task *t, int row, number share[1][1], const local 
     if (place - first < FEW)
       sides[place] = share[0][0];
     factors f;
-    read_factors(a_tile + first * A_PITCH, d, row + first, &f);
-    const bool ordinary = are_ordinary(t, &f);
+    bool ordinary = false;
+    if (has_row) {
+      read_factors(a_tile + first * A_PITCH, d, row + first, &f);
+      ordinary = are_ordinary(t, &f);
+    }
     BARRIER(CLK_LOCAL_MEM_FENCE);
+    if (!has_row)
+      continue;
     number x[FEW];
     read_few(sides + first, x);
     if (ordinary)
