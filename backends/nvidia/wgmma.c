@@ -240,12 +240,12 @@ static hone_status plan_wgmma(hn_plan *plan, const hn_problem *problem, const in
   return hn_take_in(plan, problem, &intake);
 }
 
-// The smaller tiles leave room for a second work-group. The widest pays where it spares a second
-// pass over A.
+// The smaller tiles leave room for a second work-group, unless they are too few to need one: a core
+// then waits less for memory with more stages. The widest pays where it spares a second pass over
+// A.
 static bool retile(const hn_device *device, const hn_problem *problem, int tile_m, int tile_n,
                    hn_config *config) {
   int *p = config->values;
-  (void)device;
   if (tile_n > 128 && problem->c.cols > tile_n)
     return false;
   const int lines = tile_m + tile_n;
@@ -253,7 +253,12 @@ static bool retile(const hn_device *device, const hn_problem *problem, int tile_
       tile_m * tile_n <= 128 * 64 && hn_problem_shape(problem).precision.math != HONE_MATH_SPLIT;
   p[TILE_M] = tile_m;
   p[TILE_N] = tile_n;
-  p[STAGES] = lines > 256 || (is_paired && lines > 128) ? 4 : 6;
+  const int64_t tiles =
+      hn_product(hn_ceil_div(problem->c.rows, tile_m), hn_ceil_div(problem->c.cols, tile_n));
+  if (is_paired && !problem->window && hn_product(tiles, problem->batch) <= device->profile.cores)
+    p[STAGES] = 8;
+  else
+    p[STAGES] = lines > 256 || (is_paired && lines > 128) ? 4 : 6;
   return true;
 }
 
