@@ -175,13 +175,13 @@ static void swap_values(int *p, int first, int second) {
   p[second] = kept;
 }
 
-// With less work than this along a side, a thread would mostly read local memory.
-enum { LEAST_HALVED_WORK = 4 };
+// Smaller tiles, or shares of a thread, load so much that halving them does not repay a kernel.
+enum { LEAST_HALVED_TILE = 128 * 64, LEAST_HALVED_WORK = 8 };
 
 // The same threads take half as much of a side, under the highest cap on registers that suits that.
 static bool halve_side(const hn_device *device, const hn_problem *problem, int side, int work,
                        int *p) {
-  if (p[work] < 2 * LEAST_HALVED_WORK)
+  if (p[TILE_M] * p[TILE_N] < LEAST_HALVED_TILE || p[work] < LEAST_HALVED_WORK || p[GENERIC])
     return false;
   p[side] /= 2;
   p[work] /= 2;

@@ -60,6 +60,15 @@ static void solves_with_a_group_for_each_tile(void **state) {
              vectors, HN_COUNT(vectors));
 }
 
+// Each has several blocks, and the last one ends within a panel.
+static void solves_with_a_group_for_each_block(void **state) {
+  static const sample samples[] = {{"trsv", HONE_F32, 1, {149, 1, 1, 1}},
+                                   {"trsv", HONE_C64, 2, {71, 1, 1, 1}},
+                                   {"trsm_strided_batched", HONE_F16, 3, {67, 2, 1, 2}}};
+  run_pinned(*state, "solve", "left_looking threads=32 rows=8 block=64", samples,
+             HN_COUNT(samples));
+}
+
 // An odd and an even number of tiles are paired differently.
 static void symmetric_products(void **state) {
   static const sample samples[] = {
@@ -266,6 +275,7 @@ static void counters_are_left_at_zero(void **state) {
 
 int main(void) {
   const struct CMUnitTest apart[] = {cmocka_unit_test(solves_with_a_group_for_each_tile),
+                                     cmocka_unit_test(solves_with_a_group_for_each_block),
                                      cmocka_unit_test(symmetric_products),
                                      cmocka_unit_test(split_sums),
                                      cmocka_unit_test(a_product_is_split_along_k),

@@ -145,6 +145,24 @@ static void wgmma_takes_the_tile_that_spares_the_cache(void **state) {
   assert_fitted("wgmma tile_m=64 stages=4 fill=0", cases, HN_COUNT(cases));
 }
 
+static void wgmma_takes_more_stages_for_a_single_wave(void **state) {
+  static const char *const cases[][2] = {
+      {"hgemm 14336 64 4096 tn", "tile_m=128 tile_n=64 stages=8"},
+      {"hgemm 28672 64 4096 tn", "tile_m=256 tile_n=64 stages=4"}};
+  (void)state;
+  assert_fitted("wgmma tile_m=64 stages=4 fill=0", cases, HN_COUNT(cases));
+}
+
+static void tiled_halves_a_tile_that_would_leave_cores_idle(void **state) {
+  static const char *const cases[][2] = {
+      {"sgemm 139 7584 120 nt", "tile_m=32 tile_n=128 tile_k=16 work_m=4 work_n=8"},
+      {"sgemm 139 7584 120 nt", "registers=128"},
+      {"sgemm 4096 4096 4096", "tile_m=128 tile_n=64 tile_k=16 work_m=8 work_n=8"}};
+  (void)state;
+  assert_fitted("tiled tile_m=128 tile_n=64 tile_k=16 work_m=8 work_n=8 vector=4 registers=168",
+                cases, HN_COUNT(cases));
+}
+
 // The tuned tile with a split takes 1.7 times as long.
 static void mma_keeps_small_tiles_on_the_fp64_units(void **state) {
   static const char *const cases[][2] = {{"dgemm 512 512 512", "tile_m=64 tile_n=32"},
@@ -341,6 +359,8 @@ int main(void) {
   use_mock_driver();
   const struct CMUnitTest tests[] = {
       mock_test(a_small_trmm_takes_one_launch),
+      mock_test(wgmma_takes_more_stages_for_a_single_wave),
+      mock_test(tiled_halves_a_tile_that_would_leave_cores_idle),
       mock_test(a_small_gemv_splits_its_long_sums),
       mock_test(a_small_gemm_splits_its_long_sums),
       mock_test(wide_numbers_split_shorter_sums),

@@ -19,10 +19,12 @@ static void a_decoder_builds_few_variants(void **state) {
 enum { MOST_STEPS = 8 };
 
 static void structured_products_take_few_launches(void **state) {
-  static const char *const cases[][2] = {{"ssyr2k 3000 1000", "gemm_tiled"},
-                                         {"zher2k 3000 1000 uc", "gemm_tiled"},
-                                         {"ssymm 3000 16", "gemm_tiled combine"},
-                                         {"zhemm 3000 3000", "transpose gemm_tiled"}};
+  static const char *const cases[][2] = {
+      {"ssyr2k 3000 1000", "gemm_tiled"},
+      {"zher2k 3000 1000 uc", "gemm_tiled"},
+      {"ssymm 3000 16", "gemm_tiled combine"},
+      {"zhemm 3000 3000", "transpose gemm_tiled"},
+      {"strsv 1000", "solve_left_looking gemv_n solve_left_looking"}};
   (void)state;
   hone_handle handle = open_mock(mock_roomy_gpu());
   for (int i = 0; i < HN_COUNT(cases); i++) {
