@@ -111,7 +111,7 @@ INLINE number broadcast_at(const broadcast *s, int type, bool by_row, bool by_co
   return load(type, broadcast_address(s, type, by_row, by_col, place));
 }
 
-DEFINE_ACTIVATIONS(, number)
+DEFINE_ACTIVATIONS(, number, SCALAR_EXP2)
 
 INLINE number activated(const epilogue *e, number value) {
   return APPLIES(e, RELU)                ? relu(value)
@@ -199,7 +199,7 @@ INLINE void finish_dense_element(const epilogue *e, const matrix *c, long i, lon
 
 #ifdef PER_VECTOR
 
-DEFINE_ACTIVATIONS(_vector, vector)
+DEFINE_ACTIVATIONS(_vector, vector, exp2)
 
 INLINE bool suits_vectors(const broadcast *s) {
   return s->row_stride == 0 || s->row_stride == 1;
