@@ -26,6 +26,7 @@ static const hn_preset potrf_presets[] = {
 static const hn_preset getrf_presets[] = {
     {HN_ON_GPU, HN_FOR(HN_LARGE), "width=64 block=512"},
     {HN_ON_GPU, HN_FOR_ALL, "width=32 block=512"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads=64 width=32 block=512"},
     {HN_ON_GPU, HN_FOR_ALL, "block=512"},
     {HN_ON_GPU, HN_FOR_ALL, "threads=32 width=8"},
     {HN_ON_ANY, HN_FOR_ALL, "threads=1 width=1"},
@@ -34,6 +35,7 @@ static const hn_preset getrf_presets[] = {
 static const hn_preset geqrf_presets[] = {
     {HN_ON_GPU, HN_FOR(HN_LARGE), "threads=256 width=32"},
     {HN_ON_GPU, HN_FOR_ALL, "width=32"},
+    {HN_ON_GPU, HN_FOR_ALL, "threads=64 width=32"},
     {HN_ON_GPU, HN_FOR_ALL, ""},
     {HN_ON_GPU, HN_FOR_ALL, "threads=32 width=8 block=128"},
     {HN_ON_ANY, HN_FOR_ALL, "threads=1 width=1 block=64"},
