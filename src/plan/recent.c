@@ -65,8 +65,23 @@ hn_recent_plan *hn_recent_take(hn_recent *recent, hn_routine routine, const hn_p
   return replace(recent, alike, tag, problem, memories);
 }
 
+// Forgets those of the other plans that do not fit beside so many new steps, the oldest first.
+static void make_room(hn_recent *recent, int64_t steps) {
+  for (int age = 1; age <= HN_RECENT_PLANS; age++) {
+    hn_recent_plan *entry =
+        &recent->entries[(recent->oldest + HN_RECENT_PLANS - age) % HN_RECENT_PLANS];
+    steps += entry->routine ? entry->plan.steps.count : 0;
+    if (steps > HN_MOST_KEPT_STEPS)
+      forget(entry);
+  }
+}
+
 void hn_recent_give_back(hn_recent *recent, hn_recent_plan *entry, hn_routine routine) {
-  entry->routine = entry->plan.steps.capacity <= HN_MOST_KEPT_STEPS ? routine : NULL;
+  const int64_t steps = entry->plan.steps.count;
+  const bool keeps = routine && steps <= HN_MOST_KEPT_STEPS;
+  if (keeps && !entry->routine && steps > HN_INLINE_STEPS)
+    make_room(recent, steps);
+  entry->routine = keeps ? routine : NULL;
   if (!entry->routine)
     hn_plan_destroy(&entry->plan);
   atomic_store_explicit(&recent->taken, false, memory_order_release);

@@ -5,8 +5,8 @@
 
 #include "plan/plan.h"
 
-// A step takes about 1.4 KB.
-enum { HN_RECENT_PLANS = 8, HN_MOST_KEPT_STEPS = 4096 };
+// The steps are those of all plans together, at about 1.4 KB each.
+enum { HN_RECENT_PLANS = 8, HN_MOST_KEPT_STEPS = 1 << 15 };
 
 typedef struct hn_recent_plan {
   hn_routine routine; // NULL unless there is a complete plan
@@ -31,7 +31,7 @@ hn_recent_plan *hn_recent_take(hn_recent *recent, hn_routine routine, const hn_p
                                const hn_memory *memories);
 
 // The entry has a plan by now, which is destroyed unless `routine` is given and the plan is short
-// enough to keep.
+// enough to keep. A long one may push others out.
 void hn_recent_give_back(hn_recent *recent, hn_recent_plan *entry, hn_routine routine);
 
 void hn_recent_destroy(hn_recent *recent);
