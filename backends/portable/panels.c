@@ -197,6 +197,19 @@ static hone_status plan_tiled(hn_plan *plan, const hn_problem *problem, const in
                                                                                  &panels);
 }
 
+// Where each column takes a launch, that loads and stores the whole tile, so a large one costs more
+// than the products that it spares.
+static bool reshape(const hn_device *device, const hn_problem *problem, int *p) {
+  enum { MOST_THREADS = 128, WIDEST = 32 };
+  const bool has_parts =
+      problem->c.rows > p[THREADS] && 2 * problem->batch <= device->profile.cores;
+  if (device->profile.quirks.groups_cooperate || !has_parts)
+    return false;
+  p[THREADS] = (int)hn_min(p[THREADS], MOST_THREADS);
+  p[WIDTH] = (int)hn_min(p[WIDTH], WIDEST);
+  return true;
+}
+
 const hn_solver hn_potrf_solver = {{"tiled", HN_POTRF, 1, HN_ON_GPU, parameters,
                                     HN_COUNT(parameters), potrf_presets, HN_COUNT(potrf_presets),
                                     .why_unsupported = why_no_potrf},
@@ -205,9 +218,11 @@ const hn_solver hn_potrf_solver = {{"tiled", HN_POTRF, 1, HN_ON_GPU, parameters,
 const hn_solver hn_getrf_solver = {{"tiled", HN_GETRF, 1, HN_ON_GPU, parameters,
                                     HN_COUNT(parameters), getrf_presets, HN_COUNT(getrf_presets),
                                     .why_unsupported = why_no_tile},
-                                   .plan = plan_tiled};
+                                   .plan = plan_tiled,
+                                   .reshape = reshape};
 
 const hn_solver hn_geqrf_solver = {{"tiled", HN_GEQRF, 1, HN_ON_GPU, parameters,
                                     HN_COUNT(parameters), geqrf_presets, HN_COUNT(geqrf_presets),
                                     .why_unsupported = why_no_tile},
-                                   .plan = plan_tiled};
+                                   .plan = plan_tiled,
+                                   .reshape = reshape};

@@ -163,6 +163,17 @@ static void tiled_halves_a_tile_that_would_leave_cores_idle(void **state) {
                 cases, HN_COUNT(cases));
 }
 
+static void a_panel_shrinks_where_each_column_takes_a_launch(void **state) {
+  (void)state;
+  hone_handle handle = open_mock(mock_amd("gfx1100", 32));
+  hone_choice choice;
+  assert_success(hone_explain(handle, "sgetrf 8192 8192", &choice));
+  assert_non_null(strstr(choice.parameters, "threads=128 width=32"));
+  hone_destroy(handle);
+  static const char *const cases[][2] = {{"sgetrf 8192 8192", "threads=128 width=64"}};
+  assert_parameters(cases, HN_COUNT(cases));
+}
+
 // The tuned tile with a split takes 1.7 times as long.
 static void mma_keeps_small_tiles_on_the_fp64_units(void **state) {
   static const char *const cases[][2] = {{"dgemm 512 512 512", "tile_m=64 tile_n=32"},
@@ -359,6 +370,7 @@ int main(void) {
   use_mock_driver();
   const struct CMUnitTest tests[] = {
       mock_test(a_small_trmm_takes_one_launch),
+      mock_test(a_panel_shrinks_where_each_column_takes_a_launch),
       mock_test(wgmma_takes_more_stages_for_a_single_wave),
       mock_test(tiled_halves_a_tile_that_would_leave_cores_idle),
       mock_test(a_small_gemv_splits_its_long_sums),
