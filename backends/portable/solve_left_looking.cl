@@ -37,7 +37,7 @@ INLINE void fetch_rows(const task *t, held_rows *held) {
   UNROLL
   for (int panel = 0; panel < PANELS - 1; panel++) {
     if (panel * PANEL >= (int)t->top)
-      break;
+      continue; // with a `break`, Clang leaves the loop rolled and the rows in memory
     UNROLL
     for (int turn = 0; turn < A_LOADS; turn++) {
       held->left[panel][turn] = load(A_TYPE, from[turn]);
