@@ -55,7 +55,8 @@ static hone_status plan_left_looking(hn_plan *plan, const hn_problem *problem, c
   if (!hn_is_dense(&problem->a))
     return hn_fail(HONE_UNSUPPORTED, NULL, "it takes no band, and no packed triangle");
   if (problem->batch > hn_max(FEW, plan->device->profile.cores))
-    return hn_fail(HONE_UNSUPPORTED, NULL, "the batch fills the device, and smaller groups suit it");
+    return hn_fail(HONE_UNSUPPORTED, NULL,
+                   "the batch fills the device, and smaller groups suit it");
   HN_TRY(hn_check_tile_strides(&problem->a, p[ROWS], p[ROWS]));
   return hn_solve_by_halves(plan, problem, &(hn_leaves){p[BLOCK], p[BLOCK], solve_block, p});
 }
