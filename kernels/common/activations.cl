@@ -13,9 +13,10 @@
 #define SMOOTH_ACTIVATION 0
 #endif
 
-// For a number alone: a driver's shorter form takes no vector.
+// A driver's shorter form takes no vector.
+#define VECTOR_EXP2(x) exp2(x)
 #if IS_DOUBLE || !defined(SHORT_EXP2)
-#define SCALAR_EXP2 exp2
+#define SCALAR_EXP2(x) exp2(x)
 #else
 #define SCALAR_EXP2 SHORT_EXP2
 #endif

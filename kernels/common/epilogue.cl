@@ -199,7 +199,7 @@ INLINE void finish_dense_element(const epilogue *e, const matrix *c, long i, lon
 
 #ifdef PER_VECTOR
 
-DEFINE_ACTIVATIONS(_vector, vector, exp2)
+DEFINE_ACTIVATIONS(_vector, vector, VECTOR_EXP2)
 
 INLINE bool suits_vectors(const broadcast *s) {
   return s->row_stride == 0 || s->row_stride == 1;
