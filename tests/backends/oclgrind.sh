@@ -52,13 +52,15 @@ test_small_limits() {
 
 # The check sizes its cases by the device's memory. Its workers share standard error, not a log.
 test_every_portable_solver_on_a_small_device() {
-  local hone=$build/bin/hone solvers solver ran=0
+  local hone=$build/bin/hone solvers solver cases ran=0
   expect 2 "$hone" check --solver none
   read -ra solvers < <(sed -n 's/.*the solvers are//p' "$work/stderr")
   for solver in "${solvers[@]}"; do
     last_command="hone check --solver $solver"
+    # The first cases of this one are bands and packed triangles, which it declines.
+    [[ $solver == solve:left_looking ]] && cases=20 || cases=3
     oclgrind --data-races --check-api --max-wgsize 64 --local-mem-size 16384 \
-      --global-mem-size 2000000 "$hone" check --solver "$solver" --precision s --cases 3 \
+      --global-mem-size 2000000 "$hone" check --solver "$solver" --precision s --cases "$cases" \
       >"$work/stdout" 2>"$work/stderr" || has stderr 'cannot run'
     grep -q 'cannot run' "$work/stderr" && continue
     lacks stderr .
